@@ -1,0 +1,1 @@
+"""Bundled data and the files that players bring."""

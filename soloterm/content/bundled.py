@@ -1,0 +1,65 @@
+"""Loads `data/`: a folder for each source, each file with its own credit.
+
+A table is `[tables.NAME]` in any file of a folder, and its id is `FOLDER/NAME`. A row is a string,
+or `{roll = "1-2", id = "outcome", text = "…"}`. A row with no `roll` takes the next total.
+"""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from soloterm.rules.tables.model import Row, Table
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel holds the data inside the package; a checkout keeps it beside the package.
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+
+@cache
+def read_data(name: str) -> dict[str, Any]:
+    """One data file, such as `yoma/bestiary.toml`."""
+    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+
+
+@cache
+def sources() -> tuple[str, ...]:
+    """The folders of `data/`."""
+    return tuple(sorted(path.name for path in DATA.iterdir() if path.is_dir()))
+
+
+@cache
+def _tables_of(source: str) -> dict[str, Table]:
+    tables = {}
+    for path in sorted((DATA / source).glob("*.toml")):
+        data = read_data(f"{source}/{path.name}")
+        credit = f"{data['source']['credit']} ({data['source']['terms']})"
+        for name, fields in data.get("tables", {}).items():
+            table_id = f"{source}/{name}"
+            rows = _rows(fields["dice"], fields["rows"])
+            tables[table_id] = Table(id=table_id, credit=credit, **{**fields, "rows": rows})
+    return tables
+
+
+def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
+    rows = []
+    following = 11 if dice == "d66" else int(dice.partition("d")[0] or 1)
+    for item in written:
+        fields = {"text": item} if isinstance(item, str) else item
+        low, _, high = str(fields.get("roll", following)).partition("-")
+        rows.append(Row(int(low), int(high or low), fields["text"], fields.get("id", "")))
+        following = int(high or low) + 1
+        if dice == "d66" and following % 10 == 7:
+            following += 4
+    return tuple(rows)
+
+
+class Bundled:
+    """The tables that ship with soloterm. A folder is read when first asked for."""
+
+    def get(self, table_id: str) -> Table | None:
+        source = table_id.partition("/")[0]
+        return _tables_of(source).get(table_id) if source in sources() else None
+
+    def all(self) -> list[Table]:
+        return [table for source in sources() for table in _tables_of(source).values()]

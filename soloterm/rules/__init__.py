@@ -1,0 +1,1 @@
+"""The game rules. Pure: no database, no screen, no files."""

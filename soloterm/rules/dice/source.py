@@ -1,0 +1,121 @@
+"""The one source of chance that rules are handed: random, seeded or typed."""
+
+import random
+import re
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from soloterm.rules.errors import Refusal
+
+T = TypeVar("T")
+
+ROLL_FOR_ME = "?"
+"""A typed face that leaves this one die to the app."""
+
+_FUDGE = {"-": -1, "-1": -1, "0": 0, "+": 1, "+1": 1, "1": 1}
+_CARD = re.compile(r"(10|[2-9TJQKA])([CDSH])")
+_SUIT_SIGNS = str.maketrans("♣♦♠♥", "CDSH")
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    """One die as it fell, or one card (such as `QS` or `10C`) as it was drawn."""
+
+    value: int | str
+    die: str
+    typed: bool = False
+
+
+class NeedDie(Refusal):
+    """Manual dice: the line needs one more face before it can be played."""
+
+    def __init__(self, die: str, purpose: str) -> None:
+        self.wanted = f"a {die}" + (f" for {purpose}" if purpose else "")
+        super().__init__(
+            f"Dice are manual and this needs {self.wanted}. End the line with the faces, "
+            "such as [6,3], or /set dice auto."
+        )
+
+
+def read_card(typed: str) -> str | None:
+    """The card that `typed` names, spelt as the deck spells it, or None."""
+    found = _CARD.fullmatch(typed.upper().translate(_SUIT_SIGNS))
+    return found[1].replace("T", "10") + found[2] if found else None
+
+
+class Dice:
+    """Hands out typed faces first, then rolls; in manual mode it asks instead of rolling."""
+
+    def __init__(
+        self, rng: random.Random | None = None, typed: Iterable[str] = (), manual: bool = False
+    ) -> None:
+        self.faces: list[Face] = []
+        self._rng = rng or random.Random()
+        self._typed = deque(typed)
+        self._manual = manual
+
+    def roll(self, sides: int, purpose: str = "") -> int:
+        """One die. `purpose` finishes the sentence "Roll a d6 for …"."""
+        die = f"d{sides}"
+        typed = self._take(die, purpose)
+        if typed is None:
+            value = self.below(sides) + 1
+        else:
+            value = int(typed) if re.fullmatch(r"\d{1,9}", typed) else -1
+            if (typed, sides) in (("0", 10), ("00", 100)):  # as printed on real dice
+                value = sides
+            if not 1 <= value <= sides:
+                raise Refusal(f"A {die} cannot show {typed[:20]}: its faces are 1 to {sides}.")
+        self.faces.append(Face(value, die, typed is not None))
+        return value
+
+    def fudge(self, purpose: str = "") -> int:
+        """One Fudge die: -1, 0 or 1."""
+        typed = self._take("dF", purpose)
+        if typed is not None and typed not in _FUDGE:
+            raise Refusal(f"A dF cannot show {typed[:20]}: its faces are -1, 0 and 1.")
+        value = self.below(3) - 1 if typed is None else _FUDGE[typed]
+        self.faces.append(Face(value, "dF", typed is not None))
+        return value
+
+    def card(self, deck: Sequence[str], purpose: str = "") -> str:
+        """One card: drawn from `deck`, or any typed card, as a real deck has its own order."""
+        typed = self._take("card", purpose)
+        card = self.pick(deck) if typed is None else read_card(typed)
+        if card is None:
+            raise Refusal(f"{(typed or '')[:20]} is not a card. Type a rank and a suit: QS, 10C.")
+        self.faces.append(Face(card, "card", typed is not None))
+        return card
+
+    def pick(self, among: Sequence[T]) -> T:
+        """A random choice. It takes no typed face and is not recorded."""
+        return among[self.below(len(among))]
+
+    def below(self, count: int) -> int:
+        """A number from 0 to `count - 1`. All chance passes through here."""
+        return self._rng.randrange(count)
+
+    def unseen(self) -> "Dice":
+        """Dice on the same stream that take no typed face, never ask and are not recorded."""
+        return Dice(self._rng)
+
+    def next_typed(self) -> str | None:
+        """The typed face that the next die would take."""
+        return self._typed[0] if self._typed else None
+
+    def finish(self) -> None:
+        """Refuse typed faces that no die took."""
+        if self._typed:
+            used = {0: "no dice", 1: "1 die"}.get(len(self.faces), f"{len(self.faces)} dice")
+            left = ", ".join(self._typed)[:60]
+            raise Refusal(f"Too many faces: this took {used}, and {left} is left over.")
+
+    def _take(self, die: str, purpose: str) -> str | None:
+        if self._typed:
+            typed = self._typed.popleft().replace("−", "-")
+            return None if typed == ROLL_FOR_ME else typed
+        if self._manual:
+            raise NeedDie(die, purpose)
+        return None

@@ -1,0 +1,1 @@
+"""Random tables: what one is, and how it is rolled."""

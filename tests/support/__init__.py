@@ -1,0 +1,1 @@
+"""Helpers that tests, benchmarks and generated docs share."""
