@@ -1,0 +1,28 @@
+"""Ready openings: a premise, a first goal and some questions to begin with."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from soloterm.content.bundled import DATA, read_data
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A way to start a campaign without a blank page. Each question is a line of play."""
+
+    id: str
+    title: str
+    genre: str
+    premise: str
+    goal: str
+    questions: tuple[str, ...]
+
+
+@cache
+def openings() -> dict[str, Opening]:
+    """Every bundled opening, by id."""
+    return {
+        name: Opening(id=name, **{**fields, "questions": tuple(fields["questions"])})
+        for path in sorted(DATA.glob("*/openings.toml"))
+        for name, fields in read_data(f"{path.parent.name}/{path.name}")["openings"].items()
+    }

@@ -1,0 +1,13 @@
+"""What a procedure says."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Words for the player, stable outcome ids, the total if any, and a quieter second line."""
+
+    text: str
+    outcomes: tuple[str, ...] = ()
+    total: int | None = None
+    note: str = ""

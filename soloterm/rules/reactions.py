@@ -1,0 +1,51 @@
+"""How someone takes to the heroes."""
+
+from collections.abc import Iterable
+
+from soloterm.rules.answer import Answer
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.model import Tables
+from soloterm.rules.tables.rolling import draw, read
+
+PARLEY = {"hostile": -4, "uncertain": 0, "open": 4}
+"""The bands that invite another roll, and the modifier that each gives it."""
+
+STANCES = {"friendly": 2, "neutral": 0, "unfriendly": -2}
+
+SITUATIONS = {
+    "no-language": -1,
+    "surprise": 1,
+    "trade": 1,
+    "background": 1,
+    "stronger": 1,
+    "weaker": -1,
+}
+_SITUATION_LIMIT = 2
+
+
+def react_one_page(dice: Dice, tables: Tables) -> Answer:
+    """An attitude, then what they do about it."""
+    face = dice.roll(6, "their attitude")
+    attitude = ("friendly", "neutral", "hostile")[(face - 1) // 2]
+    words = read(tables, "one-page/attitudes", face, dice).text
+    detail = draw(tables, f"one-page/{attitude}", dice)
+    return Answer(f"{words} — {detail.text}", (attitude, detail.id))
+
+
+def react_ladder(modifier: int, dice: Dice, tables: Tables) -> Answer:
+    """2d6 and the modifier, read in five bands."""
+    total = dice.roll(6, "their reaction") + dice.roll(6, "their reaction") + modifier
+    band = read(tables, "solus/reactions", total, dice)
+    return Answer(band.text, (band.id,), total)
+
+
+def situation_modifier(situations: Iterable[str]) -> int:
+    """What these situations add to a `ladder` reaction: each once, and at most 2 either way."""
+    chosen = set(situations)
+    if unknown := chosen - SITUATIONS.keys():
+        raise Refusal(
+            f"There is no situation {min(unknown)[:40]}. Choose from {', '.join(SITUATIONS)}."
+        )
+    total = sum(SITUATIONS[situation] for situation in chosen)
+    return max(-_SITUATION_LIMIT, min(total, _SITUATION_LIMIT))
