@@ -4,7 +4,7 @@ import random
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from soloterm.rules.errors import Refusal
@@ -26,6 +26,7 @@ class Face:
     value: int | str
     die: str
     typed: bool = False
+    dropped: bool = False
 
 
 class NeedDie(Refusal):
@@ -100,6 +101,11 @@ class Dice:
     def unseen(self) -> "Dice":
         """Dice on the same stream that take no typed face, never ask and are not recorded."""
         return Dice(self._rng)
+
+    def drop(self, indexes: Iterable[int]) -> None:
+        """Mark rolled faces as ones that do not count."""
+        for index in indexes:
+            self.faces[index] = replace(self.faces[index], dropped=True)
 
     def next_typed(self) -> str | None:
         """The typed face that the next die would take."""

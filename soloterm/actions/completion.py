@@ -1,0 +1,86 @@
+"""What Tab offers for a half-typed line: commands, options, values and names."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from soloterm.actions.arguments import Parameter, Text, Word, option_in, parameters, words_of
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Action, registry
+from soloterm.rules.names import name_key, quoted
+from soloterm.store.areas import lists
+
+_MENTION = re.compile(r'(?<!\S)@(?:"([^"]*)|([^\s"]*))\Z')
+MOST = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    """The whole line as it would become, and the part to show."""
+
+    line: str
+    label: str
+
+
+def complete(play: Play, line: str) -> list[Completion]:
+    if mention := _MENTION.search(line[-300:]):
+        head = line[: len(line) - len(mention[0])]
+        names = [element.name for element in lists.listed(play.db, lists.Element, "active")]
+        found = _matching(mention[1] or mention[2] or "", (n for n in names if '"' not in n))
+        links = {name: f"@{name}" if name.isalnum() else f'@"{name}"' for name in found[:MOST]}
+        return [Completion(head + link, name) for name, link in links.items()]
+    if not line.startswith("/") or "\n" in line:
+        return []
+    name, space, rest = line[1:].partition(" ")
+    if not space:
+        commands = [action.name for action in registry().in_order()]
+        found = sorted(_matching(name, commands), key=lambda command: command != name)
+        return [Completion(f"/{command} ", f"/{command}") for command in found]
+    action = registry().actions.get(name.lower())
+    return _arguments(play, action, line, rest)[:MOST] if action else []
+
+
+def _matching(typed: str, candidates: Iterable[str]) -> list[str]:
+    """Those that start with what was typed, then those with a later word that does."""
+    key = name_key(typed)
+    keyed = [(name_key(candidate), candidate) for candidate in dict.fromkeys(candidates)]
+    first = [candidate for known, candidate in keyed if known.startswith(key)]
+    return first + [c for known, c in keyed if f" {key}" in known and not known.startswith(key)]
+
+
+def _values(play: Play, parameter: Parameter, typed: str) -> list[str]:
+    choices = parameter.arg.choices
+    return _matching(typed, choices(play, typed) if choices else parameter.values)
+
+
+def _arguments(play: Play, action: Action, line: str, rest: str) -> list[Completion]:
+    declared = parameters(action.args)
+    options = {parameter.key: parameter for parameter in declared if not parameter.positional}
+    words = words_of(rest)
+    last = words[-1][0] if words and not rest[-1].isspace() else ""
+    head = line[: len(line) - len(last)]
+    key, colon, value = last.partition(":")
+    if colon and key.lower() in options:
+        values = _values(play, options[key.lower()], value.lstrip('"'))
+        return [Completion(f"{head}{key}:{quoted(value)} ", value) for value in values]
+
+    found = []
+    starts = [word.start() for word in words if not option_in(word[0], action.args)]
+    if not last:
+        starts.append(len(rest))
+    positional = [parameter for parameter in declared if parameter.positional]
+    for index, (parameter, start) in enumerate(zip(positional, starts, strict=False)):
+        typed = rest[start:]
+        word = isinstance(parameter.arg, Word)
+        if word and index < len(starts) - 1 and typed.count('"') != 1:
+            continue
+        for value in _values(play, parameter, typed.lstrip('"')):
+            plain = isinstance(parameter.arg, Text) or not (word or value.startswith('"'))
+            end = "" if value.endswith(("/", "\\")) else " "
+            done = line[: len(line) - len(typed)] + (value if plain else quoted(value)) + end
+            if done != line:
+                found.append(Completion(done, value))
+    if not found:
+        unused = (f"{key}:" for key in options if f"{key}:" not in head)
+        found = [Completion(head + key, key) for key in _matching(last, unused)]
+    return found

@@ -1,0 +1,106 @@
+"""The play language: what a typed line means, and running it. Prose is never taken for a command."""
+
+import re
+
+from soloterm.actions.arguments import Args, split, validate
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Action, Call, registry
+from soloterm.actions.reply import Reply
+from soloterm.rules.dice.source import read_card
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import MAX_TEXT, clean
+
+_MARKS = {"=": "reading", "!": "fix", ">": "next", "#": "thread"}
+_DIALOGUE = tuple("-–—―\"“”„'‘’«»‹「『")
+_ODDS = {"": "even", "+": "likely", "++": "very-likely", "-": "unlikely", "--": "very-unlikely"}
+_ASKS, _SIGNS = "?？", "+-−"
+_LEADING = re.compile(rf"([{_ASKS}]+)([-+−]*)(.*)")
+_MAY_ROLL = re.compile(r"[(\s]*\d*\s?[dD][\d%fF]")
+_FACE = re.compile(r"[-+−]?\d+|[-+−?]")
+
+
+def read(play: Play, line: str) -> Call:
+    """What `line` asks for. Nothing is changed and no die is rolled."""
+    if len(line) > MAX_TEXT:
+        raise Refusal(f"That is {len(line):,} characters; the limit for a line is {MAX_TEXT:,}.")
+    line = clean(line).strip()
+    story = Call("write", {"text": line})
+    if "\n" in line or line.startswith(_DIALOGUE):
+        return story
+    if line.startswith("/"):
+        return _command(line)
+    if line[:1] in _MARKS:
+        return Call(_MARKS[line[0]], {"text": line[1:].strip()})
+    body, faces = _without_faces(line)
+    if question := _question(body, faces):
+        return question
+    if _MAY_ROLL.match(body) and not body.endswith((".", "…", "。")):
+        from soloterm.rules.dice.notation import split_roll
+
+        if roll := split_roll(body):
+            if roll.label and not _like_faces(faces):
+                body, faces = line, []
+            return Call("roll", {"text": body}, faces)
+    return next(filter(None, (known(play, line) for known in registry().shorthands)), story)
+
+
+def _without_faces(line: str) -> tuple[str, list[str]]:
+    """The line before its closing `[…]`, and what the brackets list."""
+    body, bracket, inside = line.rpartition("[")
+    faces = inside[:-1].replace(",", " ").replace("，", " ").split()
+    if bracket and inside.endswith("]") and faces and "]" not in inside[:-1]:
+        return body.rstrip(), faces
+    return line, []
+
+
+def _like_faces(faces: list[str]) -> bool:
+    return any(_FACE.fullmatch(face) or read_card(face) for face in faces)
+
+
+def _question(body: str, faces: list[str]) -> Call | None:
+    unsigned = body.rstrip(_SIGNS)
+    words = unsigned.rstrip(_ASKS)
+    marks, signs = unsigned[len(words) :], body[len(unsigned) :]
+    if leading := _LEADING.fullmatch(body):
+        text = (unsigned if marks else body)[leading.start(3) :].strip()
+        marks, signs = leading[1], leading[2] or (signs if marks else "")
+    elif marks:
+        text = words + marks[0]
+    else:
+        return None
+    signs = signs.replace("−", "-")
+    if len(marks) > 1:
+        if signs:
+            raise Refusal("An open question (??) has no odds. Drop the sign, or one question mark.")
+        return Call("open", {"text": text}, faces)
+    if signs not in _ODDS:
+        raise Refusal(f"?{signs[:8]} gives no odds. Use ?+ or ?-, or ?++ or ?-- for “very”.")
+    return Call("ask", {"text": text, "odds": _ODDS[signs]}, faces)
+
+
+def _command(line: str) -> Call:
+    name, rest = [*line[1:].split(maxsplit=1), "", ""][:2]
+    if not name:
+        raise Refusal("Type a command after the slash. Tab lists them.")
+    action = registry().action(name)
+    body, faces = _without_faces(rest)
+    if not (action.rolls and _like_faces(faces)):
+        body, faces = rest, []
+    try:
+        return Call(action.name, split(body, action.args), faces)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Usage: {action.usage}") from None
+
+
+def prepare(play: Play, call: Call) -> tuple[Action, Args]:
+    """The action and its checked arguments, if it can run now."""
+    action = registry().action(call.name)
+    if action.unavailable and (reason := action.unavailable(play)):
+        raise Refusal(reason)
+    return action, validate(call.values, action.args)
+
+
+def perform(play: Play, call: Call) -> Reply:
+    """Run a call on the play's dice, inside its transaction."""
+    action, args = prepare(play, call)
+    return action.run(play, args)

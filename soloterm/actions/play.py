@@ -1,0 +1,135 @@
+"""What an action works with: the campaign, the dice and the tables."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from soloterm.actions.library import Library
+from soloterm.actions.reply import Reply
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.names import name_key
+from soloterm.rules.text import mentions
+from soloterm.store.areas import journal, lists, memos
+from soloterm.store.areas.journal import Entry, Part, Scene
+from soloterm.store.areas.lists import Element, Link, Listed
+from soloterm.store.campaign import Db
+
+L = TypeVar("L", bound=Listed)
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much of it is done, and how much there is."""
+
+
+def today() -> str:
+    """The date of this play session. An evening runs until five in the morning."""
+    return (datetime.now() - timedelta(hours=5)).date().isoformat()
+
+
+@dataclass
+class Play:
+    """One line being played, or previewed, inside one transaction."""
+
+    db: Db
+    dice: Dice
+    path: Path
+    progress: Progress = lambda doing, done, total: None
+    depth: int = 0
+    """How many lines (macros) this one is running inside."""
+    _recorded: int = 0
+
+    @cached_property
+    def tables(self) -> Library:
+        return Library(self.db)
+
+    def setting(self, key: str) -> str:
+        return memos.setting(self.db, key)
+
+    def scene_number(self) -> int:
+        scene = journal.last_scene(self.db)
+        return scene.number if scene else 1
+
+    def new_scene(self, title: str = "") -> Scene:
+        last = journal.last_scene(self.db)
+        if last:
+            last.ended = True
+        scene = Scene(number=last.number + 1 if last else 1, title=title, day=today())
+        self.db.add(scene)
+        self.db.flush()
+        return scene
+
+    def scene_for(self, field: Part) -> Scene:
+        """The scene that a new entry joins. An ended one still takes its Fixed and Next."""
+        scene = journal.last_scene(self.db)
+        if scene is None or (scene.ended and field < Part.FIXED):
+            return self.new_scene()
+        return scene
+
+    def unrecorded_faces(self) -> str:
+        """The faces rolled since the last entry was recorded, such as `6, 3`."""
+        return ", ".join(str(face.value) for face in self.dice.faces[self._recorded :])
+
+    def record(
+        self,
+        field: Part,
+        text: str,
+        *,
+        kind: str = "text",
+        working: str = "",
+        answer: str = "",
+        detail: str = "",
+        outcomes: Sequence[str] = (),
+        total: int | None = None,
+    ) -> Reply:
+        """Add an entry to the journal, with the faces rolled since the last one.
+
+        It reads `text · working → answer`, with `detail` beneath; a long detail is shown folded.
+        """
+        entry = Entry(
+            scene=self.scene_for(field).number,
+            field=field,
+            kind=kind,
+            text=text,
+            working=working,
+            answer=answer,
+            detail=detail,
+            dice=journal.dice_json(self.dice.faces[self._recorded :]),
+            outcomes=json.dumps(list(outcomes)),
+            total=total,
+            day=today(),
+        )
+        self._recorded = len(self.dice.faces)
+        self.db.add(entry)
+        self.db.flush()
+        if "@" in text:
+            self.relink(entry)
+        said = f"{entry.line}\n{detail}" if detail else entry.line
+        return Reply(said, outcomes, total, asked=text, headline=answer)
+
+    def bring_in(self, kind: type[L], name: str) -> L:
+        """The thread or element of this name: made if new, restored if pruned, and touched."""
+        return self.touch(lists.named(self.db, kind, name) or lists.add(self.db, kind, name))
+
+    def touch(self, item: L) -> L:
+        item.touched = self.scene_number()
+        if item.status == "pruned":
+            item.status = "active"
+        return item
+
+    def mention(self, text: str) -> None:
+        """Bring in each element that text outside the journal links to."""
+        for mention in mentions(text):
+            self.bring_in(Element, mention.name)
+
+    def relink(self, entry: Entry) -> None:
+        """Make the entry's links agree with its words."""
+        wanted: dict[str, str] = {}
+        for mention in mentions(f"{entry.text}\n{entry.reading}"):
+            wanted.setdefault(name_key(mention.name), mention.name)
+        for link in lists.links_of(self.db, entry.id):
+            if wanted.pop(link.key, None) is None:
+                self.db.delete(link)
+        for key, name in wanted.items():
+            self.db.add(Link(entry=entry.id, element=self.bring_in(Element, name).id, key=key))

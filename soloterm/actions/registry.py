@@ -1,0 +1,159 @@
+"""The one list of what a player can do. Parsing, preview, completion, palette and help read it."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from inspect import cleandoc
+from typing import Any, TypeVar, get_type_hints
+
+from soloterm.actions import areas
+from soloterm.actions.arguments import Args, parameters
+from soloterm.actions.play import Play
+from soloterm.actions.reply import Offer, Preview, Reply
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import shorten
+
+AREAS = ("scenes", "journal", "oracles", "lists", "party", "fights", "dungeons", "tables", "app")
+
+Run = TypeVar("Run", bound=Callable[[Play, Any], Reply])
+
+
+@dataclass(frozen=True)
+class Action:
+    """One command. Its function's docstring is its help, and the first line its summary."""
+
+    name: str
+    area: str
+    run: Callable[[Play, Any], Reply]
+    example: str = ""
+    rolls: bool = False
+    """The line may end with typed faces."""
+    writes: bool = True
+    slow: bool = False
+    """The screen runs it in the background; it may report to `Play.progress`."""
+    unavailable: Callable[[Play], str | None] | None = None
+    preview: Callable[[Play, Any], str | Preview] | None = None
+
+    @property
+    def args(self) -> type[Args]:
+        return _model_of(self.run)
+
+    @property
+    def help(self) -> str:
+        return cleandoc(self.run.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0].rstrip(".")
+
+    @property
+    def usage(self) -> str:
+        return " ".join([f"/{self.name}", *(p.usage for p in parameters(self.args))])
+
+
+@cache
+def _model_of(run: Callable[[Play, Any], Reply]) -> type[Args]:
+    model: type[Args] = list(get_type_hints(run).values())[1]
+    return model
+
+
+@dataclass(frozen=True)
+class Call:
+    """A line, understood: the action to run, its raw arguments and any typed faces."""
+
+    name: str
+    values: dict[str, Any] = field(default_factory=dict)
+    faces: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A page of help. Its function's docstring is its summary."""
+
+    name: str
+    write: Callable[[Play], str]
+
+
+Shorthand = Callable[[Play, str], Call | None]
+Offering = Callable[[Play], Iterable[Offer]]
+Recap = Callable[[Play], Iterable[tuple[str, str]]]
+
+
+@dataclass
+class Registry:
+    actions: dict[str, Action] = field(default_factory=dict)
+    topics: dict[str, Topic] = field(default_factory=dict)
+    shorthands: list[Shorthand] = field(default_factory=list)
+    offerings: list[tuple[int, Offering]] = field(default_factory=list)
+    recaps: list[Recap] = field(default_factory=list)
+
+    def action(self, name: str) -> Action:
+        """The action of this name; an unknown one is refused with the nearest."""
+        if found := self.actions.get(name.lower()):
+            return found
+        from rapidfuzz import fuzz, process
+
+        starting = [known for known in self.actions if known.startswith(name.lower())]
+        nearest = process.extractOne(name[:40].lower(), starting or list(self.actions), scorer=fuzz.ratio)
+        hint = f"Did you mean /{nearest[0]}?" if nearest and nearest[1] >= 40 else "/help lists them."
+        raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
+
+    def in_order(self) -> list[Action]:
+        return sorted(self.actions.values(), key=lambda action: AREAS.index(action.area))
+
+
+_REGISTRY = Registry()
+
+
+@cache
+def registry() -> Registry:
+    """The registry, with every file of `areas` loaded."""
+    for area in pkgutil.iter_modules(areas.__path__):
+        importlib.import_module(f"{areas.__name__}.{area.name}")
+    return _REGISTRY
+
+
+def action(name: str, area: str, **traits: Any) -> Callable[[Run], Run]:
+    """Declare `function(play, args: SomeArgs) -> Reply` as `/name`, with `Action`'s traits."""
+
+    def declare(run: Run) -> Run:
+        assert name not in _REGISTRY.actions, f"/{name} is declared twice"
+        _REGISTRY.actions[name] = Action(name, area, run, **traits)
+        return run
+
+    return declare
+
+
+def topic(name: str) -> Callable[[Callable[[Play], str]], Callable[[Play], str]]:
+    """Declare a page of help, written in the form of `Page.text`."""
+
+    def declare(write: Callable[[Play], str]) -> Callable[[Play], str]:
+        _REGISTRY.topics[name] = Topic(name, write)
+        return write
+
+    return declare
+
+
+def shorthand(read: Shorthand) -> Shorthand:
+    """Declare a reader for lines that would otherwise be story. It runs on every keystroke."""
+    _REGISTRY.shorthands.append(read)
+    return read
+
+
+def offering(urgency: int) -> Callable[[Offering], Offering]:
+    """Declare offers that follow from the campaign as it stands. Higher urgency comes first."""
+
+    def declare(offers: Offering) -> Offering:
+        _REGISTRY.offerings.append((urgency, offers))
+        _REGISTRY.offerings.sort(key=lambda pair: -pair[0])
+        return offers
+
+    return declare
+
+
+def recap(lines: Recap) -> Recap:
+    """Declare (label, text) lines for the recap that a player comes back to."""
+    _REGISTRY.recaps.append(lines)
+    return lines

@@ -1,0 +1,120 @@
+"""What an action says back, and what it asks the screen to show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from soloterm.rules.dice.source import Face
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A line that makes sense now, one key away. One that ends in a space is left to finish."""
+
+    line: str
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Jump:
+    """Show this scene in the journal, at one entry if given."""
+
+    scene: int
+    entry: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One row of a listing. Enter plays `then`, or puts it in the prompt if it ends in a space."""
+
+    label: str
+    note: str = ""
+    detail: str = ""
+    then: str | Jump | None = None
+    muted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Rows to search and choose from, with the chosen row's `detail` beside them."""
+
+    title: str
+    items: Sequence[Item]
+    verb: str = "choose"
+    selected: int = 0
+    fuzzy: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Text to read. A line that starts with `# ` is a heading; `| ` keeps a line unwrapped."""
+
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Editor:
+    """Text to edit. Saving runs `action` with `values`, and the text as its `text` argument."""
+
+    title: str
+    text: str
+    action: str
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Something only the screen can do, such as `quit` or `theme`."""
+
+    name: str
+    value: str = ""
+
+
+@dataclass(slots=True)
+class Reply:
+    """The result of one line.
+
+    `asked` and `headline` go above and below the dice in the Oracle pane, and `pane` names the side
+    pane that should come forward. `faces` and `changed` are filled in once the line has run.
+    """
+
+    text: str
+    outcomes: Sequence[str] = ()
+    total: int | None = None
+    asked: str = ""
+    headline: str = ""
+    related: Sequence[str] = ()
+    offers: Sequence[Offer] = ()
+    show: Listing | Page | Editor | Jump | Request | None = None
+    pane: str = ""
+    faces: list[Face] = field(default_factory=list)
+    changed: frozenset[str] = frozenset()
+
+    def as_json(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {
+            "text": self.text,
+            "faces": [face.value for face in self.faces],
+            "total": self.total,
+            "outcomes": list(self.outcomes),
+            "related": list(self.related),
+        }
+
+
+def shown(what: Listing | Page) -> Reply:
+    """A reply that opens a listing or a page on the screen, and spells it out for a script."""
+    if isinstance(what, Page):
+        lines = [line.removeprefix("# ").removeprefix("| ") for line in what.text.split("\n")]
+    else:
+        lines = ["  ·  ".join(filter(None, [item.label, item.note])) for item in what.items]
+    return Reply("\n".join([what.title, *lines]), show=what)
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What Enter will do, or the `problem` with the line. `question` is for “Already settled”."""
+
+    text: str
+    problem: bool = False
+    question: str = ""

@@ -1,0 +1,178 @@
+"""The one door into a campaign: play a line, preview a line, or look."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from soloterm.actions import completion, lines
+from soloterm.actions.play import Play, Progress
+from soloterm.actions.registry import Call, registry
+from soloterm.actions.reply import Offer, Preview, Reply
+from soloterm.rules.dice.source import Dice, NeedDie
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import clean, shorten
+from soloterm.store import desk, search
+from soloterm.store.campaign import Db, Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Game:
+    """An open campaign. Every change is one action, one transaction and one undo step."""
+
+    def __init__(self, store: Store, seed: int | None = None) -> None:
+        self.store = store
+        self._rng = random.Random(seed)
+
+    @classmethod
+    def open(cls, path: str | Path, seed: int | None = None) -> Self:
+        return cls(Store.open(Path(path)), seed)
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path,
+        title: str = "",
+        rules: str = "one-page",
+        opening: str = "",
+        seed: int | None = None,
+    ) -> Self:
+        """A new campaign file. Never overwrites, and leaves nothing behind if refused."""
+        game = cls(Store.create(Path(path)), seed)
+        calls = [
+            Call("set", {"key": "title", "value": title.strip() or game.path.stem}),
+            Call("set", {"key": "rules", "value": rules}),
+            *([Call("opening", {"id": opening})] if opening else []),
+        ]
+        try:
+            with game.store.writing(None) as db:
+                for call in calls:
+                    lines.perform(Play(db, Dice(game._rng), game.path), call)
+        except BaseException:
+            game.close()
+            game.path.unlink()
+            raise
+        return game
+
+    @property
+    def path(self) -> Path:
+        return self.store.path
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def play(self, line: str) -> Reply:
+        """Play a line as if typed. The result is on disk when this returns; a `Refusal` is not."""
+        call = self.understand(line)
+        related = [text for _, text in self.settled(self._question(call))]
+        reply = self.run(call, line)
+        reply.related = related
+        return reply
+
+    def understand(self, line: str) -> Call:
+        with self._looking() as play:
+            return lines.read(play, line)
+
+    def run(
+        self,
+        call: Call,
+        label: str,
+        *,
+        faces: Sequence[str] = (),
+        typed: bool = False,
+        progress: Progress | None = None,
+    ) -> Reply:
+        """Run a call as the undo step `label`, with more `faces` after its own.
+
+        A line `typed` at the prompt joins the prompt's history and clears the saved draft.
+        """
+        action = registry().action(call.name)
+        before = self._rng.getstate()
+        with ExitStack() as stack:
+            if action.writes:
+                db = stack.enter_context(self.store.writing(shorten(clean(label), 80)))
+            elif action.slow:
+                copy = stack.enter_context(closing(self.store.snapshot()))
+                db = stack.enter_context(copy.reading())
+            else:
+                db = stack.enter_context(self.store.reading())
+            play = Play(db, Dice(), self.path)
+            play.dice = Dice(self._rng, [*call.faces, *faces], play.setting("dice") == "manual")
+            play.progress = progress or play.progress
+            try:
+                reply = lines.perform(play, call)
+            except NeedDie:
+                self._rng.setstate(before)  # the next try must make the same random picks
+                raise
+            play.dice.finish()
+            reply.faces = play.dice.faces
+            if action.writes:
+                desk.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
+                if typed:
+                    desk.note_line(db, clean(label))
+                    desk.put(db, "draft", "")
+        if action.writes:
+            reply.changed = self.store.changed
+        return reply
+
+    def preview(self, line: str) -> Preview:
+        """What playing the line would do."""
+        with self._looking() as play:
+            try:
+                call = lines.read(play, line)
+                action = registry().action(call.name)
+                if not call.values and not (action.unavailable and action.unavailable(play)):
+                    if action.usage != f"/{action.name}" or not action.preview:
+                        return Preview(f"{action.usage}  ·  {action.summary}")
+                _, args = lines.prepare(play, call)
+                said = action.preview(play, args) if action.preview else None
+            except Refusal as refusal:
+                return Preview(str(refusal), problem=True)
+        said = said or f"{action.summary}  ·  {action.usage}"
+        return Preview(said) if isinstance(said, str) else said
+
+    def settled(self, question: str) -> list[tuple[int, str]]:
+        """“Already settled”: the scene and text of what bears on a question, best first."""
+        if not question:
+            return []
+        with self.store.reading() as db:
+            return [(entry.scene, entry.line) for entry in search.settled(db, question)]
+
+    def complete(self, line: str) -> list[completion.Completion]:
+        with self._looking() as play:
+            return completion.complete(play, line)
+
+    def offers(self) -> list[Offer]:
+        """The lines that make sense as the campaign stands, most urgent first."""
+        with self._looking() as play:
+            return [offer for _, offers in registry().offerings for offer in offers(play)]
+
+    def view(self, look: Callable[Concatenate[Db, P], T], *args: P.args, **keys: P.kwargs) -> T:
+        """Take one of the pictures in `soloterm.views`."""
+        with self.store.reading() as db:
+            return look(db, *args, **keys)
+
+    def keep_on_desk(self, values: dict[str, str]) -> None:
+        """Save drafts, outside the undo history."""
+        with self.store.writing(None) as db:
+            for key, value in values.items():
+                desk.put(db, key, clean(value))
+
+    @staticmethod
+    def _question(call: Call) -> str:
+        return str(call.values.get("text", "")) if call.name in ("ask", "open") else ""
+
+    @contextmanager
+    def _looking(self) -> Iterator[Play]:
+        with self.store.reading() as db:
+            yield Play(db, Dice(), self.path)

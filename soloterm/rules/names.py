@@ -1,0 +1,50 @@
+"""Finding the thing that a player means by a name."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import shorten
+
+T = TypeVar("T")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share: names match in any case."""
+    return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
+
+
+def choose(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) -> T:
+    """The one whose whole name is `typed`, else the only one that starts with it or holds it."""
+    key = name_key(typed)
+    keyed = [(name_key(name(item)), item) for item in among]
+    for candidate, item in keyed:
+        if candidate == key:
+            return item
+    found = [item for candidate, item in keyed if candidate.startswith(key)] or [
+        item for candidate, item in keyed if f" {key}" in candidate
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"“{shorten(typed)}” could be {either([name(item) for item in found])}.")
+    if not keyed:
+        raise Refusal(f"No {what} is called “{shorten(typed)}”: there are none.")
+    known = either([name(item) for _, item in keyed])
+    raise Refusal(f"No {what} is called “{shorten(typed)}”. Choose {known}.")
+
+
+def either(names: Sequence[str], most: int = 12) -> str:
+    """`a, b or c`, cut short when there are many."""
+    shown = [shorten(name, 40) for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most} more")
+    return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted(name: str) -> str:
+    """`name` as one word of a command. A quotation mark inside it is doubled."""
+    if name and not any(mark in name for mark in ' ":['):
+        return name
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,98 @@
+"""“Already settled”: which earlier words bear on a question."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import log, sqrt
+
+MOST_TERMS = 12
+
+_FILLER = frozenset(
+    """
+    a about above actually after again against all already also am an and another any anybody
+    anymore anyone anything anywhere are aren around as at be because been before being below both
+    but by can cannot could couldn d did didn do does doesn doing don down during each either else
+    even ever every everyone everything for from get gets go goes going got had hadn has hasn have
+    haven having he her here hers herself him himself his how i if in indeed inside into is isn it
+    its itself just ll m many may maybe me might more most much must my myself near nearby no nobody
+    nor not nothing now of off on once one only onto or other our ours out over own perhaps re
+    really s same shall she should shouldn so some somebody someone something somewhere still such t
+    than that the their theirs them then there these they thing things this those through to too
+    truly under until up upon us ve very was wasn we were weren what when where whether which while
+    who whom whose why will with within won would wouldn yes yet you your yours
+    """.split()  # noqa: SIM905
+)
+_PLURALS = {
+    "men": "man", "women": "woman", "children": "child", "people": "person", "mice": "mouse",
+    "lice": "louse", "geese": "goose", "teeth": "tooth", "feet": "foot", "oxen": "ox",
+    "dice": "die", "knives": "knife", "wives": "wife", "thieves": "thief", "leaves": "leaf",
+    "loaves": "loaf", "hooves": "hoof", "staves": "staff", "fungi": "fungus",
+}  # fmt: skip
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: matched by pairs of characters.
+_UNSPACED = re.compile(
+    "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
+)
+_HAN = re.compile("[\u3400-\u9fff]")
+_HIRAGANA = re.compile("[\u3040-\u309f]+")
+_HAN_FILLER = re.compile("[的是了吗嗎呢吧在有没沒不这這那里裡个個我你他她它们們和何誰谁什么麼]")
+
+
+def terms(folded: str) -> list[str]:
+    """The distinct words of folded text that carry meaning, each reduced to its stem."""
+    found: list[str] = []
+    for index, part in enumerate(_UNSPACED.split(folded)):
+        if index % 2:
+            found += _pairs(part)
+        else:
+            found += [_stem(w) for w in part.split() if w[0].isalnum() and w not in _FILLER]
+    return list(dict.fromkeys(found))
+
+
+def _pairs(run: str) -> list[str]:
+    pieces = _HAN_FILLER.sub(" ", _HIRAGANA.sub(" ", run)).split()
+    if not pieces and len(run) > 1 and _HIRAGANA.fullmatch(run):
+        pieces = [run]
+    return [term for piece in pieces for term in ([a + b for a, b in pairwise(piece)] or [piece])]
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    singular = _PLURALS.get(word) or re.sub(r"(?<=l)ves$|(?<=war)ves$", "f", word)
+    return str(EnglishStemmer().stemWord(re.sub(r"(?<=...)men$", "man", singular)))
+
+
+def needles(term: str) -> list[str]:
+    """Substrings, one of which is in any folded text that has `term`."""
+    if _UNSPACED.match(term):
+        return [term]
+    start = re.sub(r"(?<=...)(man|[eiyf])$", "", term)
+    others = [plural for plural, one in _PLURALS.items() if _stem(one) == term]
+    if term.endswith("lf"):
+        others.append(term[:-1] + "ves")
+    if len(term) == 3 and term[-1] in "ie":  # spy and spies, die and dying
+        others += [term[:2] + "y", term[0] + "ying"]
+    return [f" {word}" for word in dict.fromkeys([start, *others]) if word]
+
+
+def best(question: Sequence[str], candidates: Sequence[str], most: int) -> list[int]:
+    """The indexes of the folded `candidates` that bear on the question's terms, best first.
+
+    A rare word counts for more than a common one, and a short text for more than a long one.
+    A tie goes to the earlier candidate.
+    """
+    held = [set(terms(candidate[:2000])) for candidate in candidates]
+    shared = [
+        [t for t in question if t in words or (_HAN.fullmatch(t) and t in text)]
+        for words, text in zip(held, candidates, strict=True)
+    ]
+    seen = Counter(term for found in shared for term in found)
+    scores = {
+        index: sum(1 + log(1 + 1 / seen[term]) for term in found) + 0.2 / sqrt(len(held[index]) + 1)
+        for index, found in enumerate(shared)
+        if found
+    }
+    return sorted(scores, key=lambda index: -scores[index])[:most]

@@ -1,0 +1,1 @@
+"""The campaign file. Only this package speaks SQL."""

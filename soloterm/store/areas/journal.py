@@ -1,0 +1,193 @@
+"""Scenes and their entries."""
+
+import json
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import Any
+
+from sqlalchemy import Index, event
+from sqlmodel import Field, Session, SQLModel, col, func, select
+
+from soloterm.rules.dice.source import Face
+from soloterm.rules.text import fold, unmarked
+
+
+class Part(IntEnum):
+    """The five fields of a scene."""
+
+    GOAL = 1
+    ORACLE = 2
+    TURN = 3
+    FIXED = 4
+    NEXT = 5
+
+
+class Scene(SQLModel, table=True):
+    id: int = Field(default=None, primary_key=True)
+    number: int = Field(unique=True)
+    title: str = ""
+    objective: str = ""
+    ended: bool = False
+    day: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"Scene {self.number}" + (f" — {self.title}" if self.title else "")
+
+
+class Entry(SQLModel, table=True):
+    """One line of the journal. `text` and `reading` are the player's; the rest never changes."""
+
+    __table_args__ = (
+        Index("entry_played", "scene", "id"),
+        Index("entry_fields", "scene", "field", "id"),
+        Index("entry_kind", "kind", "scene"),
+        Index("entry_field", "field", "id"),
+    )
+
+    id: int = Field(default=None, primary_key=True)
+    scene: int = Field(foreign_key="scene.number")
+    field: int
+    kind: str = "text"
+    text: str = ""
+    working: str = ""
+    answer: str = ""
+    reading: str = ""
+    detail: str = ""
+    dice: str = "[]"
+    outcomes: str = "[]"
+    total: int | None = None
+    retconned: int | None = None
+    day: str = ""
+    folded: str = ""
+
+    @property
+    def faces(self) -> list[Face]:
+        return [Face(value, die, bool(t), bool(d)) for value, die, t, d in json.loads(self.dice)]
+
+    @property
+    def line(self) -> str:
+        """The entry on one line: `Is he honest? · even · 6, 3 → No, but — he wants to be`."""
+        line = " · ".join(filter(None, [self.text, self.working]))
+        line = " → ".join(filter(None, [line, self.answer]))
+        return " — ".join(filter(None, [line, self.reading]))
+
+
+def dice_json(faces: Sequence[Face]) -> str:
+    """Faces as `Entry.dice` keeps them."""
+    rows = [[face.value, face.die, int(face.typed), int(face.dropped)] for face in faces]
+    return json.dumps(rows, separators=(",", ":"))
+
+
+def folded_text(entry: Entry) -> str:
+    """What searches look through. A bar sets the player's words apart from the app's."""
+    words = fold(unmarked(f"{entry.text} {entry.reading}"))
+    return words + ("¦" + fold(f"{entry.answer} {entry.detail}") if entry.answer or entry.detail else "")
+
+
+@event.listens_for(Entry, "before_insert")
+@event.listens_for(Entry, "before_update")
+def _refold(_mapper: object, _connection: object, entry: Entry) -> None:
+    entry.folded = folded_text(entry)
+
+
+def scene_numbered(db: Session, number: int) -> Scene | None:
+    return db.exec(select(Scene).where(Scene.number == number)).first()
+
+
+def last_scene(db: Session) -> Scene | None:
+    return next(iter(last_scenes(db, 1)), None)
+
+
+def last_scenes(db: Session, count: int | None = None) -> Sequence[Scene]:
+    """Scenes, newest first."""
+    return db.exec(select(Scene).order_by(col(Scene.number).desc()).limit(count)).all()
+
+
+def scenes_beyond(db: Session, number: int, back: bool, count: int) -> Sequence[Scene]:
+    """The scenes up to and with `number`, newest first; or those after it, oldest first."""
+    at = col(Scene.number)
+    query = select(Scene).where(at <= number if back else at > number)
+    return db.exec(query.order_by(at.desc() if back else at).limit(count)).all()
+
+
+def entries_beyond(
+    db: Session, place: tuple[int, int, int], back: bool, count: int, by_field: bool
+) -> list[Entry]:
+    """The entries nearest to `place` (scene, field, id) on one side of it, nearest first."""
+    columns: list[Any] = [col(Entry.scene), col(Entry.field), col(Entry.id)]
+    bounds = list(place)
+    if not by_field:
+        del columns[1], bounds[1]
+    found: list[Entry] = []
+    # SQLite seeks on a row value only up to the rowid, so each level is asked for separately.
+    for depth in reversed(range(len(columns))):
+        same = [column == bound for column, bound in zip(columns[:depth], bounds, strict=False)]
+        beyond = columns[depth] < bounds[depth] if back else columns[depth] > bounds[depth]
+        order = [column.desc() if back else column for column in columns[depth:]]
+        query = select(Entry).where(*same, beyond).order_by(*order).limit(count - len(found))
+        found += db.exec(query).all()
+    return found
+
+
+def latest(
+    db: Session, field: Part | None = None, scene: int | None = None, count: int | None = 1
+) -> Sequence[Entry]:
+    """The newest entries that still stand, newest first, of one field or scene if given."""
+    query = select(Entry).where(col(Entry.retconned).is_(None))
+    if field is not None:
+        query = query.where(Entry.field == field)
+    if scene is not None:
+        query = query.where(Entry.scene == scene)
+    return db.exec(query.order_by(col(Entry.id).desc()).limit(count)).all()
+
+
+def goal_of(db: Session, scene: int) -> Entry | None:
+    return next(iter(latest(db, Part.GOAL, scene)), None)
+
+
+def goals(db: Session) -> dict[int, str]:
+    """Each scene's Goal, by scene number."""
+    return dict(db.exec(select(Entry.scene, Entry.text).where(Entry.field == Part.GOAL)).all())
+
+
+def last_answer(db: Session, within: int | None = None) -> Entry | None:
+    """The newest answer or roll, if there is one among the last `within` entries."""
+    query = select(Entry).where(Entry.answer != "")
+    if within:
+        query = query.where(col(Entry.id) > select(func.max(Entry.id) - within).scalar_subquery())
+    return db.exec(query.order_by(col(Entry.id).desc()).limit(1)).first()
+
+
+def fields_used(db: Session, scene: int) -> set[Part]:
+    """The fields of a scene that hold anything."""
+    checks = [
+        select(Entry.id).where(Entry.scene == scene, Entry.field == part).exists() for part in Part
+    ]
+    used = db.connection().execute(select(*checks)).one()
+    return {part for part, found in zip(Part, used, strict=True) if found}
+
+
+def has_kind(db: Session, kinds: Sequence[str], scene: int) -> bool:
+    query = select(Entry.id).where(col(Entry.kind).in_(kinds), Entry.scene == scene)
+    return db.exec(query.limit(1)).first() is not None
+
+
+def entries_of(db: Session, scene: int) -> Sequence[Entry]:
+    return db.exec(select(Entry).where(Entry.scene == scene).order_by(col(Entry.id))).all()
+
+
+def count_entries(db: Session, scene: int) -> int:
+    return db.exec(select(func.count()).where(Entry.scene == scene)).one()
+
+
+def all_entries(db: Session) -> Iterator[Entry]:
+    """The whole journal in the order played, read a little at a time."""
+    query = select(Entry).order_by(col(Entry.scene), col(Entry.id))
+    return iter(db.exec(query.execution_options(yield_per=1000)))
+
+
+def play_days(db: Session) -> Sequence[tuple[str, int, int, int]]:
+    """Each day of play, with its first scene, its last scene and its number of entries."""
+    query = select(Entry.day, func.min(Entry.scene), func.max(Entry.scene), func.count())
+    return db.exec(query.group_by(Entry.day).order_by(Entry.day)).all()

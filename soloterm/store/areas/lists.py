@@ -1,0 +1,87 @@
+"""Threads and elements, and the links from entries to elements."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from sqlmodel import Field, Session, SQLModel, col, func, select
+
+from soloterm.rules.names import name_key
+from soloterm.store.areas.journal import Entry
+
+
+class Listed(SQLModel):
+    """What threads and elements share. `touched` is the last scene in which it mattered."""
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    key: str = Field(unique=True)
+    status: str = Field(default="active", index=True)
+    note: str = ""
+    touched: int = 0
+    position: int = Field(default=0, index=True)
+
+
+class Thread(Listed, table=True):
+    pass
+
+
+class Element(Listed, table=True):
+    kind: str = "npc"
+    stance: str = ""
+
+
+class Link(SQLModel, table=True):
+    """An @ link. `key` is the name as the entry spells it, which a rename leaves alone."""
+
+    id: int = Field(default=None, primary_key=True)
+    entry: int = Field(foreign_key="entry.id", ondelete="CASCADE", index=True)
+    element: int = Field(foreign_key="element.id", ondelete="CASCADE", index=True)
+    key: str
+
+
+L = TypeVar("L", bound=Listed)
+
+
+def named(db: Session, kind: type[L], name: str) -> L | None:
+    """The thread or element with this whole name, in any case."""
+    return db.exec(select(kind).where(kind.key == name_key(name))).first()
+
+
+def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
+    """Threads or elements in the player's order: those with one of `statuses`, or all."""
+    query = select(kind).order_by(col(kind.position), col(kind.id))
+    return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
+
+
+def newest(db: Session, kind: type[L], count: int) -> list[L]:
+    """The last `count` active ones, in the player's order."""
+    query = select(kind).where(kind.status + "" == "active").order_by(col(kind.position).desc())
+    return list(db.exec(query.limit(count)))[::-1]
+
+
+def untouched(db: Session, kind: type[L], since: int) -> Sequence[L]:
+    """The active ones that have not mattered in scene `since` or later."""
+    query = select(kind).where(kind.status == "active", kind.touched < since)
+    return db.exec(query.order_by(col(kind.position))).all()
+
+
+def add(db: Session, kind: type[L], name: str) -> L:
+    """A new thread or element at the end of its list."""
+    position = (db.exec(select(func.max(kind.position))).one() or 0) + 1
+    item = kind(name=name, key=name_key(name), position=position)
+    db.add(item)
+    db.flush()
+    return item
+
+
+def links_of(db: Session, entry: int) -> Sequence[Link]:
+    return db.exec(select(Link).where(Link.entry == entry)).all()
+
+
+def all_links(db: Session) -> Sequence[Link]:
+    return db.exec(select(Link).order_by(col(Link.id))).all()
+
+
+def linked_to(db: Session, element: Element) -> Sequence[Entry]:
+    query = select(Entry).join(Link).where(Link.element == element.id)
+    return db.exec(query.order_by(col(Entry.id))).all()

@@ -1,0 +1,113 @@
+"""Undo and redo for every table at once: triggers record each changed row, before and after."""
+
+import json
+from typing import Any
+
+from sqlalchemy import Connection, Table
+from sqlmodel import Session, SQLModel
+
+from soloterm.rules.errors import Refusal
+
+SCHEMA = (
+    "CREATE TABLE step(id INTEGER PRIMARY KEY, label TEXT NOT NULL,"
+    " undone INTEGER NOT NULL DEFAULT 0)",
+    "CREATE INDEX step_undone ON step(undone, id)",
+    "CREATE TABLE change(id INTEGER PRIMARY KEY,"
+    " step INTEGER NOT NULL REFERENCES step ON DELETE CASCADE,"
+    " tbl TEXT NOT NULL, old TEXT, new TEXT)",
+    "CREATE INDEX change_step ON change(step)",
+)
+
+
+def _image(table: Table, row: str) -> str:
+    pairs = ",".join(f"'{column.name}',{row}.\"{column.name}\"" for column in table.c)
+    return f"json_object({pairs})"
+
+
+def watch(connection: Connection) -> None:
+    """Start noting every change that this connection makes."""
+    sql = connection.exec_driver_sql
+    sql("CREATE TEMP TABLE pending(tbl, old, new, recorded DEFAULT 0)")
+    for name, table in SQLModel.metadata.tables.items():
+        old, new = _image(table, "old"), _image(table, "new")
+        for event, before, after in (
+            ("INSERT", "NULL", new),
+            ("UPDATE", old, new),
+            ("DELETE", old, "NULL"),
+        ):
+            sql(
+                f'CREATE TEMP TRIGGER "note_{name}_{event}" AFTER {event} ON main."{name}"'
+                f" WHEN {before} IS NOT {after} BEGIN"
+                f" INSERT INTO pending(tbl, old, new) VALUES('{name}', {before}, {after}); END"
+            )
+
+
+def close_step(connection: Connection, label: str | None) -> frozenset[str]:
+    """Make one undo step of the changes so far, if `label`. Returns the tables that changed."""
+    sql = connection.exec_driver_sql
+    pending = sql("SELECT DISTINCT tbl, recorded FROM pending").all()
+    if label is not None and any(not recorded for _, recorded in pending):
+        sql("DELETE FROM step WHERE undone = 1")
+        step = sql("INSERT INTO step(label) VALUES(?)", (label,)).lastrowid
+        sql(
+            "INSERT INTO change(step, tbl, old, new)"
+            " SELECT ?, tbl, old, new FROM pending ORDER BY rowid",
+            (step,),
+        )
+    sql("DELETE FROM pending")
+    return frozenset(table for table, _ in pending)
+
+
+def _next_step(connection: Connection, back: bool) -> tuple[int, str] | None:
+    query = f"SELECT id, label FROM step WHERE undone = ? ORDER BY id {'DESC' if back else 'ASC'}"
+    step = connection.exec_driver_sql(f"{query} LIMIT 1", (not back,)).first()
+    return (step.id, step.label) if step else None
+
+
+def next_label(db: Session, back: bool) -> str | None:
+    """What an undo (`back`) or a redo would take, if anything."""
+    step = _next_step(db.connection(), back)
+    return step[1] if step else None
+
+
+def travel(db: Session, back: bool) -> str:
+    """Undo (`back`) or redo one step, and return its label."""
+    connection = db.connection()
+    sql = connection.exec_driver_sql
+    step = _next_step(connection, back)
+    if step is None:
+        raise Refusal(f"There is nothing to {'undo' if back else 'redo'}.")
+    images, order = ("new, old", "DESC") if back else ("old, new", "ASC")
+    sql("PRAGMA defer_foreign_keys = ON")
+    rows = sql(f"SELECT tbl, {images} FROM change WHERE step = ? ORDER BY id {order}", step[:1])
+    for name, expected, target in rows.all():
+        table = SQLModel.metadata.tables[name]
+        _put(connection, table, json.loads(expected or "null"), json.loads(target or "null"))
+    sql("UPDATE step SET undone = ? WHERE id = ?", (back, step[0]))
+    sql("UPDATE pending SET recorded = 1")
+    db.info.clear()
+    return step[1]
+
+
+def _put(
+    connection: Connection,
+    table: Table,
+    expected: dict[str, Any] | None,
+    target: dict[str, Any] | None,
+) -> None:
+    """Turn one row from its `expected` image into its `target`."""
+    sql = connection.exec_driver_sql
+    key = ((expected or target or {})["id"],)
+    name, columns = f'"{table.name}"', ",".join(f'"{column.name}"' for column in table.c)
+    found = sql(f"SELECT {_image(table, 't')} FROM {name} t WHERE id = ?", key).scalar()
+    if json.loads(found or "null") != expected:
+        raise Refusal("That step cannot be taken back: another program has edited the file.")
+    if target is None:
+        sql(f"DELETE FROM {name} WHERE id = ?", key)
+        return
+    values = tuple(target[column.name] for column in table.c)
+    marks = ",".join("?" * len(values))
+    if expected is None:
+        sql(f"INSERT INTO {name}({columns}) VALUES({marks})", values)
+    else:
+        sql(f"UPDATE {name} SET ({columns}) = ({marks}) WHERE id = ?", values + key)
