@@ -1,0 +1,1 @@
+"""Dungeons that are rolled a room at a time, and kept."""

@@ -1,0 +1,81 @@
+"""The One Page crawler: five d6 to an area."""
+
+from soloterm.rules.dice.notation import parse
+from soloterm.rules.dungeons.area_layout import Lattice, place_beyond
+from soloterm.rules.dungeons.geometry import Rect
+from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
+from soloterm.rules.dungeons.stocking import monster, roll_for_goal
+from soloterm.rules.dungeons.traps import new_trap
+from soloterm.rules.tables.rolling import Drawn, draw, need, read
+
+COLUMNS = ("location", "encounter", "object", "special")
+WAY_OUT_ON = 4
+_LOOP, _MAYBE_OUT = 5, 6
+_WAYS_ON = {1: 0, 2: 1, 3: 1, 4: 2, _LOOP: 1, _MAYBE_OUT: 1}
+_KINDS = {"encounter": "npc", "object": "object", "special": "special"}
+
+
+def first(site: Site) -> Room:
+    """The entrance: no exits die, and three exits, one of them the way out."""
+    room = site.new_room("area", 1, Rect(0, 0, 0, 0))
+    room.exits.append(Exit("south", out=True))
+    if _furnish(site, room):
+        roll_for_goal(site, room)
+    lattice = Lattice(site, 1, (0, 0))
+    for _ in range(2):
+        lattice.open_exit(room, Exit("down"))
+    return room
+
+
+def beyond(site: Site, origin: Room, way: Exit) -> Room:
+    """The area that an unexplored exit leads to."""
+    level, at = place_beyond(site, origin, way)
+    room = site.new_room("area", level, Rect(*at, *at))
+    site.join(origin, way, room)
+    earned = _furnish(site, room)
+    exits = site.dice.roll(6, "the exits")
+    if not _WAYS_ON[exits]:
+        room.text += f" {read(site.tables, 'one-page/exits', exits, site.dice).text}."
+    if earned:
+        roll_for_goal(site, room)
+    lattice = Lattice(site, level, at)
+    if exits == _LOOP:
+        lattice.join_known(room)
+    for _ in range(_WAYS_ON[exits]):
+        lattice.open_exit(room, Exit("down"))
+    if exits == _MAYBE_OUT:
+        out = site.dice.roll(6, "a way out") >= WAY_OUT_ON
+        lattice.open_exit(room, Exit("down", out=out))
+        site.outcomes += ["way-out"] * out
+    return room
+
+
+def hide_passage(site: Site, room: Room) -> None:
+    Lattice(site, room.level, room.floor.centre).open_exit(room, Exit("down", "secret"))
+
+
+def _furnish(site: Site, room: Room) -> bool:
+    """Roll the four columns, and say whether they earn the goal d6."""
+    rolled = {column: draw(site.tables, f"one-page/{column}", site.dice) for column in COLUMNS}
+    site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id not in ("", "none")]
+    names = f"one-page/{rolled['location'].id}-name"
+    room.name = (
+        draw(site.tables, names, site.dice.unseen()).text if site.tables.get(names) else "Area"
+    )
+    room.text = rolled["location"].text
+    for column, kind in _KINDS.items():
+        _put(site, room, kind, rolled[column])
+    seek = site.dungeon.seek
+    if not seek:
+        return False
+    return rolled[seek].total == parse(need(site.tables, f"one-page/{seek}").dice).maximum
+
+
+def _put(site: Site, room: Room, kind: str, drawn: Drawn) -> None:
+    if drawn.id == "trap":
+        room.traps.append(new_trap(site.tables, site.dice.unseen()))
+    elif drawn.id in ("enemies", "unique"):
+        room.things.append(monster(site, room.level + 3 * (drawn.id == "unique"), drawn.text))
+    elif drawn.id != "none":
+        valuable = drawn.id in ("treasure", "rare")
+        room.things.append(Thing("treasure" if valuable else kind, drawn.text))

@@ -1,0 +1,50 @@
+"""Rooms and exits in words."""
+
+from collections.abc import Iterable
+
+from soloterm.rules.dungeons.model import Exit, Room
+
+FEET = 10
+DOOR_NAMES = {
+    "door": "door",
+    "arch": "archway",
+    "locked": "locked door",
+    "stuck": "stuck door",
+    "portcullis": "portcullis",
+    "secret": "secret door",
+    "living": "living door",
+    "trapped": "trapped door",
+}
+_OPENED = {"locked": "unlocked door", "stuck": "forced door", "portcullis": "raised portcullis"}
+_BEHIND = {"room": "to a room", "corridor": "to a corridor", "stairs": "to stairs"}
+
+
+def title(room: Room) -> str:
+    return f"{room.number}. {room.name}"
+
+
+def size(room: Room) -> str:
+    """Its measure in feet. An area has none."""
+    width, height = room.floor.width * FEET, room.floor.height * FEET
+    return {"room": f"{width}×{height} ft", "corridor": f"{max(width, height)} ft"}.get(
+        room.kind, ""
+    )
+
+
+def exit_words(way: Exit) -> str:
+    """Such as `north, locked door` or `west to 4`."""
+    door = (way.passed and _OPENED.get(way.kind)) or DOOR_NAMES.get(way.looks, "")
+    leads = "way out" if way.out else f"to {way.to}" if way.to else _BEHIND.get(way.behind, "")
+    return " ".join(filter(None, (way.direction, door, leads)))
+
+
+def exit_list(room: Room, numbers: Iterable[int] = ()) -> str:
+    """A room's exits by number: all of them, unless some are named."""
+    chosen = numbers or range(1, len(room.exits) + 1)
+    return ", ".join(f"{number} {exit_words(room.exits[number - 1])}" for number in chosen)
+
+
+def waiting(room: Room) -> list[str]:
+    """What is still in a room, in a phrase each."""
+    traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
+    return [thing.text for thing in room.things] + traps

@@ -1,0 +1,1 @@
+"""Maps in box-drawing characters, for the screen and for exports."""

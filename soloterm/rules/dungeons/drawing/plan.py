@@ -1,0 +1,80 @@
+"""Rooms and corridors to scale. A square is two cells wide and one tall, so it looks square."""
+
+from collections.abc import Sequence
+
+from soloterm.rules.dungeons.drawing import signs
+from soloterm.rules.dungeons.drawing.canvas import Canvas, Sign
+from soloterm.rules.dungeons.geometry import Rect, Square, step
+from soloterm.rules.dungeons.model import Exit, Room
+
+PITCH = (2, 1)
+OVERHANG = (5, 2)
+_Cell = tuple[str, Sign | None]
+
+
+def cell_of(square: Square) -> Square:
+    return square[0] * 2, square[1]
+
+
+def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
+    for room in sorted(rooms, key=lambda room: room is here):
+        walls = Rect.around(map(cell_of, room.floor.grown(1).corners))
+        canvas.box(walls, "here" if room is here else "wall")
+        for square in room.floor.squares():
+            canvas.write(cell_of(square), "·", "floor")
+    for room in rooms:
+        for way in room.exits:
+            if way.at:
+                _doorway(canvas, way, way.at)
+    for number, way in enumerate(here.exits if here else (), 1):
+        if way.at:
+            x, y = cell_of(step(way.at, way.direction))
+            canvas.sign((x, y), signs.EXIT_NUMBER, str(number))
+            if way.out:
+                canvas.sign((x + 2, y), signs.WAY_OUT)
+    for room in rooms:
+        _label(canvas, room, here)
+
+
+def _doorway(canvas: Canvas, way: Exit, at: Square) -> None:
+    x, y = cell_of(at)
+    sign = signs.door_sign(way)
+    if sign:
+        canvas.sign((x, y), sign)
+    else:
+        level = way.direction in ("north", "south")
+        for dx in (-1, 0, 1) if level else (0,):
+            canvas.rub_out((x + dx, y))
+            canvas.write((x + dx, y), "╌" if level else "╎", "floor")
+    if way.to is None:
+        outside = cell_of(step(at, way.direction))
+        canvas.sign(outside, signs.WAY_OUT if way.out else signs.UNEXPLORED)
+
+
+def _label(canvas: Canvas, room: Room, here: Room | None) -> None:
+    """The number, then the marks, on one line or wrapped over several, clear of exit numbers."""
+    (left, top), (right, bottom) = map(cell_of, room.floor.corners)
+    width, middle = right - left + 3, (left + right) // 2
+    numbered = [step(w.at, w.direction) for w in (here.exits if here else ()) if w.at]
+    busy = {y for x, y in numbered if room.floor.holds((x, y)) and abs(x * 2 - middle) <= 3}
+    rows = [y for y in range(top, bottom + 1) if y not in busy]
+    if not rows:
+        return
+    number: list[_Cell] = [(digit, None) for digit in str(room.number)]
+    marks: list[_Cell] = [(sign.text, sign) for sign in signs.marks(room, room is here)]
+    if len(number) + len(marks) < width - 2 or len(rows) == 1:
+        gap = [(" ", None)] * (0 < len(marks) < width - len(number))
+        line = [*number, *gap, *marks]
+        lines = [line if len(number) < width or room is not here else marks]
+    else:
+        lines = [number, *(marks[n : n + width] for n in range(0, len(marks), width))]
+    for y, line in zip(rows[max(0, (len(rows) - len(lines)) // 2) :], lines, strict=False):
+        line = line[:width]
+        start = middle - len(line) // 2
+        for x in range(max(left - 1, start - 1), min(right + 1, start + len(line)) + 1):
+            canvas.write((x, y), " ", "")
+        for x, (text, sign) in enumerate(line, start):
+            if sign:
+                canvas.sign((x, y), sign)
+            else:
+                canvas.write((x, y), text, "number")

@@ -1,0 +1,68 @@
+"""The symbols on a map, in the order of the legend."""
+
+from soloterm.rules.dungeons.describing import DOOR_NAMES
+from soloterm.rules.dungeons.drawing.canvas import Sign
+from soloterm.rules.dungeons.model import Exit, Room
+
+YOU = Sign("@", "you", "you")
+EXIT_NUMBER = Sign("1", "exit", "exit")
+UNEXPLORED = Sign("?", "unexplored", "unexplored")
+WAY_OUT = Sign("⌂", "way", "way out")
+TRAP = Sign("^", "danger", "trap")
+CLEARED = Sign("✓", "quiet", "cleared")
+NOTE = Sign("¶", "quiet", "note")
+THINGS = {
+    "goal": Sign("★", "treasure", "goal"),
+    "monster": Sign("M", "danger", "monster"),
+    "npc": Sign("N", "special", "someone"),
+    "treasure": Sign("$", "treasure", "treasure"),
+    "object": Sign("!", "treasure", "object"),
+    "special": Sign("*", "special", "special"),
+}
+WAYS = {
+    "down": Sign("▼", "way", "down"),
+    "up": Sign("▲", "way", "up"),
+    "portal": Sign("Ω", "way", "portal"),
+    "tunnel": Sign("○", "way", "tunnel"),
+}
+DOORS = {
+    kind: Sign(text, role, DOOR_NAMES[kind])
+    for kind, text, role in (
+        ("door", "□", "door"),
+        ("locked", "■", "barred"),
+        ("stuck", "▣", "barred"),
+        ("portcullis", "#", "barred"),
+        ("living", "&", "special"),
+        ("secret", "S", "door"),
+        ("trapped", "×", "danger"),
+    )
+}
+LEGEND = (
+    YOU,
+    EXIT_NUMBER,
+    UNEXPLORED,
+    *THINGS.values(),
+    TRAP,
+    WAY_OUT,
+    *WAYS.values(),
+    *DOORS.values(),
+    CLEARED,
+    NOTE,
+)
+
+
+def door_sign(way: Exit) -> Sign | None:
+    """A lock that has been dealt with leaves a plain door. An opening has no sign."""
+    opened = way.passed and way.kind in ("locked", "stuck")
+    return DOORS.get("door" if opened else way.looks)
+
+
+def marks(room: Room, here: bool) -> list[Sign]:
+    """What to show inside a room, the most pressing first."""
+    kinds = {thing.kind for thing in room.things}
+    signs = [YOU] * here + [sign for kind, sign in THINGS.items() if kind in kinds]
+    signs += [TRAP] * any(trap.known for trap in room.traps)
+    for way in room.exits:
+        if way.direction in WAYS:
+            signs += [WAY_OUT] if way.out else [WAYS[way.direction]] + [UNEXPLORED] * way.unexplored
+    return signs + [CLEARED] * room.cleared + [NOTE] * bool(room.notes)

@@ -1,0 +1,69 @@
+"""What waits in a room: monsters, treasure, the goal, and what moves in after it is cleared."""
+
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.dungeons.model import Room, Site, Thing
+from soloterm.rules.tables.rolling import Drawn, draw, read
+
+GOAL_FOUND_ON = 4
+
+
+def named(text: str, otherwise: str) -> tuple[str, str]:
+    """Split a row such as `Chapel: The idol…` into a name and the rest."""
+    name, colon, rest = text.partition(": ")
+    return (name, rest) if colon and len(name) <= 40 else (otherwise, text)
+
+
+def contents_of(drawn: Drawn) -> list[str]:
+    """The outcome ids of a contents or restocking row."""
+    return ["monster", "treasure"] if drawn.id == "hoard" else [drawn.id] if drawn.id else []
+
+
+def monster(site: Site, depth: int, text: str = "") -> Thing:
+    """A creature whose Hit Dice suit the depth, or the nearest that there is."""
+    if not site.monsters:
+        return Thing("monster", text or "A monster")
+    misfit = {each: max(each.hd - depth - 1, depth - 2 - each.hd, 0) for each in site.monsters}
+    least = min(misfit.values())
+    name = site.dice.pick([each.name for each in misfit if misfit[each] == least])
+    return Thing("monster", f"{text}: {name}" if text else name, name)
+
+
+def treasure(site: Site, dice: Dice) -> Thing:
+    return Thing("treasure", draw(site.tables, "solus/treasure", dice).text)
+
+
+def roll_for_goal(site: Site, room: Room) -> None:
+    """The goal d6, for a room that has earned it."""
+    if site.dice.roll(6, "the goal") >= GOAL_FOUND_ON:
+        room.things.append(Thing("goal", f"The {site.dungeon.seek} you seek is here"))
+        site.outcomes.append("goal-found")
+        site.dungeon.seek = ""
+
+
+def clear(site: Site, room: Room) -> None:
+    """Nothing waits here any more. Traps and named specials are part of the room, and stay."""
+    room.things = [thing for thing in room.things if thing.kind == "special" and thing.name]
+    room.cleared = True
+    for trap in room.traps:
+        trap.known = True
+    site.atlas.save(room)
+
+
+def restock(site: Site, room: Room, volatile: bool) -> Drawn:
+    """Roll a cleared room's d20. It takes no other face, so a list of rooms is a list of d20s."""
+    purpose = f"restocking room {room.number}"
+    total = min(site.dice.roll(20, purpose) for _ in range(2 if volatile else 1))
+    drawn = read(site.tables, "solus/restock", total, site.dice.unseen())
+    found = contents_of(drawn)
+    site.outcomes += found
+    if "monster" in found:
+        room.things.append(monster(site, room.level))
+    if "treasure" in found:
+        to_scale = room.kind != "area"
+        room.things.append(
+            treasure(site, site.dice.unseen()) if to_scale else Thing("treasure", "Treasure")
+        )
+    if {"monster", "treasure"} & set(found):
+        room.cleared = False
+        site.atlas.save(room)
+    return drawn
