@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from soloterm.actions import completion, lines
+from soloterm.actions.areas.recap import recap_lines
 from soloterm.actions.play import Play, Progress
 from soloterm.actions.registry import Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -131,14 +132,13 @@ class Game:
             try:
                 call = lines.read(play, line)
                 action = registry().action(call.name)
-                if not call.values and not (action.unavailable and action.unavailable(play)):
-                    if action.usage != f"/{action.name}" or not action.preview:
-                        return Preview(f"{action.usage}  ·  {action.summary}")
+                if lines.is_unfinished(play, call):
+                    return Preview(f"{action.usage}  ·  {action.summary}")
                 _, args = lines.prepare(play, call)
                 said = action.preview(play, args) if action.preview else None
             except Refusal as refusal:
                 return Preview(str(refusal), problem=True)
-        said = said or f"{action.summary}  ·  {action.usage}"
+        said = said or f"{action.usage}  ·  {action.summary}"
         return Preview(said) if isinstance(said, str) else said
 
     def settled(self, question: str) -> list[tuple[int, str]]:
@@ -156,6 +156,10 @@ class Game:
         """The lines that make sense as the campaign stands, most urgent first."""
         with self._looking() as play:
             return [offer for _, offers in registry().offerings for offer in offers(play)]
+
+    def recap(self) -> list[tuple[str, str]]:
+        with self._looking() as play:
+            return recap_lines(play)
 
     def view(self, look: Callable[Concatenate[Db, P], T], *args: P.args, **keys: P.kwargs) -> T:
         """Take one of the pictures in `soloterm.views`."""

@@ -35,6 +35,8 @@ class Arg:
     label: str = ""
     choices: Choices | None = None
     limit: int = MAX_NAME
+    after: Callable[[str], Iterable[str]] | None = None
+    """Gives completions that depend on the command's first word."""
 
 
 class Option(Arg):

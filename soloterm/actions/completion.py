@@ -74,7 +74,11 @@ def _arguments(play: Play, action: Action, line: str, rest: str) -> list[Complet
         word = isinstance(parameter.arg, Word)
         if word and index < len(starts) - 1 and typed.count('"') != 1:
             continue
-        for value in _values(play, parameter, typed.lstrip('"')):
+        if parameter.arg.after:
+            values = _matching(typed, parameter.arg.after(words[0][0].lower()))
+        else:
+            values = _values(play, parameter, typed.lstrip('"'))
+        for value in values:
             plain = isinstance(parameter.arg, Text) or not (word or value.startswith('"'))
             end = "" if value.endswith(("/", "\\")) else " "
             done = line[: len(line) - len(typed)] + (value if plain else quoted(value)) + end

@@ -2,11 +2,11 @@
 
 import re
 
-from soloterm.actions.arguments import Args, split, validate
+from soloterm.actions.arguments import Args, parameters, split, validate
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, Call, registry
 from soloterm.actions.reply import Reply
-from soloterm.rules.dice.source import read_card
+from soloterm.rules.dice.typed import like_faces, without_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import MAX_TEXT, clean
 
@@ -16,7 +16,6 @@ _ODDS = {"": "even", "+": "likely", "++": "very-likely", "-": "unlikely", "--": 
 _ASKS, _SIGNS = "?？", "+-−"
 _LEADING = re.compile(rf"([{_ASKS}]+)([-+−]*)(.*)")
 _MAY_ROLL = re.compile(r"[(\s]*\d*\s?[dD][\d%fF]")
-_FACE = re.compile(r"[-+−]?\d+|[-+−?]")
 
 
 def read(play: Play, line: str) -> Call:
@@ -31,30 +30,17 @@ def read(play: Play, line: str) -> Call:
         return _command(line)
     if line[:1] in _MARKS:
         return Call(_MARKS[line[0]], {"text": line[1:].strip()})
-    body, faces = _without_faces(line)
+    body, faces = without_faces(line)
     if question := _question(body, faces):
         return question
     if _MAY_ROLL.match(body) and not body.endswith((".", "…", "。")):
         from soloterm.rules.dice.notation import split_roll
 
         if roll := split_roll(body):
-            if roll.label and not _like_faces(faces):
+            if roll.label and not like_faces(faces):
                 body, faces = line, []
             return Call("roll", {"text": body}, faces)
     return next(filter(None, (known(play, line) for known in registry().shorthands)), story)
-
-
-def _without_faces(line: str) -> tuple[str, list[str]]:
-    """The line before its closing `[…]`, and what the brackets list."""
-    body, bracket, inside = line.rpartition("[")
-    faces = inside[:-1].replace(",", " ").replace("，", " ").split()
-    if bracket and inside.endswith("]") and faces and "]" not in inside[:-1]:
-        return body.rstrip(), faces
-    return line, []
-
-
-def _like_faces(faces: list[str]) -> bool:
-    return any(_FACE.fullmatch(face) or read_card(face) for face in faces)
 
 
 def _question(body: str, faces: list[str]) -> Call | None:
@@ -83,13 +69,20 @@ def _command(line: str) -> Call:
     if not name:
         raise Refusal("Type a command after the slash. Tab lists them.")
     action = registry().action(name)
-    body, faces = _without_faces(rest)
-    if not (action.rolls and _like_faces(faces)):
+    body, faces = without_faces(rest)
+    if not (action.rolls and like_faces(faces)):
         body, faces = rest, []
     try:
         return Call(action.name, split(body, action.args), faces)
     except Refusal as refusal:
         raise Refusal(f"{refusal} Usage: {action.usage}") from None
+
+
+def is_unfinished(play: Play, call: Call) -> bool:
+    """Whether an available action still waits for an argument that it needs."""
+    action = registry().action(call.name)
+    lacking = any(p.required and not call.values.get(p.key) for p in parameters(action.args))
+    return lacking and not (action.unavailable and action.unavailable(play))
 
 
 def prepare(play: Play, call: Call) -> tuple[Action, Args]:

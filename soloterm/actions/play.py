@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from soloterm.actions.library import Library
 from soloterm.actions.reply import Reply
+from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.names import name_key
 from soloterm.rules.text import mentions
@@ -107,6 +108,19 @@ class Play:
             self.relink(entry)
         said = f"{entry.line}\n{detail}" if detail else entry.line
         return Reply(said, outcomes, total, asked=text, headline=answer)
+
+    def consult(self, kind: str, asked: str, how: str, answer: Answer) -> Reply:
+        """Record a procedure's answer under Oracle: `asked · how · faces → answer`."""
+        return self.record(
+            Part.ORACLE,
+            asked,
+            kind=kind,
+            working=" · ".join(filter(None, [how, self.unrecorded_faces()])),
+            answer=answer.text,
+            detail=answer.note,
+            outcomes=answer.outcomes,
+            total=answer.total,
+        )
 
     def bring_in(self, kind: type[L], name: str) -> L:
         """The thread or element of this name: made if new, restored if pruned, and touched."""

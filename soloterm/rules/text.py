@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 MAX_TEXT = 100_000
 MAX_NAME = 200
@@ -50,6 +51,14 @@ def shorten(text: str, length: int = 60) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """`1 entry`, `2 entries`."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def percent(chance: SupportsFloat) -> str:
+    """A chance as a whole percentage, which is never 0% or 100% unless it is certain."""
+    share = float(chance)
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,10 +29,15 @@ def words_since(db: Session, scene: int) -> str:
     return " ".join(db.exec(query.order_by(*order).limit(2000)))
 
 
-def facts(db: Session) -> Sequence[tuple[int, int, str, int | None]]:
-    """The id, scene, text and retconning scene of everything ever Fixed, newest first."""
-    query = select(Entry.id, Entry.scene, Entry.text, Entry.retconned)
-    return db.exec(query.where(Entry.field == Part.FIXED).order_by(col(Entry.id).desc())).all()
+def facts(db: Session, needles: Sequence[str]) -> list[tuple[int, int, str]]:
+    """The id, scene and text of each standing fact that holds every needle, newest first."""
+    query = select(Entry.id, Entry.scene, Entry.text, Entry.answer).where(
+        Entry.field == Part.FIXED, col(Entry.retconned).is_(None), *map(_holds, needles)
+    )
+    return [
+        (entry, scene, db.get_one(Entry, entry).line if answer else text)
+        for entry, scene, text, answer in db.exec(query.order_by(col(Entry.id).desc())).all()
+    ]
 
 
 def settled(db: Session, question: str, most: int = 3) -> list[Entry]:

@@ -104,6 +104,11 @@ def last_scenes(db: Session, count: int | None = None) -> Sequence[Scene]:
     return db.exec(select(Scene).order_by(col(Scene.number).desc()).limit(count)).all()
 
 
+def titles(db: Session) -> Sequence[tuple[int, str]]:
+    """Each scene's number and title, newest first."""
+    return db.exec(select(Scene.number, Scene.title).order_by(col(Scene.number).desc())).all()
+
+
 def scenes_beyond(db: Session, number: int, back: bool, count: int) -> Sequence[Scene]:
     """The scenes up to and with `number`, newest first; or those after it, oldest first."""
     at = col(Scene.number)

@@ -15,7 +15,7 @@ class Listed(SQLModel):
     id: int = Field(default=None, primary_key=True)
     name: str
     key: str = Field(unique=True)
-    status: str = Field(default="active", index=True)
+    status: str = "active"
     note: str = ""
     touched: int = 0
     position: int = Field(default=0, index=True)
@@ -53,9 +53,13 @@ def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
 
 
+def names_and_notes(db: Session, kind: type[Listed]) -> Sequence[tuple[str, str]]:
+    return db.exec(select(kind.name, kind.note)).all()
+
+
 def newest(db: Session, kind: type[L], count: int) -> list[L]:
     """The last `count` active ones, in the player's order."""
-    query = select(kind).where(kind.status + "" == "active").order_by(col(kind.position).desc())
+    query = select(kind).where(kind.status == "active").order_by(col(kind.position).desc())
     return list(db.exec(query.limit(count)))[::-1]
 
 

@@ -1,0 +1,150 @@
+"""Settings, help and the palette."""
+
+from collections.abc import Iterable
+from inspect import cleandoc
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Name, Word, parameters
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Action, action, registry, topic
+from soloterm.actions.reply import Item, Listing, Page, Reply, Request, shown
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import choose, either
+from soloterm.rules.settings import PRESETS, SETTINGS
+from soloterm.store.areas import memos
+
+_SWITCHED = {"yes": "on", "true": "on", "no": "off", "false": "off"}
+
+
+def _values(key: str) -> Iterable[str]:
+    return SETTINGS[key].values if key in SETTINGS else ()
+
+
+class SetArgs(Args):
+    key: Annotated[str, Word(choices=lambda *_: ["title", *SETTINGS])] = ""
+    value: Annotated[str, Name(after=_values)] = ""
+
+
+def _key(typed: str) -> str:
+    return choose(typed, ["title", *SETTINGS], str, "setting")
+
+
+def _preview_set(play: Play, args: SetArgs) -> str:
+    if not args.key:
+        return "List the settings"
+    key = _key(args.key)
+    if key == "title":
+        return "Rename the campaign"
+    choice = SETTINGS[key]
+    return f"{key}: {either(choice.values)} (now {play.setting(key)})  ·  {choice.summary}"
+
+
+@action("set", "app", example="/set oracle ladder", preview=_preview_set)
+def set_(play: Play, args: SetArgs) -> Reply:
+    """Change a setting of this campaign, or list them all. Presets can be mixed at any time."""
+    if not args.key:
+        items = [
+            Item(key, play.setting(key), f"{c.summary}\n\n{either(c.values)}", f"/set {key}")
+            for key, c in SETTINGS.items()
+        ]
+        title = Item("title", memos.title(play.db), "the campaign's name", "/set title ")
+        return shown(Listing("Settings", [*items, title], "change"))
+    key = _key(args.key)
+    if key == "title":
+        if not args.value:
+            raise Refusal("Give the new title: /set title The Salt Road")
+        memos.remember(play.db, key, args.value)
+        return Reply(f"The campaign is called {args.value}.")
+    values, now = SETTINGS[key].values, play.setting(key)
+    if not args.value:
+        items = [Item(v, "now" if v == now else "", then=f"/set {key} {v}") for v in values]
+        return shown(Listing(f"{key}: {SETTINGS[key].summary}", items, "set", values.index(now)))
+    value = _SWITCHED.get(args.value.lower(), args.value.lower().replace(" ", "-"))
+    if value not in values:
+        raise Refusal(f"{key} cannot be “{args.value}”. Choose {either(values)}.")
+    if key == "rules":
+        for covered in PRESETS[value].settings:
+            memos.remember(play.db, covered, None)
+    memos.remember(play.db, key, value)
+    return Reply(f"Set {key} to {value}.")
+
+
+def explained(command: Action) -> str:
+    """A command's help, in the form of `Page.text`."""
+    paragraphs = [" ".join(part.replace("`", "").split()) for part in command.help.split("\n\n")]
+    return "\n\n".join([f"# {command.usage}", *paragraphs, f"For example:  {command.example}"])
+
+
+def _command_item(play: Play, command: Action) -> Item:
+    reason = command.unavailable(play) if command.unavailable else None
+    takes_words = any(parameter.positional for parameter in parameters(command.args))
+    return Item(
+        f"/{command.name}",
+        reason or command.summary,
+        explained(command) + (f"\n\n# Not now\n{reason}" if reason else ""),
+        f"/{command.name}" + (" " if takes_words else ""),
+        muted=reason is not None,
+    )
+
+
+@action("commands", "app", example="/commands", writes=False)
+def commands(play: Play, _: Args) -> Reply:
+    """Search every command: the palette."""
+    return shown(Listing("Commands", [_command_item(play, c) for c in registry().in_order()], "use"))
+
+
+class HelpArgs(Args):
+    topic: Annotated[
+        str, Name(choices=lambda *_: [*registry().topics, *registry().actions])
+    ] = ""
+
+
+@action("help", "app", example="/help oracles", writes=False)
+def help_(play: Play, args: HelpArgs) -> Reply:
+    """Read about playing, a procedure or a command."""
+    topics = registry().topics
+    if not args.topic:
+        items = [
+            Item(name, cleandoc(page.write.__doc__ or "").rstrip("."), page.write(play), f"/help {name}")
+            for name, page in sorted(topics.items(), key=lambda pair: pair[0] not in ("playing", "keys"))
+        ]
+        items += [_command_item(play, command) for command in registry().in_order()]
+        return shown(Listing("Help", items, "open"))
+    every = [*topics, *(f"/{name}" for name in registry().actions)]
+    typed = args.topic.lower()
+    name = choose(f"/{typed}" if f"/{typed}" in every and typed not in topics else typed, every, str, "help topic")
+    if name in topics:
+        return shown(Page(name.title(), topics[name].write(play)))
+    return shown(Page(name, explained(registry().action(name[1:]))))
+
+
+@action("quit", "app", example="/quit", writes=False)
+def quit_(_: Play, __: Args) -> Reply:
+    """Leave. Everything is already saved, even a half-typed line."""
+    return Reply("Everything is saved.", show=Request("quit"))
+
+
+@topic("playing")
+def _playing(_: Play) -> str:
+    """What to type: the whole play language on one page."""
+    return """\
+# Type a line, and press Enter
+| The gate hangs open.    story, for Turn
+| Is there a sentry?      ask, at even odds
+| Is there a sentry?+     likely; ?- unlikely
+| What is in the chest??  an open question
+| = he is half asleep     your reading of it
+| d20+3 vs 15 climb       roll dice
+| ! the gate is barred    a fact, for Fixed
+| > who barred it?        a lead, for Next
+| # Find the carter       open a thread
+| @Miller  @"Old Tom"     link an element
+| g2 -3                   damage, in a fight
+| Is he honest? [6,3]     use your own dice
+| /scene The Mill         a command
+
+The line above the prompt says what Enter will do. Tab completes, and Up recalls. Every line is \
+saved before you see it, and /undo takes back anything.
+
+Prose stays prose. A line that opens with a dash or a quotation mark is dialogue, a line that \
+ends in a full stop never rolls, and several lines pasted together are always story."""

@@ -1,0 +1,151 @@
+"""Meeting things: reactions, parleys and encounters."""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from soloterm.actions.areas.lists import Stance, element_names
+from soloterm.actions.arguments import Args, Name, Option
+from soloterm.actions.pages import table_section
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules import reactions
+from soloterm.rules.answer import Answer
+from soloterm.rules.encounters import yoma_encounter
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import choose
+from soloterm.rules.tables.rolling import draw
+from soloterm.rules.text import unmarked
+from soloterm.store.areas import lists, memos
+from soloterm.store.areas.lists import Element
+
+LAST_ROLL = 3
+
+
+class ParleyArgs(Args):
+    mod: Annotated[int, Field(ge=-2, le=2)] = 0
+    situation: Annotated[str, Option("A,B", lambda play, typed: reactions.SITUATIONS)] = ""
+
+    def modifier(self) -> int:
+        named = self.situation.lower().replace(",", " ").split()
+        return max(-2, min(self.mod + reactions.situation_modifier(named), 2))
+
+
+class ReactArgs(ParleyArgs):
+    name: Annotated[str, Name(choices=element_names)] = ""
+    using: Literal["one-page", "ladder"] | None = None
+    stance: Stance | None = None
+
+
+def _who(play: Play, typed: str) -> Element | None:
+    """The element that a name stands for. A stranger needs none."""
+    if "@" in typed:
+        return lists.named(play.db, Element, unmarked(typed))
+    with suppress(Refusal):
+        active = lists.listed(play.db, Element, "active")
+        return choose(typed, active, lambda element: element.name, "element") if typed else None
+    return None
+
+
+@action("react", "oracles", example="/react Miller", rolls=True)
+def react(play: Play, args: ReactArgs) -> Reply:
+    """Roll how someone takes to you.
+
+    The ladder procedure adds a stance (the element's own, unless you give one) and up to 2 either
+    way for the situation, as `mod` or by name.
+    """
+    play.mention(args.name)
+    element = _who(play, args.name)
+    name = play.touch(element).name if element else args.name
+    asked = f"Reaction of {name}" if name else "Reaction"
+    if (args.using or play.setting("reaction")) == "ladder":
+        stance = args.stance or (element and element.stance) or "neutral"
+        talk = {"name": name, "stance": reactions.STANCES[stance], "rolls": 0, "next": 0}
+        return _ladder(play, asked, talk, args)
+    if args.stance or args.modifier():
+        raise Refusal("The one-page reaction takes no modifiers. Add using:ladder, or drop them.")
+    memos.remember(play.db, "parley", None)
+    return play.consult("reaction", asked, "", reactions.react_one_page(play.dice, play.tables))
+
+
+def _ladder(play: Play, asked: str, talk: dict[str, Any], args: ParleyArgs) -> Reply:
+    stance, lean, rolls = talk["stance"], talk["next"], talk["rolls"]
+    modifier = stance + lean + args.modifier()
+    answer = reactions.react_ladder(modifier, play.dice, play.tables)
+    reply = play.consult("reaction", asked, f"2d6{modifier:+}" if modifier else "", answer)
+    band = answer.outcomes[0]
+    goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL
+    following = {**talk, "rolls": rolls + 1, "next": reactions.PARLEY[band]} if goes_on else None
+    memos.remember(play.db, "parley", following)
+    if goes_on:
+        reply.offers = [Offer("/parley", f"parley, at {reactions.PARLEY[band] + stance:+}")]
+    return reply
+
+
+def _no_parley(play: Play) -> str | None:
+    if memos.recall(play.db, "parley"):
+        return None
+    return (
+        "There is no parley to go on with. One follows a hostile, uncertain or open ladder "
+        "reaction, and the third roll stands."
+    )
+
+
+@action("parley", "oracles", example="/parley", rolls=True, unavailable=_no_parley)
+def parley(play: Play, args: ParleyArgs) -> Reply:
+    """Keep talking: roll the last ladder reaction again, at -4, 0 or +4 for how it went."""
+    talk = memos.recall(play.db, "parley")
+    return _ladder(play, f"Parley with {talk['name']}" if talk["name"] else "Parley", talk, args)
+
+
+class EncounterArgs(Args):
+    table: Annotated[str, Name()] = ""
+    using: Literal["yoma", "areas"] | None = None
+
+
+@action("encounter", "oracles", example="/encounter", rolls=True)
+def encounter(play: Play, args: EncounterArgs) -> Reply:
+    """Roll what you meet: a yoma and its Scent, an area's encounter, or a row of any table."""
+    using = args.using or ("yoma" if play.setting("rules") == "yoma" else "areas")
+    if using == "yoma" and not args.table:
+        reply = play.consult("encounter", "Encounter", "", yoma_encounter(play.dice, play.tables))
+        creature = reply.outcomes[0].title()
+    else:
+        table = play.tables.choose(args.table).id if args.table else "one-page/encounter"
+        drawn = draw(play.tables, table, play.dice)
+        answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
+        reply = play.consult("encounter", "Encounter", "", answer)
+        creature = ""
+    reply.offers = [
+        Offer(f"/foe {creature}", f"face the {creature}" if creature else "name a foe"),
+        Offer(f"/react {creature}".strip(), "roll its reaction"),
+    ]
+    return reply
+
+
+@topic("meetings")
+def _meetings(play: Play) -> str:
+    """Reactions, parleys and encounters."""
+    attitudes = ("attitudes", "friendly", "neutral", "hostile")
+    one_page = "\n\n".join(table_section(play, f"one-page/{name}") for name in attitudes)
+    situations = ", ".join(f"{name} {value:+}" for name, value in reactions.SITUATIONS.items())
+    return f"""\
+This campaign's /react uses {play.setting("reaction")}. /set reaction changes that.
+
+The one-page reaction is a d6 for the attitude, then a d6 for what they do.
+
+{one_page}
+
+The ladder is 2d6, +2 for a friendly stance and -2 for an unfriendly one. Situations (values ours) \
+add at most 2 either way: {situations}. The middle three bands invite a /parley at -4, 0 or +4, \
+with the stance again. The third roll stands.
+
+{table_section(play, "solus/reactions")}
+
+For a yoma, first ask whether you meet one. /encounter then rolls the creature and its Scent.
+
+{table_section(play, "yoma/creatures")}
+
+{table_section(play, "yoma/scents")}"""

@@ -1,0 +1,206 @@
+"""Asking the oracles, and rolling dice."""
+
+from typing import Annotated, Literal
+
+from soloterm.actions.areas.writing import links_in
+from soloterm.actions.arguments import Args, Text
+from soloterm.actions.deck import deck_of
+from soloterm.actions.pages import table_section
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Offer, Preview, Reply
+from soloterm.rules import inspiration, oracles
+from soloterm.rules.checks import check
+from soloterm.rules.dice.notation import RollLine, split_roll
+from soloterm.rules.dice.odds import chance
+from soloterm.rules.text import percent, shorten
+from soloterm.store.areas import lists
+from soloterm.store.areas.journal import Part
+from soloterm.store.areas.lists import Element, Thread
+
+_AFTER_EVENT = {
+    "new-thread": Offer("# ", "open the new thread"),
+    "new-element": Offer("/element ", "name the new element"),
+}
+
+
+class AskArgs(Args):
+    text: Annotated[str, Text("QUESTION")] = ""
+    odds: Literal["very-likely", "likely", "even", "unlikely", "very-unlikely"] = "even"
+    oracle: Literal["one-page", "ladder", "twist"] | None = None
+
+
+def _preview_ask(play: Play, args: AskArgs) -> Preview:
+    yes = percent(oracles.yes_chance(args.oracle or play.setting("oracle"), args.odds))
+    odds = args.odds.replace("-", " ")
+    return Preview(f"Ask · {odds} · {yes} yes{links_in(play, args.text)}", question=args.text)
+
+
+@action("ask", "oracles", example="Is there a sentry?+", rolls=True, preview=_preview_ask)
+def ask(play: Play, args: AskArgs) -> Reply:
+    """Ask a yes/no question. Short form: end with ?
+
+    Add + after the mark for likely and - for unlikely; the ladder oracle also takes ++ and --.
+    """
+    answer = oracles.ask(args.oracle or play.setting("oracle"), args.odds, play.dice)
+    reply = play.consult("ask", args.text, args.odds.replace("-", " "), answer)
+    if "random-event" in answer.outcomes:
+        happened = event(play, Args())
+        reply.text += f"\n{happened.text}"
+        reply.headline += ", and a random event"
+        reply.outcomes = [*reply.outcomes, *happened.outcomes]
+        reply.offers = happened.offers
+    return reply
+
+
+class OpenArgs(Args):
+    text: Annotated[str, Text("QUESTION")] = ""
+    using: Literal["cards", "prompts"] | None = None
+
+
+def _preview_open(play: Play, args: OpenArgs) -> Preview:
+    how = "draw a card" if (args.using or play.setting("open")) == "cards" else "roll two prompts"
+    return Preview(f"Open question · {how}{links_in(play, args.text)}", question=args.text)
+
+
+@action("open", "oracles", example="What is in the chest??", rolls=True, preview=_preview_open)
+def open_(play: Play, args: OpenArgs) -> Reply:
+    """Ask an open question, for a card or a pair of prompts to read. Short form: end with ??"""
+    if (args.using or play.setting("open")) == "cards":
+        with deck_of(play) as deck:
+            answer = inspiration.draw_card(deck, play.dice, play.tables)
+    else:
+        answer = inspiration.draw_prompts(play.dice, play.tables)
+    return play.consult("open", args.text, "", answer)
+
+
+@action("event", "oracles", example="/event", rolls=True)
+def event(play: Play, _: Args) -> Reply:
+    """Roll a random event, which stirs a thread or an element, or calls for a new one."""
+    threads = {item.name: item for item in lists.listed(play.db, Thread, "active")}
+    elements = {item.name: item for item in lists.listed(play.db, Element, "active")}
+    happened = inspiration.random_event(list(threads), list(elements), play.dice, play.tables)
+    kind = happened.answer.outcomes[0]
+    reply = play.consult("event", "Random event", "", happened.answer)
+    if happened.subject is None:
+        reply.offers = [_AFTER_EVENT[kind]]
+    elif kind == "advance-thread":
+        play.touch(threads[happened.subject])
+    else:
+        play.touch(elements[happened.subject])
+    return reply
+
+
+class RollArgs(Args):
+    text: Annotated[str, Text("DICE")]
+
+    def line(self) -> RollLine:
+        line = split_roll(self.text, insist=True)
+        assert line is not None
+        return line
+
+
+def _preview_roll(_: Play, args: RollArgs) -> str:
+    line = args.line()
+    dice, target = line.expression, line.target
+    parts = [f"Roll {dice.text}" + (f" {target}" if target else "")]
+    if target and (success := chance(dice, target)) is not None:
+        parts.append(f"{percent(success)} success")
+    elif dice.minimum is not None:
+        most = "or more" if dice.maximum is None else f"to {dice.maximum}"
+        parts.append(f"{dice.minimum} {most}")
+    return " · ".join(filter(None, [*parts, shorten(line.label, 40)]))
+
+
+@action("roll", "oracles", example="d20+3 vs 15 climb the wall", rolls=True, preview=_preview_roll)
+def roll(play: Play, args: RollArgs) -> Reply:
+    """Roll dice, with a label and a target if you like. Short form: start with a die
+
+    `vs N` is to meet or beat, and `under N` is N or less. With yoma fights, doubles on 2d10
+    against a target are a critical or a fumble.
+    """
+    line = args.line()
+    rolled = check(line, play.dice, doubles=play.setting("fights") == "yoma")
+    reply = play.record(
+        Part.TURN,
+        line.label,
+        kind="roll",
+        working=rolled.working,
+        answer=rolled.answer,
+        outcomes=rolled.outcomes,
+        total=rolled.total,
+    )
+    reply.asked = reply.asked or rolled.working.partition(" · ")[0]
+    return reply
+
+
+def _odds_table(oracle: str) -> str:
+    offered = oracles.odds_on_offer(oracle)[::-1]
+    columns = [oracles.outcome_odds(oracle, odds) for odds in offered]
+    heads = [odds.replace("very-", "v.") for odds in offered]
+    lines = [f"| {'':12}" + "".join(f"{head:>{len(head) + 2}}" for head in heads)]
+    for outcome in columns[0]:
+        cells = (f"{percent(c[outcome]):>{len(h) + 2}}" for c, h in zip(columns, heads, strict=True))
+        lines.append(f"| {outcome:12}" + "".join(cells))
+    return "\n".join(lines)
+
+
+@topic("oracles")
+def _oracles(play: Play) -> str:
+    """The three yes/no oracles, their odds, and random events."""
+    return f"""\
+This campaign asks {play.setting("oracle")}. /set oracle changes that. Accepting the answer is \
+your promise to yourself: the app reminds you of what is settled, and never polices.
+
+# one-page · One Page Solo Engine
+A d6 answers: yes on 3+ if likely, 4+ if even, 5+ if unlikely. A second d6 adds “but” on a 1 and \
+“and” on a 6.
+{_odds_table("one-page")}
+
+# ladder · Solus
+One d6, and low is yes: 3 or less at even odds, one more or fewer for each step. After a 6, \
+a second d6 of 1-2 brings a random event.
+{_odds_table("ladder")}
+
+# twist · Konsei Reiyotan
+2d10, +2 if likely, -2 if unlikely: 15+ is yes, and; 11+ yes; 7+ no, but; less is no. Doubles are \
+a twist instead, good at 11+.
+{_odds_table("twist")}
+
+{table_section(play, "solus/events")}"""
+
+
+@topic("questions")
+def _questions(play: Play) -> str:
+    """Open questions: what the cards and the prompts mean."""
+    tables = ("one-page/ranks", "one-page/suits", "soloterm/situations", "soloterm/descriptors")
+    return f"""\
+This campaign answers ?? with {play.setting("open")}. /set open changes that.
+
+Cards come from a deck of 52 that is saved with the campaign and reshuffled when empty. Type a \
+real card as [QS], or dice instead (ours): a d12 for the rank, a d4 for the suit, and after a 12 \
+a d2 for queen or king. Prompts are two d66 rolls.
+
+""" + "\n\n".join(table_section(play, table) for table in tables)
+
+
+@topic("dice")
+def _dice(_: Play) -> str:
+    """Dice notation, and playing with real dice."""
+    return """\
+# Notation
+| 2d6+1  d%  4dF  d66   dice; + - * / and ( )
+| 4d6kh3  2d20kl1       keep highest, lowest
+| 4d6dl1  4d6dh1        drop lowest, highest
+| 2d6!  2d6!!           explode, compound
+| 2d6r1  2d6ro<3        reroll, reroll once
+| 2d6min2  2d6max5      limit each die
+| 5d10>=7  5d10>=7f<3   count successes
+| d20+3 vs 15 climb     meet or beat, with a label
+| d% under 45           45 or less
+
+# Real dice
+End any line that rolls with the faces you threw: Is he honest? [6,3]. They fill the dice in \
+order, and the app rolls any that remain. A d% is one face, a d66 two, and a card is QS or 10C.
+
+With /set dice manual the prompt asks for each die instead of rolling it."""

@@ -1,0 +1,78 @@
+"""Pruning: archiving threads and elements that the story has left behind."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from soloterm.actions.areas.lists import KINDS, OneOfThem, meant, names
+from soloterm.actions.arguments import Name
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering
+from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
+from soloterm.rules.text import shorten
+from soloterm.store.areas import journal
+from soloterm.store.areas.lists import Listed
+from soloterm.views.lists import STALE_AFTER, addressed, label, stale
+
+
+def _names(items: list[Listed]) -> str:
+    more = f" and {len(items) - 3} more" if len(items) > 3 else ""
+    return ", ".join(shorten(item.name, 30) for item in items[:3]) + more
+
+
+def prune_notice(play: Play) -> str:
+    """A line to add when a scene ends, or nothing if there is nothing to prune."""
+    left = stale(play.db)
+    return f"\nUntouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
+
+
+@offering(20)
+def _prune_between_scenes(play: Play) -> Iterator[Offer]:
+    scene = journal.last_scene(play.db)
+    between = scene and (scene.ended or journal.Part.TURN not in journal.fields_used(play.db, scene.number))
+    if between and (left := stale(play.db)):
+        yield Offer("/prune", f"prune {_names(left)}")
+
+
+class PruneArgs(OneOfThem):
+    name: Annotated[str, Name(choices=names(KINDS, "active"), limit=500)] = ""
+    all: bool = False
+
+
+def _preview_prune(play: Play, args: PruneArgs) -> str:
+    if args.name:
+        return f"Prune “{shorten(meant(play, args.name, args.list, 'active').name)}”"
+    return f"{'Prune' if args.all else 'Choose from'} what has gone untouched for {STALE_AFTER} scenes"
+
+
+@action("prune", "lists", example="/prune Miller", preview=_preview_prune)
+def prune(play: Play, args: PruneArgs) -> Reply:
+    """Archive a thread or an element. Nothing is deleted.
+
+    With no name it lists those left untouched for three scenes, and `all:yes` prunes those.
+    """
+    chosen = [meant(play, args.name, args.list, "active")] if args.name else stale(play.db)
+    if not chosen:
+        return Reply(f"Nothing has gone untouched for {STALE_AFTER} scenes.")
+    if not (args.name or args.all):
+        items = [
+            Item(i.name, f"{label(i)} · scene {i.touched}", then=f"/prune {addressed(i)}")
+            for i in chosen
+        ]
+        every = Item("All of these", then="/prune all:yes")
+        return shown(Listing(f"Untouched for {STALE_AFTER} scenes", [*items, every], "prune"))
+    for item in chosen:
+        item.status = "pruned"
+    more = [Offer("/prune", "prune another")] if stale(play.db) else []
+    return Reply(f"Pruned: {_names(chosen)}", offers=more, pane="lists")
+
+
+class RestoreArgs(OneOfThem):
+    name: Annotated[str, Name(choices=names(KINDS, "pruned", "resolved"), limit=500)]
+
+
+@action("restore", "lists", example="/restore Miller")
+def restore(play: Play, args: RestoreArgs) -> Reply:
+    """Bring back a pruned or resolved thread or element."""
+    item = play.touch(meant(play, args.name, args.list, "pruned", "resolved"))
+    item.status = "active"
+    return Reply(f"Restored: {item.name}", pane="lists")

@@ -1,0 +1,14 @@
+"""Pieces of help pages."""
+
+from soloterm.actions.play import Play
+from soloterm.rules.tables.rolling import need
+
+
+def table_section(play: Play, table_id: str) -> str:
+    """A table as this campaign rolls it, under a heading that says whether it is ours."""
+    table = need(play.tables, table_id)
+    lines = [f"# {table.name} · {table.dice}" + (" · ours" if table.ours else "")]
+    for row in table.rows:
+        roll = "" if row.min is None else row.min if row.min == row.max else f"{row.min}-{row.max}"
+        lines.append(f"{roll:>5}  {row.text}")
+    return "\n".join(lines)

@@ -1,0 +1,80 @@
+"""The `soloterm` command itself, and what its subcommands share."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from soloterm import __version__
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import clean
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+EXAMPLES = """\b
+Examples:
+  soloterm                             choose a campaign, or start your first
+  soloterm mill.solo                   play this one, creating it if new
+  soloterm demo                        look round a finished campaign
+  soloterm new mill.solo --rules yoma
+  soloterm do mill.solo "Is the miller honest?+"
+  soloterm roll 4d6kh3 --times 6
+  soloterm export mill.solo --format html -o mill.html
+
+\b
+Shell completion (or zsh_source, or fish_source):
+  eval "$(_SOLOTERM_COMPLETE=bash_source soloterm)"
+"""
+
+
+class Failure(click.ClickException):
+    """A message on standard error, and exit status 2."""
+
+    exit_code = 2
+
+
+def say(text: str) -> None:
+    """Print a line at once, with nothing in it that a terminal would obey."""
+    click.echo(clean(text))
+
+
+def say_json(value: Any) -> None:
+    """Print one JSON value on one line."""
+    click.echo(json.dumps(value))
+
+
+class Root(click.Group):
+    """Takes a first word that is no subcommand as a campaign to play."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands:
+            args = ["play", *args]
+        return super().resolve_command(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        found = super().shell_complete(ctx, incomplete)
+        return found or [CompletionItem(incomplete, type="file")]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise Failure(clean(str(refusal))) from None
+
+
+@click.group(
+    cls=Root,
+    invoke_without_command=True,
+    subcommand_metavar="[FILE | COMMAND [ARGS]...]",
+    epilog=EXAMPLES,
+)
+@click.version_option(__version__, prog_name="soloterm", message="%(prog)s %(version)s")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Play a whole tabletop RPG campaign alone, in one terminal window."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(main.commands["play"])

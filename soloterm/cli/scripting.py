@@ -1,0 +1,103 @@
+"""Playing and rolling without the screen."""
+
+import random
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from soloterm.actions.reply import Reply, Request
+from soloterm.cli.root import FILE, main, say, say_json
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import shorten
+
+# Dialogue and negative numbers start with a dash, and are no options.
+DASHES_ARE_TEXT = {"ignore_unknown_options": True}
+MOST_TIMES = 1_000_000
+
+json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object on each line.")
+seed_option = click.option("--seed", type=int, help="Make the dice repeatable.")
+
+
+def _no_options_in(words: tuple[str, ...]) -> None:
+    for word in words:
+        if re.fullmatch(r"--[a-z][\w=-]*", word):
+            raise click.NoSuchOption(word)
+
+
+def _tell(reply: Reply, as_json: bool) -> None:
+    if as_json:
+        say_json(reply.as_json())
+    else:
+        say(reply.text)
+
+
+def _standard_input() -> Iterator[str]:
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        try:
+            yield line.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise Refusal(f"line {number} is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+@main.command(context_settings=DASHES_ARE_TEXT)
+@click.argument("file", type=FILE)
+@click.argument("lines", nargs=-1, metavar="[LINE]...")
+@json_option
+@seed_option
+def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> None:
+    """Play lines as if typed, or lines from standard input.
+
+    It stops at the first line that is refused. The lines before it stay.
+
+    \b
+      soloterm do mill.solo "/scene The Loft" "Is anything alive up here?+"
+      soloterm do mill.solo --json < evening.txt
+    """
+    from soloterm.game import Game
+
+    _no_options_in(lines)
+    with Game.open(file, seed) as game:
+        for number, line in enumerate(lines or _standard_input(), 1):
+            if not line.strip():
+                continue
+            try:
+                reply = game.play(line) if as_json else game.run(game.understand(line), line)
+            except Refusal as refusal:
+                raise Refusal(f"line {number} ({shorten(line)}): {refusal}") from None
+            _tell(reply, as_json)
+            if reply.show == Request("quit"):
+                break
+
+
+@main.command(context_settings=DASHES_ARE_TEXT)
+@click.argument("words", nargs=-1, required=True, metavar="EXPR")
+@click.option("--times", type=click.IntRange(1, MOST_TIMES), default=1, help="Roll this often.")
+@seed_option
+@json_option
+def roll(words: tuple[str, ...], times: int, seed: int | None, as_json: bool) -> None:
+    """Roll dice, with no campaign.
+
+    \b
+      soloterm roll 2d6+1
+      soloterm roll "d20+3 vs 15" --times 3
+    """
+    from soloterm.rules.checks import check
+    from soloterm.rules.dice.notation import split_roll
+    from soloterm.rules.dice.source import Dice
+    from soloterm.rules.dice.typed import without_faces
+
+    _no_options_in(words)
+    text, faces = without_faces(" ".join(words).strip())
+    line = split_roll(text, insist=True)
+    assert line is not None
+    rng = random.Random(seed)
+    for _ in range(times):
+        dice = Dice(rng, faces)
+        rolled = check(line, dice)
+        dice.finish()
+        asked = " · ".join(filter(None, [line.label, rolled.working]))
+        reply = Reply(f"{asked} → {rolled.answer}", rolled.outcomes, rolled.total, faces=dice.faces)
+        _tell(reply, as_json)

@@ -1,0 +1,1 @@
+"""A campaign written out: a file for each format."""

@@ -1,0 +1,26 @@
+"""Real dice: the `[6,3]` at the end of a line."""
+
+import re
+
+from soloterm.rules.dice.source import read_card
+
+_FACE = re.compile(r"[-+−]?\d+|[-+−?]")
+
+
+def split_faces(text: str) -> list[str]:
+    """Faces separated by commas or spaces."""
+    return text.replace(",", " ").replace("，", " ").split()
+
+
+def without_faces(line: str) -> tuple[str, list[str]]:
+    """The line before its closing `[…]`, and what the brackets list."""
+    body, bracket, inside = line.rpartition("[")
+    faces = split_faces(inside[:-1])
+    if bracket and inside.endswith("]") and faces and "]" not in inside[:-1]:
+        return body.rstrip(), faces
+    return line, []
+
+
+def like_faces(faces: list[str]) -> bool:
+    """Whether brackets were meant as dice, rather than as text such as `[sic]`."""
+    return any(_FACE.fullmatch(face) or read_card(face) for face in faces)

@@ -1,0 +1,81 @@
+"""Threads and elements, and what the journal knows of each."""
+
+from dataclasses import dataclass
+
+from soloterm.rules.names import quoted
+from soloterm.rules.text import fold, unmarked
+from soloterm.store import search
+from soloterm.store.areas import journal, lists
+from soloterm.store.areas.lists import Element, Listed, Thread
+from soloterm.store.campaign import Db
+
+STALE_AFTER = 3
+MOST_SHOWN = 100
+
+
+def label(item: Listed) -> str:
+    """`faction · friendly`, `thread · resolved`."""
+    parts = [item.kind, item.stance] if isinstance(item, Element) else ["thread"]
+    return " · ".join(filter(None, [*parts, "" if item.status == "active" else item.status]))
+
+
+def addressed(item: Listed) -> str:
+    """The words that name exactly this thread or element in a command."""
+    return f"list:{type(item).__name__.lower()} {quoted(item.name)}"
+
+
+def _needle(name: str) -> str:
+    """A name as a whole word of folded text; scripts without spaces have no word edges."""
+    folded = fold(name)
+    return folded.strip() if max(folded) >= "\u0e00" else folded
+
+
+def stale(db: Db) -> list[Listed]:
+    """What is active, but has not been linked, noted, picked or named in the last scenes."""
+    scene = journal.last_scene(db)
+    since = (scene.number + scene.ended if scene else 0) - STALE_AFTER
+    left = [*lists.untouched(db, Thread, since), *lists.untouched(db, Element, since)]
+    words = search.words_since(db, since) if left else ""
+    return [item for item in left if _needle(item.name) not in words]
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """The standing facts and the scenes that link or name something, by scene number."""
+
+    facts: list[tuple[int, str]]
+    scenes: list[tuple[int, str]]
+
+
+def dossier(db: Db, item: Listed) -> Dossier:
+    entries = list(search.containing(db, [_needle(item.name)]))
+    if isinstance(item, Element):
+        entries += lists.linked_to(db, item)
+    facts = {
+        entry.id: (entry.scene, unmarked(entry.line))
+        for entry in entries
+        if entry.field == journal.Part.FIXED and entry.retconned is None
+    }
+    titles = dict(journal.titles(db))
+    scenes = sorted({entry.scene for entry in entries})
+    return Dossier(
+        [facts[number] for number in sorted(facts)],
+        [(number, titles[number] or "untitled") for number in scenes],
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class ListRow:
+    name: str
+    label: str
+    address: str
+
+
+def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
+    """The active threads, and the newest active elements."""
+    threads: list[Listed] = [*lists.listed(db, Thread, "active")]
+    elements: list[Listed] = [*lists.newest(db, Element, MOST_SHOWN)]
+    return (
+        [ListRow(item.name, "", addressed(item)) for item in threads],
+        [ListRow(item.name, label(item), addressed(item)) for item in elements],
+    )
