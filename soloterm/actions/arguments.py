@@ -186,7 +186,8 @@ def _tidy(value: Any, parameter: Parameter) -> Any:
         return value
     if len(value) > parameter.arg.limit:
         raise Refusal(
-            f"{parameter.label} has {len(value):,} characters; the limit is {parameter.arg.limit:,}."
+            f"{parameter.label} has {len(value):,} characters; "
+            f"the limit is {parameter.arg.limit:,}."
         )
     value = clean(value)
     if not isinstance(parameter.arg, Text):

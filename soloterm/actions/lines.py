@@ -1,4 +1,4 @@
-"""The play language: what a typed line means, and running it. Prose is never taken for a command."""
+"""The play language: what a typed line means, and running it. Prose is never a command."""
 
 import re
 
@@ -96,4 +96,5 @@ def prepare(play: Play, call: Call) -> tuple[Action, Args]:
 def perform(play: Play, call: Call) -> Reply:
     """Run a call on the play's dice, inside its transaction."""
     action, args = prepare(play, call)
-    return action.run(play, args)
+    attempts = (attempt(play, args) for attempt in registry().extensions.get(action.name, ()))
+    return next(filter(None, attempts), None) or action.run(play, args)

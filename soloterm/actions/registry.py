@@ -77,6 +77,7 @@ class Topic:
 
 
 Shorthand = Callable[[Play, str], Call | None]
+Extension = Callable[[Play, Any], Reply | None]
 Offering = Callable[[Play], Iterable[Offer]]
 Recap = Callable[[Play], Iterable[tuple[str, str]]]
 
@@ -88,6 +89,7 @@ class Registry:
     shorthands: list[Shorthand] = field(default_factory=list)
     offerings: list[tuple[int, Offering]] = field(default_factory=list)
     recaps: list[Recap] = field(default_factory=list)
+    extensions: dict[str, list[Extension]] = field(default_factory=dict)
 
     def action(self, name: str) -> Action:
         """The action of this name; an unknown one is refused with the nearest."""
@@ -96,8 +98,12 @@ class Registry:
         from rapidfuzz import fuzz, process
 
         starting = [known for known in self.actions if known.startswith(name.lower())]
-        nearest = process.extractOne(name[:40].lower(), starting or list(self.actions), scorer=fuzz.ratio)
-        hint = f"Did you mean /{nearest[0]}?" if nearest and nearest[1] >= 40 else "/help lists them."
+        nearest = process.extractOne(
+            name[:40].lower(), starting or list(self.actions), scorer=fuzz.ratio
+        )
+        hint = (
+            f"Did you mean /{nearest[0]}?" if nearest and nearest[1] >= 40 else "/help lists them."
+        )
         raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
 
     def in_order(self) -> list[Action]:
@@ -140,6 +146,16 @@ def shorthand(read: Shorthand) -> Shorthand:
     """Declare a reader for lines that would otherwise be story. It runs on every keystroke."""
     _REGISTRY.shorthands.append(read)
     return read
+
+
+def extends(name: str) -> Callable[[Extension], Extension]:
+    """Declare a first try at another area's action. Returning None passes it on."""
+
+    def declare(attempt: Extension) -> Extension:
+        _REGISTRY.extensions.setdefault(name, []).append(attempt)
+        return attempt
+
+    return declare
 
 
 def offering(urgency: int) -> Callable[[Offering], Offering]:

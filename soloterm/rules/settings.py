@@ -14,7 +14,9 @@ class Choice:
 
 
 SETTINGS = {
-    "rules": Choice("the preset; resets the settings that it covers", ("one-page", "solus", "yoma")),
+    "rules": Choice(
+        "the preset; resets the settings that it covers", ("one-page", "solus", "yoma")
+    ),
     "oracle": Choice("the yes/no oracle", ("one-page", "ladder", "twist")),
     "open": Choice("what answers an open question", ("cards", "prompts")),
     "reaction": Choice("the reaction procedure", ("one-page", "ladder")),

@@ -1,6 +1,6 @@
 """What lies on the desk and is no part of the story, so undo leaves it alone.
 
-That is the unsent draft, an open editor's text, the lines that Up recalls, and the last time played.
+That is the unsent draft, an open editor's text, the lines that Up recalls, and when last played.
 """
 
 from sqlmodel import Session

@@ -18,7 +18,9 @@ def play(game, *lines):
 def dump(path):
     """Every row of the story, read without soloterm."""
     with closing(sqlite3.connect(path)) as db:
-        names = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")}
+        names = {
+            name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")
+        }
         return {
             name: db.execute(f'SELECT * FROM "{name}" ORDER BY id').fetchall()
             for name in sorted(names - UNTRACKED)

@@ -90,13 +90,13 @@ def _command_item(play: Play, command: Action) -> Item:
 @action("commands", "app", example="/commands", writes=False)
 def commands(play: Play, _: Args) -> Reply:
     """Search every command: the palette."""
-    return shown(Listing("Commands", [_command_item(play, c) for c in registry().in_order()], "use"))
+    return shown(
+        Listing("Commands", [_command_item(play, c) for c in registry().in_order()], "use")
+    )
 
 
 class HelpArgs(Args):
-    topic: Annotated[
-        str, Name(choices=lambda *_: [*registry().topics, *registry().actions])
-    ] = ""
+    topic: Annotated[str, Name(choices=lambda *_: [*registry().topics, *registry().actions])] = ""
 
 
 @action("help", "app", example="/help oracles", writes=False)
@@ -105,14 +105,26 @@ def help_(play: Play, args: HelpArgs) -> Reply:
     topics = registry().topics
     if not args.topic:
         items = [
-            Item(name, cleandoc(page.write.__doc__ or "").rstrip("."), page.write(play), f"/help {name}")
-            for name, page in sorted(topics.items(), key=lambda pair: pair[0] not in ("playing", "keys"))
+            Item(
+                name,
+                cleandoc(page.write.__doc__ or "").rstrip("."),
+                page.write(play),
+                f"/help {name}",
+            )
+            for name, page in sorted(
+                topics.items(), key=lambda pair: pair[0] not in ("playing", "keys")
+            )
         ]
         items += [_command_item(play, command) for command in registry().in_order()]
         return shown(Listing("Help", items, "open"))
     every = [*topics, *(f"/{name}" for name in registry().actions)]
     typed = args.topic.lower()
-    name = choose(f"/{typed}" if f"/{typed}" in every and typed not in topics else typed, every, str, "help topic")
+    name = choose(
+        f"/{typed}" if f"/{typed}" in every and typed not in topics else typed,
+        every,
+        str,
+        "help topic",
+    )
     if name in topics:
         return shown(Page(name.title(), topics[name].write(play)))
     return shown(Page(name, explained(registry().action(name[1:]))))

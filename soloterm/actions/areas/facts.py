@@ -81,8 +81,12 @@ def facts(play: Play, args: FactsArgs) -> Reply:
         for entry, scene, text in search.facts(play.db, _needles(args.text))
     ]
     if not items:
-        return Reply("No fact matches." if args.text else "No facts yet. Start a line with ! to fix one.")
-    return shown(Listing(f"World dictionary · {counted(len(items), 'fact')}", items, "go there", fuzzy=False))
+        return Reply(
+            "No fact matches." if args.text else "No facts yet. Start a line with ! to fix one."
+        )
+    return shown(
+        Listing(f"World dictionary · {counted(len(items), 'fact')}", items, "go there", fuzzy=False)
+    )
 
 
 class RetconArgs(Args):

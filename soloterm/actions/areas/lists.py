@@ -46,7 +46,9 @@ def meant(play: Play, typed: str, which: Which | None, *statuses: str) -> Listed
     whole = [item for kind in kinds if (item := lists.named(play.db, kind, typed))]
     fitting = [item for item in whole if not statuses or item.status in statuses]
     if len(fitting) > 1:
-        raise Refusal(f"A thread and an element are both “{typed}”. Add list:thread or list:element.")
+        raise Refusal(
+            f"A thread and an element are both “{typed}”. Add list:thread or list:element."
+        )
     if fitting:
         return fitting[0]
     if whole:

@@ -140,7 +140,9 @@ def _odds_table(oracle: str) -> str:
     heads = [odds.replace("very-", "v.") for odds in offered]
     lines = [f"| {'':12}" + "".join(f"{head:>{len(head) + 2}}" for head in heads)]
     for outcome in columns[0]:
-        cells = (f"{percent(c[outcome]):>{len(h) + 2}}" for c, h in zip(columns, heads, strict=True))
+        cells = (
+            f"{percent(c[outcome]):>{len(h) + 2}}" for c, h in zip(columns, heads, strict=True)
+        )
         lines.append(f"| {outcome:12}" + "".join(cells))
     return "\n".join(lines)
 

@@ -22,13 +22,17 @@ def _names(items: list[Listed]) -> str:
 def prune_notice(play: Play) -> str:
     """A line to add when a scene ends, or nothing if there is nothing to prune."""
     left = stale(play.db)
-    return f"\nUntouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
+    return (
+        f"\nUntouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
+    )
 
 
 @offering(20)
 def _prune_between_scenes(play: Play) -> Iterator[Offer]:
     scene = journal.last_scene(play.db)
-    between = scene and (scene.ended or journal.Part.TURN not in journal.fields_used(play.db, scene.number))
+    between = scene and (
+        scene.ended or journal.Part.TURN not in journal.fields_used(play.db, scene.number)
+    )
     if between and (left := stale(play.db)):
         yield Offer("/prune", f"prune {_names(left)}")
 
@@ -41,7 +45,9 @@ class PruneArgs(OneOfThem):
 def _preview_prune(play: Play, args: PruneArgs) -> str:
     if args.name:
         return f"Prune “{shorten(meant(play, args.name, args.list, 'active').name)}”"
-    return f"{'Prune' if args.all else 'Choose from'} what has gone untouched for {STALE_AFTER} scenes"
+    return (
+        f"{'Prune' if args.all else 'Choose from'} what has gone untouched for {STALE_AFTER} scenes"
+    )
 
 
 @action("prune", "lists", example="/prune Miller", preview=_preview_prune)

@@ -71,7 +71,9 @@ def overview(play: Play, _: Args) -> Reply:
     parts = []
     for number, (day, first, last, entries) in enumerate(journal.play_days(play.db), 1):
         when = long_date(date.fromisoformat(day))
-        scenes = [f"{n:>4}  {titles[n] or 'untitled'}" for n in range(first, last + 1) if n in titles]
+        scenes = [
+            f"{n:>4}  {titles[n] or 'untitled'}" for n in range(first, last + 1) if n in titles
+        ]
         heading = f"# Session {number} · {when} · {counted(entries, 'entry', 'entries')}"
         parts.append("\n".join([heading, *scenes]))
     if threads := lists.listed(play.db, Thread):

@@ -198,7 +198,9 @@ def opening(play: Play, args: OpeningArgs) -> Reply:
     """Start a scene from a ready opening: a premise, a goal and some questions to ask."""
     if not args.id:
         items = [
-            Item(o.title, f"{o.id} · {o.genre}", f"{o.premise}\n\nGoal: {o.goal}", f"/opening {o.id}")
+            Item(
+                o.title, f"{o.id} · {o.genre}", f"{o.premise}\n\nGoal: {o.goal}", f"/opening {o.id}"
+            )
             for o in openings().values()
         ]
         return shown(Listing("Openings", items, "begin"))

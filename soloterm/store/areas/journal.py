@@ -82,7 +82,9 @@ def dice_json(faces: Sequence[Face]) -> str:
 def folded_text(entry: Entry) -> str:
     """What searches look through. A bar sets the player's words apart from the app's."""
     words = fold(unmarked(f"{entry.text} {entry.reading}"))
-    return words + ("¦" + fold(f"{entry.answer} {entry.detail}") if entry.answer or entry.detail else "")
+    return words + (
+        "¦" + fold(f"{entry.answer} {entry.detail}") if entry.answer or entry.detail else ""
+    )
 
 
 @event.listens_for(Entry, "before_insert")
