@@ -1,0 +1,44 @@
+"""The foes that ship with soloterm."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from soloterm.content.bundled import read_data
+from soloterm.rules.fights.sheet import Sheet, Technique
+from soloterm.rules.fights.stats import write_stats
+
+_FILES = {"yoma": "yoma/bestiary.toml", "old-school": "soloterm/bestiary.toml"}
+
+
+@dataclass(frozen=True, slots=True)
+class Beast:
+    """One kind of foe. A yoma's `hd` is how it fights under other rules."""
+
+    name: str
+    family: str
+    hd: int
+    about: str
+    stats: dict[str, int | str]
+    techniques: tuple[Technique, ...]
+
+    def sheet(self) -> Sheet:
+        """A new sheet for one of them."""
+        sheet = Sheet(self.name, techniques=list(self.techniques))
+        write_stats(sheet, {key: str(value) for key, value in self.stats.items()}, foe=True)
+        return sheet
+
+
+@cache
+def bestiary() -> dict[str, Beast]:
+    """Every bundled foe, by id."""
+    return {
+        beast_id: _beast(family, **fields)
+        for family, file in _FILES.items()
+        for beast_id, fields in read_data(file)["foes"].items()
+    }
+
+
+def _beast(family: str, name: str, about: str, techniques: Any = (), **stats: Any) -> Beast:
+    known = tuple(Technique(**fields) for fields in techniques)
+    return Beast(name, family, stats["hd"], about, stats, known)

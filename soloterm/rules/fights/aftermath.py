@@ -1,0 +1,78 @@
+"""The end of a fight, and what follows it: binding wounds and funerals."""
+
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import health
+from soloterm.rules.fights.report import Report, counted
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import Combatant, Fight
+
+BINDABLE = 2
+DEFEATS = ("captured", "driven-off", "escaped-at-a-cost")
+
+
+def end(fight: Fight) -> str:
+    """Sum the fight up, and leave the heroes' sheets as they carry on."""
+    summary = _summary(fight)
+    for unit in fight.side(hero=True):
+        sheet = unit.sheet
+        if sheet.status in ("fled", "surrendered"):
+            sheet.status = "up"
+        if sheet.status == "up":
+            sheet.fate_spent = 0
+        sheet.conditions = [held for held in sheet.conditions if held.until is None]
+        if fight.heroic and fight.system == "old-school" and sheet.status != "dead":
+            sheet.bindable = max(0, min(BINDABLE, sheet.lost - unit.lost_before))
+    return summary
+
+
+def bind(sheet: Sheet, report: Report) -> None:
+    """Heroic mode: once after a fight, regain up to 2 of the HP lost in it."""
+    if not sheet.bindable:
+        raise Refusal(
+            f"{sheet.name} has nothing to bind. Wounds are bound once after a heroic fight, "
+            "for HP lost in it."
+        )
+    report.say(f"{sheet.name} binds their wounds")
+    health.heal(sheet, sheet.bindable, "old-school", True, report)
+    sheet.bindable = 0
+
+
+def funeral(dead: Sheet, heir: Sheet, gold: int, report: Report) -> None:
+    """Gold spent on the dead passes to one heir as XP."""
+    if dead.status != "dead":
+        raise Refusal(f"{dead.name} is not dead.")
+    if dead.buried:
+        raise Refusal(f"{dead.name} has had a funeral, and each hero gets one.")
+    if heir.status == "dead":
+        raise Refusal(f"{heir.name} is dead, and cannot inherit. Name a living hero as heir.")
+    dead.buried = True
+    heir.stats["xp"] = heir.number("xp") + gold
+    report.say(
+        f"{dead.name} is laid to rest with {gold:,} gold. {heir.name} gains {gold:,} XP, "
+        f"and has {heir.number('xp'):,}."
+    )
+
+
+def _summary(fight: Fight) -> str:
+    won, lost = fight.beaten(hero=False), fight.beaten(hero=True)
+    result = "Defeat" if lost else "Victory" if won else "The fight breaks off"
+    groups: dict[str, list[Combatant]] = {}
+    for foe in fight.side(hero=False):
+        groups.setdefault(foe.group, []).append(foe)
+    foes = "; ".join(_fate_of(group, members) for group, members in groups.items())
+    heroes = ", ".join(_state_of(hero.sheet) for hero in fight.side(hero=True))
+    parts = (f"{result} in {counted(fight.round, 'round')}", foes, heroes)
+    return " ".join(f"{part}." for part in parts if part)
+
+
+def _fate_of(group: str, members: list[Combatant]) -> str:
+    fates = ["standing" if foe.up else foe.sheet.status for foe in members]
+    if len(members) == 1:
+        return f"{members[0].name} {fates[0]}"
+    tally = ", ".join(f"{fates.count(fate)} {fate}" for fate in dict.fromkeys(fates))
+    return f"{group}: {tally}"
+
+
+def _state_of(sheet: Sheet) -> str:
+    status = "" if sheet.status == "up" else sheet.status
+    return " ".join(filter(None, (sheet.name, health.health_of(sheet), status)))

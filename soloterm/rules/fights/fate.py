@@ -1,0 +1,74 @@
+"""Fate Intervention, the last save and the death check."""
+
+from dataclasses import replace
+
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import yoma
+from soloterm.rules.fights.report import Report, plus
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import Fight
+
+SURVIVAL = 11
+
+
+def intervene(
+    sheet: Sheet, faces: tuple[int, int], die: int, change: int, report: Report
+) -> tuple[int, int]:
+    """Spend a use of Fate to move the first or second die by 1. Returns the new faces."""
+    _need_fate(sheet)
+    old = faces[die - 1]
+    if not 1 <= old + change <= 10:
+        raise Refusal(f"Die {die} shows {old}, and has to stay within 1 to 10.")
+    sheet.fate_spent += 1
+    report.say(f"{sheet.name} calls on Fate: {old} becomes {old + change} · {sheet.fate_left} left")
+    return (old + change, faces[1]) if die == 1 else (faces[0], old + change)
+
+
+def amend_attack(fight: Fight, die: int, change: int, report: Report) -> None:
+    """Take back what the hero's last attack did, and read it again on the new faces."""
+    before = fight.amendable
+    if before is None:
+        raise Refusal("Fate moves a die once, right after a hero's own 2d10.")
+    attacker, target = fight[before.blow.attacker], fight[before.blow.target]
+    faces = intervene(attacker.sheet, before.blow.faces, die, change, report)
+    attacker.fumbled, target.reserved = before.fumbled, before.reserved
+    sheet = target.sheet
+    if sheet.status == "down":
+        sheet.status = "up"
+    sheet.lost, sheet.conditions = before.lost, before.conditions
+    fight.amendable = fight.waiting = None
+    yoma.resolve(fight, replace(before.blow, faces=faces), report)
+
+
+def save(fight: Fight, report: Report) -> None:
+    """Turn a felling blow into a miss. It is the hero's last use of Fate in this fight."""
+    blow = yoma.waiting_blow(fight)
+    sheet = fight[blow.target].sheet
+    _need_fate(sheet)
+    if not yoma.can_save(fight, blow):
+        raise Refusal(
+            f"Fate only turns a blow that would take {sheet.name} to 0 Wounds. /defend or /take."
+        )
+    sheet.fate_spent += sheet.fate_left
+    fight.waiting = fight.amendable = None
+    report.say(f"{sheet.name} spends the last of their Fate → miss", "miss")
+
+
+def death_check(sheet: Sheet, faces: tuple[int, int], report: Report) -> None:
+    """Read a death check: the hero lives with 1 Wound, or dies."""
+    bonus = max(sheet.number("physique"), sheet.number("fate"))
+    report.total = sum(faces) + bonus
+    line = f"{sheet.name}'s death check · {faces[0]}, {faces[1]}{plus(bonus)} = {report.total}"
+    lives = report.total >= SURVIVAL
+    sheet.status = "up" if lives else "dead"
+    if sheet.max_hp is not None:
+        sheet.lost = sheet.max_hp - lives
+    if lives:
+        report.say(f"{line} → survives, gravely wounded", "survives")
+    else:
+        report.say(f"{line} → dead", "dead")
+
+
+def _need_fate(sheet: Sheet) -> None:
+    if not sheet.fate_left:
+        raise Refusal(f"{sheet.name} has no Fate left. It comes back with the next fight.")

@@ -1,0 +1,95 @@
+"""What a foe does on its turn, with the state and the target read from the tracker."""
+
+from soloterm.rules import tactics
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import script
+from soloterm.rules.fights.old_school import combat_bonus
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Combatant, Fight, Intent
+from soloterm.rules.tables.model import Tables
+from soloterm.rules.tables.rolling import Drawn
+
+
+def act(fight: Fight, dice: Dice, tables: Tables, report: Report) -> None:
+    """Let each acting foe that has yet to decide do so."""
+    if fight.system == "yoma":
+        script.run(fight, dice, report)
+    elif not fight.beaten(hero=True):
+        for unit in map(fight.__getitem__, fight.acting):
+            if unit.up and not unit.hero and unit.intent is None:
+                decide(fight, unit, dice, tables, report)
+
+
+def state_of(fight: Fight, unit: Combatant) -> str:
+    """The player's override, or else the state that follows from health and allies."""
+    alone = unit.had_allies and all(other is unit for other in fight.standing(hero=False))
+    return unit.state or tactics.state(unit.sheet.hp, unit.sheet.max_hp, alone)
+
+
+def decide(
+    fight: Fight,
+    unit: Combatant,
+    dice: Dice,
+    tables: Tables,
+    report: Report,
+    using: str = "",
+    state: str = "",
+) -> None:
+    """Roll a foe's move, by its style if it has one. It says what is tried, never what works."""
+    style = unit.sheet.text("style")
+    if using == "style" and not style:
+        raise Refusal(f"{unit.name} has no style. Give it one: {', '.join(tactics.STYLES)}.")
+    if style and using != "one-page":
+        state = state or state_of(fight, unit)
+        move = tactics.style_move(tables, style, state, dice)
+        aim = tactics.aim(tables, style, move.id, dice)
+        heading = f"{style}, {state.replace('-', ' ')} · {move.total}"
+    else:
+        last = Drawn(0, unit.tactic.text, unit.tactic.move) if unit.tactic else None
+        move, heading = tactics.one_page(tables, last, dice)
+        aim = Drawn(0, "", tactics.IMPLIED_AIMS.get(move.id, ""))
+        unit.tactic = Intent(move.id, move.text)
+    known = _known_target(fight, unit, aim.id)
+    text = move.text + tactics.meaning(tables, move.id, ": ")
+    if aim.text or known:
+        text += f" Target: {', '.join(filter(None, (known and known.name, aim.text)))}."
+    target = ""
+    if move.id in tactics.ATTACKS:
+        marked = known or _any_target(fight, unit, move.id, dice)
+        target = marked.handle if marked else ""
+    if move.id == "focus" and target:
+        for ally in fight.standing(hero=False):
+            ally.opponent = target
+    unit.intent = Intent(move.id, text, target)
+    report.total = move.total
+    report.say(f"{unit.name} · {heading} → {text}", move.id)
+
+
+def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
+    """The hero that an aim picks out, where the tracker can tell."""
+    heroes = fight.standing(hero=True)
+    if not heroes or not aim:
+        return None
+    if len(heroes) == 1:
+        return heroes[0]
+    if aim == "weakest":
+        return min(heroes, key=lambda hero: (_share_left(hero), -hero.sheet.armour_class))
+    if aim == "hurt":
+        return min((hero for hero in heroes if hero.sheet.lost), key=_share_left, default=None)
+    if aim == "threat":
+        return max(heroes, key=combat_bonus)
+    handle = {"last-hit": unit.hurt_by, "opponent": unit.opponent or unit.hurt_by}.get(aim)
+    return next((hero for hero in heroes if hero.handle == handle), None)
+
+
+def _any_target(fight: Fight, unit: Combatant, move: str, dice: Dice) -> Combatant | None:
+    """Someone to offer the attack against, where only the player knows who stands where."""
+    within_reach = fight.standing(hero=True)
+    if move == "lash-out":
+        within_reach += [ally for ally in fight.standing(hero=False) if ally is not unit]
+    return dice.pick(within_reach) if within_reach else None
+
+
+def _share_left(unit: Combatant) -> float:
+    return 1 - unit.sheet.lost / unit.sheet.max_hp if unit.sheet.max_hp else 1

@@ -1,0 +1,78 @@
+"""Damage, healing and conditions."""
+
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.report import Report, counted
+from soloterm.rules.fights.sheet import Condition, Sheet, Status
+from soloterm.rules.fights.state import Combatant, Fight, System
+
+MAX_CONDITIONS = 12
+
+
+def hurt(sheet: Sheet, amount: int, system: System, hero: bool, report: Report) -> None:
+    """Take HP or Wounds off. Only an old-school hero goes below 0."""
+    if sheet.status == "dead":
+        raise Refusal(f"{sheet.name} is already dead.")
+    before = sheet.status
+    sheet.lost += amount
+    settle(sheet, system, hero)
+    harm = counted(amount, "Wound") if system == "yoma" else f"{amount} damage"
+    _tell(sheet, f"takes {harm}", before, report)
+
+
+def heal(sheet: Sheet, amount: int, system: System, hero: bool, report: Report) -> None:
+    """Give HP or Wounds back, up to full health."""
+    if sheet.status == "dead":
+        name = f'"{sheet.name}"' if " " in sheet.name else sheet.name
+        raise Refusal(f"{sheet.name} is dead. To bring them back: /hero {name} hp:1/{sheet.max_hp}")
+    before, healed = sheet.status, min(amount, sheet.lost)
+    sheet.lost -= healed
+    settle(sheet, system, hero)
+    _tell(sheet, f"recovers {healed}", before, report)
+
+
+def settle(sheet: Sheet, system: System, hero: bool) -> None:
+    """Work the status out from the HP."""
+    if sheet.max_hp is None or sheet.lost < sheet.max_hp:
+        if sheet.status not in ("fled", "surrendered"):
+            sheet.status = "up"
+    elif hero and system == "old-school":
+        beyond = sheet.lost - sheet.max_hp
+        sheet.status = "dead" if beyond > sheet.number("level") else "unconscious"
+    else:
+        sheet.lost, sheet.status = sheet.max_hp, "down"
+
+
+def health_of(sheet: Sheet) -> str:
+    """`3/8`, or the damage so far for a sheet with no HP."""
+    if sheet.max_hp is None:
+        return f"{sheet.lost} taken" if sheet.lost else ""
+    return f"{sheet.hp}/{sheet.max_hp}"
+
+
+def afflict(sheet: Sheet, name: str, until: int | None) -> None:
+    """Add a condition, in place of one of the same name."""
+    others = [held for held in sheet.conditions if held.name.casefold() != name.casefold()]
+    if len(others) >= MAX_CONDITIONS:
+        raise Refusal(f"{sheet.name} has {MAX_CONDITIONS} conditions, the limit. Lift one first.")
+    sheet.conditions = [*others, Condition(name, until)]
+
+
+def last_round(fight: Fight, unit: Combatant, rounds: int) -> int:
+    """The round in which a condition put on now has lasted that many of its bearer's turns."""
+    turn_to_come = fight.live and not unit.finished and unit.handle not in fight.acting
+    return fight.round + rounds - turn_to_come
+
+
+def expire(fight: Fight, unit: Combatant, report: Report) -> None:
+    """Lift the conditions whose time is up."""
+    for condition in unit.sheet.conditions[:]:
+        if condition.until is not None and condition.until <= fight.round:
+            unit.sheet.conditions.remove(condition)
+            report.say(f"{unit.name} is no longer {condition.name}")
+
+
+def _tell(sheet: Sheet, change: str, before: Status, report: Report) -> None:
+    line = f"{sheet.name} {change} · {health_of(sheet) or 'unhurt'}"
+    if sheet.status != before:
+        line += f" · {sheet.status}"
+    report.say(line, sheet.status if sheet.status in ("unconscious", "dead") else "")

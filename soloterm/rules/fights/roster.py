@@ -1,0 +1,143 @@
+"""Who is in a fight: names, handles and places in the turn order."""
+
+import re
+import unicodedata
+from copy import deepcopy
+from itertools import chain, count
+
+from soloterm.rules.dice.notation import parse
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import MAX_COMBATANTS, Combatant, Fight
+from soloterm.rules.fights.stats import roll_hp
+
+_DIE = re.compile(r"df?\d*")
+
+
+def add_hero(fight: Fight, sheet: Sheet, dice: Dice) -> Combatant:
+    """Bring a hero in. The combatant shares the party's sheet."""
+    _make_room(fight, 1)
+    unit = Combatant(sheet, _stem(fight, sheet.name), hero=True, lost_before=sheet.lost)
+    sheet.fate_spent = sheet.bindable = 0
+    fight.combatants.insert(len(fight.side(hero=True)), unit)
+    if fight.live:
+        enter(fight, [unit], dice)
+    return unit
+
+
+def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Combatant]:
+    """Add copies of a foe, numbered if there are several. HP dice come before initiative."""
+    _make_room(fight, number)
+    kin = group_of(fight, pattern.name)
+    group = kin[0].group if kin else pattern.name
+    stem = kin[0].handle.rstrip("0123456789") if kin else _stem(fight, group)
+    if len(kin) == 1 and kin[0].name == group and not is_taken(fight, f"{group} 1"):
+        kin[0].sheet.name = f"{group} 1"
+        if not fight.live:
+            kin[0].handle = f"{stem}1"
+    numbers = (
+        n
+        for n in count(len(kin) + 1)
+        if not is_taken(fight, f"{group} {n}") and not fight.find(f"{stem}{n}")
+    )
+    added = []
+    for _ in range(number):
+        suffix = str(next(numbers)) if kin or number > 1 or is_taken(fight, group) else ""
+        sheet = fresh_copy(pattern)
+        sheet.name = f"{group} {suffix}".strip()
+        if not (fight.system == "old-school" and fight.heroic and "hd" in sheet.stats):
+            roll_hp(sheet, dice, foe=fight.system != "yoma")
+        added.append(Combatant(sheet, stem + suffix, group=group))
+        fight.combatants.append(added[-1])
+    if fight.live:
+        enter(fight, added, dice)
+    return added
+
+
+def fresh_copy(sheet: Sheet) -> Sheet:
+    """Another of the same kind, with no conditions, and its HP still to roll if they are dice."""
+    full = None if sheet.hp_dice else sheet.max_hp
+    return Sheet(
+        sheet.name, full, sheet.hp_dice, stats=deepcopy(sheet.stats), techniques=sheet.techniques[:]
+    )
+
+
+def group_of(fight: Fight, name: str) -> list[Combatant]:
+    """The foes that were added under this name."""
+    return [unit for unit in fight.side(hero=False) if unit.group.casefold() == name.casefold()]
+
+
+def is_taken(fight: Fight, name: str) -> bool:
+    return any(unit.name.casefold() == name.casefold() for unit in fight.combatants)
+
+
+def enter(fight: Fight, units: list[Combatant], dice: Dice) -> None:
+    """Ready combatants for the fight's rules, and give each a place in the order."""
+    for unit in units:
+        _ready(fight, unit, dice)
+    foes = fight.standing(hero=False)
+    for foe in foes:
+        foe.had_allies = foe.had_allies or len(foes) > 1
+    if fight.system == "yoma":
+        return
+    entering = {unit.handle for unit in units}
+    order = [unit for unit in fight.combatants if unit.handle not in entering]
+    for unit in units:
+        unit.initiative = _initiative(fight, unit, order, dice)
+        rank = (unit.initiative, unit.hero)
+        slower = (i for i, other in enumerate(order) if (other.initiative, other.hero) < rank)
+        order.insert(next(slower, len(order)), unit)
+    fight.combatants = order
+
+
+def move(fight: Fight, unit: Combatant, place: int) -> None:
+    """Put a combatant at a place in the order, counted from 1. Nobody gains or loses a turn."""
+    if not 1 <= place <= len(fight.combatants):
+        raise Refusal(f"The order has places 1 to {len(fight.combatants)}.")
+    fight.combatants.remove(unit)
+    fight.combatants.insert(place - 1, unit)
+
+
+def _ready(fight: Fight, unit: Combatant, dice: Dice) -> None:
+    sheet = unit.sheet
+    if fight.system == "yoma":
+        unit.energy = sheet.number("energy")
+    if unit.hero:
+        return
+    if fight.system == "old-school" and fight.heroic and ("hd" in sheet.stats or not sheet.max_hp):
+        sheet.max_hp = sheet.hit_dice
+        sheet.lost = min(sheet.lost, sheet.max_hp - unit.up)
+    elif sheet.max_hp is None and fight.system == "yoma":
+        sheet.max_hp, sheet.lost = min(3, sheet.hit_dice), 0
+    elif sheet.max_hp is None and fight.system == "old-school":
+        sheet.hp_dice, sheet.lost = sheet.hp_dice or ("" if "hd" in sheet.stats else "1d6"), 0
+        roll_hp(sheet, dice.unseen(), foe=True)
+
+
+def _initiative(fight: Fight, unit: Combatant, order: list[Combatant], dice: Dice) -> int:
+    if fight.shared_turns and not unit.hero:
+        for other in order:
+            if other.group == unit.group:
+                return other.initiative
+    return parse(unit.sheet.text("init", "1d20")).roll(dice, f"{unit.name}'s initiative").total
+
+
+def _make_room(fight: Fight, number: int) -> None:
+    if len(fight.combatants) + number > MAX_COMBATANTS:
+        raise Refusal(
+            f"A fight holds at most {MAX_COMBATANTS} combatants, and this would make "
+            f"{len(fight.combatants) + number}. Let one foe stand for a mob, or /remove the fallen."
+        )
+
+
+def _stem(fight: Fight, name: str) -> str:
+    """The shortest start of the name that is no other's handle or name, and not a die."""
+    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name.casefold()))) or "x"
+    letters = unicodedata.normalize("NFC", letters)
+    taken = {unit.handle.rstrip("0123456789") for unit in fight.combatants}
+    taken |= {unit.name.casefold() for unit in fight.combatants}
+    starts = (letters[:length] for length in (1, 2, 3))
+    spares = (letters[0] + last for last in letters[:0:-1] + "abcdefghijklmnopqrstuvwxyz")
+    longer = (letters[0] + "x" * length for length in count(2))
+    return next(s for s in chain(starts, spares, longer) if s not in taken and not _DIE.fullmatch(s))
