@@ -7,9 +7,11 @@ from soloterm.rules.tables.rolling import Drawn, draw, need
 STYLES = ("cowardly", "brute", "sneaky", "disciplined", "mindless")
 STATES = ("fresh", "hurt", "badly-hurt", "alone")
 
-IMPLIED_AIMS = {"press": "opponent", "weakest": "weakest", "weak-target": "weakest"} | dict.fromkeys(
-    ("nearest", "rear", "reckless", "role"), "unknown"
-)
+IMPLIED_AIMS = {
+    "press": "opponent",
+    "weakest": "weakest",
+    "weak-target": "weakest",
+} | dict.fromkeys(("nearest", "rear", "reckless", "role"), "unknown")
 """Moves that say whom they are aimed at."""
 
 NEED_TARGETS = ("flank", "trick", "grab", "hold", "berserk", "focus")

@@ -53,7 +53,7 @@ def decide(
     known = _known_target(fight, unit, aim.id)
     text = move.text + tactics.meaning(tables, move.id, ": ")
     if aim.text or known:
-        text += f" Target: {', '.join(filter(None, (known and known.name, aim.text)))}."
+        text += f" Target: {', '.join(filter(None, (known.name if known else '', aim.text)))}."
     target = ""
     if move.id in tactics.ATTACKS:
         marked = known or _any_target(fight, unit, move.id, dice)

@@ -140,4 +140,6 @@ def _stem(fight: Fight, name: str) -> str:
     starts = (letters[:length] for length in (1, 2, 3))
     spares = (letters[0] + last for last in letters[:0:-1] + "abcdefghijklmnopqrstuvwxyz")
     longer = (letters[0] + "x" * length for length in count(2))
-    return next(s for s in chain(starts, spares, longer) if s not in taken and not _DIE.fullmatch(s))
+    return next(
+        s for s in chain(starts, spares, longer) if s not in taken and not _DIE.fullmatch(s)
+    )
