@@ -2,6 +2,7 @@
 
 A table is `[tables.NAME]` in any file of a folder, and its id is `FOLDER/NAME`. A row is a string,
 or `{roll = "1-2", id = "outcome", text = "…"}`. A row with no `roll` takes the next total.
+Its text may hold the forms of `soloterm.rules.tables.templates`, such as `{2d6}`.
 """
 
 import tomllib
@@ -9,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.coverage import first_flaw
 from soloterm.rules.tables.model import Row, Table
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -36,9 +39,22 @@ def _tables_of(source: str) -> dict[str, Table]:
         credit = f"{data['source']['credit']} ({data['source']['terms']})"
         for name, fields in data.get("tables", {}).items():
             table_id = f"{source}/{name}"
-            rows = _rows(fields["dice"], fields["rows"])
-            tables[table_id] = Table(id=table_id, credit=credit, **{**fields, "rows": rows})
+            try:
+                if table_id in tables:
+                    raise ValueError("is defined twice")
+                tables[table_id] = bundled_table(table_id, credit, fields)
+            except (KeyError, TypeError, ValueError, Refusal) as error:
+                raise ValueError(f"data/{source}/{path.name}, [tables.{name}]: {error}") from error
     return tables
+
+
+def bundled_table(table_id: str, credit: str, fields: dict[str, Any]) -> Table:
+    """A table from its TOML. Raises ValueError unless it covers each roll of its dice once."""
+    rows = _rows(fields["dice"], fields["rows"])
+    table = Table(id=table_id, credit=credit, **{**fields, "rows": rows})
+    if flaw := first_flaw(table):
+        raise ValueError(flaw)
+    return table
 
 
 def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
@@ -46,6 +62,8 @@ def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
     following = 11 if dice == "d66" else int(dice.partition("d")[0] or 1)
     for item in written:
         fields = {"text": item} if isinstance(item, str) else item
+        if unknown := set(fields) - {"roll", "id", "text"}:
+            raise ValueError(f"a row has the unknown key {min(unknown)}")
         low, _, high = str(fields.get("roll", following)).partition("-")
         rows.append(Row(int(low), int(high or low), fields["text"], fields.get("id", "")))
         following = int(high or low) + 1

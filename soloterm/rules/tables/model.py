@@ -1,22 +1,35 @@
 """What a random table is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
+
+from soloterm.rules.names import name_key
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One result. Without bounds it cannot be rolled; `id` is its stable outcome id, if any."""
+    """One result. Without bounds it cannot be rolled; `id` is its stable outcome id, if any.
+
+    `text` is the cell as written. `template` says what rolling it gives, where that differs.
+    """
 
     min: int | None
     max: int | None
     text: str
     id: str = ""
+    note: str = ""
+    template: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Rows, and the dice expression that picks among them."""
+    """Rows, and the dice expression that picks among them.
+
+    `group` is where it sits in its book or file, and `aliases` are what links may call it. `kind`
+    is the kind of element that a result makes. A `part` serves another table. A `bare` table came
+    with neither dice nor numbers. A stand-in with `own_dice` is not on the scale that rules roll.
+    """
 
     id: str
     name: str
@@ -25,14 +38,20 @@ class Table:
     credit: str = ""
     about: str = ""
     ours: bool = False
+    group: str = ""
+    aliases: tuple[str, ...] = ()
+    kind: str = ""
+    part: bool = False
+    bare: bool = False
+    own_dice: bool = False
+
+    def spans(self) -> list[tuple[int, int, Row]]:
+        """The rows that can be rolled, each after its bounds."""
+        return [(r.min, r.max, r) for r in self.rows if r.min is not None and r.max is not None]
 
     def matching(self, total: int) -> list[Row]:
         """Every row that `total` lands on: none in a gap, several in an overlap."""
-        return [
-            row
-            for row in self.rows
-            if row.min is not None and row.max is not None and row.min <= total <= row.max
-        ]
+        return [row for low, high, row in self.spans() if low <= total <= high]
 
     def text_of(self, outcome: str) -> str:
         """The words for an outcome id."""
@@ -43,3 +62,17 @@ class Tables(Protocol):
     """Where rules look tables up. A player's stand-in arrives under the bundled id."""
 
     def get(self, table_id: str) -> Table | None: ...
+
+
+class Shelf:
+    """Some tables, found by id or by alias, in front of any others."""
+
+    def __init__(self, tables: Sequence[Table], behind: Tables | None = None) -> None:
+        self._behind = behind
+        self._found = {name_key(alias): t for t in reversed(tables) for alias in t.aliases}
+        self._found |= {name_key(table.id): table for table in tables}
+
+    def get(self, table_id: str) -> Table | None:
+        return self._found.get(name_key(table_id)) or (
+            self._behind.get(table_id) if self._behind else None
+        )

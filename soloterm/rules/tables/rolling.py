@@ -1,20 +1,29 @@
-"""Rolling on a table."""
+"""Rolling on a table, and on whatever its rows lead to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.tables.model import Table, Tables
+from soloterm.rules.tables.model import Row, Table, Tables
+from soloterm.rules.tables.templates import Choice, Link, Part, Parts, Throw, outline, parts_of
+
+MOST_DEPTH = 8
+"""How many tables deep one roll follows links."""
+MOST_ROLLS = 100
+"""How many further rolls one roll may lead to."""
+_MOST_TEXT = 20_000
+_TRIES_FOR_A_NEW_ROW = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Drawn:
-    """A table's answer: the total rolled, the resolved words, and the row's outcome id."""
+    """A table's answer: the total rolled, the resolved words, the row's outcome id and note."""
 
     total: int
     text: str
     id: str = ""
+    note: str = field(default="", compare=False)
 
 
 def need(tables: Tables, table_id: str) -> Table:
@@ -25,15 +34,87 @@ def need(tables: Tables, table_id: str) -> Table:
     return table
 
 
-def draw(tables: Tables, table_id: str, dice: Dice) -> Drawn:
+def draw(tables: Tables, table_id: str, dice: Dice, modifier: int = 0) -> Drawn:
     """Roll the table's own dice and read the result."""
     table = need(tables, table_id)
-    return read(tables, table_id, parse(table.dice).roll(dice, table.name).total, dice)
+    return _Reading(tables, dice).of(table, *_roll(table, dice, modifier))
 
 
 def read(tables: Tables, table_id: str, total: int, dice: Dice) -> Drawn:
-    """Read the table at a total that the caller rolled, held within the table's range."""
+    """Read the table at a total that the caller rolled, held within the table's range.
+
+    The total means nothing to a stand-in with other dice, which rolls its own.
+    """
     table = need(tables, table_id)
-    bounds = [bound for row in table.rows for bound in (row.min, row.max) if bound is not None]
-    rows = table.matching(max(min(bounds), min(total, max(bounds))))
-    return Drawn(total, " / ".join(row.text for row in rows), rows[0].id if rows else "")
+    rows = _roll(table, dice)[1] if table.own_dice else _nearest(table, total)
+    return _Reading(tables, dice).of(table, total, rows)
+
+
+def _roll(table: Table, dice: Dice, modifier: int = 0) -> tuple[int, list[Row]]:
+    expression = parse(table.dice)
+    total = expression.roll(dice, table.name).total + modifier
+    may_overshoot = modifier or expression.maximum is None
+    return total, _nearest(table, total) if may_overshoot else table.matching(total)
+
+
+def _nearest(table: Table, total: int) -> list[Row]:
+    bounds = [bound for low, high, _ in table.spans() for bound in (low, high)] or [total]
+    return table.matching(max(min(bounds), min(total, max(bounds))))
+
+
+class _Reading:
+    """One answer in the making. Its limits make a table that refers to itself end."""
+
+    def __init__(self, tables: Tables, dice: Dice) -> None:
+        self._tables = tables
+        self._dice = dice
+        self._rolls = 0
+        self._written = 0
+
+    def of(self, table: Table, total: int, rows: list[Row]) -> Drawn:
+        text = self._words(table, total, rows, 0)
+        note = " / ".join(row.note for row in rows if row.note)
+        return Drawn(total, text, rows[0].id if rows else "", note)
+
+    @property
+    def _spent(self) -> bool:
+        return self._rolls >= MOST_ROLLS or self._written > _MOST_TEXT
+
+    def _words(self, table: Table, total: int, rows: list[Row], depth: int) -> str:
+        if not rows:
+            return f"(no row for {total})"
+        self._written += sum(len(row.template or row.text) for row in rows)
+        return " / ".join(
+            self._fill(parts_of(row.template or row.text), table, row, depth) for row in rows
+        )
+
+    def _fill(self, parts: Parts, table: Table, row: Row, depth: int) -> str:
+        return "".join(self._part(part, table, row, depth) for part in parts)
+
+    def _part(self, part: Part, table: Table, row: Row, depth: int) -> str:
+        match part:
+            case Choice(among):
+                return self._fill(self._dice.pick(among), table, row, depth)
+            case Throw(dice) if not self._spent:
+                self._rolls += 1
+                return str(parse(dice).roll(self._dice, table.name).total)
+            case Link() if depth < MOST_DEPTH and not self._spent:
+                target = self._tables.get(part.target) if part.target else table
+                if target is not None:
+                    return self._follow(part, target, row, depth + 1)
+                return self._fill(part.otherwise or (part.target,), table, row, depth)
+            case _:
+                return outline((part,))
+
+    def _follow(self, link: Link, table: Table, origin: Row, depth: int) -> str:
+        seen = [origin]
+        results: list[str] = []
+        while len(results) < link.times and not self._spent:
+            for _ in range(_TRIES_FOR_A_NEW_ROW):
+                total, rows = _roll(table, self._dice)
+                self._rolls += 1
+                if not link.distinct or self._spent or not any(row in seen for row in rows):
+                    break
+            seen += rows
+            results.append(self._words(table, total, rows, depth))
+        return " + ".join(results)

@@ -1,0 +1,1 @@
+"""Reads the tables that players bring: a file for each format, and `reading` as the way in."""

@@ -1,0 +1,142 @@
+"""Makes a table out of a draft, and reports what is odd about it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, tidy
+from soloterm.content.importers.limits import MOST_ROWS_IN_A_TABLE
+from soloterm.content.importers.ranges import (
+    Span,
+    dice_for,
+    digit_dice,
+    looks_like_a_date,
+    notation,
+    one_die,
+    read_dice,
+    read_range,
+)
+from soloterm.rules.dice.notation import parse
+from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.coverage import gaps, overlaps, span_text, totals, within
+from soloterm.rules.tables.model import Row, Table, Tables
+from soloterm.rules.tables.templates import Link, links_in, outline, parts_of
+from soloterm.rules.text import shorten
+
+_LONGEST_NAME = 120
+
+
+@dataclass(slots=True)
+class Built:
+    """A table, the line of each of its rows, and remarks by line."""
+
+    table: Table
+    lines: list[int]
+    remarks: list[tuple[int, str]] = field(default_factory=list)
+
+    def missing_links(self, tables: Tables) -> Iterator[tuple[int, str]]:
+        """A remark for each link that leads to none of these tables."""
+        for line, row in zip(self.lines, self.table.rows, strict=True):
+            for link in links_in(parts_of(row.template or row.text)):
+                if name := _missing(link, tables):
+                    yield line, f"links to a missing table, {name}"
+
+
+def _missing(link: Link, tables: Tables) -> str | None:
+    if not link.target or tables.get(link.target):
+        return None
+    for fallback in links_in(link.otherwise):
+        return _missing(fallback, tables)
+    return link.target
+
+
+def build(draft: Draft, table_id: str) -> Built:
+    """The draft with its ranges read and its dice settled."""
+    written = read_dice(draft.dice) or ""
+    remarks = []
+    ranges = [read_range(row.roll, digit_dice(written)) for row in draft.rows]
+    spans = [span for found in ranges for span in found or ()]
+    unnumbered = not any(row.roll for row in draft.rows)
+    dice = notation(written) or (dice_for(spans) if spans else one_die(max(len(draft.rows), 1)))
+    if draft.dice and not written:
+        remarks.append((draft.line, f"the dice {_short(draft.dice)} cannot be read; using {dice}"))
+    try:
+        shown = totals(dice)
+    except Refusal as refusal:
+        raise Unreadable(draft.line, f"no dice fit these ranges. {refusal}") from None
+    if unnumbered:
+        ranges = [[Span(total, total)] for total in shown[: len(ranges)]]
+        ranges += [None] * (len(draft.rows) - len(ranges))
+    zero_is_top = (shown[0], shown[-1]) in ((1, 10), (1, 100)) and not any(
+        span.high is None or span.high >= shown[-1] for span in spans
+    )
+    rows, lines = [], []
+    for row, found in zip(draft.rows, ranges, strict=True):
+        bounds = [pair for span in found or () for pair in _closed(span, dice, zero_is_top)]
+        if remark := _remark(row, bounds, dice, unnumbered):
+            remarks.append((row.line, remark))
+        text, template = tidy(row.text), tidy(row.template)
+        placed: Sequence[tuple[int | None, int | None]] = bounds
+        for low, high in placed or [(None, None)]:
+            rows.append(Row(low, high, text, "", tidy(row.note), template * (template != text)))
+            lines.append(row.line)
+        if len(rows) > MOST_ROWS_IN_A_TABLE:
+            raise Unreadable(row.line, f"a table may have {MOST_ROWS_IN_A_TABLE:,} ranges at most.")
+    table = Table(
+        table_id,
+        one_line(draft.name),
+        dice,
+        tuple(rows),
+        credit=tidy(draft.credit),
+        about=tidy(draft.about),
+        group=one_line(draft.group),
+        bare=unnumbered and not written,
+    )
+    return Built(table, lines, remarks + list(_coverage(table, lines)))
+
+
+def one_line(name: str) -> str:
+    """Some text as a name."""
+    return " ".join(tidy(name).split())[:_LONGEST_NAME]
+
+
+def _closed(span: Span, dice: str, zero_is_top: bool) -> Sequence[tuple[int, int]]:
+    """The span with its open end at the dice's last total, and a 0 as the 10 or 100 it shows."""
+    shown = totals(dice)
+    low, high = span
+    if low is None:
+        return [(min(shown[0], high or 0), high or 0)]
+    if high is None:
+        return [(low, low if parse(dice).maximum is None else max(low, shown[-1]))]
+    if low == 0 and zero_is_top:
+        return [(1, high)] * (high > 0) + [(shown[-1], shown[-1])]
+    return [(min(low, high), max(low, high))]
+
+
+def _remark(row: DraftRow, bounds: list[tuple[int, int]], dice: str, unnumbered: bool) -> str:
+    words = _short(outline(parts_of(row.template or row.text)))
+    if bounds and not any(within(totals(dice), *pair) for pair in bounds):
+        return f"{dice} never rolls {span_text(*bounds[0])} unless modified, for {words}"
+    if bounds:
+        return "" if row.text else f"the row for {span_text(*bounds[0])} is empty"
+    if looks_like_a_date(row.roll):
+        return (
+            f"{_short(row.roll)} looks like a date, so {words} has no range. A spreadsheet turns "
+            "ranges such as 1-3 into dates: format the column as text and type them again"
+        )
+    if unnumbered:
+        return f"{dice} has no total left for {words}, so it is never rolled"
+    if row.roll.strip("-–— "):
+        return f"{_short(row.roll)} is not a range, so {words} is never rolled"
+    return f"{words} has no range, so it is never rolled"
+
+
+def _coverage(table: Table, lines: list[int]) -> Iterator[tuple[int, str]]:
+    line_of = {id(row): line for row, line in zip(table.rows, lines, strict=True)}
+    for low, high, row in gaps(table):
+        yield line_of[id(row)], f"gap: no row for {span_text(low, high)}"
+    for low, high, row in overlaps(table):
+        yield line_of[id(row)], f"overlap: {span_text(low, high)} gives more than one row"
+
+
+def _short(text: str) -> str:
+    return f"“{shorten(tidy(text), 40)}”"

@@ -1,0 +1,103 @@
+"""Datasworn JSON (Ironsworn, Starforged), versions 0.0.10, 0.1.0 and 0.2.0."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from soloterm.content.importers.drafts import Draft, DraftRow
+from soloterm.content.importers.json_text import Node, range_text
+from soloterm.content.importers.markup import (
+    MARKDOWN_LINK,
+    datasworn_table,
+    template_of,
+    without_emphasis,
+    without_markdown,
+)
+from soloterm.rules.tables.templates import link, literal
+
+_PLACEHOLDER = re.compile(r"\{\{(?:text\d?|result)[:>]([^{}]+)\}\}")
+
+
+def read(document: Any) -> Iterator[Draft]:
+    """Every rollable table, wherever it is in the file."""
+    return _walk(document, (), _credit(document) if isinstance(document, Node) else "")
+
+
+def _walk(value: Any, path: tuple[str, ...], credit: str) -> Iterator[Draft]:
+    if isinstance(value, Node):
+        if isinstance(source := value.get("_source"), Node):
+            credit = _credit(source) or credit
+        if value.get("type") == "oracle_rollable":
+            yield _table(value, path, credit)
+            return
+        if isinstance(name := value.get("name"), str):
+            path = (*path, re.sub(r"(?<=\w) Oracles$", "", name))
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            if isinstance(item, Node | list):
+                yield from _walk(item, path, credit)
+
+
+def _credit(source: Node) -> str:
+    authors = source.get("authors")
+    named = [a.get("name") for a in authors if isinstance(a, Node)] if type(authors) is list else []
+    title, terms = source.get("title"), source.get("license")
+    by = ", ".join(name for name in named if isinstance(name, str))
+    work = ", by ".join(part for part in (title, by) if part and isinstance(part, str))
+    return f"{work} ({terms})" if isinstance(terms, str) else work
+
+
+def _table(node: Node, path: tuple[str, ...], credit: str) -> Draft:
+    name = node.field("name", str, "")
+    draft = Draft(
+        node.line,
+        name=name or (path[-1] if path else ""),
+        dice=node.field("dice", str, "1d100"),
+        id=node.field("_id", str, ""),
+        group=" › ".join(step for step in path if step != name),
+        about=without_markdown(node.text("summary")),
+        credit=credit,
+    )
+    for row in node.objects("rows"):
+        bounds = row.field("roll", Node, row)
+        notes = [without_markdown(row.text(key)) for key in ("text2", "text3")]
+        roll = range_text(bounds.get("min"), bounds.get("max"))
+        note = "; ".join(filter(None, notes))
+        draft.add(DraftRow(row.line, roll, row.text("text"), note, _template(row, draft.id)))
+    return draft
+
+
+def _or_sibling(target: str, table_id: str, label: str) -> str:
+    """Some 0.0.10 templates leave a step out of the ids of the tables beside their own."""
+    sibling = f"{table_id.rpartition('/')[0]}/{target.rpartition('/')[2]}"
+    return link(target, label if sibling == target else link(sibling, label))
+
+
+def _template(row: Node, table_id: str) -> str:
+    text = without_emphasis(row.text("text"))
+    labels = {datasworn_table(target): label for label, target in MARKDOWN_LINK.findall(text)}
+    if written := row.field("template", Node, Node()).text("text"):
+        return _PLACEHOLDER.sub(
+            lambda found: _or_sibling(found[1], table_id, literal(labels.get(found[1], ""))),
+            without_markdown(written),
+        )
+    rolls = row.objects("oracle_rolls")
+    if not rolls:
+        return template_of(text)
+    # A link that is rolled at once gives way to its result. Any other roll follows the row's words.
+    in_place: dict[str | None, str] = {}
+    after = []
+    for roll in rolls:
+        target = roll.field("oracle", str, "")
+        times = roll.field("number_of_rolls", int, 1)
+        distinct = roll.get("duplicates") == "reroll" and (times > 1 or not target)
+        form = link(target, literal(labels.get(target, "")), times, distinct)
+        if target in labels and roll.get("auto"):
+            in_place[target] = form
+        else:
+            after.append(form)
+    words = MARKDOWN_LINK.sub(
+        lambda found: in_place.get(datasworn_table(found[2])) or found[1], literal(text)
+    )
+    return f"{words.rstrip('.')}: {'; '.join(after)}" if after else words

@@ -1,0 +1,67 @@
+"""What every format's reader hands over: tables as written, with the line of each row."""
+
+from dataclasses import dataclass, field
+
+from soloterm.content.importers.limits import MOST_CHARACTERS_IN_A_ROW, MOST_ROWS_IN_A_TABLE
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import clean
+
+_INVISIBLE = str.maketrans("\t\xa0", "  ", "\ufeff\u200b")
+
+
+class Unreadable(Refusal):
+    """A file cannot be read past this line."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+class NoTables(Refusal):
+    """A file is sound, but holds no table."""
+
+
+def tidy(text: str) -> str:
+    """The text without control characters or outer spaces."""
+    return clean(text).translate(_INVISIBLE).strip()
+
+
+@dataclass(slots=True)
+class DraftRow:
+    """`roll` is the range as written, or empty."""
+
+    line: int
+    roll: str
+    text: str
+    note: str = ""
+    template: str = ""
+
+
+@dataclass(slots=True)
+class Draft:
+    """`id` is set by formats whose ids hold across files; `anchor` is a Markdown block id."""
+
+    line: int
+    name: str = ""
+    dice: str = ""
+    rows: list[DraftRow] = field(default_factory=list)
+    id: str = ""
+    anchor: str = ""
+    group: str = ""
+    about: str = ""
+    credit: str = ""
+
+    def add(self, row: DraftRow) -> None:
+        if len(self.rows) >= MOST_ROWS_IN_A_TABLE:
+            raise Unreadable(
+                row.line, f"a table may have {MOST_ROWS_IN_A_TABLE:,} rows at most. Split it."
+            )
+        self.rows.append(row)
+
+
+def bounded(text: str, line: int) -> str:
+    """The text of a row, if it is within the limit."""
+    if len(text) > MOST_CHARACTERS_IN_A_ROW:
+        raise Unreadable(
+            line, f"a row may have {MOST_CHARACTERS_IN_A_ROW:,} characters at most. Shorten it."
+        )
+    return text

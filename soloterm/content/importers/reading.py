@@ -1,0 +1,258 @@
+"""The way in: a file, a folder or pasted text becomes tables and a report."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from soloterm.content.importers import datasworn, delimited, foundry, json_text, markdown, plain
+from soloterm.content.importers.building import Built, build, one_line
+from soloterm.content.importers.drafts import Draft, NoTables, Unreadable, tidy
+from soloterm.content.importers.limits import (
+    MOST_BYTES,
+    MOST_FILES,
+    MOST_LINES,
+    MOST_ROWS,
+    MOST_TABLES,
+)
+from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.model import Shelf, Table, Tables
+
+SUFFIXES = (".json", ".md", ".markdown", ".csv", ".tsv", ".txt")
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
+_NOT_TABLES = ("readme", "license", "licence", "changelog")
+
+Progress = Callable[[float], None]
+"""Told how much is done, from 0 to 1."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something odd that does not stop an import."""
+
+    file: str
+    line: int
+    table: str
+    what: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{', ' if self.file else ''}line {self.line}, {self.table}: {self.what}"
+
+
+@dataclass(slots=True)
+class Source:
+    """The tables of one file. Pasted text has no path."""
+
+    name: str
+    path: Path | None
+    built: list[Built]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [built.table for built in self.built]
+
+
+@dataclass(slots=True)
+class Found:
+    """What a file or a folder holds. `skipped` names a folder's files that hold no table."""
+
+    sources: list[Source] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table for source in self.sources for table in source.tables]
+
+    def problems(self, known: Tables | None = None) -> list[Problem]:
+        """Gaps, overlaps, odd rows, and links that lead neither here nor to a `known` table."""
+        shelf = Shelf(self.tables, known)
+        return [
+            Problem(source.name, line, built.table.name, what)
+            for source in self.sources
+            for built in source.built
+            for line, what in sorted({*built.remarks, *built.missing_links(shelf)})
+        ]
+
+
+def read_path(path: Path, progress: Progress = lambda done: None) -> Found:
+    """The tables of a file, or of every table file in a folder and the folders within it."""
+    try:
+        in_folder = path.is_dir()
+        files = _files_in(path) if in_folder else [path]
+        sizes = [_size(file) for file in files]
+        if sum(sizes) > MOST_BYTES:
+            raise Refusal(
+                f"{path.name} is {sum(sizes) / 1e6:,.1f} MB, and one import may be "
+                f"{MOST_BYTES // 10**6} MB at most. Split it."
+            )
+        reader, done, whole = _Reader(progress), 0, sum(sizes) or 1
+        for file, size in zip(files, sizes, strict=True):
+            name = tidy(file.relative_to(path).as_posix() if in_folder else file.name)
+            reader.share = (done / whole, size / whole)
+            reader.file(file, name, in_folder)
+            done += size
+    except OSError as error:
+        raise Refusal(f"{tidy(str(error.filename))} cannot be read: {error.strerror}.") from None
+    if not reader.found.sources:
+        raise Refusal(f"There is no table in {path}. Tables are read from {', '.join(SUFFIXES)}.")
+    return reader.found
+
+
+def read_text(text: str, name: str = "", suffix: str = "") -> Found:
+    """The tables of typed or pasted text. One without a title takes `name`."""
+    reader = _Reader(lambda done: None)
+    try:
+        if len(text) > MOST_BYTES:
+            raise Unreadable(1, f"one import may be {MOST_BYTES // 10**6} MB at most.")
+        built = reader.text(re.sub(r"\r\n?", "\n", text), name or "Untitled", suffix, "", False)
+    except NoTables:
+        raise Refusal("There is no table here. Give each row a line, such as 1-3 Rain.") from None
+    except Unreadable as error:
+        raise Refusal(f"In {error}") from None
+    return Found([Source("", None, built)])
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    seen = 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        seen += len(folders) + len(names)
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        files += [
+            path
+            for path in paths
+            if path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_TABLES
+        ]
+        if len(files) > MOST_FILES or seen > 10 * MOST_FILES:
+            raise Refusal(
+                f"{folder} holds too many files: one import may read {MOST_FILES:,}. "
+                "Choose a folder within it."
+            )
+    return files
+
+
+def _size(file: Path) -> int:
+    if not file.exists():
+        raise Refusal(f"There is no file or folder {tidy(str(file))}.")
+    if file.suffix.lower() in _NOT_TEXT or not file.is_file():
+        raise Refusal(f"{file.name} is not a text file. Save its tables as CSV UTF-8 or as text.")
+    return file.stat().st_size
+
+
+class _Reader:
+    """Reads the files of one import, within its limits and with no id used twice."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.found = Found()
+        self.share = (0.0, 1.0)
+        self._progress = progress
+        self._ids: Counter[str] = Counter()
+        self._tables = self._rows = 0
+
+    def file(self, path: Path, name: str, in_folder: bool) -> None:
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+            stem = one_line(path.stem) or "Untitled"
+            built = self.text(text, stem, path.suffix.lower(), name, in_folder)
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise Refusal(
+                f"{name}, line {line}: the file is not UTF-8 text. Save it again with the encoding "
+                "UTF-8 (in a spreadsheet, as CSV UTF-8)."
+            ) from None
+        except Unreadable as error:
+            raise Refusal(f"{name}, {error}") from None
+        except NoTables as error:
+            if not in_folder:
+                raise Refusal(f"There is no table in {name}: {error}") from None
+            self.found.skipped.append(name)
+        else:
+            self.found.sources.append(Source(name, path.resolve(), built))
+
+    def text(self, text: str, stem: str, suffix: str, file: str, in_folder: bool) -> list[Built]:
+        if "\0" in text:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise Unreadable(line, "this is not UTF-8 text. Save it with the encoding UTF-8.")
+        suffix = suffix if suffix in SUFFIXES[:-1] else _suffix_for(text)
+        lines = text.count("\n") + 1
+        if lines > MOST_LINES and suffix != ".json":
+            raise Unreadable(MOST_LINES + 1, f"a file may have {MOST_LINES:,} lines at most.")
+        built: list[Built] = []
+        for draft in _drafts(text, stem, suffix, in_folder):
+            if draft.rows:
+                built.append(self._table(draft, stem, file, first=not built))
+                self._progress(self.share[0] + self.share[1] * draft.line / lines)
+        if not built:
+            raise NoTables(
+                "it is neither Datasworn nor a Foundry RollTable with rows."
+                if suffix == ".json"
+                else "no row was found."
+            )
+        return built
+
+    def _table(self, draft: Draft, stem: str, file: str, first: bool) -> Built:
+        self._tables += 1
+        self._rows += len(draft.rows)
+        if self._tables > MOST_TABLES or self._rows > MOST_ROWS:
+            raise Unreadable(
+                draft.line, f"one import may hold {MOST_TABLES:,} tables and {MOST_ROWS:,} rows."
+            )
+        name = draft.name = one_line(draft.name) or stem
+        table_id = one_line(draft.id) or "/".join(
+            dict.fromkeys(("my", _slug(stem), _slug(draft.anchor or name)))
+        )
+        while self._ids[table_id]:
+            self._ids[table_id] += 1
+            table_id = f"{table_id}-{self._ids[table_id]}"
+        self._ids[table_id] += 1
+        built = build(draft, table_id)
+        aliases = [name, f"{stem}#{name}", *[stem] * first]
+        if draft.group:
+            aliases.append(f"{stem}#{built.table.group}")
+        if draft.anchor:
+            block = f"{stem}#{draft.anchor}"
+            aliases += [block, f"{block}|{name}", draft.anchor]
+        group = built.table.group
+        if not draft.id and file and stem.casefold() != name.casefold():
+            group = f"{stem} › {group}" if group and _slug(group) != _slug(stem) else stem
+        built.table = replace(
+            built.table,
+            aliases=tuple(dict.fromkeys(aliases)),
+            group=group,
+            credit=built.table.credit or (f"From {file}" if file else ""),
+        )
+        return built
+
+
+def _slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.casefold())) or "table"
+
+
+def _suffix_for(text: str) -> str:
+    """The format of text whose name does not say."""
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+        return ".json"
+    if markdown.RULE.search(text):
+        return ".md"
+    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
+    tabbed = [line.count("\t") for line in lines if "\t" in line]
+    if 2 * len(tabbed) > len(lines) and min(tabbed) > 1:
+        return ".tsv"
+    return ".csv" if any(map(delimited.is_header_text, lines[:4])) else ".txt"
+
+
+def _drafts(text: str, stem: str, suffix: str, in_folder: bool) -> Iterable[Draft]:
+    if suffix == ".json":
+        return _json_drafts(text)
+    if suffix in (".md", ".markdown"):
+        return markdown.read(text, stem, any_list=not in_folder)
+    return delimited.read(text, stem) if suffix in (".csv", ".tsv") else plain.read(text, stem)
+
+
+def _json_drafts(text: str) -> Iterator[Draft]:
+    document = json_text.load(text)
+    yield from foundry.read(document)
+    yield from datasworn.read(document)
