@@ -1,21 +1,149 @@
-"""The tables that a campaign can roll on."""
+"""The tables that a campaign can roll on: the player's own, then the bundled ones."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 
 from soloterm.content.bundled import Bundled
+from soloterm.rules import text
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import either, name_key
 from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.stand_ins import stand_in
+from soloterm.store.areas import tables as stored
 from soloterm.store.campaign import Db
+
+fold = lru_cache(maxsize=16_384)(text.fold)
+"""Names are searched on every keystroke."""
 
 
 class Library:
-    """The bundled tables."""
+    """Looks tables up for one line. What it has read does not follow later changes."""
 
     def __init__(self, db: Db) -> None:
         self._db = db
+        self._read: dict[str, Table | None] = {}
+
+    @cached_property
+    def stand_ins(self) -> dict[str, str]:
+        """The id of the player's table, by the id of the bundled one whose place it takes."""
+        return stored.stand_ins(self._db)
+
+    @cached_property
+    def own(self) -> list[Table]:
+        """The player's tables, without their rows."""
+        return stored.headings(self._db)
+
+    @cached_property
+    def bundled(self) -> list[Table]:
+        """The bundled tables, generators first and their parts last."""
+        return sorted(Bundled().all(), key=_rank)
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return stored.keys_by_alias(self._db)
 
     def get(self, table_id: str) -> Table | None:
-        return Bundled().get(table_id)
+        """The table with this id, or that a link calls so. A stand-in comes as the bundled one."""
+        if table_id not in self._read:
+            self._read[table_id] = self._find(table_id)
+        return self._read[table_id]
+
+    def _find(self, table_id: str) -> Table | None:
+        if bundled := Bundled().get(table_id):
+            mine = self.get(self.stand_ins[table_id]) if table_id in self.stand_ins else None
+            return stand_in(bundled, mine) if mine else bundled
+        key = self._keys.get(name_key(table_id))
+        if key is not None and (own := stored.keyed(self._db, key)):
+            return own.as_table()
+        named = [] if "/" in table_id else _foremost(_called(table_id, self.bundled))
+        return self.get(named[0].id) if len(named) == 1 else None
 
     def choose(self, typed: str) -> Table:
-        """The table that a player means by `typed`."""
-        from soloterm.rules.names import choose
+        """The table that a player means by `typed`, as this campaign rolls it."""
+        table = self.get(self.meant(typed, [*self.own, *self.bundled]).id)
+        assert table is not None
+        return table
 
-        return self.get(typed) or choose(typed, Bundled().all(), lambda table: table.name, "table")
+    def meant(self, typed: str, among: Sequence[Table], what: str = "table") -> Table:
+        """The one with this id or name, or else the one whose name and group fit the words best."""
+        linked = self._keys.get(name_key(typed)) or self._keys.get(name_key(f"^{typed}"))
+        words = _words(typed)
+        tests: list[Callable[[Table], bool]] = [
+            lambda table: table.id == typed,
+            lambda table: name_key(table.name) == name_key(typed),
+            lambda table: name_key(table.full_name) == name_key(typed),
+            lambda table: table.id == linked,
+            lambda table: _words(table.name) == words,
+            lambda table: fold(table.name).startswith(f" {' '.join(words)}"),
+            lambda table: _fits(words, table.name),
+            lambda table: _fits(words, table.full_name),
+        ]
+        for test in tests if words else tests[:4]:
+            found = _foremost(list(filter(test, among)))
+            if len(found) > 1:
+                shortest = min(found, key=lambda table: len(table.name))
+                if all(t is shortest or t.name.startswith(f"{shortest.name} ") for t in found):
+                    return shortest
+                names = either([self.addresses[table.id] for table in found], 5)
+                raise Refusal(
+                    f"“{text.shorten(typed)}” could be {names}. Add a word, or press Tab."
+                )
+            if found:
+                return found[0]
+        raise Refusal(f"No {what} is called “{text.shorten(typed)}”. {self._hint(typed, among)}")
+
+    def _hint(self, typed: str, among: Sequence[Table]) -> str:
+        from rapidfuzz import fuzz, process
+
+        names = [fold(table.name) for table in among]
+        near = process.extractOne(fold(typed[:60]), names, scorer=fuzz.ratio, score_cutoff=70)
+        return (
+            f"Did you mean {self.addresses[among[near[2]].id]}?" if near else "/tables lists them."
+        )
+
+    @cached_property
+    def addresses(self) -> dict[str, str]:
+        """By id, the shortest of a table's name, full name and id that means only that table."""
+        everything = [*self.own, *self.bundled]
+        by_name: dict[str, list[Table]] = defaultdict(list)
+        for table in everything:
+            by_name[name_key(table.name)].append(table)
+        winners = {best[0].id for best in map(_foremost, by_name.values()) if len(best) == 1}
+        full_names = Counter(name_key(table.full_name) for table in everything)
+
+        def address(table: Table) -> str:
+            if table.id in winners:
+                return table.name
+            full = name_key(table.full_name)
+            return table.full_name if full_names[full] == 1 and full not in by_name else table.id
+
+        return {table.id: address(table) for table in everything}
+
+
+def _rank(table: Table) -> int:
+    """The player's own come first, then generators, the rules' tables, and parts of generators."""
+    if not table.rows:  # as `Library.own` lists them
+        return 0
+    return 3 if table.part else 1 if table.group == "Generators" else 2
+
+
+def _foremost(tables: list[Table]) -> list[Table]:
+    best = min(map(_rank, tables), default=0)
+    return [table for table in tables if _rank(table) == best]
+
+
+def _called(name: str, among: Sequence[Table]) -> list[Table]:
+    key = name_key(name)
+    return [table for table in among if name_key(table.name) == key]
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", fold(name))
+
+
+def _fits(words: list[str], name: str) -> bool:
+    """Whether each word starts a word of the name. Scripts without spaces match anywhere."""
+    folded = fold(name)
+    return all((f" {word}" if word.isascii() else word) in folded for word in words)

@@ -37,12 +37,13 @@ def _tables_of(source: str) -> dict[str, Table]:
     for path in sorted((DATA / source).glob("*.toml")):
         data = read_data(f"{source}/{path.name}")
         credit = f"{data['source']['credit']} ({data['source']['terms']})"
+        group = path.stem.capitalize() if source == "soloterm" else f"{source} › {path.stem}"
         for name, fields in data.get("tables", {}).items():
             table_id = f"{source}/{name}"
             try:
                 if table_id in tables:
                     raise ValueError("is defined twice")
-                tables[table_id] = bundled_table(table_id, credit, fields)
+                tables[table_id] = bundled_table(table_id, credit, {"group": group, **fields})
             except (KeyError, TypeError, ValueError, Refusal) as error:
                 raise ValueError(f"data/{source}/{path.name}, [tables.{name}]: {error}") from error
     return tables

@@ -16,11 +16,11 @@ from soloterm.content.importers.limits import (
     MOST_LINES,
     MOST_ROWS,
     MOST_TABLES,
+    SUFFIXES,
 )
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.model import Shelf, Table, Tables
 
-SUFFIXES = (".json", ".md", ".markdown", ".csv", ".tsv", ".txt")
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
 _NOT_TABLES = ("readme", "license", "licence", "changelog")
 
@@ -69,7 +69,7 @@ class Found:
         """Gaps, overlaps, odd rows, and links that lead neither here nor to a `known` table."""
         shelf = Shelf(self.tables, known)
         return [
-            Problem(source.name, line, built.table.name, what)
+            Problem(source.name, line, _called(built.table), what)
             for source in self.sources
             for built in source.built
             for line, what in sorted({*built.remarks, *built.missing_links(shelf)})
@@ -112,6 +112,10 @@ def read_text(text: str, name: str = "", suffix: str = "") -> Found:
     except Unreadable as error:
         raise Refusal(f"In {error}") from None
     return Found([Source("", None, built)])
+
+
+def _called(table: Table) -> str:
+    return table.full_name if table.has_a_lasting_id else table.name
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -216,7 +220,7 @@ class _Reader:
             block = f"{stem}#{draft.anchor}"
             aliases += [block, f"{block}|{name}", draft.anchor]
         group = built.table.group
-        if not draft.id and file and stem.casefold() != name.casefold():
+        if not draft.id and file and (group or _slug(stem) not in _slug(name)):
             group = f"{stem} › {group}" if group and _slug(group) != _slug(stem) else stem
         built.table = replace(
             built.table,

@@ -45,6 +45,16 @@ class Table:
     bare: bool = False
     own_dice: bool = False
 
+    @property
+    def full_name(self) -> str:
+        """The name after the group, such as `Planet › Ice World › Feature`."""
+        return f"{self.group} › {self.name}" if self.group else self.name
+
+    @property
+    def has_a_lasting_id(self) -> bool:
+        """Whether it has this id in any file, as Datasworn tables do. Ids we make start `my/`."""
+        return not self.id.startswith("my/")
+
     def spans(self) -> list[tuple[int, int, Row]]:
         """The rows that can be rolled, each after its bounds."""
         return [(r.min, r.max, r) for r in self.rows if r.min is not None and r.max is not None]

@@ -1,0 +1,162 @@
+"""Rolling on tables, browsing them, and keeping a result."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from soloterm.actions.arguments import Args, Name
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Offer, Page, Reply, shown
+from soloterm.actions.tables.browsing import browser, described, line_for, table_names
+from soloterm.content.importers import limits
+from soloterm.rules.answer import Answer
+from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, draw
+from soloterm.rules.text import counted, shorten, unmarked
+from soloterm.store.areas import lists, memos
+from soloterm.store.areas.lists import Element
+
+_KINDS = {
+    "faction": r"faction|guild|cult",
+    "place": r"place|location|settlement|town|village|tavern|planet|sector|site|room",
+    "item": r"item|treasure|loot|goods|weapon|trinket|gear|ship",
+}
+
+
+class TableArgs(Args):
+    name: Annotated[str, Name(choices=table_names, limit=400)] = ""
+    mod: Annotated[int, Field(ge=-1000, le=1000)] = 0
+
+
+def _will_roll(play: Play, args: TableArgs) -> str:
+    if not args.name:
+        return "Browse the tables, or type part of a name"
+    table = play.tables.choose(args.name)
+    return f"Roll {table.full_name} · {_how(table, args.mod)} · {counted(len(table.rows), 'row')}"
+
+
+def _how(table: Table, mod: int) -> str:
+    return f"{table.dice}{mod:+}" if mod else table.dice
+
+
+@action("table", "tables", example="/table npc", rolls=True, preview=_will_roll)
+def table(play: Play, args: TableArgs) -> Reply:
+    """Roll on a table: yours, a bundled one, or a generator such as NPC, Place or Weather.
+
+    The first letters of any words in its name or its group are enough. Typed faces fill its own
+    dice, then those of the tables and dice in the result.
+    """
+    if not args.name:
+        return browser(play, "Tables", "table", "roll")
+    chosen = play.tables.choose(args.name)
+    drawn = draw(play.tables, chosen.id, play.dice, args.mod)
+    answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
+    reply = play.consult("table", chosen.name, _how(chosen, args.mod), answer)
+    name, rest = _name_and_rest(drawn.text)
+    note = "\n".join(filter(None, [rest, drawn.note]))
+    memos.remember(play.db, "drawn", {"name": name, "note": note, "kind": _kind_of(chosen)})
+    again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
+    reply.offers = [Offer("/keep", f"keep {shorten(name, 30)}"), Offer(again, "roll again")]
+    return reply
+
+
+def _name_and_rest(text: str) -> tuple[str, str]:
+    """A result's opening words as a name, and what the name leaves unsaid."""
+    name, _, rest = " ".join(text.split()).partition(" — ")
+    if len(name) <= 60:
+        return name.rstrip(".") or "Unnamed", rest[:1].upper() + rest[1:]
+    clause = re.split(r"[.,:;] ", name)[0]
+    return (clause if len(clause) <= 60 else clause[:60].rsplit(" ", 1)[0] + "…"), text
+
+
+def _kind_of(source: Table) -> str:
+    words = source.full_name.lower()
+    fitting = (kind for kind, signs in _KINDS.items() if re.search(rf"(?:{signs})s?\b", words))
+    return source.kind or next(fitting, "npc")
+
+
+class TablesArgs(Args):
+    name: Annotated[str, Name(choices=table_names, limit=400)] = ""
+
+
+@action("tables", "tables", example="/tables", writes=False)
+def tables(play: Play, args: TablesArgs) -> Reply:
+    """Browse and search every table, or show the rows of one."""
+    if not args.name:
+        return browser(play, "Tables", "table", "roll")
+    chosen = play.tables.choose(args.name)
+    reply = shown(Page(chosen.full_name, described(play, chosen)))
+    reply.offers = [
+        Offer(line_for(play, "table", chosen), "roll it"),
+        Offer(line_for(play, "edittable", chosen), "edit it"),
+    ]
+    return reply
+
+
+class KeepArgs(Args):
+    name: Annotated[str, Name()] = ""
+    kind: Literal["npc", "item", "faction", "place"] | None = None
+
+
+def _nothing_drawn(play: Play) -> str | None:
+    return None if memos.recall(play.db, "drawn") else "Roll on a table first, such as /table npc."
+
+
+def _will_keep(play: Play, args: KeepArgs) -> str:
+    drawn = memos.recall(play.db, "drawn")
+    return f"Keep {args.name or drawn['name']} as an element · {args.kind or drawn['kind']}"
+
+
+@action("keep", "tables", example="/keep", unavailable=_nothing_drawn, preview=_will_keep)
+def keep(play: Play, args: KeepArgs) -> Reply:
+    """Keep the last table result as an element, under its own name or the one you give."""
+    drawn = memos.recall(play.db, "drawn")
+    name, note = unmarked(args.name) or drawn["name"], drawn["note"]
+    if name != drawn["name"] and not note.startswith(drawn["name"].rstrip("…")):
+        note = f"{drawn['name']}. {note}".strip()
+    known = lists.named(play.db, Element, name)
+    if known and not args.name:
+        raise Refusal(f"{name} is already an element. Give this one another name: /keep NAME")
+    element = play.bring_in(Element, name)
+    element.kind = args.kind or (known.kind if known else drawn["kind"])
+    element.note = f"{element.note}\n{note}".strip()
+    memos.remember(play.db, "drawn", None)
+    return Reply(f"Kept: {element.name} · {element.kind}", pane="lists")
+
+
+@topic("own-tables")
+def _own_tables(play: Play) -> str:
+    """Importing, typing and replacing tables."""
+    return f"""\
+/import reads a file or a folder: Datasworn JSON, Foundry RollTable JSON, Markdown, CSV, TSV or \
+plain text, saved as UTF-8. The tables are kept in the campaign with their credit, and importing \
+again updates them. /newtable takes a typed or pasted table, /edittable changes one and \
+/droptable removes one.
+
+# Typing a table
+| # d6 Road
+| 1-2 Mud to the axles
+| 3-5 2d4 {{pilgrims|drovers}} ### a note on the row
+| 6 A stranger: [[NPC]]
+
+Numbers and dice are optional: a bare list gets a die with a side for each row.
+
+# In a row
+| 2d6, {{2d6}}            rolls the dice; in brackets, (2d6) stays as written
+| {{gold|silver}}         picks one
+| [[Name]]              rolls on that table
+| Roll twice            rolls twice more on this table
+
+A roll follows links {MOST_DEPTH} tables deep, for {MOST_ROLLS} further rolls at most.
+
+# Standing in
+/standin puts a table of yours in the place of a bundled one, and /edittable on a bundled table \
+makes a copy that does so. Where the rules act on the rows, yours needs the same ranges, or as \
+many rows in the same order.
+
+# Limits
+One import may hold {limits.MOST_BYTES // 10**6} MB, {limits.MOST_TABLES:,} tables and \
+{limits.MOST_ROWS:,} rows, with {limits.MOST_ROWS_IN_A_TABLE:,} rows in a table."""

@@ -1,0 +1,62 @@
+"""Tables as the browser, a page and Tab show them."""
+
+from soloterm.actions.play import Play
+from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.content.table_text import to_read
+from soloterm.rules.names import quoted
+from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.rolling import need
+from soloterm.rules.text import counted
+from soloterm.store.areas import tables as stored
+
+_ROWS_IN_THE_BROWSER = 120
+
+
+def table_names(play: Play, typed: str) -> list[str]:
+    return list(play.tables.addresses.values())
+
+
+def own_names(play: Play, typed: str) -> list[str]:
+    return [play.tables.addresses[table.id] for table in play.tables.own]
+
+
+def bundled_names(play: Play, typed: str) -> list[str]:
+    return [play.tables.addresses[table.id] for table in play.tables.bundled]
+
+
+def line_for(play: Play, command: str, table: Table) -> str:
+    """The line that runs a command on exactly this table."""
+    address = play.tables.addresses[table.id]
+    plain = set(address).isdisjoint('":[')
+    return f"/{command} {address if plain else quoted(address)}"
+
+
+def described(play: Play, table: Table, most: int | None = None) -> str:
+    """A table's dice, rows and credit."""
+    facts = [table.dice, counted(len(table.rows), "row")]
+    if table.id in play.tables.stand_ins:
+        facts.append(f"your {table.name} stands in")
+    elif table.ours:
+        facts.append("ours")
+    return "\n\n".join(
+        filter(None, [" · ".join(facts), table.about, to_read(table, most), table.credit])
+    )
+
+
+def browser(play: Play, title: str, command: str, verb: str, bundled: bool = True) -> Reply:
+    """A list of tables to search, in which Enter runs the command on one."""
+    listed = [own.as_table() for own in stored.everything(play.db)]
+    items = []
+    for table in listed + (play.tables.bundled if bundled else []):
+        stood_in = table.id in play.tables.stand_ins
+        rolled = need(play.tables, table.id) if stood_in else table
+        items.append(
+            Item(
+                table.name,
+                " · ".join(filter(None, [table.group, "yours stands in" * stood_in])),
+                described(play, rolled, _ROWS_IN_THE_BROWSER),
+                line_for(play, command, table),
+                muted=table.part,
+            )
+        )
+    return shown(Listing(title, items, verb))

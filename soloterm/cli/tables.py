@@ -1,0 +1,46 @@
+"""`soloterm tables`: look inside a table file."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from soloterm.cli.root import main, say, say_json
+from soloterm.rules.text import clean, counted
+
+
+@main.command()
+@click.argument("file", type=click.Path(readable=False, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print JSON; remarks go to standard error.")
+def tables(file: Path, as_json: bool) -> None:
+    """Show what a table file or a folder holds, with no campaign."""
+    from soloterm.content.bundled import Bundled
+    from soloterm.content.importers import report
+    from soloterm.content.importers.reading import read_path
+    from soloterm.content.table_text import to_read
+    from soloterm.rules.tables.model import Shelf
+
+    found = read_path(file)
+    remarks = report.remarks(
+        found, found.problems(Shelf([replace(t, aliases=(t.name,)) for t in Bundled().all()]))
+    )
+    if as_json:
+        say_json(
+            [
+                {
+                    "name": table.name,
+                    "id": table.id if table.has_a_lasting_id else None,
+                    "dice": table.dice,
+                    "rows": [{"min": r.min, "max": r.max, "text": r.text} for r in table.rows],
+                }
+                for table in found.tables
+            ]
+        )
+        for remark in remarks:
+            click.echo(clean(remark), err=True)
+        return
+    for table in found.tables:
+        say(f"{table.full_name} · {table.dice}\n{to_read(table)}\n")
+    for line in [*dict.fromkeys(table.credit for table in found.tables), *remarks]:
+        say(line)
+    say(report.size(found) + (f"; {counted(len(remarks), 'thing')} to check" if remarks else ""))

@@ -1,0 +1,17 @@
+"""What an import found, in words."""
+
+from collections.abc import Sequence
+
+from soloterm.content.importers.reading import Found, Problem
+from soloterm.rules.text import counted
+
+
+def size(found: Found) -> str:
+    """Such as `12 tables, 162 rows`."""
+    rows = sum(len(table.rows) for table in found.tables)
+    return f"{counted(len(found.tables), 'table')}, {counted(rows, 'row')}"
+
+
+def remarks(found: Found, problems: Sequence[Problem]) -> list[str]:
+    """A line for each thing to check."""
+    return [*map(str, problems), *(f"{name}: skipped, no table in it" for name in found.skipped)]

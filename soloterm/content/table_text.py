@@ -1,0 +1,58 @@
+"""A table as text: to read, and to edit and read back."""
+
+from dataclasses import replace
+
+from soloterm.rules.dice.notation import parse
+from soloterm.rules.tables.coverage import span_text
+from soloterm.rules.tables.model import Row, Table
+from soloterm.rules.tables.templates import outline, parts_of
+
+
+def to_read(table: Table, most: int | None = None) -> str:
+    """The rows, a line each, with links as ‹names›."""
+    rows = table.rows[:most]
+    spans = [span_text(row.min, row.max) for row in rows]
+    width = max(map(len, spans), default=0)
+    lines = [
+        f"{span:>{width}}  {_one_line(outline(parts_of(row.template or row.text)))}"
+        + (f" ({_one_line(row.note)})" if row.note else "")
+        for span, row in zip(spans, rows, strict=True)
+    ]
+    if len(rows) < len(table.rows):
+        lines.append(f"and {len(table.rows) - len(rows):,} more")
+    return "\n".join(lines)
+
+
+def to_edit(table: Table) -> str:
+    """The table in the plain text format. A bare list stays bare, so that rows can be added."""
+    lines = [f"# {parse(table.dice).text} {table.name}"]
+    bare = table.bare and not any(row.text[:1].isdigit() for row in table.rows)
+    if bare:
+        lines = [f"# {table.name}"]
+    lines += [f"### {line}" for line in table.about.split("\n") if line]
+    lines += [f"Credit: {_one_line(table.credit)}"] if table.credit else []
+    for row in table.rows:
+        roll = "-" if bare else span_text(row.min, row.max) + (":" if row.min is not None else "")
+        note = " ### " + row.note.replace("\n", " \\n ") if row.note else ""
+        lines.append(f"{roll} {_one_line(row.text) or '…'}{note}")
+    return "\n".join(lines) + "\n"
+
+
+def edited(before: Table, after: Table) -> Table:
+    """`after`, keeping what plain text cannot say: its place, and the links of unchanged rows."""
+    known = {_one_line(row.text): row for row in before.rows}
+
+    def kept(row: Row) -> Row:
+        old = known.get(_one_line(row.text))
+        return replace(row, text=old.text, template=old.template) if old else row
+
+    return replace(
+        after,
+        rows=tuple(map(kept, after.rows)),
+        group=before.group,
+        aliases=tuple(dict.fromkeys((after.name, *before.aliases))),
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

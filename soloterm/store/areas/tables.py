@@ -1,0 +1,91 @@
+"""The player's own tables, and which of them stand in for bundled ones."""
+
+import json
+from collections.abc import Sequence
+from operator import attrgetter
+
+from sqlmodel import Field, Session, SQLModel, col, select
+
+from soloterm.rules.names import name_key
+from soloterm.rules.tables.model import Row, Table
+
+_FIELDS = attrgetter("min", "max", "text", "id", "note", "template")
+
+
+class OwnTable(SQLModel, table=True):
+    """An imported or typed table. `origin` is its file, as seen from the campaign's folder."""
+
+    id: int = Field(default=None, primary_key=True)
+    key: str = Field(unique=True)
+    name: str = ""
+    section: str = ""
+    dice: str = ""
+    bare: bool = False
+    origin: str = ""
+    credit: str = ""
+    about: str = ""
+    aliases: str = "[]"
+    rows: str = "[]"
+    """JSON: a list of [min, max, text, outcome id, note, template]."""
+
+    def hold(self, table: Table) -> None:
+        """Take on everything about the table but its id."""
+        self.name, self.section, self.dice = table.name, table.group, table.dice
+        self.bare, self.credit, self.about = table.bare, table.credit, table.about
+        self.aliases = json.dumps(table.aliases, ensure_ascii=False)
+        self.rows = json.dumps(list(map(_FIELDS, table.rows)), ensure_ascii=False)
+
+    def as_table(self) -> Table:
+        return Table(
+            self.key,
+            self.name,
+            self.dice,
+            tuple(Row(*fields) for fields in json.loads(self.rows)),
+            credit=self.credit,
+            about=self.about,
+            group=self.section,
+            aliases=tuple(json.loads(self.aliases)),
+            bare=self.bare,
+        )
+
+
+class StandIn(SQLModel, table=True):
+    id: int = Field(default=None, primary_key=True)
+    bundled: str = Field(unique=True)
+    own: int = Field(foreign_key="owntable.id", ondelete="CASCADE", index=True)
+
+
+def everything(db: Session) -> Sequence[OwnTable]:
+    return db.exec(select(OwnTable).order_by(col(OwnTable.id))).all()
+
+
+def keyed(db: Session, key: str) -> OwnTable | None:
+    return db.exec(select(OwnTable).where(OwnTable.key == key)).first()
+
+
+def headings(db: Session) -> list[Table]:
+    """Every table without its rows, which is enough to find one by."""
+    query = select(OwnTable.key, OwnTable.name, OwnTable.section, OwnTable.dice)
+    found = db.exec(query.order_by(col(OwnTable.id)))
+    return [Table(key, name, dice, (), group=section) for key, name, section, dice in found]
+
+
+def keys_by_alias(db: Session) -> dict[str, str]:
+    """The key that each id or alias leads to. An id beats an alias, and a newer table an older."""
+    found = db.exec(select(OwnTable.key, OwnTable.aliases).order_by(col(OwnTable.id))).all()
+    by_alias = {name_key(alias): key for key, aliases in found for alias in json.loads(aliases)}
+    return by_alias | {name_key(key): key for key, _ in found}
+
+
+def stand_ins(db: Session) -> dict[str, str]:
+    """The key of the table that stands in, by bundled id."""
+    return dict(db.exec(select(StandIn.bundled, OwnTable.key).join(OwnTable)).all())
+
+
+def set_stand_in(db: Session, bundled: str, key: str | None) -> None:
+    """Put the table with this key in the bundled one's place. None gives the place back."""
+    for earlier in db.exec(select(StandIn).where(StandIn.bundled == bundled)):
+        db.delete(earlier)
+    db.flush()
+    if key is not None and (own := keyed(db, key)):
+        db.add(StandIn(bundled=bundled, own=own.id))
