@@ -117,6 +117,7 @@ class Game:
                 raise
             play.dice.finish()
             reply.faces = play.dice.faces
+            reply.in_journal |= play.has_recorded
             if action.writes:
                 desk.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
                 if typed:

@@ -39,6 +39,7 @@ class Play:
     progress: Progress = lambda doing, done, total: None
     depth: int = 0
     """How many lines (macros) this one is running inside."""
+    has_recorded: bool = False
     _recorded: int = 0
 
     @cached_property
@@ -101,7 +102,7 @@ class Play:
             total=total,
             day=today(),
         )
-        self._recorded = len(self.dice.faces)
+        self.has_recorded, self._recorded = True, len(self.dice.faces)
         self.db.add(entry)
         self.db.flush()
         if "@" in text:

@@ -24,13 +24,21 @@ class Jump:
 
 
 @dataclass(frozen=True, slots=True)
+class Request:
+    """Something only the screen can do, such as `quit` or `theme`."""
+
+    name: str
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Item:
     """One row of a listing. Enter plays `then`, or puts it in the prompt if it ends in a space."""
 
     label: str
     note: str = ""
     detail: str = ""
-    then: str | Jump | None = None
+    then: str | Jump | Request | None = None
     muted: bool = False
 
 
@@ -63,14 +71,6 @@ class Editor:
     values: dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    """Something only the screen can do, such as `quit` or `theme`."""
-
-    name: str
-    value: str = ""
-
-
 @dataclass(slots=True)
 class Reply:
     """The result of one line.
@@ -88,6 +88,8 @@ class Reply:
     offers: Sequence[Offer] = ()
     show: Listing | Page | Editor | Jump | Request | None = None
     pane: str = ""
+    in_journal: bool = False
+    """The journal shows the result, so the screen need not repeat `text`."""
     faces: list[Face] = field(default_factory=list)
     changed: frozenset[str] = frozenset()
 

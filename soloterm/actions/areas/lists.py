@@ -129,7 +129,7 @@ def rename(play: Play, args: RenameArgs) -> Reply:
     return Reply(renamed, pane="lists")
 
 
-class ResolveArgs(Args):
+class ResolveArgs(OneOfThem):
     thread: Annotated[str, Name(choices=names([Thread], "active"), limit=500)]
 
 

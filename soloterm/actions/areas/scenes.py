@@ -86,6 +86,7 @@ def scene(play: Play, args: SceneArgs) -> Reply:
     for offer in _next_as_goal(play):
         reply.text += f"\nOffered: {offer.line}"
     reply.text += prune_notice(play)
+    reply.in_journal = True
     return reply
 
 

@@ -1,0 +1,89 @@
+"""Choosing, starting and dressing a campaign."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated, Literal
+
+from soloterm.actions.areas.app import SetArgs, set_
+from soloterm.actions.areas.editing import EntryNumber, need_entry
+from soloterm.actions.areas.recap import how_long_ago
+from soloterm.actions.areas.scenes import OpeningArgs, opening
+from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering
+from soloterm.actions.reply import Item, Listing, Offer, Reply, Request, shown
+from soloterm.content.openings import openings
+from soloterm.content.preferences import THEMES, save_theme
+from soloterm.rules.text import unmarked
+from soloterm.store import shelf
+from soloterm.store.areas import journal, memos
+
+
+def _shelf_item(campaign: shelf.Shelved) -> Item:
+    opening = Request("open", str(campaign.path))
+    if campaign.problem:
+        return Item(campaign.title, "does not open", campaign.problem, opening, muted=True)
+    when = how_long_ago(datetime.fromisoformat(campaign.played)) if campaign.played else "never"
+    detail = f"# {campaign.title}\n\n{campaign.scene}\n{campaign.rules} rules\nPlayed {when}"
+    return Item(campaign.title, when, f"{detail}\n\n{campaign.path}", opening)
+
+
+@action("campaigns", "app", example="/campaigns", writes=False)
+def campaigns(_: Play, __: Args) -> Reply:
+    """Switch to another campaign, or start a new one."""
+    new = Item("New campaign…", "", "Choose its rules and an opening.", Request("new"))
+    return shown(Listing("Campaigns", [*map(_shelf_item, shelf.campaigns()), new], "play"))
+
+
+class BeginArgs(Args):
+    title: Annotated[str, Name()] = ""
+    rules: Literal["one-page", "solus", "yoma"] | None = None
+    opening: Annotated[str, Option("ID", lambda *_: openings())] = ""
+
+
+@action("begin", "app", example="/begin The Salt Road rules:yoma opening:pilgrimage")
+def begin(play: Play, args: BeginArgs) -> Reply:
+    """Choose this campaign's title, rules and opening, on one screen."""
+    if not (args.title or args.rules or args.opening):
+        return Reply("Give a title, rules: or opening:.", show=Request("begin"))
+    for key, value in (("title", args.title), ("rules", args.rules)):
+        if value:
+            set_(play, SetArgs(key=key, value=value))
+    if args.opening:
+        return opening(play, OpeningArgs(id=args.opening))
+    return Reply(f"{memos.title(play.db)} plays by the {play.setting('rules')} rules.")
+
+
+@offering(5)
+def _begin_when_blank(play: Play) -> Iterator[Offer]:
+    if journal.last_scene(play.db) is None:
+        yield Offer("/begin", "choose rules and a ready opening")
+
+
+class ThemeArgs(Args):
+    name: Annotated[Literal["dark", "light", "contrast"] | None, Word()] = None
+
+
+@action("theme", "app", example="/theme light", writes=False)
+def theme(_: Play, args: ThemeArgs) -> Reply:
+    """Change the colours, for every campaign: dark, light or contrast."""
+    if args.name is None:
+        return shown(
+            Listing("Themes", [Item(name, then=f"/theme {name}") for name in THEMES], "use")
+        )
+    save_theme(args.name)
+    return Reply(f"The theme is {args.name}.", show=Request("theme", args.name))
+
+
+class CopyArgs(Args):
+    entry: EntryNumber = None
+
+
+@action("copy", "journal", example="/copy", writes=False)
+def copy(play: Play, args: CopyArgs) -> Reply:
+    """Copy the newest entry, or any other, to the clipboard.
+
+    It asks your terminal to do so, which most allow, even over SSH.
+    """
+    line = unmarked(need_entry(play, args.entry).line)
+    return Reply(line, show=Request("copy", line))

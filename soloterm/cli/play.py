@@ -1,0 +1,34 @@
+"""Opening the screen."""
+
+import gc
+import sys
+from pathlib import Path
+
+import click
+
+from soloterm.cli.root import FILE, main
+from soloterm.rules.errors import Refusal
+
+
+def _start_up() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("The screen needs a terminal. For scripts, see: soloterm do --help")
+    gc.disable()  # a quarter of start-up otherwise; the screen turns it on again
+
+
+@main.command(hidden=True)
+@click.argument("file", type=FILE, required=False)
+def play(file: Path | None) -> None:
+    """Play the campaign in FILE, creating it if new."""
+    _start_up()
+    from soloterm.game import Game
+    from soloterm.store import shelf
+    from soloterm.tui.launch import launch
+
+    if file:
+        sys.exit(launch(Game.open(file) if file.exists() else Game.create(file)))
+    campaigns = shelf.campaigns()
+    latest = next((campaign.path for campaign in campaigns if not campaign.problem), None)
+    title = "My first campaign"
+    game = Game.open(latest) if latest else Game.create(shelf.free_path(title), title)
+    sys.exit(launch(game, "/campaigns" if campaigns else ""))

@@ -1,0 +1,22 @@
+"""Unexpected errors: the whole story goes to a file, and the player gets one line."""
+
+import traceback
+from contextlib import suppress
+from datetime import datetime
+
+from platformdirs import user_log_path
+
+from soloterm import __version__
+
+
+def report(error: BaseException) -> str:
+    """Log the error, and return what to tell the player."""
+    path = user_log_path("soloterm-play") / "errors.log"
+    told = f"Something went wrong ({type(error).__name__}). Your story is safe."
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="utf-8", errors="replace") as log:
+            log.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S} soloterm {__version__}\n")
+            traceback.print_exception(error, file=log)
+        told += f" The details are in {path}"
+    return told

@@ -1,0 +1,74 @@
+"""The campaigns that this player has: those in soloterm's own folder, and any opened elsewhere."""
+
+import os
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from soloterm.rules.errors import Refusal
+from soloterm.store import desk
+from soloterm.store.areas import journal, memos
+from soloterm.store.campaign import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Shelved:
+    """A campaign at a glance. `problem` says why it does not open, if it does not."""
+
+    path: Path
+    title: str
+    played: str = ""
+    scene: str = ""
+    rules: str = ""
+    problem: str = ""
+
+
+def _home() -> Path:
+    return user_data_path("soloterm-play")
+
+
+def _known() -> list[Path]:
+    try:
+        lines = (_home() / "campaigns.txt").read_bytes().splitlines()
+    except OSError:
+        return []
+    return [Path(os.fsdecode(line)) for line in lines if line]
+
+
+def shelve(path: Path) -> None:
+    """Put a campaign on the list. The list is a convenience, so failing to is no error."""
+    if path not in _known():
+        with suppress(OSError):
+            _home().mkdir(parents=True, exist_ok=True)
+            with (_home() / "campaigns.txt").open("ab") as known:
+                known.write(os.fsencode(path) + b"\n")
+
+
+def free_path(title: str) -> Path:
+    """An unused file name for a new campaign in soloterm's own folder."""
+    from pathvalidate import sanitize_filename
+
+    stem = "-".join(sanitize_filename(title, max_len=80).lower().split()).strip(".-") or "campaign"
+    names = (f"{stem}.solo" if number == 1 else f"{stem}-{number}.solo" for number in count(1))
+    return next(path for name in names if not (path := _home() / "campaigns" / name).exists())
+
+
+def campaigns() -> list[Shelved]:
+    """Last played first."""
+    paths = {path.resolve() for path in [*_known(), *(_home() / "campaigns").glob("*.solo")]}
+    found = [_glance(path) for path in sorted(paths) if os.path.exists(path)]  # noqa: PTH110
+    return sorted(found, key=lambda campaign: campaign.played, reverse=True)
+
+
+def _glance(path: Path) -> Shelved:
+    try:
+        with closing(Store.open(path)) as store, store.reading() as db:
+            scene = journal.last_scene(db)
+            heading = scene.heading if scene else "Not begun"
+            played = desk.get(db, "played")
+            return Shelved(path, memos.title(db), played, heading, memos.setting(db, "rules"))
+    except Refusal as refusal:
+        return Shelved(path, path.stem, problem=str(refusal))

@@ -1,0 +1,275 @@
+"""The app: it joins a game to the board, and keeps the two in step."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+from textual import events
+from textual.app import App
+from textual.timer import Timer
+
+from soloterm import faults
+from soloterm.actions.reply import Editor, Jump, Listing, Offer, Page, Reply, Request
+from soloterm.content.preferences import Preferences, read_preferences
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.store import shelf
+from soloterm.tui import requests, theme
+from soloterm.tui.board import Board
+from soloterm.tui.drafts import SAVE_AFTER, Drafts
+from soloterm.tui.field import Field
+from soloterm.tui.ink import hints
+from soloterm.tui.keyboard import Keyboard
+from soloterm.tui.keymap import Key, Keymap
+from soloterm.tui.runner import Runner
+from soloterm.tui.status import Message, Status
+
+SEARCH_AFTER = 0.05
+"""Seconds of stillness before “Already settled” looks, so that it never delays a key."""
+
+
+class Soloterm(App[None], inherit_bindings=False):
+    """`first` is a line to play once the screen is up; `errors` holds anything unexpected."""
+
+    CSS_PATH = Path(__file__).with_name("soloterm.tcss")
+    ENABLE_COMMAND_PALETTE = False
+    TITLE = "soloterm"
+
+    def __init__(self, game: Game, first: str = "") -> None:
+        super().__init__()
+        self.game, self._first = game, first
+        self.status = Status()
+        self.errors: list[Exception] = []
+        self.has_played = False
+        preferences, self.keymap = Preferences(), Keymap({})
+        try:
+            preferences = read_preferences()
+            self.keymap = Keymap(preferences.keys)
+        except Refusal as refusal:
+            self.status.message = Message(str(refusal), problem=True)
+        self.styler = Console()
+        self.dress(preferences.theme)
+        self.runner = Runner(self)
+        self._drafts: Drafts | None = None
+        self._timers_running: dict[str, Timer] = {}
+        self._previewed: str | None = None
+        self._question = ""
+        self._settling = False
+
+    def get_default_screen(self) -> Board:
+        self.board = Board()
+        self._keyboard = Keyboard(self)
+        return self.board
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"rule": "gray", "quiet": "gray"}
+
+    def dress(self, name: str) -> None:
+        name = theme.PLAIN if os.environ.get("NO_COLOR") else name
+        self.styler = Console(theme=theme.roles(name))
+        self.register_theme(theme.chrome(name))
+        self.theme = name
+
+    def on_mount(self) -> None:
+        with self.responding():
+            self.take_up(self.game)
+            if self._first and not self.board.overlay:
+                self.follow(self._first)
+        self.set_interval(1, self._look_at_file)
+
+    def take_up(self, game: Game) -> None:
+        """Show a campaign, as it was left."""
+        if game is not self.game:
+            self.save_drafts()
+            self.game.close()
+        self.game, self.has_played = game, False
+        shelf.shelve(game.path)
+        board = self.board
+        board.go_to(None)
+        board.load(game)
+        board.journal.follow()
+        board.bring_forward("")
+        board.recap.show(game.recap())
+        self._take_stock(())
+        self._drafts = Drafts(game, board)
+        self._drafts.restore()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+            return
+        self.app_focus = True
+        self.status.message = None
+        with self.responding():
+            if isinstance(event, events.Key):
+                await self._keyboard.press(event)
+            else:
+                self._keyboard.paste(event.text)
+
+    def on_resize(self) -> None:
+        self._settle_soon()
+        self.call_after_refresh(self._settle_soon)  # the prompt has wrapped again by then
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.board.prompt:
+            with self.responding():
+                self.board.go_to(None)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Whatever goes wrong inside becomes a message, and play goes on."""
+        try:
+            yield
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                self.errors.append(error)
+            text = str(error) if isinstance(error, Refusal) else faults.report(error)
+            if self.board.overlay is self.board.editor:
+                self.board.editor.warn(text)
+            if self.status.message != (message := Message(text, problem=True)):
+                self.status.message = message
+                self._settle_soon()
+
+    @contextmanager
+    def responding(self) -> Iterator[None]:
+        """Guard one response to the player, and bring the screen up to date after it."""
+        with self.guarded():
+            yield
+        self._settle_soon()
+
+    def use(self, key: Key) -> None:
+        if isinstance(key.does, str):
+            self.follow(key.does)
+        else:
+            key.does()
+
+    def follow(self, then: str | Listing | Page | Editor | Jump | Request | None) -> None:
+        """Play a line, or lend it to the prompt if it ends in a space, or show something."""
+        board = self.board
+        match then:
+            case str() if then.endswith(" "):
+                self.runner.cancel()
+                board.go_to(None)
+                board.prompt.lend(then)
+            case str():
+                self.runner.play(then)
+            case Listing():
+                board.picker.open(then)
+                board.cover(board.picker)
+            case Page():
+                board.reader.open(then)
+                board.cover(board.reader)
+            case Editor():
+                board.editor.open(then)
+                board.cover(board.editor)
+            case Jump():
+                board.go_to("journal")
+                board.journal.jump(then)
+            case Request():
+                requests.answer(self, then)
+
+    def show(self, reply: Reply) -> None:
+        """Show the result of a line."""
+        board = self.board
+        if reply.changed:
+            self.has_played = True
+            board.recap.show([])
+            board.load(self.game, reply.changed)
+            self._take_stock(reply.offers)
+        elif reply.offers:
+            self._take_stock(reply.offers)
+        if reply.changed or reply.pane:
+            board.bring_forward(reply.pane)
+        for pane in board.panes.values():
+            pane.hear(reply)
+        if self._drafts:
+            self._drafts.recheck()
+        if not (reply.in_journal or reply.show):
+            self.status.message = Message(reply.text)
+        if board.overlay is not board.editor:
+            self.follow(reply.show)
+
+    def edit_outside(self, field: Field) -> None:
+        self.save_drafts()
+        requests.edit_outside(self, field)
+
+    def leave(self) -> None:
+        requests.answer(self, Request("quit"))
+
+    def save_drafts(self) -> None:
+        if self._drafts:
+            self._drafts.save(self.runner.unplayed())
+
+    def _take_stock(self, fresh: Sequence[Offer]) -> None:
+        lines = {offer.line for offer in fresh}
+        self.status.offers = [*fresh, *(o for o in self.game.offers() if o.line not in lines)]
+        self.status.hint = "" if fresh else self.board.scene.view.hint
+        self._previewed, self._question = None, ""
+
+    def _look_at_file(self) -> None:
+        with self.guarded():
+            if not self.runner.slow and self.game.store.changed_elsewhere():
+                self.board.load(self.game)
+                self._take_stock(())
+                if self._drafts:
+                    self._drafts.recheck()
+                self._settle_soon()
+
+    def _settle_soon(self) -> None:
+        """Once for a whole burst of keys."""
+        if not self._settling:
+            self._settling = True
+            self.call_later(self._settle)
+
+    def _settle(self) -> None:
+        self._settling = False
+        if not self._drafts:
+            return
+        with self.guarded():
+            self._preview()
+        with self.guarded():
+            board, width = self.board, self.size.width - 2
+            board.status.show(self.status.lines(width, self.keymap.spelt("offer")))
+            board.footer.show([hints(self._keyboard.hints(), width)])
+            board.place()
+            if "save" not in self._timers_running and self._drafts.unsaved(self.runner.unplayed()):
+                self._timers_running["save"] = self.set_timer(SAVE_AFTER, self._save_now)
+
+    def _preview(self) -> None:
+        text, status = "" if self.runner.waiting else self.board.prompt.text, self.status
+        if text == self._previewed:
+            return
+        self._previewed = text
+        status.preview = self.game.preview(text) if text.strip() else None
+        status.completions = [each.label for each in self.game.complete(text)] if text else ()
+        question = status.preview.question if status.preview else ""
+        if question != self._question:
+            self._question = question
+            if timer := self._timers_running.pop("search", None):
+                timer.stop()
+            if question:
+                self._timers_running["search"] = self.set_timer(SEARCH_AFTER, self._search)
+        if not question:
+            status.settled = ()
+
+    def _search(self) -> None:
+        with self.responding():
+            self.status.settled = self.game.settled(self._question)
+
+    def _save_now(self) -> None:
+        del self._timers_running["save"]
+        if self.runner.file_is_busy:
+            self._settle_soon()
+        else:
+            with self.guarded():
+                self.save_drafts()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """An error inside Textual itself ends the app, but with one line and no traceback."""
+        self.errors.append(error)
+        with suppress(Exception):
+            self.save_drafts()
+        self.exit(return_code=1, message=Text(faults.report(error)))

@@ -1,0 +1,68 @@
+"""The strips above and below the panes."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+
+from soloterm.tui.canvas import Canvas
+from soloterm.tui.ink import centred, line, spread, wrap
+from soloterm.tui.layout import SMALLEST
+
+
+class Bar(Canvas):
+    """Lines worked out elsewhere, kept to the bottom. It repaints only when they change."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Text] = []
+
+    def show(self, lines: list[Text]) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        return ([line()] * height + self.lines)[-height:]
+
+
+class Sign(Canvas):
+    """The mark before the prompt."""
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        return [line((" ›", "key"))]
+
+
+class Header(Bar):
+    """The campaign and scene; then the rules in force, or the side panes' tabs."""
+
+    def __init__(self, choose: Callable[[str], None]) -> None:
+        super().__init__()
+        self._choose = choose
+        self._tabs: list[tuple[range, str]] = []
+
+    def tell(self, left: Text, rules: str, tabs: dict[str, str], forward: str, width: int) -> None:
+        right, self._tabs = line("" if tabs else (rules, "quiet")), []
+        x = width - sum(len(title) + 2 for title in tabs.values())
+        for name, title in tabs.items():
+            right = line(
+                right, (f"[{title}]", "key") if name == forward else (f" {title} ", "quiet")
+            )
+            self._tabs.append((range(x, x := x + len(title) + 2), name))
+        self.show([spread(left, right, width)])
+
+    def on_click(self, event: events.Click) -> None:
+        for columns, name in self._tabs:
+            if event.x - self.gutter.left in columns:
+                self._choose(name)
+
+
+class TooSmall(Canvas):
+    def draw(self, width: int, height: int) -> list[Text]:
+        words = line(
+            ("A little more room, please.\n", "heading"),
+            (f"soloterm needs {SMALLEST.width}×{SMALLEST.height}, ", "soft"),
+            (f"and this window is {width}×{height}. Your story is safe.", "soft"),
+        )
+        lines = [centred(each, width) for each in wrap(words, width - 2)]
+        return [line()] * ((height - len(lines)) // 2) + lines

@@ -1,0 +1,160 @@
+"""Everything on the screen: what shows where, and what has the keyboard."""
+
+from collections.abc import Set
+
+from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.screen import Screen
+from textual.widget import Widget
+
+from soloterm.game import Game
+from soloterm.tui.bars import Bar, Header, Sign, TooSmall
+from soloterm.tui.ink import line
+from soloterm.tui.layout import STORY, Wishes, arrange, is_wide, side_width
+from soloterm.tui.overlays.editor import TextEditor
+from soloterm.tui.overlays.overlay import Overlay
+from soloterm.tui.overlays.picker import Picker
+from soloterm.tui.overlays.reader import Reader
+from soloterm.tui.overlays.starter import Starter
+from soloterm.tui.panes.combat import CombatPane
+from soloterm.tui.panes.journal import JournalPane
+from soloterm.tui.panes.lists import ListsPane
+from soloterm.tui.panes.map import MapPane
+from soloterm.tui.panes.oracle import OraclePane
+from soloterm.tui.panes.pane import Pane
+from soloterm.tui.panes.recap import Recap
+from soloterm.tui.panes.scene import ScenePane
+from soloterm.tui.prompt import Prompt
+
+_TABS = {"scene": "Scene", "lists": "Lists", "combat": "Combat", "map": "Map"}
+
+
+class Board(Screen[None], inherit_bindings=False):
+    """`active` is the pane that has the keyboard, and `overlay` what covers them all, if any."""
+
+    AUTO_FOCUS = "Prompt"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.journal, self.scene = JournalPane(), ScenePane()
+        panes = self.journal, ListsPane(), CombatPane(), MapPane(), OraclePane(), self.scene
+        self.panes: dict[str, Pane] = {pane.NAME: pane for pane in panes}
+        self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
+        self.picker, self.reader, self.starter = Picker(), Reader(), Starter()
+        self.editor = TextEditor()
+        self._header = Header(self._choose_tab)
+        self._parts: dict[str, Widget] = {
+            **self.panes,
+            "recap": self.recap,
+            "header": self._header,
+            "status": self.status,
+            "sign": Sign(),
+            "prompt": self.prompt,
+            "footer": self.footer,
+            "small": TooSmall(),
+        }
+        self._overlays = self.picker, self.reader, self.starter, self.editor
+        self.active: Pane | None = None
+        self.overlay: Overlay | None = None
+        self.zoomed = ""
+        self._forward = "scene"
+        self._heights: dict[str, int] = {}
+        self._placed: dict[Widget, Region | None] = {}
+
+    def compose(self) -> ComposeResult:
+        yield from self._parts.values()
+        yield from self._overlays
+
+    def load(self, game: Game, changed: Set[str] | None = None) -> None:
+        """Bring the panes up to date: those that show a `changed` table, or all."""
+        for pane in self.panes.values():
+            if changed is None or changed & pane.TABLES:
+                pane.load(game)
+                pane.redraw()
+                self._heights.pop(pane.NAME, None)
+
+    def bring_forward(self, name: str) -> None:
+        """After a line: the pane that it names, else a live fight or dungeon, else the story."""
+        live = [pane.NAME for pane in self.panes.values() if pane.live]
+        self._forward = name if name and name not in STORY else next(iter(live), "scene")
+
+    def go_to(self, name: str | None) -> None:
+        """Give the keyboard to a pane, or with None to the prompt."""
+        pane = self.panes[name] if name else None
+        if pane is not self.active:
+            for each in filter(None, (self.active, pane)):
+                each.enter(each is pane)
+            self.active = pane
+        if pane:
+            self.recap.show([])
+            self.zoomed = self.zoomed and pane.NAME
+        self.set_focus(None if pane else self.prompt)
+
+    def next_pane(self) -> None:
+        order: list[str | None] = [None, *self.panes]
+        self.go_to(order[(order.index(self.active.NAME if self.active else None) + 1) % len(order)])
+
+    def zoom(self) -> None:
+        self.zoomed = "" if self.zoomed else (self.active or self.journal).NAME
+
+    def cover(self, overlay: Overlay) -> None:
+        self.overlay = overlay
+        overlay.redraw()
+        self.place()
+        self.set_focus(self.editor.field if overlay is self.editor else None)
+
+    def uncover(self) -> None:
+        self.overlay = None
+        self.place()
+        self.go_to(self.active.NAME if self.active else None)
+
+    def _choose_tab(self, name: str) -> None:
+        with self._header.host.responding():
+            self.go_to(None)
+            self._forward = name
+
+    def place(self) -> None:
+        """Move whatever has to move. Most keys move nothing."""
+        size = self.app.size
+        in_hand = self.active.NAME if self.active and self.active is not self.journal else ""
+        forward = in_hand or self._forward
+        for name in ("combat", "map"):
+            if name not in self._heights:
+                self._heights[name] = self.panes[name].wanted_height(side_width(size) - 4)
+        wishes = Wishes(
+            forward,
+            self.zoomed,
+            self._heights | ({"map": 1} if forward == "map" else {}),
+            len(self.status.lines),
+            self.prompt.wrapped_document.height,
+            len(self.recap.lines),
+        )
+        regions = arrange(size, wishes)
+        covered = self.overlay is not None and "overlay" in regions
+        wanted: dict[Widget, Region | None] = {
+            part: None if covered and name not in ("header", "footer") else regions.get(name)
+            for name, part in self._parts.items()
+        }
+        for overlay in self._overlays:
+            wanted[overlay] = regions.get("overlay") if overlay is self.overlay else None
+        for part, region in wanted.items():
+            if part not in self._placed or region != self._placed[part]:
+                part.display = region is not None
+                if region:
+                    part.styles.offset = region.offset
+                    part.styles.width, part.styles.height = region.size
+        self._placed = wanted
+        self._tell_header(forward)
+
+    def _tell_header(self, forward: str) -> None:
+        view, size = self.scene.view, self.app.size
+        where = f" · Scene {view.number}" if view.number else ""
+        title = f" · {view.title}" if view.title and is_wide(size) else ""
+        rules = f"{view.rules} rules · {view.oracle} oracle" + " · real dice" * view.manual
+        self._header.tell(
+            line((view.campaign, "heading"), (where, "soft"), (title, "quiet")),
+            rules,
+            {} if is_wide(size) or self.zoomed or self.overlay or self.recap.lines else _TABS,
+            forward if forward in _TABS else "scene",
+            size.width - 2,
+        )

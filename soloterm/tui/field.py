@@ -1,0 +1,45 @@
+"""A place to type."""
+
+from textual import events
+from textual.binding import Binding
+from textual.widgets import TextArea
+
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import MAX_TEXT, clean
+
+_EDITING = {
+    key: binding.action
+    for binding in Binding.make_bindings(TextArea.BINDINGS)
+    for key in binding.key.split(",")
+} | {"ctrl+h": "delete_left"}
+
+
+class Field(TextArea):
+    """A text area that is handed its keys, one by one, by the app.
+
+    Left to itself, Textual inserts letters at once but runs Enter and Backspace later, which
+    scrambles keys that arrive in a burst.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, highlight_cursor_line=False)
+        self.cursor_blink = False
+        self.match_cursor_bracket = False
+        self.disable_messages(self.Changed, self.SelectionChanged)
+
+    def set(self, text: str) -> None:
+        """Replace everything, and put the cursor at the end."""
+        self.load_text(clean(text))
+        self.move_cursor(self.document.end)
+
+    def type(self, text: str) -> None:
+        if len(text) > 1 and len(self.text) + len(text) > MAX_TEXT:
+            raise Refusal(f"That would be over {MAX_TEXT:,} characters. Paste it in parts.")
+        self.replace(clean(text), *self.selection, maintain_selection_offset=False)
+
+    async def edit_with(self, event: events.Key) -> None:
+        """Type the key, or move or delete with it."""
+        if event.character and (event.is_printable or event.character.isspace()):
+            self.type(event.character)
+        elif action := _EDITING.get(event.key):
+            await self.app.run_action(action, self)

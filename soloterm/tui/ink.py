@@ -1,0 +1,110 @@
+"""Setting text. It is always a `Text` styled with roles, so no player's word is read as markup."""
+
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from soloterm.rules.text import clean, mentions
+
+Run = str | tuple[str, str] | Text
+"""Plain text, text with a role, or a finished piece."""
+
+_MEASURE = Console(width=80, color_system=None)
+
+
+def line(*runs: Run) -> Text:
+    """Runs joined into one piece of text."""
+    joined = Text(end="", tab_size=4)
+    for run in runs:
+        if isinstance(run, Text):
+            joined.append_text(run)
+        else:
+            words, role = (run, None) if isinstance(run, str) else run
+            joined.append(clean(words).replace("\t", "    "), role)
+    return joined
+
+
+def linked(words: str, role: str = "ink") -> Text:
+    """A player's words, with each @ link shown as a highlighted name."""
+    runs: list[Run] = []
+    position = 0
+    for mention in mentions(words):
+        runs += [(words[position : mention.start], role), (mention.name, "link")]
+        position = mention.end
+    return line(*runs, (words[position:], role))
+
+
+def wrap(text: Text, width: int, first: Run = "", rest: Run | None = None) -> list[Text]:
+    """Lines of at most `width` cells, led by `first` and then by `rest` or as many spaces."""
+    lead = line(first)
+    hang = line(" " * lead.cell_len if rest is None else rest)
+    lines = text.wrap(_MEASURE, max(width - lead.cell_len, 2), overflow="fold")
+    for wrapped in lines:
+        wrapped.rstrip()
+    return [line(hang if index else lead, wrapped) for index, wrapped in enumerate(lines)]
+
+
+def fit(text: Text, width: int) -> Text:
+    """One line of exactly `width` cells, cut with an ellipsis or padded."""
+    fitted = text[: max(width, 0) * 2 + 1]
+    fitted.plain = fitted.plain.replace("\n", " ")
+    fitted.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return fitted
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """`left` and `right` at the two ends of a line. `left` is cut first."""
+    if not right:
+        return fit(left, width)
+    right = fit(right, min(right.cell_len, max(width // 2, width - left.cell_len - 1)))
+    return line(fit(left, width - right.cell_len - 1), " ", right)
+
+
+def centred(text: Text, width: int) -> Text:
+    return line(" " * max((width - text.cell_len) // 2, 0), text)
+
+
+def clipped(lines: list[Text], most: int, width: int) -> list[Text]:
+    """At most `most` lines, the last ending in an ellipsis if some are left out."""
+    if len(lines) <= most:
+        return lines
+    if most <= 0:
+        return []
+    last = lines[most - 1].copy()
+    last.append("…", last.spans[-1].style if last.spans else None)
+    return [*lines[: most - 1], fit(last, min(width, last.cell_len))]
+
+
+def chosen(text: Text, width: int) -> Text:
+    """A line drawn as the selection."""
+    marked = fit(text, width)
+    marked.stylize("chosen")
+    return marked
+
+
+def hints(keys: Iterable[tuple[str, str]], width: int) -> Text:
+    """As many (key, label) pairs as fit on a line."""
+    shown = line()
+    for key, label in keys:
+        if shown.cell_len + cell_len(f"{key} {label}") <= width:
+            shown = line(shown, (key, "key"), (f" {label}  ", "quiet"))
+    return shown
+
+
+def page(text: str, width: int) -> list[Text]:
+    """`Page.text`, wrapped. A line with a column before a double space hangs under the rest."""
+    lines = []
+    for written in text.split("\n"):
+        gap = written.find("  ", len(written) - len(written.lstrip()))
+        column = len(written) - len(written[gap:].lstrip()) if gap > 0 else 0
+        if written.startswith("# "):
+            lines += wrap(line((written[2:], "heading")), width)
+        elif written.startswith("| "):
+            lines.append(line((written[2:column], "link"), (written[max(column, 2) :], "soft")))
+        elif 0 < column <= min(16, width // 2):
+            lines += wrap(line(written[column:]), width, (written[:column], "quiet"))
+        else:
+            lines += wrap(line(written), width)
+    return lines

@@ -1,0 +1,63 @@
+"""Running the app in a terminal, and leaving it whole however it ends."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import clean
+from soloterm.tui.app import Soloterm
+
+_GRACE = 2.0
+"""Seconds for Textual to restore a terminal that may no longer be there."""
+
+
+def launch(game: Game, first: str = "") -> int:
+    """Play until the player leaves, and return the exit status."""
+    app = Soloterm(game, first)
+    try:
+        asyncio.run(_run(app))
+    finally:
+        _put_away(app)
+    return app.return_code or 0
+
+
+async def _run(app: Soloterm) -> None:
+    loop = asyncio.get_running_loop()
+    for name in ("SIGHUP", "SIGTERM", "SIGINT"):
+        with suppress(AttributeError, NotImplementedError):  # Windows has no such signals
+            loop.add_signal_handler(getattr(signal, name), _stop, app)
+    loop.call_later(1, _collect_again)
+    await app.run_async()
+
+
+def _collect_again() -> None:
+    """Start-up ran without the garbage collector; what it built need never be scanned."""
+    gc.freeze()
+    gc.enable()
+
+
+def _stop(app: Soloterm) -> None:
+    with suppress(Refusal):
+        app.save_drafts()
+    watchdog = threading.Timer(_GRACE, os._exit, [0])
+    watchdog.daemon = True
+    watchdog.start()
+    app.exit()
+
+
+def _put_away(app: Soloterm) -> None:
+    try:
+        app.save_drafts()
+    except Refusal as refusal:
+        board = app.board
+        editing = [board.editor.field.text] if board.overlay is board.editor else []
+        kept = [*board.prompt.aside, *app.runner.unplayed(), board.prompt.text, *editing]
+        if unsaved := "\n\n".join(filter(None, kept)):
+            print(clean(f"{refusal}\nThis could not be saved:\n\n{unsaved}"), file=sys.stderr)
+    app.game.close()

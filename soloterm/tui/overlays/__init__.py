@@ -1,0 +1,1 @@
+"""What covers the panes for a moment. These are no modal screens, which lose keys."""

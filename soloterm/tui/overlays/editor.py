@@ -1,0 +1,75 @@
+"""The multi-line editor."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from soloterm.actions.registry import Call
+from soloterm.actions.reply import Editor
+from soloterm.tui.bars import Bar
+from soloterm.tui.field import Field
+from soloterm.tui.ink import clipped, line, wrap
+from soloterm.tui.keymap import Key
+from soloterm.tui.overlays.overlay import Overlay
+
+
+class TextEditor(Overlay):
+    def __init__(self) -> None:
+        super().__init__()
+        self.field = Field()
+        self._notice = Bar()
+        self._warned = False
+
+    def compose(self) -> ComposeResult:
+        yield self.field
+        yield self._notice
+
+    def open(self, editing: Editor, restored: bool = False) -> None:
+        self._editing = editing
+        self.field.set(editing.text)
+        self._saved = None if restored else self.field.text
+        self.label(editing.title)
+        self.warn("This was still open when soloterm last closed." if restored else "")
+
+    @property
+    def state(self) -> Editor:
+        """The editor as it stands, to open again after a restart."""
+        return replace(self._editing, text=self.field.text)
+
+    def warn(self, text: str) -> None:
+        self._warned = False
+        width = max(self.size.width, 70)
+        self._notice.show(clipped(wrap(line((text, "bad")), width), 2, width))
+
+    def keys(self) -> Mapping[str, Key]:
+        return {
+            "save": Key("save", self._save),
+            "escape": Key("cancel", self._cancel),
+            "editor": Key("$EDITOR", lambda: self.host.edit_outside(self.field)),
+        }
+
+    def _save(self) -> None:
+        call = Call(self._editing.action, {**self._editing.values, "text": self.field.text})
+        self.host.runner.run(call, f"edit {self._editing.title}", then=self.host.board.uncover)
+
+    def _cancel(self) -> None:
+        if self._warned or self.field.text == self._saved:
+            self.host.board.uncover()
+        else:
+            self.warn(
+                f"Esc again throws your changes away. {self.host.keymap.spelt('save')} saves them."
+            )
+            self._warned = True
+
+    async def press(self, event: events.Key) -> None:
+        self.warn("")
+        await self.field.edit_with(event)
+
+    def paste(self, text: str) -> None:
+        self.field.type(text)
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        return []

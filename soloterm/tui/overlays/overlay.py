@@ -1,0 +1,54 @@
+"""What every overlay does."""
+
+from collections.abc import Mapping
+
+from textual import events
+
+from soloterm.tui.canvas import Canvas
+from soloterm.tui.keymap import Key
+
+
+class Overlay(Canvas):
+    """It takes every key until it closes."""
+
+    def keys(self) -> Mapping[str, Key]:
+        """The keys that work now, by key or by shortcut name."""
+        return {"escape": Key("close", self.host.board.uncover)}
+
+    async def press(self, event: events.Key) -> None:
+        """Take a key that `keys` does not list."""
+
+    def paste(self, text: str) -> None:
+        """Take pasted text."""
+
+    def wheel(self, by: int) -> None:
+        """Scroll."""
+
+    def on_mouse_scroll_up(self) -> None:
+        self.wheel(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.wheel(1)
+
+
+class Typable(Overlay):
+    """An overlay with one short line to type in: a search, or a title."""
+
+    typed = ""
+
+    def retype(self, typed: str) -> None:
+        self.typed = typed[:200]
+        self.redraw()
+
+    async def press(self, event: events.Key) -> None:
+        if event.is_printable and event.character:
+            self.retype(self.typed + event.character)
+        elif event.key in ("backspace", "ctrl+h"):
+            self.retype(self.typed[:-1])
+        elif event.key == "ctrl+w":
+            self.retype(self.typed.rstrip().rpartition(" ")[0])
+        elif event.key == "ctrl+u":
+            self.retype("")
+
+    def paste(self, text: str) -> None:
+        self.retype(self.typed + " ".join(text.split()))

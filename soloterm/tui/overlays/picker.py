@@ -1,0 +1,147 @@
+"""Rows to search and choose from: the palette, help, tables, campaigns and search results."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from rich.text import Text
+from textual import events
+
+from soloterm.actions.reply import Item, Listing
+from soloterm.rules.text import fold
+from soloterm.tui.ink import chosen, clipped, fit, line, page, spread, wrap
+from soloterm.tui.keymap import Key
+from soloterm.tui.overlays.overlay import Typable
+
+_HEAD = 2
+
+
+def _in_order(word: str, text: str) -> bool:
+    letters = iter(text)
+    return all(letter in letters for letter in word)
+
+
+def _rank(words: list[str], label: str, note: str, fuzzy: bool) -> int | None:
+    """Lower is better: the whole label, its start, its words, the note, then scattered letters."""
+    whole = f" {' '.join(words)}"
+    if not all(word in label or word in note for word in words):
+        return (
+            6 if fuzzy and all(_in_order(word, label) or word in note for word in words) else None
+        )
+    if not fuzzy or label == f"{whole} ":
+        return 0
+    if label.startswith(whole):
+        return 1
+    if all(f" {word}" in label for word in words):
+        return 2
+    return 3 if all(f" {word}" in label + note for word in words) else 4
+
+
+class Picker(Typable):
+    def open(self, listing: Listing) -> None:
+        self._listing, self._matches = listing, list(listing.items)
+        self._folded: list[tuple[str, str]] = []
+        self._selected, self._top, self._detail_top = listing.selected, 0, 0
+        self._has_details = any(item.detail for item in listing.items)
+        self.typed = ""
+        self.label(listing.title)
+
+    def retype(self, typed: str) -> None:
+        super().retype(typed)
+        items, fuzzy = self._listing.items, self._listing.fuzzy
+        self._folded = self._folded or [(fold(i.label.lstrip("/")), fold(i.note)) for i in items]
+        words = fold(self.typed.lstrip("/")).split()
+        ranks = [_rank(words, *folded, fuzzy) if words else 0 for folded in self._folded]
+        ranked = sorted((rank, index) for index, rank in enumerate(ranks) if rank is not None)
+        self._matches = [items[index] for _, index in ranked]
+        if fuzzy and not ranked:
+            self._matches = self._misspelt(" ".join(words))
+        self._select(0)
+
+    def _misspelt(self, typed: str) -> list[Item]:
+        from rapidfuzz import process
+
+        near = process.extract(typed, [label for label, _ in self._folded], score_cutoff=70)
+        return [self._listing.items[index] for _, _, index in near]
+
+    def keys(self) -> Mapping[str, Key]:
+        keys = {"enter": Key(self._listing.verb, self._take)}
+        for key, by in {"up": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10}.items():
+            keys[key] = Key("select" if key == "down" else "", partial(self.wheel, by))
+        keys |= {
+            "home": Key("", partial(self._select, 0)),
+            "end": Key("", partial(self._select, 10**9)),
+        }
+        if self._has_details:
+            keys["left"] = Key("", partial(self._read_on, -1))
+            keys["right"] = Key("read on", partial(self._read_on, 1))
+        return keys | dict(super().keys())
+
+    def wheel(self, by: int) -> None:
+        self._select(self._selected + by)
+
+    def _select(self, index: int) -> None:
+        self._selected, self._detail_top = max(0, min(index, len(self._matches) - 1)), 0
+        self.redraw()
+
+    def _read_on(self, by: int) -> None:
+        self._detail_top = max(self._detail_top + by * (self.size.height - _HEAD - 2), 0)
+        self.redraw()
+
+    def _take(self) -> None:
+        if self._matches:
+            self.host.board.uncover()
+            self.host.follow(self._matches[self._selected].then)
+
+    def on_click(self, event: events.Click) -> None:
+        with self.host.responding():
+            if (row := event.y - self.gutter.top - _HEAD) >= 0:
+                self._select(self._top + row)
+                if event.chain == 2:
+                    self._take()
+
+    def _rows(self, width: int, height: int) -> list[Text]:
+        self._top = max(min(self._top, self._selected), self._selected - height + 1)
+        shown = self._matches[self._top : self._top + height]
+        column = min(max(len(item.label) for item in shown), width * 2 // 3) + 2
+        rows = []
+        for index, item in enumerate(shown, self._top):
+            mark = ("▸ " if index == self._selected else "  ", "key")
+            label = line((item.label[:400], "quiet" if item.muted else "ink"))
+            note = line((item.note, "quiet"))
+            if self._has_details:
+                row = line(mark, fit(label, column - 1), " ", note) if note else line(mark, label)
+            else:
+                row = spread(line(mark, label), note, width)
+            rows.append(chosen(row, width) if index == self._selected else fit(row, width))
+        return rows + [line(" " * width)] * (height - len(rows))
+
+    def _detail(self, item: Item, width: int, height: int) -> list[Text]:
+        lines = page(item.detail, width)
+        self._detail_top = max(0, min(self._detail_top, len(lines) - height))
+        shown = lines[self._detail_top : self._detail_top + height]
+        if (left := len(lines) - self._detail_top - height) > 0:
+            shown[-1] = line((f"→ {left + 1} more lines", "quiet"))
+        return shown + [line()] * (height - len(shown))
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        typed = (self.typed, "strong") if self.typed else ("type to search", "quiet")
+        search = line(("› ", "key"), typed, ("▏" if self.typed else "", "key"))
+        count = f"{self._selected + 1:,} of {len(self._matches):,}" if self._matches else ""
+        head = [spread(search, line((count, "quiet")), width), line(("─" * width, "rule"))]
+        height -= _HEAD
+        if not self._matches:
+            return [
+                *head,
+                line(("  Nothing matches." if self.typed else "  Nothing yet.", "quiet")),
+            ]
+        item = self._matches[self._selected]
+        if not self._has_details:
+            if self._listing.fuzzy:
+                return head + self._rows(width, height)
+            whole = clipped(wrap(line((item.label[:2000], "soft")), width), 4, width)
+            return [*head, *self._rows(width, height - 5), head[1], *whole]
+        left = width * 2 // 5 if width < 100 else width * 9 // 20
+        sides = zip(
+            self._rows(left, height), self._detail(item, width - left - 3, height), strict=True
+        )
+        return head + [line(row, (" │ ", "rule"), detail) for row, detail in sides]

@@ -1,0 +1,47 @@
+"""A page to read."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from rich.text import Text
+
+from soloterm.actions.reply import Page
+from soloterm.tui.ink import line, page
+from soloterm.tui.keymap import Key
+from soloterm.tui.overlays.overlay import Overlay
+
+_WIDEST = 88
+
+
+class Reader(Overlay):
+    def open(self, shown: Page) -> None:
+        self._page, self._top = shown, 0
+        self._set: dict[int, list[Text]] = {}
+        self.label(shown.title)
+
+    def keys(self) -> Mapping[str, Key]:
+        screenful = max(self.size.height - 2, 1)
+        moves = {"up": -1, "down": 1, "pageup": -screenful, "pagedown": screenful}
+        moves |= {"space": screenful, "home": -(10**9), "end": 10**9}
+        keys = {
+            key: Key("scroll" if key == "down" else "", partial(self._move, by))
+            for key, by in moves.items()
+        }
+        return keys | {"enter": Key("", self.host.board.uncover)} | dict(super().keys())
+
+    def wheel(self, by: int) -> None:
+        self._move(by * 3)
+
+    def _move(self, by: int) -> None:
+        self._top = max(self._top + by, 0)
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        if width not in self._set:
+            self._set[width] = [line(), *page(self._page.text, min(width - 2, _WIDEST))]
+        lines = self._set[width]
+        self._top = max(0, min(self._top, len(lines) - height))
+        shown = lines[self._top : self._top + height]
+        if self._top + height < len(lines):
+            shown[-1] = line((f"↓ {len(lines) - self._top - height + 1} more lines", "quiet"))
+        return [line(" " * max((width - _WIDEST) // 2, 1), text) for text in shown]

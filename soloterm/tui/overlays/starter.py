@@ -1,0 +1,86 @@
+"""One screen for a campaign's title, rules and opening."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from rich.text import Text
+from textual import events
+
+from soloterm.content.openings import openings
+from soloterm.rules.settings import PRESETS
+from soloterm.tui.ink import chosen, clipped, fit, line, wrap
+from soloterm.tui.keymap import Key
+from soloterm.tui.overlays.overlay import Typable
+
+_WIDEST = 84
+_MARGIN = 9
+_FIRST_OPENING = 5
+
+
+class Starter(Typable):
+    def open(self, rules: str, begin: Callable[[str, str, str], None]) -> None:
+        """`begin` is given the title, the preset and the opening's id."""
+        self._begin, self._rules, self._opening = begin, list(PRESETS).index(rules), 0
+        self._openings = [None, *openings().values()]
+        self.typed = ""
+        self.label("Begin a campaign")
+
+    def keys(self) -> Mapping[str, Key]:
+        return {
+            "enter": Key("begin", self._take),
+            "left": Key("", partial(self._turn, -1)),
+            "right": Key("rules", partial(self._turn, 1)),
+            "up": Key("", partial(self.wheel, -1)),
+            "down": Key("opening", partial(self.wheel, 1)),
+        } | dict(super().keys())
+
+    def _turn(self, by: int) -> None:
+        self._rules = (self._rules + by) % len(PRESETS)
+        self.redraw()
+
+    def wheel(self, by: int) -> None:
+        self._opening = (self._opening + by) % len(self._openings)
+        self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        row = event.y - self.gutter.top - _FIRST_OPENING
+        if 0 <= row < len(self._openings):
+            self.wheel(row - self._opening)
+        elif row < 0:
+            self._turn(1)
+
+    def _take(self) -> None:
+        opening = self._openings[self._opening]
+        self.host.board.uncover()
+        title = self.typed.strip() or (opening.title if opening else "")
+        self._begin(title, list(PRESETS)[self._rules], opening.id if opening else "")
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        indent, width = " " * max((width - _WIDEST) // 2, 0), min(width, _WIDEST)
+        room, blank = width - _MARGIN, " " * _MARGIN
+        title = (
+            (self.typed + "▏", "strong")
+            if self.typed
+            else ("type one, or leave it for later", "quiet")
+        )
+        presets = [
+            (f"(•) {name}   ", "key") if index == self._rules else (f"( ) {name}   ", "soft")
+            for index, name in enumerate(PRESETS)
+        ]
+        lines = [
+            line((f"{'Title':{_MARGIN}}", "heading"), title),
+            line(),
+            line((f"{'Rules':{_MARGIN}}", "heading"), *presets),
+            fit(line(blank, (list(PRESETS.values())[self._rules].summary, "quiet")), width),
+            line(),
+        ]
+        for index, each in enumerate(self._openings):
+            name, genre = (each.title, each.genre) if each else ("A blank page", "your own story")
+            mark = "▸" if index == self._opening else " "
+            row = line((f"{mark} ", "key"), f"{name:30}", (genre, "quiet"))
+            row = chosen(row, room) if index == self._opening else row
+            lines.append(line((f"{'' if index else 'Opening':{_MARGIN}}", "heading"), row))
+        if opening := self._openings[self._opening]:
+            premise = wrap(line((opening.premise, "reading")), width, blank)
+            lines += [line(), *clipped(premise, height - len(lines) - 1, width)]
+        return [line(indent, text) for text in lines]

@@ -1,0 +1,240 @@
+"""The Journal pane. It reads only the passages that show, so no campaign is too long for it."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from rich.text import Text
+
+from soloterm.actions.reply import Jump, Reply
+from soloterm.game import Game
+from soloterm.tui.ink import chosen, line, page
+from soloterm.tui.keymap import Key
+from soloterm.tui.panes.pane import Pane
+from soloterm.tui.panes.passages import can_fold, set_passage
+from soloterm.views import journal
+from soloterm.views.journal import END, START, Passage, Place, just_before
+
+_WIDEST = 96
+_BATCH = 24
+_WELCOME = """\
+# The page is blank. Type below.
+
+| Is the gate open?  asks the oracle
+| What is inside??   an open question
+| The hinge groans.  tells the story
+| d20+3 vs 15        rolls dice
+| ! it was forced    fixes a fact
+| /scene The Gate    opens a scene
+
+Every line is saved as you play it, and anything can be undone."""
+
+Spot = tuple[Place, int]
+"""A passage, and a line within it."""
+
+
+class JournalPane(Pane):
+    NAME = "journal"
+    TABLES = frozenset({"scene", "entry", "memo"})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._start: Spot | None = None  # None follows the end of the story
+        self._shown: list[tuple[Spot, Passage]] = []
+        self._chosen: Passage | None = None
+        self._unfolded: set[int] = set()
+        self._reveal = False
+
+    def load(self, game: Game) -> None:
+        self._game = game
+        if self._chosen:
+            scene, _, entry = place = self._chosen.place
+            self._chosen = game.view(journal.passage_at, scene, entry) or self._next(place, True)
+        self._relabel()
+
+    def hear(self, reply: Reply) -> None:
+        if reply.in_journal:
+            self.follow()
+
+    def follow(self) -> None:
+        """Show the end of the story."""
+        self._start = None
+        self._choose(self._next(END, True) if self.active else None)
+
+    def enter(self, active: bool) -> None:
+        super().enter(active)
+        if active and not self._chosen:
+            in_view = self._shown[-1][1] if self._start and self._shown else None
+            self._choose(in_view or self._next(END, True))
+        self._relabel()
+
+    def jump(self, to: Jump) -> None:
+        self._show_at_top(self._game.view(journal.passage_at, to.scene, to.entry))
+        if to.entry:
+            self._scroll(-3)
+
+    def wheel(self, by: int) -> None:
+        self._scroll(by * 3)
+
+    def turn_page(self, by: int) -> None:
+        self._scroll(by * (self._room()[1] - 2))
+        if self.active and self._shown:
+            self._choose(self._shown[0 if by < 0 else -1][1], reveal=False)
+
+    def select_at(self, x: int, y: int) -> None:
+        if 0 <= y < len(self._shown):
+            self._choose(self._shown[y][1], reveal=False)
+
+    def keys(self) -> Mapping[str, Key]:
+        if self._chosen is None:
+            return {}
+        scene, _, entry = self._chosen.place
+        keys = {
+            "up": Key("", partial(self._step, True)),
+            "down": Key("", partial(self._step, False)),
+            "left": Key("", partial(self._other_scene, True)),
+            "home": Key("", lambda: self._show_at_top(self._next(START, False))),
+            "end": Key("", self.follow),
+        }
+        if can_fold(self._chosen):
+            keys["space"] = Key(
+                "fold" if entry in self._unfolded else "unfold", partial(self._fold, entry)
+            )
+        if entry:
+            keys["enter"] = Key("edit", f"/edit {entry}")
+            keys["delete"] = Key("delete", f"/delete {entry} ")
+            keys["m"] = Key("move", f"/move {entry} ")
+            keys["c"] = Key("copy", f"/copy {entry}")
+        else:
+            keys["enter"] = Key("retitle", f"/retitle scene:{scene} ")
+            keys["delete"] = Key("delete scene", f"/delete scene:{scene} ")
+        if self._chosen.field == "Fixed" and not self._chosen.retconned:
+            keys["r"] = Key("retcon", f"/retcon {entry}")
+        return keys | {
+            "right": Key("next scene", partial(self._other_scene, False)),
+            "g": Key("go to", "/scenes"),
+        }
+
+    def _relabel(self) -> None:
+        where = ""
+        if self.active and self._chosen:
+            scene, _, entry = self._chosen.place
+            where = f"scene {scene}" + (f" · entry {entry}" if entry else "")
+        elif self._start:
+            where = f"scene {self._start[0][0]} · Esc returns to the end"
+        self.label("Journal", where)
+
+    def _choose(self, passage: Passage | None, reveal: bool = True) -> None:
+        self._chosen, self._reveal = passage, reveal
+        self._relabel()
+        self.redraw()
+
+    def _show_at_top(self, passage: Passage | None) -> None:
+        if passage:
+            self._start = passage.place, 0
+            self._choose(passage, reveal=False)
+
+    def _step(self, back: bool) -> None:
+        if self._chosen:
+            self._choose(self._next(self._chosen.place, back) or self._chosen)
+
+    def _other_scene(self, back: bool) -> None:
+        if self._chosen:
+            self._show_at_top(self._game.view(journal.neighbour_scene, self._chosen.place, back))
+
+    def _fold(self, entry: int) -> None:
+        self._unfolded ^= {entry}
+        self._choose(self._chosen)
+
+    def _next(self, place: Place, back: bool) -> Passage | None:
+        return next(iter(self._game.view(journal.walk, place, back, 1)), None)
+
+    def _walk(self, place: Place, back: bool) -> Iterator[Passage]:
+        while batch := self._game.view(journal.walk, place, back, _BATCH):
+            yield from batch
+            place = batch[-1].place
+
+    def _set(
+        self, passage: Passage, before: Passage | None, label_at: int = 0
+    ) -> list[tuple[Spot, Passage, Text]]:
+        """A passage's lines, after a blank one where it wants air."""
+        width, height = self._room()
+        same = before is not None and before.field == passage.field
+        unfolded = passage.place[2] in self._unfolded
+        lines = set_passage(passage, min(width, _WIDEST), None if same else label_at, unfolded)
+        listed = same and passage.field in ("Fixed", "Next")
+        gap = before is not None and (not passage.field or (height >= 22 and not listed))
+        return [
+            ((passage.place, index), passage, text)
+            for index, text in enumerate([line()] * gap + list(lines), -gap)
+        ]
+
+    def _lines(self, spot: Spot, back: bool, count: int) -> list[tuple[Spot, Passage, Text]]:
+        """`count` lines from `spot` on, or the `count` before it; fewer at the story's ends."""
+        place, skip = spot
+        found: list[tuple[Spot, Passage, Text]] = []
+        if back:
+            passages = self._walk((place[0], place[1], place[2] + 1), True)
+            passage = next(passages, None)
+            while passage and len(found) < count:
+                before = next(passages, None)
+                lines = self._set(passage, before)
+                found[:0] = [each for each in lines if each[0][0] != place or each[0][1] < skip]
+                passage = before
+            return found[-count:]
+        before = self._next(place, True)
+        for passage in self._walk(just_before(place), False):
+            lines = self._set(passage, before)
+            found += [each for each in lines if each[0][0] != place or each[0][1] >= skip]
+            if len(found) >= count:
+                break
+            before = passage
+        return found[:count]
+
+    def _window(self) -> list[tuple[Spot, Passage, Text]]:
+        height = self._room()[1]
+        lines = self._lines(self._start, False, height + 1) if self._start else []
+        if len(lines) <= height:
+            self._start, lines = None, self._lines((END, 0), True, height)
+        self._shown = [(spot, passage) for spot, passage, _ in lines[:height]]
+        return lines[:height]
+
+    def _scroll(self, by: int) -> None:
+        if lines := self._window():
+            passed = self._lines(lines[0][0], by < 0, abs(by) + (by > 0))
+            if passed:
+                self._start = passed[0 if by < 0 else -1][0]
+            self._window()
+            self._relabel()
+            self.redraw()
+
+    def _bring_into_view(self, passage: Passage) -> None:
+        height, place = self._room()[1], passage.place
+        count = len(self._set(passage, None))
+        seen = [spot[1] for spot, _ in self._shown if spot[0] == place and spot[1] >= 0]
+        if len(seen) < min(count, height) and self._shown:
+            top = self._shown[0][0][0]
+            below = seen[:1] == [0] or (not seen and (place[0], place[2]) > (top[0], top[2]))
+            above = (
+                self._lines((place, 0), True, height - count) if below and count < height else []
+            )
+            self._start = above[0][0] if above else (place, 0)
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        lines = self._window()
+        if self._reveal and self._chosen:
+            self._bring_into_view(self._chosen)
+            lines, self._reveal = self._window(), False
+        margin = " " * max((width - _WIDEST) // 2, 0)
+        if not lines:
+            welcome = page(_WELCOME, min(width, 42))
+            indent = " " * max((width - 42) // 2, 0)
+            return [line()] * ((height - len(welcome)) // 3) + [line(indent, w) for w in welcome]
+        place = self._chosen.place if self.active and self._chosen else None
+        drawn = []
+        for index, (spot, passage, text) in enumerate(lines):
+            if index == 0 and spot[1] >= 0:  # the top line always says which field it is in
+                text = self._set(passage, None, spot[1])[spot[1]][2]
+            if spot[0] == place and spot[1] >= 0:
+                text = chosen(text, min(width, _WIDEST))
+            drawn.append(line(margin, text) if margin else text)
+        return drawn

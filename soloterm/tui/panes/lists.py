@@ -1,0 +1,84 @@
+"""The Threads and Elements pane."""
+
+from soloterm.game import Game
+from soloterm.tui.ink import clipped, line, spread, wrap
+from soloterm.tui.keymap import Key
+from soloterm.tui.panes.pane import Pane, Row, advice
+from soloterm.views.lists import ListRow, active_lists
+
+
+def _keys(item: ListRow) -> dict[str, Key]:
+    return {
+        "enter": Key("open", f"/about {item.address}"),
+        "n": Key("notes", f"/note {item.address}"),
+        "r": Key("rename", f"/rename {item.address} "),
+        "delete": Key("prune", f"/prune {item.address}"),
+        "left": Key("up", f"/shift {item.address} up"),
+        "right": Key("down", f"/shift {item.address} down"),
+        "a": Key("all", "/about"),
+    }
+
+
+class ListsPane(Pane):
+    NAME = "lists"
+    TABLES = frozenset({"thread", "element"})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._threads: list[ListRow] = []
+        self._elements: list[ListRow] = []
+        self._rows: dict[tuple[int, int, bool], list[Row]] = {}
+
+    def load(self, game: Game) -> None:
+        self._threads, self._elements = game.view(active_lists)
+        self._rows.clear()
+        self.label("Threads and Elements")
+
+    def rows(self, width: int, height: int) -> list[Row]:
+        key = width, height, self.active
+        if key not in self._rows:
+            self._rows[key] = self._set(width, height)
+        return self._rows[key]
+
+    def _set(self, width: int, height: int) -> list[Row]:
+        roomy = height >= 10
+        threads, elements = list(enumerate(self._threads, 1)), self._elements
+        gaps = 4 * roomy
+        if not self.active:  # the newest of each list, in a fair share of the room
+            room = height - gaps - (not threads) - (not elements)
+            threads = threads[-max(room - len(elements), room // 2, 1) :]
+            elements = elements[-max(room - len(threads), 1) :]
+        spare = height - gaps - len(elements) >= 2 * len(threads)
+        rows = [self._heading("Threads", len(threads), len(self._threads), width)] * roomy
+        for number, item in threads:
+            lines = wrap(line(item.name), width, (f"{number} ", "accent"))
+            keys = _keys(item) | {"x": Key("resolve", f"/resolve {item.address}")}
+            rows.append(Row(clipped(lines, 2 if spare else 1, width), keys, item.address))
+        if not threads:
+            rows.append(
+                advice(
+                    "`# Find the carter` opens a thread." if roomy else "`#` opens a thread", width
+                )
+            )
+        rows += [
+            Row([line()]),
+            self._heading("Elements", len(elements), len(self._elements), width),
+        ] * roomy
+        for item in elements:
+            text = spread(line((item.name, "link")), line((item.label, "quiet")), width)
+            rows.append(Row([text], _keys(item), item.address))
+        if not elements:
+            rows.append(
+                advice(
+                    "`@Miller` in any line adds an element."
+                    if roomy
+                    else "`@Name` adds an element",
+                    width,
+                )
+            )
+        return rows
+
+    @staticmethod
+    def _heading(title: str, shown: int, count: int, width: int) -> Row:
+        tally = f"{shown} of {count}" if shown < count else ""
+        return Row([spread(line((title, "strong")), line((tally, "quiet")), width)])

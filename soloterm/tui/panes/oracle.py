@@ -1,0 +1,62 @@
+"""The Oracle pane: the last answer or roll, with its dice."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from soloterm.actions.reply import Reply
+from soloterm.game import Game
+from soloterm.rules.text import unmarked
+from soloterm.tui.ink import centred, clipped, line, wrap
+from soloterm.tui.keymap import Key
+from soloterm.tui.panes.faces import answer_role, drawn
+from soloterm.tui.panes.pane import Pane, advice
+from soloterm.views.journal import last_answer
+
+
+class OraclePane(Pane):
+    NAME = "oracle"
+    TABLES = frozenset({"entry"})
+
+    _shown: Reply | None = None
+    _entry = 0
+
+    def load(self, game: Game) -> None:
+        self.label("Oracle")
+        last = game.view(last_answer)
+        self._entry = last.place[2] if last else 0
+        self._shown = None
+        if last:
+            asked = last.text or last.working
+            self._shown = Reply("", last.outcomes, None, asked, last.answer, faces=[*last.faces])
+
+    def hear(self, reply: Reply) -> None:
+        if reply.faces and reply.headline:
+            self._shown = reply
+            self.redraw()
+
+    def keys(self) -> Mapping[str, Key]:
+        keys = {"enter": Key("your reading", "= "), "o": Key("odds", "/help oracles")}
+        if self._entry:
+            keys |= {
+                "e": Key("edit", f"/edit {self._entry}"),
+                "delete": Key("delete", f"/delete {self._entry} "),
+            }
+        return keys
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        shown = self._shown
+        if shown is None:
+            return list(
+                advice(
+                    "End a line with `?` to ask, or `??` for an open question. `2d6+1` rolls.",
+                    width,
+                ).lines
+            )
+        answer = wrap(line((unmarked(shown.headline[:400]), answer_role(shown.outcomes))), width)
+        dice = drawn(shown.faces, width, large=height >= 6 + min(len(answer), 3))
+        answer = clipped(answer, height - len(dice), width)
+        asked = wrap(line((unmarked(shown.asked[:400]), "quiet")), width) if shown.asked else []
+        asked = clipped(asked, min(height - len(dice) - len(answer), 3), width)
+        lines = [*(centred(a, width) for a in asked), *dice, *(centred(a, width) for a in answer)]
+        return [line()] * ((height - len(lines)) // 2) + lines

@@ -1,0 +1,145 @@
+"""What every pane does: load a view, draw rows, and let one be selected."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+
+from soloterm.actions.reply import Reply
+from soloterm.game import Game
+from soloterm.tui.canvas import Canvas
+from soloterm.tui.ink import chosen, line, wrap
+from soloterm.tui.keymap import Key
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Lines that belong together. With `keys` it can be selected; `pinned` keeps it in view."""
+
+    lines: Sequence[Text]
+    keys: Mapping[str, Key] = field(default_factory=dict)
+    name: str = ""
+    """Tells rows apart, so that the selection follows one that moves."""
+    pinned: bool = False
+
+
+def advice(text: str, width: int) -> Row:
+    """What an empty pane says: what to type. Words between backticks stand out."""
+    runs = [(part, "link" if index % 2 else "quiet") for index, part in enumerate(text.split("`"))]
+    return Row(wrap(line(*runs), width))
+
+
+class Pane(Canvas):
+    """A subclass gives `load` and `rows`, or `draw` and `keys` if it is no list."""
+
+    NAME: ClassVar[str]
+    TABLES: ClassVar[frozenset[str]]
+    """It loads again when one of these tables changes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.active = False
+        self._selected, self._selected_name = 0, ""
+        self._top = 0
+        self._row_at: list[int | None] = []
+
+    def load(self, game: Game) -> None:
+        """Read what to show, and `label` the border."""
+        raise NotImplementedError
+
+    def hear(self, reply: Reply) -> None:
+        """Take note of a line just played, after loading."""
+
+    def rows(self, width: int, height: int) -> list[Row]:
+        return []
+
+    @property
+    def live(self) -> bool:
+        """Whether it matters so much now that it stays forward in a narrow window."""
+        return False
+
+    def wanted_height(self, width: int) -> int:
+        """The lines that it would like; 0 leaves it out of a wide window."""
+        return sum(len(row.lines) for row in self.rows(width, 1000))
+
+    def enter(self, active: bool) -> None:
+        """Gain or lose the keyboard."""
+        self.active = active
+        self.set_class(active, "-active")
+        self.redraw()
+
+    def keys(self) -> Mapping[str, Key]:
+        """The keys that work now. The footer shows those with a label."""
+        rows = self._selectable(self.rows(*self._room()))
+        moves = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -9999, "end": 9999}
+        keys = {
+            key: Key("", partial(self._select, self._selected + by)) for key, by in moves.items()
+        }
+        return keys | dict(rows[self._selected].keys) if rows else {}
+
+    def _room(self) -> tuple[int, int]:
+        return max(self.size.width, 20), max(self.size.height, 2)
+
+    def _selectable(self, rows: list[Row]) -> list[Row]:
+        """The rows that can be selected, with the selection brought up to date."""
+        selectable = [row for row in rows if row.keys]
+        names = [row.name for row in selectable]
+        if self._selected_name and self._selected_name in names:
+            self._selected = names.index(self._selected_name)
+        self._selected = max(0, min(self._selected, len(names) - 1))
+        self._selected_name = names[self._selected] if names else ""
+        return selectable
+
+    def _select(self, index: int) -> None:
+        self._selected, self._selected_name = index, ""
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        rows = self.rows(width, height)
+        self._selectable(rows)
+        lines: list[Text] = []
+        owners: list[int | None] = []
+        index = -1
+        for row in rows:
+            index += bool(row.keys)
+            selected = self.active and bool(row.keys) and index == self._selected
+            if selected or (row.pinned and not self.active):
+                start = 0 if selected and not index else len(lines)
+                self._top = max(
+                    min(self._top, start), len(lines) + min(len(row.lines), height) - height
+                )
+            lines += [chosen(text, width) if selected else text for text in row.lines]
+            owners += [index if row.keys else None] * len(row.lines)
+        self._top = max(0, min(self._top, len(lines) - height))
+        self._row_at = owners[self._top :]
+        shown = lines[self._top : self._top + height]
+        below = len(lines) - self._top - height
+        if below > 0 and not self.active and height > 2 and not any(row.pinned for row in rows):
+            shown[-1] = line((f"↓ {below + 1} more", "quiet"))
+        return shown
+
+    def select_at(self, x: int, y: int) -> None:
+        if 0 <= y < len(self._row_at) and (index := self._row_at[y]) is not None:
+            self._select(index)
+
+    def wheel(self, by: int) -> None:
+        self._top += by
+        self._select(self._selected + by * self.active)
+
+    def on_click(self, event: events.Click) -> None:
+        with self.host.responding():
+            self.host.board.go_to(self.NAME)
+            self.select_at(event.x - self.gutter.left, event.y - self.gutter.top)
+            if event.chain == 2 and (key := self.keys().get("enter")):
+                self.host.use(key)
+
+    def on_mouse_scroll_up(self) -> None:
+        with self.host.responding():
+            self.wheel(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        with self.host.responding():
+            self.wheel(1)

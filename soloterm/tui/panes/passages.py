@@ -1,0 +1,82 @@
+"""How the journal is set: like a book, with the mechanics quieter than the prose."""
+
+from functools import lru_cache
+
+from rich.text import Text
+
+from soloterm.rules.text import counted
+from soloterm.tui.ink import line, linked, wrap
+from soloterm.tui.panes.faces import answer_role
+from soloterm.views.journal import Passage
+
+_LONGEST_UNFOLDED = 3
+_LABEL_ROLES = {
+    "Goal": "accent",
+    "Oracle": "strange",
+    "Turn": "quiet",
+    "Fixed": "good",
+    "Next": "link",
+}
+
+
+def can_fold(passage: Passage) -> bool:
+    return passage.detail.count("\n") >= _LONGEST_UNFOLDED
+
+
+def _typed(passage: Passage) -> str:
+    typed = [str(face.value) for face in passage.faces if face.typed]
+    if not typed:
+        return ""
+    return " · typed" + (f" {', '.join(typed)}" if len(typed) < len(passage.faces) else "")
+
+
+def _heading(passage: Passage, width: int) -> list[Text]:
+    objective = (f"  {passage.working}" if passage.working else "", "quiet")
+    lines = wrap(line(linked(passage.text, "heading"), objective), width, ("◆ ", "accent"))
+    room = width - lines[-1].cell_len - 1
+    return [*lines[:-1], line(lines[-1], (" " + "─" * room if room > 2 else "", "rule"))]
+
+
+def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
+    role = "struck" if passage.retconned else "reading" if passage.field == "Goal" else "ink"
+    words = linked(passage.text, role)
+    working = line((passage.working + _typed(passage), "quiet"))
+    if passage.retconned:
+        words = line(words, (f"  retconned in scene {passage.retconned}", "quiet"))
+    answer = line((passage.answer, answer_role(passage.outcomes)))
+    if passage.reading:
+        answer = line(answer, (" — ", "quiet"), linked(passage.reading, "reading"))
+    if passage.kind == "roll" or not words:
+        rolled = line(working, (" → " if working else "", "quiet"), answer)
+        together = line(words, "  " if words else "", rolled)
+        paragraphs = [together] if together.cell_len <= width else [words, rolled]
+    elif words.cell_len + working.cell_len + 2 <= width or not answer:
+        paragraphs = [line(words, "  " if working else "", working), answer]
+    elif answer.cell_len + working.cell_len + 2 <= width:
+        paragraphs = [words, line(answer, "  ", working)]
+    else:
+        paragraphs = [line(words, "  ", working), answer]
+    if can_fold(passage) and not unfolded:
+        folded = counted(passage.detail.count("\n") + 1, "line")
+        return [*filter(None, paragraphs), line((f"▸ {folded} folded", "quiet"))]
+    return [*filter(None, [*paragraphs, line((passage.detail, "quiet"))])]
+
+
+@lru_cache(maxsize=256)
+def _body(passage: Passage, width: int, unfolded: bool) -> list[Text]:
+    return wrap(line("\n").join(_paragraphs(passage, unfolded, width)), width)
+
+
+@lru_cache(maxsize=256)
+def set_passage(
+    passage: Passage, width: int, label_at: int | None, unfolded: bool
+) -> tuple[Text, ...]:
+    """A passage's lines, with its field's name in the margin of line `label_at`."""
+    if not passage.field:
+        return tuple(_heading(passage, width))
+    gutter = 8 if width >= 56 else 7
+    label = f"{passage.field:{gutter}}", _LABEL_ROLES[passage.field]
+    lines = _body(passage, width - gutter, unfolded)
+    return tuple(
+        line(label if index == label_at else " " * gutter, text) for index, text in enumerate(lines)
+    )

@@ -1,0 +1,63 @@
+"""The prompt: a field with history, completion, and somewhere to put a draft aside."""
+
+from collections.abc import Callable
+
+from soloterm.tui.field import Field
+
+
+class Prompt(Field):
+    """`aside` holds drafts that a shortcut or Up displaced; each returns when the way is clear."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.aside: list[str] = []
+        self.lines: list[str] = []
+        self._recalled: int | None = None
+        self._cycle: list[str] = []
+        self._lent = ""
+
+    def lend(self, line: str) -> None:
+        """Put a line in the prompt without losing the player's own."""
+        if self.text.strip() and self.text != self._lent:
+            self.aside.append(self.text)
+        self._lent = line
+        self.set(line)
+
+    def give_back(self) -> None:
+        """Clear the prompt, or return the draft that was put aside."""
+        self._recalled, self._lent, self._cycle = None, "", []
+        self.set(self.aside.pop() if self.aside else "")
+
+    def remember(self, line: str) -> None:
+        if line not in self.lines[-1:]:
+            self.lines.append(line)
+
+    def dismiss(self) -> None:
+        """Drop a line that the prompt only borrowed. Up still recalls it."""
+        if self._lent or self.aside or self.text.startswith("/"):
+            if self.text.strip() and self.text != self._lent:
+                self.remember(self.text)
+            self.give_back()
+
+    def recall(self, back: bool) -> bool:
+        """Show an earlier or later line, unless the cursor can still move that way."""
+        ask = self.navigator.is_first_wrapped_line if back else self.navigator.is_last_wrapped_line
+        browsing = self._recalled is not None and self.text == self._lent
+        if not browsing and not (back and ask(self.cursor_location)):
+            return False
+        at = self._recalled if browsing and self._recalled is not None else len(self.lines)
+        at += -1 if back else 1
+        if at >= len(self.lines):
+            self.give_back()
+        elif at >= 0:
+            self.lend(self.lines[at])
+            self._recalled = at
+        return True
+
+    def cycle(self, candidates: Callable[[], list[str]]) -> None:
+        """Take the first candidate, and the next at each further press."""
+        if self.text in self._cycle and len(self._cycle) > 1:
+            self.set(self._cycle[(self._cycle.index(self.text) + 1) % len(self._cycle)])
+        elif found := candidates():
+            self._cycle = found
+            self.set(found[0])

@@ -1,0 +1,92 @@
+"""What only the screen can do: quit, switch campaign, change theme, copy, and open $EDITOR."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+from textual.app import SuspendNotSupported
+
+from soloterm.actions.registry import Call
+from soloterm.actions.reply import Item, Listing, Request
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import shorten
+from soloterm.store import desk, shelf
+from soloterm.tui.canvas import Canvas
+from soloterm.tui.field import Field
+from soloterm.tui.status import Message
+from soloterm.views.lists import STALE_AFTER, stale
+
+if TYPE_CHECKING:
+    from soloterm.tui.app import Soloterm
+
+
+def answer(app: "Soloterm", request: Request) -> None:
+    board = app.board
+    if request.name in ("open", "new") and app.runner.slow:
+        raise Refusal("Wait for this campaign's work to finish first.")
+    match request.name:
+        case "quit":
+            _quit(app, request.value)
+        case "open" if request.value != str(app.game.path):
+            app.take_up(Game.open(request.value))
+        case "new" | "begin":
+            begin = _new_campaign if request.name == "new" else _begin
+            board.starter.open(board.scene.view.rules, partial(begin, app))
+            board.cover(board.starter)
+        case "theme":
+            app.dress(request.value)
+            for canvas in board.query(Canvas):
+                canvas.redraw()
+        case "copy":
+            app.copy_to_clipboard(request.value)
+            app.status.message = Message(f"Copied: {shorten(request.value)}")
+
+
+def _begin(app: "Soloterm", title: str, rules: str, opening: str) -> None:
+    app.runner.run(Call("begin", {"title": title, "rules": rules, "opening": opening}), "/begin")
+
+
+def _new_campaign(app: "Soloterm", title: str, rules: str, opening: str) -> None:
+    title = title or "A new campaign"
+    app.take_up(Game.create(shelf.free_path(title), title, rules, opening))
+    app.board.recap.show([])
+
+
+def _quit(app: "Soloterm", how: str) -> None:
+    """Offer a prune first: after a session of play, once a scene, and if there is any to make."""
+    if how == "prune":
+        app.runner.play("/prune all:yes")
+    elif app.has_played and not app.board.overlay:
+        with suppress(Refusal):
+            scene = str(app.board.scene.view.number)
+            names = app.game.view(lambda db: [item.name for item in stale(db)])
+            if names and app.game.view(desk.get, "prune-offered") != scene:
+                app.game.keep_on_desk({"prune-offered": scene})
+                detail = "\n".join([f"# Untouched for {STALE_AFTER} scenes", *names])
+                items = [
+                    Item("Quit", "", detail, Request("quit")),
+                    Item("Prune these and quit", "", detail, Request("quit", "prune")),
+                    Item("Choose what to prune", "", detail, "/prune"),
+                ]
+                app.follow(Listing("Before you go", items))
+                return
+    app.exit()
+
+
+def edit_outside(app: "Soloterm", field: Field) -> None:
+    """Hand a field's text to $EDITOR, and take back what it saves."""
+    problem, edited = "", None
+    try:
+        with app.suspend():
+            try:
+                edited = click.edit(field.text, extension=".md")
+            except (click.ClickException, UnicodeDecodeError) as error:
+                problem = f"{error}. Set $EDITOR to the editor you want."
+    except SuspendNotSupported:
+        problem = "This terminal cannot hand over to another program."
+    if problem:
+        raise Refusal(problem)
+    if edited is not None:
+        field.set(edited.rstrip("\n"))

@@ -1,0 +1,153 @@
+"""Playing lines for the screen: in order, asking for real dice, and slow ones in the background."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from soloterm.actions.registry import Call, registry
+from soloterm.actions.reply import Reply
+from soloterm.game import Game
+from soloterm.rules.dice.source import ROLL_FOR_ME, NeedDie
+from soloterm.rules.dice.typed import split_faces
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import shorten
+
+if TYPE_CHECKING:
+    from soloterm.tui.app import Soloterm
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A call on its way. A `typed` one came from the prompt, and goes back there if it fails."""
+
+    call: Call
+    label: str
+    typed: bool = False
+    faces: tuple[str, ...] = ()
+
+
+class Runner:
+    """`waiting` is the job that needs a die; `queue` holds lines typed during an import."""
+
+    def __init__(self, app: "Soloterm") -> None:
+        self._app = app
+        self.waiting: Job | None = None
+        self.queue: deque[str] = deque()
+        self.slow: Job | None = None
+
+    @property
+    def file_is_busy(self) -> bool:
+        return self.slow is not None and registry().action(self.slow.call.name).writes
+
+    def unplayed(self) -> list[str]:
+        """What the player has typed that is neither in the prompt nor saved."""
+        return [job.label for job in (self.waiting,) if job and job.typed] + list(self.queue)
+
+    def submit(self) -> None:
+        """Enter at the prompt."""
+        prompt = self._app.board.prompt
+        text = prompt.text
+        if self.waiting:
+            faces = split_faces(text.strip(" []")) or [ROLL_FOR_ME]
+            self._attempt(replace(self.waiting, faces=(*self.waiting.faces, *faces)))
+        elif self.file_is_busy and text.strip():
+            self.queue.append(text)
+            prompt.give_back()
+        elif text.strip():
+            self._attempt(Job(self._app.game.understand(text), text, typed=True))
+
+    def play(self, line: str) -> None:
+        """Play a line for a key, leaving the prompt as it is."""
+        self.cancel()
+        self._attempt(Job(self._app.game.understand(line), line))
+
+    def run(self, call: Call, label: str, then: Callable[[], None] | None = None) -> None:
+        self._attempt(Job(call, label), then)
+
+    def cancel(self) -> None:
+        """Stop asking for a die, and put the line back."""
+        if job := self.waiting:
+            self.waiting, self._app.status.wanted = None, ""
+            if job.typed:
+                self._app.board.prompt.set(job.label)
+            else:
+                self._app.board.prompt.give_back()
+
+    def _attempt(self, job: Job, then: Callable[[], None] | None = None) -> None:
+        app, prompt = self._app, self._app.board.prompt
+        action = registry().action(job.call.name)
+        if self.slow and (action.slow or (action.writes and self.file_is_busy)):
+            raise Refusal(
+                f"Still busy with “{shorten(self.slow.label, 40)}”. Try again in a moment."
+            )
+        reply = None
+        if action.slow:
+            self.slow, app.status.busy = job, f"{shorten(job.label)} …"
+            app.run_worker(self._in_background(job), exit_on_error=False)
+        else:
+            try:
+                reply = app.game.run(job.call, job.label, faces=job.faces, typed=job.typed)
+            except NeedDie as need:
+                (prompt.set if job.typed or self.waiting else prompt.lend)("")
+                self.waiting, app.status.wanted = job, need.wanted
+                app.board.go_to(None)
+                return
+        if job.typed:
+            prompt.remember(job.label)
+        if job.typed or self.waiting:
+            prompt.give_back()
+        self.waiting, app.status.wanted = None, ""
+        if then:
+            then()
+        if reply:
+            app.show(reply)
+
+    async def _in_background(self, job: Job) -> None:
+        app, loop = self._app, asyncio.get_running_loop()
+        path, shown = app.game.path, ""
+
+        def progress(doing: str, done: int, total: int) -> None:
+            nonlocal shown
+            filled = 20 * min(done, total) // max(total, 1)
+            if shown != (shown := f"{'━' * filled}{'┄' * (20 - filled)} {doing}"):
+                loop.call_soon_threadsafe(self._report, shown)
+
+        def work() -> Reply:
+            with Game.open(path) as game:
+                return game.run(job.call, job.label, progress=progress)
+
+        finished = loop.run_in_executor(None, work)
+        await asyncio.wait([finished])
+        self.slow, app.status.busy = None, ""
+        with app.responding():
+            if finished.exception() and job.typed:
+                self._return([job.label])
+            reply = finished.result()
+            app.game.store.changed_elsewhere()
+            app.show(reply)
+            self._play_queue()
+
+    def _report(self, progress: str) -> None:
+        if self.slow:
+            with self._app.responding():
+                self._app.status.busy = progress
+
+    def _play_queue(self) -> None:
+        try:
+            while self.queue and not (self.waiting or self.file_is_busy):
+                self._attempt(Job(self._app.game.understand(self.queue[0]), self.queue[0]))
+                self.queue.popleft()
+        finally:
+            if not self.file_is_busy:
+                self._return([])
+
+    def _return(self, lines: list[str]) -> None:
+        """Put lines that were not played, and any queued behind them, back in the prompt."""
+        prompt = self._app.board.prompt
+        lines += self.queue
+        self.queue.clear()
+        if lines:
+            prompt.lend(lines[0])
+            prompt.aside += reversed(lines[1:])

@@ -1,0 +1,82 @@
+"""What stands above the prompt: the preview, what is already settled, offers and messages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from soloterm.actions.reply import Offer, Preview
+from soloterm.rules.text import shorten, unmarked
+from soloterm.tui.ink import clipped, fit, line, wrap
+
+MOST_LINES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    text: str
+    problem: bool = False
+
+
+@dataclass(slots=True)
+class Status:
+    """Everything that might be shown. `lines` picks what matters most."""
+
+    message: Message | None = None
+    wanted: str = ""
+    busy: str = ""
+    preview: Preview | None = None
+    settled: Sequence[tuple[int, str]] = ()
+    completions: Sequence[str] = ()
+    offers: Sequence[Offer] = ()
+    hint: str = ""
+
+    def lines(self, width: int, offer_key: str) -> list[Text]:
+        lines = [fit(line((self.busy, "strange")), width)] if self.busy else []
+        if self.message:
+            mark = ("✗ ", "no") if self.message.problem else ("✓ ", "good")
+            words = line(
+                (unmarked(self.message.text[:1500]), "bad" if self.message.problem else "soft")
+            )
+            lines += clipped(wrap(words, width, mark), MOST_LINES, width)
+        if self.wanted:
+            how = "  type the face · Enter alone rolls it · Esc cancels"
+            return [*lines, *wrap(line((f"Roll {self.wanted}.", "key"), (how, "quiet")), width)]
+        if self.preview:
+            return lines if self.message and self.message.problem else lines + self._typing(width)
+        if self.hint and not lines:
+            lines.append(fit(line(("Hint  ", "strange"), (self.hint, "quiet")), width))
+        return lines + self._offered(width, offer_key)
+
+    def _typing(self, width: int) -> list[Text]:
+        assert self.preview is not None
+        lines = [
+            fit(
+                line((f"Already settled, scene {scene}: ", "strange"), (unmarked(text), "ink")),
+                width,
+            )
+            for scene, text in self.settled
+        ]
+        if self.completions:
+            labels = "  ".join(shorten(label, 40) for label in self.completions)
+            lines.append(fit(line(("Tab ", "key"), (labels, "link")), width))
+            if self.preview.problem:
+                return lines
+        if self.preview.problem:
+            return lines + clipped(wrap(line((self.preview.text, "quiet")), width), 2, width)
+        first, dot, rest = self.preview.text.partition(" · ")
+        said = line((first, "accent"), (dot + rest, "soft"))
+        return lines + clipped(wrap(said, width), 1 if lines else 2, width)
+
+    def _offered(self, width: int, key: str) -> list[Text]:
+        if not self.offers:
+            return []
+        first, *others = (unmarked(offer.label or offer.line) for offer in self.offers)
+        shown = line((f"{key} ", "key"), (first, "ink"))
+        if others:
+            shown = line(
+                fit(shown, min(shown.cell_len, width - 16)),
+                ("   Tab ", "key"),
+                (" · ".join(others), "quiet"),
+            )
+        return [fit(shown, width)]

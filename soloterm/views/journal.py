@@ -1,0 +1,93 @@
+"""The journal, a few rows at a time from any place in it."""
+
+import json
+from dataclasses import dataclass
+
+from soloterm.rules.dice.source import Face
+from soloterm.store.areas import journal, memos
+from soloterm.store.areas.journal import Entry, Part, Scene
+from soloterm.store.campaign import Db
+
+Place = tuple[int, int, int]
+"""Scene, field and entry id. A scene's heading is at field 0 and id 0."""
+
+START: Place = (0, 0, 0)
+END: Place = (2**62, 0, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """An entry, or (with no `field`) a scene's heading."""
+
+    place: Place
+    text: str
+    field: str = ""
+    kind: str = ""
+    working: str = ""
+    answer: str = ""
+    reading: str = ""
+    detail: str = ""
+    faces: tuple[Face, ...] = ()
+    outcomes: tuple[str, ...] = ()
+    retconned: int | None = None
+
+
+def _entry(entry: Entry) -> Passage:
+    return Passage(
+        (entry.scene, entry.field, entry.id),
+        entry.text,
+        Part(entry.field).name.title(),
+        entry.kind,
+        entry.working,
+        entry.answer,
+        entry.reading,
+        entry.detail,
+        tuple(entry.faces),
+        tuple(json.loads(entry.outcomes)),
+        entry.retconned,
+    )
+
+
+def _heading(scene: Scene) -> Passage:
+    return Passage((scene.number, 0, 0), scene.heading, working=scene.objective)
+
+
+def just_before(place: Place) -> Place:
+    """Walking forward from here starts with `place` itself."""
+    return place[0], place[1], place[2] - 1
+
+
+def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
+    """The passages on one side of `place`, nearest first."""
+    by_field = memos.setting(db, "journal") == "fields"
+
+    def order(at: Place) -> tuple[int, ...]:
+        return at if by_field else (at[0], at[2])
+
+    passages = [_entry(entry) for entry in journal.entries_beyond(db, place, back, count, by_field)]
+    for scene in journal.scenes_beyond(db, place[0] - (not back), back, count + 1):
+        at = order((scene.number, 0, 0))
+        if at < order(place) if back else at > order(place):
+            passages.append(_heading(scene))
+    return sorted(passages, key=lambda passage: order(passage.place), reverse=back)[:count]
+
+
+def passage_at(db: Db, scene: int, entry: int | None) -> Passage | None:
+    """An entry, or a scene's heading."""
+    if entry:
+        found = db.get(Entry, entry)
+        return _entry(found) if found else None
+    heading = journal.scene_numbered(db, scene)
+    return _heading(heading) if heading else None
+
+
+def neighbour_scene(db: Db, place: Place, back: bool) -> Passage | None:
+    """The nearest scene heading on one side of `place`."""
+    number = place[0] - (back and not place[2])
+    return next(map(_heading, journal.scenes_beyond(db, number, back, 1)), None)
+
+
+def last_answer(db: Db) -> Passage | None:
+    """The newest answer or roll, if it is recent."""
+    entry = journal.last_answer(db, within=200)
+    return _entry(entry) if entry else None

@@ -1,0 +1,71 @@
+"""The campaign's name, and where this scene is in its loop."""
+
+from dataclasses import dataclass
+
+from soloterm.rules.text import unmarked
+from soloterm.store.areas import journal, memos
+from soloterm.store.areas.journal import Part
+from soloterm.store.campaign import Db
+
+STEPS = {
+    "Goal": (Part.GOAL,),
+    "Oracle": (Part.ORACLE,),
+    "Check": (Part.TURN,),
+    "Record": (Part.FIXED, Part.NEXT),
+}
+_LESSONS = {
+    Part.GOAL: "Say what you want from this scene:  /goal find the miller",
+    Part.ORACLE: "Ask the oracle by ending with ?  (?+ likely, ?- unlikely, ?? open)",
+    Part.TURN: "Write what happens, or roll:  d20+3 vs 15 climb the wall",
+    Part.FIXED: "Fix what is now true:  ! the sluice was cut",
+    Part.NEXT: "Say where the story points:  > who cut it?   Then /scene opens the next.",
+}
+_LEARNT_BY_SCENE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SceneView:
+    """`hint` teaches the first field that the player has never used."""
+
+    campaign: str
+    rules: str
+    oracle: str
+    manual: bool
+    number: int = 0
+    title: str = ""
+    objective: str = ""
+    ended: bool = False
+    goal: str = ""
+    done: tuple[str, ...] = ()
+    hint: str = ""
+
+    @property
+    def step(self) -> str:
+        """The step after the furthest one done; none once the scene has its record."""
+        steps = [*STEPS, ""]
+        return "" if self.ended else steps[steps.index(self.done[-1]) + 1 if self.done else 0]
+
+
+def scene_view(db: Db) -> SceneView:
+    rules, oracle, dice = (memos.setting(db, key) for key in ("rules", "oracle", "dice"))
+    campaign = memos.title(db), rules, oracle, dice == "manual"
+    scene = journal.last_scene(db)
+    if scene is None:
+        return SceneView(*campaign)
+    used = journal.fields_used(db, scene.number)
+    goal = journal.goal_of(db, scene.number)
+    unlearnt = (
+        lesson
+        for part, lesson in _LESSONS.items()
+        if scene.number < _LEARNT_BY_SCENE and part not in used and not journal.latest(db, part)
+    )
+    return SceneView(
+        *campaign,
+        scene.number,
+        unmarked(scene.title),
+        scene.objective,
+        scene.ended,
+        unmarked(goal.line) if goal else "",
+        tuple(step for step, parts in STEPS.items() if used.intersection(parts)),
+        next(unlearnt, ""),
+    )
