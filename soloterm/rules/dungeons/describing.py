@@ -20,7 +20,7 @@ _BEHIND = {"room": "to a room", "corridor": "to a corridor", "stairs": "to stair
 
 
 def title(room: Room) -> str:
-    return f"{room.number}. {room.name}"
+    return f"{room.name} ({room.number})"
 
 
 def size(room: Room) -> str:
@@ -44,7 +44,8 @@ def exit_list(room: Room, numbers: Iterable[int] = ()) -> str:
     return ", ".join(f"{number} {exit_words(room.exits[number - 1])}" for number in chosen)
 
 
-def waiting(room: Room) -> list[str]:
-    """What is still in a room, in a phrase each."""
+def contents(room: Room) -> str:
+    """What is still in a room, in a sentence each."""
     traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
-    return [thing.text for thing in room.things] + traps
+    phrases = [thing.text for thing in room.things] + traps + ["Cleared"] * room.cleared
+    return " ".join(phrase if phrase.endswith((".", "!", "?")) else f"{phrase}." for phrase in phrases)

@@ -134,7 +134,7 @@ class Site:
     atlas: Atlas
     dice: Dice
     tables: Tables
-    monsters: Sequence[Monster] = ()
+    monsters: Sequence[Monster]
     outcomes: list[str] = field(default_factory=list)
 
     def new_room(self, kind: str, level: int, floor: Rect) -> Room:

@@ -18,18 +18,16 @@ def contents_of(drawn: Drawn) -> list[str]:
     return ["monster", "treasure"] if drawn.id == "hoard" else [drawn.id] if drawn.id else []
 
 
-def monster(site: Site, depth: int, text: str = "") -> Thing:
+def monster(site: Site, depth: int, text: str = "Monster") -> Thing:
     """A creature whose Hit Dice suit the depth, or the nearest that there is."""
-    if not site.monsters:
-        return Thing("monster", text or "A monster")
     misfit = {each: max(each.hd - depth - 1, depth - 2 - each.hd, 0) for each in site.monsters}
     least = min(misfit.values())
     name = site.dice.pick([each.name for each in misfit if misfit[each] == least])
-    return Thing("monster", f"{text}: {name}" if text else name, name)
+    return Thing("monster", f"{text}: {name}", name)
 
 
 def treasure(site: Site, dice: Dice) -> Thing:
-    return Thing("treasure", draw(site.tables, "solus/treasure", dice).text)
+    return Thing("treasure", f"Treasure: {draw(site.tables, 'solus/treasure', dice).text}")
 
 
 def roll_for_goal(site: Site, room: Room) -> None:
@@ -40,13 +38,15 @@ def roll_for_goal(site: Site, room: Room) -> None:
         site.dungeon.seek = ""
 
 
-def clear(site: Site, room: Room) -> None:
-    """Nothing waits here any more. Traps and named specials are part of the room, and stay."""
-    room.things = [thing for thing in room.things if thing.kind == "special" and thing.name]
+def clear(site: Site, room: Room) -> list[Thing]:
+    """Empty a room, and return what was in it. Traps and named specials are part of it, and stay."""
+    gone = [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
+    room.things = [thing for thing in room.things if thing not in gone]
     room.cleared = True
     for trap in room.traps:
         trap.known = True
     site.atlas.save(room)
+    return gone
 
 
 def restock(site: Site, room: Room, volatile: bool) -> Drawn:

@@ -1,7 +1,9 @@
 """Noticing traps and setting them off."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
 
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons.model import Trap
@@ -31,6 +33,11 @@ def new_trap(tables: Tables, dice: Dice) -> Trap:
 def notice_chance(modifier: int) -> int:
     """A hero's chance in 6."""
     return min(6, max(1, 1 + modifier))
+
+
+def chance_noticed(modifiers: Iterable[int]) -> Fraction:
+    """The chance that at least one hero notices."""
+    return Fraction(1) - prod(Fraction(6 - notice_chance(each), 6) for each in modifiers)
 
 
 def meet_trap(party: Mapping[str, int], dice: Dice) -> Brush:

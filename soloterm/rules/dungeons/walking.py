@@ -17,9 +17,9 @@ _GENERATORS = {"areas": areas, "rooms": rooms}
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """Where the party stands after a move, which is nowhere if it left the dungeon."""
+    """Where the party stands after a move, and what it met on the way."""
 
-    room: Room | None
+    room: Room
     new: bool = False
     barred_by: Exit | None = None
     door_trap: Trap | None = None
@@ -63,11 +63,8 @@ def find_exit(room: Room, wanted: str) -> Exit:
 
 
 def go(site: Site, way: Exit) -> Move:
-    """Take an exit. A barred one stops the party once; taking it again means they got through."""
+    """Take any exit but a way out. A barred one stops the party once; again, they get through."""
     origin = here(site)
-    if way.out:
-        leave(site)
-        return Move(None)
     if way.barred and not way.tried:
         way.tried = True
         site.outcomes.append(way.kind)

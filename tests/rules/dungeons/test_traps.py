@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from soloterm.rules.dice.enumeration import exact_odds
-from soloterm.rules.dungeons.traps import meet_trap
+from soloterm.rules.dungeons.traps import chance_noticed, meet_trap
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,7 @@ from soloterm.rules.dungeons.traps import meet_trap
     ],
 )
 def test_each_hero_may_notice_and_contact_triggers_two_in_six(party, missed):
+    assert chance_noticed(party.values()) == 1 - missed
     assert exact_odds(lambda dice: tuple(meet_trap(party, dice).outcomes)) == {
         ("noticed",): 1 - missed,
         ("triggered",): missed / 3,

@@ -85,10 +85,9 @@ def test_a_trapped_door_looks_plain_and_its_trap_is_known_once_passed():
     assert walking.go(site, way).door_trap is None
 
 
-def test_the_way_out_leaves_and_a_return_starts_in_room_one():
+def test_a_return_starts_in_room_one():
     site = explore("areas", 1, 4)
-    walking.travel(site, site.atlas.room(1))
-    assert walking.go(site, site.atlas.room(1).exits[2]).room is None
+    walking.leave(site)
     assert site.dungeon.here is None
     site.dice = NoDice()
     assert walking.enter(site) == walking.Move(site.atlas.room(1))

@@ -1,0 +1,229 @@
+"""Entering dungeons and moving through them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from soloterm.actions import delving
+from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering, recap
+from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
+from soloterm.rules.dungeons import walking
+from soloterm.rules.dungeons.describing import contents, exit_list, exit_words, title
+from soloterm.rules.dungeons.model import Exit, Room, Site
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
+from soloterm.rules.text import counted, unmarked
+from soloterm.store.areas import dungeons
+from soloterm.store.areas.dungeons import StoredAtlas
+from soloterm.store.areas.journal import Part
+
+
+def _dungeon_names(play: Play, _: str) -> list[str]:
+    return [atlas.dungeon.name for atlas in dungeons.every(play.db)]
+
+
+class DungeonArgs(Args):
+    name: Annotated[str, Name(choices=_dungeon_names)]
+    using: Literal["areas", "rooms"] | None = None
+    seek: Literal["location", "encounter", "object", "nothing"] | None = None
+    volatile: bool | None = None
+
+
+def _entering(play: Play, args: DungeonArgs) -> str:
+    if atlas := dungeons.named(play.db, unmarked(args.name)):
+        return f"Return to {atlas.dungeon.name} · {counted(atlas.dungeon.size, 'room')} known"
+    using = args.using or play.setting("dungeons")
+    return f"Enter a new dungeon of {using} · using:areas|rooms seek:location|encounter|object"
+
+
+@action("dungeon", "dungeons", example="/dungeon Barrow seek:object", rolls=True, preview=_entering)
+def dungeon(play: Play, args: DungeonArgs) -> Reply:
+    """Enter a new dungeon, or return to room 1 of one you know.
+
+    `seek` sets a goal to find, and `volatile` makes every restocking roll the worse of two. From
+    inside the dungeon, either can be changed without moving.
+    """
+    play.mention(args.name)
+    name = unmarked(args.name)
+    using = args.using or play.setting("dungeons")
+    atlas = dungeons.named(play.db, name) or dungeons.add(play.db, name, using)
+    kept = atlas.dungeon
+    if args.using not in (None, kept.using):
+        raise Refusal(f"{kept.name} is made of {kept.using}. Give a new name to use {args.using}.")
+    if args.seek:
+        kept.seek = "" if args.seek == "nothing" else args.seek
+    if args.volatile is not None:
+        kept.volatile = args.volatile
+    if kept.here and (args.seek or args.volatile is not None):
+        with delving.exploring(play, atlas) as site:
+            room = walking.here(site)
+            move = walking.Move(room, hidden_passage=walking.keep_open(site, room))
+            reply = delving.tell(play, site, move)
+        reply.text = f"{_standing(atlas)}\n{reply.text}"
+        return reply
+    if not kept.here and not delving.outside(play):
+        leave(play, Args())
+    return _enter(play, atlas)
+
+
+def _enter(play: Play, atlas: StoredAtlas) -> Reply:
+    atlas.make_current()
+    kept = atlas.dungeon
+    said = f"{'Returned to' if kept.size else 'Entered'} {kept.name}"
+    said += f", seeking {_a(kept.seek)}." if kept.seek else "."
+    play.record(Part.TURN, said, kind="room")
+    with delving.exploring(play, atlas) as site:
+        move = walking.enter(site)
+        reply = delving.tell(play, site, move)
+    reply.text = f"{said}\n{reply.text}"
+    if atlas.any_cleared():
+        reply.text += "\nThings may have moved in since: /restock rolls for each cleared room."
+        reply.offers = [
+            Offer("/restock", "restock the cleared rooms"),
+            Offer("/restock volatile:yes", "restock after a long absence"),
+            *reply.offers,
+        ]
+    return reply
+
+
+def _a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def _standing(atlas: StoredAtlas) -> str:
+    kept = atlas.dungeon
+    return " · ".join(
+        [kept.name, counted(kept.size, "room")]
+        + ([f"seeking {_a(kept.seek)}"] if kept.seek else [])
+        + ["volatile"] * kept.volatile
+        + ["fully explored"] * (not atlas.any_unexplored())
+    )
+
+
+@action("dungeons", "dungeons", example="/dungeons", writes=False, unavailable=delving.no_dungeon)
+def list_dungeons(play: Play, _: Args) -> Reply:
+    """List the campaign's dungeons, and return to one."""
+    items = [
+        Item(_standing(atlas), atlas.dungeon.using, then=f"/dungeon {quoted(atlas.dungeon.name)}")
+        for atlas in dungeons.every(play.db)
+    ]
+    return shown(Listing("Dungeons", items, "enter"))
+
+
+def _exit_choices(play: Play, _: str) -> list[str]:
+    room = _party_room(play)
+    return list(dict.fromkeys(way.direction for way in room.exits)) if room else []
+
+
+def _party_room(play: Play) -> Room | None:
+    atlas = dungeons.current(play.db)
+    return atlas.room(atlas.dungeon.here) if atlas and atlas.dungeon.here else None
+
+
+class GoArgs(Args):
+    exit: Annotated[str, Word(choices=_exit_choices)] = ""
+    room: Annotated[str, Option("ROOM", delving.room_names)] = ""
+
+
+def _bound_for(atlas: StoredAtlas, args: GoArgs) -> Exit | Room:
+    here = delving.room_meant(atlas, "")
+    if args.exit and args.room:
+        raise Refusal("Give an exit or a room, not both.")
+    if args.exit:
+        return walking.find_exit(here, args.exit)
+    if not args.room:
+        raise Refusal(f"Say which exit: {exit_list(here)}. /go room:N goes to a known room.")
+    room = delving.room_meant(atlas, args.room)
+    if room is here:
+        raise Refusal(f"You are already in room {here.number}.")
+    return room
+
+
+def _going(play: Play, args: GoArgs) -> str:
+    atlas = delving.current(play)
+    if not (args.exit or args.room):
+        return f"/go EXIT · {exit_list(delving.room_meant(atlas, ''))}"
+    target = _bound_for(atlas, args)
+    if isinstance(target, Room):
+        return f"Go to {title(target)}"
+    if target.barred and target.tried:
+        return f"Get through: {exit_words(target)}"
+    return f"{'Explore' if target.unexplored else 'Go'} {exit_words(target)}"
+
+
+@action("go", "dungeons", example="/go 1", rolls=True, unavailable=delving.outside, preview=_going)
+def go(play: Play, args: GoArgs) -> Reply:
+    """Take an exit, by its number or direction, or go straight to a known room.
+
+    A locked or stuck door, a portcullis or a living door stops you the first time. Settle it as
+    your game does, then take the exit again.
+    """
+    atlas = delving.current(play)
+    target = _bound_for(atlas, args)
+    if isinstance(target, Exit) and target.out:
+        return leave(play, Args())
+    with delving.exploring(play, atlas) as site:
+        move = walking.go(site, target) if isinstance(target, Exit) else walking.travel(site, target)
+        if move.barred_by:
+            return _barred(play, site, move.barred_by)
+        return delving.tell(play, site, move)
+
+
+def _barred(play: Play, site: Site, way: Exit) -> Reply:
+    number = walking.here(site).exits.index(way) + 1
+    said = f"The way {way.direction} is barred. {way.text}"
+    reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
+    reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
+    reply.pane = "map"
+    settle = Offer("Do we get through?", "ask whether you get through")
+    if way.kind == "living":
+        settle = Offer("/react the door", "roll the door's reaction")
+    reply.offers = [settle, Offer(f"/go {number}", "you get through")]
+    return reply
+
+
+@action("back", "dungeons", example="/back", unavailable=delving.outside)
+def back(play: Play, _: Args) -> Reply:
+    """Retrace your last step."""
+    with delving.exploring(play, delving.current(play)) as site:
+        move = walking.back(site)
+        return delving.tell(play, site, move)
+
+
+@action("leave", "dungeons", example="/leave", unavailable=delving.outside)
+def leave(play: Play, _: Args) -> Reply:
+    """Leave the dungeon, from any room. It is kept as it is."""
+    with delving.exploring(play, delving.current(play)) as site:
+        walking.leave(site)
+    return play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
+
+
+@offering(60)
+def _ways_on(play: Play) -> Iterator[Offer]:
+    atlas = dungeons.current(play.db)
+    if atlas is None or atlas.dungeon.here is None:
+        return
+    room = atlas.room(atlas.dungeon.here)
+    yield from delving.trap_offers(room)
+    ways = [(number, way) for number, way in enumerate(room.exits, 1) if way.unexplored]
+    for number, way in sorted(ways, key=lambda pair: pair[1].tried):
+        yield Offer(f"/go {number}", f"{'get through' if way.tried else 'explore'} {exit_words(way)}")
+    if not ways:
+        other = atlas.last_unexplored()
+        if other:
+            yield Offer(f"/go room:{other}", f"back to room {other}, which has a way on")
+        else:
+            yield Offer("/leave", "leave: every exit is explored")
+    if room.cleared:
+        yield Offer(f"/restock {room.number}", "restock this room")
+    elif room.things:
+        yield Offer("/clear", "mark the room cleared")
+        yield from (delving.foe_offer(thing) for thing in room.things if thing.kind == "monster")
+
+
+@recap
+def _where(play: Play) -> Iterator[tuple[str, str]]:
+    if room := _party_room(play):
+        yield "Dungeon", _standing(delving.current(play))
+        yield "Room", " ".join(f"{title(room)}. {contents(room)} Exits: {exit_list(room)}.".split())

@@ -1,0 +1,160 @@
+"""Dungeons and their rooms. A room is JSON, beside the few columns that find it quickly."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Index, true
+from sqlmodel import Field, Session, SQLModel, col, func, select
+
+from soloterm.rules.dungeons.geometry import Rect
+from soloterm.rules.dungeons.model import WIDEST, Dungeon, Room
+from soloterm.rules.names import name_key
+from soloterm.store.areas import memos
+
+
+class DungeonRow(SQLModel, table=True):
+    __tablename__ = "dungeon"
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    key: str = Field(unique=True)
+    generator: str
+    seek: str = ""
+    volatile: bool = False
+    size: int = 0
+    here: int | None = None
+    trail: str = "[]"
+
+
+class RoomRow(SQLModel, table=True):
+    """Every column after `data` is worked out from it."""
+
+    __tablename__ = "room"
+    __table_args__ = (
+        Index("room_number", "dungeon", "number", unique=True),
+        Index("room_place", "dungeon", "level", "west", "north", "east", "south"),
+        Index("room_unexplored", "dungeon", "unexplored", "number"),
+        Index("room_cleared", "dungeon", "cleared", "number"),
+    )
+
+    id: int = Field(default=None, primary_key=True)
+    dungeon: int = Field(foreign_key="dungeon.id")
+    number: int
+    data: str = ""
+    level: int = 1
+    west: int = 0
+    north: int = 0
+    east: int = 0
+    south: int = 0
+    unexplored: bool = False
+    cleared: bool = False
+
+
+@cache
+def _codec() -> TypeAdapter[Room]:
+    return TypeAdapter(Room)
+
+
+class StoredAtlas:
+    """One dungeon in the campaign file, for the length of a transaction."""
+
+    def __init__(self, db: Session, row: DungeonRow) -> None:
+        self._db = db
+        self._row = row
+        self._loaded: dict[int, tuple[RoomRow, Room]] = {}
+        trail = json.loads(row.trail)
+        self.dungeon = Dungeon(
+            row.name, row.generator, row.seek, row.volatile, row.size, row.here, trail
+        )
+
+    def keep(self) -> None:
+        """Save the changes to `dungeon`."""
+        row, dungeon = self._row, self.dungeon
+        row.name, row.key = dungeon.name, name_key(dungeon.name)
+        row.seek, row.volatile, row.size = dungeon.seek, dungeon.volatile, dungeon.size
+        row.here, row.trail = dungeon.here, json.dumps(dungeon.trail)
+
+    def make_current(self) -> None:
+        memos.remember(self._db, "dungeon", self._row.id)
+
+    def save(self, room: Room) -> None:
+        known = self._loaded.get(room.number)
+        row = known[0] if known else RoomRow(dungeon=self._row.id, number=room.number)
+        row.data = _codec().dump_json(room, exclude_defaults=True).decode()
+        row.level, row.unexplored, row.cleared = room.level, room.unexplored, room.cleared
+        row.west, row.north, row.east, row.south = room.bounds
+        self._db.add(row)
+        self._loaded[room.number] = row, room
+
+    def room(self, number: int) -> Room:
+        if number not in self._loaded:
+            self._rooms(RoomRow.number == number)
+        return self._loaded[number][1]
+
+    def near(self, level: int, rect: Rect) -> list[Room]:
+        return self._rooms(
+            RoomRow.level == level,
+            col(RoomRow.west).between(rect.left - WIDEST, rect.right),
+            RoomRow.north <= rect.bottom,
+            RoomRow.east >= rect.left,
+            RoomRow.south >= rect.top,
+        )
+
+    def rooms(self) -> list[Room]:
+        return self._rooms()
+
+    def on_level(self, level: int) -> list[Room]:
+        return self._rooms(RoomRow.level == level)
+
+    def cleared(self) -> list[Room]:
+        return self._rooms(RoomRow.cleared == true())
+
+    def any_cleared(self) -> bool:
+        return self._greatest(RoomRow.number, RoomRow.cleared == true()) is not None
+
+    def last_unexplored(self) -> int | None:
+        """The newest room with an exit still to try."""
+        return self._greatest(RoomRow.number, RoomRow.unexplored == true())
+
+    def any_unexplored(self) -> bool:
+        return self.last_unexplored() is not None
+
+    def deepest(self) -> int:
+        return self._greatest(RoomRow.level) or 1
+
+    def _greatest(self, column: int, *where: bool) -> int | None:
+        query = select(func.max(column)).where(RoomRow.dungeon == self._row.id, *where)
+        return self._db.exec(query).one()
+
+    def _rooms(self, *where: ColumnElement[bool] | bool) -> list[Room]:
+        # Sorted here: an ORDER BY would tempt SQLite away from the index that fits.
+        rows = self._db.exec(select(RoomRow).where(RoomRow.dungeon == self._row.id, *where)).all()
+        for row in rows:
+            if row.number not in self._loaded:
+                self._loaded[row.number] = row, _codec().validate_json(row.data)
+        return [self._loaded[number][1] for number in sorted(row.number for row in rows)]
+
+
+def current(db: Session) -> StoredAtlas | None:
+    """The dungeon that the party is in, or was in last."""
+    number = memos.recall(db, "dungeon")
+    return StoredAtlas(db, db.get_one(DungeonRow, number)) if number else None
+
+
+def named(db: Session, name: str) -> StoredAtlas | None:
+    row = db.exec(select(DungeonRow).where(DungeonRow.key == name_key(name))).first()
+    return StoredAtlas(db, row) if row else None
+
+
+def every(db: Session) -> Sequence[StoredAtlas]:
+    rows = db.exec(select(DungeonRow).order_by(col(DungeonRow.id)))
+    return [StoredAtlas(db, row) for row in rows]
+
+
+def add(db: Session, name: str, using: str) -> StoredAtlas:
+    row = DungeonRow(name=name, key=name_key(name), generator=using)
+    db.add(row)
+    db.flush()
+    return StoredAtlas(db, row)

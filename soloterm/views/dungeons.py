@@ -1,0 +1,70 @@
+"""Dungeons as the Map pane and the exports see them."""
+
+from dataclasses import dataclass
+
+from soloterm.rules.dungeons.drawing.maps import (
+    Picture,
+    centre_of,
+    draw_level,
+    draw_view,
+    squares_in,
+)
+from soloterm.rules.dungeons.geometry import Rect, Square
+from soloterm.rules.dungeons.model import Dungeon, Room
+from soloterm.store.areas import dungeons
+from soloterm.store.campaign import Db
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyed:
+    """A whole dungeon: every room, and a map of each level."""
+
+    dungeon: Dungeon
+    rooms: list[Room]
+
+    def maps(self) -> dict[int, Picture]:
+        levels = sorted({room.level for room in self.rooms})
+        return {n: draw_level([room for room in self.rooms if room.level == n]) for n in levels}
+
+
+def all_dungeons(db: Db) -> list[Surveyed]:
+    return [Surveyed(atlas.dungeon, atlas.rooms()) for atlas in dungeons.every(db)]
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    """The current dungeon, and the party's room; or the entrance, once they have left."""
+
+    dungeon: Dungeon
+    room: Room
+    deepest: int
+
+
+def whereabouts(db: Db) -> Whereabouts | None:
+    atlas = dungeons.current(db)
+    if atlas is None:
+        return None
+    return Whereabouts(atlas.dungeon, atlas.room(atlas.dungeon.here or 1), atlas.deepest())
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Part of a level's map, and the rooms near enough to be on it."""
+
+    picture: Picture
+    rooms: list[Room]
+
+
+def window(db: Db, level: int, view: Rect) -> Window:
+    """What a viewport of cells shows of the current dungeon."""
+    atlas = dungeons.current(db)
+    here = atlas.dungeon.here if atlas else None
+    rooms = atlas.near(level, squares_in(view, atlas.room(here or 1))) if atlas else []
+    return Window(draw_view(rooms, view, here), rooms)
+
+
+def level_start(db: Db, level: int) -> Square:
+    """The cell at the middle of the first room found on a level."""
+    atlas = dungeons.current(db)
+    rooms = atlas.on_level(level) if atlas else []
+    return centre_of(rooms[0]) if rooms else (0, 0)
