@@ -8,6 +8,7 @@ from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons import walking
 from soloterm.rules.dungeons.geometry import step
 from soloterm.rules.dungeons.model import WIDEST, Dungeon, Monster, Site
+from soloterm.views.dungeons import whereabouts
 
 MONSTERS = (Monster("Rat", 0.5), Monster("Orc", 1), Monster("Ogre", 4), Monster("Dragon", 9))
 
@@ -91,3 +92,20 @@ def assert_sound(rooms):
                     assert by_number[way.to].floor.holds(beyond)
                 else:
                     assert (room.level, beyond) not in walls
+
+
+def way_on(game, rng):
+    """Walk to a room with an unexplored exit, and return the line that takes it."""
+    while not (room := game.view(whereabouts).room).unexplored:
+        reopen = f"/dungeon {game.view(whereabouts).dungeon.name} seek:object"
+        game.play(next((o.line for o in game.offers() if o.line.startswith("/go")), reopen))
+    number, way = rng.choice([(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored])
+    if way.barred and not way.tried:
+        game.play(f"/go {number}")
+    return f"/go {number}"
+
+
+def wander(game, size, rng):
+    """Explore the current dungeon until it has this many rooms."""
+    while game.view(whereabouts).dungeon.size < size:
+        game.play(way_on(game, rng))

@@ -164,7 +164,9 @@ def go(play: Play, args: GoArgs) -> Reply:
     if isinstance(target, Exit) and target.out:
         return leave(play, Args())
     with delving.exploring(play, atlas) as site:
-        move = walking.go(site, target) if isinstance(target, Exit) else walking.travel(site, target)
+        move = (
+            walking.go(site, target) if isinstance(target, Exit) else walking.travel(site, target)
+        )
         if move.barred_by:
             return _barred(play, site, move.barred_by)
         return delving.tell(play, site, move)
@@ -208,7 +210,9 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     yield from delving.trap_offers(room)
     ways = [(number, way) for number, way in enumerate(room.exits, 1) if way.unexplored]
     for number, way in sorted(ways, key=lambda pair: pair[1].tried):
-        yield Offer(f"/go {number}", f"{'get through' if way.tried else 'explore'} {exit_words(way)}")
+        yield Offer(
+            f"/go {number}", f"{'get through' if way.tried else 'explore'} {exit_words(way)}"
+        )
     if not ways:
         other = atlas.last_unexplored()
         if other:

@@ -20,7 +20,9 @@ _BEHIND = {"room": "to a room", "corridor": "to a corridor", "stairs": "to stair
 
 
 def title(room: Room) -> str:
-    return f"{room.name} ({room.number})"
+    return (
+        f"Room {room.number}, {room.name}" if room.name != "Corridor" else f"Corridor {room.number}"
+    )
 
 
 def size(room: Room) -> str:
@@ -48,4 +50,6 @@ def contents(room: Room) -> str:
     """What is still in a room, in a sentence each."""
     traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
     phrases = [thing.text for thing in room.things] + traps + ["Cleared"] * room.cleared
-    return " ".join(phrase if phrase.endswith((".", "!", "?")) else f"{phrase}." for phrase in phrases)
+    return " ".join(
+        phrase if phrase.endswith((".", "!", "?")) else f"{phrase}." for phrase in phrases
+    )

@@ -39,7 +39,7 @@ def roll_for_goal(site: Site, room: Room) -> None:
 
 
 def clear(site: Site, room: Room) -> list[Thing]:
-    """Empty a room, and return what was in it. Traps and named specials are part of it, and stay."""
+    """Empty a room, and return what was in it. Its traps and named specials stay."""
     gone = [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
     room.things = [thing for thing in room.things if thing not in gone]
     room.cleared = True
