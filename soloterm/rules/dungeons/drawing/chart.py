@@ -19,13 +19,18 @@ def cell_of(square: Square) -> Square:
     return square[0] * PITCH[0], square[1] * PITCH[1]
 
 
+def walls_of(room: Room) -> Rect:
+    x, y = cell_of(room.floor.centre)
+    return Rect(x - 5, y - 1, x + 5, y + 2)
+
+
 def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
     for room in rooms:
         for way in _level_exits(room):
             _passage(canvas, room, way)
     for room in rooms:
         x, y = cell_of(room.floor.centre)
-        canvas.box(Rect(x - 5, y - 1, x + 5, y + 2), "here" if room is here else "wall")
+        canvas.box(walls_of(room), "here" if room is here else "wall")
         canvas.write((x - 4, y - 1), str(room.number), "number")
         _name(canvas, (x, y), room.name)
         marks = signs.marks(room, room is here)[:_NAME_WIDTH]

@@ -33,7 +33,13 @@ def _style(room: Room) -> ModuleType:
 
 def centre_of(room: Room) -> Square:
     """The cell in the middle of a room."""
-    return Rect.around(map(_style(room).cell_of, room.floor.corners)).centre
+    return cells_of(room).centre
+
+
+def cells_of(room: Room) -> Rect:
+    """The cells that a room takes up, with its walls."""
+    walls: Rect = _style(room).walls_of(room)
+    return walls
 
 
 def squares_in(view: Rect, like: Room) -> Rect:

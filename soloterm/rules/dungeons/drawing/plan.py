@@ -16,10 +16,13 @@ def cell_of(square: Square) -> Square:
     return square[0] * 2, square[1]
 
 
+def walls_of(room: Room) -> Rect:
+    return Rect.around(map(cell_of, room.floor.grown(1).corners))
+
+
 def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
     for room in sorted(rooms, key=lambda room: room is here):
-        walls = Rect.around(map(cell_of, room.floor.grown(1).corners))
-        canvas.box(walls, "here" if room is here else "wall")
+        canvas.box(walls_of(room), "here" if room is here else "wall")
         for square in room.floor.squares():
             canvas.write(cell_of(square), "·", "floor")
     for room in rooms:

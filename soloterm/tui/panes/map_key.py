@@ -1,0 +1,88 @@
+"""The map's colours, and the words that go with it: the room, its exits and the legend."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+
+from soloterm.rules.dungeons.describing import contents, exit_words, size, title
+from soloterm.rules.dungeons.drawing.canvas import Run, Sign
+from soloterm.rules.dungeons.drawing.signs import EXIT_NUMBER, YOU
+from soloterm.rules.dungeons.model import Room
+from soloterm.tui.ink import clipped, line, linked, wrap
+
+_ROLES = {
+    "wall": "quiet",
+    "here": "accent",
+    "passage": "quiet",
+    "floor": "rule",
+    "number": "soft",
+    "name": "ink",
+    "you": "strong",
+    "exit": "accent",
+    "unexplored": "link",
+    "way": "good",
+    "door": "ink",
+    "barred": "bad",
+    "danger": "no",
+    "treasure": "key",
+    "special": "strange",
+    "quiet": "quiet",
+}
+_POINTERS = {"north": "↑", "east": "→", "south": "↓", "west": "←"}
+
+
+def inked(runs: Iterable[Run | Sign]) -> Text:
+    """Part of a map. Exit numbers are reversed, so that they cannot be taken for rooms'."""
+    text = line()
+    for run in runs:
+        text.append(run.text, _ROLES.get(run.role))
+        if run.role == "exit":
+            text.stylize("reverse", -len(run.text))
+    return text
+
+
+def _flowed(items: Iterable[Text], width: int) -> list[Text]:
+    """As many whole items to a line as fit."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and lines[-1].cell_len + item.cell_len + 2 <= width:
+            lines[-1] = line(lines[-1], "  ", item)
+        else:
+            lines.append(item)
+    return lines
+
+
+def _exits(room: Room, brief: bool) -> list[Text]:
+    items = []
+    for number, way in enumerate(room.exits, 1):
+        words = exit_words(way)
+        if brief:
+            direction, _, rest = words.replace(" door", "", way.looks != "door").partition(" ")
+            words = f"{_POINTERS.get(direction, direction)} {rest}".strip()
+        role = "link" if way.unexplored else "soft"
+        items.append(line(inked([Run(str(number), "exit")]), (f" {words}", role)))
+    return items
+
+
+def _legend(signs: Sequence[Sign], width: int) -> list[Text]:
+    return _flowed((line(inked([sign]), (f" {sign.meaning}", "quiet")) for sign in signs), width)
+
+
+def beneath(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[Text]:
+    """The exits in brief, and as much of the legend as fits."""
+    exits = _flowed(_exits(room, brief=True), width)
+    legend = _legend([sign for sign in signs if sign not in (YOU, EXIT_NUMBER)], width)
+    return clipped([line(("─" * width, "rule")), *exits, *legend], height, width)
+
+
+def beside(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[Text]:
+    """A column of exactly `height` lines, with the legend at its foot."""
+    head = wrap(line((title(room), "heading"), (f"  {size(room)}", "quiet")), width)
+    exits = [each for item in _exits(room, brief=False) for each in wrap(item, width, "", "  ")]
+    legend = clipped(_legend(signs, width), height - len(head) - len(exits) - 1, width)
+    notes = [linked(note, "reading") for note in room.notes]
+    prose = filter(None, [line(contents(room)), *notes, line((room.text, "soft"))])
+    told = [each for paragraph in prose for each in (line(), *wrap(paragraph, width))]
+    spare = height - len(head) - len(exits) - len(legend) - 1
+    column = [*head, *exits, *(clipped(told, spare, width) if spare > 1 else [])]
+    return [*column, *[line()] * (height - len(column) - len(legend)), *legend][:height]
