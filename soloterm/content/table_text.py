@@ -1,5 +1,6 @@
 """A table as text: to read, and to edit and read back."""
 
+import re
 from dataclasses import replace
 
 from soloterm.rules.dice.notation import parse
@@ -26,7 +27,7 @@ def to_read(table: Table, most: int | None = None) -> str:
 def to_edit(table: Table) -> str:
     """The table in the plain text format. A bare list stays bare, so that rows can be added."""
     lines = [f"# {parse(table.dice).text} {table.name}"]
-    bare = table.bare and not any(row.text[:1].isdigit() for row in table.rows)
+    bare = table.bare and not any(re.match(r"\W?\d+\b", row.text) for row in table.rows)
     if bare:
         lines = [f"# {table.name}"]
     lines += [f"### {line}" for line in table.about.split("\n") if line]

@@ -151,7 +151,8 @@ def save_table(play: Play, args: SaveArgs) -> Reply:
     from soloterm.content.importers.reading import read_text
 
     text, name = args.text, args.name
-    if "\n" not in text.strip() and (line := re.fullmatch(r"([^:;{]+):(.+)", text.strip())):
+    line = re.fullmatch(r"([^:;{\n]+):(.+)", text.strip())
+    if line and not name:
         text = "\n".join([f"# {line[1]}", *line[2].split(";")])
     before = play.tables.choose(args.replacing) if args.replacing else None
     if before:

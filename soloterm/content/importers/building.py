@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, tidy
-from soloterm.content.importers.limits import MOST_ROWS_IN_A_TABLE
+from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, check_rows, tidy
 from soloterm.content.importers.ranges import (
     Span,
     dice_for,
@@ -53,8 +52,13 @@ def build(draft: Draft, table_id: str) -> Built:
     """The draft with its ranges read and its dice settled."""
     written = read_dice(draft.dice) or ""
     remarks = []
-    ranges = [read_range(row.roll, digit_dice(written)) for row in draft.rows]
-    spans = [span for found in ranges for span in found or ()]
+    digits = digit_dice(written)
+    ranges: list[list[Span] | None] = []
+    spans: list[Span] = []
+    for row in draft.rows:
+        ranges.append(read_range(row.roll, digits))
+        spans += ranges[-1] or ()
+        check_rows(len(spans), row.line)
     unnumbered = not any(row.roll for row in draft.rows)
     dice = notation(written) or (dice_for(spans) if spans else one_die(max(len(draft.rows), 1)))
     if draft.dice and not written:
@@ -79,8 +83,6 @@ def build(draft: Draft, table_id: str) -> Built:
         for low, high in placed or [(None, None)]:
             rows.append(Row(low, high, text, "", tidy(row.note), template * (template != text)))
             lines.append(row.line)
-        if len(rows) > MOST_ROWS_IN_A_TABLE:
-            raise Unreadable(row.line, f"a table may have {MOST_ROWS_IN_A_TABLE:,} ranges at most.")
     table = Table(
         table_id,
         one_line(draft.name),
@@ -113,11 +115,11 @@ def _closed(span: Span, dice: str, zero_is_top: bool) -> Sequence[tuple[int, int
 
 
 def _remark(row: DraftRow, bounds: list[tuple[int, int]], dice: str, unnumbered: bool) -> str:
-    words = _short(outline(parts_of(row.template or row.text)))
-    if bounds and not any(within(totals(dice), *pair) for pair in bounds):
-        return f"{dice} never rolls {span_text(*bounds[0])} unless modified, for {words}"
-    if bounds:
+    if any(within(totals(dice), *pair) for pair in bounds):
         return "" if row.text else f"the row for {span_text(*bounds[0])} is empty"
+    words = _short(outline(parts_of(row.template or row.text)))
+    if bounds:
+        return f"{dice} never rolls {span_text(*bounds[0])} unless modified, for {words}"
     if looks_like_a_date(row.roll):
         return (
             f"{_short(row.roll)} looks like a date, so {words} has no range. A spreadsheet turns "

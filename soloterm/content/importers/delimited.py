@@ -6,26 +6,39 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from soloterm.content.importers.drafts import Draft, Unreadable, tidy
-from soloterm.content.importers.grid import Line, holds_a_range, is_header, tables_in
+from soloterm.content.importers.drafts import Draft, Unreadable, check_rows, tidy
+from soloterm.content.importers.grid import (
+    TOO_MANY_CELLS,
+    Line,
+    holds_a_range,
+    is_header,
+    tables_in,
+)
+from soloterm.content.importers.limits import MOST_CELLS
 from soloterm.content.importers.plain import make_row, read_heading
+from soloterm.content.importers.ranges import read_range
 
 _DELIMITERS = "\t|;,"
 _LINES_TO_JUDGE_BY = 200
 _MOST_TITLES = 6
 
 
-def read(text: str, note: str) -> Iterator[Draft]:
-    """The tables of a sheet: one for each column of results, under each header."""
+def read(text: str, note: str, pasted: bool) -> Iterator[Draft]:
+    """The tables of a sheet: one for each column of results, under each header.
+
+    A file's only table is named by its header or its file, whatever is written above the header.
+    """
     stated = re.match(r'"?sep=([\t|;,])"?[ ]*(?=\n)', text)
     text = text[stated.end() :] if stated else text
     delimiter = stated[1] if stated else _delimiter(text)
     joint = f"{delimiter} " if delimiter in ",;" else delimiter.replace("\t", " ")
-    for titles, header, body in _blocks(list(_lines(text, delimiter))):
+    blocks = list(_blocks(list(_lines(text, delimiter))))
+    for titles, header, body in blocks:
         drafts = list(tables_in(header, body, joint, lambda *cells: make_row(*cells, file=note)))
         names = [read_heading(" ".join(line.filled).lstrip("# ")) for line in titles]
+        takes_title = len(drafts) == 1 and (pasted or len(blocks) > 1 or not header)
         for draft in drafts:
-            if names and len(drafts) == 1 and not draft.name:
+            if names and takes_title and not draft.name:
                 draft.name = names[0][0]
             elif names:
                 draft.group = names[0][0]
@@ -54,12 +67,14 @@ def _delimiter(text: str) -> str:
 def _lines(text: str, delimiter: str) -> Iterator[Line]:
     # The last line is ours: if a cell swallows it, a quotation mark was never closed.
     reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=delimiter, skipinitialspace=True)
-    start = 1
+    start, filled = 1, 0
     try:
         for cells in reader:
             if cells and cells[-1] != "\0" and cells[-1].endswith("\0"):
                 raise Unreadable(start, 'a quotation mark (") opens a cell and is never closed.')
             line = Line(start, [tidy(cell) for cell in cells])
+            if (filled := filled + len(line.filled)) > MOST_CELLS:
+                raise Unreadable(start, TOO_MANY_CELLS)
             if line.filled:
                 yield line
             start = reader.line_num + 1
@@ -77,6 +92,7 @@ def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], Line | None, list[L
     header: Line | None = None
     body: list[Line] = []
     for index, line in enumerate(lines):
+        check_rows(len(body), body[-1].number if body else line.number)
         alone = len(line.filled) == 1 and not holds_a_range(line)
         above_a_header = alone and any(map(_starts_a_table, lines[index + 1 : index + 2]))
         if body and (_starts_a_table(line) or above_a_header):
@@ -118,7 +134,8 @@ def _titles(lines: list[Line], index: int) -> bool:
 
 def _heads(line: Line, following: list[Line]) -> bool:
     """An unnumbered first row of several cells names the columns."""
-    return bool(following) and not holds_a_range(line) and line.cells[0] not in ("-", "—", "–")
+    numbered = holds_a_range(line) or (len(line.filled) == 2 and read_range(line.filled[1]))
+    return bool(following) and not numbered and line.cells[0] not in ("-", "—", "–")
 
 
 def is_header_text(line: str) -> bool:

@@ -22,6 +22,8 @@ class NoTables(Refusal):
 
 def tidy(text: str) -> str:
     """The text without control characters or outer spaces."""
+    if text.isprintable():
+        return text.strip()
     return clean(text).translate(_INVISIBLE).strip()
 
 
@@ -51,11 +53,14 @@ class Draft:
     credit: str = ""
 
     def add(self, row: DraftRow) -> None:
-        if len(self.rows) >= MOST_ROWS_IN_A_TABLE:
-            raise Unreadable(
-                row.line, f"a table may have {MOST_ROWS_IN_A_TABLE:,} rows at most. Split it."
-            )
+        check_rows(len(self.rows) + 1, row.line)
         self.rows.append(row)
+
+
+def check_rows(count: int, line: int) -> None:
+    """Refuse a table that has passed the limit by this line."""
+    if count > MOST_ROWS_IN_A_TABLE:
+        raise Unreadable(line, f"a table may have {MOST_ROWS_IN_A_TABLE:,} rows at most. Split it.")
 
 
 def bounded(text: str, line: int) -> str:

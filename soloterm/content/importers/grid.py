@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, bounded
-from soloterm.content.importers.limits import MOST_COLUMNS
+from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, bounded, check_rows
+from soloterm.content.importers.limits import MOST_CELLS, MOST_COLUMNS
 from soloterm.content.importers.markup import without_markdown
 from soloterm.content.importers.ranges import (
     digit_dice,
@@ -16,12 +16,14 @@ from soloterm.content.importers.ranges import (
     read_range,
 )
 
+TOO_MANY_CELLS = f"a sheet may have {MOST_CELLS:,} cells at most. Split it."
+
 _ROLL = re.compile(r"rolls?|range|dice|die|d|#|no\.?|nr\.?|number|total|(?:dice|die) roll")
 _LOW = re.compile(r"min(?:imum)?|from|low")
 _HIGH = re.compile(r"max(?:imum)?|to|high")
 _WEIGHT = re.compile(r"weights?")
 _RESULT = re.compile(r"results?|text|entry|outcome|value")
-_NOTE = re.compile(r"descriptions?|notes?|details?|effects?|summary|comments?|meaning")
+_NOTE = re.compile(r"descriptions?|notes?|details?|effects?|summary|comments?|remarks?|meaning")
 
 
 @dataclass(slots=True)
@@ -75,6 +77,8 @@ def tables_in(header: Line | None, body: list[Line], joint: str, row: MakeRow) -
     """A table for each column of results. Cells past the last column rejoin it with `joint`."""
     if not body:
         return
+    for count, line in enumerate(body, 1):
+        check_rows(count, line.number)
     for line in [header, *body] if header else body:
         if len(line.cells) > MOST_COLUMNS:
             raise Unreadable(line.number, f"a table may have {MOST_COLUMNS} columns at most.")
@@ -82,15 +86,19 @@ def tables_in(header: Line | None, body: list[Line], joint: str, row: MakeRow) -
     for line in body:
         if any(line.cells[width:]):
             line.cells[width - 1 :] = [joint.join(filter(None, line.cells[width - 1 :]))]
+    if width * len(body) > MOST_CELLS:
+        raise Unreadable(body[-1].number, TOO_MANY_CELLS)
     head = header or Line(body[0].number, [])
     columns = [column for column in range(width) if any(line.at(column) for line in body)]
     rolls = _roll_columns(head, body, columns)
     others = [column for column in columns if column not in rolls]
-    notes = [column for column in others[1:] if _says(_NOTE, head.at(column))]
+    notes = [column for column in others if _says(_NOTE, head.at(column))]
+    notes = notes[1:] if notes == others else notes
     drafts: list[Draft] = []
     for column in (column for column in others if column not in notes):
         leading = max((c for c in rolls if c < column), default=min(rolls, default=None))
         following = min((c for c in others if c > column and c not in notes), default=width)
+        own_notes = [c for c in notes if c < following and (c > column or not drafts)]
         name = "" if _says(_RESULT, head.at(column)) else label(head.at(column))
         draft = Draft(head.number, name)
         if leading is not None:
@@ -100,9 +108,7 @@ def tables_in(header: Line | None, body: list[Line], joint: str, row: MakeRow) -
             draft = drafts.pop()
         for line, roll in zip(body, cells, strict=True):
             if line.at(column) or (roll and len(others) - len(notes) == 1):
-                note = "; ".join(
-                    filter(None, (line.at(c) for c in notes if column < c < following))
-                )
+                note = "; ".join(filter(None, map(line.at, own_notes)))
                 draft.add(row(line.number, roll, bounded(line.at(column), line.number), note))
         drafts.append(draft)
     yield from drafts
@@ -133,7 +139,8 @@ def _roll_columns(head: Line, body: list[Line], columns: list[int]) -> dict[int,
         elif _says(_WEIGHT, title) and not found and column == columns[0]:
             found[column] = _by_weight(body, cells)
         elif _heads_rolls(title) or _says(_LOW, title):
-            if any(read_range(cell, digits) or looks_like_a_date(cell) for cell in cells):
+            ranged = (read_range(cell, digits) or looks_like_a_date(cell) for cell in cells)
+            if (column == columns[0] and read_dice(title)) or any(ranged):
                 found[column] = cells
         elif column == columns[0] and _numbers_rows(cells):
             found[column] = cells

@@ -5,7 +5,7 @@ import re
 from typing import Any, TypeVar
 
 from soloterm.content.importers.drafts import Unreadable, bounded
-from soloterm.content.importers.limits import MOST_NESTING
+from soloterm.content.importers.limits import MOST_CELLS, MOST_NESTING
 
 T = TypeVar("T")
 
@@ -43,6 +43,8 @@ class Node(dict[str, Any]):
 
 def load(text: str) -> Any:
     """The value that the text holds."""
+    if text.count("{") + text.count("[") > MOST_CELLS:
+        raise Unreadable(1, f"JSON may hold {MOST_CELLS:,} objects and lists at most. Split it.")
     lines = iter(_lines_in_closing_order(text))
 
     def node(fields: dict[str, Any]) -> Node:

@@ -68,7 +68,7 @@ def _front_matter(text: str) -> tuple[dict[str, str], str]:
     if not found or RULE.search(found[1]):
         return {}, text
     try:
-        fields = yaml.load(found[1], yaml.BaseLoader)
+        fields = yaml.load(tidy(found[1]), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         line = text.count("\n", 0, found.start(1)) + 1 + (mark.line if mark else 0)

@@ -28,6 +28,7 @@ _FORMS = re.compile(
     r"|(?<![\w(\[{/-])(?P<dice>(?:\d{1,3}[dD]|d)(?:\d{1,4}\b|%)(?: ?[-+*×x] ?\d{1,6}(?!\w|,\d))*)"
     r"(?=(?P<damage> (?:\w+ )?(?:damage|dmg)\b)?)"
 )
+_MAY_HOLD_FORMS = re.compile(r"[\[`\\]|d[\d%]|roll", re.IGNORECASE)
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?=[^\s*_])([^*_]*[^\s*_])\1(?![\w*])")
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)(?:\s[^<>]*)?/?>")
 _INLINE_TAGS = frozenset(["a", "b", "i", "u", "em", "strong", "span", "code", "sub", "sup"])
@@ -44,13 +45,15 @@ def without_html(text: str) -> str:
 
 def without_emphasis(text: str) -> str:
     """Markdown without its bold, italics, line breaks and escapes."""
+    if not any(mark in text for mark in "*_<\\"):
+        return text
     text = re.sub(r" ?<br ?/?> ?", " ", _EMPHASIS.sub(r"\2", text))
     return re.sub(r"\\([*_#])", r"\1", text)
 
 
 def without_markdown(text: str) -> str:
     """The words of some Markdown, with each link as its label."""
-    return without_emphasis(MARKDOWN_LINK.sub(r"\1", text))
+    return without_emphasis(MARKDOWN_LINK.sub(r"\1", text) if "](" in text else text)
 
 
 def datasworn_table(target: str) -> str | None:
@@ -67,6 +70,8 @@ def foundry_link(key: str, name: str) -> str:
 
 def template_of(text: str, note: str = "") -> str:
     """The template for a row. `note` names its file, where a link to a name is looked for first."""
+    if not _MAY_HOLD_FORMS.search(text):
+        return text
     if found := _ROLL_ON.fullmatch(text):
         times = _times(found["times"])
         if found["link"]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
 
-from soloterm.content.importers.drafts import Draft, DraftRow, bounded, tidy
+from soloterm.content.importers.drafts import Draft, DraftRow, bounded, check_rows, tidy
 from soloterm.content.importers.markup import template_of
 from soloterm.content.importers.ranges import is_numbered, notation, read_dice, read_range
 from soloterm.rules.tables.coverage import totals
@@ -97,25 +97,30 @@ def read(text: str, note: str) -> Iterator[Draft]:
         yield section.draft
 
 
-def _items(text: str) -> list[Item]:
-    items: list[Item] = []
+def _items(text: str) -> Iterator[Item]:
+    last = -1
     for number, line in enumerate(text.split("\n"), 1):
         if tidy(line).strip("-=_"):
-            gap = not items or items[-1].line < number - 1
-            items.append(Item(number, "\t".join(map(tidy, line.strip().split("\t"))), gap))
-    return items
+            yield Item(number, "\t".join(map(tidy, line.strip().split("\t"))), last < number - 1)
+            last = number
 
 
-def _sections(items: list[Item]) -> Iterator[_Section]:
-    section = _Section(Draft(items[0].line if items else 1))
-    for index, item in enumerate(items):
-        following = items[index + 1] if index + 1 < len(items) else None
+def _with_those_ahead(items: Iterator[Item]) -> Iterator[tuple[Item, list[Item]]]:
+    ahead = list(islice(items, 6))
+    while ahead:
+        yield ahead[0], ahead[1:]
+        ahead = [*ahead[1:], *islice(items, 1)]
+
+
+def _sections(items: Iterator[Item]) -> Iterator[_Section]:
+    section = _Section(Draft(1))
+    for item, ahead in _with_those_ahead(items):
         draft = section.draft
         if item.whole.startswith("###") and section.titled and not section.items:
             draft.about = f"{draft.about}\n{_with_breaks(item.whole.lstrip('# '))}".strip()
         elif (credit := _CREDIT.fullmatch(item.whole)) and section.titled and not section.items:
             draft.credit = "; ".join(filter(None, (draft.credit, credit[1])))
-        elif heading := _heading(section, item, items[index + 1 : index + 6]):
+        elif heading := _heading(section, item, ahead):
             name, dice = heading
             if _is_only_a_title(section) and dice:
                 title = draft.name or " ".join(earlier.whole for earlier in section.items)
@@ -127,11 +132,12 @@ def _sections(items: list[Item]) -> Iterator[_Section]:
                     yield section
                 section = _Section(Draft(item.line, name), titled=True)
             section.draft.dice = dice
-        elif item.after_a_blank and following and _restarts(section, item):
+        elif item.after_a_blank and ahead and _restarts(section, item):
             yield section
             section = _Section(Draft(item.line), items=[item])
         else:
             section.items.append(item)
+            check_rows(len(section.items), item.line)
     if section.items:
         yield section
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ _COMMON_SIDES = (4, 6, 8, 10, 12, 20)
 _LONGEST = 80
 
 
+@lru_cache(maxsize=4096)
 def _bare(cell: str) -> str:
     """A cell without the bold marks, spreadsheet guards and typography around its figures."""
     if len(cell) > _LONGEST:
@@ -49,6 +51,8 @@ def read_range(cell: str, digits: Sequence[int] = ()) -> list[Span] | None:
     `digits` are the sides of dice that are read as digits, whose cells look like `3-6;1-6`.
     """
     text = _bare(cell)
+    if not any(map(str.isdigit, text[:6])):
+        return None
     if digits and ";" in text:
         return _digit_spans(text.split(";"), digits)
     if re.fullmatch(r"[1-9]\d?,\d{3}(?:-\d\d?,\d{3})?|\d{3}-\d\d?,\d{3}", text):

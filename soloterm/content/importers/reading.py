@@ -22,6 +22,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.model import Shelf, Table, Tables
 
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
+_FENCED = re.compile(r"(\s*+```\w*\n)(.*)\n```", re.DOTALL)
 _NOT_TABLES = ("readme", "license", "licence", "changelog")
 
 Progress = Callable[[float], None]
@@ -180,15 +181,21 @@ class _Reader:
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
             raise Unreadable(line, "this is not UTF-8 text. Save it with the encoding UTF-8.")
+        if suffix != ".md" and (fenced := _FENCED.fullmatch(text.rstrip())):
+            text = "\n" * fenced[1].count("\n") + fenced[2]
         suffix = suffix if suffix in SUFFIXES[:-1] else _suffix_for(text)
         lines = text.count("\n") + 1
         if lines > MOST_LINES and suffix != ".json":
             raise Unreadable(MOST_LINES + 1, f"a file may have {MOST_LINES:,} lines at most.")
-        built: list[Built] = []
-        for draft in _drafts(text, stem, suffix, in_folder):
+        drafts = []
+        for draft in _drafts(text, stem, suffix, not file, in_folder):
             if draft.rows:
-                built.append(self._table(draft, stem, file, first=not built))
-                self._progress(self.share[0] + self.share[1] * draft.line / lines)
+                drafts.append(self._counted(draft))
+                self._tell(draft.line / lines / 2)
+        built: list[Built] = []
+        for draft in drafts:
+            built.append(self._table(draft, stem, file, first=not built))
+            self._tell((1 + len(built) / len(drafts)) / 2)
         if not built:
             raise NoTables(
                 "it is neither Datasworn nor a Foundry RollTable with rows."
@@ -197,13 +204,19 @@ class _Reader:
             )
         return built
 
-    def _table(self, draft: Draft, stem: str, file: str, first: bool) -> Built:
+    def _tell(self, of_this_file: float) -> None:
+        self._progress(self.share[0] + self.share[1] * of_this_file)
+
+    def _counted(self, draft: Draft) -> Draft:
         self._tables += 1
         self._rows += len(draft.rows)
         if self._tables > MOST_TABLES or self._rows > MOST_ROWS:
             raise Unreadable(
                 draft.line, f"one import may hold {MOST_TABLES:,} tables and {MOST_ROWS:,} rows."
             )
+        return draft
+
+    def _table(self, draft: Draft, stem: str, file: str, first: bool) -> Built:
         name = draft.name = one_line(draft.name) or stem
         table_id = one_line(draft.id) or "/".join(
             dict.fromkeys(("my", _slug(stem), _slug(draft.anchor or name)))
@@ -248,12 +261,14 @@ def _suffix_for(text: str) -> str:
     return ".csv" if any(map(delimited.is_header_text, lines[:4])) else ".txt"
 
 
-def _drafts(text: str, stem: str, suffix: str, in_folder: bool) -> Iterable[Draft]:
+def _drafts(text: str, stem: str, suffix: str, pasted: bool, in_folder: bool) -> Iterable[Draft]:
     if suffix == ".json":
         return _json_drafts(text)
     if suffix in (".md", ".markdown"):
         return markdown.read(text, stem, any_list=not in_folder)
-    return delimited.read(text, stem) if suffix in (".csv", ".tsv") else plain.read(text, stem)
+    if suffix in (".csv", ".tsv"):
+        return delimited.read(text, stem, pasted)
+    return plain.read(text, stem)
 
 
 def _json_drafts(text: str) -> Iterator[Draft]:

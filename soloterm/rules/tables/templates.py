@@ -75,6 +75,8 @@ def is_dice(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def parts_of(template: str) -> Parts:
     """The template as text and forms."""
+    if "{" not in template and "\\" not in template:
+        return (template,) if template else ()
     open_braces: list[list[list[Part]]] = [[[]]]
     for token in _TOKEN.findall(template):
         inside = len(open_braces) > 1

@@ -30,6 +30,9 @@ def summary(text, suffix=""):
         'weight,text\n3,"Rain, cold"\n3,Sun',
         'Result,Roll\n"Rain, cold",1-3\nSun,4-6',
         "d6;Sky;d6;Sky\n1-3;Rain, cold;4-6;Sun",
+        "Rain, cold|1-3\nSun|4-6",
+        "Notes;Result;Roll\nwet;Rain, cold;1-3\n;Sun;4-6",
+        "```csv\n1-3;Rain, cold\n4-6;Sun\n```\n",
         "d6;Sky;Notes\n1-3;Rain, cold;wet\n4-6;Sun;",
     ],
 )

@@ -28,6 +28,8 @@ BAD = {
     "deep.json": (b"[" * 100_000, "nested 50 deep"),
     "long.txt": (b"a" * 10_001, "line 1: a row may have 10,000 characters"),
     "rows.csv": (b"a\n" * 10_001, "line 10001: a table may have 10,000 rows"),
+    "many.json": (b"[" + b"{}," * 400_000, "400,000 objects"),
+    "digits.md": (b"|d99;d99;d99|x|\n" + b"|1-99;1-99;1|a|\n" * 99, "line 3: a table may have"),
     "lines.txt": (b"a\n" * 200_001, "200,000 lines"),
 }
 
@@ -50,7 +52,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 def test_a_file_as_windows_saves_it(tmp_path):
     (tmp_path / "SKY.CSV").write_bytes("\ufeffSky;\r\n;\r\nd6;Result\r\n1-6;Brûlé\r\n".encode())
     (table,) = read_path(tmp_path / "SKY.CSV").tables
-    assert (table.name, cells(table), table.credit) == ("Sky", [(1, 6, "Brûlé")], "From SKY.CSV")
+    assert (table.name, cells(table), table.credit) == ("SKY", [(1, 6, "Brûlé")], "From SKY.CSV")
 
 
 def test_a_folder_links_its_files_and_names_those_it_skips(tmp_path):
@@ -65,7 +67,7 @@ def test_a_folder_links_its_files_and_names_those_it_skips(tmp_path):
     assert rolled(found.tables, "my/head", 1, 2) == "a ox head"
     assert (len({t.id for t in found.tables}), found.skipped) == (3, ["diary.md"])
     assert found.problems() == []
-    assert len(shares) == 3
+    assert shares[-1] > 0.99
     assert shares == sorted(shares)
 
 
