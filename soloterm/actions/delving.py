@@ -81,8 +81,8 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
             outcomes=site.outcomes,
         )
     else:
-        lines = [title(room), contents(room), " · ".join(room.notes), exits]
-        reply = Reply("\n".join(filter(None, lines)), site.outcomes)
+        known = " · ".join(filter(None, [title(room), contents(room), *room.notes]))
+        reply = Reply(f"{known}\n{exits}", site.outcomes)
     reply.asked, reply.headline, reply.pane = site.dungeon.name, title(room), "map"
     reply.offers = [*trap_offers(room), *(o for t in room.things for o in _offers_for(t, move.new))]
     return reply

@@ -222,8 +222,8 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     if room.cleared:
         yield Offer(f"/restock {room.number}", "restock this room")
     elif room.things:
-        yield Offer("/clear", "mark the room cleared")
         yield from (delving.foe_offer(thing) for thing in room.things if thing.kind == "monster")
+        yield Offer("/clear", "mark the room cleared")
 
 
 @recap

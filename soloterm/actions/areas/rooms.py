@@ -7,7 +7,7 @@ from soloterm.actions.areas.lists import RenameArgs
 from soloterm.actions.arguments import Args, Name, Option, Text
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, extends
-from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, shown
+from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, Request, shown
 from soloterm.rules.dungeons import stocking, traps, walking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.drawing.maps import draw_level
@@ -215,7 +215,7 @@ class MapArgs(Args):
 
 @action("map", "dungeons", example="/map", writes=False, unavailable=delving.no_dungeon)
 def show_map(play: Play, args: MapArgs) -> Reply:
-    """Show the map of a whole level."""
+    """Fill the screen with the map, at the party's level or another."""
     atlas = delving.current(play)
     here = atlas.dungeon.here
     level = atlas.room(here or 1).level if args.level is None else args.level
@@ -224,5 +224,5 @@ def show_map(play: Play, args: MapArgs) -> Reply:
         raise Refusal(f"You know nothing of level {level}. The deepest is {atlas.deepest()}.")
     picture = draw_level(rooms, here)
     legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in picture.legend)
-    lines = [f"| {line}" for line in picture.text.strip("\n").split("\n")]
-    return shown(Page(f"{atlas.dungeon.name} · level {level}", "\n".join([*lines, "", legend])))
+    lines = [f"{atlas.dungeon.name} · level {level}", picture.text.strip("\n"), "", legend]
+    return Reply("\n".join(lines), show=Request("map", str(level)))

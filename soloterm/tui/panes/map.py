@@ -5,6 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
+from soloterm.actions.reply import Reply, Request
 from soloterm.game import Game
 from soloterm.rules.dungeons.describing import title
 from soloterm.rules.dungeons.drawing.maps import cells_of, centre_of
@@ -39,6 +40,14 @@ class MapPane(Pane):
     def load(self, game: Game) -> None:
         self._at = game.view(whereabouts)
         self._follow()
+
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply.show, Request) and reply.show.name == self.NAME:
+            self._follow()
+            if int(reply.show.value) != self._level:
+                self._show_level(int(reply.show.value))
+            self.host.board.go_to(self.NAME)
+            self.host.board.zoomed = self.NAME
 
     @property
     def live(self) -> bool:
@@ -125,7 +134,7 @@ class MapPane(Pane):
             return {"enter": Key("enter a dungeon", "/dungeon ")}
         looking = {key: Key("", partial(self._pan, way)) for key, way in _PANS.items()}
         looking |= {f"shift+{k}": Key("", partial(self._pan, way)) for k, way in _ARROWS.items()}
-        looking["wasd"] = Key("pan", self.redraw)  # only a hint: the four keys are above
+        looking["w a s d"] = Key("pan", self.redraw)  # only a hint: the four keys are above
         looking["home"] = Key("" if self._following else "find the party", self._follow)
         looking["g"] = Key("rooms", "/rooms")
         if self._at.deepest > 1:

@@ -1,0 +1,73 @@
+import random
+
+import pytest
+
+from soloterm.views.dungeons import whereabouts
+from tests.support.dungeons import wander
+from tests.support.playing import play
+from tests.support.screen import LARGE, SMALL, on_screen
+
+
+def here(game):
+    return game.view(whereabouts).room
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+async def test_arrows_and_numbers_walk_and_undo_rubs_out_a_room(game, size):
+    async with on_screen(game, size) as player:
+        await player.play("/dungeon Barrow [/] [3,3,3,3]", "/roomname Porch")
+        assert all(text in player.text for text in ("Barrow [/]", "│  Porch", "? unexplored", "@"))
+        arrow = {"north": "up", "east": "right", "west": "left"}[here(game).exits[0].direction]
+        await player.press("f5", arrow)
+        assert here(game).number == 2
+        assert "╭2" in player.text
+        await player.press("ctrl+z")
+        assert "╭2" not in player.text
+        await player.press("2", "b", "9")
+        assert (here(game).number, here(game).exits[1].to) == (1, 2)
+        assert "has no exit 9" in player.text
+
+
+@pytest.mark.parametrize("using", ["areas", "rooms"])
+async def test_the_map_follows_pans_and_fills_the_screen(game, using):
+    game.play(f"/dungeon Deep using:{using}")
+    wander(game, 20, random.Random(1))
+    async with on_screen(game, SMALL) as player:
+        for number in (1, 10, 19):
+            await player.play(f"/go room:{number}")
+            assert "@" in player.text
+        await player.press("f5", *"d" * 8)
+        assert "@" not in player.text
+        await player.press("home")
+        assert "@" in player.text
+        await player.press("escape")
+        await player.play("/map")
+        assert "@ you" in player.text
+        assert "Journal" not in player.text
+
+
+async def test_a_known_room_is_one_step_away_by_list_or_by_mouse(game):
+    play(game, "/dungeon Barrow [3,3,3,3]", "/roomname Porch", "/go 1 [3,3,3,3,2]")
+    play(game, "/roomname Attic", "/go 1 [3,3,3,3,2]")
+    async with on_screen(game) as player:
+        await player.press("f5", "g", *"porch", "enter")
+        assert here(game).number == 1
+        await player.press("f6")
+        [(x, y)] = [
+            (row.index("│  Attic") + 4, y) if "│  Attic" in row else (row.index("┤  Attic") + 4, y)
+            for y, row in enumerate(player.text.split("\n"))
+            if "  Attic" in row
+        ]
+        await player.pilot.click(offset=(x, y))
+        await player.press("enter")
+        assert here(game).number == 2
+
+
+async def test_other_levels_can_be_looked_at(game):
+    game.play("/dungeon Deep using:rooms [3,3,1,1,6,6,1,1,3,4,3,4,3,4]")
+    async with on_screen(game) as player:
+        await player.press("f5", ">")
+        assert "Deep · level 2" in player.text
+        await player.press("[")
+        assert "Deep · level 1" in player.text
+        assert here(game).level == 2
