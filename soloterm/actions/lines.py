@@ -27,7 +27,8 @@ def read(play: Play, line: str) -> Call:
     if "\n" in line or line.startswith(_DIALOGUE):
         return story
     if line.startswith("/"):
-        return _command(line)
+        known = line[1:].partition(" ")[0].lower() in registry().actions
+        return (not known and _shorthand(play, line)) or _command(line)
     if line[:1] in _MARKS:
         return Call(_MARKS[line[0]], {"text": line[1:].strip()})
     body, faces = without_faces(line)
@@ -40,7 +41,11 @@ def read(play: Play, line: str) -> Call:
             if roll.label and not like_faces(faces):
                 body, faces = line, []
             return Call("roll", {"text": body}, faces)
-    return next(filter(None, (known(play, line) for known in registry().shorthands)), story)
+    return _shorthand(play, line) or story
+
+
+def _shorthand(play: Play, line: str) -> Call | None:
+    return next(filter(None, (known(play, line) for known in registry().shorthands)), None)
 
 
 def _question(body: str, faces: list[str]) -> Call | None:

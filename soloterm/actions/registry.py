@@ -143,7 +143,7 @@ def topic(name: str) -> Callable[[Callable[[Play], str]], Callable[[Play], str]]
 
 
 def shorthand(read: Shorthand) -> Shorthand:
-    """Declare a reader for lines that would otherwise be story. It runs on every keystroke."""
+    """Declare a reader for lines that would be story or an unknown command. It runs on each key."""
     _REGISTRY.shorthands.append(read)
     return read
 

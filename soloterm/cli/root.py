@@ -64,6 +64,12 @@ class Root(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise Failure(clean(str(refusal))) from None
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            from soloterm import faults
+
+            raise Failure(faults.report(error)) from None
 
 
 @click.group(

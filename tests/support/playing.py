@@ -6,6 +6,8 @@ from contextlib import closing
 import pytest
 
 from soloterm.rules.errors import Refusal
+from soloterm.store.areas.journal import Part, all_entries
+from soloterm.store.areas.lists import listed
 
 UNTRACKED = {"step", "change", "desk", "typed"}
 
@@ -34,3 +36,18 @@ def refused(game, line):
         game.play(line)
     assert dump(game.path) == before
     return str(caught.value)
+
+
+def entries(game, field=None):
+    """The journal's entries in the order played, or those of one field."""
+    found = game.view(lambda db: list(all_entries(db)))
+    return [entry for entry in found if field is None or entry.field == Part[field.upper()]]
+
+
+def texts(game, field=None):
+    return [entry.text for entry in entries(game, field)]
+
+
+def statuses(game, kind):
+    """The status of each thread or element, by name."""
+    return game.view(lambda db: {item.name: item.status for item in listed(db, kind)})

@@ -11,6 +11,7 @@ from soloterm.actions.pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Offer, Reply
+from soloterm.actions.tables.browsing import table_names
 from soloterm.rules import reactions
 from soloterm.rules.answer import Answer
 from soloterm.rules.encounters import yoma_encounter
@@ -101,7 +102,7 @@ def parley(play: Play, args: ParleyArgs) -> Reply:
 
 
 class EncounterArgs(Args):
-    table: Annotated[str, Name()] = ""
+    table: Annotated[str, Name(choices=table_names)] = ""
     using: Literal["yoma", "areas"] | None = None
 
 

@@ -1,0 +1,108 @@
+"""Oracles, reactions and rolls, as played."""
+
+import pytest
+
+from soloterm.game import Game
+from soloterm.rules.dice.source import NeedDie
+from tests.support.playing import dump, play, refused
+
+
+def test_very_likely_needs_the_ladder(game):
+    assert play(game, "/set oracle ladder", "Is it?++ [5]").outcomes == ("yes",)
+    game.play("/set oracle twist")
+    assert "unlikely, even and likely" in refused(game, "Is it?++")
+
+
+def test_a_preset_resets_what_it_covers(game):
+    assert len(play(game, "/set oracle ladder", "/set rules yoma", "?").faces) == 2
+    assert "twist" in game.preview("/set oracle").text
+
+
+def test_ladder_events(game):
+    game.play("/set oracle ladder")
+    assert "random-event" in game.play("? [6,2]").outcomes
+    assert game.play("? [6,3]").outcomes == ("no",)
+    assert len(game.play("? [5]").faces) == 1
+
+
+def test_an_event_names_only_what_is_active(game):
+    assert game.play("/event [1]").outcomes == ("new-thread",)
+    play(game, "# Old news", "# Find Tom", "@Gone and @Ann", "/resolve old", "/prune gone")
+    for _ in range(10):
+        assert "Find Tom" in game.play("/event [1]").text
+        assert "Ann" in game.play("/event [3]").text
+
+
+def test_the_deck_is_kept_across_restarts_and_reshuffled(game):
+    drawn = [game.play("??").faces[0].value for _ in range(30)]
+    with Game.open(game.path) as again:
+        drawn += [again.play("??").faces[0].value for _ in range(22)]
+        assert len(set(drawn)) == 52
+        assert again.play("??").faces[0].value in drawn
+
+
+def test_a_parley_goes_by_the_band_and_the_third_roll_stands(game):
+    play(game, "/set reaction ladder", "/element Salt Guild kind:faction stance:unfriendly")
+    assert game.play("/react salt mod:1 [3,3]").total == 5
+    assert game.play("/parley [6,6]").total == 12 - 4 - 2
+    assert game.play("/parley [5,6]").outcomes == ("open",)
+    assert "third roll stands" in refused(game, "/parley")
+
+
+def test_the_ends_of_the_ladder_are_final(game):
+    assert game.play("/react using:ladder stance:friendly [5,5]").outcomes == ("friendly",)
+    assert "no parley" in refused(game, "/parley")
+
+
+def test_the_one_page_reaction(game):
+    assert game.play("/react [5,4]").outcomes == ("hostile", "bars-the-way")
+    assert "using:ladder" in refused(game, "/react mod:1")
+
+
+def test_encounters_follow_the_preset(game):
+    assert game.play("/encounter [1]").outcomes == ("enemies",)
+    reply = play(game, "/set rules yoma", "/encounter [7,9]")
+    assert reply.outcomes == ("ogumo", "scent-tengu", "greater-presence")
+    assert reply.offers[0].line == "/foe Ogumo"
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "outcomes"),
+    [
+        ("solus", "d20+3 vs 15 [12]", ("success",)),
+        ("solus", "d% under 45 [46]", ("failure",)),
+        ("solus", "2d10 vs 11 [6,6]", ("success",)),
+        ("yoma", "2d10 vs 11 [6,6]", ("success", "critical")),
+        ("yoma", "2d10 vs 11 [5,5]", ("failure", "fumble")),
+    ],
+)
+def test_checks(game, rules, line, outcomes):
+    assert play(game, f"/set rules {rules}", line).outcomes == outcomes
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "?",
+        "??",
+        "/open using:prompts",
+        "/event",
+        "/react",
+        "/react using:ladder",
+        "/encounter",
+        "/objective",
+        "4d6dl1",
+        "/scene A",
+    ],
+)
+def test_manual_dice_ask_for_every_die_and_change_nothing_until_the_last(game, line):
+    play(game, "/set altered on", "/set dice manual")
+    before, faces = dump(game.path), []
+    while True:
+        try:
+            reply = game.run(game.understand(line), line, faces=faces)
+            break
+        except NeedDie:
+            assert dump(game.path) == before
+            faces.append("2")
+    assert faces and [(face.value, face.typed) for face in reply.faces] == [(2, True)] * len(faces)

@@ -1,0 +1,131 @@
+"""Typing, with Pilot."""
+
+import string
+
+import pytest
+
+from soloterm.game import Game
+from soloterm.store.areas.lists import Thread
+from tests.support.mill import AWKWARD
+from tests.support.playing import dump, entries, play, statuses, texts
+from tests.support.screen import LARGE, SMALL, on_screen
+
+PRINTABLE = "a" + string.ascii_letters + string.digits + string.punctuation + " é退z"
+
+
+async def test_bad_input_stays_in_the_prompt_to_be_mended(game):
+    async with on_screen(game, SMALL) as player:
+        before = dump(game.path)
+        await player.play("Is it? [6,7]")
+        assert "A d6 cannot show 7" in player.text
+        assert (player.prompt, dump(game.path)) == ("Is it? [6,7]", before)
+        await player.press("backspace", "backspace", "6", "]", "enter")
+        assert player.prompt == "" and "Yes, and" in player.text
+
+
+async def test_the_preview_gives_odds_and_what_is_settled(game):
+    play(game, "! an Ogumo nests in the mill", "/scene Two")
+    async with on_screen(game, SMALL) as player:
+        await player.type("Is anything alive in the mill?+")
+        assert "Ask · likely · 67% yes" in player.text
+        await player.wait_for("Already settled, scene 1: an Ogumo nests in the mill")
+
+
+async def test_history_outlives_a_restart_and_never_eats_the_draft(game):
+    async with on_screen(game) as player:
+        await player.play("One.", "Two.")
+    async with on_screen(game) as player:
+        await player.press(*"Half", "up", "up")
+        assert player.prompt == "One."
+        await player.press("down", "down")
+        assert player.prompt == "Half"
+
+
+async def test_tab_completes_and_cycles(game):
+    async with on_screen(game) as player:
+        await player.press(*"/set oracle ", "tab", "tab")
+        assert player.prompt == "/set oracle ladder "
+
+
+async def test_a_shortcut_borrows_the_prompt_and_gives_it_back(game):
+    game.play("The wheel turns.")
+    async with on_screen(game) as player:
+        await player.press(*"Half a thought", "ctrl+f", *"wheel", "enter")
+        assert "1 match" in player.text
+        await player.press("enter", "escape")
+        assert player.prompt == "Half a thought"
+
+
+async def test_every_printable_character_is_text_in_every_field(game):
+    async with on_screen(game) as player:
+        await player.play(PRINTABLE)
+        await player.press("f2", "enter", *PRINTABLE, "ctrl+s")
+        assert texts(game) == [PRINTABLE * 2]
+        await player.press("ctrl+p", *PRINTABLE)
+        assert player.app.board.picker.typed == PRINTABLE
+
+
+async def test_a_draft_survives_another_pane_and_a_quit(game):
+    async with on_screen(game) as player:
+        await player.press(*"Half a para", "ctrl+j", *"graph", "f3", "ctrl+q")
+    async with on_screen(game) as player:
+        assert player.prompt == "Half a para\ngraph"
+
+
+async def test_manual_dice_ask_one_at_a_time(game):
+    game.play("/set dice manual")
+    async with on_screen(game, SMALL) as player:
+        await player.play("Is it?")
+        assert "Roll a d6 for the answer" in player.text
+        await player.play("9")
+        assert "cannot show 9" in player.text
+        await player.press("escape")
+        assert (player.prompt, entries(game)) == ("Is it?", [])
+        await player.play("", "5", "")
+        faces = entries(game)[0].faces
+        assert (faces[0].value, faces[0].typed, faces[1].typed) == (5, True, False)
+        assert "typed 5" in player.text
+
+
+async def test_one_key_takes_next_as_the_goal_and_one_undoes_it(game):
+    async with on_screen(game, SMALL) as player:
+        await player.play("> who fed it?", "/scene Two")
+        await player.press("ctrl+t")
+        assert texts(game, "goal") == ["who fed it?"]
+        await player.press("ctrl+z")
+        assert "Undid: /goal who fed it?" in player.text
+
+
+async def test_the_palette_finds_a_command_even_misspelt(game):
+    async with on_screen(game, SMALL) as player:
+        await player.press("ctrl+p", *"thraed", "enter", *"Find Tom", "enter")
+        assert statuses(game, Thread) == {"Find Tom": "active"}
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+async def test_a_players_text_is_never_markup(game, size):
+    play(game, *(f"{mark} {AWKWARD}" for mark in ("/set title", "/scene", "/element", "!")))
+    async with on_screen(game, size) as player:
+        assert player.text.count(AWKWARD) >= 4
+        for line in ("/find kira", "/about kira", "/note kira", "/campaigns"):
+            await player.press("escape", *line, "enter")
+            assert "[/]" in "\n".join(player.text.split("\n")[1:]), line
+
+
+async def test_an_unexpected_error_is_logged_and_play_goes_on(game, monkeypatch, own_home):
+    async with on_screen(game) as player:
+        with monkeypatch.context() as broken:
+            broken.setattr(Game, "run", lambda *_, **__: 1 / 0)
+            await player.play("Rain.")
+        assert "Something went wrong" in player.text and player.prompt == "Rain."
+        assert "ZeroDivisionError" in next(own_home.rglob("errors.log")).read_text()
+        player.app.errors.clear()
+        await player.press("enter")
+        assert texts(game) == ["Rain."]
+
+
+async def test_another_windows_line_shows_up(game):
+    async with on_screen(game) as player:
+        with Game.open(game.path) as other:
+            other.play("A knock from elsewhere.")
+        await player.wait_for("A knock from elsewhere.")
