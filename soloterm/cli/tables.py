@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from soloterm.cli.root import main, say, say_json
-from soloterm.rules.text import clean, counted
+from soloterm.rules.text import clean
 
 
 @main.command()
@@ -21,9 +21,8 @@ def tables(file: Path, as_json: bool) -> None:
     from soloterm.rules.tables.model import Shelf
 
     found = read_path(file)
-    remarks = report.remarks(
-        found, found.problems(Shelf([replace(t, aliases=(t.name,)) for t in Bundled().all()]))
-    )
+    problems = found.problems(Shelf([replace(t, aliases=(t.name,)) for t in Bundled().all()]))
+    remarks = report.remarks(found, problems)
     if as_json:
         say_json(
             [
@@ -43,4 +42,4 @@ def tables(file: Path, as_json: bool) -> None:
         say(f"{table.full_name} · {table.dice}\n{to_read(table)}\n")
     for line in [*dict.fromkeys(table.credit for table in found.tables), *remarks]:
         say(line)
-    say(report.size(found) + (f"; {counted(len(remarks), 'thing')} to check" if remarks else ""))
+    say(f"{report.size(found)}; {report.tally(problems)}")

@@ -43,6 +43,7 @@ def test_an_import_reports_and_is_one_undo_step(game, put):
     assert "sky.txt, line 3, Sky: gap: no row for 3" in text
     assert "sea.csv, line 2, sea: overlap: 3" in text
     assert "missing table, Monsters" in text
+    assert "Found 1 gap, 1 overlap, 1 link to a missing table" in text
     game.play("/undo")
     assert dump(game.path) == before
 

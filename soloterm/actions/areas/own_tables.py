@@ -74,7 +74,8 @@ def _report(play: Play, did: str, found: "Found", shelving: Shelving, also: str 
     from soloterm.content.importers import report
 
     play.tables = Library(play.db)
-    remarks = report.remarks(found, found.problems(play.tables))
+    problems = found.problems(play.tables)
+    remarks = report.remarks(found, problems)
     held = shelving.added + shelving.updated
     what = _summary(held[0]) if len(held) == 1 else report.size(found)
     if shelving.updated and did == "Imported":
@@ -92,7 +93,7 @@ def _report(play: Play, did: str, found: "Found", shelving: Shelving, also: str 
     sections = [
         lines,
         ["# Credit", *filter(None, dict.fromkeys(table.credit for table in held))],
-        ["# To check", *(remarks or ["No gaps, overlaps or missing links."])],
+        [f"# Found {report.tally(problems)}", *remarks],
         ["# Tables", *(f" {_summary(table)}" for table in held)],
     ]
     text = "\n\n".join(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 
 from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, check_rows, tidy
 from soloterm.content.importers.ranges import (
@@ -24,20 +25,34 @@ from soloterm.rules.text import shorten
 _LONGEST_NAME = 120
 
 
+class Kind(Enum):
+    """What a remark is about, as one and as many, the most pressing first."""
+
+    GAP = "gap", "gaps"
+    OVERLAP = "overlap", "overlaps"
+    LINK = "link to a missing table", "links to missing tables"
+    DICE = "unreadable die", "unreadable dice"
+    EMPTY = "empty row", "empty rows"
+    UNROLLED = "row that is never rolled", "rows that are never rolled"
+
+
+Remark = tuple[int, Kind, str]
+
+
 @dataclass(slots=True)
 class Built:
     """A table, the line of each of its rows, and remarks by line."""
 
     table: Table
     lines: list[int]
-    remarks: list[tuple[int, str]] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
 
-    def missing_links(self, tables: Tables) -> Iterator[tuple[int, str]]:
+    def missing_links(self, tables: Tables) -> Iterator[Remark]:
         """A remark for each link that leads to none of these tables."""
         for line, row in zip(self.lines, self.table.rows, strict=True):
             for link in links_in(parts_of(row.template or row.text)):
                 if name := _missing(link, tables):
-                    yield line, f"links to a missing table, {name}"
+                    yield line, Kind.LINK, f"links to a missing table, {name}"
 
 
 def _missing(link: Link, tables: Tables) -> str | None:
@@ -62,7 +77,8 @@ def build(draft: Draft, table_id: str) -> Built:
     unnumbered = not any(row.roll for row in draft.rows)
     dice = notation(written) or (dice_for(spans) if spans else one_die(max(len(draft.rows), 1)))
     if draft.dice and not written:
-        remarks.append((draft.line, f"the dice {_short(draft.dice)} cannot be read; using {dice}"))
+        unread = f"the dice {_short(draft.dice)} cannot be read; using {dice}"
+        remarks.append((draft.line, Kind.DICE, unread))
     try:
         shown = totals(dice)
     except Refusal as refusal:
@@ -77,7 +93,7 @@ def build(draft: Draft, table_id: str) -> Built:
     for row, found in zip(draft.rows, ranges, strict=True):
         bounds = [pair for span in found or () for pair in _closed(span, dice, zero_is_top)]
         if remark := _remark(row, bounds, dice, unnumbered):
-            remarks.append((row.line, remark))
+            remarks.append((row.line, Kind.UNROLLED if row.text else Kind.EMPTY, remark))
         text, template = tidy(row.text), tidy(row.template)
         placed: Sequence[tuple[int | None, int | None]] = bounds
         for low, high in placed or [(None, None)]:
@@ -132,12 +148,16 @@ def _remark(row: DraftRow, bounds: list[tuple[int, int]], dice: str, unnumbered:
     return f"{words} has no range, so it is never rolled"
 
 
-def _coverage(table: Table, lines: list[int]) -> Iterator[tuple[int, str]]:
+def _coverage(table: Table, lines: list[int]) -> Iterator[Remark]:
     line_of = {id(row): line for row, line in zip(table.rows, lines, strict=True)}
     for low, high, row in gaps(table):
-        yield line_of[id(row)], f"gap: no row for {span_text(low, high)}"
+        yield line_of[id(row)], Kind.GAP, f"gap: no row for {span_text(low, high)}"
     for low, high, row in overlaps(table):
-        yield line_of[id(row)], f"overlap: {span_text(low, high)} gives more than one row"
+        yield (
+            line_of[id(row)],
+            Kind.OVERLAP,
+            f"overlap: {span_text(low, high)} gives more than one row",
+        )
 
 
 def _short(text: str) -> str:

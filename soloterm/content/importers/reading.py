@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from soloterm.content.importers import datasworn, delimited, foundry, json_text, markdown, plain
-from soloterm.content.importers.building import Built, build, one_line
+from soloterm.content.importers.building import Built, Kind, build, one_line
 from soloterm.content.importers.drafts import Draft, NoTables, Unreadable, tidy
 from soloterm.content.importers.limits import (
     MOST_BYTES,
@@ -36,6 +36,7 @@ class Problem:
     file: str
     line: int
     table: str
+    kind: Kind
     what: str
 
     def __str__(self) -> str:
@@ -69,12 +70,13 @@ class Found:
     def problems(self, known: Tables | None = None) -> list[Problem]:
         """Gaps, overlaps, odd rows, and links that lead neither here nor to a `known` table."""
         shelf = Shelf(self.tables, known)
-        return [
-            Problem(source.name, line, _called(built.table), what)
+        problems = [
+            Problem(source.name, line, _called(built.table), kind, what)
             for source in self.sources
             for built in source.built
-            for line, what in sorted({*built.remarks, *built.missing_links(shelf)})
+            for line, kind, what in dict.fromkeys([*built.remarks, *built.missing_links(shelf)])
         ]
+        return sorted(problems, key=lambda problem: list(Kind).index(problem.kind))
 
 
 def read_path(path: Path, progress: Progress = lambda done: None) -> Found:

@@ -1,5 +1,6 @@
 """What an import found, in words."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from soloterm.content.importers.reading import Found, Problem
@@ -14,4 +15,11 @@ def size(found: Found) -> str:
 
 def remarks(found: Found, problems: Sequence[Problem]) -> list[str]:
     """A line for each thing to check."""
-    return [*map(str, problems), *(f"{name}: skipped, no table in it" for name in found.skipped)]
+    return [*(f"{name}: skipped, no table in it" for name in found.skipped), *map(str, problems)]
+
+
+def tally(problems: Sequence[Problem]) -> str:
+    """Such as `1 gap, 2 overlaps`."""
+    kinds = Counter(problem.kind for problem in problems)
+    counts = ", ".join(counted(count, *kind.value) for kind, count in kinds.items())
+    return counts or "no gaps, overlaps or missing links"
