@@ -6,6 +6,7 @@ from typing import Any
 
 from soloterm.content.bundled import read_data
 from soloterm.rules.fights.sheet import Sheet, Technique
+from soloterm.rules.fights.state import System
 from soloterm.rules.fights.stats import write_stats
 
 _FILES = {"yoma": "yoma/bestiary.toml", "old-school": "soloterm/bestiary.toml"}
@@ -22,10 +23,13 @@ class Beast:
     stats: dict[str, int | str]
     techniques: tuple[Technique, ...]
 
-    def sheet(self) -> Sheet:
-        """A new sheet for one of them."""
+    def sheet(self, system: System) -> Sheet:
+        """A new sheet. Wounds are no HP, so under the other family's rules it goes by Hit Dice."""
+        words = {key: str(value) for key, value in self.stats.items()}
+        if system not in (self.family, "free"):
+            words.pop("hp", None)
         sheet = Sheet(self.name, techniques=list(self.techniques))
-        write_stats(sheet, {key: str(value) for key, value in self.stats.items()}, foe=True)
+        write_stats(sheet, words, foe=True)
         return sheet
 
 

@@ -4,11 +4,18 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from soloterm.rules.dice.notation import parse
+from soloterm.rules.checks import Check
+from soloterm.rules.dice.notation import Expression, parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 
 _BLANK = re.compile(r"\{([^{}]+)\}")
+_DIE = r"\d*d[\d%][^\s,]*"
+_CONTEST = re.compile(
+    rf"(?P<action>.{{1,200}}?)(?: cap (?P<cap>\d{{1,6}}))? vs (?P<challenges>{_DIE}(?:, ?{_DIE}){{0,9}})"
+    r"(?: (?P<label>.+))?",
+    re.IGNORECASE,
+)
 
 Values = Mapping[str, int | str]
 
@@ -44,31 +51,42 @@ def expand(line: str, words: Sequence[str], values: Values) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    """A score against challenge dice."""
+    """An action roll against challenge dice, such as `1d6+2 vs 1d10, 1d10`."""
 
-    score: int
-    text: str
-    outcomes: tuple[str, ...]
+    action: Expression
+    challenges: tuple[Expression, ...]
+    cap: int | None = None
+    label: str = ""
+
+    def __str__(self) -> str:
+        cap = "" if self.cap is None else f" cap {self.cap}"
+        return f"{self.action.text}{cap} vs {', '.join(die.text for die in self.challenges)}"
+
+    def roll(self, dice: Dice) -> Check:
+        """The score must beat a challenge, so a tie loses.
+
+        Beating all is a strong hit, some a weak hit, and none a miss. Equal challenges are a match.
+        """
+        rolled = self.action.roll(dice, "the action")
+        score = rolled.total if self.cap is None else min(self.cap, rolled.total)
+        totals = [challenge.roll(dice, "the challenge").total for challenge in self.challenges]
+        beaten = sum(score > total for total in totals)
+        best = "strong-hit" if len(totals) > 1 else "hit"
+        outcome = best if beaten == len(totals) else "weak-hit" if beaten else "miss"
+        match = len(totals) > 1 and len(set(totals)) == 1
+        return Check(
+            f"{self} · {rolled.working} vs {', '.join(map(str, totals))}",
+            f"{score}, {outcome.replace('-', ' ')}{', with a match' if match else ''}",
+            score,
+            (outcome, "match") if match else (outcome,),
+        )
 
 
-def contest(action: str, challenges: Sequence[str], dice: Dice, cap: int | None = None) -> Contest:
-    """Roll the action, then each challenge. The score must beat a challenge: a tie loses.
-
-    Beating all is a strong hit, some a weak hit, none a miss. Equal challenges are a match.
-    """
-    expressions = [parse(challenge) for challenge in challenges]
-    rolled = parse(action).roll(dice, "the action")
-    score = rolled.total if cap is None else min(cap, rolled.total)
-    totals = [expression.roll(dice, "the challenge").total for expression in expressions]
-    beaten = sum(score > total for total in totals)
-    outcome = "strong-hit" if beaten == len(totals) else "weak-hit" if beaten else "miss"
-    if len(totals) == 1 and beaten:
-        outcome = "hit"
-    match = len(totals) > 1 and len(set(totals)) == 1
-    working = rolled.working if rolled.working == str(score) else f"{rolled.working} = {score}"
-    return Contest(
-        score,
-        f"{working} against {', '.join(map(str, totals))} → "
-        f"{outcome.replace('-', ' ').capitalize()}{', with a match' if match else ''}",
-        (outcome, "match") if match else (outcome,),
-    )
+def read_contest(line: str) -> Contest | None:
+    """The contest that a roll's line asks for, if its target is dice."""
+    found = _CONTEST.fullmatch(" ".join(line.split()))
+    if found is None:
+        return None
+    challenges = tuple(map(parse, re.split(", ?", found["challenges"])))
+    cap = int(found["cap"]) if found["cap"] else None
+    return Contest(parse(found["action"]), challenges, cap, found["label"] or "")

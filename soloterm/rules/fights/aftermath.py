@@ -2,7 +2,8 @@
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
-from soloterm.rules.fights.report import Report, counted
+from soloterm.rules.fights.report import Report
+from soloterm.rules.text import counted
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Combatant, Fight
 
@@ -20,7 +21,7 @@ def end(fight: Fight) -> str:
         if sheet.status == "up":
             sheet.fate_spent = 0
         sheet.conditions = [held for held in sheet.conditions if held.until is None]
-        if fight.heroic and fight.system == "old-school" and sheet.status != "dead":
+        if fight.heroic and sheet.status != "dead":
             sheet.bindable = max(0, min(BINDABLE, sheet.lost - unit.lost_before))
     return summary
 

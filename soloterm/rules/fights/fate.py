@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from soloterm.rules.checks import Check
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import yoma
 from soloterm.rules.fights.report import Report, plus
@@ -54,19 +55,20 @@ def save(fight: Fight, report: Report) -> None:
     report.say(f"{sheet.name} spends the last of their Fate → miss", "miss")
 
 
-def death_check(sheet: Sheet, faces: tuple[int, int], report: Report) -> None:
+def death_check(sheet: Sheet, faces: tuple[int, int]) -> Check:
     """Read a death check: the hero lives with 1 Wound, or dies."""
     bonus = max(sheet.number("physique"), sheet.number("fate"))
-    report.total = sum(faces) + bonus
-    line = f"{sheet.name}'s death check · {faces[0]}, {faces[1]}{plus(bonus)} = {report.total}"
-    lives = report.total >= SURVIVAL
+    total = sum(faces) + bonus
+    lives = total >= SURVIVAL
     sheet.status = "up" if lives else "dead"
     if sheet.max_hp is not None:
         sheet.lost = sheet.max_hp - lives
-    if lives:
-        report.say(f"{line} → survives, gravely wounded", "survives")
-    else:
-        report.say(f"{line} → dead", "dead")
+    return Check(
+        f"{faces[0]}, {faces[1]}{plus(bonus)} vs {SURVIVAL}",
+        f"{total}, {'survives, gravely wounded' if lives else 'dead'}",
+        total,
+        ("survives" if lives else "dead",),
+    )
 
 
 def _need_fate(sheet: Sheet) -> None:

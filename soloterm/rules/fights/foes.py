@@ -13,7 +13,7 @@ from soloterm.rules.tables.rolling import Drawn
 
 def act(fight: Fight, dice: Dice, tables: Tables, report: Report) -> None:
     """Let each acting foe that has yet to decide do so."""
-    if fight.system == "yoma":
+    if fight.tactics == "script":
         script.run(fight, dice, report)
     elif not fight.beaten(hero=True):
         for unit in map(fight.__getitem__, fight.acting):
@@ -24,7 +24,7 @@ def act(fight: Fight, dice: Dice, tables: Tables, report: Report) -> None:
 def state_of(fight: Fight, unit: Combatant) -> str:
     """The player's override, or else the state that follows from health and allies."""
     alone = unit.had_allies and all(other is unit for other in fight.standing(hero=False))
-    return unit.state or tactics.state(unit.sheet.hp, unit.sheet.max_hp, alone)
+    return unit.sheet.text("state") or tactics.state(unit.sheet.hp, unit.sheet.max_hp, alone)
 
 
 def decide(
@@ -34,13 +34,14 @@ def decide(
     tables: Tables,
     report: Report,
     using: str = "",
-    state: str = "",
+    state: str | None = None,
+    style: str | None = None,
 ) -> None:
     """Roll a foe's move, by its style if it has one. It says what is tried, never what works."""
-    style = unit.sheet.text("style")
+    style = style or unit.sheet.text("style")
     if using == "style" and not style:
         raise Refusal(f"{unit.name} has no style. Give it one: {', '.join(tactics.STYLES)}.")
-    if style and using != "one-page":
+    if style and (using or fight.tactics) != "one-page":
         state = state or state_of(fight, unit)
         move = tactics.style_move(tables, style, state, dice)
         aim = tactics.aim(tables, style, move.id, dice)
@@ -78,7 +79,7 @@ def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
     if aim == "hurt":
         return min((hero for hero in heroes if hero.sheet.lost), key=_share_left, default=None)
     if aim == "threat":
-        return max(heroes, key=combat_bonus)
+        return max(heroes, key=lambda hero: (hero.handle == fight.threat, combat_bonus(hero)))
     handle = {"last-hit": unit.hurt_by, "opponent": unit.opponent or unit.hurt_by}.get(aim)
     return next((hero for hero in heroes if hero.handle == handle), None)
 

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -60,7 +61,7 @@ def check(fight: Fight, heroes: list[Sheet]) -> None:
             raise Refusal(f"{sheet.name} has no HP to lose. Give some with /hero and hp:N.")
 
 
-def forecast(fight: Fight, heroes: list[Sheet], rng: random.Random, runs: int = RUNS) -> Forecast:
+def forecast(fight: Fight, heroes: list[Sheet], rng: random.Random, progress: Callable[[int], None] = lambda done: None) -> Forecast:
     """Play copies of the fight from where it stands. `heroes` join one that has yet to begin."""
     check(fight, heroes)
     start = pickle.dumps((fight, heroes))
@@ -68,10 +69,12 @@ def forecast(fight: Fight, heroes: list[Sheet], rng: random.Random, runs: int = 
     lost_before = {sheet.name: sheet.lost for sheet in party if sheet.status == "up"}
     played: list[Fight] = []
     effort = 0
-    while len(played) < runs and effort < MAX_EFFORT:
+    while len(played) < RUNS and effort < MAX_EFFORT:
         copy, sheets = pickle.loads(start)
         effort += play_out(copy, sheets, Dice(rng)) * (len(copy.combatants) + 10)
         played.append(copy)
+        if len(played) % 100 == 0:
+            progress(len(played))
     lengths = sorted(run.round - max(1, fight.round) + 1 for run in played)
     return Forecast(
         runs=len(played),

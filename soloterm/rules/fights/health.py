@@ -1,7 +1,8 @@
 """Damage, healing and conditions."""
 
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.report import Report, counted
+from soloterm.rules.fights.report import Report
+from soloterm.rules.text import counted
 from soloterm.rules.fights.sheet import Condition, Sheet, Status
 from soloterm.rules.fights.state import Combatant, Fight, System
 
@@ -22,8 +23,7 @@ def hurt(sheet: Sheet, amount: int, system: System, hero: bool, report: Report) 
 def heal(sheet: Sheet, amount: int, system: System, hero: bool, report: Report) -> None:
     """Give HP or Wounds back, up to full health."""
     if sheet.status == "dead":
-        name = f'"{sheet.name}"' if " " in sheet.name else sheet.name
-        raise Refusal(f"{sheet.name} is dead. To bring them back: /hero {name} hp:1/{sheet.max_hp}")
+        raise Refusal(f"{sheet.name} is dead. To bring them back, give them hp: with /hero.")
     before, healed = sheet.status, min(amount, sheet.lost)
     sheet.lost -= healed
     settle(sheet, system, hero)
@@ -47,6 +47,13 @@ def health_of(sheet: Sheet) -> str:
     if sheet.max_hp is None:
         return f"{sheet.lost} taken" if sheet.lost else ""
     return f"{sheet.hp}/{sheet.max_hp}"
+
+
+def rounds_left(condition: Condition, fight: Fight, unit: Combatant) -> int | None:
+    """How many more of its bearer's turns a condition covers, counting one under way."""
+    if condition.until is None:
+        return None
+    return max(1, condition.until - fight.round + (fight.live and not unit.finished))
 
 
 def afflict(sheet: Sheet, name: str, until: int | None) -> None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from copy import deepcopy
 from itertools import chain, count
 
 from soloterm.rules.dice.notation import parse
@@ -46,8 +45,7 @@ def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Comb
         suffix = str(next(numbers)) if kin or number > 1 or is_taken(fight, group) else ""
         sheet = fresh_copy(pattern)
         sheet.name = f"{group} {suffix}".strip()
-        if not (fight.system == "old-school" and fight.heroic and "hd" in sheet.stats):
-            roll_hp(sheet, dice, foe=fight.system != "yoma")
+        give_hp(fight, sheet, dice)
         added.append(Combatant(sheet, stem + suffix, group=group))
         fight.combatants.append(added[-1])
     if fight.live:
@@ -59,7 +57,7 @@ def fresh_copy(sheet: Sheet) -> Sheet:
     """Another of the same kind, with no conditions, and its HP still to roll if they are dice."""
     full = None if sheet.hp_dice else sheet.max_hp
     return Sheet(
-        sheet.name, full, sheet.hp_dice, stats=deepcopy(sheet.stats), techniques=sheet.techniques[:]
+        sheet.name, full, sheet.hp_dice, stats=dict(sheet.stats), techniques=sheet.techniques[:]
     )
 
 
@@ -75,7 +73,9 @@ def is_taken(fight: Fight, name: str) -> bool:
 def enter(fight: Fight, units: list[Combatant], dice: Dice) -> None:
     """Ready combatants for the fight's rules, and give each a place in the order."""
     for unit in units:
-        _ready(fight, unit, dice)
+        unit.energy = unit.sheet.number("energy") if fight.system == "yoma" else 0
+        if not unit.hero:
+            give_hp(fight, unit.sheet, dice.unseen())
     foes = fight.standing(hero=False)
     for foe in foes:
         foe.had_allies = foe.had_allies or len(foes) > 1
@@ -99,20 +99,20 @@ def move(fight: Fight, unit: Combatant, place: int) -> None:
     fight.combatants.insert(place - 1, unit)
 
 
-def _ready(fight: Fight, unit: Combatant, dice: Dice) -> None:
-    sheet = unit.sheet
-    if fight.system == "yoma":
-        unit.energy = sheet.number("energy")
-    if unit.hero:
-        return
-    if fight.system == "old-school" and fight.heroic and ("hd" in sheet.stats or not sheet.max_hp):
+def give_hp(fight: Fight, sheet: Sheet, dice: Dice) -> None:
+    """Settle a foe's health: its own HP, else what its Hit Dice come to under the fight's rules."""
+    if sheet.max_hp is None and not sheet.hp_dice:
+        if fight.system == "yoma":
+            sheet.max_hp = min(3, sheet.hit_dice)
+        elif fight.heroic:
+            sheet.max_hp = sheet.hit_dice
+        elif fight.system == "old-school" or "hd" in sheet.stats:
+            sheet.hp_dice = re.sub(r"^\d+", r"\g<0>d6", sheet.text("hd", "1"))
+    roll_hp(sheet, dice)
+    if fight.heroic and "hd" in sheet.stats:
         sheet.max_hp = sheet.hit_dice
-        sheet.lost = min(sheet.lost, sheet.max_hp - unit.up)
-    elif sheet.max_hp is None and fight.system == "yoma":
-        sheet.max_hp, sheet.lost = min(3, sheet.hit_dice), 0
-    elif sheet.max_hp is None and fight.system == "old-school":
-        sheet.hp_dice, sheet.lost = sheet.hp_dice or ("" if "hd" in sheet.stats else "1d6"), 0
-        roll_hp(sheet, dice.unseen(), foe=True)
+    if sheet.max_hp is not None:
+        sheet.lost = min(sheet.lost, sheet.max_hp - (sheet.status == "up"))
 
 
 def _initiative(fight: Fight, unit: Combatant, order: list[Combatant], dice: Dice) -> int:

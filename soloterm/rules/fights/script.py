@@ -31,10 +31,10 @@ def choose(fight: Fight, unit: Combatant, budget: int) -> Technique | None:
     return next((technique for technique in known if technique.kind == "defence"), None)
 
 
-def mark_of(fight: Fight, unit: Combatant) -> Combatant:
-    """Whom a foe aims at: the hero it was turned on, or else the first who stands."""
+def mark_of(fight: Fight) -> Combatant:
+    """The most threatening hero: the one the player named, or else the first who stands."""
     heroes = fight.standing(hero=True)
-    return next((hero for hero in heroes if hero.handle == unit.opponent), heroes[0])
+    return next((hero for hero in heroes if hero.handle == fight.threat), heroes[0])
 
 
 def perform(
@@ -62,4 +62,4 @@ def run(fight: Fight, dice: Dice, report: Report) -> None:
         technique = choose(fight, unit, yoma.budget(fight, unit))
         if technique is None:
             return
-        perform(fight, unit, technique, mark_of(fight, unit), dice, report)
+        perform(fight, unit, technique, mark_of(fight), dice, report)

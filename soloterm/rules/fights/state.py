@@ -35,7 +35,6 @@ class Combatant:
     opponent: str = ""
     hurt_by: str = ""
     had_allies: bool = False
-    state: str = ""
     tactic: Intent | None = None
     intent: Intent | None = None
     energy: int = 0
@@ -88,10 +87,12 @@ class Fight:
     system: System = "free"
     heroic: bool = False
     shared_turns: bool = False
+    tactics: str = "style"
     round: int = 0
     combatants: list[Combatant] = field(default_factory=list)
     acting: list[str] = field(default_factory=list)
     breath: int = 0
+    threat: str = ""
     waiting: Blow | None = None
     amendable: Amendable | None = None
 

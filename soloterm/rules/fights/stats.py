@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from typing import cast
+from dataclasses import replace
+from typing import Any, cast
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.sheet import Sheet
-from soloterm.rules.tactics import STYLES
+from soloterm.rules.fights.sheet import PARRY, Sheet, Technique
+from soloterm.rules.names import either
+from soloterm.rules.tactics import STATES, STYLES
 
 MAX_HP = 99_999
 MAX_STATS = 60
-MAX_WORDS = 200
+MAX_KEY = 40
 
 NUMBERS = {
     "ac": (-99, 99),
@@ -28,8 +30,8 @@ NUMBERS = {
     "critical": (1, 99),
 }
 DICE = ("damage", "init", "attack")
-KEYS = ("hp", "hd", "class", "style", *DICE, *NUMBERS)
 
+_FOE_WORDS = {"style": STYLES, "state": STATES}
 _SPELLINGS = {"defence": "defense", "wounds": "hp", "initiative": "init"}
 _WHOLE = re.compile(r"[+-]?[0-9]{1,12}")
 
@@ -46,11 +48,11 @@ def write_stats(sheet: Sheet, words: Mapping[str, str], *, foe: bool = False) ->
     """Set each stat, or rub it out if its value is empty. HP dice wait for `roll_hp`."""
     for typed_key, value in words.items():
         key = _SPELLINGS.get(typed_key.casefold(), typed_key.casefold())
-        if len(key) > MAX_WORDS or len(value) > MAX_WORDS:
-            raise Refusal(f"A stat holds at most {MAX_WORDS} characters. /note takes longer text.")
+        if len(key) > MAX_KEY:
+            raise Refusal(f"A stat's name has at most {MAX_KEY} characters.")
         if key == "hp":
             _write_hp(sheet, value)
-        elif not value or (foe and (key, value.casefold()) == ("style", "none")):
+        elif not value or (foe and key in _FOE_WORDS and value.casefold() == "none"):
             sheet.stats.pop(key, None)
         else:
             sheet.stats.pop({"ac": "aac", "aac": "ac"}.get(key, ""), None)
@@ -59,13 +61,9 @@ def write_stats(sheet: Sheet, words: Mapping[str, str], *, foe: bool = False) ->
         raise Refusal(f'A sheet holds at most {MAX_STATS} stats. Rub one out with key:"".')
 
 
-def roll_hp(sheet: Sheet, dice: Dice, *, foe: bool = False) -> None:
-    """Roll the HP of a sheet that has dice for them, or a d6 for each of a foe's Hit Dice."""
-    if sheet.max_hp is not None:
-        return
-    if foe and not sheet.hp_dice and "hd" in sheet.stats:
-        sheet.hp_dice = re.sub(r"^\d+", r"\g<0>d6", sheet.text("hd"))
-    if sheet.hp_dice:
+def roll_hp(sheet: Sheet, dice: Dice) -> None:
+    """Roll the HP of a sheet that has only dice for them."""
+    if sheet.hp_dice and sheet.max_hp is None:
         rolled = parse(sheet.hp_dice).roll(dice, f"{sheet.name}'s HP").total
         sheet.max_hp = max(1, min(MAX_HP, rolled))
 
@@ -101,10 +99,30 @@ def _read(key: str, typed: str, foe: bool) -> int | str:
         return whole_number(key, typed, *NUMBERS[key])
     if key == "hd" and foe and not re.fullmatch(r"[1-9][0-9]?([+-][0-9]{1,2})?", typed):
         raise Refusal(f"hd takes 1 to 99 Hit Dice, such as hd:2 or hd:3+1, not “{typed[:20]}”.")
-    if key == "style" and foe:
-        if typed.casefold() not in STYLES:
-            raise Refusal(f"There is no style “{typed[:20]}”. Choose {', '.join(STYLES)} or none.")
+    if key in _FOE_WORDS and foe:
+        if typed.casefold() not in _FOE_WORDS[key]:
+            choices = either([*_FOE_WORDS[key], "none"])
+            raise Refusal(f"There is no {key} “{typed[:20]}”. Choose {choices}.")
         return typed.casefold()
     if _WHOLE.fullmatch(typed):
         return int(typed)
     return _dice(key, typed) if key in DICE else typed
+
+
+def write_technique(technique: Technique, changes: dict[str, Any], new: bool) -> Technique:
+    """The technique with a player's changes. A new one starts from what is usual for its kind."""
+    if typed := changes.get("uses"):
+        found = re.fullmatch(r"([1-9][0-9]?)(?:/(round|fight))?", typed.casefold())
+        if found is None:
+            raise Refusal(f"uses takes N/fight or N/round, such as 1/fight, not “{typed[:20]}”.")
+        changes = changes | {"uses": int(found[1]), "per": found[2] or "fight"}
+    if new and "kind" not in changes and "uses" in changes:
+        changes = changes | {"kind": "limited"}
+    if new and changes.get("kind") == "defence":
+        technique = replace(PARRY, name=technique.name)
+    technique = replace(technique, **changes)
+    if technique.kind == "limited" and technique.uses is None:
+        technique = replace(technique, uses=1)
+    if technique.kind == "attack" and not technique.cost:
+        raise Refusal("An attack costs at least 1 Energy. A free one needs kind:limited.")
+    return technique

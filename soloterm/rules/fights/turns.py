@@ -52,7 +52,7 @@ def withdraw(fight: Fight, unit: Combatant, status: Status, report: Report) -> N
     _step_out(fight, unit, report)
 
 
-def rejoin(fight: Fight, unit: Combatant, report: Report) -> None:
+def rejoin(unit: Combatant, report: Report) -> None:
     """Someone who fled or surrendered fights again."""
     if unit.sheet.status not in ("fled", "surrendered"):
         raise Refusal(f"{unit.name} has neither fled nor surrendered.")
@@ -68,7 +68,8 @@ def remove(fight: Fight, unit: Combatant, report: Report) -> None:
     for other in fight.combatants:
         other.opponent = "" if other.opponent == unit.handle else other.opponent
         other.hurt_by = "" if other.hurt_by == unit.handle else other.hurt_by
-    report.say(f"{unit.name} leaves the fight")
+    fight.threat = "" if fight.threat == unit.handle else fight.threat
+    report.say(f"{unit.name} leaves the fight" if fight.live else f"{unit.name} is gone")
     _step_out(fight, unit, report)
 
 
@@ -85,7 +86,8 @@ def _step_out(fight: Fight, unit: Combatant, report: Report) -> None:
 def _next_turn(fight: Fight, report: Report) -> None:
     fight.acting, fight.breath, fight.amendable = [], 0, None
     unit = _due(fight)
-    if unit is None and any(unit.up for unit in fight.combatants):
+    players = fight.side(hero=True) if fight.system == "yoma" else fight.combatants
+    if unit is None and any(unit.up for unit in players):
         _next_round(fight, report)
         unit = _due(fight)
     if unit is None:

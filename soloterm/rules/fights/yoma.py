@@ -229,6 +229,8 @@ def _fumble(unit: Combatant, report: Report) -> None:
 
 def _pay(fight: Fight, unit: Combatant, technique: Technique) -> None:
     refuse_if_waiting(fight)
+    if not unit.up:
+        raise Refusal(f"{unit.name} cannot act ({unit.sheet.status}). /done moves on.")
     in_turn = unit.handle in fight.acting
     if in_turn and BREATH - fight.breath < technique.cost <= unit.energy:
         raise Refusal(

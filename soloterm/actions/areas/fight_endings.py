@@ -1,0 +1,117 @@
+"""How a fight ends, and how it is likely to."""
+
+import random
+from typing import Annotated, Literal
+
+from soloterm.actions.arguments import Args, Word
+from soloterm.actions.fighting.people import party_of
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Offer, Page, Reply
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import aftermath
+from soloterm.rules.fights import forecast as forecasts
+from soloterm.rules.fights.state import Fight
+from soloterm.rules.names import quoted
+from soloterm.rules.tables.rolling import need
+from soloterm.rules.text import counted, percent
+from soloterm.store.areas import party as stored
+from soloterm.store.areas.journal import Part
+
+Defeat = Literal["captured", "driven-off", "escaped-at-a-cost"]
+
+
+def _nothing_to_end(play: Play) -> str | None:
+    fight = party_of(play).fight
+    return None if fight.live or fight.combatants else "There is no fight to end."
+
+
+class EndArgs(Args):
+    defeat: Annotated[Defeat | None, Word()] = None
+
+
+@action("endfight", "fights", example="/endfight", unavailable=_nothing_to_end)
+def endfight(play: Play, args: EndArgs) -> Reply:
+    """End the fight. Turn gets a summary, with the log folded beneath it.
+
+    After a lost fight, name the way the story goes on, as with /defeat. Before a fight has begun,
+    it sends the waiting foes away.
+    """
+    party = party_of(play)
+    fight, party.fight = party.fight, Fight()
+    if not fight.live:
+        party.save()
+        return Reply("The foes are gone, with no fight.", pane="combat")
+    if fight.waiting:
+        raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
+    lost = fight.beaten(hero=True)
+    lines = stored.log(play.db)
+    summary = aftermath.end(fight)
+    party.save()
+    play.record(Part.TURN, summary, kind="fight", detail="\n".join(line.text for line in lines))
+    for line in lines:
+        play.db.delete(line)
+    reply = Reply(summary, offers=_what_follows(fight, lost and not args.defeat), pane="combat")
+    if args.defeat:
+        branch = defeat(play, DefeatArgs(branch=args.defeat))
+        reply.text, reply.outcomes = f"{summary}\n{branch.text}", branch.outcomes
+    elif lost and fight.system == "yoma":
+        reply.text += "\nDefeat is not death: /defeat captured, driven-off or escaped-at-a-cost."
+    return reply
+
+
+def _what_follows(fight: Fight, lost: bool) -> list[Offer]:
+    offers = []
+    if lost and fight.system == "yoma":
+        offers += [Offer(f"/defeat {branch}") for branch in aftermath.DEFEATS]
+    for unit in fight.combatants:
+        name, status = quoted(unit.name), unit.sheet.status
+        if unit.hero and status == "down" and fight.system == "yoma":
+            offers.append(Offer(f"/deathcheck {name}", "only if their life was at stake"))
+        elif unit.hero and status == "dead" and not unit.sheet.buried:
+            offers.append(Offer(f"/funeral {name} ", "gold:N heir:NAME"))
+        elif not unit.hero and status in ("fled", "surrendered"):
+            offers.append(Offer(f"/element {name} kind:npc", f"{status}: keep as an element"))
+    return offers
+
+
+class DefeatArgs(Args):
+    branch: Annotated[Defeat, Word("captured|driven-off|escaped-at-a-cost")]
+
+
+@action("defeat", "fights", example="/defeat captured")
+def defeat(play: Play, args: DefeatArgs) -> Reply:
+    """Choose how the story goes on from a lost fight, and write it to Next."""
+    if party_of(play).fight.live:
+        return endfight(play, EndArgs(defeat=args.branch))
+    text = need(play.tables, "yoma/defeat").text_of(args.branch)
+    return Reply(f"Next: {play.record(Part.NEXT, text).text}", [args.branch])
+
+
+@action("forecast", "fights", example="/forecast", writes=False, slow=True)
+def forecast(play: Play, _: Args) -> Reply:
+    """Play the fight out 1,000 times from where it stands, and show how it tends to go.
+
+    It works before or during an old-school or yoma fight, and changes nothing.
+    """
+    party = party_of(play)
+    seen = forecasts.forecast(
+        party.fight,
+        party.heroes,
+        random.Random(stored.to_json(party.fight)),
+        lambda done: play.progress("Playing it out", done, forecasts.RUNS),
+    )
+    low, high = seen.usually
+    unit = "Wounds" if party.fight.system == "yoma" else "HP"
+    spread = f", usually {low} to {high}" if low != high else ""
+    headline = f"{percent(seen.wins)} to win, in about {counted(seen.rounds, 'round')}{spread}"
+    lines = [
+        f"{cost.name} loses {cost.lost:.1f} {unit} on average, and falls {percent(cost.falls)} of "
+        "the time" + (f" ({percent(cost.dies)} dead)" if cost.dies else "")
+        for cost in seen.costs
+    ]
+    if seen.undecided:
+        lines.append(f"{percent(seen.undecided)} were undecided after {forecasts.MAX_ROUNDS} rounds")
+    assumed = f"Played {counted(seen.runs, 'time')}. {seen.assumed}"
+    page = Page("Forecast", "\n".join([f"# {headline}", *lines, "", "# Assumed", assumed]))
+    return Reply("\n".join([headline, *lines, assumed]), show=page)

@@ -1,0 +1,226 @@
+"""Foes: adding them, the bestiary, and what they do."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from soloterm.actions.areas.party import OneHero, SheetArgs, in_brief
+from soloterm.actions.arguments import Args, Name, Option
+from soloterm.actions.fighting import people
+from soloterm.actions.fighting.people import foe_names, no_fight, party_of
+from soloterm.actions.fighting.telling import noted, standing, tell
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.content.bestiary import bestiary
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import foes, health, roster, script, stats, yoma
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import BREATH, Combatant, Fight
+from soloterm.rules.names import choose, name_key, quoted
+from soloterm.rules.tactics import STYLES
+from soloterm.rules.text import unmarked
+from soloterm.store.areas import party as stored
+from soloterm.store.areas.journal import Part
+from soloterm.store.areas.party import SavedFoe
+from soloterm.views import party as views
+
+
+def _known_foes(play: Play, typed: str) -> list[str]:
+    saved = [foe.name for foe in stored.every(play.db, SavedFoe)]
+    return [*foe_names(play, typed), *saved, *(beast.name for beast in bestiary().values())]
+
+
+class FoeArgs(SheetArgs):
+    name: Annotated[str, Name(choices=_known_foes)]
+    count: int | None = Field(None, ge=1)
+    style: Annotated[str | None, Option("STYLE", lambda *_: [*STYLES, "none"])] = None
+
+    @property
+    def stats(self) -> dict[str, str]:
+        return super().stats | ({} if self.style is None else {"style": self.style})
+
+
+def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
+    """What a new foe starts from: its kin in the fight, a saved foe, the bestiary, or nothing."""
+    if kin := roster.group_of(fight, name):
+        sheet = roster.fresh_copy(kin[-1].sheet)
+        sheet.name = kin[-1].group
+        return sheet
+    if saved := stored.named(play.db, SavedFoe, name):
+        return stored.from_json(Sheet, saved.sheet)
+    beasts = (beast for beast in bestiary().values() if name_key(beast.name) == name_key(name))
+    beast = next(beasts, None)
+    return beast.sheet(fight.system) if beast else Sheet(name)
+
+
+def _to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
+    """The foe that the line changes, unless it asks for more of its kind."""
+    name = unmarked(args.name)
+    unit = people.exactly(fight.side(hero=False), name)
+    if unit is None or args.count:
+        return None
+    if name_key(unit.name) != name_key(name):
+        return unit if name[-1].isdigit() else None
+    if unit.name != unit.group:
+        return unit
+    before, after = roster.fresh_copy(unit.sheet), roster.fresh_copy(unit.sheet)
+    stats.write_stats(after, args.stats, foe=True)
+    return unit if unit.up and after != before else None
+
+
+def _preview_foe(play: Play, args: FoeArgs) -> str:
+    fight = party_of(play).fight
+    unit = _to_change(fight, args)
+    sheet = unit.sheet if unit else _pattern(play, fight, unmarked(args.name))
+    stats.write_stats(sheet, args.stats, foe=True)
+    return f"Change {in_brief(sheet)}" if unit else f"Add {args.count or 1} × {in_brief(sheet)}"
+
+
+@action(
+    "foe", "fights", example="/foe Goblin count:3 hp:1d6 ac:6", rolls=True, preview=_preview_foe
+)
+def foe(play: Play, args: FoeArgs) -> Reply:
+    """Add foes, before a fight or during one, or change one that is there.
+
+    A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
+    name again adds more, unless the line changes a foe of that whole name; count:1 always adds.
+    """
+    party, name = party_of(play), unmarked(args.name)
+    fight = party.fight
+    play.mention(args.name)
+    if unit := _to_change(fight, args):
+        stats.write_stats(unit.sheet, args.stats, foe=True)
+        roster.give_hp(fight, unit.sheet, play.dice)
+        health.settle(unit.sheet, fight.system, hero=False)
+        return noted(party, f"Changed {in_brief(unit.sheet)}")
+    if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
+        raise Refusal(f"A hero is called {name}. Give the foe another name.")
+    pattern = _pattern(play, fight, name)
+    stats.write_stats(pattern, args.stats, foe=True)
+    added = roster.add_foes(fight, pattern, args.count or 1, play.dice)
+    if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
+        raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
+    who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
+    if fight.live:
+        return tell(play, party, Report([f"Joining the fight: {who}"]))
+    return noted(party, "\n".join(filter(None, [who, views.stat_line(pattern.stats)])))
+
+
+class SaveArgs(Args):
+    name: Annotated[str, Name(choices=foe_names)]
+    forget: bool = False
+
+
+@action("savefoe", "fights", example="/savefoe g1")
+def savefoe(play: Play, args: SaveArgs) -> Reply:
+    """Keep a foe on the tracker in this campaign's bestiary, for /foe to use again."""
+    if args.forget:
+        saved = choose(args.name, stored.every(play.db, SavedFoe), lambda f: f.name, "saved foe")
+        play.db.delete(saved)
+        return Reply(f"{saved.name} is out of your bestiary.")
+    fight = party_of(play).fight
+    kin = roster.group_of(fight, args.name)
+    unit = kin[0] if kin else people.combatant(fight, args.name, fight.side(hero=False))
+    sheet = roster.fresh_copy(unit.sheet)
+    sheet.name = unit.group if unit.name.startswith(unit.group) else unit.name
+    stored.named_or_new(play.db, SavedFoe, sheet.name).sheet = stored.to_json(sheet)
+    return Reply(f"Saved. /foe {sheet.name} now brings in: {in_brief(sheet)}")
+
+
+def _entry(sheet: Sheet, note: str, about: str = "") -> Item:
+    parts = [about, in_brief(sheet), *map(views.described, sheet.techniques)]
+    then = f"/foe {quoted(sheet.name)} "
+    return Item(sheet.name, note, "\n\n".join(filter(None, parts)), then)
+
+
+@action("bestiary", "fights", example="/bestiary", writes=False)
+def bestiary_(play: Play, _: Args) -> Reply:
+    """Browse the foes you can bring in: your own, the yoma and the old-school monsters."""
+    system = party_of(play).fight.system
+    saved = stored.every(play.db, SavedFoe)
+    items = [_entry(stored.from_json(Sheet, foe.sheet), "yours") for foe in saved]
+    for beast in sorted(bestiary().values(), key=lambda b: (b.family == "yoma") != (system == "yoma")):
+        kind = f"yoma {beast.stats['rank']}" if beast.family == "yoma" else f"{beast.hd} HD"
+        items.append(_entry(beast.sheet(system), f"{kind} · {beast.stats['style']}", beast.about))
+    return shown(Listing("Bestiary", items, "add"))
+
+
+class TacticArgs(Args):
+    name: Annotated[str, Name(choices=foe_names)] = ""
+    state: Literal["fresh", "hurt", "badly-hurt", "alone"] | None = None
+    using: Literal["style", "one-page", "script"] | None = None
+    style: Literal["cowardly", "brute", "sneaky", "disciplined", "mindless"] | None = None
+
+
+def _deciding(fight: Fight, name: str) -> Combatant:
+    """The foe named, or the one whose turn it is, or the only one. With no foes, a passing one."""
+    known, up = fight.side(hero=False), fight.standing(hero=False)
+    if not known and not fight.live:
+        return Combatant(Sheet(name or "The foe"), "")
+    if name:
+        return people.combatant(fight, name, known)
+    if fight.active and not fight.active.hero:
+        return fight.active
+    if not up:
+        raise Refusal("No foe is up. Add one with /foe.")
+    if len(up) > 1:
+        raise Refusal(f"Which foe? Name {', '.join(unit.name for unit in up)}.")
+    return up[0]
+
+
+@action("tactic", "fights", example="/tactic g1 state:hurt", rolls=True)
+def tactic(play: Play, args: TacticArgs) -> Reply:
+    """Ask what a foe does. Its turn asks this by itself.
+
+    state: and style: hold for this roll; given to /foe, they stay. Outside a fight the answer goes
+    in the journal.
+    """
+    party, report = party_of(play), Report()
+    fight, unit = party.fight, _deciding(party.fight, args.name)
+    if not unit.up:
+        raise Refusal(f"{unit.name} is out of the fight ({unit.sheet.status}).")
+    using = args.using or ("style" if args.style or (args.state and unit.sheet.text("style")) else "")
+    if (using or (fight.tactics if fight.live else "")) == "script":
+        return _scripted(play, fight, unit)
+    foes.decide(fight, unit, play.dice, play.tables, report, using, args.state, args.style)
+    if unit.handle not in fight.acting:
+        unit.intent = None
+    reply = tell(play, party, report)
+    if not fight.live:
+        asked, _, answer = report.lines[0].partition(" → ")
+        play.record(
+            Part.ORACLE,
+            f"What does {unit.name} do?",
+            kind="tactic",
+            working=asked.removeprefix(f"{unit.name} · "),
+            answer=answer,
+            outcomes=report.outcomes,
+            total=report.total,
+        )
+    return reply
+
+
+def _scripted(play: Play, fight: Fight, unit: Combatant) -> Reply:
+    """Play what is left of the foe's breath, or out of turn say how its next would open."""
+    if not fight.live or fight.system != "yoma":
+        raise Refusal("The script spends Energy, so it needs a yoma fight. Try using:style.")
+    yoma.refuse_if_waiting(fight)
+    report = Report()
+    if unit is fight.active:
+        script.run(fight, play.dice, report)
+        return tell(play, party_of(play), report) if report.lines else Reply(standing(fight))
+    step = script.choose(fight, unit, min(BREATH, unit.energy))
+    if step is None:
+        return Reply(f"{unit.name} can do no more this round.")
+    return Reply(f"{unit.name} would open with {views.described(step)}", [script.STEPS[step.kind]])
+
+
+@action("threat", "fights", example="/threat Brand", unavailable=no_fight)
+def threat(play: Play, args: OneHero) -> Reply:
+    """Name the most threatening hero, whom scripted foes aim at. It starts as the first."""
+    party = party_of(play)
+    unit = people.combatant(party.fight, args.name, party.fight.side(hero=True))
+    party.fight.threat = unit.handle
+    return tell(play, party, Report([f"{unit.name} is now the greatest threat"]))

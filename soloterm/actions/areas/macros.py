@@ -1,0 +1,131 @@
+"""Macros, and rolls against challenge dice."""
+
+import re
+from typing import Annotated
+
+from soloterm.actions import lines
+from soloterm.actions.areas.oracles import RollArgs
+from soloterm.actions.arguments import Args, Option, Text, Word, split
+from soloterm.actions.fighting import people
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Call, action, extends, registry, shorthand
+from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.rules import macros
+from soloterm.rules.dice.typed import like_faces, without_faces
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.stats import values_of
+from soloterm.rules.names import choose
+from soloterm.rules.text import shorten
+from soloterm.store.areas import party
+from soloterm.store.areas.journal import Part
+from soloterm.store.areas.party import Counter, Macro
+
+MAX_DEPTH = 5
+
+
+def _names(play: Play, _: str) -> list[str]:
+    return [macro.name for macro in party.every(play.db, Macro)]
+
+
+def _meant(play: Play, name: str) -> Macro:
+    return choose(name.lstrip("/"), party.every(play.db, Macro), lambda m: m.name, "macro")
+
+
+class MacroArgs(Args):
+    name: Annotated[str, Word(choices=_names)] = ""
+    line: Annotated[str, Text(limit=1000)] = ""
+
+
+@action("macro", "party", example="/macro act 1d6+{1}+{2=0} vs 1d10, 1d10")
+def macro(play: Play, args: MacroArgs) -> Reply:
+    """Save a line to play later as /NAME. A line of “off” drops it; with no name, list them.
+
+    {edge} is a value from the hero's sheet or a counter, and {Kira.edge} names the hero. {1} is the
+    first word typed after the macro, which may name a value; {2=0} is 0 when left out.
+    """
+    if not args.line:
+        found = [_meant(play, args.name)] if args.name else party.every(play.db, Macro)
+        if not found:
+            raise Refusal("There are no macros yet. Save one: /macro sneak d20+{dex} vs 12")
+        items = [Item(f"/{m.name}", m.line, then=f"/run {m.name} ") for m in found]
+        return shown(Listing("Macros", items, "use"))
+    if args.line.lower() == "off":
+        dropped = _meant(play, args.name)
+        play.db.delete(dropped)
+        return Reply(f"Dropped /{dropped.name}.")
+    name = args.name.lstrip("/")
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise Refusal("A macro's name is one word of letters, digits or hyphens.")
+    party.named_or_new(play.db, Macro, name).line = args.line
+    shadowed = name.lower() in registry().actions
+    return Reply(f"/{'run ' * shadowed}{name} now plays: {args.line}")
+
+
+class RunArgs(Args):
+    name: Annotated[str, Word(choices=_names)]
+    words: Annotated[str, Text(limit=1000)] = ""
+    who: Annotated[str, Option("HERO", people.hero_names)] = ""
+
+
+@shorthand
+def _by_its_name(play: Play, line: str) -> Call | None:
+    """`/NAME words`, where NAME is a macro and no command."""
+    if not (line.startswith("/") and party.named(play.db, Macro, line.split()[0][1:])):
+        return None
+    body, faces = without_faces(line[1:])
+    if not like_faces(faces):
+        body, faces = line[1:], []
+    return Call("run", split(body, RunArgs), faces)
+
+
+def _filled_in(play: Play, args: RunArgs) -> str:
+    group = people.party_of(play)
+    values: dict[str, int | str] = {c.key: c.value for c in party.every(play.db, Counter)}
+    for sheet in group.heroes:
+        values |= {f"{sheet.name.casefold()}.{key}": v for key, v in values_of(sheet).items()}
+    if group.heroes or args.who:
+        values |= values_of(people.hero(group, args.who))
+    return macros.expand(_meant(play, args.name).line, args.words.split(), values)
+
+
+@action(
+    "run",
+    "party",
+    example="/run act 2",
+    rolls=True,
+    preview=lambda play, args: f"Play: {shorten(_filled_in(play, args), 200)}",
+)
+def run(play: Play, args: RunArgs) -> Reply:
+    """Play a macro. Short form: /NAME
+
+    It reads the sheet of who:, or of the hero whose turn it is, or of the first.
+    """
+    if play.depth >= MAX_DEPTH:
+        raise Refusal(f"Macros can call each other only {MAX_DEPTH} deep. Does one call itself?")
+    call = lines.read(play, _filled_in(play, args))
+    if call.name in ("undo", "redo") or registry().action(call.name).slow:
+        raise Refusal(f"A macro cannot play /{call.name}. Type it at the prompt.")
+    if call.faces:
+        raise Refusal("A macro cannot hold faces. Type them after its name.")
+    play.depth += 1
+    return lines.perform(play, call)
+
+
+@extends("roll")
+def _against_dice(play: Play, args: RollArgs) -> Reply | None:
+    """`1d6+2 vs 1d10, 1d10`: a roll whose target is itself rolled."""
+    contest = macros.read_contest(args.text)
+    if contest is None:
+        return None
+    check = contest.roll(play.dice)
+    reply = play.record(
+        Part.TURN,
+        contest.label,
+        kind="roll",
+        working=check.working,
+        answer=check.answer,
+        outcomes=check.outcomes,
+        total=check.total,
+    )
+    reply.asked = reply.asked or str(contest)
+    return reply

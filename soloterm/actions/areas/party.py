@@ -1,0 +1,265 @@
+"""Heroes and their sheets."""
+
+import re
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+
+from soloterm.actions.areas.lists import RenameArgs
+from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.fighting import people
+from soloterm.actions.fighting.people import all_names, hero_names, party_of
+from soloterm.actions.fighting.telling import noted, standing, tell, tell_turn
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, extends, recap
+from soloterm.actions.reply import Page, Reply, shown
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import health, roster, stats, turns
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.sheet import Sheet, Technique, TechniqueKind
+from soloterm.rules.fights.state import BREATH
+from soloterm.rules.names import choose, name_key
+from soloterm.rules.text import unmarked
+from soloterm.store.areas import lists
+from soloterm.store.areas.party import Party
+from soloterm.views import party as views
+
+MAX_HEROES = 100
+MAX_TECHNIQUES = 30
+MAX_GEAR = 200
+
+
+class SheetArgs(Args):
+    """A name, and any `key:value` for its sheet."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @property
+    def stats(self) -> dict[str, str]:
+        return dict(self.model_extra or {})
+
+
+class HeroArgs(SheetArgs):
+    name: Annotated[str, Name(choices=hero_names)]
+
+
+def in_brief(sheet: Sheet) -> str:
+    """`Kaede · 5/5 · defense 12 · energy 11`."""
+    status = "" if sheet.status == "up" else sheet.status
+    hp = f"hp {sheet.hp_dice}" if sheet.hp_dice and sheet.hp is None else health.health_of(sheet)
+    parts = [sheet.name, hp, status, views.stat_line(sheet.stats)]
+    return " · ".join(filter(None, parts))
+
+
+def _known_hero(party: Party, name: str) -> Sheet | None:
+    return next((s for s in party.heroes if name_key(s.name) == name_key(unmarked(name))), None)
+
+
+def _preview_hero(play: Play, args: HeroArgs) -> str:
+    known = _known_hero(party_of(play), args.name)
+    sheet = known or Sheet(args.name)
+    stats.write_stats(sheet, args.stats)
+    hint = "" if args.stats else " · add hp:8 ac:5 level:2, or any key:value"
+    return f"{'Change' if known else 'New hero'}: {in_brief(sheet)}{hint}"
+
+
+@action(
+    "hero",
+    "party",
+    example="/hero Brand hp:8 ac:5 class:fighter level:2 damage:1d8",
+    rolls=True,
+    preview=_preview_hero,
+)
+def hero(play: Play, args: HeroArgs) -> Reply:
+    """Add a hero, or change one's sheet.
+
+    Any key:value is kept, and key:"" rubs one out. hp:8 is full health and hp:3/8 is 3 of 8.
+    The rules read hp, init, ac or aac, class, level, bonus, damage, notice and xp, and in yoma
+    fights defense, energy, fate, physique and critical.
+    """
+    party, name = party_of(play), unmarked(args.name)
+    known = _known_hero(party, name)
+    sheet = known or Sheet(name)
+    if known is None:
+        if roster.is_taken(party.fight, name):
+            raise Refusal(f"A foe is called {name}. Choose another name, or /rename the foe.")
+        if len(party.heroes) >= MAX_HEROES:
+            raise Refusal(f"A party holds at most {MAX_HEROES} heroes. /retire one first.")
+        party.heroes.append(sheet)
+    before = (sheet.max_hp, sheet.lost)
+    stats.write_stats(sheet, args.stats)
+    stats.roll_hp(sheet, play.dice)
+    if (sheet.max_hp, sheet.lost) != before:
+        health.settle(sheet, party.fight.system, hero=True)
+    play.mention(args.name)
+    if known or not party.fight.live:
+        return noted(party, in_brief(sheet))
+    roster.add_hero(party.fight, sheet, play.dice)
+    return tell(play, party, Report([f"{name} joins the fight"]))
+
+
+class OneHero(Args):
+    name: Annotated[str, Name(choices=hero_names)]
+
+
+@action("retire", "party", example="/retire Brand", rolls=True)
+def retire(play: Play, args: OneHero) -> Reply:
+    """Take a hero out of the party."""
+    party, report = party_of(play), Report()
+    sheet = people.hero(party, args.name)
+    party.heroes.remove(sheet)
+    for unit in party.fight.side(hero=True):
+        if unit.sheet is sheet:
+            turns.remove(party.fight, unit, report)
+    report.say(f"{sheet.name} leaves the party. /undo brings them back.")
+    return tell_turn(play, party, report)
+
+
+class TechniqueArgs(Args):
+    who: Annotated[str, Word(choices=all_names)]
+    name: Annotated[str, Name()]
+    kind: TechniqueKind | None = None
+    cost: int | None = Field(None, ge=0, le=BREATH)
+    bonus: int | None = Field(None, ge=-99, le=99)
+    wounds: int | None = Field(None, ge=0, le=99)
+    defense: int | None = Field(None, ge=-99, le=99)
+    uses: Annotated[str | None, Option("1/fight")] = None
+    condition: Annotated[str | None, Option("WORD")] = None
+    forget: bool = False
+
+
+@action("technique", "party", example="/technique Brand Iai kind:limited cost:3 bonus:2 wounds:2")
+def technique(play: Play, args: TechniqueArgs) -> Reply:
+    """Teach a hero or a foe a yoma technique, or change one.
+
+    bonus adds to the attack roll, or for a defence to Defense. A stance's bonus and defense last
+    the fight. uses is N/fight or N/round, and a limited technique has 1/fight unless you say.
+    """
+    party = party_of(play)
+    unit = people.anyone(party, args.who)
+    known = unit.sheet.techniques
+    old = next((t for t in known if name_key(t.name) == name_key(args.name)), None)
+    if args.forget:
+        old = choose(args.name, known, lambda t: t.name, "technique")
+        known.remove(old)
+        unit.stance = "" if unit.stance == old.name else unit.stance
+        unit.reserved = [name for name in unit.reserved if name != old.name]
+        return noted(party, f"{unit.name} forgets {old.name}.")
+    changes = args.model_dump(exclude={"who", "name", "forget"}, exclude_none=True)
+    learnt = stats.write_technique(old or Technique(args.name), changes, new=old is None)
+    if old:
+        known[known.index(old)] = learnt
+    elif len(known) < MAX_TECHNIQUES:
+        known.append(learnt)
+    else:
+        raise Refusal(f"A sheet holds at most {MAX_TECHNIQUES} techniques. Drop one: forget:yes.")
+    return noted(party, f"{unit.name} knows {views.described(learnt)}")
+
+
+class GearArgs(Args):
+    text: Annotated[str, Text("WHO ITEM COUNT", hero_names, limit=400)] = ""
+
+
+@action("gear", "party", example="/gear Brand iron spikes 12")
+def gear(play: Play, args: GearArgs) -> Reply:
+    """Give a hero an item, or change how many they carry.
+
+    A count of 12 sets it, +2 and -1 change it, and 0 drops the item. With no name, it is the hero
+    whose turn it is, or else the first. With no item, it lists what they carry.
+    """
+    party = party_of(play)
+    sheet, item = people.hero(party), args.text.strip()
+    if item:
+        first, rest = people.lead_name(item, hero_names(play, ""))
+        if named := _known_hero(party, first):
+            sheet, item = named, rest
+    if item:
+        found = re.fullmatch(r"(.+?)\s+([-+−]?)(\d{1,9})", item)
+        item, sign, number = found.groups() if found else (item, "+", "1")
+        item = next((held for held in sheet.gear if name_key(held) == name_key(item)), item)
+        held = sheet.gear.get(item, 0)
+        count = int(number) if not sign else held + int(number) * (1 if sign == "+" else -1)
+        if count < 0 or not (count or held):
+            raise Refusal(f"{sheet.name} carries {held or 'no'} {item}.")
+        sheet.gear[item] = count
+        if not count:
+            del sheet.gear[item]
+        if len(sheet.gear) > MAX_GEAR:
+            raise Refusal(f"A sheet holds at most {MAX_GEAR} items. Drop one with a count of 0.")
+    return noted(party, f"{sheet.name} carries {', '.join(views.figure(sheet).gear) or 'nothing'}.")
+
+
+class WhoseArgs(Args):
+    name: Annotated[str, Name(choices=all_names)] = ""
+
+
+@action("sheet", "party", example="/sheet", writes=False)
+def sheet(play: Play, args: WhoseArgs) -> Reply:
+    """Show the whole party's sheets, or one hero's or foe's."""
+    party = party_of(play)
+    if args.name:
+        unit = people.anyone(party, args.name)
+        return shown(Page("Sheet", _written_out(views.combatant(party.fight, unit))))
+    parts = list(map(_written_out, views.heroes(play.db)))
+    if tallies := views.tallies(play.db):
+        parts.append("\n".join(["# Counters and clocks", *map(str, tallies)]))
+    return shown(Page("The party", "\n\n".join(parts) or "Nobody yet. Start with /hero NAME."))
+
+
+def _written_out(figure: views.Figure) -> str:
+    status = "" if figure.status == "up" else figure.status
+    lines = [
+        "# " + " · ".join(filter(None, [figure.name, figure.health, status, *figure.marks])),
+        views.stat_line(figure.stats),
+        *figure.techniques,
+        f"Carries {', '.join(figure.gear)}" if figure.gear else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+@extends("rename")
+def rename(play: Play, args: RenameArgs) -> Reply | None:
+    """Rename a hero or a combatant, and with them an element of the same name."""
+    party, new = party_of(play), unmarked(args.new)
+    units = people.everyone(party)
+    unit = people.exactly(units, unmarked(args.old))
+    element = lists.named(play.db, lists.Element, args.old)
+    if args.list or (element and not (unit and name_key(unit.name) == element.key)):
+        return None
+    if unit is None:
+        key = name_key(args.old)
+        listed = [*lists.listed(play.db, lists.Element), *lists.listed(play.db, lists.Thread)]
+        if any(item.key.startswith(key) for item in listed):
+            return None
+        if not any(name_key(other.name).startswith(key) for other in units):
+            return None
+        unit = people.anyone(party, args.old)
+    if any(other is not unit and name_key(other.name) == name_key(new) for other in units):
+        raise Refusal(f"The name “{new}” is taken.")
+    if element and not lists.named(play.db, lists.Element, new):
+        element.name, element.key = new, name_key(new)
+    said = f"{unit.name} is now {new}."
+    unit.sheet.name = new
+    return tell(play, party, Report([said]))
+
+
+@recap
+def _where_the_party_stands(play: Play) -> list[tuple[str, str]]:
+    party, lines = party_of(play), []
+    living = [hero for hero in views.heroes(play.db) if hero.status != "dead"]
+    for label, parts in (
+        ("Heroes", [_at_a_glance(hero) for hero in living]),
+        ("Counters", list(map(str, views.tallies(play.db)))),
+    ):
+        if parts:
+            lines.append((label, " · ".join(parts)))
+    if party.fight.live:
+        foes = ", ".join(unit.name for unit in party.fight.standing(hero=False))
+        against = f" against {foes}" if foes else ""
+        lines.append(("Fight", f"round {party.fight.round}{against} · {standing(party.fight)}"))
+    return lines
+
+
+def _at_a_glance(hero: views.Figure) -> str:
+    status = "" if hero.status == "up" else hero.status
+    return " ".join(filter(None, [hero.name, hero.health, status]))

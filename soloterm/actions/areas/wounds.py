@@ -1,0 +1,167 @@
+"""Damage, healing and conditions, in a fight or out of one, and what follows a death."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from soloterm.actions.areas.party import OneHero
+from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.fighting import people
+from soloterm.actions.fighting.people import all_names, hero_names, party_of
+from soloterm.actions.fighting.telling import tell
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Call, action, offering, shorthand
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.dice.notation import parse
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import aftermath, health, old_school, roster
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.stats import MAX_HP
+from soloterm.rules.names import choose, quoted
+from soloterm.rules.text import counted
+from soloterm.store.areas.journal import Part
+from soloterm.store.areas.party import Party
+
+_QUICK_CHANGE = re.compile(r"(.{1,200}?) +([-+−])([0-9]+)")
+_DURATION = re.compile(r"(.+?)\s+(off|\d{1,3})(?:\s+rounds?)?", re.IGNORECASE)
+
+
+class AmountArgs(Args):
+    name: Annotated[str, Name(choices=all_names)]
+    amount: Annotated[str, Word("N")]
+
+
+@shorthand
+def _quick_change(play: Play, line: str) -> Call | None:
+    """`g2 -3` or `Kaede +2`, as a whole line about a combatant."""
+    found = _QUICK_CHANGE.fullmatch(line)
+    if found is None or not (fight := Party.of(play.db).fight).live:
+        return None
+    name = found[1] if people.exactly(fight.combatants, found[1]) else found[1].strip('"')
+    if people.exactly(fight.combatants, name) or roster.group_of(fight, name):
+        return Call("heal" if found[2] == "+" else "damage", {"name": name, "amount": found[3]})
+    return None
+
+
+def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
+    party, report = party_of(play), Report()
+    fight, unit = party.fight, people.anyone(party, args.name)
+    if args.amount.startswith(("-", "−")):
+        raise Refusal("Give the amount without a sign: /damage takes off and /heal gives back.")
+    if args.amount.isdecimal():
+        amount = int(args.amount)
+    else:
+        roll = parse(args.amount).roll(play.dice, "damage" if hurts else "healing")
+        amount = old_school.heroic_damage(roll) if hurts and fight.heroic else max(0, roll.total)
+        report.total = roll.total
+        report.say(f"{args.amount} · {roll.working} → {amount}")
+    if amount > MAX_HP:
+        raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
+    (health.hurt if hurts else health.heal)(unit.sheet, amount, fight.system, unit.hero, report)
+    if hurts and amount and fight.active and fight.active.hero != unit.hero:
+        unit.hurt_by = fight.active.handle
+    return party, report
+
+
+def _preview_change(play: Play, args: AmountArgs, hurts: bool) -> str:
+    if args.amount.isdecimal():
+        return _change(play, args, hurts)[1].lines[-1]
+    name = people.anyone(party_of(play), args.name).name
+    return f"Roll {parse(args.amount).text} to {'damage' if hurts else 'heal'} {name}"
+
+
+@action(
+    "damage",
+    "fights",
+    example="/damage Brand 1d6",
+    rolls=True,
+    preview=lambda play, args: _preview_change(play, args, hurts=True),
+)
+def damage(play: Play, args: AmountArgs) -> Reply:
+    """Take HP or Wounds off, by a number or by dice. Short form in a fight: g2 -3"""
+    return tell(play, *_change(play, args, hurts=True))
+
+
+@action(
+    "heal",
+    "fights",
+    example="/heal Brand 2",
+    rolls=True,
+    preview=lambda play, args: _preview_change(play, args, hurts=False),
+)
+def heal(play: Play, args: AmountArgs) -> Reply:
+    """Give HP or Wounds back, by a number or by dice. Short form in a fight: g2 +2"""
+    return tell(play, *_change(play, args, hurts=False))
+
+
+class ConditionArgs(Args):
+    text: Annotated[str, Text("NAME CONDITION", all_names, limit=300)]
+    rounds: int | None = Field(None, ge=0, le=999)
+
+
+def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
+    party = party_of(play)
+    name, condition = people.lead_name(args.text, all_names(play, ""))
+    unit, rounds = people.anyone(party, name), args.rounds
+    if found := _DURATION.fullmatch(condition):
+        condition, rounds = found[1].strip('"'), int(found[2]) if found[2].isdecimal() else 0
+    if not condition:
+        raise Refusal("Name the condition, then its rounds or “off”: /condition g2 stunned 2")
+    if rounds == 0:
+        held = choose(condition, unit.sheet.conditions, lambda held: held.name, "condition")
+        unit.sheet.conditions.remove(held)
+        return party, Report([f"{unit.name} is no longer {held.name}"])
+    until = None if rounds is None else health.last_round(party.fight, unit, rounds)
+    health.afflict(unit.sheet, condition, until)
+    lasting = f" for {counted(rounds, 'round')}" if rounds else ""
+    return party, Report([f"{unit.name} is {condition}{lasting}"])
+
+
+@action(
+    "condition",
+    "fights",
+    example="/condition Brand stunned 2",
+    preview=lambda play, args: _condition(play, args)[1].lines[0],
+)
+def condition(play: Play, args: ConditionArgs) -> Reply:
+    """Put a condition on someone, for some rounds or until you end the line with “off”.
+
+    It lifts after that many of their turns. One with no rounds stays on a hero after the fight.
+    """
+    return tell(play, *_condition(play, args))
+
+
+@action("bind", "fights", example="/bind Brand")
+def bind(play: Play, args: OneHero) -> Reply:
+    """Heroic mode: bind a hero's wounds, once after a fight, for up to 2 of the HP lost in it."""
+    party, report = party_of(play), Report()
+    if party.fight.live:
+        raise Refusal("Wounds are bound after the fight. End it with /endfight.")
+    aftermath.bind(people.hero(party, args.name), report)
+    return tell(play, party, report)
+
+
+class FuneralArgs(OneHero):
+    gold: int = Field(ge=0)
+    heir: Annotated[str, Option("NAME", hero_names)]
+
+
+@action("funeral", "fights", example="/funeral Brand gold:200 heir:Wren")
+def funeral(play: Play, args: FuneralArgs) -> Reply:
+    """Bury a dead hero. The gold spent passes to one heir as XP."""
+    party, report = party_of(play), Report()
+    dead, heir = people.hero(party, args.name), people.hero(party, args.heir)
+    aftermath.funeral(dead, heir, args.gold, report)
+    party.save()
+    return Reply(play.record(Part.TURN, report.lines[0]).text, pane="combat")
+
+
+@offering(30)
+def _wounds_to_bind(play: Play) -> list[Offer]:
+    party = Party.of(play.db)
+    return [
+        Offer(f"/bind {quoted(sheet.name)}", f"regain {min(sheet.bindable, sheet.lost)} HP")
+        for sheet in party.heroes
+        if sheet.bindable and sheet.lost and sheet.status != "dead" and not party.fight.live
+    ]

@@ -1,0 +1,249 @@
+"""Yoma fights: techniques, defences, Fate and the death check."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from soloterm.actions.areas.fights import AttackArgs, aimed, preview_attack, roll_attack
+from soloterm.actions.areas.party import OneHero
+from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.fighting import people
+from soloterm.actions.fighting.people import all_names, hero_names, no_fight, party_of
+from soloterm.actions.fighting.telling import tell, tell_turn
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.checks import check
+from soloterm.rules.dice.notation import split_roll
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import fate, yoma
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.sheet import Sheet, Technique
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.names import choose
+from soloterm.store.areas import journal
+from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.areas.party import Party
+from soloterm.views.party import described
+
+By = Annotated[str, Option("NAME", all_names)]
+
+
+def _not_yoma(play: Play) -> str | None:
+    if party_of(play).fight.system == "yoma":
+        return None
+    return "That belongs to yoma fights. Between fights, switch with /set fights yoma."
+
+
+def _no_yoma_fight(play: Play) -> str | None:
+    return no_fight(play) or _not_yoma(play)
+
+
+def _no_hit_waits(play: Play) -> str | None:
+    return None if party_of(play).fight.waiting else "No hit is waiting for an answer."
+
+
+def _repertoire(unit: Combatant) -> list[Technique]:
+    return list(dict.fromkeys([*unit.sheet.techniques, *yoma.defences_of(unit)]))
+
+
+def _technique_names(play: Play, _: str) -> list[str]:
+    fight = party_of(play).fight
+    units = [*filter(None, [fight.active]), *fight.side(hero=True)]
+    return [technique.name for unit in units for technique in _repertoire(unit)]
+
+
+def _defence_names(play: Play, _: str) -> list[str]:
+    heroes = party_of(play).fight.side(hero=True)
+    return [defence.name for unit in heroes for defence in yoma.defences_of(unit)]
+
+
+def _named(typed: str, among: Iterable[Technique], what: str) -> Technique:
+    return choose(typed, among, lambda technique: technique.name, what)
+
+
+class UseArgs(Args):
+    text: Annotated[str, Text("TECHNIQUE [TARGET]", _technique_names, limit=400)]
+    by: By = ""
+
+
+def _used(fight: Fight, args: UseArgs) -> tuple[Combatant, Technique, AttackArgs]:
+    unit = people.actor(fight, args.by)
+    known = _repertoire(unit)
+    name, target = people.lead_name(args.text, (technique.name for technique in known))
+    technique = _named(name, known, f"technique of {unit.name}'s")
+    return unit, technique, AttackArgs(target=target, by=args.by)
+
+
+def _preview_use(play: Play, args: UseArgs) -> str:
+    fight = party_of(play).fight
+    unit, technique, aim = _used(fight, args)
+    if technique.kind in ("attack", "limited"):
+        return f"{technique.name}: {preview_attack(fight, aimed(fight, aim, technique), play)}"
+    return f"{unit.name} readies {described(technique)}"
+
+
+@action(
+    "use", "fights", example="/use Iai o", rolls=True, unavailable=_no_yoma_fight, preview=_preview_use
+)
+def use(play: Play, args: UseArgs) -> Reply:
+    """Use a technique: attack with it, take its stance, or reserve it if it is a defence."""
+    party, report = party_of(play), Report()
+    unit, technique, aim = _used(party.fight, args)
+    if technique.kind in ("attack", "limited"):
+        return roll_attack(play, party, aimed(party.fight, aim, technique))
+    ready = yoma.hold_stance if technique.kind == "stance" else yoma.reserve
+    ready(party.fight, unit, technique, report)
+    return tell(play, party, report)
+
+
+class DefenceArgs(Args):
+    defence: Annotated[str, Name(choices=_defence_names)] = ""
+
+
+class ReserveArgs(DefenceArgs):
+    by: By = ""
+
+
+@action("reserve", "fights", example="/reserve parry", unavailable=_no_yoma_fight)
+def reserve(play: Play, args: ReserveArgs) -> Reply:
+    """Pay for a defence now, so that it is free when a hit comes this round."""
+    party, report = party_of(play), Report()
+    unit = people.actor(party.fight, args.by)
+    known = yoma.defences_of(unit)
+    defence = _named(args.defence, known, "defence") if args.defence else known[0]
+    yoma.reserve(party.fight, unit, defence, report)
+    return tell(play, party, report)
+
+
+def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
+    party, report = party_of(play), Report()
+    known = yoma.defences_of(party.fight[yoma.waiting_blow(party.fight).target])
+    yoma.defend(party.fight, _named(args.defence, known, "defence") if args.defence else None, report)
+    return party, report
+
+
+@action(
+    "defend",
+    "fights",
+    example="/defend",
+    rolls=True,
+    unavailable=_no_hit_waits,
+    preview=lambda play, args: _defended(play, args)[1].lines[0],
+)
+def defend(play: Play, args: DefenceArgs) -> Reply:
+    """Answer the waiting hit with a defence: free if reserved, otherwise at 1.5 times its cost."""
+    return tell_turn(play, *_defended(play, args))
+
+
+@action("take", "fights", example="/take", rolls=True, unavailable=_no_hit_waits)
+def take(play: Play, _: Args) -> Reply:
+    """Accept the waiting hit."""
+    party, report = party_of(play), Report()
+    yoma.take(party.fight, report)
+    return tell_turn(play, party, report)
+
+
+class FateArgs(Args):
+    die: Annotated[Literal["1", "2", "save"], Word("1|2|save")]
+    change: Annotated[str, Word("+1|-1")] = ""
+    by: Annotated[str, Option("HERO", hero_names)] = ""
+
+
+def _preview_fate(play: Play, args: FateArgs) -> str:
+    if args.die == "save":
+        return "Turn the waiting hit into a miss, with the last of your Fate"
+    party = party_of(play)
+    if _latest_roll(play, party):
+        return "Move a die of the 2d10 just rolled"
+    report = Report()
+    fate.amend_attack(party.fight, int(args.die), _step(args), report)
+    return report.lines[1]
+
+
+def _step(args: FateArgs) -> int:
+    if args.change not in ("+1", "1", "-1"):
+        raise Refusal("Fate moves a die by 1. Say which die, then +1 or -1: /fate 1 +1")
+    return int(args.change)
+
+
+def _latest_roll(play: Play, party: Party) -> Entry | None:
+    """The journal's last roll or answer, unless the fight has moved on since."""
+    entry = journal.last_answer(play.db, within=50)
+    return entry if entry and not (party.fight.live and entry.id <= party.tracker.last_answer) else None
+
+
+@action(
+    "fate", "fights", example="/fate 1 +1", rolls=True, unavailable=_not_yoma, preview=_preview_fate
+)
+def fate_(play: Play, args: FateArgs) -> Reply:
+    """Call on Fate: move die 1 or 2 of a hero's 2d10 by one, or “save” against a felling blow.
+
+    It amends the attack, check or death check just rolled, and never the oracle.
+    """
+    party, report = party_of(play), Report()
+    if args.die == "save":
+        fate.save(party.fight, report)
+        return tell_turn(play, party, report)
+    if entry := _latest_roll(play, party):
+        return _amend_entry(play, party, entry, args)
+    fate.amend_attack(party.fight, int(args.die), _step(args), report)
+    return tell(play, party, report)
+
+
+def _amend_entry(play: Play, party: Party, entry: Entry, args: FateArgs) -> Reply:
+    """Read a check in the journal again on its new faces, as an entry of its own."""
+    dice = [face.die for face in entry.faces]
+    if entry.kind not in ("roll", "death-check") or dice != ["d10", "d10"]:
+        raise Refusal("Fate moves a die once, right after a hero's own 2d10, never the oracle's.")
+    at_stake = next((s for s in party.heroes if entry.text == _death_check_of(s)), None)
+    sheet, report = at_stake or people.hero(party, args.by), Report()
+    first, second = (int(face.value) for face in entry.faces)
+    faces = fate.intervene(sheet, (first, second), int(args.die), _step(args), report)
+    if entry.kind == "death-check":
+        rolled = fate.death_check(sheet, faces)
+    else:
+        line = split_roll(entry.working.partition(" · ")[0], insist=True)
+        assert line is not None
+        rolled = check(line, Dice(typed=map(str, faces)), doubles=True)
+    party.save()
+    return play.record(
+        Part.TURN,
+        report.lines[0],
+        kind="fate",
+        working=rolled.working,
+        answer=rolled.answer,
+        outcomes=rolled.outcomes,
+        total=rolled.total,
+    )
+
+
+def _death_check_of(sheet: Sheet) -> str:
+    return f"{sheet.name}'s death check"
+
+
+@action("deathcheck", "fights", example="/deathcheck Brand", rolls=True)
+def deathcheck(play: Play, args: OneHero) -> Reply:
+    """Roll for a fallen hero's life, when you have put it at stake.
+
+    2d10 and the higher of Physique and Fate: on 11 or more they live, with 1 Wound.
+    """
+    party = party_of(play)
+    sheet = people.hero(party, args.name)
+    if sheet.status == "dead":
+        raise Refusal(f"{sheet.name} is already dead.")
+    asked = _death_check_of(sheet)
+    rolled = fate.death_check(sheet, (play.dice.roll(10, asked), play.dice.roll(10, asked)))
+    tell(play, party, Report([f"{asked} · {rolled.working} → {rolled.answer}"]))
+    reply = play.record(
+        Part.TURN,
+        asked,
+        kind="death-check",
+        working=rolled.working,
+        answer=rolled.answer,
+        outcomes=rolled.outcomes,
+        total=rolled.total,
+    )
+    if rolled.total == fate.SURVIVAL - 1 and sheet.fate_left:
+        reply.offers = [Offer("/fate 1 +1", "one short: Fate can still save them")]
+    return reply

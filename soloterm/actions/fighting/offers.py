@@ -1,0 +1,85 @@
+"""The lines that make sense next in a fight, best first."""
+
+from collections.abc import Iterator
+
+from soloterm.actions.fighting.people import target_of
+from soloterm.actions.reply import Offer
+from soloterm.rules.fights import attacks, yoma
+from soloterm.rules.fights.sheet import BASIC_ATTACK
+from soloterm.rules.fights.state import Blow, Combatant, Fight
+from soloterm.rules.names import quoted
+from soloterm.rules.text import counted, percent
+
+
+def next_lines(fight: Fight) -> Iterator[Offer]:
+    if fight.waiting:
+        yield from _answers(fight, fight.waiting)
+    elif fight.live and fight.decided:
+        yield Offer("/endfight", "end the fight")
+    elif fight.live:
+        for unit in map(fight.__getitem__, fight.acting):
+            if unit.up:
+                yield from _hero_moves(fight, unit) if unit.hero else _foe_moves(fight, unit)
+        yield Offer("/done", "next turn")
+    elif fight.combatants:
+        yield Offer("/fight", "start the fight")
+        if fight.system != "free":
+            yield Offer("/forecast", "see the odds first")
+
+
+def _answers(fight: Fight, blow: Blow) -> Iterator[Offer]:
+    unit = fight[blow.target]
+    for defence in yoma.answers(fight, blow):
+        if yoma.turns(blow, defence):
+            price = yoma.price(unit, defence)
+            cost = f"for {price} Energy" if price else "free"
+            yield Offer(f"/defend {defence.name}", f"turns the hit, {cost}")
+    if yoma.can_save(fight, blow):
+        yield Offer("/fate save", "a miss, for the last of your Fate")
+    yield Offer("/take", f"take {counted(yoma.wounds_of(fight, blow), 'Wound')}")
+
+
+def _attack(fight: Fight, unit: Combatant, target: Combatant) -> Offer:
+    chance = attacks.chance(fight, attacks.Attack(unit, target))
+    by = f" by:{unit.handle}" if len(fight.acting) > 1 else ""
+    odds = "" if chance is None else f", {percent(chance)}"
+    return Offer(f"/attack {target.handle}{by}", f"{unit.name} attacks {target.name}{odds}")
+
+
+def _can_attack(fight: Fight, unit: Combatant) -> bool:
+    if fight.system == "yoma":
+        return yoma.budget(fight, unit) >= BASIC_ATTACK.cost
+    has_figures = not {"attack", "bonus", "hd", "damage"}.isdisjoint(unit.sheet.stats)
+    return not unit.attacked and (fight.system == "old-school" or has_figures)
+
+
+def _hero_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
+    target = target_of(fight, unit)
+    if target and _can_attack(fight, unit):
+        yield _attack(fight, unit, target)
+    if fight.system != "yoma":
+        return
+    for technique in dict.fromkeys([*unit.sheet.techniques, *yoma.defences_of(unit)]):
+        if technique.cost > yoma.budget(fight, unit) or not yoma.has_use(unit, technique):
+            continue
+        cost = f"{technique.cost} Energy"
+        if technique.kind != "defence" and technique.name != unit.stance:
+            yield Offer(f"/use {quoted(technique.name)}", cost)
+        elif technique.kind == "defence" and not (unit.fumbled or technique.name in unit.reserved):
+            yield Offer(f"/reserve {technique.name}", cost)
+
+
+def _foe_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
+    intent = unit.intent
+    if intent is None:
+        return
+    target = target_of(fight, unit)
+    if intent.target and target and _can_attack(fight, unit):
+        yield _attack(fight, unit, target)
+    elif intent.move in ("flee", "lose-interest", "grab"):
+        yield Offer(f"/flee {unit.handle}", f"{unit.name} gets away")
+    elif intent.move == "surrender":
+        yield Offer(f"/surrender {unit.handle}", f"{unit.name} gives up")
+    elif intent.move == "call-help":
+        yield Offer("Does help come?", "ask the oracle")
+        yield Offer("1d4 rounds until help comes", "if it does")

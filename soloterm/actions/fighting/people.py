@@ -1,0 +1,120 @@
+"""Finding the hero or combatant that a player means."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from soloterm.actions.arguments import unquoted, words_of
+from soloterm.actions.play import Play
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import roster
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import Combatant, Fight, System
+from soloterm.rules.names import choose, name_key
+from soloterm.rules.text import unmarked
+from soloterm.store.areas import memos
+from soloterm.store.areas.party import Party
+
+
+def party_of(play: Play) -> Party:
+    """The party, with the settings laid on its fight. A live fight keeps the rules it began with."""
+    party = Party.of(play.db)
+    fight = party.fight
+    if not fight.live:
+        fight.system = cast(System, play.setting("fights"))
+        fight.heroic = fight.system == "old-school" and play.setting("heroic") == "on"
+    fight.shared_turns = play.setting("shared-turns") == "on"
+    if fight.system == "yoma":
+        fight.tactics = memos.recall(play.db, "tactics") or "script"
+    else:
+        fight.tactics = "one-page" if play.setting("tactics") == "one-page" else "style"
+    return party
+
+
+def no_fight(play: Play) -> str | None:
+    if Party.of(play.db).fight.live:
+        return None
+    return "There is no fight. Name the foes with /foe, and start one with /fight."
+
+
+def everyone(party: Party) -> list[Combatant]:
+    """The combatants, and then the heroes who are not among them."""
+    fighting = {unit.name for unit in party.fight.side(hero=True)}
+    outside = [Combatant(sheet, "", hero=True) for sheet in party.heroes]
+    return [*party.fight.combatants, *(unit for unit in outside if unit.name not in fighting)]
+
+
+def exactly(units: Iterable[Combatant], typed: str) -> Combatant | None:
+    """The one with this whole name, or else this handle."""
+    key, units = name_key(typed), list(units)
+    found = [unit for unit in units if name_key(unit.name) == key]
+    return next(iter(found or [unit for unit in units if unit.handle == key]), None)
+
+
+def combatant(fight: Fight, typed: str, among: list[Combatant] | None = None) -> Combatant:
+    """By name, handle or prefix. A group's name will do once only one of them is up."""
+    typed, units = unmarked(typed), fight.combatants if among is None else among
+    if found := exactly(units, typed):
+        return found
+    standing = [unit for unit in roster.group_of(fight, typed) if unit.up and unit in units]
+    if len(standing) == 1:
+        return standing[0]
+    return choose(typed, units, lambda unit: unit.name, "combatant" if fight.live else "hero or foe")
+
+
+def anyone(party: Party, typed: str) -> Combatant:
+    """A combatant, or a hero outside the fight."""
+    return combatant(party.fight, typed, everyone(party))
+
+
+def hero(party: Party, typed: str = "") -> Sheet:
+    """The hero named, or else the one whose turn it is, or else the first who lives."""
+    if typed:
+        found = exactly(party.fight.side(hero=True), typed)
+        return found.sheet if found else choose(unmarked(typed), party.heroes, name_of, "hero")
+    active = party.fight.active
+    if active and active.hero:
+        return active.sheet
+    if not party.heroes:
+        raise Refusal("There is no hero yet. Make one with /hero NAME.")
+    return next((sheet for sheet in party.heroes if sheet.status != "dead"), party.heroes[0])
+
+
+def actor(fight: Fight, by: str) -> Combatant:
+    """The one named with by:, or else the one whose turn it is."""
+    if by:
+        return combatant(fight, by)
+    acting = [fight[handle] for handle in fight.acting]
+    if not acting:
+        raise Refusal("It is nobody's turn. Name someone with by:NAME, or move on with /done.")
+    return next((unit for unit in acting if unit.up and not unit.attacked), acting[0])
+
+
+def target_of(fight: Fight, unit: Combatant) -> Combatant | None:
+    """Whom a unit would attack unasked: its move's target, its last opponent, or the first enemy."""
+    handles = (unit.intent.target if unit.intent else "", unit.opponent)
+    likely = [*filter(None, map(fight.find, handles)), *fight.standing(not unit.hero)]
+    return next((other for other in likely if other.up), None)
+
+
+def lead_name(text: str, names: Iterable[str]) -> tuple[str, str]:
+    """Split off the longest run of opening words that is a known name, or else the first word."""
+    known, words = set(map(name_key, names)), words_of(text)
+    ends = [word.end() for word in words[:12]]
+    end = next((end for end in reversed(ends) if name_key(text[:end]) in known), ends[0])
+    return unquoted(text[:end].strip()), unquoted(text[end:].strip())
+
+
+def name_of(sheet: Sheet) -> str:
+    return sheet.name
+
+
+def hero_names(play: Play, _: str) -> list[str]:
+    return [sheet.name for sheet in Party.of(play.db).heroes]
+
+
+def foe_names(play: Play, _: str) -> list[str]:
+    return [unit.name for unit in Party.of(play.db).fight.side(hero=False)]
+
+
+def all_names(play: Play, _: str) -> list[str]:
+    return [unit.name for unit in everyone(Party.of(play.db))]

@@ -1,0 +1,136 @@
+"""The heroes and the fight they are in, the player's own foes, counters and macros."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+from sqlmodel import Field, Session, SQLModel, col, select
+
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import Fight
+from soloterm.rules.names import name_key
+
+T = TypeVar("T")
+
+
+class Hero(SQLModel, table=True):
+    """`sheet` is a `Sheet` as JSON."""
+
+    id: int = Field(default=None, primary_key=True)
+    sheet: str
+
+
+class Tracker(SQLModel, table=True):
+    """The one `Fight`, as JSON. `last_answer` is the journal's latest roll as of its last line."""
+
+    id: int = Field(default=None, primary_key=True)
+    fight: str = ""
+    last_answer: int = 0
+
+
+class FightLine(SQLModel, table=True):
+    """A line of the live fight's log. The journal takes them all when the fight ends."""
+
+    id: int = Field(default=None, primary_key=True)
+    text: str
+
+
+class Named(SQLModel):
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    key: str = Field(unique=True)
+
+
+class SavedFoe(Named, table=True):
+    sheet: str = ""
+
+
+class Counter(Named, table=True):
+    """A number to keep track of. With a `size` it is a clock."""
+
+    value: int = 0
+    size: int | None = None
+
+
+class Macro(Named, table=True):
+    line: str = ""
+
+
+N = TypeVar("N", bound=Named)
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def to_json(state: Sheet | Fight) -> str:
+    return _adapter(type(state)).dump_json(state).decode()
+
+
+def from_json(kind: type[T], text: str) -> T:
+    state: T = _adapter(kind).validate_json(text)
+    return state
+
+
+def named(db: Session, kind: type[N], name: str) -> N | None:
+    return db.exec(select(kind).where(kind.key == name_key(name))).first()
+
+
+def named_or_new(db: Session, kind: type[N], name: str) -> N:
+    row = named(db, kind, name) or kind(name=name, key=name_key(name))
+    db.add(row)
+    return row
+
+
+def every(db: Session, kind: type[N]) -> Sequence[N]:
+    return db.exec(select(kind).order_by(col(kind.id))).all()
+
+
+def log(db: Session, last: int | None = None) -> list[FightLine]:
+    """The fight's log in order: all of it, or its last lines."""
+    return list(db.exec(select(FightLine).order_by(col(FightLine.id).desc()).limit(last)))[::-1]
+
+
+class Party:
+    """The heroes and the fight, to change freely and then `save`.
+
+    A hero's combatant shares the hero's sheet. With no fight, `fight` is empty and in round 0.
+    """
+
+    def __init__(self, db: Session) -> None:
+        self._db = db
+        rows = db.exec(select(Hero).order_by(col(Hero.id)))
+        self._rows = [(row, from_json(Sheet, row.sheet)) for row in rows]
+        self.heroes = [sheet for _, sheet in self._rows]
+        self.tracker = db.exec(select(Tracker)).first() or Tracker()
+        self.fight = from_json(Fight, self.tracker.fight) if self.tracker.fight else Fight()
+        sheets = {sheet.name: sheet for sheet in self.heroes}
+        for unit in self.fight.side(hero=True):
+            unit.sheet = sheets[unit.name]
+
+    @classmethod
+    def of(cls, db: Session) -> "Party":
+        """The party, read once in a transaction."""
+        if "party" not in db.info:
+            db.info["party"] = cls(db)
+        party: Party = db.info["party"]
+        return party
+
+    def save(self) -> None:
+        db = self._db
+        rows = {id(sheet): row for row, sheet in self._rows}
+        for sheet in self.heroes:
+            row = rows.pop(id(sheet), None) or Hero(sheet="")
+            row.sheet = to_json(sheet)
+            db.add(row)
+        for row in rows.values():
+            db.delete(row)
+        if self.fight.live or self.fight.combatants:
+            self.tracker.fight = to_json(self.fight)
+            db.add(self.tracker)
+        elif self.tracker.fight:
+            db.delete(self.tracker)
+        db.flush()
+        del db.info["party"]
