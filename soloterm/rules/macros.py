@@ -12,7 +12,8 @@ from soloterm.rules.errors import Refusal
 _BLANK = re.compile(r"\{([^{}]+)\}")
 _DIE = r"\d*d[\d%][^\s,]*"
 _CONTEST = re.compile(
-    rf"(?P<action>.{{1,200}}?)(?: cap (?P<cap>\d{{1,6}}))? vs (?P<challenges>{_DIE}(?:, ?{_DIE}){{0,9}})"
+    rf"(?P<action>.{{1,200}}?)(?: cap (?P<cap>\d{{1,6}}))?"
+    rf" vs (?P<challenges>{_DIE}(?:, ?{_DIE}){{0,9}})"
     r"(?: (?P<label>.+))?",
     re.IGNORECASE,
 )

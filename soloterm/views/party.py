@@ -6,7 +6,7 @@ from soloterm.rules.fights import health, yoma
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.text import counted
-from soloterm.store.areas import party, memos
+from soloterm.store.areas import memos, party
 from soloterm.store.areas.party import Counter, Party
 from soloterm.store.campaign import Db
 

@@ -111,7 +111,9 @@ def forecast(play: Play, _: Args) -> Reply:
         for cost in seen.costs
     ]
     if seen.undecided:
-        lines.append(f"{percent(seen.undecided)} were undecided after {forecasts.MAX_ROUNDS} rounds")
+        lines.append(
+            f"{percent(seen.undecided)} were undecided after {forecasts.MAX_ROUNDS} rounds"
+        )
     assumed = f"Played {counted(seen.runs, 'time')}. {seen.assumed}"
     page = Page("Forecast", "\n".join([f"# {headline}", *lines, "", "# Assumed", assumed]))
     return Reply("\n".join([headline, *lines, assumed]), show=page)

@@ -38,7 +38,9 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
 def _preview_fight(play: Play, _: Args) -> str:
     party, report = party_of(play), Report()
     turns.begin(party.fight, party.heroes, play.dice, report)
-    sides = (", ".join(u.name for u in party.fight.side(hero)) or "nobody" for hero in (True, False))
+    sides = (
+        ", ".join(u.name for u in party.fight.side(hero)) or "nobody" for hero in (True, False)
+    )
     return f"Start a fight by {party.fight.system} rules: {' against '.join(sides)}"
 
 
@@ -70,8 +72,8 @@ def done(play: Play, _: Args) -> Reply:
 class AttackArgs(Args):
     target: Annotated[str, Name(choices=all_names)] = ""
     by: Annotated[str, Option("NAME", all_names)] = ""
-    bonus: int | None = Field(None, ge=-99, le=99)
-    cost: int | None = Field(None, ge=1, le=BREATH)
+    bonus: int | None = Field(default=None, ge=-99, le=99)
+    cost: int | None = Field(default=None, ge=1, le=BREATH)
     damage: Annotated[str | None, Option("DICE")] = None
 
 

@@ -141,7 +141,9 @@ def bestiary_(play: Play, _: Args) -> Reply:
     system = party_of(play).fight.system
     saved = stored.every(play.db, SavedFoe)
     items = [_entry(stored.from_json(Sheet, foe.sheet), "yours") for foe in saved]
-    for beast in sorted(bestiary().values(), key=lambda b: (b.family == "yoma") != (system == "yoma")):
+    for beast in sorted(
+        bestiary().values(), key=lambda b: (b.family == "yoma") != (system == "yoma")
+    ):
         kind = f"yoma {beast.stats['rank']}" if beast.family == "yoma" else f"{beast.hd} HD"
         items.append(_entry(beast.sheet(system), f"{kind} · {beast.stats['style']}", beast.about))
     return shown(Listing("Bestiary", items, "add"))
@@ -181,7 +183,9 @@ def tactic(play: Play, args: TacticArgs) -> Reply:
     fight, unit = party.fight, _deciding(party.fight, args.name)
     if not unit.up:
         raise Refusal(f"{unit.name} is out of the fight ({unit.sheet.status}).")
-    using = args.using or ("style" if args.style or (args.state and unit.sheet.text("style")) else "")
+    using = args.using or (
+        "style" if args.style or (args.state and unit.sheet.text("style")) else ""
+    )
     if (using or (fight.tactics if fight.live else "")) == "script":
         return _scripted(play, fight, unit)
     foes.decide(fight, unit, play.dice, play.tables, report, using, args.state, args.style)

@@ -84,7 +84,12 @@ def _preview_use(play: Play, args: UseArgs) -> str:
 
 
 @action(
-    "use", "fights", example="/use Iai o", rolls=True, unavailable=_no_yoma_fight, preview=_preview_use
+    "use",
+    "fights",
+    example="/use Iai o",
+    rolls=True,
+    unavailable=_no_yoma_fight,
+    preview=_preview_use,
 )
 def use(play: Play, args: UseArgs) -> Reply:
     """Use a technique: attack with it, take its stance, or reserve it if it is a defence."""
@@ -119,7 +124,9 @@ def reserve(play: Play, args: ReserveArgs) -> Reply:
 def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
     party, report = party_of(play), Report()
     known = yoma.defences_of(party.fight[yoma.waiting_blow(party.fight).target])
-    yoma.defend(party.fight, _named(args.defence, known, "defence") if args.defence else None, report)
+    yoma.defend(
+        party.fight, _named(args.defence, known, "defence") if args.defence else None, report
+    )
     return party, report
 
 
@@ -170,7 +177,11 @@ def _step(args: FateArgs) -> int:
 def _latest_roll(play: Play, party: Party) -> Entry | None:
     """The journal's last roll or answer, unless the fight has moved on since."""
     entry = journal.last_answer(play.db, within=50)
-    return entry if entry and not (party.fight.live and entry.id <= party.tracker.last_answer) else None
+    return (
+        entry
+        if entry and not (party.fight.live and entry.id <= party.tracker.last_answer)
+        else None
+    )
 
 
 @action(

@@ -16,7 +16,7 @@ from soloterm.store.areas.party import Party
 
 
 def party_of(play: Play) -> Party:
-    """The party, with the settings laid on its fight. A live fight keeps the rules it began with."""
+    """The party, with the settings laid on its fight. A live fight keeps its first rules."""
     party = Party.of(play.db)
     fight = party.fight
     if not fight.live:
@@ -58,7 +58,9 @@ def combatant(fight: Fight, typed: str, among: list[Combatant] | None = None) ->
     standing = [unit for unit in roster.group_of(fight, typed) if unit.up and unit in units]
     if len(standing) == 1:
         return standing[0]
-    return choose(typed, units, lambda unit: unit.name, "combatant" if fight.live else "hero or foe")
+    return choose(
+        typed, units, lambda unit: unit.name, "combatant" if fight.live else "hero or foe"
+    )
 
 
 def anyone(party: Party, typed: str) -> Combatant:
@@ -90,7 +92,7 @@ def actor(fight: Fight, by: str) -> Combatant:
 
 
 def target_of(fight: Fight, unit: Combatant) -> Combatant | None:
-    """Whom a unit would attack unasked: its move's target, its last opponent, or the first enemy."""
+    """Whom a unit would attack: its move's target, its last opponent, or the first enemy."""
     handles = (unit.intent.target if unit.intent else "", unit.opponent)
     likely = [*filter(None, map(fight.find, handles)), *fight.standing(not unit.hero)]
     return next((other for other in likely if other.up), None)

@@ -70,4 +70,6 @@ def standing(fight: Fight) -> str:
         return f"{', '.join(fight[handle].name for handle in fight.acting)} to act"
     if not active.hero and fight.tactics == "script":
         return f"{active.name}'s breath is spent, with {active.energy} Energy left"
-    return f"{active.name}'s breath: {yoma.budget(fight, active)} of {active.energy} Energy to spend"
+    return (
+        f"{active.name}'s breath: {yoma.budget(fight, active)} of {active.energy} Energy to spend"
+    )

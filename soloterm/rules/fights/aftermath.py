@@ -3,9 +3,9 @@
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Report
-from soloterm.rules.text import counted
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.text import counted
 
 BINDABLE = 2
 DEFEATS = ("captured", "driven-off", "escaped-at-a-cost")

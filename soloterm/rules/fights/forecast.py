@@ -61,7 +61,12 @@ def check(fight: Fight, heroes: list[Sheet]) -> None:
             raise Refusal(f"{sheet.name} has no HP to lose. Give some with /hero and hp:N.")
 
 
-def forecast(fight: Fight, heroes: list[Sheet], rng: random.Random, progress: Callable[[int], None] = lambda done: None) -> Forecast:
+def forecast(
+    fight: Fight,
+    heroes: list[Sheet],
+    rng: random.Random,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Forecast:
     """Play copies of the fight from where it stands. `heroes` join one that has yet to begin."""
     check(fight, heroes)
     start = pickle.dumps((fight, heroes))

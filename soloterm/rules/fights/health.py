@@ -2,9 +2,9 @@
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
-from soloterm.rules.text import counted
 from soloterm.rules.fights.sheet import Condition, Sheet, Status
 from soloterm.rules.fights.state import Combatant, Fight, System
+from soloterm.rules.text import counted
 
 MAX_CONDITIONS = 12
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 from sqlmodel import Field, Session, SQLModel, col, select
@@ -61,16 +61,17 @@ N = TypeVar("N", bound=Named)
 
 
 @cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
+def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
 def to_json(state: Sheet | Fight) -> str:
-    return _adapter(type(state)).dump_json(state).decode()
+    kind: type = type(state)
+    return _adapter(kind).dump_json(state).decode()
 
 
 def from_json(kind: type[T], text: str) -> T:
-    state: T = _adapter(kind).validate_json(text)
+    state: T = _adapter(cast(type, kind)).validate_json(text)
     return state
 
 
