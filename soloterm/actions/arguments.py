@@ -79,7 +79,11 @@ class Parameter:
     def usage(self) -> str:
         if self.positional:
             return self.label if self.required else f"[{self.label}]"
-        return f"{self.key}:{self.arg.label or '|'.join(self.values) or 'N'}"
+        return f"{self.key}:{self.takes}"
+
+    @property
+    def takes(self) -> str:
+        return self.arg.label or "|".join(self.values) or "N"
 
 
 def _literals(annotation: Any) -> tuple[str, ...]:

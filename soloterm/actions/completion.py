@@ -48,6 +48,11 @@ def _matching(typed: str, candidates: Iterable[str]) -> list[str]:
     return first + [c for known, c in keyed if f" {key}" in known and not known.startswith(key)]
 
 
+def _last_part(value: str, typed: str) -> str:
+    """A path without the folders that are already typed."""
+    return value[max(typed.rfind("/"), typed.rfind("\\")) + 1 :]
+
+
 def _values(play: Play, parameter: Parameter, typed: str) -> list[str]:
     choices = parameter.arg.choices
     return _matching(typed, choices(play, typed) if choices else parameter.values)
@@ -83,7 +88,7 @@ def _arguments(play: Play, action: Action, line: str, rest: str) -> list[Complet
             end = "" if value.endswith(("/", "\\")) else " "
             done = line[: len(line) - len(typed)] + (value if plain else quoted(value)) + end
             if done != line:
-                found.append(Completion(done, value))
+                found.append(Completion(done, _last_part(value, typed.lstrip('"'))))
     if not found:
         unused = (f"{key}:" for key in options if f"{key}:" not in head)
         found = [Completion(head + key, key) for key in _matching(last, unused)]

@@ -107,7 +107,11 @@ class Registry:
         raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
 
     def in_order(self) -> list[Action]:
-        return sorted(self.actions.values(), key=lambda action: AREAS.index(action.area))
+        """By area, and within it those of the area's own file first."""
+        return sorted(
+            self.actions.values(),
+            key=lambda a: (AREAS.index(a.area), not a.run.__module__.endswith(f".{a.area}")),
+        )
 
 
 _REGISTRY = Registry()

@@ -46,15 +46,15 @@ def _preset(summary: str, *values: str) -> Preset:
 
 PRESETS = {
     "one-page": _preset(
-        "Any game, any genre. Yes/no with “and” and “but”, cards, free-form fights.",
+        "Any game. Yes/no with “and” and “but”, cards, free-form fights.",
         *("one-page", "cards", "one-page", "on", "free", "style", "areas"),
     ),
     "solus": _preset(
-        "Old-school fantasy. A d6 oracle, d20 fights, dungeons drawn to scale.",
+        "Old-school fantasy. A d6 oracle, d20 fights, dungeons to scale.",
         *("ladder", "prompts", "ladder", "off", "old-school", "style", "rooms"),
     ),
     "yoma": _preset(
-        "Spirit hunts in old Japan. A 2d10 oracle with twists, fights paid in Energy.",
+        "Spirit hunts in old Japan. A 2d10 oracle, fights paid in Energy.",
         *("twist", "prompts", "one-page", "off", "yoma", "script", "areas"),
     ),
 }

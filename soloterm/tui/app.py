@@ -39,7 +39,7 @@ class Soloterm(App[None], inherit_bindings=False):
     TITLE = "soloterm"
 
     def __init__(self, game: Game, first: str = "") -> None:
-        super().__init__()
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self.game, self._first = game, first
         self.status = Status()
         self.errors: list[Exception] = []
@@ -68,7 +68,7 @@ class Soloterm(App[None], inherit_bindings=False):
         return {"rule": "gray", "quiet": "gray"}
 
     def dress(self, name: str) -> None:
-        name = theme.PLAIN if os.environ.get("NO_COLOR") else name
+        name = theme.PLAIN if self.no_color else name
         self.styler = Console(theme=theme.roles(name))
         self.register_theme(theme.chrome(name))
         self.theme = name

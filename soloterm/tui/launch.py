@@ -19,6 +19,8 @@ _GRACE = 2.0
 
 def launch(game: Game, first: str = "") -> int:
     """Play until the player leaves, and return the exit status."""
+    if os.environ.get("NO_COLOR") == "":  # empty means unset, though not to Textual
+        del os.environ["NO_COLOR"]
     app = Soloterm(game, first)
     try:
         asyncio.run(_run(app))

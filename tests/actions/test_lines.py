@@ -95,7 +95,7 @@ def test_links(text, names):
         ("What??+", "has no odds"),
         ("?? [ZZ]", "not a card"),
         ("1d0", "side"),
-        ("1d1!", "1d1!"),
+        ("1d1!", "explodes on every face"),
         ("1000000d1000000", "dice"),
         ("(" * 3000 + "d6" + ")" * 3000, "limit|most"),
         ("x" * (MAX_TEXT + 1), "limit"),

@@ -72,7 +72,13 @@ def set_(play: Play, args: SetArgs) -> Reply:
 def explained(command: Action) -> str:
     """A command's help, in the form of `Page.text`."""
     paragraphs = [" ".join(part.replace("`", "").split()) for part in command.help.split("\n\n")]
-    return "\n\n".join([f"# {command.usage}", *paragraphs, f"For example:  {command.example}"])
+    declared = parameters(command.args)
+    heading = " ".join([f"# /{command.name}", *(p.usage for p in declared if p.positional)])
+    options = "\n".join(
+        f"{p.key}:  {p.takes.replace('|', ', ')}" for p in declared if not p.positional
+    )
+    parts = [heading, *paragraphs, f"For example:\n| {command.example}"]
+    return "\n\n".join([*parts, f"# Options\n{options}"] if options else parts)
 
 
 def _command_item(play: Play, command: Action) -> Item:
@@ -95,6 +101,11 @@ def commands(play: Play, _: Args) -> Reply:
     )
 
 
+def _reading_order(name: str) -> int:
+    first = ("playing", "keys", "loop", "oracles", "questions", "dice", "meetings")
+    return first.index(name) if name in first else len(first)
+
+
 class HelpArgs(Args):
     topic: Annotated[str, Name(choices=lambda *_: [*registry().topics, *registry().actions])] = ""
 
@@ -111,9 +122,7 @@ def help_(play: Play, args: HelpArgs) -> Reply:
                 page.write(play),
                 f"/help {name}",
             )
-            for name, page in sorted(
-                topics.items(), key=lambda pair: pair[0] not in ("playing", "keys")
-            )
+            for name, page in sorted(topics.items(), key=lambda pair: _reading_order(pair[0]))
         ]
         items += [_command_item(play, command) for command in registry().in_order()]
         return shown(Listing("Help", items, "open"))

@@ -118,6 +118,8 @@ def encounter(play: Play, args: EncounterArgs) -> Reply:
         drawn = draw(play.tables, table, play.dice)
         answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
         reply = play.consult("encounter", "Encounter", "", answer)
+        if drawn.id == "none":
+            return reply
         creature = ""
     reply.offers = [
         Offer(f"/foe {creature}", f"face the {creature}" if creature else "name a foe"),

@@ -208,7 +208,7 @@ def opening(play: Play, args: OpeningArgs) -> Reply:
     chosen = choose(args.id, openings().values(), lambda known: known.id, "opening")
     opened = _open_scene(play, chosen.title)
     play.record(Part.GOAL, chosen.goal)
-    play.record(Part.TURN, chosen.premise)
+    play.record(Part.TURN, chosen.premise, kind="premise")
     memos.remember(play.db, "opening", {"id": chosen.id, "scene": opened.number})
     return Reply("\n".join([opened.heading, chosen.premise, f"Goal: {chosen.goal}"]))
 

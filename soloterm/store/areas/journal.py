@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Any
 
-from sqlalchemy import Index, event
+from sqlalchemy import Index, event, text
 from sqlmodel import Field, Session, SQLModel, col, func, select
 
 from soloterm.rules.dice.source import Face
@@ -166,18 +166,17 @@ def last_answer(db: Session, within: int | None = None) -> Entry | None:
     return db.exec(query.order_by(col(Entry.id).desc()).limit(1)).first()
 
 
+_FIELDS_USED = text(
+    "SELECT column1 FROM (VALUES (1), (2), (3), (4), (5)) WHERE EXISTS"
+    " (SELECT 1 FROM entry WHERE scene = :scene AND field = column1 AND kind != 'premise')"
+)
+
+
 def fields_used(db: Session, scene: int) -> set[Part]:
-    """The fields of a scene that hold anything."""
-    checks = [
-        select(Entry.id).where(Entry.scene == scene, Entry.field == part).exists() for part in Part
-    ]
-    used = db.connection().execute(select(*checks)).one()
-    return {part for part, found in zip(Part, used, strict=True) if found}
-
-
-def has_kind(db: Session, kinds: Sequence[str], scene: int) -> bool:
-    query = select(Entry.id).where(col(Entry.kind).in_(kinds), Entry.scene == scene)
-    return db.exec(query.limit(1)).first() is not None
+    """The fields of a scene that hold anything but a ready opening's premise."""
+    return {
+        Part(field) for field in db.connection().execute(_FIELDS_USED, {"scene": scene}).scalars()
+    }
 
 
 def entries_of(db: Session, scene: int) -> Sequence[Entry]:

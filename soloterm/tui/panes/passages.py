@@ -59,7 +59,12 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     if can_fold(passage) and not unfolded:
         folded = counted(passage.detail.count("\n") + 1, "line")
         return [*filter(None, paragraphs), line((f"▸ {folded} folded", "quiet"))]
-    return [*filter(None, [*paragraphs, line((passage.detail, "quiet"))])]
+    return [
+        *filter(
+            None,
+            [*paragraphs, line((passage.detail, "soft" if passage.kind == "room" else "quiet"))],
+        )
+    ]
 
 
 @lru_cache(maxsize=256)
