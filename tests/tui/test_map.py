@@ -16,7 +16,7 @@ def here(game):
 async def test_arrows_and_numbers_walk_and_undo_rubs_out_a_room(game, size):
     async with on_screen(game, size) as player:
         await player.play("/dungeon Barrow [/] [3,3,3,3]", "/roomname Porch")
-        assert all(text in player.text for text in ("Barrow [/]", "│  Porch", "? unexplored", "@"))
+        assert all(text in player.text for text in ("Barrow [/]", "  Porch  ", "? unexplored", "@"))
         arrow = {"north": "up", "east": "right", "west": "left"}[here(game).exits[0].direction]
         await player.press("f5", arrow)
         assert here(game).number == 2
@@ -54,7 +54,7 @@ async def test_a_known_room_is_one_step_away_by_list_or_by_mouse(game):
         assert here(game).number == 1
         await player.press("f6")
         [(x, y)] = [
-            (row.index("│  Attic") + 4, y) if "│  Attic" in row else (row.index("┤  Attic") + 4, y)
+            (row.index("  Attic") + 3, y)
             for y, row in enumerate(player.text.split("\n"))
             if "  Attic" in row
         ]

@@ -16,6 +16,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, percent, shorten, unmarked
 from soloterm.store.areas import dungeons, lists
 from soloterm.store.areas.journal import Part
+from soloterm.store.areas.party import Party
 
 
 class RoomArgs(Args):
@@ -42,12 +43,16 @@ class TrapArgs(Args):
 
 def _party(play: Play) -> dict[str, int]:
     """Who may notice a trap, and at what modifier."""
-    return {"the party": 0}
+    up = [hero for hero in Party.of(play.db).heroes if hero.status == "up"]
+    return {hero.name: hero.number("notice") for hero in up} or {"the party": 0}
 
 
 def _trap_odds(play: Play, args: TrapArgs) -> str:
     if args.contact:
         return f"Touch the trap · {traps.TRIGGERS_ON}-in-6 to set it off"
+    here = delving.room_meant(delving.current(play), "").traps
+    if here and all(each.known for each in here):
+        return "The trap here is known, so nothing is rolled · contact:yes to touch it"
     chance = percent(traps.chance_noticed(_party(play).values()))
     return f"Trap · {chance} that someone notices · if not, {traps.TRIGGERS_ON}-in-6 to set it off"
 
