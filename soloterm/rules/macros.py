@@ -3,11 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
 
 from soloterm.rules.checks import Check
 from soloterm.rules.dice.notation import Expression, parse
 from soloterm.rules.dice.source import Dice
+from soloterm.rules.dice.spread import spread
 from soloterm.rules.errors import Refusal
+from soloterm.rules.text import percent
+
+MAX_SCORES = 200
 
 _BLANK = re.compile(r"\{([^{}]+)\}")
 _DIE = r"\d*d[\d%][^\s,]*"
@@ -62,6 +68,30 @@ class Contest:
     def __str__(self) -> str:
         cap = "" if self.cap is None else f" cap {self.cap}"
         return f"{self.action.text}{cap} vs {', '.join(die.text for die in self.challenges)}"
+
+    def odds(self) -> dict[str, Fraction]:
+        """The chance of each outcome, best first; none if it is too much work to count."""
+        scores, *others = (spread(e.term) for e in (self.action, *self.challenges))
+        challenges = [weights for weights in others if weights]
+        if not scores or len(challenges) < len(others) or len(scores) > MAX_SCORES:
+            return {}
+        every = none = Fraction(0)
+        for total, weight in scores.items():
+            score = total if self.cap is None else min(self.cap, total)
+            beats = [
+                Fraction(sum(w for t, w in weights.items() if t < score), sum(weights.values()))
+                for weights in challenges
+            ]
+            share = Fraction(weight, sum(scores.values()))
+            every += share * prod(beats)
+            none += share * prod(1 - chance for chance in beats)
+        if len(challenges) == 1:
+            return {"hit": every, "miss": none}
+        return {"strong-hit": every, "weak-hit": 1 - every - none, "miss": none}
+
+    def preview(self) -> str:
+        odds = (f"{percent(p)} {outcome.replace('-', ' ')}" for outcome, p in self.odds().items())
+        return " · ".join(filter(None, [f"Roll {self}", *odds, self.label]))
 
     def roll(self, dice: Dice) -> Check:
         """The score must beat a challenge, so a tie loses.

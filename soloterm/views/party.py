@@ -75,6 +75,11 @@ def tracker(db: Db, log_lines: int | None = None) -> FightView:
     )
 
 
+def overview(db: Db, log_lines: int) -> tuple[FightView, list[Figure], list[Tally]]:
+    """Everything that the Combat pane shows."""
+    return tracker(db, log_lines), heroes(db), tallies(db)
+
+
 def fight(db: Db) -> FightView | None:
     """The live fight."""
     return tracker(db) if Party.of(db).fight.live else None

@@ -63,15 +63,17 @@ def endfight(play: Play, args: EndArgs) -> Reply:
 def _what_follows(fight: Fight, lost: bool) -> list[Offer]:
     offers = []
     if lost and fight.system == "yoma":
-        offers += [Offer(f"/defeat {branch}") for branch in aftermath.DEFEATS]
+        offers += [
+            Offer(f"/defeat {branch}", branch.replace("-", " ")) for branch in aftermath.DEFEATS
+        ]
     for unit in fight.combatants:
         name, status = quoted(unit.name), unit.sheet.status
         if unit.hero and status == "down" and fight.system == "yoma":
-            offers.append(Offer(f"/deathcheck {name}", "only if their life was at stake"))
+            offers.append(Offer(f"/deathcheck {name}", f"stake {unit.name}'s life"))
         elif unit.hero and status == "dead" and not unit.sheet.buried:
-            offers.append(Offer(f"/funeral {name} ", "gold:N heir:NAME"))
+            offers.append(Offer(f"/funeral {name} ", f"hold {unit.name}'s funeral"))
         elif not unit.hero and status in ("fled", "surrendered"):
-            offers.append(Offer(f"/element {name} kind:npc", f"{status}: keep as an element"))
+            offers.append(Offer(f"/element {name} kind:npc", f"keep {unit.name} as an element"))
     return offers
 
 

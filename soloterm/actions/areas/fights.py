@@ -104,7 +104,9 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     reply = tell(play, party, report, rolled=True)
     if state.system == "free":
         dice = attack.damage or attack.attacker.sheet.text("damage")
-        reply.offers = [Offer(f"/damage {attack.target.handle} {dice}", "if it hits")]
+        reply.offers = [
+            Offer(f"/damage {attack.target.handle} {dice}", f"a hit: damage {attack.target.name}")
+        ]
     return reply
 
 

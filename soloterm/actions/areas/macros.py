@@ -88,12 +88,20 @@ def _filled_in(play: Play, args: RunArgs) -> str:
     return macros.expand(_meant(play, args.name).line, args.words.split(), values)
 
 
+def _preview_run(play: Play, args: RunArgs) -> str:
+    line = _filled_in(play, args)
+    call = lines.read(play, line)
+    if call.name == "roll" and (contest := macros.read_contest(call.values.get("text", ""))):
+        return contest.preview()
+    return f"Play: {shorten(line, 200)}"
+
+
 @action(
     "run",
     "party",
     example="/run act 2",
     rolls=True,
-    preview=lambda play, args: f"Play: {shorten(_filled_in(play, args), 200)}",
+    preview=_preview_run,
 )
 def run(play: Play, args: RunArgs) -> Reply:
     """Play a macro. Short form: /NAME

@@ -161,7 +161,7 @@ def funeral(play: Play, args: FuneralArgs) -> Reply:
 def _wounds_to_bind(play: Play) -> list[Offer]:
     party = Party.of(play.db)
     return [
-        Offer(f"/bind {quoted(sheet.name)}", f"regain {min(sheet.bindable, sheet.lost)} HP")
+        Offer(f"/bind {quoted(sheet.name)}", f"bind {sheet.name}'s wounds")
         for sheet in party.heroes
         if sheet.bindable and sheet.lost and sheet.status != "dead" and not party.fight.live
     ]

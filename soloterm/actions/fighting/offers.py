@@ -33,9 +33,9 @@ def _answers(fight: Fight, blow: Blow) -> Iterator[Offer]:
         if yoma.turns(blow, defence):
             price = yoma.price(unit, defence)
             cost = f"for {price} Energy" if price else "free"
-            yield Offer(f"/defend {defence.name}", f"turns the hit, {cost}")
+            yield Offer(f"/defend {defence.name}", f"{defence.name} turns the hit, {cost}")
     if yoma.can_save(fight, blow):
-        yield Offer("/fate save", "a miss, for the last of your Fate")
+        yield Offer("/fate save", "Fate turns the blow")
     yield Offer("/take", f"take {counted(yoma.wounds_of(fight, blow), 'Wound')}")
 
 
@@ -62,11 +62,11 @@ def _hero_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
     for technique in dict.fromkeys([*unit.sheet.techniques, *yoma.defences_of(unit)]):
         if technique.cost > yoma.budget(fight, unit) or not yoma.has_use(unit, technique):
             continue
-        cost = f"{technique.cost} Energy"
+        label = f"{technique.name} ({technique.cost})"
         if technique.kind != "defence" and technique.name != unit.stance:
-            yield Offer(f"/use {quoted(technique.name)}", cost)
+            yield Offer(f"/use {quoted(technique.name)}", label)
         elif technique.kind == "defence" and not (unit.fumbled or technique.name in unit.reserved):
-            yield Offer(f"/reserve {technique.name}", cost)
+            yield Offer(f"/reserve {technique.name}", f"reserve {label}")
 
 
 def _foe_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
@@ -81,5 +81,5 @@ def _foe_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
     elif intent.move == "surrender":
         yield Offer(f"/surrender {unit.handle}", f"{unit.name} gives up")
     elif intent.move == "call-help":
-        yield Offer("Does help come?", "ask the oracle")
-        yield Offer("1d4 rounds until help comes", "if it does")
+        yield Offer("Does help come?", "ask whether help comes")
+        yield Offer("1d4 rounds until help comes", "roll when")

@@ -1,15 +1,228 @@
-"""The Combat pane."""
+"""The Combat pane: the turn order and the log in a fight, and otherwise the party."""
+
+from rich.cells import cell_len
+from rich.text import Text
 
 from soloterm.game import Game
+from soloterm.rules.names import quoted
+from soloterm.tui.ink import clipped, fit, line, spread, wrap
+from soloterm.tui.keymap import Key
 from soloterm.tui.panes.pane import Pane, Row, advice
+from soloterm.views import party
+from soloterm.views.party import FightView, Figure, Tally
+
+LOG_LINES = 40
+WIDE = 70
+"""From this width there is room for each combatant's figures too."""
+
+
+def _bar(figure: Figure, cells: int) -> Text:
+    """Full only when unhurt, and empty only at 0."""
+    if figure.hp is None or not figure.max_hp:
+        return line(" " * cells)
+    share = max(0, figure.hp) / figure.max_hp
+    filled = cells if share == 1 else min(cells - 1, max(share > 0, round(share * cells)))
+    role = "good" if share > 2 / 3 else "accent" if share > 1 / 3 else "bad"
+    return line(("━" * filled, role), ("┄" * (cells - filled), "quiet"))
+
+
+def _condition(figure: Figure, figures: list[Figure], width: int) -> Text:
+    """The right-hand end of a row, in columns shared by all the figures."""
+    digits = max(len(each.health) for each in figures)
+    energy = max(
+        (len(f" {each.energy}e") for each in figures if each.energy is not None), default=0
+    )
+    cells = (3 if energy else 4) if width < 30 else 6 if width < WIDE else 16
+    if figure.status != "up":
+        below = f" {figure.hp}" if figure.hp and figure.hp < 0 else ""
+        return line((figure.status + below, "bad" if figure.hero else "quiet"))
+    if not digits:
+        return line()
+    return line(
+        _bar(figure, cells),
+        (f" {figure.health:>{digits}}", "soft"),
+        (f"{figure.energy}e".rjust(energy) if energy else "", "strange"),
+    )
+
+
+def _named(lead: Text, figure: Figure, right: Text, width: int) -> Text:
+    """A long name is cut, but keeps the number that tells it from its kin."""
+    role = "quiet" if figure.status != "up" else "strong" if figure.acting else "ink"
+    room = max(width - lead.cell_len - right.cell_len - bool(right), 3)
+    stem, _, number = figure.name.rpartition(" ")
+    if number.isdecimal() and cell_len(figure.name) > room > len(number) + 2:
+        name = line(fit(line((stem, role)), room - len(number)), (number, role))
+    else:
+        name = fit(line((figure.name, role)), room)
+    return fit(line(lead, name, " ", right), width)
+
+
+def _beneath(words: str, role: str, indent: int, width: int, most: int) -> list[Text]:
+    return clipped(wrap(line((words, role)), width, " " * indent), most, width) if words else []
+
+
+def _stats(figure: Figure, width: int) -> list[Text]:
+    """As many stats to a line as fit, each kept with its value."""
+    lines: list[Text] = []
+    for key, value in figure.stats.items():
+        stat = line((f" {key} ", "quiet"), (str(value), "ink"))
+        if lines and lines[-1].cell_len + stat.cell_len < width:
+            lines[-1] = line(lines[-1], " ", stat)
+        else:
+            lines.append(fit(stat, min(width, stat.cell_len)))
+    return lines
+
+
+def _health_keys(who: str) -> dict[str, Key]:
+    return {
+        "-": Key("hurt", f"/damage {who} 1"),
+        "+": Key("heal", f"/heal {who} 1"),
+        "d": Key("damage", f"/damage {who} "),
+        "c": Key("condition", f"/condition {who} "),
+    }
 
 
 class CombatPane(Pane):
     NAME = "combat"
-    TABLES = frozenset()
+    TABLES = frozenset({"hero", "tracker", "fightline", "counter", "memo"})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._fight = FightView("free", 0, None, (), ())
+        self._heroes: list[Figure] = []
+        self._tallies: list[Tally] = []
+        self._rows: dict[tuple[int, int], list[Row]] = {}
 
     def load(self, game: Game) -> None:
-        self.label("Combat")
+        self._fight, self._heroes, self._tallies = game.view(party.overview, LOG_LINES)
+        self._rows.clear()
+        if self.live:
+            self.label(f"Combat · round {self._fight.round}", self._fight.system)
+        else:
+            self.label("Combat", "party" if self._heroes else "")
+
+    @property
+    def live(self) -> bool:
+        return self._fight.round > 0
+
+    def wanted_height(self, width: int) -> int:
+        if self.live:
+            return sum(len(row.lines) for row in self._order(width, roomy=True)) + 10
+        return super().wanted_height(width)
 
     def rows(self, width: int, height: int) -> list[Row]:
-        return [advice("`/hero Kaede hp:8` adds a hero.", width)]
+        if (width, height) not in self._rows:
+            setting = self._in_a_fight if self.live else self._at_rest
+            self._rows[width, height] = setting(width, height)
+        return self._rows[width, height]
+
+    def _in_a_fight(self, width: int, height: int) -> list[Row]:
+        rows = self._order(width, roomy=len(self._fight.combatants) * 2 < height)
+        if self._tallies:
+            counts = " · ".join(map(str, self._tallies))
+            rows.append(Row(_beneath(counts, "soft", 0, width, 2)))
+        room = height - sum(len(row.lines) for row in rows) - 1
+        if room > 0:
+            rows.append(Row([line(("─" * width, "rule")), *self._log(width, room)]))
+        return rows
+
+    def _order(self, width: int, roomy: bool) -> list[Row]:
+        figures = list(self._fight.combatants)
+        handles = max((cell_len(figure.handle) for figure in figures), default=0)
+        rows = []
+        for figure in figures:
+            handle = fit(line((figure.handle, "key" if figure.hero else "link")), handles)
+            lead = line(("▶" if figure.acting else " ", "accent"), " " * (width >= 30), handle, " ")
+            lines = [_named(lead, figure, _condition(figure, figures, width), width)]
+            notes = [*figure.marks] if figure.status == "up" else []
+            lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 1 + roomy)
+            if width >= WIDE and roomy and figure.status == "up":
+                lines += _beneath(party.stat_line(figure.stats), "quiet", lead.cell_len, width, 1)
+            pinned = figure.name == self._fight.active
+            rows.append(Row(lines, self._combatant_keys(figure), figure.handle, pinned))
+        return rows
+
+    def _combatant_keys(self, figure: Figure) -> dict[str, Key]:
+        who, name = figure.handle, quoted(figure.name)
+        keys = {
+            "enter": Key("sheet", f"/sheet {who}"),
+            **({"a": Key("attack", f"/attack {who}")} if self.live else {}),
+            **_health_keys(who),
+            "e": Key("edit", f"/{'hero' if figure.hero else 'foe'} {name} "),
+            "delete": Key("remove", f"/remove {who}"),
+            "r": Key("rename", f"/rename {name} "),
+        }
+        if self.live:
+            keys |= {
+                "left": Key("earlier", f"/order {who} up"),
+                "right": Key("later", f"/order {who} down"),
+                "f": Key("flee", f"/flee {who}"),
+                "l": Key("log", "/log"),
+            }
+        return keys
+
+    def _log(self, width: int, room: int) -> list[Text]:
+        """The newest whole entries that fit, with the last two brighter than the rest."""
+        lines: list[Text] = []
+        for age, entry in enumerate(reversed(self._fight.log)):
+            working, arrow, result = entry.partition(" → ")
+            if entry.removeprefix("Round ").isdecimal():
+                text = line((entry, "heading"))
+            elif arrow:
+                text = line((working + arrow, "quiet"), (result, "ink" if age < 2 else "soft"))
+            else:
+                text = line((entry, "ink" if age < 2 else "soft"))
+            wrapped = wrap(text, width, "", " ")
+            if len(lines) + len(wrapped) > room:
+                return lines or clipped(wrapped, room, width)
+            lines = wrapped + lines
+        return lines
+
+    def _at_rest(self, width: int, height: int) -> list[Row]:
+        heroes = sorted(self._heroes, key=lambda hero: hero.status == "dead")
+        below = [self._tally(tally, width) for tally in self._tallies]
+        if self._fight.combatants:
+            heading = Row([line(("Foes", "strong"))])
+            below += [heading, *self._order(width, roomy=False), advice("`/fight` begins.", width)]
+        room = height - sum(len(row.lines) for row in below)
+        share = max(1, room // max(1, len(heroes))) - 1
+        rows = [self._hero(hero, heroes, width, min(share, 12)) for hero in heroes]
+        if not heroes:
+            rows.append(advice("`/hero Kaede hp:8` adds a hero.", width))
+        if not heroes and not self._fight.combatants:
+            rows.append(advice("`/foe Goblin count:3` and `/fight` start a fight.", width))
+        return rows + below
+
+    @staticmethod
+    def _hero(hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:
+        who = quoted(hero.name)
+        details = _beneath(", ".join(hero.marks), "strange", 1, width, 2)
+        if hero.status != "dead":
+            details += _stats(hero, width)
+            details += _beneath(", ".join(hero.gear), "soft", 1, width, 4)
+        keys = {
+            "enter": Key("sheet", f"/sheet {who}"),
+            **_health_keys(who),
+            "e": Key("edit", f"/hero {who} "),
+            "g": Key("gear", f"/gear {who} "),
+            "r": Key("rename", f"/rename {who} "),
+            "delete": Key("retire", f"/retire {who} "),
+        }
+        heading = _named(line(), hero, _condition(hero, heroes, width), width)
+        return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}")
+
+    @staticmethod
+    def _tally(tally: Tally, width: int) -> Row:
+        command = f"/count {quoted(tally.name)}"
+        value = line((f"{tally.value:,}", "ink"))
+        if tally.size:
+            dial = "●" * tally.value + "○" * (tally.size - tally.value) if tally.size <= 10 else ""
+            role = "bad" if tally.value == tally.size else "accent"
+            value = line((dial, role), (f" {tally.value}/{tally.size}", "ink"))
+        keys = {
+            "-": Key("less", f"{command} -1"),
+            "+": Key("more", f"{command} +1"),
+            "enter": Key("set", f"{command} "),
+            "delete": Key("drop", f"{command} off"),
+        }
+        return Row([spread(line((tally.name, "soft")), value, width)], keys, f"tally {tally.name}")
