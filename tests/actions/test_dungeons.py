@@ -126,3 +126,11 @@ def test_the_recap_names_the_room_and_a_dungeon_can_be_renamed(game):
     recap = dict(game.recap())
     assert recap["Dungeon"].startswith("Old Barrow")
     assert "Porch" in recap["Room"]
+
+
+def test_manual_dice_ask_for_each_die_of_an_area_in_turn(game):
+    play(game, BARROW, "/set dice manual")
+    for count, wanted in enumerate(["location", "encounter", "object", "special", "exits"]):
+        line = f"/go 1 [{','.join('3' * count)}]" if count else "/go 1"
+        assert wanted in refused(game, line).lower()
+    assert len(game.play("/go 1 [3,1,3,1,5]").faces) == 5

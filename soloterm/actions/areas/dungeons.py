@@ -181,7 +181,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
     settle = Offer("Do we get through?", "ask whether you get through")
     if way.kind == "living":
         settle = Offer("/react the door", "roll the door's reaction")
-    reply.offers = [settle, Offer(f"/go {number}", "you get through")]
+    reply.offers = [settle, Offer(f"/go {number}", f"go through (exit {number} again)")]
     return reply
 
 

@@ -10,6 +10,7 @@ from soloterm.actions.registry import action, extends
 from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, Request, shown
 from soloterm.rules.dungeons import stocking, traps, walking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
+from soloterm.rules.dungeons.drawing import signs
 from soloterm.rules.dungeons.drawing.maps import draw_level
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
@@ -88,7 +89,8 @@ def trap(play: Play, args: TrapArgs) -> Reply:
         outcomes=brush.outcomes,
     )
     reply.pane = "map"
-    reply.offers = [Offer("/damage ", "hurt someone")] if brush.triggered else []
+    if brush.triggered and Party.of(play.db).heroes:
+        reply.offers = [Offer("/damage ", "apply any damage")]
     return reply
 
 
@@ -178,6 +180,11 @@ def _rename_dungeon(play: Play, args: RenameArgs) -> Reply | None:
     return Reply(renamed, pane="map")
 
 
+def _marks(room: Room, here: bool) -> str:
+    marks = signs.marks(room, here) + [signs.UNEXPLORED] * room.unexplored
+    return "".join(sign.text for sign in dict.fromkeys(marks))
+
+
 def _in_full(room: Room) -> str:
     measure = " · ".join(filter(None, [f"Level {room.level}", size(room)]))
     parts = [measure, room.text, contents(room), "\n".join(room.notes)]
@@ -199,12 +206,7 @@ def list_rooms(play: Play, _: Args) -> Reply:
     items = [
         Item(
             title(room),
-            ", ".join(
-                [*dict.fromkeys(thing.kind for thing in room.things)]
-                + ["unexplored exit"] * room.unexplored
-                + ["cleared"] * room.cleared
-                + [shorten(note, 40) for note in room.notes[:1]]
-            ),
+            _marks(room, room.number == here),
             _in_full(room),
             f"/go room:{room.number}" if here not in (None, room.number) else None,
             muted=room.cleared,

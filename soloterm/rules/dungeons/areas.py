@@ -1,17 +1,16 @@
 """The One Page crawler: five d6 to an area."""
 
-from soloterm.rules.dice.notation import parse
 from soloterm.rules.dungeons.area_layout import Lattice, place_beyond
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
 from soloterm.rules.dungeons.stocking import monster, roll_for_goal
 from soloterm.rules.dungeons.traps import new_trap
-from soloterm.rules.tables.rolling import Drawn, draw, need, read
+from soloterm.rules.tables.rolling import Drawn, draw
 
 COLUMNS = ("location", "encounter", "object", "special")
 WAY_OUT_ON = 4
-_LOOP, _MAYBE_OUT = 5, 6
-_WAYS_ON = {1: 0, 2: 1, 3: 1, 4: 2, _LOOP: 1, _MAYBE_OUT: 1}
+_WAYS_ON = {"dead-end": 0, "two-exits": 1, "three-exits": 2, "loop": 1, "maybe-out": 1}
+_EARNS_GOAL = {"location": "specialised", "encounter": "unique", "object": "rare"}
 _KINDS = {"encounter": "npc", "object": "object", "special": "special"}
 
 
@@ -33,17 +32,17 @@ def beyond(site: Site, origin: Room, way: Exit) -> Room:
     room = site.new_room("area", level, Rect(*at, *at))
     site.join(origin, way, room)
     earned = _furnish(site, room)
-    exits = site.dice.roll(6, "the exits")
-    if not _WAYS_ON[exits]:
-        room.text += f" {read(site.tables, 'one-page/exits', exits, site.dice).text}."
+    exits = draw(site.tables, "one-page/exits", site.dice)
+    if exits.id == "dead-end":
+        room.text += f" {exits.text}."
     if earned:
         roll_for_goal(site, room)
     lattice = Lattice(site, level, at)
-    if exits == _LOOP:
+    if exits.id == "loop":
         lattice.join_known(room)
-    for _ in range(_WAYS_ON[exits]):
+    for _ in range(_WAYS_ON[exits.id]):
         lattice.open_exit(room, Exit("down"))
-    if exits == _MAYBE_OUT:
+    if exits.id == "maybe-out":
         out = site.dice.roll(6, "a way out") >= WAY_OUT_ON
         lattice.open_exit(room, Exit("down", out=out))
         site.outcomes += ["way-out"] * out
@@ -57,18 +56,14 @@ def hide_passage(site: Site, room: Room) -> None:
 def _furnish(site: Site, room: Room) -> bool:
     """Roll the four columns, and say whether they earn the goal d6."""
     rolled = {column: draw(site.tables, f"one-page/{column}", site.dice) for column in COLUMNS}
-    site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id not in ("", "none")]
+    site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id != "none"]
     names = f"one-page/{rolled['location'].id}-name"
-    room.name = (
-        draw(site.tables, names, site.dice.unseen()).text if site.tables.get(names) else "Area"
-    )
+    room.name = draw(site.tables, names, site.dice.unseen()).text
     room.text = rolled["location"].text
     for column, kind in _KINDS.items():
         _put(site, room, kind, rolled[column])
     seek = site.dungeon.seek
-    if not seek:
-        return False
-    return rolled[seek].total == parse(need(site.tables, f"one-page/{seek}").dice).maximum
+    return bool(seek) and rolled[seek].id == _EARNS_GOAL[seek]
 
 
 def _put(site: Site, room: Room, kind: str, drawn: Drawn) -> None:

@@ -73,7 +73,7 @@ def _build(site: Site, room: Room) -> Ground:
 
 
 def _behind(site: Site, room: Room, dice: Dice) -> str:
-    return draw(site.tables, f"solus/behind-{room.kind}", dice).id or "room"
+    return draw(site.tables, f"solus/behind-{room.kind}", dice).id
 
 
 def _furnish(site: Site, ground: Ground, room: Room, fewest_doors: int = 0) -> None:
@@ -124,7 +124,7 @@ def _hang_door(site: Site, room: Room, way: Exit | None) -> None:
     """Roll the type of a door, if there was a place for it."""
     if way:
         drawn = draw(site.tables, "solus/door", site.dice)
-        way.kind, way.text = drawn.id or "door", drawn.text
+        way.kind, way.text = drawn.id, drawn.text
         _finish_door(site, room, way)
 
 
@@ -140,8 +140,6 @@ def _stock(site: Site, room: Room, contents: Drawn) -> None:
         _add_stairs(site, room)
         return
     site.outcomes += found
-    if not found:  # a player's own row
-        room.things.append(Thing("object", contents.text))
     if "special" in found:
         _add_special(site, room)
     if "trap" in found:

@@ -15,7 +15,7 @@ def named(text: str, otherwise: str) -> tuple[str, str]:
 
 def contents_of(drawn: Drawn) -> list[str]:
     """The outcome ids of a contents or restocking row."""
-    return ["monster", "treasure"] if drawn.id == "hoard" else [drawn.id] if drawn.id else []
+    return ["monster", "treasure"] if drawn.id == "hoard" else [drawn.id]
 
 
 def monster(site: Site, depth: int, text: str = "Monster") -> Thing:

@@ -25,7 +25,7 @@ def test_a_plan_shows_doors_marks_and_the_party():
         "   └─╴╌╌╌╶───┘",
         "       ⌂",
     ]
-    assert "".join(sign.text for sign in picture.legend) == "@1?M^⌂■#"
+    assert "".join(sign.text for sign in picture.legend) == "@1M^⌂■#"
 
 
 @pytest.mark.parametrize("using", ["areas", "rooms"])

@@ -29,6 +29,9 @@ def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
         for way in room.exits:
             if way.at:
                 _doorway(canvas, way, way.at)
+                if way.to is None and room is not here:
+                    outside = cell_of(step(way.at, way.direction))
+                    canvas.sign(outside, signs.WAY_OUT if way.out else signs.UNEXPLORED)
     for number, way in enumerate(here.exits if here else (), 1):
         if way.at:
             x, y = cell_of(step(way.at, way.direction))
@@ -49,9 +52,6 @@ def _doorway(canvas: Canvas, way: Exit, at: Square) -> None:
         for dx in (-1, 0, 1) if level else (0,):
             canvas.rub_out((x + dx, y))
             canvas.write((x + dx, y), "╌" if level else "╎", "floor")
-    if way.to is None:
-        outside = cell_of(step(at, way.direction))
-        canvas.sign(outside, signs.WAY_OUT if way.out else signs.UNEXPLORED)
 
 
 def _label(canvas: Canvas, room: Room, here: Room | None) -> None:
