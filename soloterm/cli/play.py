@@ -32,3 +32,21 @@ def play(file: Path | None) -> None:
     title = "My first campaign"
     game = Game.open(latest) if latest else Game.create(shelf.free_path(title), title)
     sys.exit(launch(game, "/campaigns" if campaigns else ""))
+
+
+@main.command("demo")
+def play_demo() -> None:
+    """Open a fresh copy of the demo campaign, to look round and play on."""
+    _start_up()
+    from soloterm.content.demo import demo
+    from soloterm.game import Game
+    from soloterm.store import shelf
+    from soloterm.tui.launch import launch
+
+    story = demo()
+    path = shelf.free_path("demo")
+    with Game.create(path, f"{story.title} (demo)", story.rules, seed=story.seed) as game:
+        for lines in story.parts.values():
+            for line in lines:
+                game.play(line)
+    sys.exit(launch(Game.open(path)))

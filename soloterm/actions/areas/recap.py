@@ -44,8 +44,11 @@ def recap_lines(play: Play) -> list[tuple[str, str]]:
         )
         told = " — ".join(filter(None, [scene.title, about.line if about else ""]))
         lines.append((f"Scene {scene.number}", told or "untitled"))
-    if threads := lists.newest(db, Thread, 8):
-        lines.append(("Threads", " · ".join(thread.name for thread in reversed(threads))))
+    threads = lists.newest(db, Thread, 8)[::-1]
+    half = (len(threads) + 1) // 2
+    for name, some in (("Threads", threads[:half]), ("", threads[half:])):
+        if some:
+            lines.append((name, " · ".join(thread.name for thread in some)))
     facts = journal.latest(db, Part.FIXED, count=3)
     lines += [("" if index else "Facts", fact.line) for index, fact in enumerate(facts)]
     lines += [line for more in registry().recaps for line in more(play)]

@@ -17,8 +17,8 @@ _PIPS = {
     6: ("●   ●", "●   ●", "●   ●"),
 }
 _ANSWER_ROLES = {
-    "yes": ("yes", "yes-and", "yes-but", "success", "hit", "friendly", "survives"),
-    "no": ("no", "no-and", "no-but", "failure", "miss", "hostile", "dead"),
+    "yes": ("yes", "yes-and", "yes-but", "success", "friendly", "survives"),
+    "no": ("no", "no-and", "no-but", "failure", "hostile", "dead"),
     "twist": ("good-twist", "bad-twist", "critical", "fumble", "altered"),
 }
 

@@ -157,12 +157,14 @@ class JournalPane(Pane):
         self, passage: Passage, before: Passage | None, label_at: int = 0
     ) -> list[tuple[Spot, Passage, Text]]:
         """A passage's lines, after a blank one where it wants air."""
-        width, height = self._room()
+        width = self._room()[0]
         same = before is not None and before.field == passage.field
         unfolded = passage.place[2] in self._unfolded
         lines = set_passage(passage, min(width, _WIDEST), None if same else label_at, unfolded)
         listed = same and passage.field in ("Fixed", "Next")
-        gap = before is not None and (not passage.field or (height >= 22 and not listed))
+        gap = before is not None and (
+            not passage.field or (self.app.size.height >= 30 and not listed)
+        )
         return [
             ((passage.place, index), passage, text)
             for index, text in enumerate([line()] * gap + list(lines), -gap)

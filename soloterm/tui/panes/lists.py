@@ -65,7 +65,11 @@ class ListsPane(Pane):
             self._heading("Elements", len(elements), len(self._elements), width),
         ] * roomy
         for item in elements:
-            text = spread(line((item.name, "link")), line((item.label, "quiet")), width)
+            name = line((item.name, "link"))
+            fits = name.cell_len + len(item.label) < width
+            text = spread(
+                name, line((item.label if fits else item.label.split()[-1], "quiet")), width
+            )
             rows.append(Row([text], _keys(item), item.address))
         if not elements:
             rows.append(

@@ -9,7 +9,7 @@ from soloterm.tui.ink import line, linked, wrap
 from soloterm.tui.panes.faces import answer_role
 from soloterm.views.journal import Passage
 
-_LONGEST_UNFOLDED = 3
+_LONGEST_UNFOLDED = 8
 _LABEL_ROLES = {
     "Goal": "accent",
     "Oracle": "strange",
@@ -20,7 +20,9 @@ _LABEL_ROLES = {
 
 
 def can_fold(passage: Passage) -> bool:
-    return passage.detail.count("\n") >= _LONGEST_UNFOLDED
+    """A fight's log is folded away, and so is any other long detail."""
+    lines = passage.detail.count("\n") + 1
+    return lines > (1 if passage.kind == "fight" else _LONGEST_UNFOLDED)
 
 
 def _typed(passage: Passage) -> str:
@@ -39,7 +41,7 @@ def _heading(passage: Passage, width: int) -> list[Text]:
 
 def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     role = "struck" if passage.retconned else "reading" if passage.field == "Goal" else "ink"
-    words = linked(passage.text, role)
+    words = linked(passage.text, "strong" if passage.kind == "room" else role)
     working = line((passage.working + _typed(passage), "quiet"))
     if passage.retconned:
         words = line(words, (f"  retconned in scene {passage.retconned}", "quiet"))
@@ -58,13 +60,12 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         paragraphs = [line(words, "  ", working), answer]
     if can_fold(passage) and not unfolded:
         folded = counted(passage.detail.count("\n") + 1, "line")
-        return [*filter(None, paragraphs), line((f"▸ {folded} folded", "quiet"))]
-    return [
-        *filter(
-            None,
-            [*paragraphs, line((passage.detail, "soft" if passage.kind == "room" else "quiet"))],
-        )
-    ]
+        paragraphs.append(line((f"▸ {folded} folded", "quiet")))
+    else:
+        for told in passage.detail.split("\n"):
+            scenery = passage.kind == "room" and not told.startswith("Exits:")
+            paragraphs.append(line((told, "soft" if scenery else "quiet")))
+    return [paragraph for paragraph in paragraphs if paragraph]
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,61 @@
+"""`make docs`: writes the reference of commands and keys from the registry."""
+
+from itertools import groupby
+from pathlib import Path
+
+from soloterm.actions.registry import registry
+from soloterm.cli import main
+from soloterm.rules.settings import PRESETS, SETTINGS
+from soloterm.tui.keymap import SHORTCUTS
+
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "commands.md"
+
+
+def table(heading, columns, rows):
+    lines = [columns, ["---"] * len(columns), *rows]
+    cells = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in lines)
+    return f"## {heading}\n\n" + "\n".join(cells)
+
+
+def reference():
+    keys = [(f"`{s.key}`", s.summary, f"`{name}`") for name, s in SHORTCUTS.items()]
+    parts = [
+        "# Commands and keys",
+        "`make docs` writes this page from the command registry, and a test keeps it current.\n"
+        "`[WORD]` is optional, as is every `key:value`. A command marked ⚄ takes typed faces.",
+        table(
+            "Keys", ["key", "does", "name in the [settings file](playing.md#settings-file)"], keys
+        ),
+    ]
+    for area, actions in groupby(registry().in_order(), lambda action: action.area):
+        rows = [
+            (f"`{a.usage}`" + " ⚄" * a.rolls, " ".join(a.help.split()), f"`{a.example}`")
+            for a in actions
+        ]
+        parts.append(table(area.title(), ["command", "does", "example"], rows))
+    settings = [
+        (
+            f"`{key}`",
+            ", ".join(f"`{value}`" for value in choice.values),
+            choice.summary,
+            "by preset" if key in PRESETS["one-page"].settings else f"`{choice.values[0]}`",
+        )
+        for key, choice in SETTINGS.items()
+    ]
+    parts.append(table("Campaign settings", ["`/set`", "values", "decides", "default"], settings))
+    commands = [
+        ("`soloterm`", "Choose a campaign, last played first; with none, start a first one."),
+        ("`soloterm FILE`", "Play that campaign, creating it if new."),
+        *(
+            (f"`soloterm {name}`", command.get_short_help_str(200))
+            for name, command in sorted(main.commands.items())
+            if not command.hidden
+        ),
+    ]
+    parts.append(table("Command line", ["command", "does"], commands))
+    parts.append("Each takes `--help`. [Scripting](scripting.md) has the JSON and the exit status.")
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")

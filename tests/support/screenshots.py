@@ -1,0 +1,67 @@
+"""`make screenshots`: plays the demo campaign through the real app, and takes its picture."""
+
+import asyncio
+import io
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import resvg_py
+from rich.console import Console
+from rich.terminal_theme import SVG_EXPORT_THEME
+
+from soloterm.content.demo import demo
+from soloterm.game import Game
+from tests.support.screen import SMALL, on_screen
+
+FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
+SIZE = (132, 38)
+FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
+
+
+def picture(player, name):
+    width, height = player.app.size
+    console = Console(
+        width=width, height=height, record=True, file=io.StringIO(), color_system="truecolor"
+    )
+    console.print(player.app.screen._compositor.render_update(full=True, simplify=False))
+    svg = console.export_svg(title="soloterm", theme=SVG_EXPORT_THEME, font_aspect_ratio=0.632)
+    svg = re.sub("font-family: (Fira Code, monospace|arial)", f"font-family: {FONTS}", svg)
+    svg = svg.replace("font-size: 20px", "font-size: 21px")  # so that borders join up
+    (FOLDER / f"{name}.png").write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+    print(f"screenshots/{name}.png")
+
+
+async def take_all(path):
+    story = demo()
+    with Game.create(path, story.title, story.rules, seed=story.seed) as game:
+        async with on_screen(game, SIZE) as player:
+            await player.play(*story.parts["scene"])
+            question = "Did the miller cut the sluice himself?+"
+            await player.type(question)
+            await player.wait_for("Already settled")
+            picture(player, "scene")
+            await player.pilot.resize_terminal(*SMALL)
+            await player.settle()
+            picture(player, "small")
+            await player.pilot.resize_terminal(*SIZE)
+            await player.press(*["backspace"] * len(question))
+            await player.play(*story.parts["fight"])
+            picture(player, "fight")
+            await player.play(*story.parts["map"])
+            await player.press("f5", "f6")
+            picture(player, "map")
+            await player.press("escape", "ctrl+b", *"rum")
+            picture(player, "tables")
+        game.play("/theme light")
+        async with on_screen(game, SIZE) as player:
+            picture(player, "recap")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("NO_COLOR", None)
+        os.environ.update(dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], home))
+        asyncio.run(take_all(Path(home) / "demo.solo"))
