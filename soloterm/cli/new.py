@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from soloterm.cli.root import FILE, main, say
+from soloterm.rules.errors import Refusal
 from soloterm.rules.settings import PRESETS
+from soloterm.rules.text import MAX_NAME, clean, shorten
 
 
 @main.command()
@@ -14,18 +16,25 @@ from soloterm.rules.settings import PRESETS
 @click.option(
     "--rules",
     type=click.Choice(list(PRESETS), case_sensitive=False),
-    default="one-page",
-    show_default=True,
-    help="The preset to start from.",
+    help="The preset to start from. Without it, one-page.",
 )
 @click.option("--opening", default="", metavar="ID", help="A ready first scene, such as swordsman.")
-def new(file: Path, title: str, rules: str, opening: str) -> None:
+@click.option("--from", "source", type=FILE, help="A JSON export to turn back into a campaign.")
+def new(file: Path, title: str, rules: str | None, opening: str, source: Path | None) -> None:
     """Create a campaign. Never overwrites.
 
     \b
       soloterm new mill.solo --title "The Salt Road" --rules yoma --opening pilgrimage
+      soloterm new copy.solo --from mill.json
     """
-    from soloterm.game import Game
+    if source is None:
+        from soloterm.game import Game
 
-    Game.create(file, title, rules, opening).close()
+        Game.create(file, title, rules or "one-page", opening).close()
+    elif rules or opening:
+        raise Refusal("--from restores a whole campaign, so it takes no --rules or --opening.")
+    else:
+        from soloterm.export.restoring import restore
+
+        restore(source, file, shorten(clean(title), MAX_NAME))
     say(f"Created {file}. Play it with: soloterm {file}")

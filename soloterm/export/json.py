@@ -1,29 +1,104 @@
-"""The whole campaign as JSON."""
+"""The whole campaign as JSON: a summary for scripts to read, and the records that restore it."""
 
+import json
+import re
 from typing import Any
 
+from soloterm import __version__
+from soloterm.export.progress import Progress, counting, quietly
+from soloterm.store import records, schema
 from soloterm.store.areas import journal, lists, memos
-from soloterm.store.areas.journal import Part
+from soloterm.store.areas.journal import Entry, Part
 from soloterm.store.campaign import Db
+from soloterm.views import dungeons, party
+
+FORMAT = "soloterm-campaign"
 
 
-def campaign(db: Db) -> dict[str, Any]:
+def write(db: Db, progress: Progress) -> str:
+    document = {
+        "format": FORMAT,
+        "version": schema.current_format(),
+        "soloterm": __version__,
+        **summary(db, progress),
+        "records": records.dump(db),
+    }
+    text = json.dumps(document, ensure_ascii=False, indent=1)
+    # JSON escapes the other control characters by itself.
+    return re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+
+
+def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
+    """The campaign in a shape that does not change with the file's format."""
+    fight = party.fight(db)
+    return {
+        "title": memos.title(db),
+        "scenes": _scenes(db, progress),
+        "threads": [
+            {"name": thread.name, "status": thread.status, "note": thread.note}
+            for thread in lists.listed(db, lists.Thread)
+        ],
+        "elements": [
+            {"name": e.name, "kind": e.kind, "status": e.status, "stance": e.stance, "note": e.note}
+            for e in lists.listed(db, lists.Element)
+        ],
+        "heroes": [
+            _figure(hero) | {"xp": hero.xp, "stats": hero.stats, "gear": list(hero.gear)}
+            for hero in party.heroes(db)
+        ],
+        "counters": [{"name": t.name, "value": t.value, "size": t.size} for t in party.tallies(db)],
+        "fight": fight
+        and {
+            "round": fight.round,
+            "active": fight.active,
+            "combatants": [_figure(unit) | {"hero": unit.hero} for unit in fight.combatants],
+            "log": list(fight.log),
+        },
+        "dungeons": list(map(_dungeon, dungeons.all_dungeons(db))),
+    }
+
+
+def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
     scenes: dict[int, dict[str, Any]] = {
         scene.number: {"number": scene.number, "title": scene.title, "goal": ""}
         | {part.name.lower(): [] for part in Part if part != Part.GOAL}
         for scene in reversed(journal.last_scenes(db))
     }
-    for entry in journal.all_entries(db):
+    for entry in counting(db, progress):
+        scene = scenes[entry.scene]
         if entry.field == Part.GOAL:
-            scenes[entry.scene]["goal"] = entry.line
+            scene["goal"] = "\n".join(filter(None, [scene["goal"], entry.line]))
         else:
-            scenes[entry.scene][Part(entry.field).name.lower()].append({"text": entry.line})
-    return {
-        "title": memos.title(db),
-        "scenes": list(scenes.values()),
-        "threads": [{"name": t.name, "status": t.status} for t in lists.listed(db, lists.Thread)],
-        "elements": [
-            {"name": e.name, "kind": e.kind, "status": e.status}
-            for e in lists.listed(db, lists.Element)
-        ],
+            scene[Part(entry.field).name.lower()].append(_entry(entry))
+    return list(scenes.values())
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    extras = {
+        "faces": [face.value for face in entry.faces],
+        "total": entry.total,
+        "outcomes": list(json.loads(entry.outcomes)),
+        "detail": entry.detail,
+        "retconned": entry.retconned,
     }
+    return {"text": entry.line} | {k: v for k, v in extras.items() if v not in (None, "", [])}
+
+
+def _figure(figure: party.Figure) -> dict[str, Any]:
+    return {"name": figure.name, "hp": figure.hp, "max_hp": figure.max_hp, "status": figure.status}
+
+
+def _dungeon(surveyed: dungeons.Surveyed) -> dict[str, Any]:
+    rooms = [
+        {
+            "number": room.number,
+            "name": room.name,
+            "level": room.level,
+            "text": room.text,
+            "notes": room.notes,
+            "cleared": room.cleared,
+            "exits": [{"to": w.to, "direction": w.direction, "out": w.out} for w in room.exits],
+        }
+        for room in surveyed.rooms
+    ]
+    return {"name": surveyed.dungeon.name, "here": surveyed.dungeon.here, "rooms": rooms}

@@ -1,0 +1,64 @@
+"""Taking a campaign out."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from soloterm.cli.root import FILE, main, say
+from soloterm.export.formats import FORMATS, check_story, render
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import clean
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "--format",
+    "name",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default="markdown",
+    show_default=True,
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False, allow_dash=True, path_type=Path),
+    help="A file, or for obsidian a folder. Without it, standard output.",
+)
+@click.option("--story", "--story-only", "story", is_flag=True, help="Leave out the dice.")
+@click.option("-f", "--force", is_flag=True, help="Overwrite without asking.")
+def export(file: Path, name: str, output: Path | None, story: bool, force: bool) -> None:
+    """Write a campaign out, to read, share or keep.
+
+    \b
+      soloterm export mill.solo --format html -o mill.html
+      soloterm export mill.solo --format markdown --story
+    """
+    from soloterm.export.progress import quietly
+    from soloterm.export.saving import is_taken, save
+    from soloterm.store.campaign import Store
+
+    check_story(name, story)
+    output = None if output == Path("-") else output
+    if output is None and FORMATS[name].folder:
+        raise Refusal(f"{name} is a folder of notes. Say where with -o FOLDER.")
+    with closing(Store.open(file)) as store:
+        if output and is_taken(output, FORMATS[name].folder) and not force:
+            question = clean(f"{output} already exists. Overwrite it?")
+            if not (sys.stdin.isatty() and click.confirm(question, err=True)):
+                raise Refusal(f"{output} already exists, and is left as it is. --force overwrites.")
+        progress = _show_progress if output and sys.stderr.isatty() else quietly
+        with closing(store.snapshot()) as copy, copy.reading() as db:
+            files = render(db, name, story, progress)
+    if output is None:
+        click.echo(files[""].encode(), nl=False)
+    else:
+        save(files, output, progress)
+        say(f"Exported to {output}")
+
+
+def _show_progress(doing: str, done: int, total: int) -> None:
+    """One line that the next one, or the last message, writes over."""
+    click.echo(f"\x1b[K{doing} {done / total:.0%}\r" if done else "\x1b[K", nl=False, err=True)

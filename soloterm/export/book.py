@@ -1,0 +1,218 @@
+"""A campaign gathered for reading, in one pass over its journal."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from soloterm.export.progress import Progress, counting
+from soloterm.rules.dice.source import Face
+from soloterm.rules.names import name_key
+from soloterm.rules.text import fold, mentions, unmarked
+from soloterm.store.areas import journal, lists, memos
+from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.campaign import Db
+from soloterm.views import dungeons, party
+from soloterm.views.lists import label
+
+_MECHANICS = ("fate", "tactic")
+_TOTAL = re.compile(r"^-?\d+(?:, |$)")
+_UNSPACED = re.compile("[^\x00-\u0dff]")
+
+
+@dataclass(eq=False, slots=True)
+class Subject:
+    """A thread or an element, with the scenes and the standing facts that link or name it."""
+
+    anchor: str
+    name: str
+    kind: str
+    status: str
+    label: str
+    note: str
+    scenes: list["Chapter"] = field(default_factory=list)
+    facts: list["Passage"] = field(default_factory=list)
+
+
+Words = list[tuple[str, Subject | None]]
+"""A player's text in runs, each with the element that it links to, if any."""
+
+
+def plain(words: Words) -> str:
+    return "".join(text for text, _ in words)
+
+
+@dataclass(slots=True)
+class Passage:
+    """One entry. It reads `text · working → answer — reading`, with `detail` beneath."""
+
+    scene: int
+    part: Part
+    kind: str
+    text: Words
+    working: str
+    answer: str
+    reading: Words
+    detail: str
+    faces: list[Face]
+    total: int | None
+    retconned: int | None
+    day: str
+
+    @property
+    def is_prose(self) -> bool:
+        return not (self.working or self.answer)
+
+    @property
+    def words(self) -> Words:
+        """The entry in a sentence, without its dice."""
+        said: Words = list(self.text)
+        for mark, more in ((" → ", [(self.answer, None)]), (" — ", self.reading)):
+            if plain(list(more)):
+                said += [(mark if said else "", None), *more]
+        return said
+
+
+@dataclass(eq=False, slots=True)
+class Chapter:
+    """A scene, with its entries in the order played."""
+
+    number: int
+    title: str
+    objective: str
+    day: str
+    passages: list[Passage] = field(default_factory=list)
+    subjects: list[Subject] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        return f"Scene {self.number}" + (f" — {self.title}" if self.title else "")
+
+    def under(self, *parts: Part) -> list[Passage]:
+        return [passage for passage in self.passages if passage.part in parts]
+
+
+class Book:
+    """All that the readable formats tell. With `story`, the dice are left out."""
+
+    def __init__(self, db: Db, story: bool, progress: Progress) -> None:
+        self.story = story
+        self.title = memos.title(db)
+        self.rules = memos.setting(db, "rules")
+        self.heroes = party.heroes(db)
+        self.tallies = party.tallies(db)
+        self.fight = None if story else party.fight(db)
+        self.dungeons = dungeons.all_dungeons(db)
+        self.facts: list[Passage] = []
+        self._progress = progress
+        self._chapters = {
+            scene.number: Chapter(scene.number, unmarked(scene.title), scene.objective, scene.day)
+            for scene in reversed(journal.last_scenes(db))
+        }
+        self.chapters = list(self._chapters.values())
+        threads = lists.listed(db, lists.Thread)
+        self.threads = [_subject(thread, "thread") for thread in threads]
+        elements = {e.id: _subject(e, e.kind) for e in lists.listed(db, lists.Element)}
+        self.cast = sorted(elements.values(), key=lambda element: fold(element.name))
+        self._named = {name_key(element.name): element for element in self.cast}
+        self._links = {
+            (link.entry, link.key): elements[link.element] for link in lists.all_links(db)
+        }
+        touched = defaultdict(list)
+        for row, thread in zip(threads, self.threads, strict=True):
+            touched[row.touched].append(thread)
+        self._read(db, touched)
+
+    def linked(self, text: str, entry: int = 0) -> Words:
+        """`text` with each @ link as a bare name. An entry's links outlast a rename."""
+        words: Words = []
+        end = 0
+        for mention in mentions(text) if "@" in text else ():
+            key = name_key(mention.name)
+            element = self._links.get((entry, key)) or self._named.get(key)
+            words += [(text[end : mention.start], None), (mention.name, element)]
+            end = mention.end
+        return [run for run in (*words, (text[end:], None)) if run[0]]
+
+    def writing(self) -> Iterator[Chapter]:
+        """Each chapter, reporting progress."""
+        for done, chapter in enumerate(self.chapters):
+            if done % 20 == 0:
+                self._progress("Writing scenes", done, len(self.chapters))
+            yield chapter
+
+    def _read(self, db: Db, touched: dict[int, list[Subject]]) -> None:
+        names = _Names([*self.threads, *self.cast])
+        present = {number: dict.fromkeys(touched.get(number, ())) for number in self._chapters}
+        for entry in counting(db, self._progress):
+            passage = self._passage(entry)
+            if passage is None:
+                continue
+            self._chapters[entry.scene].passages.append(passage)
+            links = [element for _, element in passage.text + passage.reading if element]
+            subjects = dict.fromkeys([*links, *names.within(entry.folded)])
+            present[entry.scene] |= subjects
+            if passage.part == Part.FIXED and passage.retconned is None:
+                self.facts.append(passage)
+                for subject in subjects:
+                    subject.facts.append(passage)
+        for chapter in self.chapters:
+            chapter.subjects = list(present[chapter.number])
+            for subject in chapter.subjects:
+                subject.scenes.append(chapter)
+
+    def _passage(self, entry: Entry) -> Passage | None:
+        text, working, answer, detail = entry.text, entry.working, entry.answer, entry.detail
+        if self.story:
+            working, answer = "", answer if entry.total is None else _TOTAL.sub("", answer)
+            detail = detail if entry.kind == "room" else ""
+            if entry.kind in _MECHANICS or (entry.answer and not answer):
+                text = answer = ""
+            if entry.kind == "roll" and not text:
+                answer = ""
+            if not (text or answer or entry.reading):
+                return None
+        return Passage(
+            entry.scene,
+            Part(entry.field),
+            entry.kind,
+            self.linked(text, entry.id),
+            working,
+            answer,
+            self.linked(entry.reading, entry.id),
+            detail,
+            entry.faces if entry.working else [],
+            entry.total,
+            entry.retconned,
+            entry.day,
+        )
+
+
+def _subject(item: lists.Listed, kind: str) -> Subject:
+    anchor = f"{type(item).__name__.lower()}-{item.id}"
+    return Subject(anchor, unmarked(item.name), kind, item.status, label(item), item.note)
+
+
+class _Names:
+    """Finds the subjects that a text names, without trying every name on every text.
+
+    Each name is filed under its rarest word, or its rarest character in a script without spaces.
+    """
+
+    def __init__(self, subjects: list[Subject]) -> None:
+        needles = [(fold(subject.name), subject) for subject in subjects]
+        shared = Counter(key for needle, _ in needles for key in self._keys(needle))
+        self._filed: dict[str, list[tuple[str, Subject]]] = defaultdict(list)
+        for needle, subject in needles:
+            unspaced = _UNSPACED.findall(needle)
+            if keys := unspaced or needle.split():
+                rarest = min(keys, key=lambda key: (shared[key], -len(key)))
+                self._filed[rarest].append((needle.strip() if unspaced else needle, subject))
+
+    @staticmethod
+    def _keys(folded: str) -> list[str]:
+        return folded.split() + _UNSPACED.findall(folded)
+
+    def within(self, folded: str) -> Iterator[Subject]:
+        for key in sorted(self._filed.keys() & set(self._keys(folded))):
+            yield from (subject for needle, subject in self._filed[key] if needle in folded)

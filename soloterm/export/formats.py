@@ -1,0 +1,51 @@
+"""The formats on offer. Each one's code is loaded only when it is asked for."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import clean
+
+if TYPE_CHECKING:
+    from soloterm.export.progress import Progress
+    from soloterm.store.campaign import Db
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """`ending` follows the campaign's name in the file or folder that /export suggests."""
+
+    summary: str
+    ending: str
+    story: bool = True
+    folder: bool = False
+
+
+FORMATS = {
+    "html": Format("a book to read, print or share, in one file", ".html"),
+    "markdown": Format("each scene in its five fields", ".md"),
+    "lonelog": Format("Lonelog 1.7, which other solo tools read", ".lonelog.md", story=False),
+    "obsidian": Format("a folder of linked notes", " notes", folder=True),
+    "json": Format("everything, for scripts or for soloterm new --from", ".json", story=False),
+}
+
+
+def check_story(name: str, story: bool) -> None:
+    if story and not FORMATS[name].story:
+        raise Refusal(
+            f"{name} always holds the dice. Story only is for html, markdown or obsidian."
+        )
+
+
+def render(db: "Db", name: str, story: bool, progress: "Progress") -> dict[str, str]:
+    """The text of each file, by its path within a folder. A single file's path is empty."""
+    from soloterm.export.book import Book
+
+    check_story(name, story)
+    writer = import_module(f"soloterm.export.{name}")
+    if name == "json":
+        return {"": writer.write(db, progress)}
+    written = writer.write(Book(db, story, progress))
+    files = written if FORMATS[name].folder else {"": written}
+    return {path: clean(text) for path, text in files.items()}

@@ -1,0 +1,186 @@
+"""The campaign in Lonelog 1.7, Roberto Bisceglie's notation for solo play, in the order played."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from soloterm.export.book import Book, Passage, Subject, Words, plain
+from soloterm.export.markdown import document, escape, fenced, one_line, paragraphs
+from soloterm.export.obsidian import front_matter
+from soloterm.store.areas.journal import Part
+from soloterm.views.party import Figure
+
+_RULESETS = {"one-page": "One Page Solo Engine", "solus": "Solus", "yoma": "Konsei Reiyotan"}
+_STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}
+_TYPES = {"thread": "Thread", "place": "L"}
+_VERDICTS = ("roll", "death-check", "fate")
+_NOTES = {Part.GOAL: "goal", Part.NEXT: "next"}
+
+# The notation has no escapes. In a fence, a player's own symbols become look-alikes; in prose,
+# Markdown's backslash hides them from a Lonelog reader and not from the eye.
+_SYMBOL = re.compile(r"[-=]>|(?<!\S)[@?]|(?:(?<!\S)(?:d|tbl|gen)|\[\\?#?\w+):")
+_LOOK_ALIKES = {"->": "→", "=>": "⇒", "@": "＠", "?": "？"}
+_IN_A_TAG = str.maketrans("[]|>→:,", "()¦››꞉‚")
+
+
+def _said(text: str) -> str:
+    return _SYMBOL.sub(lambda m: _LOOK_ALIKES.get(m[0], m[0][:-1] + "꞉"), " ".join(text.split()))
+
+
+def _hidden(escaped: str) -> str:
+    return _SYMBOL.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", escaped)
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"(?m)^\(", r"\\(", _hidden(paragraphs(escape(text))))
+
+
+def _name(text: str) -> str:
+    return _said(text.translate(_IN_A_TAG)).replace("‚", ",")
+
+
+def _hero_tag(hero: Figure, kind: str = "PC") -> str:
+    values = [] if hero.hp is None else [f"HP {hero.hp}"]
+    values += [_name(f"{key} {value}") for key, value in hero.stats.items()]
+    values += [f"status:{hero.status}"] * (hero.status != "up")
+    if hero.gear:
+        values.append("gear:" + ",".join(_said(item.translate(_IN_A_TAG)) for item in hero.gear))
+    return f"[{kind}:{'|'.join([_name(hero.name), *values])}]"
+
+
+def _faces(passage: Passage) -> str:
+    """`2d10+2=12`, `d100=42` or `d6=6,d6=3`."""
+    faces, total = passage.faces, passage.total
+    if total is not None and passage.kind == "table":
+        return f"{passage.working.partition(' · ')[0]}={total}"
+    if total is not None and passage.kind in ("ask", "reaction") and len(faces) == 2:
+        modifier = total - sum(int(face.value) for face in faces)
+        return f"2{faces[0].die}{f'{modifier:+}' if modifier else ''}={total}"
+    return ",".join(f"{face.die}={face.value}" for face in faces)
+
+
+def _answer(passage: Passage) -> Iterator[str]:
+    asked, answer = _said(plain(passage.text)), _said(passage.answer)
+    how = passage.working.partition(" · ")[0]
+    if passage.kind == "ask":
+        yield " ".join(filter(None, ["?", asked, f"({how.title()})"]))
+        yield f"-> {answer}{'...' * answer.endswith((', and', ', but'))} ({_faces(passage)})"
+    elif passage.kind in _VERDICTS and passage.total is not None:
+        yield _verdict(passage, asked, how)
+    else:
+        if passage.kind == "open":
+            yield f"? {asked}".strip()
+            asked = "Prompts" if passage.faces[3:] else "Card"
+        yield " ".join(filter(None, ["tbl:", asked, _faces(passage), "->", answer or "—"]))
+
+
+def _verdict(passage: Passage, label: str, how: str) -> str:
+    dice, *target = re.split(r" (?=vs |under )", how, maxsplit=1)
+    outcome = _said(passage.answer.removeprefix(str(passage.total)).lstrip(", ")).capitalize()
+    shown = ", ".join(str(face.value) for face in passage.faces)
+    rolled = f"{_said(dice)}{f'[{shown}]' * (len(passage.faces) > 1)}={passage.total}"
+    against = [aim.replace("under", "≤" if outcome == "Success" else ">") for aim in target]
+    ending = f"-> {outcome.replace('Failure', 'Fail')}" if outcome else ""
+    return " ".join(filter(None, ["d:", label, rolled, *against, ending]))
+
+
+class _Log:
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._defined: set[Subject] = set()
+        self._day: str | None = None
+        self._sessions = 0
+        self._retcons: dict[int, list[str]] = {}
+
+    def blocks(self) -> Iterator[str]:
+        book = self._book
+        days = [passage.day for chapter in book.chapters for passage in chapter.passages]
+        yield front_matter(
+            title=book.title,
+            ruleset=_RULESETS[book.rules],
+            pcs=", ".join(hero.name for hero in book.heroes),
+            start_date=min(days, default=""),
+            last_update=max(days, default=""),
+            tools="soloterm",
+        )
+        yield f"# {_hidden(one_line(book.title))}"
+        for chapter in book.writing():
+            title = f" *{_hidden(one_line(chapter.title))}*" if chapter.title else ""
+            sittings = [(day, list(run)) for day, run in groupby(chapter.passages, lambda p: p.day)]
+            for day, passages in sittings or [(chapter.day, [])]:
+                yield from self._session(day)
+                yield f"### S{chapter.number}{title}"
+                yield from _fences([line for passage in passages for line in self._lines(passage)])
+            closing = self._retcons.pop(chapter.number, [])
+            closing += [self._tag(each) for each in chapter.subjects if each not in self._defined]
+            yield from _fences([(True, line) for line in closing])
+        yield from _fences([(True, line) for line in self._as_it_stands()])
+
+    def _session(self, day: str) -> Iterator[str]:
+        if day != self._day:
+            self._day, self._sessions = day, self._sessions + 1
+            yield f"## Session {self._sessions}" + (f"\n*Date: {one_line(day)}*" if day else "")
+
+    def _lines(self, passage: Passage) -> Iterator[tuple[bool, str]]:
+        """Each line, and whether it is notation."""
+        text = plain(passage.text)
+        if not passage.is_prose:
+            lines = list(_answer(passage))
+        elif passage.part in _NOTES:
+            lines = [f"({_NOTES[passage.part]}: {_said(text)})"]
+        elif passage.part == Part.FIXED or passage.kind != "text":
+            lines = [f"=> {_said(text)}"]
+        else:
+            lines = []
+            yield False, _prose(text)
+        lines += [f"(note: {_said(line)})" for line in passage.detail.splitlines() if line.strip()]
+        if passage.reading:
+            lines.append(f"=> {_said(plain(passage.reading))}")
+        if tags := self._tags(passage.text + passage.reading):
+            lines.append(tags)
+        if passage.retconned is not None:
+            retcon = f"(retcon: no longer true, from S{passage.scene}: {_said(text)})"
+            self._retcons.setdefault(passage.retconned, []).append(retcon)
+        yield from ((True, line) for line in lines)
+
+    def _tags(self, words: Words) -> str:
+        return " ".join(map(self._tag, dict.fromkeys(to for _, to in words if to)))
+
+    def _tag(self, subject: Subject) -> str:
+        head = f"{_TYPES.get(subject.kind, 'N')}:{_name(subject.name)}"
+        if subject in self._defined:
+            return f"[#{head}]"
+        self._defined.add(subject)
+        if subject.kind == "thread":
+            values = [_STATES[subject.status]]
+        else:
+            values = [each for each in subject.label.split(" · ") if each not in ("npc", "place")]
+        values += [f"note:{_name(plain(self._book.linked(subject.note)))}"] * bool(subject.note)
+        return f"[{'|'.join([head, *values])}]"
+
+    def _as_it_stands(self) -> Iterator[str]:
+        book = self._book
+        yield from (line for lines in self._retcons.values() for line in lines)
+        if book.fight:
+            yield from (f"(note: {_said(line)})" for line in book.fight.log)
+            yield from (_hero_tag(unit, "N") for unit in book.fight.combatants if not unit.hero)
+        yield from map(_hero_tag, book.heroes)
+        for tally in book.tallies:
+            name = _name(tally.name)
+            clock = f"[Clock:{name} {tally.value}/{tally.size}]"
+            yield clock if tally.size else f"[Inv:{name}|×{tally.value}]"
+        for surveyed in book.dungeons:
+            yield f"[L:{_name(surveyed.dungeon.name)}|Rooms {len(surveyed.rooms)}]"
+        for subject in (*book.threads, *book.cast):
+            if subject not in self._defined:
+                yield self._tag(subject)
+
+
+def _fences(lines: list[tuple[bool, str]]) -> Iterator[str]:
+    for notation, run in groupby(lines, lambda line: line[0]):
+        texts = [text for _, text in run]
+        yield from [fenced("\n".join(texts))] if notation else texts
+
+
+def write(book: Book) -> str:
+    return document(_Log(book).blocks())

@@ -1,0 +1,153 @@
+"""The campaign as Markdown, each scene in its five fields."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from soloterm.export import sheets
+from soloterm.export.book import Book, Chapter, Passage, Subject, Words
+from soloterm.rules.dungeons.describing import title
+from soloterm.store.areas.journal import Part
+from soloterm.views.dungeons import Surveyed
+from soloterm.views.party import Figure
+
+# Only what CommonMark, GitHub or Obsidian would act on, so that the file still reads well raw.
+_MARKUP = re.compile(
+    r"""[\\`*<|~$^] | (?<![^\W_])_ | _(?![^\W_]) | &(?=\#?\w+;) | (?<!\w)\# | %(?=%) | =(?==)
+    | \[(?=[\[!] | [ xX]\] | \Z) | \A[\](] | (?<=\])[(:\[]""",
+    re.VERBOSE,
+)
+_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+>=:])", re.MULTILINE)
+
+
+def escape(text: str) -> str:
+    """`text`, safe within a line. Start a line with it only through `paragraphs`."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def paragraphs(escaped: str) -> str:
+    """Escaped text with its line breaks kept, and no line that would start a list or a quote."""
+    trimmed = "\n".join(line.strip() for line in escaped.strip().split("\n"))
+    return re.sub(r"(?<=.)\n(?=.)", "  \n", _BLOCK.sub(r"\1\\\2", trimmed))
+
+
+def one_line(text: str) -> str:
+    return escape(" ".join(text.split()))
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join("- " + re.sub(r"\n(?=.)", "\n  ", item) for item in items)
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
+def document(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+class Markdown:
+    """Writes a book's parts as blocks. A format with links overrides `link` and `scene_link`."""
+
+    def __init__(self, book: Book) -> None:
+        self.book = book
+
+    def link(self, subject: Subject, text: str) -> str:
+        return escape(text)
+
+    def scene_link(self, number: int) -> str:
+        return f"scene {number}"
+
+    def whole(self) -> Iterator[str]:
+        book = self.book
+        yield f"# {one_line(book.title)}"
+        for chapter in book.writing():
+            yield f"## {one_line(chapter.heading)}"
+            yield from self.fields(chapter)
+        if book.fight:
+            yield f"## {sheets.fight_heading(book.fight)}"
+            yield from self.fight()
+        if book.facts:
+            yield from ("## World dictionary", self.facts(book.facts))
+        for heading, subjects in (("Threads", book.threads), ("Cast", book.cast)):
+            if subjects:
+                yield from (f"## {heading}", bullets(map(self._listed, subjects)))
+        if book.heroes or book.tallies:
+            yield from ("## Party", self.tallies())
+        for hero in book.heroes:
+            yield from (f"### {one_line(hero.name)}", self.hero(hero))
+        for surveyed in book.dungeons:
+            yield f"## {one_line(surveyed.dungeon.name)}"
+            yield from self.dungeon(surveyed)
+
+    def words(self, words: Words) -> str:
+        return "".join(self.link(to, text) if to else escape(text) for text, to in words)
+
+    def fields(self, chapter: Chapter) -> Iterator[str]:
+        for part in Part:
+            told = [self._passage(passage) for passage in chapter.under(part)]
+            label = f"**{part.name.title()}**"
+            if told and part == Part.GOAL:
+                yield f"{label}  \n" + "  \n".join(told)
+            elif told:
+                yield label
+                yield from told if part == Part.TURN else [bullets(told)]
+
+    def facts(self, facts: list[Passage]) -> str:
+        return bullets(
+            paragraphs(f"{self.words(fact.words)} · {self.scene_link(fact.scene)}")
+            for fact in facts
+        )
+
+    def hero(self, hero: Figure) -> str:
+        return bullets(f"**{label}** {one_line(text)}" for label, text in sheets.hero_sheet(hero))
+
+    def tallies(self) -> str:
+        return bullets(paragraphs(one_line(str(tally))) for tally in self.book.tallies)
+
+    def fight(self) -> Iterator[str]:
+        if fight := self.book.fight:
+            yield bullets(
+                f"**{one_line(unit.name)}** {one_line(sheets.standing(unit))}".strip()
+                for unit in fight.combatants
+            )
+            yield _quoted("\n".join(fight.log))
+
+    def dungeon(self, surveyed: Surveyed) -> Iterator[str]:
+        for level, picture in surveyed.maps().items():
+            legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in picture.legend)
+            drawn = picture.text.strip("\n")
+            yield from (f"### Level {level}", fenced(f"{drawn}\n\n{legend}".rstrip()))
+            yield bullets(
+                f"**{one_line(title(room))}** {one_line(' '.join(sheets.room_key(room)))}"
+                for room in surveyed.rooms
+                if room.level == level
+            )
+
+    def _listed(self, subject: Subject) -> str:
+        label = subject.status if subject.kind == "thread" else subject.label
+        note = self.words(self.book.linked(subject.note))
+        return paragraphs(f"**{one_line(subject.name)}** · {one_line(label)}\n{note}")
+
+    def _passage(self, passage: Passage) -> str:
+        line = self.words(passage.text)
+        for mark, more in (
+            (" · ", passage.working and f"*{one_line(passage.working)}*"),
+            (" → ", passage.answer and f"**{one_line(passage.answer)}**"),
+            (" — ", self.words(passage.reading)),
+        ):
+            line += (mark if line and more else "") + more
+        if passage.retconned is not None:
+            since = self.scene_link(passage.retconned)
+            line = f"~~{' '.join(line.split())}~~ · no longer true since {since}"
+        return "\n".join(filter(None, [paragraphs(line), _quoted(passage.detail)]))
+
+
+def _quoted(text: str) -> str:
+    lines = paragraphs(escape(text)).splitlines()
+    return "\n".join(f"> {line}" if line else ">" for line in lines)
+
+
+def write(book: Book) -> str:
+    return document(Markdown(book).whole())

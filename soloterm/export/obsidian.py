@@ -1,0 +1,129 @@
+"""The campaign as a folder of linked notes for Obsidian."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import yaml
+from pathvalidate import sanitize_filename
+
+from soloterm.export import sheets
+from soloterm.export.book import Book, Chapter, Subject
+from soloterm.export.markdown import Markdown, bullets, document, one_line, paragraphs
+from soloterm.rules.names import name_key
+
+_BREAKS_A_LINK = re.compile(r"[#|^:\[\]/\\*<>`$~]|%%+|==+")
+_NAME_BYTES = 120
+
+
+def front_matter(**fields: object) -> str:
+    kept = {key: value for key, value in fields.items() if value}
+    return f"---\n{yaml.safe_dump(kept, allow_unicode=True, sort_keys=False, width=10**6)}---"
+
+
+class _Vault(Markdown):
+    """Note names are unique across folders and in any case, so a bare name is a sure link."""
+
+    def __init__(self, book: Book) -> None:
+        super().__init__(book)
+        self._taken: Counter[str] = Counter()
+        self._dictionary = self._claim("World dictionary")
+        self._home = self._claim(book.title)
+        digits = max(2, len(str(len(book.chapters))))
+        self._scenes = {
+            chapter.number: self._claim(f"Scene {chapter.number:0{digits}} {chapter.title}")
+            for chapter in book.chapters
+        }
+        self._subjects = {each: self._claim(each.name) for each in (*book.cast, *book.threads)}
+        self._heroes = [self._claim(hero.name) for hero in book.heroes]
+        self._dungeons = [self._claim(each.dungeon.name) for each in book.dungeons]
+
+    def _claim(self, name: str) -> str:
+        spaced = " ".join(_BREAKS_A_LINK.sub(" ", name).split())
+        legal = str(sanitize_filename(spaced, platform="universal", max_len=_NAME_BYTES))
+        stem = re.sub(r"\.(?=\w+$)", " ", " ".join(legal.split()).strip(". ")) or "Untitled"
+        name = stem
+        while name_key(name) in self._taken:
+            self._taken[name_key(stem)] += 1
+            name = f"{stem} ({self._taken[name_key(stem)]})"
+        self._taken[name_key(name)] = 1
+        return name
+
+    def link(self, subject: Subject, text: str) -> str:
+        note = self._subjects[subject]
+        if text == note:
+            return f"[[{note}]]"
+        # A link's label cannot hold these marks, so such a name stays text, with a link after it.
+        return (
+            f"{one_line(text)} [[{note}|↗]]"
+            if _BREAKS_A_LINK.search(text)
+            else f"[[{note}|{text}]]"
+        )
+
+    def scene_link(self, number: int) -> str:
+        note = self._scenes.get(number)
+        return f"[[{note}|scene {number}]]" if note else f"scene {number}"
+
+    def notes(self) -> Iterator[tuple[str, Iterable[str]]]:
+        book = self.book
+        yield self._home, self._contents()
+        yield self._dictionary, ["# World dictionary", self.facts(book.facts)]
+        for chapter in book.writing():
+            yield f"Scenes/{self._scenes[chapter.number]}", self._scene(chapter)
+        for subject, note in self._subjects.items():
+            folder = "Threads" if subject.kind == "thread" else "Elements"
+            yield f"{folder}/{note}", self._subject(subject)
+        for hero, note in zip(book.heroes, self._heroes, strict=True):
+            yield f"Heroes/{note}", [f"# {one_line(hero.name)}", self.hero(hero)]
+        for surveyed, note in zip(book.dungeons, self._dungeons, strict=True):
+            yield (
+                f"Dungeons/{note}",
+                [f"# {one_line(surveyed.dungeon.name)}", *self.dungeon(surveyed)],
+            )
+
+    def _contents(self) -> Iterator[str]:
+        book = self.book
+        yield from (f"# {one_line(book.title)}", f"[[{self._dictionary}]]")
+        yield from _links("Scenes", self._scenes.values())
+        yield from _links("Threads", (self._subjects[thread] for thread in book.threads))
+        yield from _links("Cast", (self._subjects[element] for element in book.cast))
+        yield from _links("Heroes", self._heroes)
+        yield from _links("Dungeons", self._dungeons)
+        if book.tallies:
+            yield from ("## Counters and clocks", self.tallies())
+        if book.fight:
+            yield from (f"## {sheets.fight_heading(book.fight)}", *self.fight())
+
+    def _scene(self, chapter: Chapter) -> Iterator[str]:
+        number = chapter.number
+        yield front_matter(
+            type="scene", scene=number, date=chapter.day, objective=chapter.objective
+        )
+        yield f"# {one_line(chapter.heading)}"
+        yield from self.fields(chapter)
+        yield "---"
+        if chapter.subjects:
+            yield "In this scene: " + ", ".join(
+                f"[[{self._subjects[s]}]]" for s in chapter.subjects
+            )
+        around = [self._scenes.get(number - 1), self._home, self._scenes.get(number + 1)]
+        yield " · ".join(f"[[{note}]]" for note in around if note)
+
+    def _subject(self, subject: Subject) -> Iterator[str]:
+        aliases = [subject.name] if subject.name != self._subjects[subject] else []
+        yield front_matter(type=subject.kind, status=subject.status, aliases=aliases)
+        yield from (f"# {one_line(subject.name)}", f"*{one_line(subject.label)}*")
+        yield paragraphs(self.words(self.book.linked(subject.note)))
+        if subject.facts:
+            yield from ("## Facts", self.facts(subject.facts))
+        yield from _links("Scenes", (self._scenes[chapter.number] for chapter in subject.scenes))
+
+
+def _links(heading: str, notes: Iterable[str]) -> Iterator[str]:
+    if listed := bullets(f"[[{note}]]" for note in notes):
+        yield from (f"## {heading}", listed)
+
+
+def write(book: Book) -> dict[str, str]:
+    """Each note's text, by its path within the folder."""
+    return {f"{path}.md": document(blocks) for path, blocks in _Vault(book).notes()}

@@ -1,0 +1,36 @@
+"""Heroes, fights and rooms in a few plain phrases, for every readable format."""
+
+from soloterm.rules.dungeons import describing
+from soloterm.rules.dungeons.model import Room
+from soloterm.views.party import FightView, Figure, stat_line
+
+
+def standing(figure: Figure) -> str:
+    """`HP 3/5 · poisoned`."""
+    health = "" if figure.hp is None else f"HP {figure.hp}/{figure.max_hp}"
+    status = "" if figure.status == "up" else figure.status
+    return " · ".join(filter(None, [health, status, *figure.marks]))
+
+
+def hero_sheet(hero: Figure) -> list[tuple[str, str]]:
+    """The labelled lines of a hero's sheet that hold anything."""
+    lines = {
+        "Health": standing(hero),
+        "Stats": stat_line(hero.stats),
+        "Techniques": "; ".join(hero.techniques),
+        "Gear": ", ".join(hero.gear),
+    }
+    return [(label, text) for label, text in lines.items() if text]
+
+
+def fight_heading(fight: FightView) -> str:
+    return f"A fight is under way, in round {fight.round}"
+
+
+def room_key(room: Room) -> list[str]:
+    """What the key beside a map says of a room. A trap that nobody has found stays hidden."""
+    waiting = [thing.text for thing in room.things]
+    traps = [f"Known trap: {trap.name}" for trap in room.traps if trap.known]
+    exits = "Exits: " + "; ".join(map(describing.exit_words, room.exits))
+    said = [describing.size(room), room.text, *waiting, *traps, *room.notes, exits]
+    return [line if line[-1] in ".!?…”" else f"{line}." for line in said if line]
