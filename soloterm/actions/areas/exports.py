@@ -40,7 +40,8 @@ def _destination(play: Play, name: str, args: ExportArgs) -> Path:
 def _preview(play: Play, args: ExportArgs) -> str:
     if args.format is None:
         return "Choose a format to export"
-    return f"Export {'the story' if args.story else 'everything'} to {_destination(play, args.format, args)}"
+    what = "the story" if args.story else "everything"
+    return f"Export {what} to {_destination(play, args.format, args)}"
 
 
 @action("export", "app", example="/export html", writes=False, slow=True, preview=_preview)

@@ -1,0 +1,38 @@
+"""The campaign as a book: one HTML file, with no script and nothing to fetch."""
+
+from contextlib import suppress
+from datetime import date
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from soloterm.export import maps, sheets
+from soloterm.export.book import Book
+from soloterm.rules.text import counted
+from soloterm.store.areas.journal import Part
+
+
+def _spelt(day: str) -> str:
+    with suppress(ValueError):
+        when = date.fromisoformat(day)
+        return f"{when.day} {when:%B %Y}"
+    return day
+
+
+def write(book: Book) -> str:
+    templates = Environment(
+        loader=PackageLoader("soloterm.export"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    days = sorted({passage.day for chapter in book.chapters for passage in chapter.passages} - {""})
+    return templates.get_template("book.html").render(
+        book=book,
+        played=" to ".join(map(_spelt, dict.fromkeys(days[:1] + days[-1:]))),
+        Part=Part,
+        counted=counted,
+        drawing=maps.drawing,
+        sheets=sheets,
+    )
