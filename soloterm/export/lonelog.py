@@ -61,24 +61,26 @@ def _faces(passage: Passage) -> str:
 
 def _answer(passage: Passage) -> Iterator[str]:
     asked, answer = _said(plain(passage.text)), _said(passage.answer)
-    how = passage.working.partition(" · ")[0]
+    how = _said(passage.working).partition(" · ")[0]
     if passage.kind == "ask":
         yield " ".join(filter(None, ["?", asked, f"({how.title()})"]))
         yield f"-> {answer}{'...' * answer.endswith((', and', ', but'))} ({_faces(passage)})"
     elif passage.kind in _VERDICTS and passage.total is not None:
         yield _verdict(passage, asked, how)
+    elif not answer:
+        yield f"tbl: {_said(passage.kind.title())} -> {asked} ({_said(passage.working)})"
     else:
         if passage.kind == "open":
             yield f"? {asked}".strip()
-            asked = "Prompts" if passage.faces[3:] else "Card"
-        yield " ".join(filter(None, ["tbl:", asked, _faces(passage), "->", answer or "—"]))
+            asked = "Open question"
+        yield " ".join(filter(None, ["tbl:", asked, _faces(passage), "->", answer]))
 
 
 def _verdict(passage: Passage, label: str, how: str) -> str:
     dice, *target = re.split(r" (?=vs |under )", how, maxsplit=1)
     outcome = _said(passage.answer.removeprefix(str(passage.total)).lstrip(", ")).capitalize()
     shown = ", ".join(str(face.value) for face in passage.faces)
-    rolled = f"{_said(dice)}{f'[{shown}]' * (len(passage.faces) > 1)}={passage.total}"
+    rolled = f"{dice}{f'[{shown}]' * (len(passage.faces) > 1)}={passage.total}"
     against = [aim.replace("under", "≤" if outcome == "Success" else ">") for aim in target]
     ending = f"-> {outcome.replace('Failure', 'Fail')}" if outcome else ""
     return " ".join(filter(None, ["d:", label, rolled, *against, ending]))

@@ -36,6 +36,8 @@ def _strokes(character: str) -> str:
         return ""
     words = name.replace("VERTICAL", "UP DOWN").replace("HORIZONTAL", "LEFT RIGHT").split()
     arms = [_ARMS[word] for word in words if word in _ARMS]
+    if "DASH" in words:
+        return "m{} {}l{} {}".format(*(n // 5 for n in arms[0]), *(2 * n // 5 for n in arms[1]))
     if "ARC" in words:
         (ax, ay), (bx, by) = arms
         return f"m{ax} {ay}q{-ax} {-ay} {bx - ax} {by - ay}"
@@ -51,7 +53,9 @@ def drawing(picture: Picture) -> Drawing:
             for character in text:
                 width = cell_len(character)
                 if not character.isspace():
-                    cells.append((column * _WIDE + width * _WIDE // 2, row * _TALL, character, role))
+                    cells.append(
+                        (column * _WIDE + width * _WIDE // 2, row * _TALL, character, role)
+                    )
                 column += width
     left = min(x for x, *_ in cells) - 2 * _WIDE
     top = min(y for _, y, *_ in cells) - _TALL
