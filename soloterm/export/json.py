@@ -65,11 +65,11 @@ def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
         for scene in reversed(journal.last_scenes(db))
     }
     for entry in counting(db, progress):
-        scene = scenes[entry.scene]
+        scene, told = scenes[entry.scene], _entry(entry)
         if entry.field == Part.GOAL:
-            scene["goal"] = "\n".join(filter(None, [scene["goal"], entry.line]))
+            scene["goal"] = "\n".join(filter(None, [scene["goal"], told["text"]]))
         else:
-            scene[Part(entry.field).name.lower()].append(_entry(entry))
+            scene[Part(entry.field).name.lower()].append(told)
     return list(scenes.values())
 
 

@@ -41,7 +41,8 @@ def _strokes(character: str) -> str:
     if "ARC" in words:
         (ax, ay), (bx, by) = arms
         return f"m{ax} {ay}q{-ax} {-ay} {bx - ax} {by - ay}"
-    return "".join(f"m{x} {y}l{-x} {-y}" for x, y in arms)
+    (x, y), *others = arms
+    return f"m{x} {y}l{-x} {-y}" + "".join(f"l{x} {y}m{-x} {-y}" for x, y in others)
 
 
 def drawing(picture: Picture) -> Drawing:

@@ -10,7 +10,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.settings import SETTINGS
 from soloterm.store import records, schema
-from soloterm.store.areas import memos, party, tables
+from soloterm.store.areas import lists, memos, party, tables
 from soloterm.store.campaign import Db, Store
 from soloterm.views import dungeons
 
@@ -85,6 +85,9 @@ def _read_the_rest(db: Db) -> None:
     for key, choice in SETTINGS.items():
         if memos.setting(db, key) not in choice.values:
             raise Refusal(f"the setting {key} has no such value")
+    for item in (*lists.listed(db, lists.Thread), *lists.listed(db, lists.Element)):
+        if item.status not in ("active", "resolved", "pruned"):
+            raise Refusal(f"{item.name} has no such status")
     for own in tables.everything(db):
         own.as_table()
     for foe in party.every(db, party.SavedFoe):
