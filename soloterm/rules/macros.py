@@ -16,6 +16,7 @@ from soloterm.rules.text import percent
 MAX_SCORES = 200
 
 _BLANK = re.compile(r"\{([^{}]+)\}")
+_NUMBER = re.compile(r"[-+]?\d+")
 _DIE = r"\d*d[\d%][^\s,]*"
 _CONTEST = re.compile(
     rf"(?P<action>.{{1,200}}?)(?: cap (?P<cap>\d{{1,6}}))?"
@@ -30,7 +31,7 @@ Values = Mapping[str, int | str]
 def expand(line: str, words: Sequence[str], values: Values) -> str:
     """Fill `{edge}` from the values, and `{1}` from the words typed after the macro's name.
 
-    A word that names a value stands for it, and `{2=0}` is 0 when there is no second word.
+    A word that names a value stands for it, and `{2=0}` is 0 unless the second is a number.
     Words that no blank takes go on the end of the line.
     """
     taken = 0
@@ -39,10 +40,12 @@ def expand(line: str, words: Sequence[str], values: Values) -> str:
         nonlocal taken
         key, has_default, default = (part.strip() for part in blank[1].partition("="))
         if re.fullmatch("[1-9]", key):
-            taken = max(taken, int(key))
             if int(key) <= len(words):
                 word = words[int(key) - 1]
-                return str(values.get(word.casefold(), word))
+                value = str(values.get(word.casefold(), word))
+                if _NUMBER.fullmatch(value) or not _NUMBER.fullmatch(default):
+                    taken = max(taken, int(key))
+                    return value
             if not has_default:
                 raise Refusal(f"This macro needs a word after its name to fill {{{key}}}: {line}")
         elif key.casefold() in values:

@@ -53,8 +53,10 @@ def decide(
         unit.tactic = Intent(move.id, move.text)
     known = _known_target(fight, unit, aim.id)
     text = move.text + tactics.meaning(tables, move.id, ": ")
-    if aim.text or known:
-        text += f" Target: {', '.join(filter(None, (known.name if known else '', aim.text)))}."
+    if known:
+        text += f" Target: {known.name} ({aim.text})." if aim.text else f" Target: {known.name}."
+    elif aim.text:
+        text += f" Target: {aim.text}."
     target = ""
     if move.id in tactics.ATTACKS:
         marked = known or _any_target(fight, unit, move.id, dice)

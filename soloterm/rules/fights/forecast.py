@@ -48,7 +48,17 @@ class Forecast:
     assumed: str
 
 
-def check(fight: Fight, heroes: list[Sheet]) -> None:
+class _QuickDice(Dice):
+    """Dice that keep no record, as nobody reads a forecast's faces."""
+
+    def roll(self, sides: int, purpose: str = "") -> int:
+        return self.below(sides) + 1
+
+    def below(self, count: int) -> int:
+        return int(self._rng.random() * count)
+
+
+def _check(fight: Fight, heroes: list[Sheet]) -> None:
     """Refuse a fight that cannot be played out."""
     if fight.system == "free":
         raise Refusal("A free fight has no rules to play out. Try /set fights old-school, or yoma.")
@@ -68,7 +78,7 @@ def forecast(
     progress: Callable[[int], None] = lambda done: None,
 ) -> Forecast:
     """Play copies of the fight from where it stands. `heroes` join one that has yet to begin."""
-    check(fight, heroes)
+    _check(fight, heroes)
     start = pickle.dumps((fight, heroes))
     party = [unit.sheet for unit in fight.standing(hero=True)] if fight.live else heroes
     lost_before = {sheet.name: sheet.lost for sheet in party if sheet.status == "up"}
@@ -76,7 +86,7 @@ def forecast(
     effort = 0
     while len(played) < RUNS and effort < MAX_EFFORT:
         copy, sheets = pickle.loads(start)
-        effort += play_out(copy, sheets, Dice(rng)) * (len(copy.combatants) + 10)
+        effort += play_out(copy, sheets, _QuickDice(rng)) * (len(copy.combatants) + 10)
         played.append(copy)
         if len(played) % 100 == 0:
             progress(len(played))
@@ -109,8 +119,7 @@ def play_out(fight: Fight, heroes: list[Sheet], dice: Dice) -> int:
 
 def _turn(fight: Fight, dice: Dice, report: Report) -> None:
     for unit in map(fight.__getitem__, fight.acting):
-        enemies = fight.standing(not unit.hero)
-        if unit.up and enemies and not unit.attacked:
+        if unit.up and not unit.attacked and (enemies := fight.standing(not unit.hero)):
             target = _weakest(enemies) if unit.hero else dice.pick(enemies)
             old_school.attack(fight, unit, target, dice, report)
 

@@ -72,7 +72,7 @@ def last_round(fight: Fight, unit: Combatant, rounds: int) -> int:
 
 def expire(fight: Fight, unit: Combatant, report: Report) -> None:
     """Lift the conditions whose time is up."""
-    for condition in unit.sheet.conditions[:]:
+    for condition in tuple(unit.sheet.conditions):
         if condition.until is not None and condition.until <= fight.round:
             unit.sheet.conditions.remove(condition)
             report.say(f"{unit.name} is no longer {condition.name}")

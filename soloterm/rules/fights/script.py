@@ -12,29 +12,34 @@ STEPS = {"stance": "stance", "limited": "technique", "attack": "attack", "defenc
 
 def choose(fight: Fight, unit: Combatant, budget: int) -> Technique | None:
     """The first step that applies within the budget, if there is anyone left to fight."""
-    if not fight.standing(not unit.hero):
+    if fight.first_standing(not unit.hero) is None:
         return None
-    known = [t for t in unit.sheet.techniques if t.cost <= budget and yoma.has_use(unit, t)]
-    for technique in known:
-        if technique.kind == "stance" and not unit.stance:
-            return technique
-    for technique in known:
-        if technique.kind == "limited":
-            return technique
-    attacks = [technique for technique in known if technique.kind == "attack"]
-    if BASIC_ATTACK.cost <= budget:
-        attacks.append(BASIC_ATTACK)
-    if attacks:
-        return max(attacks, key=lambda technique: technique.bonus)
-    if unit.reserved or unit.fumbled:
-        return None
-    return next((technique for technique in known if technique.kind == "defence"), None)
+    limited = defence = None
+    attack = BASIC_ATTACK if BASIC_ATTACK.cost <= budget else None
+    for known in unit.sheet.techniques:
+        if known.cost > budget or not yoma.has_use(unit, known):
+            continue
+        if known.kind == "stance" and not unit.stance:
+            return known
+        if known.kind == "limited":
+            limited = limited or known
+        elif known.kind == "attack" and (attack is None or _aim(known) > _aim(attack)):
+            attack = known
+        elif known.kind == "defence" and not (unit.reserved or unit.fumbled):
+            defence = defence or known
+    return limited or attack or defence
+
+
+def _aim(attack: Technique) -> tuple[int, int]:
+    return attack.bonus, attack.wounds
 
 
 def mark_of(fight: Fight) -> Combatant:
     """The most threatening hero: the one the player named, or else the first who stands."""
-    heroes = fight.standing(hero=True)
-    return next((hero for hero in heroes if hero.handle == fight.threat), heroes[0])
+    named = fight.find(fight.threat) if fight.threat else None
+    mark = named if named and named.up else fight.first_standing(hero=True)
+    assert mark is not None
+    return mark
 
 
 def perform(

@@ -123,9 +123,15 @@ class Fight:
         """Those of one side who still fight."""
         return [u for u in self.combatants if u.hero == hero and u.sheet.status == "up"]
 
+    def first_standing(self, hero: bool) -> Combatant | None:
+        for unit in self.combatants:
+            if unit.hero == hero and unit.sheet.status == "up":
+                return unit
+        return None
+
     def beaten(self, hero: bool) -> bool:
         """Whether a side took part and has nobody left."""
-        return not self.standing(hero) and bool(self.side(hero))
+        return self.first_standing(hero) is None and bool(self.side(hero))
 
     @property
     def decided(self) -> bool:

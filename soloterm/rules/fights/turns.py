@@ -86,8 +86,7 @@ def _step_out(fight: Fight, unit: Combatant, report: Report) -> None:
 def _next_turn(fight: Fight, report: Report) -> None:
     fight.acting, fight.breath, fight.amendable = [], 0, None
     unit = _due(fight)
-    players = fight.side(hero=True) if fight.system == "yoma" else fight.combatants
-    if unit is None and any(unit.up for unit in players):
+    if unit is None and _can_go_on(fight):
         _next_round(fight, report)
         unit = _due(fight)
     if unit is None:
@@ -99,12 +98,24 @@ def _next_turn(fight: Fight, report: Report) -> None:
         fight.acting = [other.handle for other in kin if other.up and not other.finished]
 
 
+def _can_go_on(fight: Fight) -> bool:
+    """A new round needs someone up. Yoma have nothing to spend Energy on without a hero."""
+    foes_alone = fight.system != "yoma" and fight.first_standing(hero=False)
+    return bool(fight.first_standing(hero=True) or foes_alone)
+
+
 def _due(fight: Fight) -> Combatant | None:
-    ready = [unit for unit in fight.combatants if not unit.finished and unit.up]
-    if fight.system != "yoma":
-        return ready[0] if ready else None
-    ready.sort(key=lambda unit: (-unit.energy, not unit.hero))
-    return next((unit for unit in ready if _can_spend(fight, unit)), None)
+    """The next in order, or in a yoma fight the one with most Energy who can spend any."""
+    due = None
+    for unit in fight.combatants:
+        if unit.finished or unit.sheet.status != "up":
+            continue
+        if fight.system != "yoma":
+            return unit
+        ahead = due is None or (unit.energy, unit.hero) > (due.energy, due.hero)
+        if ahead and _can_spend(fight, unit):
+            due = unit
+    return due
 
 
 def _can_spend(fight: Fight, unit: Combatant) -> bool:

@@ -172,7 +172,7 @@ class CombatPane(Pane):
                 text = line((working + arrow, "quiet"), (result, "ink" if age < 2 else "soft"))
             else:
                 text = line((entry, "ink" if age < 2 else "soft"))
-            wrapped = wrap(text, width, "", " ")
+            wrapped = wrap(text, width - 1, "", " ")
             if len(lines) + len(wrapped) > room:
                 return lines or clipped(wrapped, room, width)
             lines = wrapped + lines

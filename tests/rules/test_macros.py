@@ -1,0 +1,56 @@
+from fractions import Fraction
+
+import pytest
+
+from soloterm.rules.dice.enumeration import exact_odds
+from soloterm.rules.errors import Refusal
+from soloterm.rules.macros import expand, read_contest
+from tests.support.fights import faces
+
+VALUES = {"edge": 2, "kira.edge": 3}
+
+
+@pytest.mark.parametrize(
+    ("line", "words", "filled"),
+    [
+        ("d6+{edge}", "", "d6+2"),
+        ("d6+{Kira.Edge}", "leap the gap", "d6+3 leap the gap"),
+        ("d6+{1}+{2=0}", "edge", "d6+2+0"),
+        ("d6+{1}+{2=0}", "edge 1 climb", "d6+2+1 climb"),
+        ("d6+{1}+{2=0}", "edge face danger", "d6+2+0 face danger"),
+        ("d6+{iron=1}", "", "d6+1"),
+        ("Is {1} here?", "Tom", "Is Tom here?"),
+    ],
+)
+def test_blanks_are_filled(line, words, filled):
+    assert expand(line, words.split(), VALUES) == filled
+
+
+@pytest.mark.parametrize(("line", "cause"), [("d6+{iron}", "edge"), ("d6+{1}", "a word")])
+def test_an_unfilled_blank_is_refused(line, cause):
+    with pytest.raises(Refusal, match=cause):
+        expand(line, [], VALUES)
+
+
+@pytest.mark.parametrize(
+    ("line", "rolled", "outcomes"),
+    [
+        ("1d6+2 vs 1d10, 1d10", (4, 5, 1), ("strong-hit",)),
+        ("1d6+2 vs 1d10, 1d10", (4, 6, 1), ("weak-hit",)),
+        ("1d6+2 vs d10,d10", (4, 6, 6), ("miss", "match")),
+        ("1d6+9 cap 10 vs 1d10, 1d10", (6, 10, 9), ("weak-hit",)),
+        ("d20+1 vs d20+3 wrestle", (10, 7), ("hit",)),
+    ],
+)
+def test_a_contest_must_be_beaten(line, rolled, outcomes):
+    assert read_contest(line).roll(faces(*rolled)).outcomes == outcomes
+
+
+def test_a_number_or_a_word_is_no_contest():
+    assert read_contest("d20 vs 15") is read_contest("d20 vs dragon") is None
+
+
+def test_the_odds_shown_are_those_rolled():
+    contest = read_contest("1d6+2 vs 1d10, 1d10")
+    assert contest.odds() == exact_odds(lambda dice: contest.roll(dice).outcomes[0])
+    assert contest.odds()["strong-hit"] == Fraction(139, 600)

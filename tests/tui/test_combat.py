@@ -1,0 +1,62 @@
+import pytest
+
+from tests.support.fights import figure, tracker, turn
+from tests.support.playing import play
+from tests.support.screen import LARGE, SMALL, on_screen
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+async def test_a_fight_by_keyboard_to_its_end(game, size):
+    game.play("/set fights old-school")
+    async with on_screen(game, size) as player:
+        await player.play("/hero Brand hp:20 ac:2 bonus:20 damage:9 init:9")
+        await player.play("/foe Skeleton count:2 hp:5 init:1", "/fight")
+        assert all(text in player.text for text in ("round 1", "s2 Skeleton 2", "20/20"))
+        await player.press("ctrl+t")
+        assert "down" in player.text
+        await player.play("/done [1]")
+        assert "Attacks the nearest" in player.text
+        await player.press("ctrl+t", "ctrl+n")
+        assert "Skeleton 2 attacks Brand" in " ".join(tracker(game).log)
+        assert turn(game) == (2, "Brand")
+        await player.press("ctrl+t", "ctrl+t")
+        assert "Victory in 2 rounds" in player.text
+
+
+async def test_the_pane_hurts_reorders_and_removes(game):
+    play(game, "/hero Ash hp:5 init:9", "/foe [/] Imp count:2 hp:5 init:1", "/fight")
+    async with on_screen(game, SMALL) as player:
+        await player.press("f4", "down", "down", "-", "-", "+", "left")
+        assert [(each.name, each.hp) for each in tracker(game).combatants] == [
+            ("Ash", 5),
+            ("[/] Imp 2", 4),
+            ("[/] Imp 1", 5),
+        ]
+        await player.press("delete", "c")
+        assert player.prompt == "/condition i1 "
+        await player.play("prone 2")
+        assert ("prone 2" in player.text, len(tracker(game).combatants)) == (True, 2)
+
+
+async def test_the_party_is_one_key_away_and_counters_turn(game):
+    play(game, "/hero Kira hp:3/8 edge:2", "/gear rope", "/clock Alarm 2/6")
+    async with on_screen(game, SMALL) as player:
+        await player.press("f4", "+", "down", "+")
+        assert all(text in player.text for text in ("4/8", "edge 2", "rope", "●●●○○○ 3/6"))
+
+
+async def test_the_acting_one_stays_in_view_in_a_crowd(game):
+    play(game, "/foe Many-Legged Horror count:39 hp:100 init:9", "/hero Ash hp:5 init:1", "/fight")
+    play(game, *["/done"] * 30)
+    async with on_screen(game, SMALL) as player:
+        await player.press("ctrl+n")
+        (row,) = [line for line in player.text.split("\n") if "▶" in line]
+        assert "m32" in row and "…32" in row
+
+
+async def test_a_forecast_opens_as_a_page(game):
+    play(game, "/set fights yoma", "/hero Kaede hp:5 bonus:9", "/foe Gaki")
+    async with on_screen(game, SMALL) as player:
+        await player.play("/forecast")
+        await player.wait_for("% to win")
+        assert figure(game, "Gaki").hp == 1
