@@ -30,11 +30,15 @@ def _needle(name: str) -> str:
     return folded.strip() if max(folded) >= "\u0e00" else folded
 
 
-def stale(db: Db) -> list[Listed]:
-    """What is active, but has not been linked, noted, picked or named in the last scenes."""
+def stale(db: Db, sample: bool = False) -> list[Listed]:
+    """What is active, but has not been linked, noted, picked or named in the last scenes.
+
+    A `sample` looks only at the oldest few, however long the lists are.
+    """
     scene = journal.last_scene(db)
     since = (scene.number + scene.ended if scene else 0) - STALE_AFTER
-    left = [*lists.untouched(db, Thread, since), *lists.untouched(db, Element, since)]
+    count = 20 if sample else None
+    left = [*lists.untouched(db, Thread, since, count), *lists.untouched(db, Element, since, count)]
     words = search.words_since(db, since) if left else ""
     return [item for item in left if _needle(item.name) not in words]
 

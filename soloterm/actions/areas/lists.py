@@ -26,7 +26,9 @@ def _items(play: Play, kinds: Iterable[type[Listed]], *statuses: str) -> list[Li
 
 def names(kinds: Iterable[type[Listed]], *statuses: str) -> Choices:
     """Completes the names of threads or elements."""
-    return lambda play, _: [item.name for item in _items(play, kinds, *statuses)]
+    return lambda play, _: [
+        name for kind in kinds for name in lists.names(play.db, kind, *statuses)
+    ]
 
 
 element_names = names([Element], "active")
@@ -170,10 +172,11 @@ class PickArgs(Args):
 @action("pick", "lists", example="/pick thread", rolls=True)
 def pick(play: Play, args: PickArgs) -> Reply:
     """Pick an active thread or element at random."""
-    active = _items(play, [Thread if args.list == "thread" else Element], "active")
+    kind = KINDS[args.list == "element"]
+    active = lists.names(play.db, kind, "active")
     if not active:
         raise Refusal(f"There is no active {args.list} to pick.")
-    picked = play.touch(play.dice.pick(active))
+    picked = play.bring_in(kind, play.dice.pick(active))
     return play.consult("pick", f"Which {args.list}?", f"1 of {len(active)}", Answer(picked.name))
 
 

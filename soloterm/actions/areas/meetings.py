@@ -42,11 +42,11 @@ class ReactArgs(ParleyArgs):
 
 def _who(play: Play, typed: str) -> Element | None:
     """The element that a name stands for. A stranger needs none."""
-    if "@" in typed:
+    if "@" in typed or not typed:
         return lists.named(play.db, Element, unmarked(typed))
     with suppress(Refusal):
-        active = lists.listed(play.db, Element, "active")
-        return choose(typed, active, lambda element: element.name, "element") if typed else None
+        name = choose(typed, lists.names(play.db, Element, "active"), str, "element")
+        return lists.named(play.db, Element, name)
     return None
 
 

@@ -13,6 +13,7 @@ from soloterm.rules import inspiration, oracles
 from soloterm.rules.checks import check
 from soloterm.rules.dice.notation import RollLine, split_roll
 from soloterm.rules.dice.odds import chance
+from soloterm.rules.macros import read_contest
 from soloterm.rules.text import percent, shorten
 from soloterm.store.areas import lists
 from soloterm.store.areas.journal import Part
@@ -77,17 +78,16 @@ def open_(play: Play, args: OpenArgs) -> Reply:
 @action("event", "oracles", example="/event", rolls=True)
 def event(play: Play, _: Args) -> Reply:
     """Roll a random event, which stirs a thread or an element, or calls for a new one."""
-    threads = {item.name: item for item in lists.listed(play.db, Thread, "active")}
-    elements = {item.name: item for item in lists.listed(play.db, Element, "active")}
-    happened = inspiration.random_event(list(threads), list(elements), play.dice, play.tables)
+    threads, elements = (lists.names(play.db, kind, "active") for kind in (Thread, Element))
+    happened = inspiration.random_event(threads, elements, play.dice, play.tables)
     kind = happened.answer.outcomes[0]
     reply = play.consult("event", "Random event", "", happened.answer)
     if happened.subject is None:
         reply.offers = [_AFTER_EVENT[kind]]
     elif kind == "advance-thread":
-        play.touch(threads[happened.subject])
+        play.bring_in(Thread, happened.subject)
     else:
-        play.touch(elements[happened.subject])
+        play.bring_in(Element, happened.subject)
     return reply
 
 
@@ -101,6 +101,8 @@ class RollArgs(Args):
 
 
 def _preview_roll(_: Play, args: RollArgs) -> str:
+    if contest := read_contest(args.text):
+        return contest.preview()
     line = args.line()
     dice, target = line.expression, line.target
     parts = [f"Roll {dice.text}" + (f" {target}" if target else "")]

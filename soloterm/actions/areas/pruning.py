@@ -15,13 +15,13 @@ from soloterm.views.lists import STALE_AFTER, addressed, label, stale
 
 
 def _names(items: list[Listed]) -> str:
-    more = f" and {len(items) - 3} more" if len(items) > 3 else ""
+    more = " and more" if len(items) > 3 else ""
     return ", ".join(shorten(item.name, 30) for item in items[:3]) + more
 
 
 def prune_notice(play: Play) -> str:
     """A line to add when a scene ends, or nothing if there is nothing to prune."""
-    left = stale(play.db)
+    left = stale(play.db, sample=True)
     return (
         f"\nUntouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
     )
@@ -33,7 +33,7 @@ def _prune_between_scenes(play: Play) -> Iterator[Offer]:
     between = scene and (
         scene.ended or journal.Part.TURN not in journal.fields_used(play.db, scene.number)
     )
-    if between and (left := stale(play.db)):
+    if between and (left := stale(play.db, sample=True)):
         yield Offer("/prune", f"prune {_names(left)}")
 
 
@@ -68,7 +68,7 @@ def prune(play: Play, args: PruneArgs) -> Reply:
         return shown(Listing(f"Untouched for {STALE_AFTER} scenes", [*items, every], "prune"))
     for item in chosen:
         item.status = "pruned"
-    more = [Offer("/prune", "prune another")] if stale(play.db) else []
+    more = [Offer("/prune", "prune another")] if stale(play.db, sample=True) else []
     return Reply(f"Pruned: {_names(chosen)}", offers=more, pane="lists")
 
 

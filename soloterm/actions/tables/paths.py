@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from soloterm.actions.play import Play
-from soloterm.content.importers.limits import MOST_FILES, SUFFIXES
+from soloterm.content.importers.limits import MOST_FILES
 
 
 def typed_path(typed: str) -> Path:
@@ -21,6 +21,8 @@ def typed_path(typed: str) -> Path:
 
 def completions(play: Play, typed: str) -> Iterator[str]:
     """The folders and table files in the folder typed so far."""
+    from soloterm.content.importers.formats import READERS
+
     if typed in ("~", ".."):
         yield typed + os.sep
         return
@@ -33,5 +35,5 @@ def completions(play: Play, typed: str) -> Iterator[str]:
                 continue
             if entry.is_dir():
                 yield folder + entry.name + os.sep
-            elif entry.suffix.lower() in SUFFIXES:
+            elif entry.suffix.lower() in READERS:
                 yield folder + entry.name

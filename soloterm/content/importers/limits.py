@@ -1,6 +1,5 @@
 """Which files an import reads, and how much it may hold."""
 
-SUFFIXES = (".json", ".md", ".markdown", ".csv", ".tsv", ".txt")
 MOST_BYTES = 20_000_000
 MOST_FILES = 5_000
 MOST_LINES = 200_000

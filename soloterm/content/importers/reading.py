@@ -3,20 +3,19 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from soloterm.content.importers import datasworn, delimited, foundry, json_text, markdown, plain
 from soloterm.content.importers.building import Built, Kind, build, one_line
 from soloterm.content.importers.drafts import Draft, NoTables, Unreadable, tidy
+from soloterm.content.importers.formats import READERS, Given, format_of
 from soloterm.content.importers.limits import (
     MOST_BYTES,
     MOST_FILES,
     MOST_LINES,
     MOST_ROWS,
     MOST_TABLES,
-    SUFFIXES,
 )
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.model import Shelf, Table, Tables
@@ -99,7 +98,7 @@ def read_path(path: Path, progress: Progress = lambda done: None) -> Found:
     except OSError as error:
         raise Refusal(f"{tidy(str(error.filename))} cannot be read: {error.strerror}.") from None
     if not reader.found.sources:
-        raise Refusal(f"There is no table in {path}. Tables are read from {', '.join(SUFFIXES)}.")
+        raise Refusal(f"There is no table in {path}. Tables are read from {', '.join(READERS)}.")
     return reader.found
 
 
@@ -131,7 +130,7 @@ def _files_in(folder: Path) -> list[Path]:
         files += [
             path
             for path in paths
-            if path.suffix.lower() in SUFFIXES and path.stem.lower() not in _NOT_TABLES
+            if path.suffix.lower() in READERS and path.stem.lower() not in _NOT_TABLES
         ]
         if len(files) > MOST_FILES or seen > 10 * MOST_FILES:
             raise Refusal(
@@ -185,12 +184,12 @@ class _Reader:
             raise Unreadable(line, "this is not UTF-8 text. Save it with the encoding UTF-8.")
         if suffix != ".md" and (fenced := _FENCED.fullmatch(text.rstrip())):
             text = "\n" * fenced[1].count("\n") + fenced[2]
-        suffix = suffix if suffix in SUFFIXES[:-1] else _suffix_for(text)
+        suffix = format_of(text, suffix)
         lines = text.count("\n") + 1
         if lines > MOST_LINES and suffix != ".json":
             raise Unreadable(MOST_LINES + 1, f"a file may have {MOST_LINES:,} lines at most.")
         drafts = []
-        for draft in _drafts(text, stem, suffix, not file, in_folder):
+        for draft in READERS[suffix](Given(text, stem, not file, in_folder)):
             if draft.rows:
                 drafts.append(self._counted(draft))
                 self._tell(draft.line / lines / 2)
@@ -248,32 +247,3 @@ class _Reader:
 
 def _slug(name: str) -> str:
     return "-".join(re.findall(r"\w+", name.casefold())) or "table"
-
-
-def _suffix_for(text: str) -> str:
-    """The format of text whose name does not say."""
-    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-        return ".json"
-    if markdown.RULE.search(text):
-        return ".md"
-    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
-    tabbed = [line.count("\t") for line in lines if "\t" in line]
-    if 2 * len(tabbed) > len(lines) and min(tabbed) > 1:
-        return ".tsv"
-    return ".csv" if any(map(delimited.is_header_text, lines[:4])) else ".txt"
-
-
-def _drafts(text: str, stem: str, suffix: str, pasted: bool, in_folder: bool) -> Iterable[Draft]:
-    if suffix == ".json":
-        return _json_drafts(text)
-    if suffix in (".md", ".markdown"):
-        return markdown.read(text, stem, any_list=not in_folder)
-    if suffix in (".csv", ".tsv"):
-        return delimited.read(text, stem, pasted)
-    return plain.read(text, stem)
-
-
-def _json_drafts(text: str) -> Iterator[Draft]:
-    document = json_text.load(text)
-    yield from foundry.read(document)
-    yield from datasworn.read(document)

@@ -63,10 +63,16 @@ def newest(db: Session, kind: type[L], count: int) -> list[L]:
     return list(db.exec(query.limit(count)))[::-1]
 
 
-def untouched(db: Session, kind: type[L], since: int) -> Sequence[L]:
+def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
+    """Just the names of `listed`."""
+    query = select(kind.name).order_by(col(kind.position))
+    return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
+
+
+def untouched(db: Session, kind: type[L], since: int, count: int | None) -> Sequence[L]:
     """The active ones that have not mattered in scene `since` or later."""
     query = select(kind).where(kind.status == "active", kind.touched < since)
-    return db.exec(query.order_by(col(kind.position))).all()
+    return db.exec(query.order_by(col(kind.position)).limit(count)).all()
 
 
 def add(db: Session, kind: type[L], name: str) -> L:

@@ -1,0 +1,69 @@
+"""Which reader takes which file."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from soloterm.content.importers import datasworn, delimited, foundry, json_text, markdown, plain
+from soloterm.content.importers.drafts import Draft
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """A text to read, and the name for a table in it that has none."""
+
+    text: str
+    name: str
+    pasted: bool
+    in_folder: bool
+
+
+Reader = Callable[[Given], Iterable[Draft]]
+READERS: dict[str, Reader] = {}
+
+
+def reads(*suffixes: str) -> Callable[[Reader], Reader]:
+    """Declare the reader of files with these suffixes."""
+
+    def declare(reader: Reader) -> Reader:
+        READERS.update(dict.fromkeys(suffixes, reader))
+        return reader
+
+    return declare
+
+
+def format_of(text: str, suffix: str) -> str:
+    """The key of `READERS` for a text: its file's suffix, or its looks where that says nothing."""
+    if suffix in READERS and suffix != ".txt":
+        return suffix
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+        return ".json"
+    if markdown.RULE.search(text):
+        return ".md"
+    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
+    tabbed = [line.count("\t") for line in lines if "\t" in line]
+    if 2 * len(tabbed) > len(lines) and min(tabbed) > 1:
+        return ".tsv"
+    return ".csv" if any(map(delimited.is_header_text, lines[:4])) else ".txt"
+
+
+@reads(".json")
+def _json(given: Given) -> Iterator[Draft]:
+    document = json_text.load(given.text)
+    yield from foundry.read(document)
+    yield from datasworn.read(document)
+
+
+@reads(".md", ".markdown")
+def _markdown(given: Given) -> Iterable[Draft]:
+    return markdown.read(given.text, given.name, any_list=not given.in_folder)
+
+
+@reads(".csv", ".tsv")
+def _delimited(given: Given) -> Iterable[Draft]:
+    return delimited.read(given.text, given.name, given.pasted)
+
+
+@reads(".txt")
+def _plain(given: Given) -> Iterable[Draft]:
+    return plain.read(given.text, given.name)
