@@ -3,6 +3,7 @@ import pytest
 from soloterm.export.formats import FORMATS
 from tests.support.exporting import exported, run
 from tests.support.playing import refused
+from tests.support.screen import SMALL, on_screen
 
 
 def test_without_a_path_the_export_goes_to_standard_output(full):
@@ -69,3 +70,14 @@ def test_the_command_lists_the_formats_and_takes_a_folder(game, tmp_path):
     assert {item.label for item in game.play("/export").show.items} == {*FORMATS, "story"}
     game.play(f"/export markdown {tmp_path}/My stories/ story:yes")
     assert (tmp_path / "My stories" / "test-story.md").is_file()
+
+
+async def test_an_export_can_be_chosen_on_the_screen(game):
+    async with on_screen(game, SMALL) as player:
+        await player.play("The gate hangs open.", "/export")
+        await player.wait_for("a book to read")
+        await player.press("enter")
+        assert player.prompt == "/export html "
+        await player.press("enter")
+        await player.wait_for("Exported to")
+    assert "The gate hangs open." in game.path.with_suffix(".html").read_text(encoding="utf-8")
