@@ -18,6 +18,7 @@ from soloterm.rules.fights.attacks import Attack
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.sheet import BASIC_ATTACK, Status, Technique
 from soloterm.rules.fights.state import BREATH, Fight
+from soloterm.rules.names import quoted
 from soloterm.rules.text import percent
 from soloterm.store.areas import party as stored
 from soloterm.store.areas.party import Party
@@ -104,9 +105,8 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     reply = tell(play, party, report, rolled=True)
     if state.system == "free":
         dice = attack.damage or attack.attacker.sheet.text("damage")
-        reply.offers = [
-            Offer(f"/damage {attack.target.handle} {dice}", f"a hit: damage {attack.target.name}")
-        ]
+        who, dice = roster.address(state, attack.target), quoted(dice) if dice else ""
+        reply.offers = [Offer(f"/damage {who} {dice}", f"a hit: damage {attack.target.name}")]
     return reply
 
 

@@ -145,7 +145,7 @@ def bestiary_(play: Play, _: Args) -> Reply:
         bestiary().values(), key=lambda b: (b.family == "yoma") != (system == "yoma")
     ):
         kind = f"yoma {beast.stats['rank']}" if beast.family == "yoma" else f"{beast.hd} HD"
-        items.append(_entry(beast.sheet(system), f"{kind} · {beast.stats['style']}", beast.about))
+        items.append(_entry(beast.sheet(system), kind, beast.about))
     return shown(Listing("Bestiary", items, "add"))
 
 

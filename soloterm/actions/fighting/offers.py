@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from soloterm.actions.fighting.people import target_of
 from soloterm.actions.reply import Offer
-from soloterm.rules.fights import attacks, yoma
+from soloterm.rules.fights import attacks, fate, yoma
+from soloterm.rules.fights.roster import address
 from soloterm.rules.fights.sheet import BASIC_ATTACK
 from soloterm.rules.fights.state import Blow, Combatant, Fight
 from soloterm.rules.names import quoted
@@ -21,6 +22,9 @@ def next_lines(fight: Fight) -> Iterator[Offer]:
             if unit.up:
                 yield from _hero_moves(fight, unit) if unit.hero else _foe_moves(fight, unit)
         yield Offer("/done", "next turn")
+        if nudge := fate.best_use(fight):
+            die, change, outcome = nudge
+            yield Offer(f"/fate {die} {change:+}", f"Fate makes it a {outcome}")
     elif fight.combatants:
         yield Offer("/fight", "start the fight")
         if fight.system != "free":
@@ -41,9 +45,11 @@ def _answers(fight: Fight, blow: Blow) -> Iterator[Offer]:
 
 def _attack(fight: Fight, unit: Combatant, target: Combatant) -> Offer:
     chance = attacks.chance(fight, attacks.Attack(unit, target))
-    by = f" by:{unit.handle}" if len(fight.acting) > 1 else ""
+    by = f" by:{address(fight, unit)}" if len(fight.acting) > 1 else ""
     odds = "" if chance is None else f", {percent(chance)}"
-    return Offer(f"/attack {target.handle}{by}", f"{unit.name} attacks {target.name}{odds}")
+    return Offer(
+        f"/attack {address(fight, target)}{by}", f"{unit.name} attacks {target.name}{odds}"
+    )
 
 
 def _can_attack(fight: Fight, unit: Combatant) -> bool:
@@ -77,9 +83,9 @@ def _foe_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
     if intent.target and target and _can_attack(fight, unit):
         yield _attack(fight, unit, target)
     elif intent.move in ("flee", "lose-interest", "grab"):
-        yield Offer(f"/flee {unit.handle}", f"{unit.name} gets away")
+        yield Offer(f"/flee {address(fight, unit)}", f"{unit.name} gets away")
     elif intent.move == "surrender":
-        yield Offer(f"/surrender {unit.handle}", f"{unit.name} gives up")
+        yield Offer(f"/surrender {address(fight, unit)}", f"{unit.name} gives up")
     elif intent.move == "call-help":
         yield Offer("Does help come?", "ask whether help comes")
         yield Offer("1d4 rounds until help comes", "roll when")

@@ -10,6 +10,7 @@ from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Fight
 
 SURVIVAL = 11
+_WORST_FIRST = ("fumble", "miss", "hit", "critical")
 
 
 def intervene(
@@ -39,6 +40,24 @@ def amend_attack(fight: Fight, die: int, change: int, report: Report) -> None:
     sheet.lost, sheet.conditions = before.lost, before.conditions
     fight.amendable = fight.waiting = None
     yoma.resolve(fight, replace(before.blow, faces=faces), report)
+
+
+def best_use(fight: Fight) -> tuple[int, int, str] | None:
+    """The die and change that would most improve the attack just rolled, and what it becomes."""
+    if fight.amendable is None or not fight[fight.amendable.blow.attacker].sheet.fate_left:
+        return None
+    blow = fight.amendable.blow
+    first, second = blow.faces
+    moves = {(0, 0): blow.faces}
+    for change in (1, -1):
+        moves |= {(1, change): (first + change, second), (2, change): (first, second + change)}
+    verdicts = {
+        move: yoma.verdict(faces, blow.bonus, blow.defense)
+        for move, faces in moves.items()
+        if all(1 <= face <= 10 for face in faces)
+    }
+    die, change = max(verdicts, key=lambda move: _WORST_FIRST.index(verdicts[move]))
+    return (die, change, verdicts[die, change]) if die else None
 
 
 def save(fight: Fight, report: Report) -> None:

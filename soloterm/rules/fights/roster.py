@@ -10,6 +10,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import MAX_COMBATANTS, Combatant, Fight
 from soloterm.rules.fights.stats import roll_hp
+from soloterm.rules.names import quoted
 
 _DIE = re.compile(r"df?\d*")
 
@@ -55,15 +56,20 @@ def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Comb
 
 def fresh_copy(sheet: Sheet) -> Sheet:
     """Another of the same kind, with no conditions, and its HP still to roll if they are dice."""
-    full = None if sheet.hp_dice else sheet.max_hp
-    return Sheet(
-        sheet.name, full, sheet.hp_dice, stats=dict(sheet.stats), techniques=sheet.techniques[:]
-    )
+    full = None if sheet.hp_dice or sheet.hp_from_hd else sheet.max_hp
+    hp_dice = "" if sheet.hp_from_hd else sheet.hp_dice
+    return Sheet(sheet.name, full, hp_dice, stats=dict(sheet.stats), techniques=sheet.techniques[:])
 
 
 def group_of(fight: Fight, name: str) -> list[Combatant]:
     """The foes that were added under this name."""
     return [unit for unit in fight.side(hero=False) if unit.group.casefold() == name.casefold()]
+
+
+def address(fight: Fight, unit: Combatant) -> str:
+    """The word that picks a combatant out: its handle, unless that is someone else's name."""
+    shadowed = any(o is not unit and o.name.casefold() == unit.handle for o in fight.combatants)
+    return quoted(unit.name) if shadowed else unit.handle
 
 
 def is_taken(fight: Fight, name: str) -> bool:
@@ -102,6 +108,7 @@ def move(fight: Fight, unit: Combatant, place: int) -> None:
 def give_hp(fight: Fight, sheet: Sheet, dice: Dice) -> None:
     """Settle a foe's health: its own HP, else what its Hit Dice come to under the fight's rules."""
     if sheet.max_hp is None and not sheet.hp_dice:
+        sheet.hp_from_hd = True
         if fight.system == "yoma":
             sheet.max_hp = min(3, sheet.hit_dice)
         elif fight.heroic:

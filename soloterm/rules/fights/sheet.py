@@ -44,6 +44,7 @@ class Sheet:
     name: str
     max_hp: int | None = None
     hp_dice: str = ""
+    hp_from_hd: bool = False
     lost: int = 0
     status: Status = "up"
     stats: dict[str, int | str] = field(default_factory=dict)

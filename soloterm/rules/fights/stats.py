@@ -50,6 +50,8 @@ def write_stats(sheet: Sheet, words: Mapping[str, str], *, foe: bool = False) ->
         key = _SPELLINGS.get(typed_key.casefold(), typed_key.casefold())
         if len(key) > MAX_KEY:
             raise Refusal(f"A stat's name has at most {MAX_KEY} characters.")
+        if key == "hd" and sheet.hp_from_hd and value != sheet.text("hd"):
+            _write_hp(sheet, "")
         if key == "hp":
             _write_hp(sheet, value)
         elif not value or (foe and key in _FOE_WORDS and value.casefold() == "none"):
@@ -76,7 +78,7 @@ def values_of(sheet: Sheet) -> dict[str, int | str]:
 
 def _write_hp(sheet: Sheet, typed: str) -> None:
     """`8` is full health, `3/8` is 3 of 8, and dice are kept to be rolled."""
-    sheet.max_hp, sheet.hp_dice, sheet.lost = None, "", 0
+    sheet.max_hp, sheet.hp_dice, sheet.hp_from_hd, sheet.lost = None, "", False, 0
     now, _, full = typed.rpartition("/")
     if _WHOLE.fullmatch(full) and (not now or _WHOLE.fullmatch(now)):
         sheet.max_hp = whole_number("hp", full, 1, MAX_HP)

@@ -172,6 +172,9 @@ class CombatPane(Pane):
                 text = line((working + arrow, "quiet"), (result, "ink" if age < 2 else "soft"))
             else:
                 text = line((entry, "ink" if age < 2 else "soft"))
+            who, dot, _ = working.partition(" · ")
+            if " attacks " in who and text.cell_len > width:  # keeps the sum on one line
+                text = line(text[: len(who)], "\n", text[len(who + dot) :])
             wrapped = wrap(text, width - 1, "", " ")
             if len(lines) + len(wrapped) > room:
                 return lines or clipped(wrapped, room, width)

@@ -76,3 +76,13 @@ def test_a_forecast_changes_nothing(game):
     reply = game.play("/forecast")
     assert all(part in reply.text for part in ("% to win", "round", "Brand loses", "1,000 times"))
     assert (dump(game.path), reply.faces) == (before, [])
+
+
+def test_hp_that_come_from_hit_dice_follow_them(game):
+    play(game, "/foe Orc [4]", "/foe Orc count:1 hd:3 [6,6,6]", "/foe o1 hd:2+1 [1,1]")
+    assert (figure(game, "Orc 1").hp, figure(game, "Orc 2").hp) == (3, 18)
+
+
+def test_an_offer_reaches_a_foe_whose_handle_is_a_heros_name(game):
+    play(game, "/hero O hp:5 init:1", "/foe Orc init:1", "/fight")
+    assert "Brand attacks Orc" in game.play(offered(game)[0]).text

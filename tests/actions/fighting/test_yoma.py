@@ -98,6 +98,14 @@ def test_fate_reads_the_new_faces_in_place_of_the_old(duel, rolled, fate, outcom
     assert "no Fate left" in refused(duel, "/fate 1 +1")
 
 
+@pytest.mark.parametrize(
+    ("rolled", "offer"), [("4,5", ["/fate 1 +1"]), ("10,9", ["/fate 2 +1"]), ("1,4", [])]
+)
+def test_fate_is_offered_when_it_would_help(duel, rolled, offer):
+    duel.play(f"/attack [{rolled}]")
+    assert [line for line in offered(duel) if line.startswith("/fate")] == offer
+
+
 def test_fate_is_only_for_a_heros_own_roll_just_made(duel):
     assert "right after" in refused(duel, "/fate 1 +1")
     duel.play("/attack [10,1]")
