@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import prod
 
 from soloterm.rules.checks import Check
-from soloterm.rules.dice.notation import Expression, parse
+from soloterm.rules.dice.notation import Expression, parse, split_roll
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dice.spread import spread
 from soloterm.rules.errors import Refusal
@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[-+]?\d+")
 _DIE = r"\d*d[\d%][^\s,]*"
 _CONTEST = re.compile(
     rf"(?P<action>.{{1,200}}?)(?: cap (?P<cap>\d{{1,6}}))?"
-    rf" vs (?P<challenges>{_DIE}(?:, ?{_DIE}){{0,9}})"
+    rf" vs (?P<challenges>{_DIE}(?:(?:, ?| ){_DIE}){{0,9}})"
     r"(?: (?P<label>.+))?",
     re.IGNORECASE,
 )
@@ -121,6 +121,10 @@ def read_contest(line: str) -> Contest | None:
     found = _CONTEST.fullmatch(" ".join(line.split()))
     if found is None:
         return None
-    challenges = tuple(map(parse, re.split(", ?", found["challenges"])))
+    challenges = tuple(map(parse, re.split("[, ]+", found["challenges"])))
     cap = int(found["cap"]) if found["cap"] else None
-    return Contest(parse(found["action"]), challenges, cap, found["label"] or "")
+    action = split_roll(found["action"], insist=True)
+    if action is None or action.target:
+        return None
+    label = " ".join(filter(None, [action.label, found["label"]]))
+    return Contest(action.expression, challenges, cap, label)

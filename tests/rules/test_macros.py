@@ -39,6 +39,7 @@ def test_an_unfilled_blank_is_refused(line, cause):
         ("1d6+2 vs 1d10, 1d10", (4, 6, 1), ("weak-hit",)),
         ("1d6+2 vs d10,d10", (4, 6, 6), ("miss", "match")),
         ("1d6+9 cap 10 vs 1d10, 1d10", (6, 10, 9), ("weak-hit",)),
+        ("1d6+2 climb vs d10 d10", (4, 6, 1), ("weak-hit",)),
         ("d20+1 vs d20+3 wrestle", (10, 7), ("hit",)),
     ],
 )

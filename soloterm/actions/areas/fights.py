@@ -12,6 +12,7 @@ from soloterm.actions.fighting.telling import standing, tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Page, Reply, shown
+from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import attacks, roster, turns, yoma
 from soloterm.rules.fights.attacks import Attack
@@ -79,6 +80,8 @@ class AttackArgs(Args):
 
 
 def aimed(state: Fight, args: AttackArgs, technique: Technique = BASIC_ATTACK) -> Attack:
+    if args.damage:
+        parse(args.damage)  # a slip is refused whether or not the attack hits
     attacker = people.actor(state, args.by)
     target = people.combatant(state, args.target) if args.target else None
     target = target or people.target_of(state, attacker)
@@ -183,7 +186,7 @@ def join(play: Play, args: WhoArgs) -> Reply:
 
 
 class OrderArgs(WhoArgs):
-    place: Annotated[str, Word("up|down|N")]
+    place: Annotated[str, Word("PLACE")]
 
 
 @action("order", "fights", example="/order g2 1", unavailable=no_fight)

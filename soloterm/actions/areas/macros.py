@@ -7,6 +7,7 @@ from soloterm.actions import lines
 from soloterm.actions.areas.oracles import RollArgs
 from soloterm.actions.arguments import Args, Option, Text, Word, split
 from soloterm.actions.fighting import people
+from soloterm.actions.fighting.telling import record_check
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Call, action, extends, registry, shorthand
 from soloterm.actions.reply import Item, Listing, Reply, shown
@@ -17,7 +18,6 @@ from soloterm.rules.fights.stats import values_of
 from soloterm.rules.names import choose
 from soloterm.rules.text import shorten
 from soloterm.store.areas import party
-from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import Counter, Macro
 
 MAX_DEPTH = 5
@@ -126,14 +126,6 @@ def _against_dice(play: Play, args: RollArgs) -> Reply | None:
     if contest is None:
         return None
     check = contest.roll(play.dice)
-    reply = play.record(
-        Part.TURN,
-        contest.label,
-        kind="roll",
-        working=check.working,
-        answer=check.answer,
-        outcomes=check.outcomes,
-        total=check.total,
-    )
+    reply = record_check(play, "roll", contest.label, check)
     reply.asked = reply.asked or str(contest)
     return reply

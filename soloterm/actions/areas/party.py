@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from soloterm.actions.areas.lists import RenameArgs
-from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import all_names, hero_names, party_of
 from soloterm.actions.fighting.telling import noted, standing, tell, tell_turn
@@ -168,7 +168,7 @@ def gear(play: Play, args: GearArgs) -> Reply:
     whose turn it is, or else the first. With no item, it lists what they carry.
     """
     party = party_of(play)
-    sheet, item = people.hero(party), args.text.strip()
+    sheet, item = people.hero(party), unquoted(args.text.strip())
     if item:
         first, rest = people.lead_name(item, hero_names(play, ""))
         if named := _known_hero(party, first):
@@ -176,6 +176,7 @@ def gear(play: Play, args: GearArgs) -> Reply:
     if item:
         found = re.fullmatch(r"(.+?)\s+([-+−]?)(\d{1,9})", item)
         item, sign, number = found.groups() if found else (item, "+", "1")
+        item = unquoted(item)
         item = next((held for held in sheet.gear if name_key(held) == name_key(item)), item)
         held = sheet.gear.get(item, 0)
         count = int(number) if not sign else held + int(number) * (1 if sign == "+" else -1)

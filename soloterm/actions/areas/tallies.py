@@ -27,7 +27,7 @@ def _names(play: Play, _: str) -> list[str]:
 
 class TallyArgs(Args):
     name: Annotated[str, Name(choices=_names)]
-    change: Annotated[str, Word("N|+N|-N|off")]
+    change: Annotated[str, Word("N")]
 
 
 class CountArgs(TallyArgs):

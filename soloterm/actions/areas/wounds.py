@@ -23,8 +23,10 @@ from soloterm.rules.text import counted
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import Party
 
+MAX_ROUNDS = 999
+
 _QUICK_CHANGE = re.compile(r"(.{1,200}?) +([-+−])([0-9]+)")
-_DURATION = re.compile(r"(.+?)\s+(off|\d{1,3})(?:\s+rounds?)?", re.IGNORECASE)
+_DURATION = re.compile(r"(.+?)\s+(off|[0-9]+)(?:\s+rounds?)?", re.IGNORECASE)
 
 
 class AmountArgs(Args):
@@ -97,7 +99,7 @@ def heal(play: Play, args: AmountArgs) -> Reply:
 
 class ConditionArgs(Args):
     text: Annotated[str, Text("NAME CONDITION", all_names, limit=300)]
-    rounds: int | None = Field(None, ge=0, le=999)
+    rounds: int | None = Field(None, ge=0)
 
 
 def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
@@ -106,6 +108,8 @@ def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
     unit, rounds = people.anyone(party, name), args.rounds
     if found := _DURATION.fullmatch(condition):
         condition, rounds = found[1].strip('"'), int(found[2]) if found[2].isdecimal() else 0
+    if rounds and rounds > MAX_ROUNDS:
+        raise Refusal(f"A condition lasts at most {MAX_ROUNDS} rounds. With none, it stays.")
     if not condition:
         raise Refusal("Name the condition, then its rounds or “off”: /condition g2 stunned 2")
     if rounds == 0:

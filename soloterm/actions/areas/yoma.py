@@ -8,7 +8,7 @@ from soloterm.actions.areas.party import OneHero
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import all_names, hero_names, no_fight, party_of
-from soloterm.actions.fighting.telling import tell, tell_turn
+from soloterm.actions.fighting.telling import record_check, tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
@@ -22,7 +22,7 @@ from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.names import choose
 from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.areas.journal import Entry
 from soloterm.store.areas.party import Party
 from soloterm.views.party import described
 
@@ -218,15 +218,7 @@ def _amend_entry(play: Play, party: Party, entry: Entry, args: FateArgs) -> Repl
         assert line is not None
         rolled = check(line, Dice(typed=map(str, faces)), doubles=True)
     party.save()
-    return play.record(
-        Part.TURN,
-        report.lines[0],
-        kind="fate",
-        working=rolled.working,
-        answer=rolled.answer,
-        outcomes=rolled.outcomes,
-        total=rolled.total,
-    )
+    return record_check(play, "fate", report.lines[0], rolled)
 
 
 def _death_check_of(sheet: Sheet) -> str:
@@ -246,15 +238,7 @@ def deathcheck(play: Play, args: OneHero) -> Reply:
     asked = _death_check_of(sheet)
     rolled = fate.death_check(sheet, (play.dice.roll(10, asked), play.dice.roll(10, asked)))
     tell(play, party, Report([f"{asked} · {rolled.working} → {rolled.answer}"]))
-    reply = play.record(
-        Part.TURN,
-        asked,
-        kind="death-check",
-        working=rolled.working,
-        answer=rolled.answer,
-        outcomes=rolled.outcomes,
-        total=rolled.total,
-    )
+    reply = record_check(play, "death-check", asked, rolled)
     if rolled.total == fate.SURVIVAL - 1 and sheet.fate_left:
         reply.offers = [Offer("/fate 1 +1", "one short: Fate can still save them")]
     return reply

@@ -58,9 +58,9 @@ def combatant(fight: Fight, typed: str, among: list[Combatant] | None = None) ->
     standing = [unit for unit in roster.group_of(fight, typed) if unit.up and unit in units]
     if len(standing) == 1:
         return standing[0]
-    return choose(
-        typed, units, lambda unit: unit.name, "combatant" if fight.live else "hero or foe"
-    )
+    sides = {"hero" if unit.hero else "foe" for unit in units}
+    what = sides.pop() if len(sides) == 1 else "hero or foe"
+    return choose(typed, units, lambda unit: unit.name, what)
 
 
 def anyone(party: Party, typed: str) -> Combatant:

@@ -2,11 +2,13 @@
 
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
+from soloterm.rules.checks import Check
 from soloterm.rules.fights import foes, yoma
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.text import counted
 from soloterm.store.areas import journal
+from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import FightLine, Party
 
 
@@ -47,6 +49,19 @@ def noted(party: Party, text: str) -> Reply:
     party.fight.amendable = None
     party.save()
     return Reply(text, pane="combat")
+
+
+def record_check(play: Play, kind: str, label: str, check: Check) -> Reply:
+    """Write a judged roll to Turn."""
+    return play.record(
+        Part.TURN,
+        label,
+        kind=kind,
+        working=check.working,
+        answer=check.answer,
+        outcomes=check.outcomes,
+        total=check.total,
+    )
 
 
 def standing(fight: Fight) -> str:
