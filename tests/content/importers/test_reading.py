@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from soloterm.content.importers import limits
-from soloterm.content.importers.reading import SUFFIXES, read_path, read_text
+from soloterm.content.importers.formats import READERS
+from soloterm.content.importers.reading import read_path, read_text
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.model import Shelf
@@ -101,7 +102,7 @@ def reads_and_rolls_or_is_refused(text, suffix):
 @settings(max_examples=80)
 @given(TEXTS)
 def test_any_text(text):
-    for suffix in SUFFIXES:
+    for suffix in READERS:
         reads_and_rolls_or_is_refused(text, suffix)
 
 
