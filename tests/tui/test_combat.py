@@ -1,8 +1,13 @@
+import signal
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.support.fights import figure, tracker, turn
 from tests.support.playing import play
 from tests.support.screen import LARGE, SMALL, on_screen
+from tests.support.terminal import ENTER, Terminal
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])
@@ -60,3 +65,19 @@ async def test_a_forecast_opens_as_a_page(game):
         await player.play("/forecast")
         await player.wait_for("% to win")
         assert figure(game, "Gaki").hp == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the pty driver needs Linux")
+def test_a_killed_process_loses_nothing_of_the_fight(game):
+    play(game, "/hero Ash init:30", "/foe Goblin count:3 hp:6", "/fight [3,2,1]")
+    lines = ["/done", "/rename g2 Snag", "/foe Snag style:brute", "g2 -2", "/condition g2 prone 2"]
+    command = [str(Path(sys.executable).with_name("soloterm")), str(game.path)]
+    with Terminal(command, SMALL) as terminal:
+        terminal.wait_for("F1 help", 60)
+        terminal.send("".join(line + ENTER for line in lines))
+        terminal.wait_for("Snag is prone", 60)
+        terminal.send_signal(signal.SIGKILL)
+        terminal.process.wait(60)
+    snag = figure(game, "Snag")
+    assert (snag.hp, snag.stats["style"], snag.marks) == (4, "brute", ("prone 2",))
+    assert turn(game) == (1, "Goblin 1")

@@ -214,3 +214,11 @@ def test_bad_input_changes_nothing(abc, line, cause):
 @pytest.mark.parametrize("line", ["/done", "/attack x", "/flee", "/endfight", "/fight", "/log"])
 def test_with_no_fight(game, line):
     assert "fight" in refused(game, line)
+
+
+@pytest.mark.parametrize(
+    ("fights", "tactics", "move"), [("free", "one-page", "reckless"), ("yoma", "style", "press")]
+)
+def test_the_tactics_setting_overrules_the_usual_method(game, fights, tactics, move):
+    play(game, f"/set fights {fights}", f"/set tactics {tactics}", "/hero Ash init:1 energy:1")
+    assert play(game, "/foe Orc init:2", "/fight [1]").outcomes == [move]
