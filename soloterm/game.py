@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from soloterm.actions import completion, lines
 from soloterm.actions.areas.recap import recap_lines
 from soloterm.actions.play import Play, Progress
-from soloterm.actions.registry import Call, registry
+from soloterm.actions.registry import URGENT, Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.errors import Refusal
@@ -156,7 +156,11 @@ class Game:
     def offers(self) -> list[Offer]:
         """The lines that make sense as the campaign stands, most urgent first."""
         with self._looking() as play:
-            return [offer for _, offers in registry().offerings for offer in offers(play)]
+            offerings = registry().offerings
+            urgent = [o for urgency, offers in offerings if urgency >= URGENT for o in offers(play)]
+            return urgent or [
+                o for urgency, offers in offerings if urgency < URGENT for o in offers(play)
+            ]
 
     def recap(self) -> list[tuple[str, str]]:
         with self._looking() as play:

@@ -17,6 +17,9 @@ from soloterm.rules.text import shorten
 
 AREAS = ("scenes", "journal", "oracles", "lists", "party", "fights", "dungeons", "tables", "app")
 
+URGENT = 70
+"""Offers this urgent, such as a fight's, silence all that are less so."""
+
 Run = TypeVar("Run", bound=Callable[[Play, Any], Reply])
 
 

@@ -114,7 +114,7 @@ class Soloterm(App[None], inherit_bindings=False):
         self.call_after_refresh(self._settle_soon)  # the prompt has wrapped again by then
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self.board.prompt:
+        if event.widget is self.board.prompt and not self.board.overlay:
             with self.responding():
                 self.board.go_to(None)
 
@@ -206,7 +206,8 @@ class Soloterm(App[None], inherit_bindings=False):
     def _take_stock(self, fresh: Sequence[Offer]) -> None:
         lines = {offer.line for offer in fresh}
         self.status.offers = [*fresh, *(o for o in self.game.offers() if o.line not in lines)]
-        self.status.hint = "" if fresh else self.board.scene.view.hint
+        busy = any(pane.live for pane in self.board.panes.values())
+        self.status.hint = "" if fresh or busy else self.board.scene.view.hint
         self._previewed, self._question = None, ""
 
     def _look_at_file(self) -> None:

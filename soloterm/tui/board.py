@@ -10,7 +10,7 @@ from textual.widget import Widget
 from soloterm.game import Game
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
 from soloterm.tui.ink import line
-from soloterm.tui.layout import STORY, Wishes, arrange, is_wide, side_width
+from soloterm.tui.layout import STORY, Wishes, arrange, floating, is_wide, side_width
 from soloterm.tui.overlays.editor import TextEditor
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.overlays.picker import Picker
@@ -125,12 +125,14 @@ class Board(Screen[None], inherit_bindings=False):
             forward,
             self.zoomed,
             self._heights | ({"map": 1} if forward == "map" else {}),
-            len(self.status.lines),
+            max(len(self.status.lines), 3 + is_wide(size) if self.panes["combat"].live else 0),
             self.prompt.wrapped_document.height,
             len(self.recap.lines),
         )
         regions = arrange(size, wishes)
         covered = self.overlay is not None and "overlay" in regions
+        if self.overlay and covered and (card := floating(size, self.overlay.wanted_height)):
+            regions["overlay"], covered = card, False
         wanted: dict[Widget, Region | None] = {
             part: None if covered and name not in ("header", "footer") else regions.get(name)
             for name, part in self._parts.items()

@@ -1,6 +1,6 @@
 """Where everything goes, for any size of window."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from textual.geometry import Region, Size
@@ -66,6 +66,15 @@ def _body(body: Region, size: Size, wishes: Wishes) -> dict[str, Region]:
     else:
         placed = {wishes.forward: side}
     return placed | {"journal": middle}
+
+
+def floating(size: Size, wanted_height: Callable[[int], int | None]) -> Region | None:
+    """A card over the panes for an overlay with little to show; None if it needs the whole body."""
+    width = min(size.width - 4, 92)
+    lines = wanted_height(width - 4)
+    if lines is None or lines + 2 > size.height - 7:
+        return None
+    return Region((size.width - width) // 2, (size.height - lines - 5) // 2 + 1, width, lines + 2)
 
 
 def arrange(size: Size, wishes: Wishes) -> dict[str, Region]:

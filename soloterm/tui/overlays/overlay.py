@@ -15,6 +15,10 @@ class Overlay(Canvas):
         """The keys that work now, by key or by shortcut name."""
         return {"escape": Key("close", self.host.board.uncover)}
 
+    def wanted_height(self, width: int) -> int | None:
+        """The lines that it needs, or None for all that there are."""
+        return None
+
     async def press(self, event: events.Key) -> None:
         """Take a key that `keys` does not list."""
 

@@ -76,6 +76,14 @@ class Picker(Typable):
             keys["right"] = Key("read on", partial(self._read_on, 1))
         return keys | dict(super().keys())
 
+    def wanted_height(self, width: int) -> int | None:
+        items = self._listing.items
+        if len(items) > 24:
+            return None
+        if self._has_details:
+            return _HEAD + max(len(items), 9, *(item.detail.count("\n") + 5 for item in items))
+        return _HEAD + max(len(items), 3) + (0 if self._listing.fuzzy else 5)
+
     def wheel(self, by: int) -> None:
         self._select(self._selected + by)
 

@@ -36,10 +36,18 @@ class Reader(Overlay):
         self._top = max(self._top + by, 0)
         self.redraw()
 
-    def draw(self, width: int, height: int) -> list[Text]:
+    def _lines(self, width: int) -> list[Text]:
         if width not in self._set:
-            self._set[width] = [line(), *page(self._page.text, min(width - 2, _WIDEST))]
-        lines = self._set[width]
+            self._set[width] = [line(), *page(self._page.text, min(width - 2, _WIDEST)), line()]
+        return self._set[width]
+
+    def wanted_height(self, width: int) -> int | None:
+        sizes = [len(text) for text in self._page.text.split("\n", 80) if text.startswith("| ")]
+        small = len(self._page.text) < 4000 and max(sizes, default=0) <= width
+        return len(self._lines(width)) if small else None
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        lines = self._lines(width)
         self._top = max(0, min(self._top, len(lines) - height))
         shown = lines[self._top : self._top + height]
         if self._top + height < len(lines):

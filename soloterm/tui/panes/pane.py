@@ -130,6 +130,8 @@ class Pane(Canvas):
         self._select(self._selected + by * self.active)
 
     def on_click(self, event: events.Click) -> None:
+        if self.host.board.overlay:
+            return
         with self.host.responding():
             self.host.board.go_to(self.NAME)
             self.select_at(event.x - self.gutter.left, event.y - self.gutter.top)
