@@ -7,7 +7,7 @@ from sqlmodel import Session, SQLModel
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
-from soloterm.store.areas.journal import Entry, folded_text
+from soloterm.store.areas.journal import folded_text
 
 Record = dict[str, Any]
 
@@ -40,7 +40,9 @@ def load(db: Session, records: dict[str, Any]) -> None:
         ]
         if table.name == "entry":
             for row in checked:
-                row[_DERIVED] = folded_text(Entry.model_construct(**row))
+                row[_DERIVED] = folded_text(
+                    row["text"], row["reading"], row["answer"], row["detail"]
+                )
         try:
             if checked:
                 db.connection().execute(table.insert(), checked)

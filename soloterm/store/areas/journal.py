@@ -79,18 +79,16 @@ def dice_json(faces: Sequence[Face]) -> str:
     return json.dumps(rows, separators=(",", ":"))
 
 
-def folded_text(entry: Entry) -> str:
+def folded_text(text: str, reading: str, answer: str, detail: str) -> str:
     """What searches look through. A bar sets the player's words apart from the app's."""
-    words = fold(unmarked(f"{entry.text} {entry.reading}"))
-    return words + (
-        "¦" + fold(f"{entry.answer} {entry.detail}") if entry.answer or entry.detail else ""
-    )
+    words = fold(unmarked(f"{text} {reading}"))
+    return words + ("¦" + fold(f"{answer} {detail}") if answer or detail else "")
 
 
 @event.listens_for(Entry, "before_insert")
 @event.listens_for(Entry, "before_update")
 def _refold(_mapper: object, _connection: object, entry: Entry) -> None:
-    entry.folded = folded_text(entry)
+    entry.folded = folded_text(entry.text, entry.reading, entry.answer, entry.detail)
 
 
 def scene_numbered(db: Session, number: int) -> Scene | None:
