@@ -25,20 +25,37 @@ _WORDS = {
 _YES = ("good-twist", "yes-and", "yes", "yes-but")
 
 
+Procedure = Callable[[int, Dice], Answer]
+"""Answers a question that leans from -2 (very unlikely) to 2 (very likely)."""
+
+ORACLES: dict[str, Procedure] = {}
+
+
+def yes_no(name: str) -> Callable[[Procedure], Procedure]:
+    """Declare a yes/no oracle."""
+    return lambda procedure: ORACLES.setdefault(name, procedure)
+
+
+def _answer(outcome: str, total: int | None = None, note: str = "") -> Answer:
+    return Answer(_WORDS[outcome], (outcome,), total, note)
+
+
+@yes_no("one-page")
 def _one_page(lean: int, dice: Dice) -> Answer:
     answer = "yes" if dice.roll(6, "the answer") + lean >= 4 else "no"
-    outcome = answer + {1: "-but", 6: "-and"}.get(dice.roll(6, "“and” or “but”"), "")
-    return Answer(_WORDS[outcome], (outcome,))
+    return _answer(answer + {1: "-but", 6: "-and"}.get(dice.roll(6, "“and” or “but”"), ""))
 
 
+@yes_no("ladder")
 def _ladder(lean: int, dice: Dice) -> Answer:
     face = dice.roll(6, "the answer")
     outcome = "yes" if face <= 3 + lean else "no"
     if face == 6 and dice.roll(6, "a random event") <= 2:
         return Answer(_WORDS[outcome], (outcome, "random-event"))
-    return Answer(_WORDS[outcome], (outcome,))
+    return _answer(outcome)
 
 
+@yes_no("twist")
 def _twist(lean: int, dice: Dice) -> Answer:
     first, second = dice.roll(10, "the answer"), dice.roll(10, "the answer")
     total = first + second + 2 * lean
@@ -46,18 +63,10 @@ def _twist(lean: int, dice: Dice) -> Answer:
         outcome = (
             "yes-and" if total >= 15 else "yes" if total >= 11 else "no-but" if total >= 7 else "no"
         )
-        return Answer(_WORDS[outcome], (outcome,), total)
+        return _answer(outcome, total)
     if total >= 11:
-        return Answer(_WORDS["good-twist"], ("good-twist",), total, "Yes, and more than you hoped.")
-    return Answer(_WORDS["bad-twist"], ("bad-twist",), total, "No, and worse than you feared.")
-
-
-_PROCEDURES: dict[str, Callable[[int, Dice], Answer]] = {
-    "one-page": _one_page,
-    "ladder": _ladder,
-    "twist": _twist,
-}
-ORACLES = tuple(_PROCEDURES)
+        return _answer("good-twist", total, "Yes, and more than you hoped.")
+    return _answer("bad-twist", total, "No, and worse than you feared.")
 
 
 def odds_on_offer(oracle: str) -> tuple[str, ...]:
@@ -75,7 +84,7 @@ def ask(oracle: str, odds: str, dice: Dice) -> Answer:
             f"The {oracle} oracle has no {odds[:40].replace('-', ' ')} odds. "
             f"It offers {', '.join(offered[:-1])} and {offered[-1]}."
         )
-    return _PROCEDURES[oracle](ODDS.index(odds) - ODDS.index("even"), dice)
+    return ORACLES[oracle](ODDS.index(odds) - ODDS.index("even"), dice)
 
 
 @cache

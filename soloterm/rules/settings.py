@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from soloterm.rules.oracles import ORACLES
+
 SWITCH = ("on", "off")
 
 
@@ -17,7 +19,7 @@ SETTINGS = {
     "rules": Choice(
         "the preset; resets the settings that it covers", ("one-page", "solus", "yoma")
     ),
-    "oracle": Choice("the yes/no oracle", ("one-page", "ladder", "twist")),
+    "oracle": Choice("the yes/no oracle", tuple(ORACLES)),
     "open": Choice("what answers an open question", ("cards", "prompts")),
     "reaction": Choice("the reaction procedure", ("one-page", "ladder")),
     "altered": Choice("roll for an altered scene as each one starts", SWITCH),

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from soloterm.actions.areas.writing import links_in
-from soloterm.actions.arguments import Args, Text
+from soloterm.actions.arguments import Args, Option, Text
 from soloterm.actions.deck import deck_of
 from soloterm.actions.pages import table_section
 from soloterm.actions.play import Play
@@ -28,11 +28,11 @@ _AFTER_EVENT = {
 class AskArgs(Args):
     text: Annotated[str, Text("QUESTION")] = ""
     odds: Literal["very-likely", "likely", "even", "unlikely", "very-unlikely"] = "even"
-    oracle: Literal["one-page", "ladder", "twist"] | None = None
+    oracle: Annotated[str, Option("|".join(oracles.ORACLES), lambda *_: oracles.ORACLES)] = ""
 
 
 def _preview_ask(play: Play, args: AskArgs) -> Preview:
-    yes = percent(oracles.yes_chance(args.oracle or play.setting("oracle"), args.odds))
+    yes = percent(oracles.yes_chance(args.oracle.lower() or play.setting("oracle"), args.odds))
     odds = args.odds.replace("-", " ")
     return Preview(f"Ask · {odds} · {yes} yes{links_in(play, args.text)}", question=args.text)
 
@@ -43,7 +43,7 @@ def ask(play: Play, args: AskArgs) -> Reply:
 
     Add + after the mark for likely and - for unlikely; the ladder oracle also takes ++ and --.
     """
-    answer = oracles.ask(args.oracle or play.setting("oracle"), args.odds, play.dice)
+    answer = oracles.ask(args.oracle.lower() or play.setting("oracle"), args.odds, play.dice)
     reply = play.consult("ask", args.text, args.odds.replace("-", " "), answer)
     if "random-event" in answer.outcomes:
         happened = event(play, Args())

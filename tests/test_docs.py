@@ -1,0 +1,79 @@
+"""The manual is true: its examples run, its links lead somewhere, and its reference is current.
+
+A page's examples run in order, in one folder and on one campaign:
+
+- `play` is lines of play, where `→ words` must be in the reply to the line before.
+- `sh` is shell commands, and `python` a program.
+- A block that starts with `# NAME.EXT` is added to that file; `soloterm/` is a copy of the package.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.reference import PAGE, reference
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE = re.compile(r"# ([\w/-]+\.\w+)\n")
+RUNNABLE = [page for page in PAGES if re.search("^```(play|sh)$", page.read_text("utf-8"), re.M)]
+
+
+def run(folder, *command):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def play(folder, block):
+    soloterm = folder, sys.executable, "-m", "soloterm"
+    if not (folder / "page.solo").exists():
+        run(*soloterm, "new", "page.solo")
+    script = block.splitlines()
+    lines = [line for line in script if line and not line.startswith("→ ")]
+    replies = iter(run(*soloterm, "do", "page.solo", "--json", "--seed", "1", *lines).splitlines())
+    for line in filter(None, script):
+        if not line.startswith("→ "):
+            reply = json.loads(next(replies))["text"]
+        else:
+            assert line[2:] in reply
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path):
+    for kind, block in BLOCK.findall(page.read_text("utf-8")):
+        if named := FILE.match(block):
+            if named[1].startswith("soloterm/") and not (tmp_path / "soloterm").exists():
+                for folder in ("soloterm", "data"):
+                    shutil.copytree(ROOT / folder, tmp_path / folder)
+            with (tmp_path / named[1]).open("a", encoding="utf-8") as file:
+                file.write(block[named.end() :])
+        elif kind == "play":
+            play(tmp_path, block)
+        elif kind == "sh":
+            run(tmp_path, "sh", "-ec", block)
+        elif kind == "python":
+            run(tmp_path, sys.executable, "-c", block)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_every_example_says_what_it_is(page):
+    text = page.read_text("utf-8")
+    assert all(kind for kind, _ in BLOCK.findall(text))
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text))
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_reference_is_current():
+    assert PAGE.read_text("utf-8") == reference(), "run: make docs"
