@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from soloterm.actions import completion, lines
@@ -27,6 +28,7 @@ class Game:
 
     def __init__(self, store: Store, seed: int | None = None) -> None:
         self.store = store
+        self.window = token_hex(4)
         self._rng = random.Random(seed)
 
     @classmethod
@@ -43,20 +45,18 @@ class Game:
         seed: int | None = None,
     ) -> Self:
         """A new campaign file. Never overwrites, and leaves nothing behind if refused."""
-        game = cls(Store.create(Path(path)), seed)
+        path = Path(path)
         calls = [
-            Call("set", {"key": "title", "value": title.strip() or game.path.stem}),
+            Call("set", {"key": "title", "value": title.strip() or path.stem}),
             Call("set", {"key": "rules", "value": rules}),
             *([Call("opening", {"id": opening})] if opening else []),
         ]
-        try:
-            with game.store.writing(None) as db:
-                for call in calls:
-                    lines.perform(Play(db, Dice(game._rng), game.path), call)
-        except BaseException:
-            game.close()
-            game.path.unlink()
-            raise
+        rng = random.Random(seed)
+        with Store.creating(path) as db:
+            for call in calls:
+                lines.perform(Play(db, Dice(rng), path), call)
+        game = cls.open(path)
+        game._rng = rng
         return game
 
     @property
@@ -122,9 +122,11 @@ class Game:
                 desk.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
                 if typed:
                     desk.note_line(db, clean(label))
-                    desk.put(db, "draft", "")
+                    desk.put(db, desk.draft_key(self.window, "prompt"), "")
         if action.writes:
             reply.changed = self.store.changed
+        if play.afterwards:
+            reply.text = play.afterwards(self.store)
         return reply
 
     def preview(self, line: str) -> Preview:

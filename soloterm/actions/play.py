@@ -17,7 +17,7 @@ from soloterm.rules.text import mentions
 from soloterm.store.areas import journal, lists, memos
 from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.areas.lists import Element, Link, Listed
-from soloterm.store.campaign import Db
+from soloterm.store.campaign import Db, Store
 
 L = TypeVar("L", bound=Listed)
 Progress = Callable[[str, int, int], None]
@@ -39,6 +39,8 @@ class Play:
     progress: Progress = lambda doing, done, total: None
     depth: int = 0
     """How many lines (macros) this one is running inside."""
+    afterwards: Callable[[Store], str] | None = None
+    """Work on the file as a whole, which waits for the transaction to end. It gives the reply."""
     has_recorded: bool = False
     _recorded: int = 0
 

@@ -44,7 +44,7 @@ def export(file: Path, name: str, output: Path | None, story: bool, force: bool)
     output = None if output == Path("-") else output
     if output is None and FORMATS[name].folder:
         raise Refusal(f"{name} is a folder of notes. Say where with -o FOLDER.")
-    with closing(Store.open(file)) as store:
+    with closing(Store.peek(file)) as store:
         if output and is_taken(output, FORMATS[name].folder) and not force:
             question = clean(f"{output} already exists. Overwrite it?")
             if not (sys.stdin.isatty() and click.confirm(question, err=True)):

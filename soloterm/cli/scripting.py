@@ -4,6 +4,7 @@ import random
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -57,6 +58,7 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
       soloterm do mill.solo --json < evening.txt
     """
     from soloterm.game import Game
+    from soloterm.store import backups
 
     _no_options_in(lines)
     with Game.open(file, seed) as game:
@@ -70,6 +72,8 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
             _tell(reply, as_json)
             if reply.show == Request("quit"):
                 break
+    with suppress(Refusal):  # the lines are saved, which is all that the exit status tells
+        backups.automatic(game.path, after=backups.EVERY)
 
 
 @main.command(context_settings=DASHES_ARE_TEXT)

@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from soloterm import __version__
-from soloterm.export.json import FORMAT, summary
+from soloterm.export.checking import read_whole
+from soloterm.export.json import FORMAT
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.sheet import Sheet
-from soloterm.rules.settings import SETTINGS
 from soloterm.store import records, schema
-from soloterm.store.areas import lists, memos, party, tables
+from soloterm.store.areas import memos
 from soloterm.store.campaign import Db, Store
-from soloterm.views import dungeons
 
 MOST_MEGABYTES = 500
 
@@ -20,21 +18,14 @@ MOST_MEGABYTES = 500
 def restore(source: Path, path: Path, title: str = "") -> None:
     """Create the campaign at `path`. Never overwrites, and leaves nothing behind if refused."""
     document = _read(source)
-    store = Store.create(path)
-    try:
-        with store.writing(None) as db:
-            try:
-                _fill(db, document)
-            except Refusal as refusal:
-                cause = str(refusal).rstrip(".")
-                raise Refusal(f"{source.name} is damaged: {cause}. Nothing was created.") from None
-            if title:
-                memos.remember(db, "title", title)
-    except BaseException:
-        store.close()
-        store.path.unlink()
-        raise
-    store.close()
+    with Store.creating(path) as db:
+        try:
+            _fill(db, document)
+        except Refusal as refusal:
+            cause = str(refusal).rstrip(".")
+            raise Refusal(f"{source.name} is damaged: {cause}. Nothing was created.") from None
+        if title:
+            memos.remember(db, "title", title)
 
 
 def _read(source: Path) -> dict[str, Any]:
@@ -65,11 +56,7 @@ def _read(source: Path) -> dict[str, Any]:
 
 def _fill(db: Db, document: dict[str, Any]) -> None:
     records.load(db, document["records"])
-    try:
-        read_back = summary(db)
-        _read_the_rest(db)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        raise Refusal("some of its records hold values that cannot be read") from None
+    read_back = read_whole(db)
     if document.get("soloterm") != __version__:  # another release may word the summary otherwise
         return
     for key, value in read_back.items():
@@ -78,22 +65,3 @@ def _fill(db: Db, document: dict[str, Any]) -> None:
                 f"“{key}” does not agree with “records”, which is what gets restored. "
                 f"Make any edits in “records”, and delete “{key}”"
             )
-
-
-def _read_the_rest(db: Db) -> None:
-    """Read what the summary leaves out, so that damage shows now and not in play."""
-    for key, choice in SETTINGS.items():
-        if memos.setting(db, key) not in choice.values:
-            raise Refusal(f"the setting {key} has no such value")
-    for item in (*lists.listed(db, lists.Thread), *lists.listed(db, lists.Element)):
-        if item.status not in ("active", "resolved", "pruned"):
-            raise Refusal(f"{item.name} has no such status")
-    for own in tables.everything(db):
-        own.as_table()
-    for foe in party.every(db, party.SavedFoe):
-        party.from_json(Sheet, foe.sheet)
-    for surveyed in dungeons.all_dungeons(db):
-        numbers = {room.number for room in surveyed.rooms}
-        named = {way.to for room in surveyed.rooms for way in room.exits}
-        if {1, surveyed.dungeon.here, *surveyed.dungeon.trail, *named} - {None, *numbers}:
-            raise Refusal(f"{surveyed.dungeon.name} is missing a room")

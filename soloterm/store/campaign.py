@@ -1,86 +1,121 @@
 """One open campaign file, and the transactions on it."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, NullPool, exc
+from sqlalchemy import NullPool
 from sqlmodel import Session, create_engine
 
-from soloterm.rules.errors import Refusal
-from soloterm.store import history, schema
+from soloterm.store import backups, desk, files, history, migrations, schema
+from soloterm.store.files import Raw
+from soloterm.store.trouble import FileTrouble, Locked, explained
 
 Db = Session
 """An open transaction, for the layers that may not import sqlmodel."""
 
-
-def _connect(raw: sqlite3.Connection) -> Connection:
-    # The default rollback journal keeps a campaign in one file, whole between transactions.
-    for pragma in ("foreign_keys=ON", "recursive_triggers=ON", "temp_store=MEMORY"):
-        raw.execute(f"PRAGMA {pragma}")
-    raw.execute("PRAGMA synchronous=FULL")
-    return create_engine("sqlite://", creator=lambda: raw, poolclass=NullPool).connect()
-
-
-def _open(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None)
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "recursive_triggers = ON",
+    "temp_store = MEMORY",
+    "synchronous = FULL",
+    "cache_spill = OFF",  # or a long import would lock the screen out before it commits
+)
 
 
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    """Turn a failure of the file into a message."""
+class _Stamp(NamedTuple):
+    """Which file has the campaign's name, and when its bytes or its permissions last changed."""
+
+    file: tuple[int, int]
+    state: tuple[int, int, int]
+
+
+def _stamp(path: Path) -> _Stamp | None:
     try:
-        yield
-    except (sqlite3.Error, exc.DBAPIError, OSError) as error:
-        if isinstance(error, exc.IntegrityError | exc.ProgrammingError):
-            raise
-        raise Refusal(f"{path.name} cannot be used: {getattr(error, 'orig', error)}.") from error
+        seen = path.stat()
+    except OSError:
+        return None
+    return _Stamp((seen.st_dev, seen.st_ino), (seen.st_size, seen.st_mtime_ns, seen.st_ctime_ns))
+
+
+def _upgraded(path: Path, patience: float = files.PATIENCE) -> Raw:
+    raw = files.connect(path, patience)
+    try:
+        if migrations.is_due(raw):
+            backups.take(raw, path, backups.BEFORE_UPGRADE)
+            migrations.migrate(raw, path)
+    except BaseException:
+        raw.close()
+        raise
+    return raw
 
 
 class Store:
-    """A campaign file. `changed` names the tables that the last write touched."""
+    """A campaign, on disk or in memory. `changed` names the tables that the last write touched."""
 
-    def __init__(self, path: Path, raw: sqlite3.Connection) -> None:
+    def __init__(self, path: Path, raw: Raw, stamp: _Stamp | None = None) -> None:
         self.path = path
         self.changed: frozenset[str] = frozenset()
-        self._raw = raw
-        self._connection = _connect(raw)
-        with self._transaction("BEGIN"):
-            self._version = self._pragma("data_version")
-            if self._pragma("application_id") != schema.APPLICATION_ID:
-                raise Refusal(f"{path.name} is not a soloterm campaign.")
-            history.watch(self._connection)
+        self._stamp = stamp
+        self._version: int | None = None
+        self._patience = files.PATIENCE
+        self._engine = create_engine("sqlite://", creator=lambda: self._raw, poolclass=NullPool)
+        self._attach(raw)
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        """A campaign to play. One in an earlier format is backed up, then migrated."""
         path = path.resolve()
-        if not path.exists():
-            raise Refusal(f"There is no campaign at {path}. Start one with: soloterm new FILE")
-        with _explained(path):
-            return cls(path, _open(path))
+        stamp = _stamp(path)
+        with explained(path):
+            return cls(path, _upgraded(path), stamp)
 
     @classmethod
-    def create(cls, path: Path) -> Self:
-        """A new, empty campaign. Never overwrites."""
+    def peek(cls, path: Path) -> Self:
+        """A campaign to read. One in an earlier format is migrated in memory only."""
         path = path.resolve()
-        if path.exists():
-            raise Refusal(f"{path} already exists, and is left as it is.")
-        with _explained(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(exist_ok=False)
-            with _connect(_open(path)) as connection, connection.begin():
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                schema.create(connection)
-        return cls.open(path)
+        raw = files.connect(path)
+        with explained(path):
+            if migrations.is_due(raw):
+                with closing(raw):
+                    raw = files.in_memory(raw)
+                migrations.migrate(raw, path)
+            return cls(path, raw)
+
+    @classmethod
+    @contextmanager
+    def creating(cls, path: Path) -> Iterator[Db]:
+        """Fill a new campaign. Its file appears whole or not at all, and never overwrites."""
+        path = path.resolve()
+        files.refuse_taken(path)
+        raw = files.in_memory()
+        schema.create(raw)
+        with closing(cls(path, raw)) as store:
+            with store.writing(None) as db:
+                yield db
+            files.write_copy(raw, path)
 
     def snapshot(self) -> Self:
         """A copy in memory, for long reading that must not hold the file."""
-        copy = sqlite3.connect(":memory:", isolation_level=None)
-        with _explained(self.path):
-            self._raw.backup(copy)
-        return type(self)(self.path, copy)
+        with explained(self.path):
+            return type(self)(self.path, files.in_memory(self._raw))
+
+    def back_up(self, to: Path | None = None) -> Path:
+        """Copy the campaign as this store holds it, even if its file has gone."""
+        return backups.take(self._raw, self.path, backups.MANUAL, to and to.resolve())
+
+    def inspect(self) -> None:
+        """Refuse a campaign in which any page or index is damaged."""
+        files.inspect(self._raw, self.path)
+
+    def clear_history(self) -> None:
+        """Leave no trace of deleted text in the file, its free space included."""
+        with self.writing(None) as db:
+            history.clear(db)
+            desk.clear(db)
+        with explained(self.path):
+            self._raw.execute("VACUUM")
 
     def close(self) -> None:
         self._connection.close()
@@ -94,29 +129,85 @@ class Store:
     @contextmanager
     def writing(self, label: str | None) -> Iterator[Db]:
         """All or nothing, and on disk when it ends. With a `label` it is one undo step."""
+        self._follow_file()
         with self._transaction("BEGIN IMMEDIATE") as db:
             yield db
             db.flush()
-            changed = history.close_step(self._connection, label)
-        self.changed = changed
+            if changed := history.close_step(self._connection, label):
+                desk.raise_revision(self._raw)
+            revision = desk.revision(self._raw)
+        self.changed, self._revision = changed, revision
+        self._wait_for_locks(files.PATIENCE)
+        if self._stamp and (now := _stamp(self.path)) and now.file == self._stamp.file:
+            self._stamp = now
 
     def changed_elsewhere(self) -> bool:
         """Whether another window or program has written to the file since the last call."""
-        with self.reading():
-            seen, self._version = self._version, self._pragma("data_version")
+        self._follow_file()
+        with self._watching_locks():
+            seen, self._version = self._version, files.pragma(self._raw, "data_version")
         return seen != self._version
+
+    def _attach(self, raw: Raw) -> None:
+        self._raw = raw
+        for setting in _PRAGMAS:
+            raw.execute(f"PRAGMA {setting}")
+        self._connection = self._engine.connect()
+        with self._transaction("BEGIN"):
+            history.watch(self._connection)
+            self._version = files.pragma(raw, "data_version")
+            self._revision = desk.revision(raw)
+
+    def _follow_file(self) -> None:
+        """Open the file afresh if anything else has touched it, and say so if it was swapped.
+
+        SQLite alone would hold on to a deleted file, or trust its cache of an overwritten one.
+        """
+        if self._stamp is None or (now := _stamp(self.path)) == self._stamp:
+            return
+        name, revision = self.path.name, self._revision
+        if now is None:
+            raise FileTrouble(
+                f"{name} has been moved or deleted, so nothing more can be saved. "
+                f"Put it back, or write it there again with: /backup {name}"
+            )
+        with self._watching_locks():
+            raw = _upgraded(self.path, self._patience)
+            notice = ""
+            if now.file != self._stamp.file and desk.revision(raw) != revision:
+                kept = backups.take(self._raw, self.path, backups.REPLACED)
+                notice = f"{name} was replaced by another copy, which is now open. "
+                notice += f"What it held before is kept in {kept}"
+            self.close()
+            self._attach(raw)
+        self._stamp, self._version = now, None
+        if not notice and self._revision < revision:
+            notice = f"An earlier copy was written over {name}, and is now open. "
+            notice += f"`soloterm restore {name}` brings back the latest backup."
+        if notice:
+            raise FileTrouble(notice)
+
+    def _wait_for_locks(self, seconds: float) -> None:
+        self._patience = seconds
+        self._raw.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+
+    @contextmanager
+    def _watching_locks(self) -> Iterator[None]:
+        try:
+            with explained(self.path):
+                yield
+        except Locked:
+            self._wait_for_locks(0.05)  # until a write succeeds, so that typing does not freeze
+            raise
 
     @contextmanager
     def _transaction(self, begin: str, keep: bool = True) -> Iterator[Db]:
         with (
-            _explained(self.path),
+            self._watching_locks(),
             self._connection.begin() as transaction,
             Session(self._connection) as db,
         ):
-            self._connection.exec_driver_sql(begin)
+            self._raw.execute(begin)
             yield db
             if not keep:
                 transaction.rollback()
-
-    def _pragma(self, name: str) -> int:
-        return int(self._connection.exec_driver_sql(f"PRAGMA {name}").scalar_one())

@@ -1,13 +1,17 @@
 """What lies on the desk and is no part of the story, so undo leaves it alone.
 
-That is the unsent draft, an open editor's text, the lines that Up recalls, and when last played.
+That is each window's drafts, the lines that Up recalls, when last played, and the revision.
 """
+
+import sqlite3
+import time
 
 from sqlmodel import Session
 
 SCHEMA = (
     "CREATE TABLE desk(key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     "CREATE TABLE typed(id INTEGER PRIMARY KEY, line TEXT NOT NULL)",
+    "INSERT INTO desk VALUES('revision', '0')",
 )
 LINES_KEPT = 300
 
@@ -18,7 +22,33 @@ def get(db: Session, key: str) -> str:
 
 
 def put(db: Session, key: str, value: str) -> None:
-    db.connection().exec_driver_sql("REPLACE INTO desk VALUES(?, ?)", (key, value))
+    """An empty value clears the key away."""
+    sql = db.connection().exec_driver_sql
+    if value:
+        sql("REPLACE INTO desk VALUES(?, ?)", (key, value))
+    else:
+        sql("DELETE FROM desk WHERE key = ?", (key,))
+
+
+def draft_key(window: str, part: str) -> str:
+    """Each window keeps its own drafts, so that two never write over each other's."""
+    return f"draft/{window}/{part}"
+
+
+def drafts(db: Session) -> dict[str, str]:
+    """The drafts of every window, open or not, oldest first."""
+    query = "SELECT key, value FROM desk WHERE key LIKE 'draft/%' ORDER BY rowid"
+    return {row.key: row.value for row in db.connection().exec_driver_sql(query)}
+
+
+def revision(raw: sqlite3.Connection) -> int:
+    """A number that rises with each change to the story, and tells diverged copies apart."""
+    return int(raw.execute("SELECT total(value) FROM desk WHERE key = 'revision'").fetchone()[0])
+
+
+def raise_revision(raw: sqlite3.Connection) -> None:
+    raised = max(revision(raw) + 1, time.time_ns() // 10**6)
+    raw.execute("UPDATE desk SET value = ? WHERE key = 'revision'", (raised,))
 
 
 def note_line(db: Session, line: str) -> None:
@@ -30,3 +60,10 @@ def note_line(db: Session, line: str) -> None:
 def typed_lines(db: Session) -> list[str]:
     """The latest lines typed, oldest first."""
     return list(db.connection().exec_driver_sql("SELECT line FROM typed ORDER BY id").scalars())
+
+
+def clear(db: Session) -> None:
+    """Throw away the drafts and the lines that Up recalls."""
+    sql = db.connection().exec_driver_sql
+    sql("DELETE FROM typed")
+    sql("DELETE FROM desk WHERE key LIKE 'draft/%'")

@@ -58,6 +58,11 @@ def close_step(connection: Connection, label: str | None) -> frozenset[str]:
     return frozenset(table for table, _ in pending)
 
 
+def clear(db: Session) -> None:
+    db.connection().exec_driver_sql("DELETE FROM change")
+    db.connection().exec_driver_sql("DELETE FROM step")
+
+
 def _next_step(connection: Connection, back: bool) -> tuple[int, str] | None:
     query = f"SELECT id, label FROM step WHERE undone = ? ORDER BY id {'DESC' if back else 'ASC'}"
     step = connection.exec_driver_sql(f"{query} LIMIT 1", (not back,)).first()

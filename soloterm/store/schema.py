@@ -2,17 +2,18 @@
 
 import importlib
 import pkgutil
+import sqlite3
 from collections.abc import Callable
 
-from sqlalchemy import Connection
-from sqlmodel import SQLModel
+from sqlalchemy import StaticPool
+from sqlmodel import SQLModel, create_engine
 
 from soloterm.store import areas, desk, history
 
 APPLICATION_ID = int.from_bytes(b"SOLO")
 
-MIGRATIONS: list[Callable[[Connection], None]] = []
-"""Step N turns format N into format N + 1, counting from 1."""
+MIGRATIONS: list[Callable[[sqlite3.Connection], object]] = []
+"""Step N turns format N into format N + 1, counting from 1. It must not commit."""
 
 for _area in pkgutil.iter_modules(areas.__path__):
     importlib.import_module(f"{areas.__name__}.{_area.name}")
@@ -22,10 +23,11 @@ def current_format() -> int:
     return len(MIGRATIONS) + 1
 
 
-def create(connection: Connection) -> None:
+def create(raw: sqlite3.Connection) -> None:
     """Make an empty database a campaign."""
-    SQLModel.metadata.create_all(connection, checkfirst=False)
+    engine = create_engine("sqlite://", creator=lambda: raw, poolclass=StaticPool)
+    SQLModel.metadata.create_all(engine, checkfirst=False)
     for statement in (*history.SCHEMA, *desk.SCHEMA):
-        connection.exec_driver_sql(statement)
-    connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
-    connection.exec_driver_sql(f"PRAGMA user_version = {current_format()}")
+        raw.execute(statement)
+    raw.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    raw.execute(f"PRAGMA user_version = {current_format()}")

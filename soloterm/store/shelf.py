@@ -65,7 +65,7 @@ def campaigns() -> list[Shelved]:
 
 def _glance(path: Path) -> Shelved:
     try:
-        with closing(Store.open(path)) as store, store.reading() as db:
+        with closing(Store.peek(path)) as store, store.reading() as db:
             scene = journal.last_scene(db)
             heading = scene.heading if scene else "Not begun"
             played = desk.get(db, "played")

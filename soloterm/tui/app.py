@@ -1,5 +1,6 @@
 """The app: it joins a game to the board, and keeps the two in step."""
 
+import asyncio
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,7 +17,8 @@ from soloterm.actions.reply import Editor, Jump, Listing, Offer, Page, Reply, Re
 from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
-from soloterm.store import shelf
+from soloterm.store import backups, shelf
+from soloterm.store.trouble import FileTrouble
 from soloterm.tui import requests, theme
 from soloterm.tui.board import Board
 from soloterm.tui.drafts import SAVE_AFTER, Drafts
@@ -79,13 +81,15 @@ class Soloterm(App[None], inherit_bindings=False):
             if self._first and not self.board.overlay:
                 self.follow(self._first)
         self.set_interval(1, self._look_at_file)
+        self.set_interval(backups.EVERY.total_seconds(), self._back_up)
 
     def take_up(self, game: Game) -> None:
         """Show a campaign, as it was left."""
         if game is not self.game:
             self.save_drafts()
             self.game.close()
-        self.game, self.has_played = game, False
+            self._back_up()
+        self.game, self.has_played, self.status.alarm = game, False, ""
         shelf.shelve(game.path)
         board = self.board
         board.go_to(None)
@@ -129,8 +133,12 @@ class Soloterm(App[None], inherit_bindings=False):
             text = str(error) if isinstance(error, Refusal) else faults.report(error)
             if self.board.overlay is self.board.editor:
                 self.board.editor.warn(text)
-            if self.status.message != (message := Message(text, problem=True)):
-                self.status.message = message
+            before = self.status.alarm, self.status.message
+            if isinstance(error, FileTrouble):
+                self.status.alarm = text
+            else:
+                self.status.message = Message(text, problem=True)
+            if before != (self.status.alarm, self.status.message):
                 self._settle_soon()
 
     @contextmanager
@@ -175,7 +183,7 @@ class Soloterm(App[None], inherit_bindings=False):
         """Show the result of a line."""
         board = self.board
         if reply.changed:
-            self.has_played = True
+            self.has_played, self.status.alarm = True, ""
             board.recap.show([])
             board.load(self.game, reply.changed)
             self._take_stock(reply.offers)
@@ -218,6 +226,13 @@ class Soloterm(App[None], inherit_bindings=False):
                 if self._drafts:
                     self._drafts.recheck()
                 self._settle_soon()
+
+    def _back_up(self) -> None:
+        async def work(path: Path) -> None:
+            with self.guarded():
+                await asyncio.to_thread(backups.automatic, path)
+
+        self.run_worker(work(self.game.path), exit_on_error=False)
 
     def _settle_soon(self) -> None:
         """Once for a whole burst of keys."""

@@ -11,44 +11,54 @@ from soloterm.tui.board import Board
 SAVE_AFTER = 0.4
 """Seconds from a change to its being on disk."""
 
-_KEYS = ("draft", "aside", "editor")
-
 
 class Drafts:
+    """A window takes over every draft that it finds. One that is still open saves its own again."""
+
     def __init__(self, game: Game, board: Board) -> None:
         self._game, self._board = game, board
-        self._saved = self._on_disk()
-
-    def _on_disk(self) -> dict[str, str]:
-        return self._game.view(lambda db: {key: desk.get(db, key) for key in _KEYS})
+        self._saved = game.view(desk.drafts)
 
     def restore(self) -> None:
-        prompt, saved = self._board.prompt, self._saved
+        found: dict[str, list[str]] = {"prompt": [], "aside": [], "editor": []}
+        for key, value in self._saved.items():
+            found[key.rpartition("/")[2]].append(value)
+        editors = [Editor(**json.loads(value)) for value in dict.fromkeys(found["editor"])]
+        aside = [line for value in found["aside"] for line in json.loads(value)]
+        prompt = self._board.prompt
         prompt.lines = self._game.view(desk.typed_lines)
-        prompt.aside = [*json.loads(saved["aside"] or "[]"), *filter(None, [saved["draft"]])]
+        others = [editor.text for editor in editors[:-1]]
+        prompt.aside = [
+            *others,
+            *aside,
+            *(t for t in dict.fromkeys(found["prompt"]) if t not in aside),
+        ]
         prompt.give_back()
-        if saved["editor"]:
-            self._board.editor.open(Editor(**json.loads(saved["editor"])), restored=True)
+        if editors:
+            self._board.editor.open(editors[-1], restored=True)
             self._board.cover(self._board.editor)
 
     def unsaved(self, unplayed: list[str]) -> dict[str, str]:
         """What differs from the file."""
         board = self._board
         aside = [*board.prompt.aside, *reversed(unplayed)]
-        now = {
-            "draft": board.prompt.text,
+        editing = board.overlay is board.editor
+        parts = {
+            "prompt": board.prompt.text,
             "aside": json.dumps(aside) if aside else "",
-            "editor": json.dumps(asdict(board.editor.state))
-            if board.overlay is board.editor
-            else "",
+            "editor": json.dumps(asdict(board.editor.state)) if editing else "",
         }
-        return {key: value for key, value in now.items() if value != self._saved[key]}
+        now = dict.fromkeys(self._saved, "")
+        now |= {desk.draft_key(self._game.window, part): text for part, text in parts.items()}
+        return {key: text for key, text in now.items() if text != self._saved.get(key, "")}
 
     def save(self, unplayed: list[str]) -> None:
         if changes := self.unsaved(unplayed):
             self._game.keep_on_desk(changes)
-            self._saved |= changes
+            self._saved = {key: text for key, text in (self._saved | changes).items() if text}
 
     def recheck(self) -> None:
-        """A played line, here or in another window, clears the saved draft: notice that."""
-        self._saved |= {key: "" for key, value in self._on_disk().items() if not value}
+        """Notice drafts that a played line, or another program, has taken out of the file."""
+        if self._saved:
+            on_disk = self._game.view(desk.drafts)
+            self._saved = {key: on_disk[key] for key in self._saved if key in on_disk}

@@ -74,6 +74,7 @@ class Keyboard:
     def _escape(self) -> None:
         board = self._board
         board.recap.show([])
+        self._app.status.alarm = ""
         if self._app.runner.waiting:
             self._app.runner.cancel()
         elif board.active:
@@ -87,6 +88,7 @@ class Keyboard:
         app, prompt = self._app, self._board.prompt
         if event.key == "enter":
             self._board.recap.show([])
+            app.status.alarm = ""
             app.runner.submit()
         elif event.key == "tab":
             prompt.cycle(self._candidates)

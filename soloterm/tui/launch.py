@@ -11,6 +11,7 @@ from contextlib import suppress
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
+from soloterm.store import backups
 from soloterm.tui.app import Soloterm
 
 _GRACE = 2.0
@@ -63,3 +64,8 @@ def _put_away(app: Soloterm) -> None:
         if unsaved := "\n\n".join(filter(None, kept)):
             print(clean(f"{refusal}\nThis could not be saved:\n\n{unsaved}"), file=sys.stderr)
     app.game.close()
+    try:
+        backups.automatic(app.game.path)
+    except Refusal as refusal:
+        with suppress(OSError):  # the terminal may have gone
+            print(clean(str(refusal)), file=sys.stderr)

@@ -22,6 +22,8 @@ class Message:
 class Status:
     """Everything that might be shown. `lines` picks what matters most."""
 
+    alarm: str = ""
+    """Trouble with the file. It outlasts typing, until Enter or Esc."""
     message: Message | None = None
     wanted: str = ""
     busy: str = ""
@@ -33,17 +35,15 @@ class Status:
 
     def lines(self, width: int, offer_key: str) -> list[Text]:
         lines = [fit(line((self.busy, "strange")), width)] if self.busy else []
-        if self.message:
-            mark = ("✗ ", "no") if self.message.problem else ("✓ ", "good")
-            words = line(
-                (unmarked(self.message.text[:1500]), "bad" if self.message.problem else "soft")
-            )
+        if message := Message(self.alarm, problem=True) if self.alarm else self.message:
+            mark = ("✗ ", "no") if message.problem else ("✓ ", "good")
+            words = line((unmarked(message.text[:1500]), "bad" if message.problem else "soft"))
             lines += clipped(wrap(words, width, mark), MOST_LINES, width)
         if self.wanted:
             how = "  type the face · Enter alone rolls it · Esc cancels"
             return [*lines, *wrap(line((f"Roll {self.wanted}.", "key"), (how, "quiet")), width)]
         if self.preview:
-            return lines if self.message and self.message.problem else lines + self._typing(width)
+            return lines if message and message.problem else lines + self._typing(width)
         if self.hint and not lines:
             lines.append(fit(line(("Hint  ", "strange"), (self.hint, "quiet")), width))
         return lines + self._offered(width, offer_key)

@@ -3,18 +3,10 @@ from pathlib import Path
 
 from soloterm.rules.fights.state import Fight
 from soloterm.store.areas.party import from_json, to_json
+from tests.support.fixture import holds
 
 SAVED = Path(__file__).with_name("saved_fight.json").read_text()
 """A fight as campaign files hold it. Never regenerate it: it stands for players' files."""
-
-
-def holds(new, old):
-    """Whether `new` has all that `old` has. It may have more keys."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def test_a_saved_fight_is_read_without_loss():

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from soloterm.store import desk, shelf
+from soloterm.store import backups, desk, shelf
 from tests.support.mill import OPENING_LINES, RESULTS
-from tests.support.playing import entries, texts
+from tests.support.playing import dump, entries, texts
 from tests.support.terminal import BACKSPACE, ENTER, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the pty driver needs Linux")
@@ -36,6 +36,7 @@ def test_forty_lines_in_one_burst_arrive_whole_and_in_order(game):
         assert terminal.process.wait(PATIENCE) == 0
     assert texts(game) == lines
     assert [path.name for path in game.path.parent.iterdir()] == [game.path.name]
+    assert dump(backups.backups_of(game.path)[0].path) == dump(game.path)
 
 
 def test_a_paste_of_three_paragraphs_is_one_entry(game):
@@ -76,7 +77,7 @@ def test_no_ending_loses_the_draft_or_the_editor(game, ending):
             terminal.hang_up()
         else:
             deadline = time.monotonic() + PATIENCE
-            while ending == "SIGKILL" and "hail" not in game.view(desk.get, "editor"):
+            while ending == "SIGKILL" and "hail" not in str(game.view(desk.drafts)):
                 assert time.monotonic() < deadline
                 time.sleep(0.05)
             terminal.send_signal(signal.Signals[ending])
@@ -123,7 +124,7 @@ def test_escapes_stored_by_another_program_never_reach_the_terminal(game, output
     game.play("/goal Rain.")
     with game.store.writing(None) as db:
         db.connection().exec_driver_sql("UPDATE entry SET text = 'a\x1b]0;owned\x07b'")
-        desk.put(db, "draft", "c\x1b]0;owned\x07d")
+        desk.put(db, desk.draft_key("other", "prompt"), "c\x1b]0;owned\x07d")
     with running(game.path) as terminal:
         terminal.wait_for("a]0;ownedb", PATIENCE)
     assert b"\x1b]0;owned" not in output

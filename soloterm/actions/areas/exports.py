@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, Word
+from soloterm.actions.paths import typed_path
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
-from soloterm.actions.tables.paths import typed_path
 from soloterm.export.formats import FORMATS, check_story, render
 from soloterm.export.saving import is_taken, save
 from soloterm.rules.errors import Refusal

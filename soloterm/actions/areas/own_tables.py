@@ -8,12 +8,12 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
+from soloterm.actions import paths
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
 from soloterm.actions.library import Library
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Offer, Page, Reply, shown
-from soloterm.actions.tables import paths
 from soloterm.actions.tables.browsing import (
     browser,
     bundled_names,

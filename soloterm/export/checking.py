@@ -1,0 +1,39 @@
+"""Reading all that a campaign holds, so that damage shows now and not in play."""
+
+from typing import Any
+
+from soloterm.export.json import summary
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.settings import SETTINGS
+from soloterm.store.areas import lists, memos, party, tables
+from soloterm.store.campaign import Db
+from soloterm.views import dungeons
+
+
+def read_whole(db: Db) -> dict[str, Any]:
+    """The campaign's JSON summary. Refuses one with a value that play could not use."""
+    try:
+        whole = summary(db)
+        _read_the_rest(db)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise Refusal("some of its records hold values that cannot be read") from None
+    return whole
+
+
+def _read_the_rest(db: Db) -> None:
+    for key, choice in SETTINGS.items():
+        if memos.setting(db, key) not in choice.values:
+            raise Refusal(f"the setting {key} has no such value")
+    for item in (*lists.listed(db, lists.Thread), *lists.listed(db, lists.Element)):
+        if item.status not in ("active", "resolved", "pruned"):
+            raise Refusal(f"{item.name} has no such status")
+    for own in tables.everything(db):
+        own.as_table()
+    for foe in party.every(db, party.SavedFoe):
+        party.from_json(Sheet, foe.sheet)
+    for surveyed in dungeons.all_dungeons(db):
+        numbers = {room.number for room in surveyed.rooms}
+        named = {way.to for room in surveyed.rooms for way in room.exits}
+        if {1, surveyed.dungeon.here, *surveyed.dungeon.trail, *named} - {None, *numbers}:
+            raise Refusal(f"{surveyed.dungeon.name} is missing a room")

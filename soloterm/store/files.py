@@ -1,0 +1,118 @@
+"""A campaign as a whole file: opening one with care, and copying one whole or not at all."""
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from secrets import token_hex
+
+from soloterm.store import schema
+from soloterm.store.trouble import Damaged, FileTrouble, Foreign, explained
+
+Raw = sqlite3.Connection
+
+PATIENCE = 5.0
+"""Seconds to wait for another program's lock."""
+
+
+def pragma(raw: Raw, name: str) -> int:
+    return int(raw.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def _connect(path: Path, mode: str, patience: float = PATIENCE) -> Raw:
+    return sqlite3.connect(f"{path.as_uri()}?{mode}", patience, isolation_level=None, uri=True)
+
+
+def in_memory(source: Raw | None = None) -> Raw:
+    """An empty database, or a copy of `source`."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    if source:
+        _copy(source, copy)
+    return copy
+
+
+def connect(path: Path, patience: float = PATIENCE) -> Raw:
+    """A connection to a campaign in this format or an earlier one. Nothing else is touched."""
+    with explained(path):
+        if not path.exists():
+            raise FileTrouble(f"There is no campaign at {path}. Start one with: soloterm new FILE")
+        if not path.is_file():
+            raise Foreign(path)
+        if not path.stat().st_size:
+            raise Damaged(path, "is empty, so it is no campaign")
+    # An ordinary look would fold another program's unfinished journal into its database.
+    # Our own file looks damaged here after a kill in mid-write, until that journal is undone.
+    with suppress(Damaged), explained(path), closing(_connect(path, "mode=ro&immutable=1")) as raw:
+        _vet(raw, path)
+    with explained(path):
+        raw = _connect(path, "mode=rw", patience)
+        try:
+            raw.execute("BEGIN")
+            _vet(raw, path)
+            if path.stat().st_size % pragma(raw, "page_size"):
+                raise Damaged(path)
+            raw.execute("COMMIT")
+            # The rollback journal keeps a campaign in one file, whole between transactions.
+            raw.execute("PRAGMA journal_mode = DELETE")
+        except BaseException:
+            raw.close()
+            raise
+    return raw
+
+
+def _vet(raw: Raw, path: Path) -> None:
+    version = pragma(raw, "user_version")
+    if pragma(raw, "application_id") != schema.APPLICATION_ID or version < 1:
+        raise Foreign(path)
+    if version > schema.current_format():
+        raise FileTrouble(
+            f"{path.name} comes from a newer soloterm (format {version}; this one reads up to "
+            f"{schema.current_format()}), and is left as it is. Upgrade to open it."
+        )
+
+
+def inspect(raw: Raw, path: Path) -> None:
+    """Read every page and index, and refuse a file in which any is damaged."""
+    with explained(path):
+        if raw.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise Damaged(path, "is damaged")
+        if raw.execute("PRAGMA foreign_key_check").fetchone():
+            raise Damaged(path, "has lost rows that others refer to")
+
+
+def _copy(source: Raw, target: Raw) -> None:
+    # Left to take the lock itself, `backup` would wait for it for ever.
+    source.execute("BEGIN")
+    try:
+        pragma(source, "user_version")
+        source.backup(target)
+    finally:
+        source.rollback()
+
+
+def refuse_taken(path: Path) -> None:
+    with explained(path):
+        if path.exists():
+            raise FileTrouble(f"{path} already exists, and is left as it is.")
+
+
+def write_copy(source: Raw, path: Path, replace: bool = False) -> None:
+    """Put a copy on disk at `path`. Its name appears only once it is whole."""
+    part = path.with_name(f".soloterm-{token_hex(4)}.part")
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with part.open("xb") as file:
+                with closing(_connect(part, "mode=rw")) as copy:
+                    # One flush afterwards keeps the source locked for less time.
+                    copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                    _copy(source, copy)
+                os.fsync(file.fileno())
+            if not replace:
+                refuse_taken(path)
+            # A crash may have left the journal of an earlier file, which would spoil this one.
+            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+            part.replace(path)
+        finally:
+            with suppress(OSError):
+                part.unlink()

@@ -1,0 +1,39 @@
+"""The saved campaigns of each format. Run as a program, it adds those of the current one."""
+
+import shutil
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from soloterm.game import Game
+from soloterm.store import schema
+from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
+from tests.support.playing import play
+
+FOLDER = Path(__file__).resolve().parents[1] / "store" / "formats"
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` has. It may have more keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def add():
+    path = FOLDER / f"{schema.current_format()}.solo"
+    assert not path.exists(), "a released format's fixture is never rewritten"
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        with Game.create("mill.solo", "The Salt Road", "yoma", seed=3) as game:
+            play_a_full_campaign(game)
+            game.play("/clearhistory confirm:yes")  # it holds this folder's name
+            play(game, f"! {AWKWARD}", "/savefoe Gaki", "/standin soloterm/weather Winds")
+            play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
+        path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
+        shutil.copy("mill.solo", path)
+
+
+if __name__ == "__main__":
+    add()

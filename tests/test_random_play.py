@@ -1,0 +1,115 @@
+"""Random lines from the whole registry, with undo, redo and reopening, against full dumps."""
+
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from soloterm.actions.arguments import parameters
+from soloterm.actions.registry import registry
+from soloterm.actions.reply import Listing
+from soloterm.export.restoring import restore
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.rules.settings import PRESETS
+from tests.support.exporting import AWKWARD, STORY, exported
+from tests.support.playing import dump
+
+STEPS = 500
+WORDS = ["Kaede", "Ogumo", "Miller", "g1", "0", "1", "2", "-1", "+2", "2d6", "2/6", "off", AWKWARD]
+NOT_STEPS = ("/clearhistory", "/undo", "/redo", "/set dice")
+
+
+def made_up(game, rng, action):
+    """A line for the action: its example, or words and options drawn from its completions."""
+    if rng.random() < 0.4:
+        return action.example
+    line = f"/{action.name} "
+    for parameter in parameters(action.args):
+        if parameter.required or rng.random() < (0.7 if parameter.positional else 0.15):
+            line += "" if parameter.positional else f"{parameter.key}:"
+            known = [each.line for each in game.complete(line) if not each.line.endswith(":")]
+            line = rng.choice(known if known and rng.random() < 0.8 else [line + w for w in WORDS])
+            line = line.rstrip() + " "
+    return line
+
+
+class Model:
+    """What the campaign has been after each step, and where in that list it now stands."""
+
+    def __init__(self, game):
+        self.game, self.states, self.at = game, [dump(game.path)], 0
+        self.played, self.follow_ups = Counter(), []
+
+    def play(self, line):
+        self.game.preview(line)
+        steps = self.game.view(last_step)
+        try:
+            reply = self.game.play(line)
+        except Refusal as refusal:
+            assert str(refusal) and dump(self.game.path) == self.states[self.at], line
+            return
+        self.played[self.game.understand(line).name] += 1
+        items = reply.show.items if isinstance(reply.show, Listing) else []
+        self.follow_ups = [offer.line for offer in (*reply.offers, *self.game.offers())]
+        self.follow_ups += [item.then for item in items[:5] if isinstance(item.then, str)]
+        if self.game.view(last_step) == steps:
+            assert dump(self.game.path) == self.states[self.at], line
+        else:
+            self.at += 1
+            self.states[self.at :] = [dump(self.game.path)]
+
+    def travel(self, by):
+        line = "/undo" if by < 0 else "/redo"
+        if 0 <= self.at + by < len(self.states):
+            self.game.play(line)
+            self.at += by
+        else:
+            with pytest.raises(Refusal, match="nothing to"):
+                self.game.play(line)
+        assert dump(self.game.path) == self.states[self.at]
+
+
+def last_step(db):
+    return db.connection().exec_driver_sql("SELECT max(id) FROM step WHERE NOT undone").scalar()
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
+    rules, tmp_path, monkeypatch, seed=1
+):
+    monkeypatch.chdir(tmp_path)
+    Path("tables.csv").write_text("d4,Wind\n1-2,North\n3-4,[[Weather]]\n")
+    rng = random.Random(f"{rules}{seed}")
+    actions = [action for action in registry().in_order() if action.name != "forecast"]
+    model = Model(Game.create("x.solo", rules=rules, seed=seed))
+    for step in range(STEPS):
+        luck = rng.random()
+        if luck < 0.08:
+            for by in [-1] * rng.randint(1, 3) + [1] * rng.randint(0, 4):
+                model.travel(by)
+        elif luck < 0.1:
+            model.game.close()
+            model.game = Game.open("x.solo", seed=step)
+            model.game.recap()
+        else:
+            if luck < 0.2:
+                line = rng.choice(STORY.splitlines())
+            elif luck < 0.4 and model.follow_ups:
+                line = rng.choice(model.follow_ups)
+            else:
+                line = made_up(model.game, rng, rng.choice(actions))
+            if not line.startswith(NOT_STEPS):
+                model.play(line)
+    assert len(model.played) > len(actions) * 0.6, "too many lines are being refused"
+
+    Path("x.json").write_text(exported("x.solo", "json"), "utf-8")
+    restore(Path("x.json"), Path("copy.solo"))
+    assert dump("copy.solo") == dump("x.solo")
+    assert json.loads(exported("copy.solo", "json")) == json.loads(Path("x.json").read_bytes())
+    for by in (-1, 1):
+        for _ in range(len(model.states) + 1):
+            model.travel(by)
+    model.game.close()
