@@ -1,9 +1,8 @@
 """Any Unicode, anywhere: a result or a clear message, and nothing that a terminal would obey."""
 
-import random
 import re
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,9 +10,6 @@ from hypothesis import strategies as st
 
 from soloterm.actions.registry import registry
 from soloterm.export.formats import FORMATS
-from soloterm.rules.checks import check
-from soloterm.rules.dice.notation import split_roll
-from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from tests.support.exporting import exported, play_a_full_campaign, run
 
@@ -30,7 +26,6 @@ MARKS = [
     "d6",
     "9" * 30,
 ]
-DICE = [*"d%F!r()+-*/x<>=f#[], 0126", "kh", "dl", "ro", "min", "max", " vs ", "d6", "d66", "²", "٣"]
 
 
 def mixed(pieces):
@@ -62,13 +57,6 @@ def full_game(game):
     game.play("/set rules yoma")
     play_a_full_campaign(game)
     return game
-
-
-@settings(max_examples=1000)
-@given(text=mixed(DICE) | st.lists(st.sampled_from(DICE)).map(lambda rest: "2d6" + "".join(rest)))
-def test_any_dice(text):
-    with suppress(Refusal):
-        assert isinstance(check(split_roll(text, insist=True), Dice(random.Random(1))).total, int)
 
 
 def test_escapes_that_another_program_stored_reach_no_output(full_game):

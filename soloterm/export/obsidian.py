@@ -11,6 +11,7 @@ from soloterm.export import sheets
 from soloterm.export.book import Book, Chapter, Subject
 from soloterm.export.markdown import Markdown, bullets, document, one_line, paragraphs
 from soloterm.rules.names import name_key
+from soloterm.rules.text import clean
 
 _BREAKS_A_LINK = re.compile(r"[#|^:\[\]/\\*<>`$~]|%%+|==+")
 _NAME_BYTES = 120
@@ -39,7 +40,7 @@ class _Vault(Markdown):
         self._dungeons = [self._claim(each.dungeon.name) for each in book.dungeons]
 
     def _claim(self, name: str) -> str:
-        spaced = " ".join(_BREAKS_A_LINK.sub(" ", name).split())
+        spaced = " ".join(_BREAKS_A_LINK.sub(" ", clean(name)).split())
         legal = str(sanitize_filename(spaced, platform="universal", max_len=_NAME_BYTES))
         stem = re.sub(r"\.(?=\w+$)", " ", " ".join(legal.split()).strip(". ")) or "Untitled"
         name = stem

@@ -100,31 +100,23 @@ def test_the_players_own_editor(game, tmp_path):
         terminal.wait_for("› On and on.", PATIENCE)
 
 
-@pytest.fixture
-def output(monkeypatch):
-    """Every byte that the app writes to its terminal."""
-    import pyte
-
-    written, feed = bytearray(), pyte.ByteStream.feed
-    monkeypatch.setattr(
-        pyte.ByteStream, "feed", lambda s, data: (written.extend(data), feed(s, data))
-    )
-    return written
-
-
-def test_no_color_means_no_colour(game, output):
+def test_no_color_means_no_colour(game):
     game.play("Is it? [6,6]")
     with running(game.path, env={"NO_COLOR": "1"}) as terminal:
         terminal.wait_for("Yes, and", PATIENCE)
-    codes = {int(n) for found in re.findall(rb"\x1b\[([\d;]+)m", output) for n in found.split(b";")}
+    codes = {
+        int(n)
+        for found in re.findall(rb"\x1b\[([\d;]+)m", terminal.output)
+        for n in found.split(b";")
+    }
     assert codes and codes <= {0, 1, 2, 3, 4, 7, 9, 39, 49}
 
 
-def test_escapes_stored_by_another_program_never_reach_the_terminal(game, output):
+def test_escapes_stored_by_another_program_never_reach_the_terminal(game):
     game.play("/goal Rain.")
     with game.store.writing(None) as db:
         db.connection().exec_driver_sql("UPDATE entry SET text = 'a\x1b]0;owned\x07b'")
         desk.put(db, desk.draft_key("other", "prompt"), "c\x1b]0;owned\x07d")
     with running(game.path) as terminal:
         terminal.wait_for("a]0;ownedb", PATIENCE)
-    assert b"\x1b]0;owned" not in output
+    assert b"\x1b]0;owned" not in terminal.output

@@ -1,0 +1,16 @@
+"""`make bench`, or `python -m tests.bench screen exports` for some parts. Prints Markdown."""
+
+import os
+import sys
+from importlib import import_module
+from tempfile import TemporaryDirectory
+
+PARTS = ("screen", "forecast", "dungeons", "imports", "exports")
+
+with TemporaryDirectory() as home:
+    os.environ.update(dict.fromkeys([f"XDG_{n}_HOME" for n in ("CONFIG", "DATA", "STATE")], home))
+    os.environ.pop("NO_COLOR", None)
+    print("| measure | result | target |\n|---|---|---|", flush=True)
+    for part in sys.argv[1:] or PARTS:
+        for row in import_module(f"tests.bench.{part}").measure():
+            print(f"| {' | '.join(row)} |", flush=True)
