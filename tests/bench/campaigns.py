@@ -28,7 +28,7 @@ class Writer:
     def __init__(self, seed):
         self.rng = random.Random(seed)
         text = " ".join(row.text for table in Bundled().all() for row in table.rows)
-        self._words = list(dict.fromkeys(re.findall("[a-z]{3,}", text)))
+        self._words = list(dict.fromkeys(re.findall("[a-z]{3,}", text.lower())))
         self._words = [word for word in self._words if word != RARE_WORD]
         random.Random(0).shuffle(self._words)
         self._weights = list(accumulate(1 / (rank + 10) for rank in range(len(self._words))))

@@ -49,7 +49,7 @@ def session(command, bare, seed, times):
                 submit(terminal, f"? {line}", shown, writer.rng.uniform(0.1, 0.5))
             )
             time.sleep(0.3)
-        for word in () if bare else (RARE_WORD, writer.words(1, 1), writer.words(1, 1)):
+        for word in () if bare else (RARE_WORD, "lantern gutters", "the"):
             terminal.send(f"/find {word}")
             times["find"].append(submit(terminal, f"/find {word}", "type to search", 0.3))
             terminal.send(ESCAPE)
