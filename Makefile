@@ -21,6 +21,7 @@ lint: $(READY)
 check: lint test
 
 bench: $(READY)
+	@$(BIN)/python -m compileall -q soloterm
 	$(BIN)/python -m tests.bench
 
 screenshots: $(READY)
@@ -34,4 +35,5 @@ $(READY): pyproject.toml requirements-dev.txt
 	@echo "Setting up .venv (once, about a minute)"
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt -e .
+	@$(BIN)/python -m compileall -q soloterm
 	@touch $@

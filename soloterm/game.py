@@ -9,6 +9,7 @@ from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from soloterm.actions import completion, lines
+from soloterm.actions.areas.pruning import prune_notice
 from soloterm.actions.areas.recap import recap_lines
 from soloterm.actions.play import Play, Progress
 from soloterm.actions.registry import URGENT, Call, registry
@@ -16,7 +17,7 @@ from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
-from soloterm.store import desk, search
+from soloterm.store import desk, history, search
 from soloterm.store.campaign import Db, Store
 
 P = ParamSpec("P")
@@ -101,7 +102,7 @@ class Game:
         before = self._rng.getstate()
         with ExitStack() as stack:
             if action.writes:
-                db = stack.enter_context(self.store.writing(shorten(clean(label), 80)))
+                db = stack.enter_context(self.store.writing())
             elif action.slow:
                 copy = stack.enter_context(closing(self.store.snapshot()))
                 db = stack.enter_context(copy.reading())
@@ -119,6 +120,7 @@ class Game:
             reply.faces = play.dice.faces
             reply.in_journal |= play.has_recorded
             if action.writes:
+                history.name_step(db, shorten(clean(reply.step or label), 100))
                 desk.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
                 if typed:
                     desk.note_line(db, clean(label))
@@ -160,13 +162,17 @@ class Game:
         with self._looking() as play:
             offerings = registry().offerings
             urgent = [o for urgency, offers in offerings if urgency >= URGENT for o in offers(play)]
-            return urgent or [
-                o for urgency, offers in offerings if urgency < URGENT for o in offers(play)
-            ]
+            lesser = (o for urgency, offers in offerings if urgency < URGENT for o in offers(play))
+            return list(dict.fromkeys(urgent or lesser))
 
     def recap(self) -> list[tuple[str, str]]:
         with self._looking() as play:
             return recap_lines(play)
+
+    def parting_words(self) -> str:
+        """What to say as a play session ends."""
+        with self._looking() as play:
+            return prune_notice(play)
 
     def view(self, look: Callable[Concatenate[Db, P], T], *args: P.args, **keys: P.kwargs) -> T:
         """Take one of the pictures in `soloterm.views`."""
@@ -175,7 +181,7 @@ class Game:
 
     def keep_on_desk(self, values: dict[str, str]) -> None:
         """Save drafts, outside the undo history."""
-        with self.store.writing(None) as db:
+        with self.store.writing() as db:
             for key, value in values.items():
                 desk.put(db, key, clean(value))
 

@@ -1,7 +1,7 @@
 """How an action declares its arguments, and how the words of a command fill them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -10,13 +10,14 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from soloterm.actions.play import Play
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import either
+from soloterm.rules.names import either, name_key
 from soloterm.rules.text import MAX_NAME, MAX_TEXT, clean, shorten
 
 Choices = Callable[[Play, str], Iterable[str]]
 """Gives completions, knowing what has been typed of the argument so far."""
 
 MAX_NUMBER = 10**9
+_ALSO_SPELT = {"defense": "defence"}
 
 
 class Args(BaseModel):
@@ -44,7 +45,7 @@ class Option(Arg):
 
 
 class Word(Arg):
-    """One word, or several in double quotes."""
+    """One word, or several that are in double quotes or are one of its choices."""
 
 
 class Name(Arg):
@@ -132,7 +133,14 @@ def option_in(word: str, model: type[Args]) -> tuple[str, str] | None:
     return (key, unquoted(found[2])) if takes else None
 
 
-def split(text: str, model: type[Args]) -> dict[str, str]:
+def words_in_name(words: Sequence[str], names: Iterable[str]) -> int:
+    """How many opening words spell out one of the names: as many as do, or else one."""
+    known = set(map(name_key, names))
+    fits = (n for n in range(min(len(words), 12), 1, -1) if name_key(" ".join(words[:n])) in known)
+    return next(fits, 1)
+
+
+def split(play: Play, text: str, model: type[Args]) -> dict[str, str]:
     """Share out the words after a command's name among its arguments."""
     values: dict[str, str] = {}
     words: list[str] = []  # each with the spaces before it
@@ -149,6 +157,8 @@ def split(text: str, model: type[Args]) -> dict[str, str]:
     while words and waiting:
         parameter = waiting.pop(0)
         take = 1 if isinstance(parameter.arg, Word) else max(1, len(words) - len(waiting))
+        if isinstance(parameter.arg, Word) and parameter.arg.choices and len(words) > 1:
+            take = words_in_name(words, parameter.arg.choices(play, ""))
         value, words = "".join(words[:take]).strip(), words[take:]
         values[parameter.key] = value if isinstance(parameter.arg, Text) else unquoted(value)
     if words:
@@ -200,5 +210,6 @@ def _tidy(value: Any, parameter: Parameter) -> Any:
         raise Refusal(f"{parameter.label} is missing.")
     if parameter.values:
         spelt = value.lower().replace(" ", "-").replace("_", "-")
+        spelt = _ALSO_SPELT.get(spelt, spelt)
         return spelt if spelt in parameter.values else value
     return "-" + value[1:] if re.fullmatch(r"−\d+", value) else value

@@ -1,6 +1,6 @@
 """What the dungeon commands share: finding the party, naming a room, and telling of a move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from soloterm.actions.play import Play
@@ -10,11 +10,12 @@ from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.model import Monster, Room, Site, Thing
 from soloterm.rules.dungeons.walking import Move
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose, quoted
-from soloterm.store.areas import dungeons
+from soloterm.rules.names import choose, name_key, quoted
+from soloterm.store.areas import dungeons, memos
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
 
+CLEAR = Offer("/clear", "mark the room cleared")
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."
 
 
@@ -43,6 +44,27 @@ def exploring(play: Play, atlas: StoredAtlas) -> Iterator[Site]:
     monsters = [Monster(b.name, b.hd) for b in bestiary().values() if b.family == family]
     yield Site(atlas.dungeon, atlas, play.dice, play.tables, monsters)
     atlas.keep()
+
+
+def party_room(play: Play) -> Room | None:
+    atlas = dungeons.current(play.db)
+    return atlas.room(atlas.dungeon.here) if atlas and atlas.dungeon.here else None
+
+
+def monsters_in(room: Room | None) -> list[Thing]:
+    """Those that are still to be dealt with."""
+    things = room.things if room else []
+    return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
+
+
+def note_meeting(play: Play, names: Iterable[str], how: str) -> None:
+    """Let the party's room remember how things stand with its monsters of these names."""
+    atlas, keys = dungeons.current(play.db), set(map(name_key, names))
+    if atlas and atlas.dungeon.here:
+        room = atlas.room(atlas.dungeon.here)
+        for monster in monsters_in(room):
+            monster.met = how if name_key(monster.name) in keys else monster.met
+        atlas.save(room)
 
 
 def room_meant(atlas: StoredAtlas, typed: str) -> Room:
@@ -84,28 +106,35 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
         known = " · ".join(filter(None, [title(room), contents(room), *room.notes]))
         reply = Reply(f"{known}\n{exits}", site.outcomes)
     reply.asked, reply.headline, reply.pane = site.dungeon.name, title(room), "map"
-    reply.offers = [*trap_offers(room), *(o for t in room.things for o in _offers_for(t, move.new))]
+    memos.remember(play.db, "barred", None)
+    finds = [offer for thing in room.things if move.new for offer in _offers_for(thing)]
+    reply.offers = [*pressing_offers(room), *finds]
     return reply
 
 
-def trap_offers(room: Room) -> list[Offer]:
-    unknown = any(not trap.known for trap in room.traps)
-    return [Offer("/trap", "roll to notice the trap")] if unknown else []
+def pressing_offers(room: Room) -> list[Offer]:
+    """What comes before walking on: a trap, a monster not known to be peaceful, or the spoils."""
+    offers = [Offer("/trap", "roll to notice the trap")] * any(not t.known for t in room.traps)
+    for monster in monsters_in(room):
+        offers += [_reaction(monster)] * (not monster.met)
+        offers += [foe_offer(monster)] * (monster.met != "peaceful")
+    won = any(thing.met == "beaten" for thing in room.things) and not monsters_in(room)
+    return offers + [CLEAR] * won
 
 
 def foe_offer(monster: Thing) -> Offer:
     return Offer(f"/foe {monster.name}", f"face the {monster.name}")
 
 
-def _offers_for(thing: Thing, new: bool) -> list[Offer]:
-    react = Offer(f"/react {thing.name}".strip(), "roll a reaction")
-    if thing.kind == "monster":
-        return [react, foe_offer(thing)]
-    if not new:
-        return []
+def _reaction(thing: Thing) -> Offer:
+    return Offer(f"/react {thing.name}".strip(), "roll a reaction")
+
+
+def _offers_for(thing: Thing) -> list[Offer]:
+    """What a new find invites."""
     if thing.id == "faction":
         line = f"/element {quoted(thing.name)} kind:faction"
-        return [react, Offer(line, f"keep {thing.name} as a faction")]
+        return [_reaction(thing), Offer(line, f"keep {thing.name} as a faction")]
     if thing.id == "oracle":
         return [Offer("? ", "put a question to it")]
-    return [react] if thing.kind == "npc" or thing.id == "sentient" else []
+    return [_reaction(thing)] if thing.kind == "npc" or thing.id == "sentient" else []

@@ -1,8 +1,10 @@
 """The play language: what a typed line means, and running it. Prose is never a command."""
 
 import re
+from unicodedata import normalize
 
 from soloterm.actions.arguments import Args, parameters, split, validate
+from soloterm.actions.links import with_whole_names
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, Call, registry
 from soloterm.actions.reply import Reply
@@ -11,10 +13,13 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import MAX_TEXT, clean
 
 _MARKS = {"=": "reading", "!": "fix", ">": "next", "#": "thread"}
+_MARKS |= dict(zip("＝！＞＃", _MARKS.values(), strict=True))
 _DIALOGUE = tuple("-–—―\"“”„'‘’«»‹「『")
 _ODDS = {"": "even", "+": "likely", "++": "very-likely", "-": "unlikely", "--": "very-unlikely"}
-_ASKS, _SIGNS = "?？", "+-−"
-_LEADING = re.compile(rf"([{_ASKS}]+)([-+−]*)(.*)")
+_ASKS, _SIGNS = "?？", "+-−＋－"
+_PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
+_SPACED_ODDS = re.compile(rf"(?<=[{_ASKS}]) (\+\+?|-)$")
+_LEADING = re.compile(rf"([{_ASKS}]+)([-+−＋－]*)(.*)")
 _MAY_ROLL = re.compile(r"[(\s]*\d*\s?[dD][\d%fF]")
 
 
@@ -23,17 +28,26 @@ def read(play: Play, line: str) -> Call:
     if len(line) > MAX_TEXT:
         raise Refusal(f"That is {len(line):,} characters; the limit for a line is {MAX_TEXT:,}.")
     line = clean(line).strip()
+    call = _call(play, line)
+    if "text" in call.values and not line.startswith("/write"):
+        call.values["text"] = with_whole_names(play, call.values["text"])
+    return call
+
+
+def _call(play: Play, line: str) -> Call:
     story = Call("write", {"text": line})
     if "\n" in line or line.startswith(_DIALOGUE):
         return story
     if line.startswith("/"):
         known = line[1:].partition(" ")[0].lower() in registry().actions
-        return (not known and _shorthand(play, line)) or _command(line)
+        return (not known and _shorthand(play, line)) or _command(play, line)
     if line[:1] in _MARKS:
         return Call(_MARKS[line[0]], {"text": line[1:].strip()})
     body, faces = without_faces(line)
-    if question := _question(body, faces):
+    if question := _question(_SPACED_ODDS.sub(r"\1", body), faces):
         return question
+    if not _MAY_ROLL.match(body) and _MAY_ROLL.match(narrow := normalize("NFKC", line)):
+        return _call(play, narrow) if _call(play, narrow).name == "roll" else story
     if _MAY_ROLL.match(body) and not body.endswith((".", "…", "。")):
         from soloterm.rules.dice.notation import split_roll
 
@@ -59,7 +73,7 @@ def _question(body: str, faces: list[str]) -> Call | None:
         text = words + marks[0]
     else:
         return None
-    signs = signs.replace("−", "-")
+    signs = signs.translate(_PLAIN_SIGNS)
     if len(marks) > 1:
         if signs:
             raise Refusal("An open question (??) has no odds. Drop the sign, or one question mark.")
@@ -69,7 +83,7 @@ def _question(body: str, faces: list[str]) -> Call | None:
     return Call("ask", {"text": text, "odds": _ODDS[signs]}, faces)
 
 
-def _command(line: str) -> Call:
+def _command(play: Play, line: str) -> Call:
     name, rest = [*line[1:].split(maxsplit=1), "", ""][:2]
     if not name:
         raise Refusal("Type a command after the slash. Tab lists them.")
@@ -78,7 +92,7 @@ def _command(line: str) -> Call:
     if not (action.rolls and like_faces(faces)):
         body, faces = rest, []
     try:
-        return Call(action.name, split(body, action.args), faces)
+        return Call(action.name, split(play, body, action.args), faces)
     except Refusal as refusal:
         raise Refusal(f"{refusal} Usage: {action.usage}") from None
 

@@ -71,9 +71,12 @@ class Play:
             return self.new_scene()
         return scene
 
-    def unrecorded_faces(self) -> str:
-        """The faces rolled since the last entry was recorded, such as `6, 3`."""
-        return ", ".join(str(face.value) for face in self.dice.faces[self._recorded :])
+    def unrecorded_faces(self, until: int | None = None) -> str:
+        """The faces since the last entry, such as `6, 3`. Those from `until` on stand apart."""
+        values = [str(face.value) for face in self.dice.faces]
+        own, later = values[self._recorded : until], values[until:] if until else []
+        then = ", ".join(later) if len(later) <= 3 else f"{len(later)} more dice"
+        return ", then ".join(filter(None, [", ".join(own), then]))
 
     def record(
         self,
@@ -107,18 +110,20 @@ class Play:
         self.has_recorded, self._recorded = True, len(self.dice.faces)
         self.db.add(entry)
         self.db.flush()
-        if "@" in text:
+        if any(mentions(text)):
             self.relink(entry)
         said = f"{entry.line}\n{detail}" if detail else entry.line
         return Reply(said, outcomes, total, asked=text, headline=answer)
 
-    def consult(self, kind: str, asked: str, how: str, answer: Answer) -> Reply:
+    def consult(
+        self, kind: str, asked: str, how: str, answer: Answer, own_dice: int | None = None
+    ) -> Reply:
         """Record a procedure's answer under Oracle: `asked · how · faces → answer`."""
         return self.record(
             Part.ORACLE,
             asked,
             kind=kind,
-            working=" · ".join(filter(None, [how, self.unrecorded_faces()])),
+            working=" · ".join(filter(None, [how, self.unrecorded_faces(own_dice)])),
             answer=answer.text,
             detail=answer.note,
             outcomes=answer.outcomes,

@@ -6,10 +6,13 @@ from typing import Any
 
 from soloterm.rules.dice.source import Face
 
+UNFINISHED = (" ", ":")
+"""A key or an offer whose line ends like this puts it in the prompt, for the player to finish."""
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """A line that makes sense now, one key away. One that ends in a space is left to finish."""
+    """A line that makes sense now, one key away."""
 
     line: str
     label: str = ""
@@ -33,7 +36,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One row of a listing. Enter plays `then`, or puts it in the prompt if it ends in a space."""
+    """One row of a listing. Enter plays or shows `then`."""
 
     label: str
     note: str = ""
@@ -90,6 +93,10 @@ class Reply:
     pane: str = ""
     in_journal: bool = False
     """The journal shows the result, so the screen need not repeat `text`."""
+    step: str = ""
+    """What undo calls this, where the line itself would not say."""
+    first_drawn: int = 0
+    """The Oracle pane draws the faces from this one on."""
     faces: list[Face] = field(default_factory=list)
     changed: frozenset[str] = frozenset()
 

@@ -8,6 +8,7 @@ from soloterm.content.bundled import read_data
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import System
 from soloterm.rules.fights.stats import write_stats
+from soloterm.rules.text import fold
 
 _FILES = {"yoma": "yoma/bestiary.toml", "old-school": "soloterm/bestiary.toml"}
 
@@ -41,6 +42,11 @@ def bestiary() -> dict[str, Beast]:
         for family, file in _FILES.items()
         for beast_id, fields in read_data(file)["foes"].items()
     }
+
+
+def find_beast(name: str) -> Beast | None:
+    """The foe of this whole name, whatever its case and accents."""
+    return next((beast for beast in bestiary().values() if fold(beast.name) == fold(name)), None)
 
 
 def _beast(family: str, name: str, about: str, techniques: Any = (), **stats: Any) -> Beast:

@@ -35,9 +35,14 @@ def choose(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) 
     raise Refusal(f"No {what} is called “{shorten(typed)}”. Choose {known}.")
 
 
-def either(names: Sequence[str], most: int = 12) -> str:
+def namesake(new: str, names: Iterable[str]) -> str:
+    """A known name that holds the new one as a word, and so may be the one that was meant."""
+    return next((name for name in names if f" {name_key(new)} " in f" {name_key(name)} "), "")
+
+
+def either(names: Sequence[str], most: int = 12, length: int = 40) -> str:
     """`a, b or c`, cut short when there are many."""
-    shown = [shorten(name, 40) for name in names[:most]]
+    shown = [shorten(name, length) for name in names[:most]]
     if len(names) > most:
         shown.append(f"{len(names) - most} more")
     return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

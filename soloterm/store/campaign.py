@@ -92,7 +92,7 @@ class Store:
         raw = files.in_memory()
         schema.create(raw)
         with closing(cls(path, raw)) as store:
-            with store.writing(None) as db:
+            with store.writing() as db:
                 yield db
             files.write_copy(raw, path)
 
@@ -111,7 +111,7 @@ class Store:
 
     def clear_history(self) -> None:
         """Leave no trace of deleted text in the file, its free space included."""
-        with self.writing(None) as db:
+        with self.writing() as db:
             history.clear(db)
             desk.clear(db)
         with explained(self.path):
@@ -127,13 +127,13 @@ class Store:
             yield db
 
     @contextmanager
-    def writing(self, label: str | None) -> Iterator[Db]:
-        """All or nothing, and on disk when it ends. With a `label` it is one undo step."""
+    def writing(self) -> Iterator[Db]:
+        """All or nothing, and on disk when it ends. `history.name_step` makes it an undo step."""
         self._follow_file()
         with self._transaction("BEGIN IMMEDIATE") as db:
             yield db
             db.flush()
-            if changed := history.close_step(self._connection, label):
+            if changed := history.close_step(db):
                 desk.raise_revision(self._raw)
             revision = desk.revision(self._raw)
         self.changed, self._revision = changed, revision

@@ -42,9 +42,13 @@ def watch(connection: Connection) -> None:
             )
 
 
-def close_step(connection: Connection, label: str | None) -> frozenset[str]:
-    """Make one undo step of the changes so far, if `label`. Returns the tables that changed."""
-    sql = connection.exec_driver_sql
+def name_step(db: Session, label: str) -> None:
+    db.info["step"] = label
+
+
+def close_step(db: Session) -> frozenset[str]:
+    """Make one undo step of the changes so far, if it is named. Returns the tables that changed."""
+    sql, label = db.connection().exec_driver_sql, db.info.get("step")
     pending = sql("SELECT DISTINCT tbl, recorded FROM pending").all()
     if label is not None and any(not recorded for _, recorded in pending):
         sql("DELETE FROM step WHERE undone = 1")

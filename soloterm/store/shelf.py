@@ -47,11 +47,20 @@ def shelve(path: Path) -> None:
                 known.write(os.fsencode(path) + b"\n")
 
 
-def free_path(title: str) -> Path:
-    """An unused file name for a new campaign in soloterm's own folder."""
+def holds(path: Path) -> bool:
+    """Whether the file is in soloterm's own folder, where a player would not think to look."""
+    return path.parent == (_home() / "campaigns").resolve()
+
+
+def file_stem(title: str) -> str:
     from pathvalidate import sanitize_filename
 
-    stem = "-".join(sanitize_filename(title, max_len=80).lower().split()).strip(".-") or "campaign"
+    return "-".join(sanitize_filename(title, max_len=80).lower().split()).strip(".-") or "campaign"
+
+
+def free_path(title: str) -> Path:
+    """An unused file name for a new campaign in soloterm's own folder."""
+    stem = file_stem(title)
     names = (f"{stem}.solo" if number == 1 else f"{stem}-{number}.solo" for number in count(1))
     return next(path for name in names if not (path := _home() / "campaigns" / name).exists())
 

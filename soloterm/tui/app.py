@@ -13,7 +13,7 @@ from textual.app import App
 from textual.timer import Timer
 
 from soloterm import faults
-from soloterm.actions.reply import Editor, Jump, Listing, Offer, Page, Reply, Request
+from soloterm.actions.reply import UNFINISHED, Editor, Jump, Listing, Offer, Page, Reply, Request
 from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
@@ -155,13 +155,12 @@ class Soloterm(App[None], inherit_bindings=False):
             key.does()
 
     def follow(self, then: str | Listing | Page | Editor | Jump | Request | None) -> None:
-        """Play a line, or lend it to the prompt if it ends in a space, or show something."""
+        """Play a line, or lend it to the prompt if it is unfinished, or show something."""
         board = self.board
         match then:
-            case str() if then.endswith(" "):
+            case str() if then.endswith(UNFINISHED):
                 self.runner.cancel()
-                board.go_to(None)
-                board.prompt.lend(then)
+                board.begin_line(then)
             case str():
                 self.runner.play(then)
             case Listing():
@@ -203,9 +202,6 @@ class Soloterm(App[None], inherit_bindings=False):
     def edit_outside(self, field: Field) -> None:
         self.save_drafts()
         requests.edit_outside(self, field)
-
-    def leave(self) -> None:
-        requests.answer(self, Request("quit"))
 
     def save_drafts(self) -> None:
         if self._drafts:

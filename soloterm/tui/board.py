@@ -32,7 +32,7 @@ _TABS = {"scene": "Scene", "lists": "Lists", "combat": "Combat", "map": "Map"}
 class Board(Screen[None], inherit_bindings=False):
     """`active` is the pane that has the keyboard, and `overlay` what covers them all, if any."""
 
-    AUTO_FOCUS = "Prompt"
+    AUTO_FOCUS = ""
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,6 +57,7 @@ class Board(Screen[None], inherit_bindings=False):
         self.active: Pane | None = None
         self.overlay: Overlay | None = None
         self.zoomed = ""
+        self._begun: tuple[str, Pane | None] = "", None
         self._forward = "scene"
         self._heights: dict[str, int] = {}
         self._placed: dict[Widget, Region | None] = {}
@@ -88,7 +89,20 @@ class Board(Screen[None], inherit_bindings=False):
         if pane:
             self.recap.show([])
             self.zoomed = self.zoomed and pane.NAME
-        self.set_focus(None if pane else self.prompt)
+        self.prompt.placeholder = "Esc comes back here" if pane else ""
+        self.set_focus(None if pane or self.overlay else self.prompt)
+
+    def begin_line(self, line: str) -> None:
+        """Lend the prompt a line to finish."""
+        self._begun = line, self.active
+        self.go_to(None)
+        self.prompt.lend(line)
+
+    def end_line(self, line: str) -> None:
+        """Give the keyboard back to the pane that began this line, if one did."""
+        (begun, pane), self._begun = self._begun, ("", None)
+        if pane and pane.KEEPS_KEYBOARD and line.startswith(begun.strip()):
+            self.go_to(pane.NAME)
 
     def next_pane(self) -> None:
         order: list[str | None] = [None, *self.panes]
@@ -127,7 +141,7 @@ class Board(Screen[None], inherit_bindings=False):
             self._heights | ({"map": 1} if forward == "map" else {}),
             max(len(self.status.lines), 3 + is_wide(size) if self.panes["combat"].live else 0),
             self.prompt.wrapped_document.height,
-            len(self.recap.lines),
+            0 if self.overlay else len(self.recap.lines),
         )
         regions = arrange(size, wishes)
         covered = self.overlay is not None and "overlay" in regions

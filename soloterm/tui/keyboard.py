@@ -28,7 +28,7 @@ class Keyboard:
         if key := keys.get(name) or keys.get(typed or ""):
             app.use(key)
         elif name == "quit":
-            app.leave()
+            app.exit()
         elif board.overlay is board.editor or (board.overlay and not name):
             await board.overlay.press(event)
         elif name:
@@ -100,7 +100,8 @@ class Keyboard:
     def _candidates(self) -> list[str]:
         if text := self._board.prompt.text:
             return [completion.line for completion in self._app.game.complete(text)]
-        return [offer.line for offer in self._app.status.offers]
+        first, *others = [offer.line for offer in self._app.status.offers] or [""]
+        return [*others, first]  # which has a key of its own
 
     def hints(self) -> Iterator[tuple[str, str]]:
         """The keys that make sense now, the most useful first, for the footer."""
@@ -123,6 +124,8 @@ class Keyboard:
             if not board.overlay:
                 yield keymap.spelt("zoom"), "shrink" if board.zoomed else "fill the screen"
             return
+        if board.prompt.text.startswith("/"):
+            yield "Esc", "clear"
         now = {"zoom": "show the panes"} if board.zoomed else {}
         if board.panes["combat"].live:
             now |= {"next-turn": "next turn", "combat": "combat"}

@@ -11,7 +11,7 @@ from soloterm.rules.errors import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Key:
-    """What a key does: play a line (put it in the prompt if it ends in a space), or call."""
+    """What a key does: call, or play a line, or begin one that is `UNFINISHED`."""
 
     label: str
     does: str | Callable[[], object]

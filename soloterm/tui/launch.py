@@ -55,17 +55,20 @@ def _stop(app: Soloterm) -> None:
 
 
 def _put_away(app: Soloterm) -> None:
+    game, board, said = app.game, app.board, []
     try:
         app.save_drafts()
     except Refusal as refusal:
-        board = app.board
         editing = [board.editor.field.text] if board.overlay is board.editor else []
         kept = [*board.prompt.aside, *app.runner.unplayed(), board.prompt.text, *editing]
         if unsaved := "\n\n".join(filter(None, kept)):
-            print(clean(f"{refusal}\nThis could not be saved:\n\n{unsaved}"), file=sys.stderr)
-    app.game.close()
+            said.append(f"{refusal}\nThis could not be saved:\n\n{unsaved}")
     try:
-        backups.automatic(app.game.path)
+        with game:
+            said.append(game.parting_words() if app.has_played else "")
+        backups.automatic(game.path)
     except Refusal as refusal:
-        with suppress(OSError):  # the terminal may have gone
-            print(clean(str(refusal)), file=sys.stderr)
+        said.append(str(refusal))
+    with suppress(OSError):  # the terminal may have gone
+        for words in filter(None, said):
+            print(clean(words), file=sys.stderr)

@@ -1,6 +1,5 @@
 """What only the screen can do: quit, switch campaign, change theme, copy, and open $EDITOR."""
 
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,15 +7,14 @@ import click
 from textual.app import SuspendNotSupported
 
 from soloterm.actions.registry import Call
-from soloterm.actions.reply import Item, Listing, Request
+from soloterm.actions.reply import Request
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
-from soloterm.store import desk, shelf
+from soloterm.store import shelf
 from soloterm.tui.canvas import Canvas
 from soloterm.tui.field import Field
 from soloterm.tui.status import Message
-from soloterm.views.lists import STALE_AFTER, stale
 
 if TYPE_CHECKING:
     from soloterm.tui.app import Soloterm
@@ -28,7 +26,7 @@ def answer(app: "Soloterm", request: Request) -> None:
         raise Refusal("Wait for this campaign's work to finish first.")
     match request.name:
         case "quit":
-            _quit(app, request.value)
+            app.exit()
         case "open" if request.value != str(app.game.path):
             app.take_up(Game.open(request.value))
         case "new" | "begin":
@@ -52,27 +50,6 @@ def _new_campaign(app: "Soloterm", title: str, rules: str, opening: str) -> None
     title = title or "A new campaign"
     app.take_up(Game.create(shelf.free_path(title), title, rules, opening))
     app.board.recap.show([])
-
-
-def _quit(app: "Soloterm", how: str) -> None:
-    """Offer a prune first: after a session of play, once a scene, and if there is any to make."""
-    if how == "prune":
-        app.runner.play("/prune all:yes")
-    elif app.has_played and not app.board.overlay:
-        with suppress(Refusal):
-            scene = str(app.board.scene.view.number)
-            names = app.game.view(lambda db: [item.name for item in stale(db)])
-            if names and app.game.view(desk.get, "prune-offered") != scene:
-                app.game.keep_on_desk({"prune-offered": scene})
-                detail = "\n".join([f"# Untouched for {STALE_AFTER} scenes", *names])
-                items = [
-                    Item("Quit", "", detail, Request("quit")),
-                    Item("Prune these and quit", "", detail, Request("quit", "prune")),
-                    Item("Choose what to prune", "", detail, "/prune"),
-                ]
-                app.follow(Listing("Before you go", items))
-                return
-    app.exit()
 
 
 def edit_outside(app: "Soloterm", field: Field) -> None:

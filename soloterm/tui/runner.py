@@ -92,10 +92,13 @@ class Runner:
             except NeedDie as need:
                 (prompt.set if job.typed or self.waiting else prompt.lend)("")
                 self.waiting, app.status.wanted = job, need.wanted
+                thrown = ", ".join([*job.call.faces, *job.faces])
+                app.status.so_far = need.so_far or job.label + f" [{thrown}]" * bool(thrown)
                 app.board.go_to(None)
                 return
         if job.typed:
             prompt.remember(job.label)
+            app.board.end_line(job.label)
         if job.typed or self.waiting:
             prompt.give_back()
         self.waiting, app.status.wanted = None, ""

@@ -26,6 +26,7 @@ class Status:
     """Trouble with the file. It outlasts typing, until Enter or Esc."""
     message: Message | None = None
     wanted: str = ""
+    so_far: str = ""
     busy: str = ""
     preview: Preview | None = None
     settled: Sequence[tuple[int, str]] = ()
@@ -40,7 +41,8 @@ class Status:
             words = line((unmarked(message.text[:1500]), "bad" if message.problem else "soft"))
             lines += clipped(wrap(words, width, mark), MOST_LINES, width)
         if self.wanted:
-            how = "  type the face · Enter alone rolls it · Esc cancels"
+            how = "  type its face, or several · Enter rolls it · Esc cancels"
+            lines.append(fit(line((unmarked(self.so_far), "soft")), width))
             return [*lines, *wrap(line((f"Roll {self.wanted}.", "key"), (how, "quiet")), width)]
         if self.preview:
             return lines if message and message.problem else lines + self._typing(width)

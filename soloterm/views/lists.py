@@ -9,7 +9,7 @@ from soloterm.store.areas import journal, lists
 from soloterm.store.areas.lists import Element, Listed, Thread
 from soloterm.store.campaign import Db
 
-STALE_AFTER = 3
+STALE_AFTER = 4
 MOST_SHOWN = 100
 
 

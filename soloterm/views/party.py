@@ -67,7 +67,7 @@ def tracker(db: Db, log_lines: int | None = None) -> FightView:
     """The fight, live or not, with the end of its log or all of it."""
     state = Party.of(db).fight
     return FightView(
-        state.system,
+        state.system + ", heroic" * state.heroic,
         state.round,
         state.active.name if state.active else None,
         tuple(combatant(state, unit) for unit in state.combatants),
@@ -88,7 +88,7 @@ def fight(db: Db) -> FightView | None:
 def figure(sheet: Sheet, fate: bool = False) -> Figure:
     marks = [c.name if c.until is None else f"{c.name} {c.until}" for c in sheet.conditions]
     if fate and sheet.fate_spent:
-        marks.append(f"Fate {sheet.fate_left}")
+        marks.append(f"Fate {sheet.fate_left} left")
     return _figure(sheet, marks, hero=True)
 
 

@@ -82,7 +82,7 @@ def test_a_locked_door_says_so_and_leaves_it_to_the_player(game):
     reply = play(game, LOCKED, "/go 1")
     assert "locked" in reply.text
     assert (list(reply.outcomes), reply.faces, here(game).number) == (["locked"], [], 1)
-    assert game.offers()[0].line == "/go 2"
+    assert [offer.line for offer in game.offers()[:2]] == ["/go 1", "/go 2"]
     play(game, *(offer.line for offer in reply.offers))
     assert here(game).number == 2
     assert "unlocked door to 1" in game.play("/room").text

@@ -40,16 +40,16 @@ def test_undo_and_redo_say_what_they_took_and_survive_a_restart(game):
         "/set oracle twist",
         "/delete scene:1",
     ]
-    dumps = [dump(game.path)]
+    dumps, told = [dump(game.path)], {"/delete scene:1": "delete scene 1 “A” and its 1 entry"}
     for line in lines:
         game.play(line)
         dumps.append(dump(game.path))
     with Game.open(game.path) as again:
         for line, before in zip(reversed(lines), reversed(dumps[:-1]), strict=True):
-            assert again.play("/undo").text == f"Undid: {line}"
+            assert again.play("/undo").text == f"Undid: {told.get(line, line)}"
             assert dump(game.path) == before
     for line, after in zip(lines, dumps[1:], strict=True):
-        assert game.play("/redo").text == f"Redid: {line}"
+        assert game.play("/redo").text == f"Redid: {told.get(line, line)}"
         assert dump(game.path) == after
 
 

@@ -80,14 +80,14 @@ def test_an_opening_offers_each_question_once(tmp_path, opening):
 
 
 def test_the_prune_is_offered_only_for_what_was_left_behind(game):
-    play(game, "/scene 1", "# Find the carter", "@Miller and @Ann wait.", "/scene 2", "/scene 3")
+    play(game, "/scene 1", "# Find the carter", "@Miller and @Ann wait.", *["/scene"] * 3)
     assert "/prune" not in offered(game)
-    play(game, "/scene 4", "Ann returns.")
+    play(game, "/scene 5", "Ann returns.", "# Mend the wheel")
     assert "Find the carter, Miller." in game.play("/end").text
     assert "/prune" in offered(game)
     game.play("/prune all:yes")
     assert statuses(game, Element) == {"Miller": "pruned", "Ann": "active"}
-    assert statuses(game, Thread) == {"Find the carter": "pruned"}
+    assert statuses(game, Thread) == {"Find the carter": "pruned", "Mend the wheel": "active"}
     assert "/prune" not in offered(game)
 
 

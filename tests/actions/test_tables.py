@@ -20,7 +20,7 @@ def worlds(game, tmp_path):
 
 def test_typed_faces_fill_the_table_and_then_its_result(game):
     reply = play(game, "/savetable Road: mud; 2d4 pilgrims", "/table road [2,3,4]")
-    assert (reply.text, reply.total) == ("Road · d2 · 2, 3, 4 → 7 pilgrims", 2)
+    assert (reply.text, reply.total) == ("Road · d2 · 2, then 3, 4 → 7 pilgrims", 2)
     assert "cannot show 3" in refused(game, "/table road [3]")
     assert "left over" in refused(game, "/table road [1,1]")
     assert game.play("/table road mod:-5 [2]").headline == "mud"

@@ -9,7 +9,7 @@ from soloterm.store import shelf
 from soloterm.store.areas.lists import Element, Thread
 from soloterm.tui.keymap import BINDABLE, SHORTCUTS
 from soloterm.tui.layout import Wishes, arrange
-from tests.support.playing import play, statuses, texts
+from tests.support.playing import dump, play, statuses, texts
 from tests.support.screen import LARGE, SMALL, on_screen
 
 
@@ -114,7 +114,8 @@ async def test_the_editor_asks_before_discarding_and_survives_a_restart(game):
 async def test_the_lists_are_worked_by_keyboard_and_mouse(game):
     play(game, "# Alpha", "# Beta", "@Ann waits.")
     async with on_screen(game, LARGE) as player:
-        await player.press("f3", "right", "x")
+        await player.press("f3", "right", "x", "enter")
+        assert player.app.board.active.NAME == "lists"
         assert list(statuses(game, Thread).items()) == [("Beta", "active"), ("Alpha", "resolved")]
         await player.press("escape")
         row = next(y for y, text in enumerate(player.text.split("\n")) if text.startswith("│ Ann"))
@@ -153,13 +154,31 @@ async def test_a_new_campaign_is_one_screen_and_joins_the_list(game):
     player.app.game.close()
 
 
-async def test_quitting_offers_a_prune_when_there_is_one(game):
-    play(game, "/scene", "@Ann waits.", *["/scene"] * 4)
+async def test_prose_typed_into_a_pane_by_mistake_changes_nothing(game):
+    play(game, "/dungeon Mine", "# Find the bell", "! Maren is the last ringer")
+    before = dump(game.path)
     async with on_screen(game) as player:
-        await player.press(*"On.", "enter", "ctrl+q")
-        assert "Before you go" in player.text
-        await player.press("down", "enter")
-    assert statuses(game, Element) == {"Ann": "pruned"}
+        for pane, words in (("f2", "rain falls"), ("f3", "xylophones"), ("f5", "can we?")):
+            await player.press(pane)
+            assert "Esc comes back here" in player.text
+            await player.press(*words, "enter", "escape")
+            assert dump(game.path) == before
+
+
+async def test_tab_starts_at_the_offer_that_it_is_shown_beside(game):
+    play(game, "/set rules solus", "/hero Brand", "/foe Orc")
+    async with on_screen(game) as player:
+        await player.press("tab")
+        assert player.prompt == "/forecast"
+        await player.press("tab")
+        assert player.prompt == "/fight"
+
+
+async def test_real_dice_show_the_faces_given_so_far(game):
+    game.play("/set dice manual")
+    async with on_screen(game, SMALL) as player:
+        await player.play("Is he awake?", "4")
+        assert "Is he awake? [4]" in player.text
 
 
 def test_default_keys_are_ones_that_every_terminal_sends():

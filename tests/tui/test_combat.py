@@ -56,7 +56,7 @@ async def test_the_acting_one_stays_in_view_in_a_crowd(game):
     async with on_screen(game, SMALL) as player:
         await player.press("ctrl+n")
         (row,) = [line for line in player.text.split("\n") if "▶" in line]
-        assert "m32" in row and "…32" in row
+        assert "m32" in row and "… 32" in row
 
 
 async def test_a_forecast_opens_as_a_page(game):

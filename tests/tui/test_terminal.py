@@ -12,7 +12,7 @@ import pytest
 
 from soloterm.store import backups, desk, shelf
 from tests.support.mill import OPENING_LINES, RESULTS
-from tests.support.playing import dump, entries, texts
+from tests.support.playing import dump, entries, play, texts
 from tests.support.terminal import BACKSPACE, ENTER, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the pty driver needs Linux")
@@ -37,6 +37,14 @@ def test_forty_lines_in_one_burst_arrive_whole_and_in_order(game):
     assert texts(game) == lines
     assert [path.name for path in game.path.parent.iterdir()] == [game.path.name]
     assert dump(backups.backups_of(game.path)[0].path) == dump(game.path)
+
+
+def test_quitting_is_one_key_and_names_what_could_be_pruned(game):
+    play(game, "@Ann waits.", *["/scene"] * 5)
+    with running(game.path) as terminal:
+        terminal.send(f"On.{ENTER}{QUIT}")
+        terminal.wait_for("Ann. /prune", PATIENCE)
+        assert terminal.process.wait(PATIENCE) == 0
 
 
 def test_a_paste_of_three_paragraphs_is_one_entry(game):
@@ -114,7 +122,7 @@ def test_no_color_means_no_colour(game):
 
 def test_escapes_stored_by_another_program_never_reach_the_terminal(game):
     game.play("/goal Rain.")
-    with game.store.writing(None) as db:
+    with game.store.writing() as db:
         db.connection().exec_driver_sql("UPDATE entry SET text = 'a\x1b]0;owned\x07b'")
         desk.put(db, desk.draft_key("other", "prompt"), "c\x1b]0;owned\x07d")
     with running(game.path) as terminal:

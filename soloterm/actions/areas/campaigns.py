@@ -1,5 +1,6 @@
 """Choosing, starting and dressing a campaign."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Literal
@@ -25,7 +26,9 @@ def _shelf_item(campaign: shelf.Shelved) -> Item:
         return Item(campaign.title, "does not open", campaign.problem, opening, muted=True)
     when = how_long_ago(datetime.fromisoformat(campaign.played)) if campaign.played else "never"
     detail = f"# {campaign.title}\n\n{campaign.scene}\n{campaign.rules} rules\nPlayed {when}"
-    return Item(campaign.title, when, f"{detail}\n\n{campaign.path}", opening)
+    return Item(
+        campaign.title, re.sub(r".*, | at .*", "", when), f"{detail}\n\n{campaign.path}", opening
+    )
 
 
 @action("campaigns", "app", example="/campaigns", writes=False)

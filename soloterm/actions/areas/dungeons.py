@@ -1,5 +1,6 @@
 """Entering dungeons and moving through them."""
 
+import json
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -12,11 +13,13 @@ from soloterm.rules.dungeons import walking
 from soloterm.rules.dungeons.describing import contents, exit_list, exit_words, title
 from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import quoted
+from soloterm.rules.names import namesake, quoted
 from soloterm.rules.text import counted, unmarked
-from soloterm.store.areas import dungeons
+from soloterm.store.areas import dungeons, journal, memos
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
+
+_REFUSALS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
 
 
 def _dungeon_names(play: Play, _: str) -> list[str]:
@@ -34,6 +37,8 @@ def _entering(play: Play, args: DungeonArgs) -> str:
     if atlas := dungeons.named(play.db, unmarked(args.name)):
         return f"Return to {atlas.dungeon.name} · {counted(atlas.dungeon.size, 'room')} known"
     using = args.using or play.setting("dungeons")
+    if like := namesake(args.name, _dungeon_names(play, "")):
+        return f"Enter a new dungeon, not {like} · Tab completes that name"
     return f"Enter a new dungeon of {using} · using:areas|rooms seek:location|encounter|object"
 
 
@@ -112,13 +117,8 @@ def list_dungeons(play: Play, _: Args) -> Reply:
 
 
 def _exit_choices(play: Play, _: str) -> list[str]:
-    room = _party_room(play)
+    room = delving.party_room(play)
     return list(dict.fromkeys(way.direction for way in room.exits)) if room else []
-
-
-def _party_room(play: Play) -> Room | None:
-    atlas = dungeons.current(play.db)
-    return atlas.room(atlas.dungeon.here) if atlas and atlas.dungeon.here else None
 
 
 class GoArgs(Args):
@@ -178,6 +178,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
     reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
     reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
     reply.pane = "map"
+    memos.remember(play.db, "barred", number)
     settle = Offer("Do we get through?", "ask whether you get through")
     if way.kind == "living":
         settle = Offer("/react the door", "roll the door's reaction")
@@ -201,15 +202,22 @@ def leave(play: Play, _: Args) -> Reply:
     return play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
 
 
+def _way_won(play: Play) -> int | None:
+    """The exit that has just barred the party, unless the dice have since said no."""
+    number = memos.recall(play.db, "barred")
+    latest = next(iter(journal.latest(play.db)), None) if number else None
+    return number if latest and _REFUSALS.isdisjoint(json.loads(latest.outcomes)) else None
+
+
 @offering(60)
 def _ways_on(play: Play) -> Iterator[Offer]:
     atlas = dungeons.current(play.db)
     if atlas is None or atlas.dungeon.here is None:
         return
-    room = atlas.room(atlas.dungeon.here)
-    yield from delving.trap_offers(room)
-    ways = [(number, way) for number, way in enumerate(room.exits, 1) if way.unexplored]
-    for number, way in sorted(ways, key=lambda pair: pair[1].tried):
+    room, won = atlas.room(atlas.dungeon.here), _way_won(play)
+    yield from delving.pressing_offers(room)
+    ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
+    for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
         yield Offer(
             f"/go {number}", f"{'get through' if way.tried else 'explore'} {exit_words(way)}"
         )
@@ -222,12 +230,12 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     if room.cleared:
         yield Offer(f"/restock {room.number}", "restock this room")
     elif room.things:
-        yield from (delving.foe_offer(thing) for thing in room.things if thing.kind == "monster")
-        yield Offer("/clear", "mark the room cleared")
+        yield from map(delving.foe_offer, delving.monsters_in(room))
+        yield delving.CLEAR
 
 
 @recap
 def _where(play: Play) -> Iterator[tuple[str, str]]:
-    if room := _party_room(play):
+    if room := delving.party_room(play):
         yield "Dungeon", _standing(delving.current(play))
         yield "Room", " ".join(f"{title(room)}. {contents(room)} Exits: {exit_list(room)}.".split())

@@ -4,6 +4,8 @@ import re
 from functools import partial
 from typing import Annotated, Literal
 
+from pydantic import BeforeValidator
+
 from soloterm.actions.areas.scenes import need_scene
 from soloterm.actions.arguments import Args, Text, Word
 from soloterm.actions.play import Play
@@ -15,7 +17,14 @@ from soloterm.store import history
 from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Entry, Part
 
-EntryNumber = Annotated[int | None, Word("ENTRY")]
+
+def _a_number(typed: object) -> object:
+    if isinstance(typed, str) and not typed.isdecimal():
+        raise ValueError("It takes a whole number, as the Journal shows. For a name, /prune")
+    return typed
+
+
+EntryNumber = Annotated[int | None, Word("ENTRY"), BeforeValidator(_a_number)]
 
 
 def need_entry(play: Play, number: int | None) -> Entry:
@@ -92,9 +101,9 @@ def move(play: Play, args: MoveArgs) -> Reply:
         raise Refusal(f"That entry is already in {args.field.title()}.")
     if field == Part.GOAL and (goal := journal.goal_of(play.db, entry.scene)):
         raise Refusal(f"Scene {entry.scene} has a Goal. Move or delete entry {goal.id} first.")
-    moved = f"Moved {_named(entry)} to {args.field.title()}."
+    moved = f"{_named(entry)} to {args.field.title()}"
     entry.field, entry.retconned = field, None
-    return Reply(moved)
+    return Reply(f"Moved {moved}.", step=f"move {moved}")
 
 
 class DeleteArgs(Args):
@@ -121,7 +130,7 @@ def _doomed(play: Play, args: DeleteArgs) -> str:
 )
 def delete(play: Play, args: DeleteArgs) -> Reply:
     """Delete the newest entry, any other, or a whole scene. Undo brings it back."""
-    deleted = f"Deleted {_doomed(play, args)}."
+    doomed = _doomed(play, args)
     if args.scene is None:
         play.db.delete(need_entry(play, args.entry))
     else:
@@ -129,7 +138,7 @@ def delete(play: Play, args: DeleteArgs) -> Reply:
             play.db.delete(entry)
         play.db.flush()
         play.db.delete(need_scene(play, args.scene))
-    return Reply(deleted)
+    return Reply(f"Deleted {doomed}.", step=f"delete {doomed}")
 
 
 def _no_step(back: bool, play: Play) -> str | None:

@@ -103,7 +103,7 @@ def _fact_meant(play: Play, typed: str) -> Entry:
     if not found:
         raise Refusal(f"No fact that stands holds “{shorten(typed)}”. /facts lists them.")
     if len(found) > 1:
-        raise Refusal(f"That could be {either([f'{n} “{text}”' for n, _, text in found], 4)}.")
+        raise Refusal(f"That could be {either([f'{n} “{text}”' for n, _, text in found], 4, 90)}.")
     return play.db.get_one(Entry, found[0][0])
 
 
@@ -127,4 +127,4 @@ def retcon(play: Play, args: RetconArgs) -> Reply:
         return shown(Listing("Which fact stops being true?", items, "retcon", fuzzy=False))
     entry = _fact_meant(play, args.text)
     entry.retconned = play.scene_number()
-    return Reply(f"No longer true: {entry.text}")
+    return Reply(f"No longer true: {entry.text}", step=f"/retcon {entry.text}")

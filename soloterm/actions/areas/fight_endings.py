@@ -3,6 +3,7 @@
 import random
 from typing import Annotated, Literal
 
+from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Word
 from soloterm.actions.fighting.people import party_of
 from soloterm.actions.play import Play
@@ -46,6 +47,8 @@ def endfight(play: Play, args: EndArgs) -> Reply:
         raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
     lost = fight.beaten(hero=True)
     lines = stored.log(play.db)
+    if fight.beaten(hero=False):
+        delving.note_meeting(play, [unit.group for unit in fight.side(hero=False)], "beaten")
     summary = aftermath.end(fight)
     party.save()
     play.record(Part.TURN, summary, kind="fight", detail="\n".join(line.text for line in lines))
@@ -68,10 +71,10 @@ def _what_follows(fight: Fight, lost: bool) -> list[Offer]:
         ]
     for unit in fight.combatants:
         name, status = quoted(unit.name), unit.sheet.status
-        if unit.hero and status == "down" and fight.system == "yoma":
-            offers.append(Offer(f"/deathcheck {name}", f"stake {unit.name}'s life"))
-        elif unit.hero and status == "dead" and not unit.sheet.buried:
-            offers.append(Offer(f"/funeral {name} ", f"hold {unit.name}'s funeral"))
+        if unit.hero and status == "dead" and not unit.sheet.buried:
+            heirs = [each for each in fight.side(hero=True) if each.sheet.status != "dead"]
+            heir = f"heir:{quoted(heirs[0].name)} " if heirs else ""
+            offers.append(Offer(f"/funeral {name} {heir}gold:", f"hold {unit.name}'s funeral"))
         elif not unit.hero and status in ("fled", "surrendered"):
             offers.append(Offer(f"/element {name} kind:npc", f"keep {unit.name} as an element"))
     return offers

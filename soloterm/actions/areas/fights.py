@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.fighting import offers, people
 from soloterm.actions.fighting.people import all_names, no_fight, party_of
@@ -33,8 +34,13 @@ def _a_waiting_hit(play: Play) -> Iterable[Offer]:
 
 @offering(80)
 def _the_next_move(play: Play) -> Iterable[Offer]:
-    state = party_of(play).fight
-    return () if state.waiting else offers.next_lines(state)
+    party = party_of(play)
+    state = party.fight
+    if state.waiting or (not state.combatants and not state.live):
+        return ()
+    here = [] if state.side(hero=False) else delving.monsters_in(delving.party_room(play))
+    missing = offers.whoever_is_missing(state, bool(party.heroes), [*map(delving.foe_offer, here)])
+    return [*missing, *offers.next_lines(state)]
 
 
 def _preview_fight(play: Play, _: Args) -> str:

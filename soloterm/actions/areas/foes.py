@@ -1,5 +1,6 @@
 """Foes: adding them, the bestiary, and what they do."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from soloterm.actions.fighting.telling import noted, standing, tell
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
-from soloterm.content.bestiary import bestiary
+from soloterm.content.bestiary import bestiary, find_beast
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import foes, health, roster, script, stats, yoma
 from soloterm.rules.fights.report import Report
@@ -20,11 +21,13 @@ from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import BREATH, Combatant, Fight
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.rules.tactics import STYLES
-from soloterm.rules.text import unmarked
+from soloterm.rules.text import fold, unmarked
 from soloterm.store.areas import party as stored
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import SavedFoe
 from soloterm.views import party as views
+
+_PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
 
 
 def _known_foes(play: Play, typed: str) -> list[str]:
@@ -50,9 +53,34 @@ def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
         return sheet
     if saved := stored.named(play.db, SavedFoe, name):
         return stored.from_json(Sheet, saved.sheet)
-    beasts = (beast for beast in bestiary().values() if name_key(beast.name) == name_key(name))
-    beast = next(beasts, None)
+    beast = find_beast(name)
     return beast.sheet(fight.system) if beast else Sheet(name)
+
+
+def _one_by_one(play: Play, args: FoeArgs) -> FoeArgs:
+    """`3 kobolds` and `kobolds count:3` as `Kobold count:3`, where that is a known foe."""
+    found = re.fullmatch(r"([1-9][0-9]?) (.+)", args.name)
+    number, name = found.groups() if found else ("", args.name)
+    count, known = args.count or int(number or 0), set(map(fold, _known_foes(play, "")))
+    if count > 1 and fold(args.name) not in known:
+        for plural, single in _PLURALS:
+            if fold(one := re.sub(f"(?i){plural}$", single, name)) in known:
+                return args.model_copy(update={"name": one, "count": count})
+    return args
+
+
+def _unknown(play: Play, sheet: Sheet) -> str:
+    """A word of warning about a foe that has nothing on its sheet."""
+    if sheet.stats or sheet.max_hp or sheet.hp_dice:
+        return ""
+    from rapidfuzz import fuzz, process, utils
+
+    known = [beast.name for beast in bestiary().values()]
+    near = process.extractOne(
+        sheet.name, known, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75
+    )
+    keys = "hp: defense: bonus:" if party_of(play).fight.system == "yoma" else "hp: ac: style:"
+    return f"not in the bestiary{f' (is it {near[0]}?)' if near else ''}, so add {keys}"
 
 
 def _to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
@@ -71,11 +99,15 @@ def _to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
 
 
 def _preview_foe(play: Play, args: FoeArgs) -> str:
-    fight = party_of(play).fight
+    fight, args = party_of(play).fight, _one_by_one(play, args)
     unit = _to_change(fight, args)
     sheet = unit.sheet if unit else _pattern(play, fight, unmarked(args.name))
     stats.write_stats(sheet, args.stats, foe=True)
-    return f"Change {in_brief(sheet)}" if unit else f"Add {args.count or 1} × {in_brief(sheet)}"
+    if unit:
+        return f"Change {in_brief(sheet)}"
+    return " · ".join(
+        filter(None, [f"Add {args.count or 1} × {in_brief(sheet)}", _unknown(play, sheet)])
+    )
 
 
 @action(
@@ -87,6 +119,7 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
     name again adds more, unless the line changes a foe of that whole name; count:1 always adds.
     """
+    args = _one_by_one(play, args)
     party, name = party_of(play), unmarked(args.name)
     fight = party.fight
     play.mention(args.name)
@@ -105,7 +138,10 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
     if fight.live:
         return tell(play, party, Report([f"Joining the fight: {who}"]))
-    return noted(party, "\n".join(filter(None, [who, views.stat_line(pattern.stats)])))
+    return noted(
+        party,
+        "\n".join(filter(None, [who, views.stat_line(pattern.stats) or _unknown(play, pattern)])),
+    )
 
 
 class SaveArgs(Args):

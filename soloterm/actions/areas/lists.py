@@ -1,6 +1,7 @@
 """Threads and elements."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Choices, Name, Text, Word
@@ -9,7 +10,7 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Item, Listing, Page, Reply, shown
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose, name_key
+from soloterm.rules.names import choose
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element, Listed, Thread
@@ -59,6 +60,9 @@ def meant(play: Play, typed: str, which: Which | None, *statuses: str) -> Listed
         threads = lists.listed(play.db, Thread, "active")
         if 1 <= int(typed) <= len(threads):
             return threads[int(typed) - 1]
+    if not statuses:  # what is active comes before what is put away
+        with suppress(Refusal):
+            return choose(typed, _items(play, kinds, "active"), lambda item: item.name, what)
     return choose(typed, _items(play, kinds, *statuses), lambda item: item.name, what)
 
 
@@ -99,7 +103,12 @@ class NoteArgs(OneOfThem):
     replace: bool = False
 
 
-@action("note", "lists", example="/note Miller owes the guild money")
+def _preview_note(play: Play, args: NoteArgs) -> str:
+    name = shorten(meant(play, args.name, args.list).name)
+    return f"{'Edit' if args.text is None else 'Add to'} the notes on “{name}”"
+
+
+@action("note", "lists", example="/note Miller owes the guild money", preview=_preview_note)
 def note(play: Play, args: NoteArgs) -> Reply:
     """Add a line to the notes on a thread or an element, or with no text edit them all."""
     item = meant(play, args.name, args.list)
@@ -111,24 +120,6 @@ def note(play: Play, args: NoteArgs) -> Reply:
     item.touched = play.scene_number()
     play.mention(args.text)
     return Reply(f"Noted on {item.name}: {args.text}", pane="lists")
-
-
-class RenameArgs(OneOfThem):
-    old: Annotated[str, Word(choices=names(KINDS, "active"), limit=500)]
-    new: Annotated[str, Name()]
-
-
-@action("rename", "lists", example='/rename Miller "Old Tom"')
-def rename(play: Play, args: RenameArgs) -> Reply:
-    """Give something a new name. Old entries keep their words, and stay linked."""
-    item = meant(play, args.old, args.list)
-    new = unmarked(args.new)
-    taken = lists.named(play.db, type(item), new)
-    if taken and taken is not item:
-        raise Refusal(f"The name “{shorten(taken.name)}” is taken.")
-    renamed = f"{item.name} is now {new}."
-    item.name, item.key = new, name_key(new)
-    return Reply(renamed, pane="lists")
 
 
 class ResolveArgs(OneOfThem):

@@ -75,7 +75,7 @@ def _by_its_name(play: Play, line: str) -> Call | None:
     body, faces = without_faces(line[1:])
     if not like_faces(faces):
         body, faces = line[1:], []
-    return Call("run", split(body, RunArgs), faces)
+    return Call("run", split(play, body, RunArgs), faces)
 
 
 def _filled_in(play: Play, args: RunArgs) -> str:

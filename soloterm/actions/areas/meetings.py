@@ -5,13 +5,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from soloterm.actions import delving
 from soloterm.actions.areas.lists import Stance, element_names
-from soloterm.actions.arguments import Args, Name, Option
+from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Offer, Reply
 from soloterm.actions.tables.browsing import table_names
+from soloterm.content.bestiary import find_beast
 from soloterm.rules import reactions
 from soloterm.rules.answer import Answer
 from soloterm.rules.encounters import yoma_encounter
@@ -42,7 +44,7 @@ class ReactArgs(ParleyArgs):
 
 def _who(play: Play, typed: str) -> Element | None:
     """The element that a name stands for. A stranger needs none."""
-    if "@" in typed or not typed:
+    if "@" in typed or not typed or find_beast(typed):
         return lists.named(play.db, Element, unmarked(typed))
     with suppress(Refusal):
         name = choose(typed, lists.names(play.db, Element, "active"), str, "element")
@@ -58,8 +60,10 @@ def react(play: Play, args: ReactArgs) -> Reply:
     way for the situation, as `mod` or by name.
     """
     play.mention(args.name)
-    element = _who(play, args.name)
-    name = play.touch(element).name if element else args.name
+    here = delving.monsters_in(delving.party_room(play))
+    typed = args.name or (here[0].name if here else "")
+    element = _who(play, typed)
+    name = play.touch(element).name if element else typed
     asked = f"Reaction of {name}" if name else "Reaction"
     if (args.using or play.setting("reaction")) == "ladder":
         stance = args.stance or (element and element.stance) or "neutral"
@@ -68,14 +72,23 @@ def react(play: Play, args: ReactArgs) -> Reply:
     if args.stance or args.modifier():
         raise Refusal("The one-page reaction takes no modifiers. Add using:ladder, or drop them.")
     memos.remember(play.db, "parley", None)
-    return play.consult("reaction", asked, "", reactions.react_one_page(play.dice, play.tables))
+    return _reacted(play, name, asked, "", reactions.react_one_page(play.dice, play.tables))
+
+
+def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Reply:
+    hostile = answer.outcomes[0] in ("hostile", "attack")
+    delving.note_meeting(play, [name], "hostile" if hostile else "peaceful")
+    reply = play.consult("reaction", asked, how, answer)
+    if "attack" in answer.outcomes and name:
+        reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]
+    return reply
 
 
 def _ladder(play: Play, asked: str, talk: dict[str, Any], args: ParleyArgs) -> Reply:
     stance, lean, rolls = talk["stance"], talk["next"], talk["rolls"]
     modifier = stance + lean + args.modifier()
     answer = reactions.react_ladder(modifier, play.dice, play.tables)
-    reply = play.consult("reaction", asked, f"2d6{modifier:+}" if modifier else "", answer)
+    reply = _reacted(play, talk["name"], asked, f"2d6{modifier:+}" if modifier else "", answer)
     band = answer.outcomes[0]
     goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL
     following = {**talk, "rolls": rolls + 1, "next": reactions.PARLEY[band]} if goes_on else None
@@ -94,10 +107,14 @@ def _no_parley(play: Play) -> str | None:
     )
 
 
+class KeepTalkingArgs(ParleyArgs):
+    by: Annotated[int, Word("MOD"), Field(ge=-2, le=2)] = 0
+
+
 @action("parley", "oracles", example="/parley", rolls=True, unavailable=_no_parley)
-def parley(play: Play, args: ParleyArgs) -> Reply:
+def parley(play: Play, args: KeepTalkingArgs) -> Reply:
     """Keep talking: roll the last ladder reaction again, at -4, 0 or +4 for how it went."""
-    talk = memos.recall(play.db, "parley")
+    talk, args.mod = memos.recall(play.db, "parley"), args.mod + args.by
     return _ladder(play, f"Parley with {talk['name']}" if talk["name"] else "Parley", talk, args)
 
 

@@ -1,10 +1,11 @@
 """Asking the oracles, and rolling dice."""
 
+import re
 from typing import Annotated, Literal
 
-from soloterm.actions.areas.writing import links_in
 from soloterm.actions.arguments import Args, Option, Text
 from soloterm.actions.deck import deck_of
+from soloterm.actions.links import links_in
 from soloterm.actions.pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
@@ -23,6 +24,10 @@ _AFTER_EVENT = {
     "new-thread": Offer("# ", "open the new thread"),
     "new-element": Offer("/element ", "name the new element"),
 }
+_SLIPS = (
+    (r"(?i)^(what|who|whose|where|why|how|which|when)\b", "end with ?? for an open question"),
+    (r"\w{4}[.!] ", "start with /write if this is story"),
+)
 
 
 class AskArgs(Args):
@@ -34,7 +39,10 @@ class AskArgs(Args):
 def _preview_ask(play: Play, args: AskArgs) -> Preview:
     yes = percent(oracles.yes_chance(args.oracle.lower() or play.setting("oracle"), args.odds))
     odds = args.odds.replace("-", " ")
-    return Preview(f"Ask · {odds} · {yes} yes{links_in(play, args.text)}", question=args.text)
+    aside = next((f" · {words}" for sign, words in _SLIPS if re.search(sign, args.text)), "")
+    return Preview(
+        f"Ask · {odds} · {yes} yes{aside}{links_in(play, args.text)}", question=args.text
+    )
 
 
 @action("ask", "oracles", example="Is there a sentry?+", rolls=True, preview=_preview_ask)

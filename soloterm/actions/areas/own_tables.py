@@ -36,7 +36,7 @@ from soloterm.store.areas import tables as stored
 if TYPE_CHECKING:
     from soloterm.content.importers.reading import Found
 
-_MOST_REMARKS = 300
+_MOST_REMARKS = 20
 
 
 class ImportArgs(Args):
@@ -88,10 +88,10 @@ def _report(play: Play, did: str, found: "Found", shelving: Shelving, also: str 
         return reply
     if len(remarks) > _MOST_REMARKS:
         remarks[_MOST_REMARKS:] = [
-            f"and {len(remarks) - _MOST_REMARKS:,} more: see soloterm tables"
+            f"and {len(remarks) - _MOST_REMARKS:,} more, which soloterm tables FILE lists"
         ]
     sections = [
-        lines,
+        ["They are ready to roll, and /tables browses them.", *lines],
         ["# Credit", *filter(None, dict.fromkeys(table.credit for table in held))],
         [f"# Found {report.tally(problems)}", *remarks],
         ["# Tables", *(f" {_summary(table)}" for table in held)],
@@ -246,7 +246,9 @@ def stand_in_for(play: Play, args: StandInArgs) -> Reply:
     """
     bundled = _place(play, args)
     if args.yours:
-        return Reply(_stand_in(play, bundled, _yours(play, args.yours)))
+        namesakes = [t for t in play.tables.bundled if t.name == bundled.name and t is not bundled]
+        also = "".join(f"\nFor {t.full_name}, name {t.id} instead." for t in namesakes)
+        return Reply(_stand_in(play, bundled, _yours(play, args.yours)) + also)
     if bundled.id not in play.tables.stand_ins:
         raise Refusal(f"Nothing stands in for {bundled.name}. Name a table of yours after it.")
     stored.set_stand_in(play.db, bundled.id, None)

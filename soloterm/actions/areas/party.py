@@ -3,24 +3,23 @@
 import re
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
-from soloterm.actions.areas.lists import RenameArgs
 from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
 from soloterm.actions.fighting import people
-from soloterm.actions.fighting.people import all_names, hero_names, party_of
+from soloterm.actions.fighting.offers import SAMPLE_SHEETS
+from soloterm.actions.fighting.people import all_names, hero_names, name_of, party_of
 from soloterm.actions.fighting.telling import noted, standing, tell, tell_turn
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, extends, recap
+from soloterm.actions.registry import action, recap
 from soloterm.actions.reply import Page, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster, stats, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.sheet import Sheet, Technique, TechniqueKind
 from soloterm.rules.fights.state import BREATH
-from soloterm.rules.names import choose, name_key
+from soloterm.rules.names import choose, name_key, namesake
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import lists
 from soloterm.store.areas.party import Party
 from soloterm.views import party as views
 
@@ -33,6 +32,13 @@ class SheetArgs(Args):
     """A name, and any `key:value` for its sheet."""
 
     model_config = ConfigDict(extra="allow")
+
+    @field_validator("name", check_fields=False)
+    @classmethod
+    def _holds_no_stat(cls, name: str) -> str:
+        if slip := re.search(rf"(?i) ({'|'.join(stats.READ)})[ =:]+(\d\S*)", name):
+            raise ValueError(f"A stat takes a colon and no space: {slip[1]}:{slip[2]}")
+        return name
 
     @property
     def stats(self) -> dict[str, str]:
@@ -55,12 +61,25 @@ def _known_hero(party: Party, name: str) -> Sheet | None:
     return next((s for s in party.heroes if name_key(s.name) == name_key(unmarked(name))), None)
 
 
+def _cautions(party: Party, args: HeroArgs) -> list[str]:
+    """Where a line may not do what it seems to: a second hero, or a key that no rule reads."""
+    like = "" if _known_hero(party, args.name) else namesake(args.name, map(name_of, party.heroes))
+    return [f"a second hero, apart from {like}"] * bool(like) + [
+        f"the rules read {full}:, not {key}:"
+        for key in args.stats
+        for full in stats.READ
+        if party.fight.system != "free" and len(key) > 2 and full != key and full.startswith(key)
+    ]
+
+
 def _preview_hero(play: Play, args: HeroArgs) -> str:
-    known = _known_hero(party_of(play), args.name)
+    party = party_of(play)
+    known = _known_hero(party, args.name)
     sheet = known or Sheet(args.name)
     stats.write_stats(sheet, args.stats)
-    hint = "" if args.stats else " · add hp:8 ac:5 level:2, or any key:value"
-    return f"{'Change' if known else 'New hero'}: {in_brief(sheet)}{hint}"
+    hints = [] if args.stats else [f"add {SAMPLE_SHEETS[party.fight.system]}, or any key:value"]
+    said = f"{'Change' if known else 'New hero'}: {in_brief(sheet)}"
+    return " · ".join([said, *(_cautions(party, args) or hints)])
 
 
 @action(
@@ -79,7 +98,7 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     """
     party, name = party_of(play), unmarked(args.name)
     known = _known_hero(party, name)
-    sheet = known or Sheet(name)
+    sheet, cautions = known or Sheet(name), _cautions(party, args)
     if known is None:
         if roster.is_taken(party.fight, name):
             raise Refusal(f"A foe is called {name}. Choose another name, or /rename the foe.")
@@ -93,9 +112,12 @@ def hero(play: Play, args: HeroArgs) -> Reply:
         health.settle(sheet, party.fight.system, hero=True)
     play.mention(args.name)
     if known or not party.fight.live:
-        return noted(party, in_brief(sheet))
-    roster.add_hero(party.fight, sheet, play.dice)
-    return tell(play, party, Report([f"{name} joins the fight"]))
+        reply = noted(party, in_brief(sheet))
+    else:
+        roster.add_hero(party.fight, sheet, play.dice)
+        reply = tell(play, party, Report([f"{name} joins the fight"]))
+    reply.text += "".join(f"\nNote: {caution}." for caution in cautions)
+    return reply
 
 
 class OneHero(Args):
@@ -171,8 +193,10 @@ def gear(play: Play, args: GearArgs) -> Reply:
     sheet, item = people.hero(party), unquoted(args.text.strip())
     if item:
         first, rest = people.lead_name(item, hero_names(play, ""))
-        if named := _known_hero(party, first):
+        called = [each for each in party.heroes if first in each.name.split()]
+        if named := _known_hero(party, first) or (called[0] if len(called) == 1 else None):
             sheet, item = named, rest
+        item = re.sub(r"^(\d+) (\D+s)$", r"\2 \1", item)  # 12 iron spikes
     if item:
         found = re.fullmatch(r"(.+?)\s+([-+−]?)(\d{1,9})", item)
         item, sign, number = found.groups() if found else (item, "+", "1")
@@ -216,32 +240,6 @@ def _written_out(figure: views.Figure) -> str:
         f"Carries {', '.join(figure.gear)}" if figure.gear else "",
     ]
     return "\n".join(filter(None, lines))
-
-
-@extends("rename")
-def rename(play: Play, args: RenameArgs) -> Reply | None:
-    """Rename a hero or a combatant, and with them an element of the same name."""
-    party, new = party_of(play), unmarked(args.new)
-    units = people.everyone(party)
-    unit = people.exactly(units, unmarked(args.old))
-    element = lists.named(play.db, lists.Element, args.old)
-    if args.list or (element and not (unit and name_key(unit.name) == element.key)):
-        return None
-    if unit is None:
-        key = name_key(args.old)
-        listed = [*lists.listed(play.db, lists.Element), *lists.listed(play.db, lists.Thread)]
-        if any(item.key.startswith(key) for item in listed):
-            return None
-        if not any(name_key(other.name).startswith(key) for other in units):
-            return None
-        unit = people.anyone(party, args.old)
-    if any(other is not unit and name_key(other.name) == name_key(new) for other in units):
-        raise Refusal(f"The name “{new}” is taken.")
-    if element and not lists.named(play.db, lists.Element, new):
-        element.name, element.key = new, name_key(new)
-    said = f"{unit.name} is now {new}."
-    unit.sheet.name = new
-    return tell(play, party, Report([said]))
 
 
 @recap

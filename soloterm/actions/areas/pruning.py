@@ -9,8 +9,9 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.text import shorten
-from soloterm.store.areas import journal
-from soloterm.store.areas.lists import Listed
+from soloterm.store.areas import journal, lists
+from soloterm.store.areas.journal import Part
+from soloterm.store.areas.lists import Listed, Thread
 from soloterm.views.lists import STALE_AFTER, addressed, label, stale
 
 
@@ -19,21 +20,26 @@ def _names(items: list[Listed]) -> str:
     return ", ".join(shorten(item.name, 30) for item in items[:3]) + more
 
 
-def prune_notice(play: Play) -> str:
-    """A line to add when a scene ends, or nothing if there is nothing to prune."""
+def _worth_offering(play: Play) -> list[Listed]:
+    """What has gone stale, short of the last thread, which is what the story is about."""
     left = stale(play.db, sample=True)
-    return (
-        f"\nUntouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
-    )
+    only_thread = bool(left) and len(lists.newest(play.db, Thread, 2)) == 1
+    return [item for item in left if not (only_thread and isinstance(item, Thread))]
+
+
+def prune_notice(play: Play) -> str:
+    """What to say when a scene or a play session ends; nothing if there is nothing to prune."""
+    left = _worth_offering(play)
+    return f"Untouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
 
 
 @offering(20)
 def _prune_between_scenes(play: Play) -> Iterator[Offer]:
     scene = journal.last_scene(play.db)
     between = scene and (
-        scene.ended or journal.Part.TURN not in journal.fields_used(play.db, scene.number)
+        scene.ended or not journal.fields_used(play.db, scene.number) - {Part.ORACLE}
     )
-    if between and (left := stale(play.db, sample=True)):
+    if between and (left := _worth_offering(play)):
         yield Offer("/prune", f"prune {_names(left)}")
 
 
@@ -54,16 +60,13 @@ def _preview_prune(play: Play, args: PruneArgs) -> str:
 def prune(play: Play, args: PruneArgs) -> Reply:
     """Archive a thread or an element. Nothing is deleted.
 
-    With no name it lists those left untouched for three scenes, and `all:yes` prunes those.
+    With no name it lists those left untouched for four scenes, and `all:yes` prunes those.
     """
     chosen = [meant(play, args.name, args.list, "active")] if args.name else stale(play.db)
     if not chosen:
         return Reply(f"Nothing has gone untouched for {STALE_AFTER} scenes.")
     if not (args.name or args.all):
-        items = [
-            Item(i.name, f"{label(i)} · scene {i.touched}", then=f"/prune {addressed(i)}")
-            for i in chosen
-        ]
+        items = [Item(i.name, label(i), then=f"/prune {addressed(i)}") for i in chosen]
         every = Item("All of these", then="/prune all:yes")
         return shown(Listing(f"Untouched for {STALE_AFTER} scenes", [*items, every], "prune"))
     for item in chosen:

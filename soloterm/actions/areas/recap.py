@@ -34,9 +34,11 @@ def recap_lines(play: Play) -> list[tuple[str, str]]:
     if scenes:
         goal = journal.goal_of(db, scenes[0].number)
         pointer = next(iter(journal.latest(db, Part.NEXT)), None)
+        if pointer and pointer.scene < scenes[0].number - (goal is None):
+            pointer = None  # the story has moved on from it
         if goal and not (scenes[0].ended and pointer):
             lines.append(("Goal", goal.line))
-        if pointer and (not lines or pointer.scene == scenes[0].number):
+        if pointer:
             lines.append(("Next", pointer.line))
     for scene in reversed(scenes):
         about = journal.goal_of(db, scene.number) or next(

@@ -3,10 +3,9 @@
 from typing import Annotated
 
 from soloterm.actions import delving
-from soloterm.actions.areas.lists import RenameArgs
 from soloterm.actions.arguments import Args, Name, Option, Text
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, extends
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, Request, shown
 from soloterm.rules.dungeons import stocking, traps, walking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
@@ -15,7 +14,6 @@ from soloterm.rules.dungeons.drawing.maps import draw_level
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, percent, shorten, unmarked
-from soloterm.store.areas import dungeons, lists
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import Party
 
@@ -89,7 +87,7 @@ def trap(play: Play, args: TrapArgs) -> Reply:
         outcomes=brush.outcomes,
     )
     reply.pane = "map"
-    if brush.triggered and Party.of(play.db).heroes:
+    if brush.triggered and "damage" in found.text.lower() and Party.of(play.db).heroes:
         reply.offers = [Offer("/damage ", "apply any damage")]
     return reply
 
@@ -165,21 +163,6 @@ def roomnote(play: Play, args: RoomNoteArgs) -> Reply:
     return Reply(f"Noted on {title(room)}: {args.text}", pane="map")
 
 
-@extends("rename")
-def _rename_dungeon(play: Play, args: RenameArgs) -> Reply | None:
-    """A thread or an element of the same name comes first."""
-    atlas = dungeons.named(play.db, args.old)
-    if not atlas or any(lists.named(play.db, k, args.old) for k in (lists.Thread, lists.Element)):
-        return None
-    taken = dungeons.named(play.db, args.new)
-    if taken and taken.dungeon.name != atlas.dungeon.name:
-        raise Refusal(f"The name “{shorten(taken.dungeon.name)}” is taken.")
-    renamed = f"{atlas.dungeon.name} is now {args.new}."
-    atlas.dungeon.name = args.new
-    atlas.keep()
-    return Reply(renamed, pane="map")
-
-
 def _marks(room: Room, here: bool) -> str:
     marks = signs.marks(room, here) + [signs.UNEXPLORED] * room.unexplored
     return "".join(sign.text for sign in dict.fromkeys(marks))
@@ -206,7 +189,7 @@ def list_rooms(play: Play, _: Args) -> Reply:
     items = [
         Item(
             title(room),
-            _marks(room, room.number == here),
+            " ".join([_marks(room, room.number == here), *(t.name for t in room.things)]).strip(),
             _in_full(room),
             f"/go room:{room.number}" if here not in (None, room.number) else None,
             muted=room.cleared,

@@ -85,7 +85,7 @@ def scene(play: Play, args: SceneArgs) -> Reply:
             reply.asked, reply.headline = "Is the scene altered?", altered.text
     for offer in _next_as_goal(play):
         reply.text += f"\nOffered: {offer.line}"
-    reply.text += prune_notice(play)
+    reply.text = f"{reply.text}\n{prune_notice(play)}".strip()
     reply.in_journal = True
     return reply
 
@@ -144,6 +144,14 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
     return reply
 
 
+@offering(35)
+def _as_the_objective_invites(play: Play) -> Iterator[Offer]:
+    scene = journal.last_scene(play.db)
+    invites = scene and not scene.ended and scene.objective in _INVITATIONS
+    if scene and invites and Part.TURN not in journal.fields_used(play.db, scene.number):
+        yield _INVITATIONS[scene.objective]
+
+
 def _no_open_scene(play: Play) -> str | None:
     scene = journal.last_scene(play.db)
     return "No scene is open. /scene opens one." if scene is None or scene.ended else None
@@ -157,7 +165,7 @@ def end(play: Play, _: Args) -> Reply:
     """
     scene = play.scene_for(Part.NEXT)
     scene.ended = True
-    return Reply(f"{scene.heading} is over.{prune_notice(play)}", pane="scene")
+    return Reply(f"{scene.heading} is over.\n{prune_notice(play)}".strip(), pane="scene")
 
 
 class RetitleArgs(Args):

@@ -54,12 +54,15 @@ def table(play: Play, args: TableArgs) -> Reply:
     chosen = play.tables.choose(args.name)
     drawn = draw(play.tables, chosen.id, play.dice, args.mod)
     answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
-    reply = play.consult("table", chosen.name, _how(chosen, args.mod), answer)
+    reply = play.consult("table", chosen.name, _how(chosen, args.mod), answer, drawn.own_dice)
+    again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
+    reply.offers = [Offer(again, "roll again")]
+    if drawn.gap:
+        return reply
     name, rest = _name_and_rest(drawn.text)
     note = "\n".join(filter(None, [rest, drawn.note]))
     memos.remember(play.db, "drawn", {"name": name, "note": note, "kind": _kind_of(chosen)})
-    again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
-    reply.offers = [Offer("/keep", f"keep {shorten(name, 30)}"), Offer(again, "roll again")]
+    reply.offers = [Offer("/keep", f"keep {shorten(name, 30)}"), *reply.offers]
     return reply
 
 

@@ -88,6 +88,8 @@ def clock(play: Play, args: TallyArgs) -> Reply:
     if found := re.fullmatch(r"(\d+)/(\d+)", change):
         counter.size = stats.whole_number("A clock's size", found[2], 1, MAX_SEGMENTS)
         change = str(stats.whole_number("This clock", found[1], 0, counter.size))
+    elif counter.size is None and change.isdecimal() and not counter.value:
+        counter.size, change = stats.whole_number("A clock's size", change, 1, MAX_SEGMENTS), "0"
     elif counter.size is None and change.lower() != "off":
         raise Refusal(f"A new clock needs its size: /clock {counter.name} 0/6")
     return _set(play, counter, change)

@@ -14,18 +14,19 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import Call, action, offering, shorthand
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.dice.notation import parse
+from soloterm.rules.dice.typed import without_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import aftermath, health, old_school, roster
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.stats import MAX_HP
-from soloterm.rules.names import choose, quoted
+from soloterm.rules.names import choose, namesake, quoted
 from soloterm.rules.text import counted
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import Party
 
 MAX_ROUNDS = 999
 
-_QUICK_CHANGE = re.compile(r"(.{1,200}?) +([-+−])([0-9]+)")
+_QUICK_CHANGE = re.compile(r"(.{1,200}?) *([-+−]) ?([0-9]+|[0-9]*[dD][0-9]+(?:[-+][0-9]+)?)")
 _DURATION = re.compile(r"(.+?)\s+(off|[0-9]+)(?:\s+rounds?)?", re.IGNORECASE)
 
 
@@ -36,13 +37,16 @@ class AmountArgs(Args):
 
 @shorthand
 def _quick_change(play: Play, line: str) -> Call | None:
-    """`g2 -3` or `Kaede +2`, as a whole line about a combatant."""
-    found = _QUICK_CHANGE.fullmatch(line)
+    """`g2 -3`, `g2 -1d6` or `Kaede +2`, as a whole line about a combatant."""
+    body, faces = without_faces(line)
+    found = _QUICK_CHANGE.fullmatch(body)
     if found is None or not (fight := Party.of(play.db).fight).live:
         return None
     name = found[1] if people.exactly(fight.combatants, found[1]) else found[1].strip('"')
-    if people.exactly(fight.combatants, name) or roster.group_of(fight, name):
-        return Call("heal" if found[2] == "+" else "damage", {"name": name, "amount": found[3]})
+    called = namesake(name, (unit.name for unit in fight.combatants)) and not name.isdecimal()
+    if called or people.exactly(fight.combatants, name) or roster.group_of(fight, name):
+        values = {"name": name, "amount": found[3]}
+        return Call("heal" if found[2] == "+" else "damage", values, faces)
     return None
 
 

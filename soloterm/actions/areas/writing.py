@@ -3,23 +3,17 @@
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text
+from soloterm.actions.links import links_in
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
-from soloterm.rules.text import counted, mentions, shorten
-from soloterm.store.areas import journal, lists
+from soloterm.rules.text import counted, shorten
+from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Part
 
 
 class Words(Args):
     text: Annotated[str, Text()]
-
-
-def links_in(play: Play, text: str) -> str:
-    """For a preview: the elements that a line would link, and which of them are new."""
-    names = list(dict.fromkeys(mention.name for mention in mentions(text[:2000])))[:5]
-    told = [n if lists.named(play.db, lists.Element, n) else f"{n} (new)" for n in names]
-    return f" · links {', '.join(told)}" if told else ""
 
 
 def _preview_write(play: Play, args: Words) -> str:

@@ -1,6 +1,7 @@
 """Yoma fights: techniques, defences, Fate and the death check."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 from soloterm.actions.areas.fights import AttackArgs, aimed, preview_attack, roll_attack
@@ -10,7 +11,7 @@ from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import all_names, hero_names, no_fight, party_of
 from soloterm.actions.fighting.telling import record_check, tell, tell_turn
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action
+from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.checks import check
 from soloterm.rules.dice.notation import split_roll
@@ -20,7 +21,7 @@ from soloterm.rules.fights import fate, yoma
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
-from soloterm.rules.names import choose
+from soloterm.rules.names import choose, quoted
 from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Entry
 from soloterm.store.areas.party import Party
@@ -219,6 +220,28 @@ def _amend_entry(play: Play, party: Party, entry: Entry, args: FateArgs) -> Repl
         rolled = check(line, Dice(typed=map(str, faces)), doubles=True)
     party.save()
     return record_check(play, "fate", report.lines[0], rolled)
+
+
+@offering(65)
+def _one_short(play: Play) -> Iterator[Offer]:
+    """Fate, for a check that it would just turn."""
+    party = party_of(play)
+    if party.fight.system != "yoma" or not party.heroes or not people.hero(party).fate_left:
+        return
+    for entry in journal.latest(play.db):
+        faces = [int(face.value) for face in entry.faces if face.die == "d10"]
+        target = re.search(r" vs (\d+) · ", entry.working) if entry.kind == "roll" else None
+        if target and len(faces) == len(entry.faces) == 2 and entry.total == int(target[1]) - 1:
+            yield Offer(f"/fate {faces.index(min(faces)) + 1} +1", "one short: call on Fate")
+
+
+@offering(25)
+def _the_fallen(play: Play) -> Iterator[Offer]:
+    party = party_of(play)
+    for sheet in party.heroes if party.fight.system == "yoma" else ():
+        if sheet.status == "down":
+            yield Offer(f"/heal {quoted(sheet.name)} 1", f"{sheet.name} comes round")
+            yield Offer(f"/deathcheck {quoted(sheet.name)}", f"stake {sheet.name}'s life")
 
 
 def _death_check_of(sheet: Sheet) -> str:

@@ -1,6 +1,6 @@
 """The lines that make sense next in a fight, best first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from soloterm.actions.fighting.people import target_of
 from soloterm.actions.reply import Offer
@@ -10,6 +10,21 @@ from soloterm.rules.fights.sheet import BASIC_ATTACK
 from soloterm.rules.fights.state import Blow, Combatant, Fight
 from soloterm.rules.names import quoted
 from soloterm.rules.text import counted, percent
+
+SAMPLE_SHEETS = {
+    "free": "hp:8",
+    "old-school": "hp:8 ac:5 class:fighter level:1 damage:1d8",
+    "yoma": "hp:5 defense:12 energy:11 bonus:3 fate:1 physique:2",
+}
+
+
+def whoever_is_missing(fight: Fight, has_heroes: bool, monsters: Sequence[Offer]) -> list[Offer]:
+    """For a fight, live or gathering, that has only one side."""
+    if fight.combatants and not has_heroes and (fight.system != "free" or not fight.live):
+        return [Offer(f"/hero {SAMPLE_SHEETS[fight.system]} ", "make a hero: type a name")]
+    if fight.live and not fight.side(hero=False):
+        return [*monsters] or [Offer("/foe ", "name a foe")]
+    return []
 
 
 def next_lines(fight: Fight) -> Iterator[Offer]:

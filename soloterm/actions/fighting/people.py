@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import cast
 
-from soloterm.actions.arguments import unquoted, words_of
+from soloterm.actions.arguments import unquoted, words_in_name, words_of
 from soloterm.actions.play import Play
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
@@ -100,9 +100,8 @@ def target_of(fight: Fight, unit: Combatant) -> Combatant | None:
 
 def lead_name(text: str, names: Iterable[str]) -> tuple[str, str]:
     """Split off the longest run of opening words that is a known name, or else the first word."""
-    known, words = set(map(name_key, names)), words_of(text)
-    ends = [word.end() for word in words[:12]]
-    end = next((end for end in reversed(ends) if name_key(text[:end]) in known), ends[0])
+    words = words_of(text)
+    end = words[words_in_name([word[0] for word in words], names) - 1].end()
     return unquoted(text[:end].strip()), unquoted(text[end:].strip())
 
 

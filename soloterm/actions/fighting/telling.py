@@ -3,9 +3,11 @@
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
 from soloterm.rules.checks import Check
+from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import foes, yoma
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Fight
+from soloterm.rules.names import either
 from soloterm.rules.text import counted
 from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Part
@@ -34,10 +36,15 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
 
 def tell_turn(play: Play, party: Party, report: Report) -> Reply:
     """Let the foes whose turn it now is decide, and then `tell`, ending on whose turn it is."""
-    fight = party.fight
-    if fight.live:
-        foes.act(fight, play.dice, play.tables, report)
+    fight, thrown = party.fight, len(play.dice.faces)
+    try:
+        if fight.live:
+            foes.act(fight, play.dice, play.tables, report)
+    except NeedDie as need:
+        need.so_far = report.lines[-1] if report.lines else ""
+        raise
     reply = tell(play, party, report)
+    reply.first_drawn = thrown if len(play.dice.faces) > thrown else 0
     active = fight.active
     if active and not (fight.waiting or fight.decided or active.intent):
         reply.text = f"{reply.text}\n{standing(fight)}".strip()
@@ -70,9 +77,10 @@ def standing(fight: Fight) -> str:
         return ""
     if blow := fight.waiting:
         wounds = counted(yoma.wounds_of(fight, blow), "Wound")
-        ways = ["/defend"] * bool(yoma.answers(fight, blow))
+        ways = ["/defend"] * any(yoma.turns(blow, each) for each in yoma.answers(fight, blow))
         ways += ["/fate save"] * yoma.can_save(fight, blow)
-        return f"{fight[blow.target].name} faces {wounds}: {', '.join(ways)} or /take"
+        choice = either([*ways, "/take"]) if ways else "no defence is enough, so /take"
+        return f"{fight[blow.target].name} faces {wounds}: {choice}"
     if fight.decided:
         out = "Everyone is"
         if any(unit.up for unit in fight.combatants):

@@ -25,7 +25,8 @@ _FORMS = re.compile(
     r"|(?:@UUID|@Compendium|@RollTable)\[(?P<uuid>[^][]+)\](?:\{(?P<title>[^{}]*)\})?"
     r"|\[\[(?P<wiki>[^][]+)\]\]"
     r"|\[(?P<label>[^][]*)\]\((?P<target>[^()\s]+)\)"
-    r"|(?<![\w(\[{/-])(?P<dice>(?:\d{1,3}[dD]|d)(?:\d{1,4}\b|%)(?: ?[-+*×x] ?\d{1,6}(?!\w|,\d))*)"
+    r"|(?<![\w(\[{/-])(?P<dice>(?:\d{1,3}[dD]|d)(?:\d{1,4}(?:\b|(?=x\d))|%)"
+    r"(?: ?[-+*×x] ?\d{1,6}(?!\w|,\d))*)"
     r"(?=(?P<damage> (?:\w+ )?(?:damage|dmg)\b)?)"
 )
 _MAY_HOLD_FORMS = re.compile(r"[\[`\\]|d[\d%]|roll", re.IGNORECASE)

@@ -32,6 +32,9 @@ class Face:
 class NeedDie(Refusal):
     """Manual dice: the line needs one more face before it can be played."""
 
+    so_far = ""
+    """The last thing to happen before this die, where the screen has yet to show it."""
+
     def __init__(self, die: str, purpose: str) -> None:
         self.wanted = f"a {die}" + (f" for {purpose}" if purpose else "")
         super().__init__(

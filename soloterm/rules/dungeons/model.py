@@ -52,6 +52,7 @@ class Thing:
     text: str
     name: str = ""
     id: str = ""
+    met: str = ""  # for a monster: peaceful, hostile or beaten
 
 
 @dataclass(slots=True)

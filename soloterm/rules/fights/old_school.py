@@ -55,7 +55,8 @@ def attack(
     notation = damage or attacker.sheet.text("damage", "1d6")
     roll = parse(notation).roll(dice, f"{attacker.name}'s damage")
     amount = heroic_damage(roll) if fight.heroic else max(0, roll.total)
-    report.say(f"{line} = {report.total} → hit · {notation}: {roll.working}", "hit")
+    converted = f" (heroic: {amount})" if fight.heroic else ""
+    report.say(f"{line} = {report.total} → hit · {notation}: {roll.working}{converted}", "hit")
     if amount:
         target.hurt_by = attacker.handle
     health.hurt(target.sheet, amount, fight.system, target.hero, report)

@@ -141,7 +141,7 @@ def _make_room(fight: Fight, number: int) -> None:
 def _stem(fight: Fight, name: str) -> str:
     """The shortest start of the name that is no other's handle or name, and not a die."""
     letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name.casefold()))) or "x"
-    letters = unicodedata.normalize("NFC", letters)
+    letters = "".join(filter(str.isascii, letters)) or unicodedata.normalize("NFC", letters)
     taken = {unit.handle.rstrip("0123456789") for unit in fight.combatants}
     taken |= {unit.name.casefold() for unit in fight.combatants}
     starts = (letters[:length] for length in (1, 2, 3))

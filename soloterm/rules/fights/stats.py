@@ -30,6 +30,8 @@ NUMBERS = {
     "critical": (1, 99),
 }
 DICE = ("damage", "init", "attack")
+READ = ("hp", "hd", *NUMBERS, *DICE)
+"""The keys that the rules read."""
 
 _FOE_WORDS = {"style": STYLES, "state": STATES}
 _SPELLINGS = {"defence": "defense", "wounds": "hp", "initiative": "init"}
@@ -123,6 +125,8 @@ def write_technique(technique: Technique, changes: dict[str, Any], new: bool) ->
     if new and changes.get("kind") == "defence":
         technique = replace(PARRY, name=technique.name)
     technique = replace(technique, **changes)
+    if technique.kind == "defence" and technique.defense:
+        technique = replace(technique, bonus=technique.defense, defense=0)
     if technique.kind == "limited" and technique.uses is None:
         technique = replace(technique, uses=1)
     if technique.kind == "attack" and not technique.cost:

@@ -24,6 +24,10 @@ class Drawn:
     text: str
     id: str = ""
     note: str = field(default="", compare=False)
+    gap: bool = field(default=False, compare=False)
+    """No row has that total."""
+    own_dice: int | None = field(default=None, compare=False)
+    """How many dice had been thrown when the row was found. Any others are for what it leads to."""
 
 
 def need(tables: Tables, table_id: str) -> Table:
@@ -72,9 +76,10 @@ class _Reading:
         self._written = 0
 
     def of(self, table: Table, total: int, rows: list[Row]) -> Drawn:
+        thrown = len(self._dice.faces)
         text = self._words(table, total, rows, 0)
         note = " / ".join(row.note for row in rows if row.note)
-        return Drawn(total, text, rows[0].id if rows else "", note)
+        return Drawn(total, text, rows[0].id if rows else "", note, not rows, thrown)
 
     @property
     def _spent(self) -> bool:

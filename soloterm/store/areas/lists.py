@@ -69,6 +69,20 @@ def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
 
 
+def keys_starting(db: Session, letter: str) -> Sequence[str]:
+    """The keys of the elements whose names start with this letter."""
+    key = name_key(letter)
+    return db.exec(
+        select(Element.key).where(col(Element.key).between(key, key + "\U0010ffff"))
+    ).all()
+
+
+def names_holding(db: Session, word: str) -> Sequence[str]:
+    """The names of some active elements that hold these letters."""
+    holds = func.instr(Element.key, name_key(word)) > 0
+    return db.exec(select(Element.name).where(holds, Element.status == "active").limit(50)).all()
+
+
 def untouched(db: Session, kind: type[L], since: int, count: int | None) -> Sequence[L]:
     """The active ones that have not mattered in scene `since` or later."""
     query = select(kind).where(kind.status == "active", kind.touched < since)
@@ -82,6 +96,14 @@ def add(db: Session, kind: type[L], name: str) -> L:
     db.add(item)
     db.flush()
     return item
+
+
+def merge(db: Session, item: Listed, into: Listed) -> None:
+    """Remove a thread or an element, and point its links at another."""
+    for link in db.exec(select(Link).where(Link.element == item.id, isinstance(item, Element))):
+        link.element = into.id
+    db.flush()
+    db.delete(item)
 
 
 def links_of(db: Session, entry: int) -> Sequence[Link]:

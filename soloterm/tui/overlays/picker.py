@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 
@@ -110,14 +111,14 @@ class Picker(Typable):
     def _rows(self, width: int, height: int) -> list[Text]:
         self._top = max(min(self._top, self._selected), self._selected - height + 1)
         shown = self._matches[self._top : self._top + height]
-        column = min(max(len(item.label) for item in shown), width * 2 // 3) + 2
+        column = min(max(cell_len(item.label) for item in shown), width * 2 // 3) + 1
         rows = []
         for index, item in enumerate(shown, self._top):
             mark = ("▸ " if index == self._selected else "  ", "key")
             label = line((item.label[:400], "quiet" if item.muted else "ink"))
             note = line((item.note, "quiet"))
             if self._has_details:
-                row = line(mark, fit(label, column - 1), " ", note) if note else line(mark, label)
+                row = line(mark, fit(label, column), " ", note) if note else line(mark, label)
             else:
                 row = spread(line(mark, label), note, width)
             rows.append(chosen(row, width) if index == self._selected else fit(row, width))

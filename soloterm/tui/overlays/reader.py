@@ -23,8 +23,9 @@ class Reader(Overlay):
         screenful = max(self.size.height - 2, 1)
         moves = {"up": -1, "down": 1, "pageup": -screenful, "pagedown": screenful}
         moves |= {"space": screenful, "home": -(10**9), "end": 10**9}
+        scrolls = (self.wanted_height(self.size.width or 72) or 999) > self.app.size.height - 9
         keys = {
-            key: Key("scroll" if key == "down" else "", partial(self._move, by))
+            key: Key("scroll" * (key == "down" and scrolls), partial(self._move, by))
             for key, by in moves.items()
         }
         return keys | {"enter": Key("", self.host.board.uncover)} | dict(super().keys())

@@ -51,7 +51,7 @@ def _named(lead: Text, figure: Figure, right: Text, width: int) -> Text:
     room = max(width - lead.cell_len - right.cell_len - bool(right), 3)
     stem, _, number = figure.name.rpartition(" ")
     if number.isdecimal() and cell_len(figure.name) > room > len(number) + 2:
-        name = line(fit(line((stem, role)), room - len(number)), (number, role))
+        name = line(fit(line((stem, role)), room - len(number) - 1), (f" {number}", role))
     else:
         name = fit(line((figure.name, role)), room)
     return fit(line(lead, name, " ", right), width)
@@ -146,7 +146,11 @@ class CombatPane(Pane):
         who, name = figure.handle, quoted(figure.name)
         keys = {
             "enter": Key("sheet", f"/sheet {who}"),
-            **({"a": Key("attack", f"/attack {who}")} if self.live else {}),
+            **(
+                {"a": Key("attack", "/attack" if figure.acting else f"/attack {who}")}
+                if self.live
+                else {}
+            ),
             **_health_keys(who),
             "e": Key("edit", f"/{'hero' if figure.hero else 'foe'} {name} "),
             "delete": Key("remove", f"/remove {who}"),
@@ -156,7 +160,7 @@ class CombatPane(Pane):
             keys |= {
                 "left": Key("earlier", f"/order {who} up"),
                 "right": Key("later", f"/order {who} down"),
-                "f": Key("flee", f"/flee {who}"),
+                "f": Key("flee", f"/flee {who} "),
                 "l": Key("log", "/log"),
             }
         return keys

@@ -108,7 +108,7 @@ class JournalPane(Pane):
             keys["enter"] = Key("retitle", f"/retitle scene:{scene} ")
             keys["delete"] = Key("delete scene", f"/delete scene:{scene} ")
         if self._chosen.field == "Fixed" and not self._chosen.retconned:
-            keys["r"] = Key("retcon", f"/retcon {entry}")
+            keys["r"] = Key("retcon", f"/retcon {entry} ")
         return keys | {
             "right": Key("next scene", partial(self._other_scene, False)),
             "g": Key("go to", "/scenes"),

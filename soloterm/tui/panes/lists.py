@@ -45,16 +45,16 @@ class ListsPane(Pane):
         threads, elements = list(enumerate(self._threads, 1)), self._elements
         gaps = 4 * roomy
         if not self.active:  # the newest of each list, in a fair share of the room
-            room = height - gaps - (not threads) - (not elements)
+            room = height - gaps - (roomy and not threads) - (not elements)
             threads = threads[-max(room - len(elements), room // 2, 1) :]
             elements = elements[-max(room - len(threads), 1) :]
         spare = height - gaps - len(elements) >= 2 * len(threads)
         rows = [self._heading("Threads", len(threads), len(self._threads), width)] * roomy
         for number, item in threads:
             lines = wrap(line(item.name), width, (f"{number} ", "accent"))
-            keys = _keys(item) | {"x": Key("resolve", f"/resolve {item.address}")}
+            keys = _keys(item) | {"x": Key("resolve", f"/resolve {item.address} ")}
             rows.append(Row(clipped(lines, 2 if spare else 1, width), keys, item.address))
-        if not threads:
+        if not threads and (roomy or len(elements) < height):
             rows.append(
                 advice(
                     "`# Find the carter` opens a thread." if roomy else "`#` opens a thread", width
@@ -80,6 +80,8 @@ class ListsPane(Pane):
                     width,
                 )
             )
+        hidden = len(self._threads) + len(self._elements) - len(threads) - len(elements)
+        self.label("Threads and Elements", f"{hidden} more" if hidden and not roomy else "")
         return rows
 
     @staticmethod

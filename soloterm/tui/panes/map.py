@@ -156,9 +156,9 @@ class MapPane(Pane):
     @staticmethod
     def _tending(room: Room) -> dict[str, Key]:
         return {
-            "c": Key("restock", f"/restock {room.number}")
+            "c": Key("restock", f"/restock {room.number} ")
             if room.cleared
-            else Key("clear", f"/clear {room.number}"),
+            else Key("clear", f"/clear {room.number} "),
             "n": Key("notes", f"/roomnote room:{room.number}"),
             "r": Key("rename", f"/roomname room:{room.number} "),
             "i": Key("about", f"/room {room.number}"),

@@ -11,21 +11,26 @@ from soloterm.tui.ink import centred, clipped, line, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.panes.faces import answer_role, drawn
 from soloterm.tui.panes.pane import Pane, advice
-from soloterm.views.journal import last_answer
+from soloterm.views.journal import Passage, last_answer
 
 
 class OraclePane(Pane):
     NAME = "oracle"
+    KEEPS_KEYBOARD = False
     TABLES = frozenset({"entry"})
 
     _shown: Reply | None = None
-    _entry = 0
+    _game: Game | None = None
+    _last: Passage | None = None
 
     def load(self, game: Game) -> None:
         self.label("Oracle")
+        if game is not self._game:
+            self._game, self._last, self._shown = game, None, None
         last = game.view(last_answer)
-        self._entry = last.place[2] if last else 0
-        self._shown = None
+        if last == self._last:  # a later roll that is no entry may be showing
+            return
+        self._last, self._shown = last, None
         if last:
             asked = last.text or last.working
             self._shown = Reply("", last.outcomes, None, asked, last.answer, faces=[*last.faces])
@@ -37,10 +42,10 @@ class OraclePane(Pane):
 
     def keys(self) -> Mapping[str, Key]:
         keys = {"enter": Key("your reading", "= "), "o": Key("odds", "/help oracles")}
-        if self._entry:
+        if self._last:
             keys |= {
-                "e": Key("edit", f"/edit {self._entry}"),
-                "delete": Key("delete", f"/delete {self._entry} "),
+                "e": Key("edit", f"/edit {self._last.place[2]}"),
+                "delete": Key("delete", f"/delete {self._last.place[2]} "),
             }
         return keys
 
@@ -54,7 +59,9 @@ class OraclePane(Pane):
                 ).lines
             )
         answer = wrap(line((unmarked(shown.headline[:400]), answer_role(shown.outcomes))), width)
-        dice = drawn(shown.faces, width, large=height >= 6 + min(len(answer), 3))
+        dice = drawn(
+            shown.faces[shown.first_drawn :], width, large=height >= 6 + min(len(answer), 3)
+        )
         answer = clipped(answer, height - len(dice), width)
         asked = wrap(line((unmarked(shown.asked[:400]), "quiet")), width) if shown.asked else []
         asked = clipped(asked, min(height - len(dice) - len(answer), 3), width)

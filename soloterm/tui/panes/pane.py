@@ -38,6 +38,8 @@ class Pane(Canvas):
     NAME: ClassVar[str]
     TABLES: ClassVar[frozenset[str]]
     """It loads again when one of these tables changes."""
+    KEEPS_KEYBOARD: ClassVar[bool] = True
+    """The keyboard comes back after a line that one of its keys began."""
 
     def __init__(self) -> None:
         super().__init__()

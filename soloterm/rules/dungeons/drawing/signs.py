@@ -59,7 +59,7 @@ def door_sign(way: Exit) -> Sign | None:
 
 def marks(room: Room, here: bool) -> list[Sign]:
     """What to show inside a room, the most pressing first."""
-    kinds = {thing.kind for thing in room.things}
+    kinds = {thing.kind for thing in room.things if thing.met != "beaten"}
     signs = [YOU] * here + [sign for kind, sign in THINGS.items() if kind in kinds]
     signs += [TRAP] * any(trap.known for trap in room.traps)
     for way in room.exits:
