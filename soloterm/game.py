@@ -76,9 +76,9 @@ class Game:
     def play(self, line: str) -> Reply:
         """Play a line as if typed. The result is on disk when this returns; a `Refusal` is not."""
         call = self.understand(line)
-        related = [text for _, text in self.settled(self._question(call))]
+        *_, settled = self.settling(self._question(call))
         reply = self.run(call, line)
-        reply.related = related
+        reply.related = [text for _, text in settled or ()]
         return reply
 
     def understand(self, line: str) -> Call:
@@ -146,12 +146,12 @@ class Game:
         said = said or f"{action.usage}  ·  {action.summary}"
         return Preview(said) if isinstance(said, str) else said
 
-    def settled(self, question: str) -> list[tuple[int, str]]:
-        """“Already settled”: the scene and text of what bears on a question, best first."""
-        if not question:
-            return []
-        with self.store.reading() as db:
-            return [(entry.scene, entry.line) for entry in search.settled(db, question)]
+    def settling(self, question: str) -> Iterator[list[tuple[int, str]] | None]:
+        """“Already settled”, in short steps. The last gives each scene and text, best first."""
+        settling = search.Settling(question)
+        while self.view(settling.step):
+            yield None
+        yield settling.found
 
     def complete(self, line: str) -> list[completion.Completion]:
         with self._looking() as play:

@@ -27,14 +27,18 @@ def clean(text: str) -> str:
     return _SURROGATES.sub("\ufffd", _CONTROLS.sub("", _BREAKS.sub("\n", text)))
 
 
+def plain(text: str) -> str:
+    """`text` without case or accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN)
+
+
 def fold(text: str) -> str:
-    """`text` without case or accents, and with a space on each side of every word and mark.
+    """`plain` text with a space on each side of every word and mark.
 
     Entries are stored with their folded text, so a change here needs a migration.
     """
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    plain = unicodedata.normalize("NFC", bare).translate(_PLAIN)
-    spaced = _NOT_A_LETTER.sub(lambda m: m[0] if _is_mark(m[0]) else f" {m[0]} ", plain)
+    spaced = _NOT_A_LETTER.sub(lambda m: m[0] if _is_mark(m[0]) else f" {m[0]} ", plain(text))
     return f" {' '.join(spaced.split())} "
 
 

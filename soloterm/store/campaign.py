@@ -58,6 +58,8 @@ class Store:
         self.path = path
         self.changed: frozenset[str] = frozenset()
         self._stamp = stamp
+        self._look: Db | None = None
+        self._watched = False
         self._version: int | None = None
         self._patience = files.PATIENCE
         self._engine = create_engine("sqlite://", creator=lambda: self._raw, poolclass=NullPool)
@@ -122,14 +124,24 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[Db]:
-        """A consistent look at the campaign. Nothing done in it is kept."""
-        with self._transaction("BEGIN", keep=False) as db:
-            yield db
+        """A consistent look at the campaign, or at the one under way. Nothing in it is kept."""
+        if self._look is not None:
+            yield self._look
+            return
+        try:
+            with self._transaction("BEGIN", keep=False) as self._look:
+                yield self._look
+        finally:
+            self._look = None
 
     @contextmanager
     def writing(self) -> Iterator[Db]:
         """All or nothing, and on disk when it ends. `history.name_step` makes it an undo step."""
         self._follow_file()
+        if not self._watched:
+            with self._transaction("BEGIN"):
+                history.watch(self._connection)
+            self._watched = True
         with self._transaction("BEGIN IMMEDIATE") as db:
             yield db
             db.flush()
@@ -153,10 +165,8 @@ class Store:
         for setting in _PRAGMAS:
             raw.execute(f"PRAGMA {setting}")
         self._connection = self._engine.connect()
-        with self._transaction("BEGIN"):
-            history.watch(self._connection)
-            self._version = files.pragma(raw, "data_version")
-            self._revision = desk.revision(raw)
+        self._watched = False
+        self._version, self._revision = files.pragma(raw, "data_version"), desk.revision(raw)
 
     def _follow_file(self) -> None:
         """Open the file afresh if anything else has touched it, and say so if it was swapped.

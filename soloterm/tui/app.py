@@ -56,7 +56,8 @@ class Soloterm(App[None], inherit_bindings=False):
         self.dress(preferences.theme)
         self.runner = Runner(self)
         self._drafts: Drafts | None = None
-        self._timers_running: dict[str, Timer] = {}
+        self._search: asyncio.Task[None] | None = None
+        self._saving: Timer | None = None
         self._previewed: str | None = None
         self._question = ""
         self._settling = False
@@ -65,9 +66,6 @@ class Soloterm(App[None], inherit_bindings=False):
         self.board = Board()
         self._keyboard = Keyboard(self)
         return self.board
-
-    def get_theme_variable_defaults(self) -> dict[str, str]:
-        return {"rule": "gray", "quiet": "gray"}
 
     def dress(self, name: str) -> None:
         name = theme.PLAIN if self.no_color else name
@@ -87,6 +85,7 @@ class Soloterm(App[None], inherit_bindings=False):
         """Show a campaign, as it was left."""
         if game is not self.game:
             self.save_drafts()
+            self._look_up("")
             self.game.close()
             self._back_up()
         self.game, self.has_played, self.status.alarm = game, False, ""
@@ -112,6 +111,9 @@ class Soloterm(App[None], inherit_bindings=False):
                 await self._keyboard.press(event)
             else:
                 self._keyboard.paste(event.text)
+
+    def on_unmount(self) -> None:
+        self._look_up("")
 
     def on_resize(self) -> None:
         self._settle_soon()
@@ -212,7 +214,7 @@ class Soloterm(App[None], inherit_bindings=False):
         self.status.offers = [*fresh, *(o for o in self.game.offers() if o.line not in lines)]
         busy = any(pane.live for pane in self.board.panes.values())
         self.status.hint = "" if fresh or busy else self.board.scene.view.hint
-        self._previewed, self._question = None, ""
+        self._previewed = None
 
     def _look_at_file(self) -> None:
         with self.guarded():
@@ -247,8 +249,8 @@ class Soloterm(App[None], inherit_bindings=False):
             board.status.show(self.status.lines(width, self.keymap.spelt("offer")))
             board.footer.show([hints(self._keyboard.hints(), width)])
             board.place()
-            if "save" not in self._timers_running and self._drafts.unsaved(self.runner.unplayed()):
-                self._timers_running["save"] = self.set_timer(SAVE_AFTER, self._save_now)
+            if not self._saving and self._drafts.unsaved(self.runner.unplayed()):
+                self._saving = self.set_timer(SAVE_AFTER, self._save_now)
 
     def _preview(self) -> None:
         text, status = "" if self.runner.waiting else self.board.prompt.text, self.status
@@ -257,22 +259,30 @@ class Soloterm(App[None], inherit_bindings=False):
         self._previewed = text
         status.preview = self.game.preview(text) if text.strip() else None
         status.completions = [each.label for each in self.game.complete(text)] if text else ()
-        question = status.preview.question if status.preview else ""
+        self._look_up(status.preview.question if status.preview else "")
+
+    def _look_up(self, question: str) -> None:
         if question != self._question:
             self._question = question
-            if timer := self._timers_running.pop("search", None):
-                timer.stop()
-            if question:
-                self._timers_running["search"] = self.set_timer(SEARCH_AFTER, self._search)
+            if self._search:
+                self._search.cancel()
+            self._search = (
+                asyncio.create_task(self._settle_question(question)) if question else None
+            )
         if not question:
-            status.settled = ()
+            self.status.settled = ()
 
-    def _search(self) -> None:
+    async def _settle_question(self, question: str) -> None:
+        await asyncio.sleep(SEARCH_AFTER)
         with self.responding():
-            self.status.settled = self.game.settled(self._question)
+            for found in self.game.settling(question):
+                if found is None:
+                    await asyncio.sleep(0.001)  # time enough for a key to go first
+                else:
+                    self.status.settled = found
 
     def _save_now(self) -> None:
-        del self._timers_running["save"]
+        self._saving = None
         if self.runner.file_is_busy:
             self._settle_soon()
         else:

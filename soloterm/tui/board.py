@@ -68,11 +68,12 @@ class Board(Screen[None], inherit_bindings=False):
 
     def load(self, game: Game, changed: Set[str] | None = None) -> None:
         """Bring the panes up to date: those that show a `changed` table, or all."""
-        for pane in self.panes.values():
-            if changed is None or changed & pane.TABLES:
-                pane.load(game)
-                pane.redraw()
-                self._heights.pop(pane.NAME, None)
+        with game.store.reading():
+            for pane in self.panes.values():
+                if changed is None or changed & pane.TABLES:
+                    pane.load(game)
+                    pane.redraw()
+                    self._heights.pop(pane.NAME, None)
 
     def bring_forward(self, name: str) -> None:
         """After a line: the pane that it names, else a live fight or dungeon, else the story."""

@@ -1,28 +1,40 @@
-"""The base of everything we draw: a widget that is a list of lines."""
+"""The base of everything we draw: a widget that is a list of lines, perhaps in a frame."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
-from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from soloterm.rules.text import clean, shorten
+from soloterm.rules.text import shorten
+from soloterm.tui.ink import fit, line
 
 if TYPE_CHECKING:
     from soloterm.tui.app import Soloterm
 
+_THIN, _HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
+
 
 class Canvas(Widget):
-    """Draws only when asked to or resized, and only as many lines as show."""
+    """Draws only when asked to or resized, and only as many lines as show.
+
+    It draws its own frame, in its padding, so that a line it has shown before costs nothing to
+    show again. Textual's borders rebuild every line, which took half of an Enter.
+    """
 
     ALLOW_SELECT = False
+    FRAME: ClassVar[tuple[str, str] | None] = None
+    """The roles of the frame and of its title."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._canvas: list[Text] = []
+        self.active = False
+        self._strips: list[Strip] = []
+        self._known: dict[object, Strip] = {}
+        self._look: object = None
         self._drawn_at: Size | None = None
         self._titles = ("", "")
 
@@ -38,19 +50,62 @@ class Canvas(Widget):
         self.refresh()
 
     def label(self, title: str, subtitle: str = "") -> None:
-        """Write on the top and bottom borders."""
-        if (title, subtitle) != self._titles:
-            self._titles = title, subtitle
-            self.border_title = Content(clean(shorten(title, 200))) if title else None
-            self.border_subtitle = Content(clean(shorten(subtitle, 200))) if subtitle else None
+        """Write on the top and bottom of the frame. It shows at the next `redraw`."""
+        self._titles = shorten(title, 200), shorten(subtitle, 200)
 
-    def render_line(self, y: int) -> Strip:
-        size, base = self.size, self.rich_style
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size = self.outer_size
         if self._drawn_at != size:
-            self._drawn_at, self._canvas = size, []
-            with self.host.guarded():
-                self._canvas = self.draw(*size)
-        if y >= len(self._canvas):
-            return Strip.blank(size.width, base)
-        segments = Segment.apply_style(self._canvas[y].render(self.host.styler, end=""), base)
-        return Strip(segments).adjust_cell_length(size.width, base)
+            self._drawn_at = size
+            self._paint(size)
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+
+    def _paint(self, outer: Size) -> None:
+        gutter, base = self.styles.gutter, self.rich_style
+        width, height = max(outer.width - gutter.width, 0), max(outer.height - gutter.height, 0)
+        lines: list[Text] = []
+        with self.host.guarded():
+            lines = self.draw(width, height)[:height]
+        lines += [line()] * (height - len(lines))
+        look = base, self.host.styler, outer.width, self.active
+        known, self._known = self._known if look == self._look else {}, {}
+        self._look = look
+        role, title_role = ("accent", "heading") if self.active else self.FRAME or ("", "")
+        corners = _HEAVY if self.active else _THIN
+        left = right = self._strip(line(" " * gutter.left), gutter.left, base)
+        if self.FRAME:
+            left = self._strip(line((corners[5], role), " "), 2, base)
+            right = self._strip(line(" ", (corners[5], role)), 2, base)
+        self._strips = []
+        for text in lines:
+            key = text.plain, text.style, *text.spans
+            strip = known.get(key) or Strip.join([left, self._strip(text, width, base), right])
+            self._known[key] = known[key] = strip
+            self._strips.append(strip)
+        if self.FRAME:
+            title, subtitle = self._titles
+            top = _edge(corners[0], corners[1], corners[4], role, (title, title_role), outer.width)
+            bottom = _edge(
+                corners[2], corners[3], corners[4], role, (subtitle, "quiet"), outer.width
+            )
+            for at, text in ((0, top), (len(lines) + 1, bottom)):
+                self._known[at, text.plain] = strip = known.get((at, text.plain)) or self._strip(
+                    text, outer.width, base
+                )
+                self._strips.insert(at, strip)
+
+    def _strip(self, text: Text, width: int, base: Style) -> Strip:
+        segments = Segment.apply_style(text.render(self.host.styler, end=""), base)
+        strip = Strip(segments).adjust_cell_length(width, base)
+        for each in self.get_line_filters():
+            strip = strip.apply_filter(each, self.background_colors[1])
+        return strip
+
+
+def _edge(first: str, last: str, rule: str, role: str, words: tuple[str, str], width: int) -> Text:
+    """The top of a frame with its words on the left, or the bottom with them on the right."""
+    text = line(words)
+    text = line(" ", fit(text, min(text.cell_len, width - 6)), " ") if text else text
+    rules = rule, rule * (width - 3 - text.cell_len)
+    before, after = rules if first in "╭┏" else rules[::-1]
+    return line((first + before, role), text, (after + last, role))

@@ -83,7 +83,7 @@ def arrange(size: Size, wishes: Wishes) -> dict[str, Region]:
     if width < SMALLEST.width or height < SMALLEST.height:
         return {"small": size.region}
     prompt = min(max(wishes.prompt, 1), height // 4)
-    status = min(max(wishes.status, 3 if height >= 36 else 2), height // 4)
+    status = min(max(wishes.status, 4 if height >= 36 else 2), height // 4)
     body = Region(0, 1, width, height - 2 - prompt - status)
     recap = min(wishes.recap + 2, body.height - 5) if wishes.recap else 0
     if is_wide(size):

@@ -55,6 +55,7 @@ def roles(name: str) -> RichTheme:
         colours["chosen"] = f"on {palette.chosen}"
     looks = {
         "heading": ("bold", "accent"),
+        "label": ("bold", "quiet"),
         "key": ("bold", "accent"),
         "strong": ("bold", "ink"),
         "yes": ("bold", "good"),
@@ -71,11 +72,10 @@ def roles(name: str) -> RichTheme:
 
 
 def chrome(name: str) -> Theme:
-    """The same theme for what Textual draws: backgrounds, borders and the cursor."""
+    """The same theme for what Textual draws: backgrounds and the cursor."""
     if name == PLAIN:
         base = BUILTIN_THEMES["ansi-dark"]
-        ours = dict.fromkeys(("rule", "quiet", "input-cursor-background"), "ansi_default")
-        ours["input-cursor-foreground"] = "ansi_default"
+        ours = dict.fromkeys(("input-cursor-background", "input-cursor-foreground"), "ansi_default")
         return replace(base, name=PLAIN, variables=base.variables | ours)
     palette = PALETTES[name]
     return Theme(
@@ -87,8 +87,6 @@ def chrome(name: str) -> Theme:
         surface=palette.raised,
         dark=palette.dark,
         variables={
-            "rule": palette.rule,
-            "quiet": palette.quiet,
             "input-cursor-background": palette.accent,
             "input-cursor-foreground": palette.paper,
             "input-selection-background": palette.chosen,

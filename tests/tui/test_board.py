@@ -57,7 +57,7 @@ async def test_borders_hold_through_wide_text_and_resizing(game):
             rows = player.text.split("\n")
             assert {cell_len(row) for row in rows} == {width}
             assert ("A little more room" in player.text) == (width < 80)
-            assert width < 80 or all(row[-1] in "│╮╯" for row in rows[1 : height - 5])
+            assert width < 80 or all(row[-1] in "│╮╯" for row in rows[1 : height - 6])
 
 
 async def test_scrolling_reaches_every_line_and_comes_back(long_game):

@@ -1,6 +1,7 @@
 """Looking things up: search, the world dictionary, and facts that stop being true."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, TypeVar
 
 from soloterm.actions.arguments import Args, Text
 from soloterm.actions.play import Play
@@ -8,10 +9,12 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
-from soloterm.rules.text import counted, fold, shorten, unmarked
+from soloterm.rules.text import counted, fold, plain, shorten, unmarked
 from soloterm.store import search
 from soloterm.store.areas import journal, lists
 from soloterm.store.areas.journal import Entry, Part
+
+T = TypeVar("T")
 
 MOST_FOUND = 100
 MOST_WORDS = 20
@@ -24,9 +27,15 @@ def _needles(text: str) -> list[str]:
     return list(words)
 
 
-def _holds(text: str, needles: list[str]) -> bool:
-    folded = fold(unmarked(text)) if needles else ""
-    return all(needle in folded for needle in needles)
+def _holding(rows: Sequence[T], texts: Sequence[str], needles: list[str]) -> list[T]:
+    """The rows whose texts hold every needle. Folding is slow, so most are ruled out at once."""
+    longest = max(" ".join(needles).split(), key=len, default="")
+    rough = plain("\0".join(texts)).split("\0") if texts else []
+    return [
+        row
+        for row, text, roughly in zip(rows, texts, rough, strict=False)
+        if longest in roughly and all(needle in fold(unmarked(text)) for needle in needles)
+    ]
 
 
 class FindArgs(Args):
@@ -51,17 +60,13 @@ def find(play: Play, args: FindArgs) -> Reply:
         )
         for entry in entries[:MOST_FOUND]
     ]
-    items += [
-        Item(title, f"scene {number}", then=Jump(number))
-        for number, title in journal.titles(play.db)
-        if _holds(title, needles)
-    ]
-    items += [
-        Item(name, kind.__name__.lower(), then=f"/about {name}")
-        for kind in (lists.Thread, lists.Element)
-        for name, note in lists.names_and_notes(play.db, kind)
-        if _holds(f"{name} {note}", needles)
-    ]
+    scenes = journal.titles(play.db)
+    for number, title in _holding(scenes, [title for _, title in scenes], needles):
+        items.append(Item(title, f"scene {number}", then=Jump(number)))
+    for kind in (lists.Thread, lists.Element):
+        listed = lists.names_and_notes(play.db, kind)
+        for name, _ in _holding(listed, [" ".join(row) for row in listed], needles):
+            items.append(Item(name, kind.__name__.lower(), then=f"/about {name}"))
     if not items:
         return Reply("Nothing matches.")
     more = len(entries) > MOST_FOUND

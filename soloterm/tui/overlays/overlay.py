@@ -11,6 +11,8 @@ from soloterm.tui.keymap import Key
 class Overlay(Canvas):
     """It takes every key until it closes."""
 
+    FRAME = "accent", "heading"
+
     def keys(self) -> Mapping[str, Key]:
         """The keys that work now, by key or by shortcut name."""
         return {"escape": Key("close", self.host.board.uncover)}

@@ -33,6 +33,7 @@ Spot = tuple[Place, int]
 
 
 class JournalPane(Pane):
+    FRAME = "rule", "strong"
     NAME = "journal"
     TABLES = frozenset({"scene", "entry", "memo"})
 

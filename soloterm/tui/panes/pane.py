@@ -35,6 +35,7 @@ def advice(text: str, width: int) -> Row:
 class Pane(Canvas):
     """A subclass gives `load` and `rows`, or `draw` and `keys` if it is no list."""
 
+    FRAME = "rule", "label"
     NAME: ClassVar[str]
     TABLES: ClassVar[frozenset[str]]
     """It loads again when one of these tables changes."""
@@ -43,7 +44,6 @@ class Pane(Canvas):
 
     def __init__(self) -> None:
         super().__init__()
-        self.active = False
         self._selected, self._selected_name = 0, ""
         self._top = 0
         self._row_at: list[int | None] = []
@@ -70,7 +70,6 @@ class Pane(Canvas):
     def enter(self, active: bool) -> None:
         """Gain or lose the keyboard."""
         self.active = active
-        self.set_class(active, "-active")
         self.redraw()
 
     def keys(self) -> Mapping[str, Key]:

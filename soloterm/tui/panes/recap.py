@@ -7,6 +7,8 @@ from soloterm.tui.ink import fit, line
 
 
 class Recap(Canvas):
+    FRAME = "accent", "heading"
+
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[tuple[str, str]] = []
