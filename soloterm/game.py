@@ -9,8 +9,6 @@ from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from soloterm.actions import completion, lines
-from soloterm.actions.areas.pruning import prune_notice
-from soloterm.actions.areas.recap import recap_lines
 from soloterm.actions.play import Play, Progress
 from soloterm.actions.registry import URGENT, Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -164,15 +162,6 @@ class Game:
             urgent = [o for urgency, offers in offerings if urgency >= URGENT for o in offers(play)]
             lesser = (o for urgency, offers in offerings if urgency < URGENT for o in offers(play))
             return list(dict.fromkeys(urgent or lesser))
-
-    def recap(self) -> list[tuple[str, str]]:
-        with self._looking() as play:
-            return recap_lines(play)
-
-    def parting_words(self) -> str:
-        """What to say as a play session ends."""
-        with self._looking() as play:
-            return prune_notice(play)
 
     def view(self, look: Callable[Concatenate[Db, P], T], *args: P.args, **keys: P.kwargs) -> T:
         """Take one of the pictures in `soloterm.views`."""

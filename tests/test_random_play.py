@@ -14,6 +14,7 @@ from soloterm.export.restoring import restore
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.settings import PRESETS
+from soloterm.views.recap import recap_lines
 from tests.support.exporting import AWKWARD, STORY, exported
 from tests.support.playing import dump
 
@@ -93,7 +94,7 @@ def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
         elif luck < 0.1:
             model.game.close()
             model.game = Game.open("x.solo", seed=step)
-            model.game.recap()
+            model.game.view(recap_lines)
         else:
             if luck < 0.2:
                 line = rng.choice(STORY.splitlines())

@@ -115,5 +115,4 @@ def prepare(play: Play, call: Call) -> tuple[Action, Args]:
 def perform(play: Play, call: Call) -> Reply:
     """Run a call on the play's dice, inside its transaction."""
     action, args = prepare(play, call)
-    attempts = (attempt(play, args) for attempt in registry().extensions.get(action.name, ()))
-    return next(filter(None, attempts), None) or action.run(play, args)
+    return action.run(play, args)

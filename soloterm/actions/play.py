@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from soloterm.actions.library import Library
 from soloterm.actions.reply import Reply
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
@@ -18,6 +17,10 @@ from soloterm.store.areas import journal, lists, memos
 from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.areas.lists import Element, Link, Listed
 from soloterm.store.campaign import Db, Store
+
+if TYPE_CHECKING:
+    from soloterm.actions.library import Library
+    from soloterm.rules.checks import Check
 
 L = TypeVar("L", bound=Listed)
 Progress = Callable[[str, int, int], None]
@@ -45,7 +48,9 @@ class Play:
     _recorded: int = 0
 
     @cached_property
-    def tables(self) -> Library:
+    def tables(self) -> "Library":
+        from soloterm.actions.library import Library  # the first frame needs no table
+
         return Library(self.db)
 
     def setting(self, key: str) -> str:
@@ -114,6 +119,18 @@ class Play:
             self.relink(entry)
         said = f"{entry.line}\n{detail}" if detail else entry.line
         return Reply(said, outcomes, total, asked=text, headline=answer)
+
+    def record_check(self, kind: str, label: str, check: "Check") -> Reply:
+        """Write a judged roll to Turn."""
+        return self.record(
+            Part.TURN,
+            label,
+            kind=kind,
+            working=check.working,
+            answer=check.answer,
+            outcomes=check.outcomes,
+            total=check.total,
+        )
 
     def consult(
         self, kind: str, asked: str, how: str, answer: Answer, own_dice: int | None = None

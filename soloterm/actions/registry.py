@@ -80,9 +80,7 @@ class Topic:
 
 
 Shorthand = Callable[[Play, str], Call | None]
-Extension = Callable[[Play, Any], Reply | None]
 Offering = Callable[[Play], Iterable[Offer]]
-Recap = Callable[[Play], Iterable[tuple[str, str]]]
 
 
 @dataclass
@@ -91,8 +89,6 @@ class Registry:
     topics: dict[str, Topic] = field(default_factory=dict)
     shorthands: list[Shorthand] = field(default_factory=list)
     offerings: list[tuple[int, Offering]] = field(default_factory=list)
-    recaps: list[Recap] = field(default_factory=list)
-    extensions: dict[str, list[Extension]] = field(default_factory=dict)
 
     def action(self, name: str) -> Action:
         """The action of this name; an unknown one is refused with the nearest."""
@@ -155,16 +151,6 @@ def shorthand(read: Shorthand) -> Shorthand:
     return read
 
 
-def extends(name: str) -> Callable[[Extension], Extension]:
-    """Declare a first try at another area's action. Returning None passes it on."""
-
-    def declare(attempt: Extension) -> Extension:
-        _REGISTRY.extensions.setdefault(name, []).append(attempt)
-        return attempt
-
-    return declare
-
-
 def offering(urgency: int) -> Callable[[Offering], Offering]:
     """Declare offers that follow from the campaign as it stands. Higher urgency comes first."""
 
@@ -174,9 +160,3 @@ def offering(urgency: int) -> Callable[[Offering], Offering]:
         return offers
 
     return declare
-
-
-def recap(lines: Recap) -> Recap:
-    """Declare (label, text) lines for the recap that a player comes back to."""
-    _REGISTRY.recaps.append(lines)
-    return lines

@@ -1,6 +1,7 @@
 """Opening the screen."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ def _start_up() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The screen needs a terminal. For scripts, see: soloterm do --help")
     gc.disable()  # a quarter of start-up otherwise; the screen turns it on again
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it reads every installed package's metadata
 
 
 @main.command(hidden=True)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, LargeBinary, cast
 from sqlmodel import Session, col, func, select
 
 from soloterm.rules import relevance
-from soloterm.rules.text import fold, unmarked
-from soloterm.store.areas.journal import Entry, Part
+from soloterm.rules.text import fold, plain, unmarked
+from soloterm.store.areas.journal import Entry, Part, Scene
+from soloterm.store.areas.lists import Listed
 
 _CANDIDATES = 60
 _STRIDE = 12_000
@@ -25,6 +27,31 @@ def containing(db: Session, needles: Sequence[str], count: int | None = None) ->
     """The newest entries whose folded text holds every needle."""
     query = select(Entry).where(*map(_holds, needles))
     return db.exec(query.order_by(col(Entry.id).desc()).limit(count)).all()
+
+
+def _unfolded(db: Session, key: Any, words: Any, needles: Sequence[str]) -> list[tuple[Any, str]]:
+    """Each `key` whose `words` hold every needle, for text that is not stored folded."""
+    longest = max(" ".join(needles).split(), key=len, default="")
+    # Folding is slow. LIKE rules out most ASCII text, and one pass of `plain` most of the rest.
+    is_ascii = func.length(words) == func.length(cast(words, LargeBinary))
+    query = select(key, words).where(words.contains(longest, autoescape=True) | ~is_ascii)
+    rows = db.exec(query).all()
+    rough = plain("\0".join(text for _, text in rows)).split("\0")
+    return [
+        (found, text)
+        for (found, text), roughly in zip(rows, rough, strict=False)
+        if longest in roughly and all(needle in fold(unmarked(text)) for needle in needles)
+    ]
+
+
+def scenes_titled(db: Session, needles: Sequence[str]) -> list[tuple[int, str]]:
+    """The number and title of each scene whose title holds every needle, newest first."""
+    return sorted(_unfolded(db, Scene.number, Scene.title, needles), reverse=True)
+
+
+def names_of(db: Session, kind: type[Listed], needles: Sequence[str]) -> list[str]:
+    """The threads or elements whose name and note hold every needle."""
+    return [name for name, _ in _unfolded(db, kind.name, kind.name + " " + kind.note, needles)]
 
 
 def words_since(db: Session, scene: int) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from soloterm.tui.keyboard import Keyboard
 from soloterm.tui.keymap import Key, Keymap
 from soloterm.tui.runner import Runner
 from soloterm.tui.status import Message, Status
+from soloterm.views.recap import recap_lines
 
 SEARCH_AFTER = 0.05
 """Seconds of stillness before “Already settled” looks, so that it never delays a key."""
@@ -95,8 +96,9 @@ class Soloterm(App[None], inherit_bindings=False):
         board.load(game)
         board.journal.follow()
         board.bring_forward("")
-        board.recap.show(game.recap())
-        self._take_stock(())
+        board.recap.show(game.view(recap_lines))
+        self.status.offers = []
+        self.call_after_refresh(self._first_offers)  # loading every command can wait a frame
         self._drafts = Drafts(game, board)
         self._drafts.restore()
 
@@ -186,16 +188,13 @@ class Soloterm(App[None], inherit_bindings=False):
         if reply.changed:
             self.has_played, self.status.alarm = True, ""
             board.recap.show([])
-            board.load(self.game, reply.changed)
-            self._take_stock(reply.offers)
-        elif reply.offers:
-            self._take_stock(reply.offers)
+            self._catch_up(reply.changed, reply.offers)
+        else:
+            self._catch_up(frozenset(), reply.offers)
         if reply.changed or reply.pane:
             board.bring_forward(reply.pane)
         for pane in board.panes.values():
             pane.hear(reply)
-        if self._drafts:
-            self._drafts.recheck()
         if not (reply.in_journal or reply.show):
             self.status.message = Message(reply.text)
         if board.overlay is not board.editor:
@@ -209,6 +208,20 @@ class Soloterm(App[None], inherit_bindings=False):
         if self._drafts:
             self._drafts.save(self.runner.unplayed())
 
+    def _catch_up(self, changed: Set[str] | None = None, fresh: Sequence[Offer] = ()) -> None:
+        """Follow a change to these tables, or to any, in one look at the file."""
+        with self.game.store.reading():
+            self.board.load(self.game, changed)
+            if changed is None or changed or fresh:
+                self._take_stock(fresh)
+            if self._drafts:
+                self._drafts.recheck()
+
+    def _first_offers(self) -> None:
+        with self.responding():
+            if not self.has_played:
+                self._take_stock(())
+
     def _take_stock(self, fresh: Sequence[Offer]) -> None:
         lines = {offer.line for offer in fresh}
         self.status.offers = [*fresh, *(o for o in self.game.offers() if o.line not in lines)]
@@ -219,10 +232,7 @@ class Soloterm(App[None], inherit_bindings=False):
     def _look_at_file(self) -> None:
         with self.guarded():
             if not self.runner.slow and self.game.store.changed_elsewhere():
-                self.board.load(self.game)
-                self._take_stock(())
-                if self._drafts:
-                    self._drafts.recheck()
+                self._catch_up()
                 self._settle_soon()
 
     def _back_up(self) -> None:

@@ -72,7 +72,6 @@ class Board(Screen[None], inherit_bindings=False):
             for pane in self.panes.values():
                 if changed is None or changed & pane.TABLES:
                     pane.load(game)
-                    pane.redraw()
                     self._heights.pop(pane.NAME, None)
 
     def bring_forward(self, name: str) -> None:

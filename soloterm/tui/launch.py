@@ -13,6 +13,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
 from soloterm.store import backups
 from soloterm.tui.app import Soloterm
+from soloterm.views.lists import prune_notice
 
 _GRACE = 2.0
 """Seconds for Textual to restore a terminal that may no longer be there."""
@@ -65,7 +66,7 @@ def _put_away(app: Soloterm) -> None:
             said.append(f"{refusal}\nThis could not be saved:\n\n{unsaved}")
     try:
         with game:
-            said.append(game.parting_words() if app.has_played else "")
+            said.append(game.view(prune_notice) if app.has_played else "")
         backups.automatic(game.path)
     except Refusal as refusal:
         said.append(str(refusal))

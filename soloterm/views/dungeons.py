@@ -11,7 +11,9 @@ from soloterm.rules.dungeons.drawing.maps import (
 )
 from soloterm.rules.dungeons.geometry import Rect, Square
 from soloterm.rules.dungeons.model import Dungeon, Room
+from soloterm.rules.text import counted
 from soloterm.store.areas import dungeons
+from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.campaign import Db
 
 
@@ -68,3 +70,14 @@ def level_start(db: Db, level: int) -> Square:
     atlas = dungeons.current(db)
     rooms = atlas.on_level(level) if atlas else []
     return centre_of(rooms[0]) if rooms else (0, 0)
+
+
+def seeking(dungeon: Dungeon) -> str:
+    """`seeking an object`, if the party is."""
+    return dungeon.seek and f"seeking {'an' if dungeon.seek[0] in 'aeiou' else 'a'} {dungeon.seek}"
+
+
+def summary(atlas: StoredAtlas) -> str:
+    kept = atlas.dungeon
+    parts = [kept.name, counted(kept.size, "room"), seeking(kept), "volatile" * kept.volatile]
+    return " · ".join(filter(None, [*parts, "fully explored" * (not atlas.any_unexplored())]))

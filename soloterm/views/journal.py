@@ -65,7 +65,8 @@ def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
         return at if by_field else (at[0], at[2])
 
     passages = [_entry(entry) for entry in journal.entries_beyond(db, place, back, count, by_field)]
-    for scene in journal.scenes_beyond(db, place[0] - (not back), back, count + 1):
+    furthest = passages[-1].place[0] if len(passages) == count else None
+    for scene in journal.scenes_beyond(db, place[0] - (not back), back, count + 1, furthest):
         at = order((scene.number, 0, 0))
         if at < order(place) if back else at > order(place):
             passages.append(_heading(scene))

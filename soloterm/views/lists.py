@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from soloterm.rules.names import quoted
-from soloterm.rules.text import fold, unmarked
+from soloterm.rules.text import fold, shorten, unmarked
 from soloterm.store import search
 from soloterm.store.areas import journal, lists
 from soloterm.store.areas.lists import Element, Listed, Thread
@@ -82,4 +82,24 @@ def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
     return (
         [ListRow(item.name, "", addressed(item)) for item in threads],
         [ListRow(item.name, label(item), addressed(item)) for item in elements],
+    )
+
+
+def some_names(items: list[Listed]) -> str:
+    more = " and more" if len(items) > 3 else ""
+    return ", ".join(shorten(item.name, 30) for item in items[:3]) + more
+
+
+def worth_pruning(db: Db) -> list[Listed]:
+    """What has gone stale, short of the last thread, which is what the story is about."""
+    left = stale(db, sample=True)
+    only_thread = bool(left) and len(lists.newest(db, Thread, 2)) == 1
+    return [item for item in left if not (only_thread and isinstance(item, Thread))]
+
+
+def prune_notice(db: Db) -> str:
+    """What to say when a scene or a play session ends; nothing if there is nothing to prune."""
+    left = worth_pruning(db)
+    return (
+        f"Untouched for {STALE_AFTER} scenes: {some_names(left)}. /prune tidies up." if left else ""
     )

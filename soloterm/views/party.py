@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from soloterm.rules.fights import health, roster, yoma
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.names import either
 from soloterm.rules.text import counted
 from soloterm.store.areas import memos, party
 from soloterm.store.areas.party import Counter, Party
@@ -155,4 +156,31 @@ def _figure(
         handle,
         acting,
         energy,
+    )
+
+
+def awaited(fight: Fight) -> str:
+    """What the fight is waiting for."""
+    if not fight.live:
+        return ""
+    if blow := fight.waiting:
+        wounds = counted(yoma.wounds_of(fight, blow), "Wound")
+        ways = ["/defend"] * any(yoma.turns(blow, each) for each in yoma.answers(fight, blow))
+        ways += ["/fate save"] * yoma.can_save(fight, blow)
+        choice = either([*ways, "/take"]) if ways else "no defence is enough, so /take"
+        return f"{fight[blow.target].name} faces {wounds}: {choice}"
+    if fight.decided:
+        out = "Everyone is"
+        if any(unit.up for unit in fight.combatants):
+            out = "The heroes are" if fight.beaten(hero=True) else "Every foe is"
+        return f"{out} down or gone. /endfight ends the fight."
+    active = fight.active
+    if active is None:
+        return "Nobody is acting. /done moves on."
+    if fight.system != "yoma":
+        return f"{', '.join(fight[handle].name for handle in fight.acting)} to act"
+    if not active.hero and fight.tactics == "script":
+        return f"{active.name}'s breath is spent, with {active.energy} Energy left"
+    return (
+        f"{active.name}'s breath: {yoma.budget(fight, active)} of {active.energy} Energy to spend"
     )

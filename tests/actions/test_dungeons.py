@@ -4,6 +4,7 @@ import pytest
 
 from soloterm.game import Game
 from soloterm.views.dungeons import all_dungeons, whereabouts
+from soloterm.views.recap import recap_lines
 from tests.support.dungeons import assert_sound, wander
 from tests.support.playing import dump, play, refused
 
@@ -123,7 +124,7 @@ def test_seeking_in_a_closed_dungeon_opens_a_passage(game):
 
 def test_the_recap_names_the_room_and_a_dungeon_can_be_renamed(game):
     play(game, BARROW, "/roomname Porch", '/rename Barrow "Old Barrow"')
-    recap = dict(game.recap())
+    recap = dict(game.view(recap_lines))
     assert recap["Dungeon"].startswith("Old Barrow")
     assert "Porch" in recap["Room"]
 

@@ -2,6 +2,7 @@
 
 from soloterm.rules.dungeons.model import Thing
 from soloterm.store.areas import dungeons
+from soloterm.views.lists import prune_notice
 from tests.support.playing import play
 
 
@@ -82,7 +83,7 @@ def test_a_funeral_wants_only_the_gold(game):
 
 def test_the_only_thread_is_not_offered_for_pruning(game):
     play(game, "# Find the carter", "@Miller nods.", *["/scene"] * 5)
-    assert game.parting_words() == "Untouched for 4 scenes: Miller. /prune tidies up."
+    assert game.view(prune_notice) == "Untouched for 4 scenes: Miller. /prune tidies up."
     assert first(game, "/scene") == "/prune"
     game.play("/goal rest")
     assert not game.offers()

@@ -5,6 +5,7 @@ import pytest
 from soloterm.content.openings import openings
 from soloterm.game import Game
 from soloterm.store.areas.lists import Element, Thread
+from soloterm.views.recap import recap_lines
 from soloterm.views.scene import scene_view
 from tests.support.playing import entries, play, refused, statuses, texts
 
@@ -92,9 +93,9 @@ def test_the_prune_is_offered_only_for_what_was_left_behind(game):
 
 
 def test_the_recap_says_where_the_story_stands(game):
-    assert game.recap() == []
+    assert game.view(recap_lines) == []
     play(game, "/scene Mill", "/goal mend it", "# Find Tom", "! it is cut", "> who?", "/end")
-    recap = dict(game.recap())
+    recap = dict(game.view(recap_lines))
     assert recap.pop("Played").startswith("today at")
     assert recap == {
         "Next": "who?",

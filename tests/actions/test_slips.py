@@ -3,6 +3,7 @@
 import pytest
 
 from soloterm.store.areas.lists import Element, all_links
+from soloterm.views.recap import recap_lines
 from tests.support.playing import entries, play, refused, statuses, texts
 
 
@@ -130,9 +131,9 @@ def test_undo_says_what_a_numbered_entry_was(game):
 
 def test_the_recap_drops_a_next_that_has_been_followed(game):
     play(game, "> ask at the Heron", "/scene The Heron")
-    assert ("Next", "ask at the Heron") in game.recap()
+    assert ("Next", "ask at the Heron") in game.view(recap_lines)
     play(game, "/goal ask at the Heron", "/end")
-    assert "Next" not in dict(game.recap())
+    assert "Next" not in dict(game.view(recap_lines))
 
 
 def test_a_tables_own_dice_stand_apart_and_a_gap_is_nothing_to_keep(game):

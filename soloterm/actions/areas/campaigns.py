@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 
 from soloterm.actions.areas.app import SetArgs, set_
 from soloterm.actions.areas.editing import EntryNumber, need_entry
-from soloterm.actions.areas.recap import how_long_ago
 from soloterm.actions.areas.scenes import OpeningArgs, opening
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.play import Play
@@ -18,6 +17,7 @@ from soloterm.content.preferences import THEMES, save_theme
 from soloterm.rules.text import unmarked
 from soloterm.store import shelf
 from soloterm.store.areas import journal, memos
+from soloterm.views.recap import how_long_ago
 
 
 def _shelf_item(campaign: shelf.Shelved) -> Item:

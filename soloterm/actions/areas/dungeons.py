@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, offering, recap
+from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.dungeons import walking
-from soloterm.rules.dungeons.describing import contents, exit_list, exit_words, title
+from soloterm.rules.dungeons.describing import exit_list, exit_words, title
 from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
@@ -18,6 +18,7 @@ from soloterm.rules.text import counted, unmarked
 from soloterm.store.areas import dungeons, journal, memos
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
+from soloterm.views.dungeons import seeking, summary
 
 _REFUSALS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
 
@@ -65,7 +66,7 @@ def dungeon(play: Play, args: DungeonArgs) -> Reply:
             room = walking.here(site)
             move = walking.Move(room, hidden_passage=walking.keep_open(site, room))
             reply = delving.tell(play, site, move)
-        reply.text = f"{_standing(atlas)}\n{reply.text}"
+        reply.text = f"{summary(atlas)}\n{reply.text}"
         return reply
     if not kept.here and not delving.outside(play):
         leave(play, Args())
@@ -76,7 +77,7 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     atlas.make_current()
     kept = atlas.dungeon
     said = f"{'Returned to' if kept.size else 'Entered'} {kept.name}"
-    said += f", seeking {_a(kept.seek)}." if kept.seek else "."
+    said += f", {seeking(kept)}." if kept.seek else "."
     play.record(Part.TURN, said, kind="room")
     with delving.exploring(play, atlas) as site:
         move = walking.enter(site)
@@ -92,25 +93,11 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     return reply
 
 
-def _a(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
-
-
-def _standing(atlas: StoredAtlas) -> str:
-    kept = atlas.dungeon
-    return " · ".join(
-        [kept.name, counted(kept.size, "room")]
-        + ([f"seeking {_a(kept.seek)}"] if kept.seek else [])
-        + ["volatile"] * kept.volatile
-        + ["fully explored"] * (not atlas.any_unexplored())
-    )
-
-
 @action("dungeons", "dungeons", example="/dungeons", writes=False, unavailable=delving.no_dungeon)
 def list_dungeons(play: Play, _: Args) -> Reply:
     """List the campaign's dungeons, and return to one."""
     items = [
-        Item(_standing(atlas), atlas.dungeon.using, then=f"/dungeon {quoted(atlas.dungeon.name)}")
+        Item(summary(atlas), atlas.dungeon.using, then=f"/dungeon {quoted(atlas.dungeon.name)}")
         for atlas in dungeons.every(play.db)
     ]
     return shown(Listing("Dungeons", items, "enter"))
@@ -232,10 +219,3 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     elif room.things:
         yield from map(delving.foe_offer, delving.monsters_in(room))
         yield delving.CLEAR
-
-
-@recap
-def _where(play: Play) -> Iterator[tuple[str, str]]:
-    if room := delving.party_room(play):
-        yield "Dungeon", _standing(delving.current(play))
-        yield "Room", " ".join(f"{title(room)}. {contents(room)} Exits: {exit_list(room)}.".split())

@@ -1,7 +1,6 @@
 """Looking things up: search, the world dictionary, and facts that stop being true."""
 
-from collections.abc import Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text
 from soloterm.actions.play import Play
@@ -9,12 +8,10 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
-from soloterm.rules.text import counted, fold, plain, shorten, unmarked
+from soloterm.rules.text import counted, fold, shorten, unmarked
 from soloterm.store import search
-from soloterm.store.areas import journal, lists
+from soloterm.store.areas import lists
 from soloterm.store.areas.journal import Entry, Part
-
-T = TypeVar("T")
 
 MOST_FOUND = 100
 MOST_WORDS = 20
@@ -25,17 +22,6 @@ def _needles(text: str) -> list[str]:
     if len(words) > MOST_WORDS:
         raise Refusal(f"Search for at most {MOST_WORDS} words.")
     return list(words)
-
-
-def _holding(rows: Sequence[T], texts: Sequence[str], needles: list[str]) -> list[T]:
-    """The rows whose texts hold every needle. Folding is slow, so most are ruled out at once."""
-    longest = max(" ".join(needles).split(), key=len, default="")
-    rough = plain("\0".join(texts)).split("\0") if texts else []
-    return [
-        row
-        for row, text, roughly in zip(rows, texts, rough, strict=False)
-        if longest in roughly and all(needle in fold(unmarked(text)) for needle in needles)
-    ]
 
 
 class FindArgs(Args):
@@ -60,12 +46,10 @@ def find(play: Play, args: FindArgs) -> Reply:
         )
         for entry in entries[:MOST_FOUND]
     ]
-    scenes = journal.titles(play.db)
-    for number, title in _holding(scenes, [title for _, title in scenes], needles):
+    for number, title in search.scenes_titled(play.db, needles):
         items.append(Item(title, f"scene {number}", then=Jump(number)))
     for kind in (lists.Thread, lists.Element):
-        listed = lists.names_and_notes(play.db, kind)
-        for name, _ in _holding(listed, [" ".join(row) for row in listed], needles):
+        for name in search.names_of(play.db, kind, needles):
             items.append(Item(name, kind.__name__.lower(), then=f"/about {name}"))
     if not items:
         return Reply("Nothing matches.")

@@ -9,7 +9,7 @@ from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.fighting import offers, people
 from soloterm.actions.fighting.people import all_names, no_fight, party_of
-from soloterm.actions.fighting.telling import standing, tell, tell_turn
+from soloterm.actions.fighting.telling import tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Page, Reply, shown
@@ -24,6 +24,7 @@ from soloterm.rules.names import quoted
 from soloterm.rules.text import percent
 from soloterm.store.areas import party as stored
 from soloterm.store.areas.party import Party
+from soloterm.views.party import awaited
 
 
 @offering(100)
@@ -73,7 +74,7 @@ def done(play: Play, _: Args) -> Reply:
     party, report = party_of(play), Report()
     turns.end_turn(party.fight, report)
     reply = tell_turn(play, party, report)
-    reply.text = reply.text or standing(party.fight)
+    reply.text = reply.text or awaited(party.fight)
     return reply
 
 

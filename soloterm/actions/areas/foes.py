@@ -9,7 +9,7 @@ from soloterm.actions.areas.party import OneHero, SheetArgs, in_brief
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import foe_names, no_fight, party_of
-from soloterm.actions.fighting.telling import noted, standing, tell
+from soloterm.actions.fighting.telling import noted, tell
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
@@ -26,6 +26,7 @@ from soloterm.store.areas import party as stored
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import SavedFoe
 from soloterm.views import party as views
+from soloterm.views.party import awaited
 
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
 
@@ -250,7 +251,7 @@ def _scripted(play: Play, fight: Fight, unit: Combatant) -> Reply:
     report = Report()
     if unit is fight.active:
         script.run(fight, play.dice, report)
-        return tell(play, party_of(play), report) if report.lines else Reply(standing(fight))
+        return tell(play, party_of(play), report) if report.lines else Reply(awaited(fight))
     step = script.choose(fight, unit, min(BREATH, unit.energy))
     if step is None:
         return Reply(f"{unit.name} can do no more this round.")

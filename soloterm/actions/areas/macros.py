@@ -1,15 +1,13 @@
-"""Macros, and rolls against challenge dice."""
+"""Macros: a player's own commands."""
 
 import re
 from typing import Annotated
 
 from soloterm.actions import lines
-from soloterm.actions.areas.oracles import RollArgs
 from soloterm.actions.arguments import Args, Option, Text, Word, split
 from soloterm.actions.fighting import people
-from soloterm.actions.fighting.telling import record_check
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Call, action, extends, registry, shorthand
+from soloterm.actions.registry import Call, action, registry, shorthand
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.rules import macros
 from soloterm.rules.dice.typed import like_faces, without_faces
@@ -117,15 +115,3 @@ def run(play: Play, args: RunArgs) -> Reply:
         raise Refusal("A macro cannot hold faces. Type them after its name.")
     play.depth += 1
     return lines.perform(play, call)
-
-
-@extends("roll")
-def _against_dice(play: Play, args: RollArgs) -> Reply | None:
-    """`1d6+2 vs 1d10, 1d10`: a roll whose target is itself rolled."""
-    contest = macros.read_contest(args.text)
-    if contest is None:
-        return None
-    check = contest.roll(play.dice)
-    reply = record_check(play, "roll", contest.label, check)
-    reply.asked = reply.asked or str(contest)
-    return reply

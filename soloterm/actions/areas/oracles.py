@@ -17,7 +17,6 @@ from soloterm.rules.dice.odds import chance
 from soloterm.rules.macros import read_contest
 from soloterm.rules.text import percent, shorten
 from soloterm.store.areas import lists
-from soloterm.store.areas.journal import Part
 from soloterm.store.areas.lists import Element, Thread
 
 _AFTER_EVENT = {
@@ -129,17 +128,13 @@ def roll(play: Play, args: RollArgs) -> Reply:
     `vs N` is to meet or beat, and `under N` is N or less. With yoma fights, doubles on 2d10
     against a target are a critical or a fumble.
     """
+    if contest := read_contest(args.text):
+        reply = play.record_check("roll", contest.label, contest.roll(play.dice))
+        reply.asked = reply.asked or str(contest)
+        return reply
     line = args.line()
     rolled = check(line, play.dice, doubles=play.setting("fights") == "yoma")
-    reply = play.record(
-        Part.TURN,
-        line.label,
-        kind="roll",
-        working=rolled.working,
-        answer=rolled.answer,
-        outcomes=rolled.outcomes,
-        total=rolled.total,
-    )
+    reply = play.record_check("roll", line.label, rolled)
     reply.asked = reply.asked or rolled.working.partition(" · ")[0]
     return reply
 

@@ -9,9 +9,9 @@ from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.offers import SAMPLE_SHEETS
 from soloterm.actions.fighting.people import all_names, hero_names, name_of, party_of
-from soloterm.actions.fighting.telling import noted, standing, tell, tell_turn
+from soloterm.actions.fighting.telling import noted, tell, tell_turn
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, recap
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Page, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster, stats, turns
@@ -240,25 +240,3 @@ def _written_out(figure: views.Figure) -> str:
         f"Carries {', '.join(figure.gear)}" if figure.gear else "",
     ]
     return "\n".join(filter(None, lines))
-
-
-@recap
-def _where_the_party_stands(play: Play) -> list[tuple[str, str]]:
-    party, lines = party_of(play), []
-    living = [hero for hero in views.heroes(play.db) if hero.status != "dead"]
-    for label, parts in (
-        ("Heroes", [_at_a_glance(hero) for hero in living]),
-        ("Counters", list(map(str, views.tallies(play.db)))),
-    ):
-        if parts:
-            lines.append((label, " · ".join(parts)))
-    if party.fight.live:
-        foes = ", ".join(unit.name for unit in party.fight.standing(hero=False))
-        against = f" against {foes}" if foes else ""
-        lines.append(("Fight", f"round {party.fight.round}{against} · {standing(party.fight)}"))
-    return lines
-
-
-def _at_a_glance(hero: views.Figure) -> str:
-    status = "" if hero.status == "up" else hero.status
-    return " ".join(filter(None, [hero.name, hero.health, status]))

@@ -9,28 +9,9 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.text import shorten
-from soloterm.store.areas import journal, lists
+from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Part
-from soloterm.store.areas.lists import Listed, Thread
-from soloterm.views.lists import STALE_AFTER, addressed, label, stale
-
-
-def _names(items: list[Listed]) -> str:
-    more = " and more" if len(items) > 3 else ""
-    return ", ".join(shorten(item.name, 30) for item in items[:3]) + more
-
-
-def _worth_offering(play: Play) -> list[Listed]:
-    """What has gone stale, short of the last thread, which is what the story is about."""
-    left = stale(play.db, sample=True)
-    only_thread = bool(left) and len(lists.newest(play.db, Thread, 2)) == 1
-    return [item for item in left if not (only_thread and isinstance(item, Thread))]
-
-
-def prune_notice(play: Play) -> str:
-    """What to say when a scene or a play session ends; nothing if there is nothing to prune."""
-    left = _worth_offering(play)
-    return f"Untouched for {STALE_AFTER} scenes: {_names(left)}. /prune tidies up." if left else ""
+from soloterm.views.lists import STALE_AFTER, addressed, label, some_names, stale, worth_pruning
 
 
 @offering(20)
@@ -39,8 +20,8 @@ def _prune_between_scenes(play: Play) -> Iterator[Offer]:
     between = scene and (
         scene.ended or not journal.fields_used(play.db, scene.number) - {Part.ORACLE}
     )
-    if between and (left := _worth_offering(play)):
-        yield Offer("/prune", f"prune {_names(left)}")
+    if between and (left := worth_pruning(play.db)):
+        yield Offer("/prune", f"prune {some_names(left)}")
 
 
 class PruneArgs(OneOfThem):
@@ -72,7 +53,7 @@ def prune(play: Play, args: PruneArgs) -> Reply:
     for item in chosen:
         item.status = "pruned"
     more = [Offer("/prune", "prune another")] if stale(play.db, sample=True) else []
-    return Reply(f"Pruned: {_names(chosen)}", offers=more, pane="lists")
+    return Reply(f"Pruned: {some_names(chosen)}", offers=more, pane="lists")
 
 
 class RestoreArgs(OneOfThem):

@@ -1,68 +1,22 @@
 """Where the story stands, and how it got there."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 
 from soloterm.actions.arguments import Args
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, registry
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Page, Reply, shown
-from soloterm.rules.text import counted, shorten, unmarked
-from soloterm.store import desk
+from soloterm.rules.text import counted
 from soloterm.store.areas import journal, lists, memos
-from soloterm.store.areas.journal import Part
 from soloterm.store.areas.lists import Element, Thread
 from soloterm.views.lists import label
-
-
-def long_date(day: date) -> str:
-    return f"{day:%a} {day.day} {day:%b %Y}"
-
-
-def how_long_ago(moment: datetime) -> str:
-    local = moment.astimezone()
-    days = (datetime.now(UTC).astimezone().date() - local.date()).days
-    if days in (0, 1):
-        return f"{('today', 'yesterday')[days]} at {local:%H:%M}"
-    return long_date(local.date()) + (f", {days:,} days ago" if days > 0 else "")
-
-
-def recap_lines(play: Play) -> list[tuple[str, str]]:
-    """(label, text) for each line of the recap; none for a campaign not yet begun."""
-    db = play.db
-    scenes = journal.last_scenes(db, 3)
-    lines = []
-    if scenes:
-        goal = journal.goal_of(db, scenes[0].number)
-        pointer = next(iter(journal.latest(db, Part.NEXT)), None)
-        if pointer and pointer.scene < scenes[0].number - (goal is None):
-            pointer = None  # the story has moved on from it
-        if goal and not (scenes[0].ended and pointer):
-            lines.append(("Goal", goal.line))
-        if pointer:
-            lines.append(("Next", pointer.line))
-    for scene in reversed(scenes):
-        about = journal.goal_of(db, scene.number) or next(
-            iter(journal.latest(db, Part.TURN, scene.number)), None
-        )
-        told = " — ".join(filter(None, [scene.title, about.line if about else ""]))
-        lines.append((f"Scene {scene.number}", told or "untitled"))
-    threads = lists.newest(db, Thread, 8)[::-1]
-    half = (len(threads) + 1) // 2
-    for name, some in (("Threads", threads[:half]), ("", threads[half:])):
-        if some:
-            lines.append((name, " · ".join(thread.name for thread in some)))
-    facts = journal.latest(db, Part.FIXED, count=3)
-    lines += [("" if index else "Facts", fact.line) for index, fact in enumerate(facts)]
-    lines += [line for more in registry().recaps for line in more(play)]
-    if lines and (played := desk.get(db, "played")):
-        lines.insert(0, ("Played", how_long_ago(datetime.fromisoformat(played))))
-    return [(name, shorten(unmarked(text), 400)) for name, text in lines]
+from soloterm.views.recap import long_date, recap_lines
 
 
 @action("recap", "scenes", example="/recap", writes=False)
 def recap(play: Play, _: Args) -> Reply:
     """Show where the story stands."""
-    lines = recap_lines(play)
+    lines = recap_lines(play.db)
     if not lines:
         return Reply("The story has not begun. Type anything to start it.")
     width = max(len(name) for name, _ in lines)

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from soloterm.actions.areas.pruning import prune_notice
 from soloterm.actions.arguments import Args, Name, Text, Word
 from soloterm.actions.deck import deck_of
 from soloterm.actions.pages import table_section
@@ -19,6 +18,7 @@ from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
 from soloterm.store.areas import journal, memos
 from soloterm.store.areas.journal import Part, Scene
+from soloterm.views.lists import prune_notice
 
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
 
@@ -85,7 +85,7 @@ def scene(play: Play, args: SceneArgs) -> Reply:
             reply.asked, reply.headline = "Is the scene altered?", altered.text
     for offer in _next_as_goal(play):
         reply.text += f"\nOffered: {offer.line}"
-    reply.text = f"{reply.text}\n{prune_notice(play)}".strip()
+    reply.text = f"{reply.text}\n{prune_notice(play.db)}".strip()
     reply.in_journal = True
     return reply
 
@@ -165,7 +165,7 @@ def end(play: Play, _: Args) -> Reply:
     """
     scene = play.scene_for(Part.NEXT)
     scene.ended = True
-    return Reply(f"{scene.heading} is over.\n{prune_notice(play)}".strip(), pane="scene")
+    return Reply(f"{scene.heading} is over.\n{prune_notice(play.db)}".strip(), pane="scene")
 
 
 class RetitleArgs(Args):

@@ -9,7 +9,7 @@ from soloterm.actions.areas.party import OneHero
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import all_names, hero_names, no_fight, party_of
-from soloterm.actions.fighting.telling import record_check, tell, tell_turn
+from soloterm.actions.fighting.telling import tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Reply
@@ -219,7 +219,7 @@ def _amend_entry(play: Play, party: Party, entry: Entry, args: FateArgs) -> Repl
         assert line is not None
         rolled = check(line, Dice(typed=map(str, faces)), doubles=True)
     party.save()
-    return record_check(play, "fate", report.lines[0], rolled)
+    return play.record_check("fate", report.lines[0], rolled)
 
 
 @offering(65)
@@ -261,7 +261,7 @@ def deathcheck(play: Play, args: OneHero) -> Reply:
     asked = _death_check_of(sheet)
     rolled = fate.death_check(sheet, (play.dice.roll(10, asked), play.dice.roll(10, asked)))
     tell(play, party, Report([f"{asked} · {rolled.working} → {rolled.answer}"]))
-    reply = record_check(play, "death-check", asked, rolled)
+    reply = play.record_check("death-check", asked, rolled)
     if rolled.total == fate.SURVIVAL - 1 and sheet.fate_left:
         reply.offers = [Offer("/fate 1 +1", "one short: Fate can still save them")]
     return reply

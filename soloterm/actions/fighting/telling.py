@@ -2,16 +2,12 @@
 
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
-from soloterm.rules.checks import Check
 from soloterm.rules.dice.source import NeedDie
-from soloterm.rules.fights import foes, yoma
+from soloterm.rules.fights import foes
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.state import Fight
-from soloterm.rules.names import either
-from soloterm.rules.text import counted
 from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import FightLine, Party
+from soloterm.views.party import awaited
 
 
 def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> Reply:
@@ -26,7 +22,7 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
         answer = journal.last_answer(play.db, within=50)
         party.tracker.last_answer = answer.id if answer else 0
     party.save()
-    lines = [*report.lines, standing(fight)] if fight.waiting or fight.decided else report.lines
+    lines = [*report.lines, awaited(fight)] if fight.waiting or fight.decided else report.lines
     reply = Reply("\n".join(filter(None, lines)), report.outcomes, report.total, pane="combat")
     if decisive := next((line for line in reversed(report.lines) if " → " in line), ""):
         reply.asked = decisive.partition(" · ")[0]
@@ -47,7 +43,7 @@ def tell_turn(play: Play, party: Party, report: Report) -> Reply:
     reply.first_drawn = thrown if len(play.dice.faces) > thrown else 0
     active = fight.active
     if active and not (fight.waiting or fight.decided or active.intent):
-        reply.text = f"{reply.text}\n{standing(fight)}".strip()
+        reply.text = f"{reply.text}\n{awaited(fight)}".strip()
     return reply
 
 
@@ -56,43 +52,3 @@ def noted(party: Party, text: str) -> Reply:
     party.fight.amendable = None
     party.save()
     return Reply(text, pane="combat")
-
-
-def record_check(play: Play, kind: str, label: str, check: Check) -> Reply:
-    """Write a judged roll to Turn."""
-    return play.record(
-        Part.TURN,
-        label,
-        kind=kind,
-        working=check.working,
-        answer=check.answer,
-        outcomes=check.outcomes,
-        total=check.total,
-    )
-
-
-def standing(fight: Fight) -> str:
-    """What the fight is waiting for."""
-    if not fight.live:
-        return ""
-    if blow := fight.waiting:
-        wounds = counted(yoma.wounds_of(fight, blow), "Wound")
-        ways = ["/defend"] * any(yoma.turns(blow, each) for each in yoma.answers(fight, blow))
-        ways += ["/fate save"] * yoma.can_save(fight, blow)
-        choice = either([*ways, "/take"]) if ways else "no defence is enough, so /take"
-        return f"{fight[blow.target].name} faces {wounds}: {choice}"
-    if fight.decided:
-        out = "Everyone is"
-        if any(unit.up for unit in fight.combatants):
-            out = "The heroes are" if fight.beaten(hero=True) else "Every foe is"
-        return f"{out} down or gone. /endfight ends the fight."
-    active = fight.active
-    if active is None:
-        return "Nobody is acting. /done moves on."
-    if fight.system != "yoma":
-        return f"{', '.join(fight[handle].name for handle in fight.acting)} to act"
-    if not active.hero and fight.tactics == "script":
-        return f"{active.name}'s breath is spent, with {active.energy} Energy left"
-    return (
-        f"{active.name}'s breath: {yoma.budget(fight, active)} of {active.energy} Energy to spend"
-    )

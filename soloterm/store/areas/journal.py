@@ -3,13 +3,18 @@
 import json
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Index, event, text
+from sqlalchemy import Index, Integer, bindparam, event, text
 from sqlmodel import Field, Session, SQLModel, col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from soloterm.rules.dice.source import Face
 from soloterm.rules.text import fold, unmarked
+from soloterm.store.once import once
+
+_LAST = 2**62
 
 
 class Part(IntEnum):
@@ -95,13 +100,14 @@ def scene_numbered(db: Session, number: int) -> Scene | None:
     return db.exec(select(Scene).where(Scene.number == number)).first()
 
 
+@once
 def last_scene(db: Session) -> Scene | None:
     return next(iter(last_scenes(db, 1)), None)
 
 
 def last_scenes(db: Session, count: int | None = None) -> Sequence[Scene]:
     """Scenes, newest first."""
-    return db.exec(select(Scene).order_by(col(Scene.number).desc()).limit(count)).all()
+    return scenes_beyond(db, _LAST, True, count or -1)
 
 
 def titles(db: Session) -> Sequence[tuple[int, str]]:
@@ -109,44 +115,65 @@ def titles(db: Session) -> Sequence[tuple[int, str]]:
     return db.exec(select(Scene.number, Scene.title).order_by(col(Scene.number).desc())).all()
 
 
-def scenes_beyond(db: Session, number: int, back: bool, count: int) -> Sequence[Scene]:
-    """The scenes up to and with `number`, newest first; or those after it, oldest first."""
+# Every Enter asks the queries below, and building one takes longer than answering it.
+@cache
+def _scenes_beyond(back: bool) -> SelectOfScalar[Scene]:
     at = col(Scene.number)
-    query = select(Scene).where(at <= number if back else at > number)
-    return db.exec(query.order_by(at.desc() if back else at).limit(count)).all()
+    query = select(Scene).where(at.between(bindparam("low"), bindparam("high")))
+    return query.order_by(at.desc() if back else at).limit(bindparam("count"))
+
+
+def scenes_beyond(
+    db: Session, number: int, back: bool, count: int, furthest: int | None = None
+) -> Sequence[Scene]:
+    """The scenes up to and with `number`, newest first; or those after it, oldest first."""
+    low, high = (furthest or 0, number) if back else (number + 1, furthest or _LAST)
+    return db.exec(_scenes_beyond(back), params={"low": low, "high": high, "count": count}).all()
+
+
+@cache
+def _entries_beyond(names: tuple[str, ...], depth: int, back: bool) -> SelectOfScalar[Entry]:
+    columns: list[Any] = [getattr(Entry, name) for name in names]
+    same = [column == bindparam(column.key) for column in columns[:depth]]
+    bound = bindparam(names[depth], type_=Integer)
+    beyond = columns[depth] < bound if back else columns[depth] > bound
+    order = [column.desc() if back else column for column in columns[depth:]]
+    return select(Entry).where(*same, beyond).order_by(*order).limit(bindparam("count"))
 
 
 def entries_beyond(
     db: Session, place: tuple[int, int, int], back: bool, count: int, by_field: bool
 ) -> list[Entry]:
     """The entries nearest to `place` (scene, field, id) on one side of it, nearest first."""
-    columns: list[Any] = [col(Entry.scene), col(Entry.field), col(Entry.id)]
-    bounds = list(place)
-    if not by_field:
-        del columns[1], bounds[1]
+    bounds = dict(zip(("scene", "field", "id"), place, strict=True))
+    names = tuple(name for name in bounds if by_field or name != "field")
     found: list[Entry] = []
     # SQLite seeks on a row value only up to the rowid, so each level is asked for separately.
-    for depth in reversed(range(len(columns))):
-        same = [column == bound for column, bound in zip(columns[:depth], bounds, strict=False)]
-        beyond = columns[depth] < bounds[depth] if back else columns[depth] > bounds[depth]
-        order = [column.desc() if back else column for column in columns[depth:]]
-        query = select(Entry).where(*same, beyond).order_by(*order).limit(count - len(found))
-        found += db.exec(query).all()
+    for depth in reversed(range(len(names))):
+        query = _entries_beyond(names, depth, back)
+        found += db.exec(query, params=bounds | {"count": count - len(found)}).all()
     return found
+
+
+@cache
+def _latest(of_field: bool, of_scene: bool) -> SelectOfScalar[Entry]:
+    query = select(Entry).where(col(Entry.retconned).is_(None))
+    if of_field:
+        query = query.where(col(Entry.field) == bindparam("field"))
+    if of_scene:
+        query = query.where(col(Entry.scene) == bindparam("scene"))
+    return query.order_by(col(Entry.id).desc()).limit(bindparam("count"))
 
 
 def latest(
     db: Session, field: Part | None = None, scene: int | None = None, count: int | None = 1
 ) -> Sequence[Entry]:
     """The newest entries that still stand, newest first, of one field or scene if given."""
-    query = select(Entry).where(col(Entry.retconned).is_(None))
-    if field is not None:
-        query = query.where(Entry.field == field)
-    if scene is not None:
-        query = query.where(Entry.scene == scene)
-    return db.exec(query.order_by(col(Entry.id).desc()).limit(count)).all()
+    query = _latest(field is not None, scene is not None)
+    return db.exec(query, params={"field": field, "scene": scene, "count": count or -1}).all()
 
 
+@once
 def goal_of(db: Session, scene: int) -> Entry | None:
     return next(iter(latest(db, Part.GOAL, scene)), None)
 
@@ -156,12 +183,18 @@ def goals(db: Session) -> dict[int, str]:
     return dict(db.exec(select(Entry.scene, Entry.text).where(Entry.field == Part.GOAL)).all())
 
 
-def last_answer(db: Session, within: int | None = None) -> Entry | None:
+_LAST_ANSWER = (
+    select(Entry)
+    .where(Entry.answer != "")
+    .where(col(Entry.id) > select(func.max(Entry.id) - bindparam("within")).scalar_subquery())
+    .order_by(col(Entry.id).desc())
+    .limit(1)
+)
+
+
+def last_answer(db: Session, within: int = _LAST) -> Entry | None:
     """The newest answer or roll, if there is one among the last `within` entries."""
-    query = select(Entry).where(Entry.answer != "")
-    if within:
-        query = query.where(col(Entry.id) > select(func.max(Entry.id) - within).scalar_subquery())
-    return db.exec(query.order_by(col(Entry.id).desc()).limit(1)).first()
+    return db.exec(_LAST_ANSWER, params={"within": within}).first()
 
 
 _FIELDS_USED = text(
@@ -170,6 +203,7 @@ _FIELDS_USED = text(
 )
 
 
+@once
 def fields_used(db: Session, scene: int) -> set[Part]:
     """The fields of a scene that hold anything but a ready opening's premise."""
     return {

@@ -53,10 +53,6 @@ def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
 
 
-def names_and_notes(db: Session, kind: type[Listed]) -> Sequence[tuple[str, str]]:
-    return db.exec(select(kind.name, kind.note)).all()
-
-
 def newest(db: Session, kind: type[L], count: int) -> list[L]:
     """The last `count` active ones, in the player's order."""
     query = select(kind).where(kind.status == "active").order_by(col(kind.position).desc())

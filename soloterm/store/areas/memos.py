@@ -14,10 +14,13 @@ class Memo(SQLModel, table=True):
     value: str
 
 
+_MEMOS = select(Memo)
+
+
 def _all(db: Session) -> dict[str, Memo]:
     """Every memo, read once in a transaction."""
     if "memos" not in db.info:
-        db.info["memos"] = {memo.key: memo for memo in db.exec(select(Memo))}
+        db.info["memos"] = {memo.key: memo for memo in db.exec(_MEMOS)}
     memos: dict[str, Memo] = db.info["memos"]
     return memos
 

@@ -94,6 +94,9 @@ def log(db: Session, last: int | None = None) -> list[FightLine]:
     return list(db.exec(select(FightLine).order_by(col(FightLine.id).desc()).limit(last)))[::-1]
 
 
+_HEROES, _TRACKER = select(Hero).order_by(col(Hero.id)), select(Tracker)
+
+
 class Party:
     """The heroes and the fight, to change freely and then `save`.
 
@@ -102,10 +105,10 @@ class Party:
 
     def __init__(self, db: Session) -> None:
         self._db = db
-        rows = db.exec(select(Hero).order_by(col(Hero.id)))
+        rows = db.exec(_HEROES)
         self._rows = [(row, from_json(Sheet, row.sheet)) for row in rows]
         self.heroes = [sheet for _, sheet in self._rows]
-        self.tracker = db.exec(select(Tracker)).first() or Tracker()
+        self.tracker = db.exec(_TRACKER).first() or Tracker()
         self.fight = from_json(Fight, self.tracker.fight) if self.tracker.fight else Fight()
         sheets = {sheet.name: sheet for sheet in self.heroes}
         for unit in self.fight.side(hero=True):

@@ -100,6 +100,7 @@ class CombatPane(Pane):
             self.label(f"Combat · round {self._fight.round}", self._fight.system)
         else:
             self.label("Combat", "party" if self._heroes else "")
+        self.redraw()
 
     @property
     def live(self) -> bool:

@@ -51,6 +51,7 @@ class JournalPane(Pane):
             scene, _, entry = place = self._chosen.place
             self._chosen = game.view(journal.passage_at, scene, entry) or self._next(place, True)
         self._relabel()
+        self.redraw()
 
     def hear(self, reply: Reply) -> None:
         if reply.in_journal:

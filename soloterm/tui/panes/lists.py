@@ -33,6 +33,7 @@ class ListsPane(Pane):
         self._threads, self._elements = game.view(active_lists)
         self._rows.clear()
         self.label("Threads and Elements")
+        self.redraw()
 
     def rows(self, width: int, height: int) -> list[Row]:
         key = width, height, self.active

@@ -27,10 +27,12 @@ class OraclePane(Pane):
         self.label("Oracle")
         if game is not self._game:
             self._game, self._last, self._shown = game, None, None
+            self.redraw()
         last = game.view(last_answer)
         if last == self._last:  # a later roll that is no entry may be showing
             return
         self._last, self._shown = last, None
+        self.redraw()
         if last:
             asked = last.text or last.working
             self._shown = Reply("", last.outcomes, None, asked, last.answer, faces=[*last.faces])

@@ -49,7 +49,7 @@ class Pane(Canvas):
         self._row_at: list[int | None] = []
 
     def load(self, game: Game) -> None:
-        """Read what to show, and `label` the border."""
+        """Read what to show, `label` the border, and `redraw` if that may have changed."""
         raise NotImplementedError
 
     def hear(self, reply: Reply) -> None:

@@ -20,7 +20,10 @@ class ScenePane(Pane):
     view = SceneView("", "", "", False)
 
     def load(self, game: Game) -> None:
-        self.view = view = game.view(scene_view)
+        if (view := game.view(scene_view)) == self.view:
+            return
+        self.view = view
+        self.redraw()
         state = "ended" if view.ended else view.objective
         self.label(" · ".join(filter(None, [f"Scene {view.number or 1}", state])))
 

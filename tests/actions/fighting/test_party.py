@@ -3,6 +3,7 @@ import pytest
 from soloterm.actions.registry import registry
 from soloterm.store.areas.lists import Element
 from soloterm.views.party import tallies
+from soloterm.views.recap import recap_lines
 from tests.support.fights import figure, tracker
 from tests.support.playing import entries, play, refused, statuses
 
@@ -21,7 +22,7 @@ def test_a_sheet_takes_any_stat_and_changes(game):
     play(game, '/hero kira hp:3/9 iron:+1 vow:""', "/count xp +50 who:Kira", "/hero Kir")
     kira = figure(game, "Kira")
     assert (kira.hp, kira.max_hp, kira.stats) == (3, 9, {"edge": 2, "iron": 1, "xp": 50})
-    assert dict(game.recap())["Heroes"] == "Kira 3/9 · Kir"
+    assert dict(game.view(recap_lines))["Heroes"] == "Kira 3/9 · Kir"
     game.play("/retire Kir")
     assert game.play("/sheet").text == "The party\nKira · 3/9\nedge 2 · iron 1 · xp 50"
 

@@ -1,6 +1,7 @@
 import pytest
 
 from soloterm.game import Game
+from soloterm.views.recap import recap_lines
 from tests.support.fights import figure, offered, tracker, turn
 from tests.support.mill import AWKWARD
 from tests.support.playing import entries, play, refused, texts
@@ -56,7 +57,7 @@ def test_everything_is_back_on_reopening(game):
         assert (snag.hp, snag.stats["style"], snag.marks) == (4, "brute", ("prone 2",))
         assert turn(again) == (1, "Goblin 1")
         assert tracker(again) == tracker(game)
-        assert "round 1 against Goblin 1, Snag" in dict(again.recap())["Fight"]
+        assert "round 1 against Goblin 1, Snag" in dict(again.view(recap_lines))["Fight"]
 
 
 def test_conditions_last_their_bearers_turns(abc):

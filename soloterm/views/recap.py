@@ -1,0 +1,79 @@
+"""The story so far, for a player who comes back to it."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+
+from soloterm.rules.dungeons.describing import contents, exit_list, title
+from soloterm.rules.text import shorten, unmarked
+from soloterm.store import desk
+from soloterm.store.areas import dungeons, journal, lists
+from soloterm.store.areas.journal import Part
+from soloterm.store.areas.lists import Thread
+from soloterm.store.areas.party import Party
+from soloterm.store.campaign import Db
+from soloterm.views import party
+from soloterm.views.dungeons import summary
+
+
+def long_date(day: date) -> str:
+    return f"{day:%a} {day.day} {day:%b %Y}"
+
+
+def how_long_ago(moment: datetime) -> str:
+    local = moment.astimezone()
+    days = (datetime.now(UTC).astimezone().date() - local.date()).days
+    if days in (0, 1):
+        return f"{('today', 'yesterday')[days]} at {local:%H:%M}"
+    return long_date(local.date()) + (f", {days:,} days ago" if days > 0 else "")
+
+
+def recap_lines(db: Db) -> list[tuple[str, str]]:
+    """(label, text) for each line of the recap; none for a campaign not yet begun."""
+    scenes = journal.last_scenes(db, 3)
+    lines = []
+    if scenes:
+        goal = journal.goal_of(db, scenes[0].number)
+        pointer = next(iter(journal.latest(db, Part.NEXT)), None)
+        if pointer and pointer.scene < scenes[0].number - (goal is None):
+            pointer = None  # the story has moved on from it
+        if goal and not (scenes[0].ended and pointer):
+            lines.append(("Goal", goal.line))
+        if pointer:
+            lines.append(("Next", pointer.line))
+    for scene in reversed(scenes):
+        about = journal.goal_of(db, scene.number) or next(
+            iter(journal.latest(db, Part.TURN, scene.number)), None
+        )
+        told = " — ".join(filter(None, [scene.title, about.line if about else ""]))
+        lines.append((f"Scene {scene.number}", told or "untitled"))
+    threads = lists.newest(db, Thread, 8)[::-1]
+    half = (len(threads) + 1) // 2
+    for name, some in (("Threads", threads[:half]), ("", threads[half:])):
+        if some:
+            lines.append((name, " · ".join(thread.name for thread in some)))
+    facts = journal.latest(db, Part.FIXED, count=3)
+    lines += [("" if index else "Facts", fact.line) for index, fact in enumerate(facts)]
+    lines += [*_party(db), *_dungeon(db)]
+    if lines and (played := desk.get(db, "played")):
+        lines.insert(0, ("Played", how_long_ago(datetime.fromisoformat(played))))
+    return [(name, shorten(unmarked(text), 400)) for name, text in lines]
+
+
+def _party(db: Db) -> Iterator[tuple[str, str]]:
+    if living := [hero for hero in party.heroes(db) if hero.status != "dead"]:
+        told = (f"{h.name} {h.health} {h.status * (h.status != 'up')}".split() for h in living)
+        yield "Heroes", " · ".join(map(" ".join, told))
+    if tallies := party.tallies(db):
+        yield "Counters", " · ".join(map(str, tallies))
+    if (fight := Party.of(db).fight).live:
+        foes = ", ".join(unit.name for unit in fight.standing(hero=False))
+        against = f" against {foes}" if foes else ""
+        yield "Fight", f"round {fight.round}{against} · {party.awaited(fight)}"
+
+
+def _dungeon(db: Db) -> Iterator[tuple[str, str]]:
+    atlas = dungeons.current(db)
+    if atlas and atlas.dungeon.here:
+        room = atlas.room(atlas.dungeon.here)
+        yield "Dungeon", summary(atlas)
+        yield "Room", " ".join(f"{title(room)}. {contents(room)} Exits: {exit_list(room)}.".split())
