@@ -15,7 +15,7 @@ from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
-from soloterm.store import desk, history, search
+from soloterm.store import desk, history
 from soloterm.store.campaign import Db, Store
 
 P = ParamSpec("P")
@@ -146,7 +146,9 @@ class Game:
 
     def settling(self, question: str) -> Iterator[list[tuple[int, str]] | None]:
         """“Already settled”, in short steps. The last gives each scene and text, best first."""
-        settling = search.Settling(question)
+        from soloterm.store.settling import Settling
+
+        settling = Settling(question)
         while self.view(settling.step):
             yield None
         yield settling.found

@@ -16,6 +16,7 @@ def _start_up() -> None:
         raise Refusal("The screen needs a terminal. For scripts, see: soloterm do --help")
     gc.disable()  # a quarter of start-up otherwise; the screen turns it on again
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it reads every installed package's metadata
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # the side panes follow an answer by one frame
 
 
 @main.command(hidden=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -26,12 +26,10 @@ from soloterm.tui.field import Field
 from soloterm.tui.ink import hints
 from soloterm.tui.keyboard import Keyboard
 from soloterm.tui.keymap import Key, Keymap
+from soloterm.tui.previewer import Previewer
 from soloterm.tui.runner import Runner
 from soloterm.tui.status import Message, Status
 from soloterm.views.recap import recap_lines
-
-SEARCH_AFTER = 0.05
-"""Seconds of stillness before “Already settled” looks, so that it never delays a key."""
 
 
 class Soloterm(App[None], inherit_bindings=False):
@@ -55,12 +53,10 @@ class Soloterm(App[None], inherit_bindings=False):
             self.status.message = Message(str(refusal), problem=True)
         self.styler = Console()
         self.dress(preferences.theme)
-        self.runner = Runner(self)
+        self.runner, self._previewer = Runner(self), Previewer(self)
         self._drafts: Drafts | None = None
-        self._search: asyncio.Task[None] | None = None
         self._saving: Timer | None = None
-        self._previewed: str | None = None
-        self._question = ""
+        self._half_shown: Reply | None = None
         self._settling = False
 
     def get_default_screen(self) -> Board:
@@ -86,7 +82,7 @@ class Soloterm(App[None], inherit_bindings=False):
         """Show a campaign, as it was left."""
         if game is not self.game:
             self.save_drafts()
-            self._look_up("")
+            self._previewer.forget()
             self.game.close()
             self._back_up()
         self.game, self.has_played, self.status.alarm = game, False, ""
@@ -98,7 +94,7 @@ class Soloterm(App[None], inherit_bindings=False):
         board.bring_forward("")
         board.recap.show(game.view(recap_lines))
         self.status.offers = []
-        self.call_after_refresh(self._first_offers)  # loading every command can wait a frame
+        self.call_after_refresh(self._first_offers)
         self._drafts = Drafts(game, board)
         self._drafts.restore()
 
@@ -115,7 +111,7 @@ class Soloterm(App[None], inherit_bindings=False):
                 self._keyboard.paste(event.text)
 
     def on_unmount(self) -> None:
-        self._look_up("")
+        self._previewer.forget()
 
     def on_resize(self) -> None:
         self._settle_soon()
@@ -148,6 +144,8 @@ class Soloterm(App[None], inherit_bindings=False):
     @contextmanager
     def responding(self) -> Iterator[None]:
         """Guard one response to the player, and bring the screen up to date after it."""
+        with self.guarded():
+            self._show_the_rest()
         with self.guarded():
             yield
         self._settle_soon()
@@ -183,22 +181,47 @@ class Soloterm(App[None], inherit_bindings=False):
                 requests.answer(self, then)
 
     def show(self, reply: Reply) -> None:
-        """Show the result of a line."""
-        board = self.board
+        """Show the result of a line. A new entry goes first, and the other panes a frame later."""
+        self._show_the_rest()
+        board, self._half_shown = self.board, reply
+        board.load(self.game, reply.changed, [board.journal])
+        board.journal.hear(reply)
+        if reply.in_journal and not (reply.show or board.overlay):
+            self.call_after_refresh(self._next_frame)
+        else:
+            self._show_the_rest()
+
+    def _show_the_rest(self) -> None:
+        board, reply, self._half_shown = self.board, self._half_shown, None
+        if reply is None:
+            return
+        with self.game.store.reading():
+            board.load(self.game, reply.changed, board.side_panes)
+            if reply.changed or reply.offers:
+                self._take_stock(reply.offers)
+            if self._drafts:
+                self._drafts.recheck()
         if reply.changed:
             self.has_played, self.status.alarm = True, ""
             board.recap.show([])
-            self._catch_up(reply.changed, reply.offers)
-        else:
-            self._catch_up(frozenset(), reply.offers)
         if reply.changed or reply.pane:
             board.bring_forward(reply.pane)
-        for pane in board.panes.values():
+        for pane in board.side_panes:
             pane.hear(reply)
         if not (reply.in_journal or reply.show):
             self.status.message = Message(reply.text)
         if board.overlay is not board.editor:
             self.follow(reply.show)
+
+    def _next_frame(self) -> None:
+        with self.responding():
+            self._show_the_rest()
+
+    def _first_offers(self) -> None:
+        """They wait for the first frame, since they load every command."""
+        with self.responding():
+            if not self.has_played:
+                self._take_stock()
 
     def edit_outside(self, field: Field) -> None:
         self.save_drafts()
@@ -208,31 +231,21 @@ class Soloterm(App[None], inherit_bindings=False):
         if self._drafts:
             self._drafts.save(self.runner.unplayed())
 
-    def _catch_up(self, changed: Set[str] | None = None, fresh: Sequence[Offer] = ()) -> None:
-        """Follow a change to these tables, or to any, in one look at the file."""
-        with self.game.store.reading():
-            self.board.load(self.game, changed)
-            if changed is None or changed or fresh:
-                self._take_stock(fresh)
-            if self._drafts:
-                self._drafts.recheck()
-
-    def _first_offers(self) -> None:
-        with self.responding():
-            if not self.has_played:
-                self._take_stock(())
-
-    def _take_stock(self, fresh: Sequence[Offer]) -> None:
+    def _take_stock(self, fresh: Sequence[Offer] = ()) -> None:
+        """Work out the offers and the hint again, after a change to the campaign."""
         lines = {offer.line for offer in fresh}
         self.status.offers = [*fresh, *(o for o in self.game.offers() if o.line not in lines)]
         busy = any(pane.live for pane in self.board.panes.values())
         self.status.hint = "" if fresh or busy else self.board.scene.view.hint
-        self._previewed = None
+        self._previewer.forget()
 
     def _look_at_file(self) -> None:
         with self.guarded():
             if not self.runner.slow and self.game.store.changed_elsewhere():
-                self._catch_up()
+                self.board.load(self.game)
+                self._take_stock()
+                if self._drafts:
+                    self._drafts.recheck()
                 self._settle_soon()
 
     def _back_up(self) -> None:
@@ -250,10 +263,10 @@ class Soloterm(App[None], inherit_bindings=False):
 
     def _settle(self) -> None:
         self._settling = False
-        if not self._drafts:
+        if not self._drafts or self._half_shown:
             return
         with self.guarded():
-            self._preview()
+            self._previewer.read("" if self.runner.waiting else self.board.prompt.text)
         with self.guarded():
             board, width = self.board, self.size.width - 2
             board.status.show(self.status.lines(width, self.keymap.spelt("offer")))
@@ -261,35 +274,6 @@ class Soloterm(App[None], inherit_bindings=False):
             board.place()
             if not self._saving and self._drafts.unsaved(self.runner.unplayed()):
                 self._saving = self.set_timer(SAVE_AFTER, self._save_now)
-
-    def _preview(self) -> None:
-        text, status = "" if self.runner.waiting else self.board.prompt.text, self.status
-        if text == self._previewed:
-            return
-        self._previewed = text
-        status.preview = self.game.preview(text) if text.strip() else None
-        status.completions = [each.label for each in self.game.complete(text)] if text else ()
-        self._look_up(status.preview.question if status.preview else "")
-
-    def _look_up(self, question: str) -> None:
-        if question != self._question:
-            self._question = question
-            if self._search:
-                self._search.cancel()
-            self._search = (
-                asyncio.create_task(self._settle_question(question)) if question else None
-            )
-        if not question:
-            self.status.settled = ()
-
-    async def _settle_question(self, question: str) -> None:
-        await asyncio.sleep(SEARCH_AFTER)
-        with self.responding():
-            for found in self.game.settling(question):
-                if found is None:
-                    await asyncio.sleep(0.001)  # time enough for a key to go first
-                else:
-                    self.status.settled = found
 
     def _save_now(self) -> None:
         self._saving = None

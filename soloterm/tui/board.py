@@ -1,6 +1,6 @@
 """Everything on the screen: what shows where, and what has the keyboard."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from textual.app import ComposeResult
 from textual.geometry import Region
@@ -39,6 +39,7 @@ class Board(Screen[None], inherit_bindings=False):
         self.journal, self.scene = JournalPane(), ScenePane()
         panes = self.journal, ListsPane(), CombatPane(), MapPane(), OraclePane(), self.scene
         self.panes: dict[str, Pane] = {pane.NAME: pane for pane in panes}
+        self.side_panes = panes[1:]
         self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
         self.picker, self.reader, self.starter = Picker(), Reader(), Starter()
         self.editor = TextEditor()
@@ -66,10 +67,10 @@ class Board(Screen[None], inherit_bindings=False):
         yield from self._parts.values()
         yield from self._overlays
 
-    def load(self, game: Game, changed: Set[str] | None = None) -> None:
+    def load(self, game: Game, changed: Set[str] | None = None, among: Sequence[Pane] = ()) -> None:
         """Bring the panes up to date: those that show a `changed` table, or all."""
         with game.store.reading():
-            for pane in self.panes.values():
+            for pane in among or self.panes.values():
                 if changed is None or changed & pane.TABLES:
                     pane.load(game)
                     self._heights.pop(pane.NAME, None)

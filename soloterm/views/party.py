@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from soloterm.rules.fights import health, roster, yoma
+from soloterm.rules.fights import health, yoma
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.names import either
@@ -107,7 +107,7 @@ def combatant(state: Fight, unit: Combatant) -> Figure:
         unit.sheet,
         marks,
         unit.hero,
-        roster.address(state, unit),
+        state.address(unit),
         unit.handle in state.acting,
         unit.energy if in_energy else None,
     )

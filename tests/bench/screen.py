@@ -1,9 +1,11 @@
 """The installed app in a real pty, taking turns with a bare Textual app."""
 
+import os
 import subprocess
 import sys
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -15,8 +17,9 @@ SOLOTERM = str(Path(sys.executable).with_name("soloterm"))
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py"))]
 SIZES = (100, 6_000, 60_000)
 WINDOW = (140, 40)
-ROUNDS = 7
-QUESTIONS = 4
+ROUNDS = 5
+LAUNCHES = 4
+QUESTIONS = 3
 IDLE = 10
 
 
@@ -28,14 +31,19 @@ def submit(terminal, line, shown, pause):
     return terminal.wait_for(lambda text: shown in text and f"› {line}" not in text)
 
 
+def twice(line, text):
+    """In the journal, and in the Oracle pane."""
+    return text.count(line) > 1
+
+
 def session(command, bare, seed, times):
     """One launch, some questions typed at a human pace and asked, and some searches."""
     writer = Writer(seed)
     with Terminal(command, WINDOW) as terminal:
-        times["launch"].append(terminal.wait_for("Ready" if bare else LAST_LINE, 30))
+        terminal.wait_for("Ready" if bare else LAST_LINE, 30)
         time.sleep(1.5)
         for _ in range(QUESTIONS):
-            line = f"Is the {writer.words(4, 4)}"[:36].strip()
+            line = f"Is the {writer.words(4, 4)}"[:30].strip()
             terminal.send(f"? {line[:7]}")
             terminal.wait_for(f"? {line[:6]}")
             for end in range(8, len(line) + 1):
@@ -48,6 +56,8 @@ def session(command, bare, seed, times):
             times["enter"].append(
                 submit(terminal, f"? {line}", shown, writer.rng.uniform(0.1, 0.5))
             )
+            if not bare:
+                times["panes"].append(terminal.wait_for(partial(twice, line)))
             time.sleep(0.3)
         for word in () if bare else (RARE_WORD, "lantern gutters", "the"):
             terminal.send(f"/find {word}")
@@ -62,6 +72,11 @@ def session(command, bare, seed, times):
             times["idle"].append((terminal.processor_time() - before) / IDLE)
 
 
+def launch_time(command, shown):
+    with Terminal(command, WINDOW) as terminal:
+        return terminal.wait_for(shown, 30)
+
+
 def roll_time():
     start = time.perf_counter()
     subprocess.run([SOLOTERM, "roll", "2d6"], check=True, stdout=subprocess.DEVNULL)
@@ -71,11 +86,16 @@ def roll_time():
 def gather():
     times = defaultdict(lambda: defaultdict(list))
     for seed in range(ROUNDS):
-        session(BARE, True, seed, times["bare"])
-        times["roll"]["launch"] += [roll_time(), roll_time()]
-        for size in SIZES:
-            with TemporaryDirectory() as folder:
-                session([SOLOTERM, str(campaign(size, folder))], False, seed, times[size])
+        with TemporaryDirectory() as folder:
+            commands = {size: [SOLOTERM, str(campaign(size, folder))] for size in SIZES}
+            os.sync()  # or the first Enter would pay for flushing the copy
+            for _ in range(LAUNCHES):
+                times["bare"]["launch"].append(launch_time(BARE, "Ready"))
+                times["roll"]["launch"].append(roll_time())
+                for size, command in commands.items():
+                    times[size]["launch"].append(launch_time(command, LAST_LINE))
+            for who, command in {"bare": BARE, **commands}.items():
+                session(command, who == "bare", seed, times[who])
     return times
 
 
@@ -97,6 +117,7 @@ def measure():
     ]
     return [
         *rows,
+        ("The same, until the side panes follow", ratio(most, "panes", against="enter"), ""),
         ("Launch, 60,000 against 100", ratio(most, "launch", SIZES[0]), "1.25×"),
         ("Enter, 60,000 against 100", ratio(most, "enter", SIZES[0]), "1.25×"),
         ("Echo while “Already settled” searches", ratio(most, "echo"), "2×"),

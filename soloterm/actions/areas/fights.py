@@ -115,7 +115,7 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     reply = tell(play, party, report, rolled=True)
     if state.system == "free":
         dice = attack.damage or attack.attacker.sheet.text("damage")
-        who, dice = roster.address(state, attack.target), quoted(dice) if dice else ""
+        who, dice = state.address(attack.target), quoted(dice) if dice else ""
         reply.offers = [Offer(f"/damage {who} {dice}", f"a hit: damage {attack.target.name}")]
     return reply
 

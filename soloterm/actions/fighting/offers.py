@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from soloterm.actions.fighting.people import target_of
 from soloterm.actions.reply import Offer
 from soloterm.rules.fights import attacks, fate, yoma
-from soloterm.rules.fights.roster import address
 from soloterm.rules.fights.sheet import BASIC_ATTACK
 from soloterm.rules.fights.state import Blow, Combatant, Fight
 from soloterm.rules.names import quoted
@@ -60,11 +59,9 @@ def _answers(fight: Fight, blow: Blow) -> Iterator[Offer]:
 
 def _attack(fight: Fight, unit: Combatant, target: Combatant) -> Offer:
     chance = attacks.chance(fight, attacks.Attack(unit, target))
-    by = f" by:{address(fight, unit)}" if len(fight.acting) > 1 else ""
+    by = f" by:{fight.address(unit)}" if len(fight.acting) > 1 else ""
     odds = "" if chance is None else f", {percent(chance)}"
-    return Offer(
-        f"/attack {address(fight, target)}{by}", f"{unit.name} attacks {target.name}{odds}"
-    )
+    return Offer(f"/attack {fight.address(target)}{by}", f"{unit.name} attacks {target.name}{odds}")
 
 
 def _can_attack(fight: Fight, unit: Combatant) -> bool:
@@ -98,9 +95,9 @@ def _foe_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
     if intent.target and target and _can_attack(fight, unit):
         yield _attack(fight, unit, target)
     elif intent.move in ("flee", "lose-interest", "grab"):
-        yield Offer(f"/flee {address(fight, unit)}", f"{unit.name} gets away")
+        yield Offer(f"/flee {fight.address(unit)}", f"{unit.name} gets away")
     elif intent.move == "surrender":
-        yield Offer(f"/surrender {address(fight, unit)}", f"{unit.name} gives up")
+        yield Offer(f"/surrender {fight.address(unit)}", f"{unit.name} gives up")
     elif intent.move == "call-help":
         yield Offer("Does help come?", "ask whether help comes")
         yield Offer("1d4 rounds until help comes", "roll when")

@@ -10,7 +10,6 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import MAX_COMBATANTS, Combatant, Fight
 from soloterm.rules.fights.stats import roll_hp
-from soloterm.rules.names import quoted
 
 _DIE = re.compile(r"df?\d*")
 
@@ -64,12 +63,6 @@ def fresh_copy(sheet: Sheet) -> Sheet:
 def group_of(fight: Fight, name: str) -> list[Combatant]:
     """The foes that were added under this name."""
     return [unit for unit in fight.side(hero=False) if unit.group.casefold() == name.casefold()]
-
-
-def address(fight: Fight, unit: Combatant) -> str:
-    """The word that picks a combatant out: its handle, unless that is someone else's name."""
-    shadowed = any(o is not unit and o.name.casefold() == unit.handle for o in fight.combatants)
-    return quoted(unit.name) if shadowed else unit.handle
 
 
 def is_taken(fight: Fight, name: str) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from soloterm.rules.fights.sheet import Condition, Sheet, Technique
+from soloterm.rules.names import quoted
 
 System = Literal["free", "old-school", "yoma"]
 
@@ -118,6 +119,11 @@ class Fight:
 
     def side(self, hero: bool) -> list[Combatant]:
         return [unit for unit in self.combatants if unit.hero == hero]
+
+    def address(self, unit: Combatant) -> str:
+        """The word that picks a combatant out: its handle, unless that is someone else's name."""
+        shadowed = any(o is not unit and o.name.casefold() == unit.handle for o in self.combatants)
+        return quoted(unit.name) if shadowed else unit.handle
 
     def standing(self, hero: bool) -> list[Combatant]:
         """Those of one side who still fight."""

@@ -6,7 +6,6 @@ from functools import partial
 from rich.text import Text
 from textual import events
 
-from soloterm.content.openings import openings
 from soloterm.rules.settings import PRESETS
 from soloterm.tui.ink import chosen, clipped, fit, line, wrap
 from soloterm.tui.keymap import Key
@@ -20,8 +19,10 @@ _FIRST_OPENING = 5
 class Starter(Typable):
     def open(self, rules: str, begin: Callable[[str, str, str], None]) -> None:
         """`begin` is given the title, the preset and the opening's id."""
-        self._begin, self._rules, self._opening = begin, list(PRESETS).index(rules), 0
+        from soloterm.content.openings import openings
+
         self._openings = [None, *openings().values()]
+        self._begin, self._rules, self._opening = begin, list(PRESETS).index(rules), 0
         self.typed = ""
         self.label("Begin a campaign")
 

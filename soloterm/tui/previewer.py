@@ -1,0 +1,49 @@
+"""Reading the line as it is typed: what it would do, how it may go on, and what is settled."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from soloterm.tui.app import Soloterm
+
+SEARCH_AFTER = 0.05
+"""Seconds of stillness before “Already settled” looks, so that it never delays a key."""
+
+
+class Previewer:
+    def __init__(self, app: "Soloterm") -> None:
+        self._app = app
+        self._text: str | None = None
+        self._question = ""
+        self._search: asyncio.Task[None] | None = None
+
+    def read(self, text: str) -> None:
+        if text == self._text:
+            return
+        self._text, game, status = text, self._app.game, self._app.status
+        status.preview = game.preview(text) if text.strip() else None
+        status.completions = [each.label for each in game.complete(text)] if text else ()
+        self._look_up(status.preview.question if status.preview else "")
+
+    def forget(self) -> None:
+        """The campaign has changed or is closing, so what was read no longer holds."""
+        self._text = None
+        self._look_up("")
+
+    def _look_up(self, question: str) -> None:
+        if question != self._question:
+            self._question = question
+            if self._search:
+                self._search.cancel()
+            self._search = asyncio.create_task(self._settle(question)) if question else None
+        if not question:
+            self._app.status.settled = ()
+
+    async def _settle(self, question: str) -> None:
+        await asyncio.sleep(SEARCH_AFTER)
+        with self._app.responding():
+            for found in self._app.game.settling(question):
+                if found is None:
+                    await asyncio.sleep(0.001)  # time enough for a key to go first
+                else:
+                    self._app.status.settled = found
