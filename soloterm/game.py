@@ -17,6 +17,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
 from soloterm.store import desk, history
 from soloterm.store.campaign import Db, Store
+from soloterm.store.settling import Settled, Settling
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -76,7 +77,7 @@ class Game:
         call = self.understand(line)
         *_, settled = self.settling(self._question(call))
         reply = self.run(call, line)
-        reply.related = [text for _, text in settled or ()]
+        reply.related = [each.line for each in settled or ()]
         return reply
 
     def understand(self, line: str) -> Call:
@@ -144,10 +145,8 @@ class Game:
         said = said or f"{action.usage}  ·  {action.summary}"
         return Preview(said) if isinstance(said, str) else said
 
-    def settling(self, question: str) -> Iterator[list[tuple[int, str]] | None]:
-        """“Already settled”, in short steps. The last gives each scene and text, best first."""
-        from soloterm.store.settling import Settling
-
+    def settling(self, question: str) -> Iterator[list[Settled] | None]:
+        """“Already settled”, in short steps. The last gives what it found, best first."""
         settling = Settling(question)
         while self.view(settling.step):
             yield None

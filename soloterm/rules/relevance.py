@@ -31,10 +31,9 @@ _PLURALS = {
     "loaves": "loaf", "hooves": "hoof", "staves": "staff", "fungi": "fungus",
 }  # fmt: skip
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: matched by pairs of characters.
-_UNSPACED = re.compile(
-    "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
-)
-_HAN = re.compile("[\u3400-\u9fff]")
+# These two are slow to compile, so start-up leaves that to their first use.
+_UNSPACED = "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)"
+_HAN = "[\u3400-\u9fff]"
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _HAN_FILLER = re.compile("[的是了吗嗎呢吧在有没沒不这這那里裡个個我你他她它们們和何誰谁什么麼]")
 
@@ -42,7 +41,7 @@ _HAN_FILLER = re.compile("[的是了吗嗎呢吧在有没沒不这這那里裡�
 def terms(folded: str) -> list[str]:
     """The distinct words of folded text that carry meaning, each reduced to its stem."""
     found: list[str] = []
-    for index, part in enumerate(_UNSPACED.split(folded)):
+    for index, part in enumerate(re.split(_UNSPACED, folded)):
         if index % 2:
             found += _pairs(part)
         else:
@@ -67,7 +66,7 @@ def _stem(word: str) -> str:
 
 def needles(term: str) -> list[str]:
     """Substrings, one of which is in any folded text that has `term`."""
-    if _UNSPACED.match(term):
+    if re.match(_UNSPACED, term):
         return [term]
     start = re.sub(r"(?<=...)(man|[eiyf])$", "", term)
     others = [plural for plural, one in _PLURALS.items() if _stem(one) == term]
@@ -86,7 +85,7 @@ def best(question: Sequence[str], candidates: Sequence[str], most: int) -> list[
     """
     held = [set(terms(candidate[:2000])) for candidate in candidates]
     shared = [
-        [t for t in question if t in words or (_HAN.fullmatch(t) and t in text)]
+        [t for t in question if t in words or (re.fullmatch(_HAN, t) and t in text)]
         for words, text in zip(held, candidates, strict=True)
     ]
     seen = Counter(term for found in shared for term in found)

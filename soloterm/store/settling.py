@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from sqlmodel import Session, func, select
 
@@ -14,6 +15,20 @@ _STRIDE = 12_000
 """Entries times terms, in one step."""
 
 
+class Settled(NamedTuple):
+    """A fact or an answer: its whole `line`, and its two ends without the dice between them."""
+
+    scene: int
+    line: str
+    words: str
+    answer: str
+
+
+def _settled(entry: Entry) -> Settled:
+    answer = " — ".join(filter(None, [entry.answer, entry.reading]))
+    return Settled(entry.scene, entry.line, entry.text, answer)
+
+
 class Settling:
     """The search for facts and earlier answers that bear on a question.
 
@@ -21,8 +36,8 @@ class Settling:
     """
 
     def __init__(self, question: str, most: int = 3) -> None:
-        self.found: list[tuple[int, str]] = []
-        """The scene and text of each, best first, once it is done."""
+        self.found: list[Settled] = []
+        """Best first, once it is done."""
         self._terms = relevance.terms(fold(unmarked(question[:1000])))[: relevance.MOST_TERMS]
         self._most = most
         self._db: Session
@@ -58,4 +73,4 @@ class Settling:
                 yield True
         best = relevance.best(self._terms, words, self._most)
         entries = (self._db.get(Entry, candidates[index][1]) for index in best)
-        self.found = [(entry.scene, entry.line) for entry in entries if entry]
+        self.found = [_settled(entry) for entry in entries if entry]

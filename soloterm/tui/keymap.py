@@ -64,7 +64,7 @@ def spelt(key: str) -> str:
     """A key as the footer shows it: `^Z`, `F1`, `Esc`."""
     if key.startswith("ctrl+"):
         return f"^{key[5:].upper()}"
-    return key if len(key) == 1 else _SPELT.get(key, key.title())
+    return key if len(key) == 1 or " " in key else _SPELT.get(key, key.title())
 
 
 class Keymap:

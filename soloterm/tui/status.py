@@ -7,6 +7,7 @@ from rich.text import Text
 
 from soloterm.actions.reply import Offer, Preview
 from soloterm.rules.text import shorten, unmarked
+from soloterm.store.settling import Settled
 from soloterm.tui.ink import clipped, fit, line, wrap
 
 MOST_LINES = 5
@@ -16,6 +17,17 @@ MOST_LINES = 5
 class Message:
     text: str
     problem: bool = False
+
+
+def _reminder(settled: Settled, width: int) -> Text:
+    """One line, in which a long question gives way to its answer."""
+    lead = line((f"Already settled, scene {settled.scene}: ", "strange"))
+    words = line((unmarked(settled.words[:400]), "ink"))
+    answer = line((" → ", "quiet"), (unmarked(settled.answer[:400]), "strong"))
+    if not settled.answer:
+        return fit(line(lead, words), width)
+    room = width - lead.cell_len - min(answer.cell_len, 14)
+    return fit(line(lead, fit(words, min(words.cell_len, room)), answer), width)
 
 
 @dataclass(slots=True)
@@ -29,7 +41,7 @@ class Status:
     so_far: str = ""
     busy: str = ""
     preview: Preview | None = None
-    settled: Sequence[tuple[int, str]] = ()
+    settled: Sequence[Settled] = ()
     completions: Sequence[str] = ()
     offers: Sequence[Offer] = ()
     hint: str = ""
@@ -52,13 +64,7 @@ class Status:
 
     def _typing(self, width: int) -> list[Text]:
         assert self.preview is not None
-        lines = [
-            fit(
-                line((f"Already settled, scene {scene}: ", "strange"), (unmarked(text), "ink")),
-                width,
-            )
-            for scene, text in self.settled
-        ]
+        lines = [_reminder(each, width) for each in self.settled]
         if self.completions:
             labels = "  ".join(shorten(label, 40) for label in self.completions)
             lines.append(fit(line(("Tab ", "key"), (labels, "link")), width))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from soloterm.rules.dungeons.drawing.maps import (
     Picture,
+    cells_for,
     centre_of,
     draw_level,
     draw_view,
@@ -40,13 +41,17 @@ class Whereabouts:
     dungeon: Dungeon
     room: Room
     deepest: int
+    extent: Rect
+    """The cells that the room's level takes up."""
 
 
 def whereabouts(db: Db) -> Whereabouts | None:
     atlas = dungeons.current(db)
     if atlas is None:
         return None
-    return Whereabouts(atlas.dungeon, atlas.room(atlas.dungeon.here or 1), atlas.deepest())
+    room = atlas.room(atlas.dungeon.here or 1)
+    extent = cells_for(atlas.extent(room.level), room)
+    return Whereabouts(atlas.dungeon, room, atlas.deepest(), extent)
 
 
 @dataclass(frozen=True, slots=True)

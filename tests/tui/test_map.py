@@ -71,3 +71,15 @@ async def test_other_levels_can_be_looked_at(game):
         await player.press("[")
         assert "Deep · level 1" in player.text
         assert here(game).level == 2
+
+
+async def test_a_level_that_fits_shows_whole_from_any_of_its_rooms(game):
+    game.play("/dungeon Deep using:areas")
+    wander(game, 6, random.Random(1))
+    async with on_screen(game, (200, 60)) as player:
+        await player.press("f5", "f6")
+        corners = set()
+        for number in range(1, 6):
+            await player.play(f"/go room:{number}")
+            corners.add(tuple(player.text.index(f"╭{n}") for n in range(1, 7)))
+        assert len(corners) == 1

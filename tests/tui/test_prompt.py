@@ -129,3 +129,10 @@ async def test_another_windows_line_shows_up(game):
         with Game.open(game.path) as other:
             other.play("A knock from elsewhere.")
         await player.wait_for("A knock from elsewhere.")
+
+
+async def test_a_long_question_that_is_settled_still_shows_its_answer(game):
+    game.play(f"Is the miller {'very ' * 30}honest? [6,1]")
+    async with on_screen(game, SMALL) as player:
+        await player.type("Did the miller lie?")
+        await player.wait_for("… → Yes, but")

@@ -41,6 +41,8 @@ def tell_turn(play: Play, party: Party, report: Report) -> Reply:
         raise
     reply = tell(play, party, report)
     reply.first_drawn = thrown if len(play.dice.faces) > thrown else 0
+    if fight.tactics == "script" and fight.system == "yoma":  # only the last attack's 2d10
+        reply.first_drawn = max(reply.first_drawn, len(play.dice.faces) - 2)
     active = fight.active
     if active and not (fight.waiting or fight.decided or active.intent):
         reply.text = f"{reply.text}\n{awaited(fight)}".strip()

@@ -108,6 +108,13 @@ class StoredAtlas:
     def on_level(self, level: int) -> list[Room]:
         return self._rooms(RoomRow.level == level)
 
+    def extent(self, level: int) -> Rect:
+        """The squares that a level spreads over."""
+        least = func.min(RoomRow.west), func.min(RoomRow.north)
+        query = select(*least, func.max(RoomRow.east), func.max(RoomRow.south))
+        on_it = query.where(RoomRow.dungeon == self._row.id, RoomRow.level == level)
+        return Rect(*self._db.exec(on_it).one())
+
     def cleared(self) -> list[Room]:
         return self._rooms(RoomRow.cleared == true())
 

@@ -234,9 +234,9 @@ class JournalPane(Pane):
             indent = " " * max((width - 42) // 2, 0)
             return [line()] * ((height - len(welcome)) // 3) + [line(indent, w) for w in welcome]
         place = self._chosen.place if self.active and self._chosen else None
-        drawn = []
+        drawn, top = [], int(lines[0][0][1] < 0)
         for index, (spot, passage, text) in enumerate(lines):
-            if index == 0 and spot[1] >= 0:  # the top line always says which field it is in
+            if index == top and spot[1] >= 0:  # the top line always says which field it is in
                 text = self._set(passage, None, spot[1])[spot[1]][2]
             if spot[0] == place and spot[1] >= 0:
                 text = chosen(text, min(width, _WIDEST))

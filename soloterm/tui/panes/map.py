@@ -8,7 +8,7 @@ from rich.text import Text
 from soloterm.actions.reply import Reply, Request
 from soloterm.game import Game
 from soloterm.rules.dungeons.describing import title
-from soloterm.rules.dungeons.drawing.maps import cells_of, centre_of
+from soloterm.rules.dungeons.drawing.maps import cells_of
 from soloterm.rules.dungeons.geometry import Rect, Square, step
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.names import quoted
@@ -22,6 +22,13 @@ _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 _PANS = {"w": "north", "s": "south", "a": "west", "d": "east"}
 _SIDE_FROM, _SIDE = 70, 27
 """From this width, the words go in a column beside the map."""
+
+
+def _middle(wanted: int, low: int, high: int, span: int) -> int:
+    """The nearest middle for a view of `span` cells that wastes none beyond the level's ends."""
+    if high - low < span:
+        return (low + high) // 2
+    return max(low + (span - 1) // 2, min(wanted, high - span // 2))
 
 
 class MapPane(Pane):
@@ -64,7 +71,7 @@ class MapPane(Pane):
             return super().draw(width, height)
         beside = width >= _SIDE_FROM
         below = 0 if beside else min(5, max(0, height - 6) // 2)
-        self._frame(self._at.room, width - (_SIDE + 3) * beside, height - below)
+        self._frame(self._at, width - (_SIDE + 3) * beside, height - below)
         seen = self.host.game.view(window, self._level, self._view)
         self._showing = seen.rooms
         drawn = [map_key.inked(row) for row in seen.picture.rows]
@@ -77,17 +84,20 @@ class MapPane(Pane):
             for row, words in zip(drawn, column, strict=True)
         ]
 
-    def _frame(self, room: Room, width: int, height: int) -> None:
-        """Size the viewport. It holds still while the party's room is well inside it."""
-        resized = (width, height) != (self._view.width, self._view.height)
-        left, top, right, bottom = cells_of(room)
-        in_view = self._view.holds((left - 12, top - 5)) and self._view.holds(
-            (right + 12, bottom + 5)
+    def _frame(self, at: Whereabouts, width: int, height: int) -> None:
+        """Size the viewport. It holds still while it shows all that is near the party's room."""
+        view, level, room = self._view, at.extent, cells_of(at.room)
+        resized = (width, height) != (view.width, view.height)
+        near = (
+            (max(room.left - 12, level.left), max(room.top - 5, level.top)),
+            (min(room.right + 12, level.right), min(room.bottom + 5, level.bottom)),
         )
-        if self._following and (resized or not in_view):
-            self._look_at(centre_of(room), width, height)
+        if self._following and (resized or not all(map(view.holds, near))):
+            x = _middle(room.centre[0], level.left, level.right, width)
+            y = _middle(room.centre[1], level.top, level.bottom, height)
+            self._look_at((x, y), width, height)
         elif resized:
-            self._look_at(self._view.centre, width, height)
+            self._look_at(view.centre, width, height)
 
     def _look_at(self, centre: Square, width: int, height: int) -> None:
         left, top = centre[0] - (width - 1) // 2, centre[1] - (height - 1) // 2

@@ -52,12 +52,16 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         rolled = line(working, (" → " if working else "", "quiet"), answer)
         together = line(words, "  " if words else "", rolled)
         paragraphs = [together] if together.cell_len <= width else [words, rolled]
+        if rolled.cell_len > width >= answer.cell_len + 2:
+            paragraphs = [words, working, line(("→ " if working else "", "quiet"), answer)]
     elif words.cell_len + working.cell_len + 2 <= width or not answer:
         paragraphs = [line(words, "  " if working else "", working), answer]
     elif answer.cell_len + working.cell_len + 2 <= width:
         paragraphs = [words, line(answer, "  ", working)]
-    else:
+    elif wrap(words, width)[-1].cell_len + working.cell_len + 2 <= width:
         paragraphs = [line(words, "  ", working), answer]
+    else:
+        paragraphs = [words, working, answer]
     if can_fold(passage) and not unfolded:
         folded = counted(passage.detail.count("\n") + 1, "line")
         paragraphs.append(line((f"▸ {folded} folded", "quiet")))

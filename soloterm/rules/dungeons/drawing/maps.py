@@ -64,9 +64,13 @@ def draw_view(rooms: Sequence[Room], view: Rect, here: int | None = None) -> Pic
     return Picture(canvas.rows(), [sign for sign in LEGEND if sign in canvas.signs])
 
 
+def cells_for(squares: Rect, like: Room) -> Rect:
+    """The cells that rooms on these squares may draw in, in the dungeon of a given room."""
+    style = _style(like)
+    return _widened(Rect.around(map(style.cell_of, squares.corners)), style)
+
+
 def draw_level(rooms: Sequence[Room], here: int | None = None) -> Picture:
     """All the rooms of one level."""
-    style = _style(rooms[0])
     corners = Rect.around(at for room in rooms for at in room.bounds.corners)
-    cells = Rect.around(map(style.cell_of, corners.corners))
-    return draw_view(rooms, _widened(cells, style), here)
+    return draw_view(rooms, cells_for(corners, rooms[0]), here)
