@@ -28,7 +28,7 @@ def complete(play: Play, line: str) -> list[Completion]:
         names = lists.names(play.db, lists.Element, "active")
         found = _matching(mention[1] or mention[2] or "", (n for n in names if '"' not in n))
         links = {name: f"@{name}" if name.isalnum() else f'@"{name}"' for name in found[:MOST]}
-        return [Completion(head + link, name) for name, link in links.items()]
+        return [Completion(f"{head}{link} ", name) for name, link in links.items()]
     if not line.startswith("/") or "\n" in line:
         return []
     name, space, rest = line[1:].partition(" ")

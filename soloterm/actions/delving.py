@@ -57,11 +57,18 @@ def monsters_in(room: Room | None) -> list[Thing]:
     return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
 
 
-def note_meeting(play: Play, names: Iterable[str], how: str) -> None:
-    """Let the party's room remember how things stand with its monsters of these names."""
-    atlas, keys = dungeons.current(play.db), set(map(name_key, names))
+def note_meeting(play: Play, names: Iterable[str], how: str, staying: bool = False) -> None:
+    """Let the party's room remember how things stand with its monsters of these names.
+
+    Those that it did not hold join it, if they are `staying`.
+    """
+    atlas, keys = dungeons.current(play.db), {name_key(name): name for name in names}
     if atlas and atlas.dungeon.here:
         room = atlas.room(atlas.dungeon.here)
+        held = {name_key(monster.name) for monster in monsters_in(room)}
+        for name in sorted(keys[key] for key in keys.keys() - held) if staying else ():
+            room.things.append(Thing("monster", f"Monster: {name}", name))
+            room.cleared = False
         for monster in monsters_in(room):
             monster.met = how if name_key(monster.name) in keys else monster.met
         atlas.save(room)
@@ -92,7 +99,8 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
         *(["The door you came through is trapped."] if move.door_trap else []),
         *(["A hidden passage turns up."] if move.hidden_passage else []),
     ]
-    exits = " ".join([*news, f"Exits: {exit_list(room)}."])
+    news += ["A dead end."] * (move.new and room.kind == "area" and len(room.exits) == 1)
+    exits = "\n".join(filter(None, [" ".join(news), f"Exits: {exit_list(room)}."]))
     if move.new:
         reply = play.record(
             Part.TURN,

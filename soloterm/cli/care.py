@@ -66,7 +66,7 @@ def backup(file: Path, output: Path | None, no_history: bool) -> None:
 @click.option("--list", "listing", is_flag=True, help="Only list the backups, newest first.")
 @click.option("--from", "source", metavar="N|FILE", help="A number from --list, or any copy.")
 def restore(file: Path, listing: bool, source: str | None) -> None:
-    """Bring back a campaign's latest backup, and keep what that replaces.
+    """Bring back a backup, and keep what it replaces.
 
     \b
       soloterm restore mill.solo

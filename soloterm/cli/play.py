@@ -39,7 +39,7 @@ def play(file: Path | None) -> None:
 
 @main.command("demo")
 def play_demo() -> None:
-    """Open a fresh copy of the demo campaign, to look round and play on."""
+    """Open a fresh copy of the demo campaign, to look round."""
     _start_up()
     from soloterm.content.demo import demo
     from soloterm.game import Game

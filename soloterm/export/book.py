@@ -144,8 +144,13 @@ class Book:
     def _read(self, db: Db, touched: dict[int, list[Subject]]) -> None:
         names = _Names([*self.threads, *self.cast])
         present = {number: dict.fromkeys(touched.get(number, ())) for number in self._chapters}
+        roll: Passage | None = None
         for entry in counting(db, self._progress):
             passage = self._passage(entry)
+            if entry.kind == "fate" and self.story and roll:
+                roll.answer = _TOTAL.sub("", entry.answer)
+            if entry.answer:
+                roll = passage if passage and passage.answer else None
             if passage is None:
                 continue
             self._chapters[entry.scene].passages.append(passage)

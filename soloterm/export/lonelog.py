@@ -130,7 +130,7 @@ class _Log:
             lines = list(_answer(passage))
         elif passage.part in _NOTES:
             lines = [f"({_NOTES[passage.part]}: {_said(text)})"]
-        elif passage.part == Part.FIXED or passage.kind != "text":
+        elif passage.part == Part.FIXED or passage.kind not in ("text", "premise"):
             lines = [f"=> {_said(text)}"]
         else:
             lines = []

@@ -5,14 +5,25 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from soloterm.rules.errors import Refusal
-from soloterm.rules.text import shorten
+from soloterm.rules.text import plain, shorten
 
 T = TypeVar("T")
+
+UNSPACED_FROM = "\u0e00"
+"""From Thai on, a script may put no spaces between its words."""
 
 
 def name_key(name: str) -> str:
     """What two spellings of one name share: names match in any case."""
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
+
+
+def _fitting(key: str, keyed: list[tuple[str, T]]) -> list[T]:
+    return (
+        [item for candidate, item in keyed if candidate == key]
+        or [item for candidate, item in keyed if candidate.startswith(key)]
+        or [item for candidate, item in keyed if f" {key}" in candidate]
+    )
 
 
 def choose(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) -> T:
@@ -22,9 +33,7 @@ def choose(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) 
     for candidate, item in keyed:
         if candidate == key:
             return item
-    found = [item for candidate, item in keyed if candidate.startswith(key)] or [
-        item for candidate, item in keyed if f" {key}" in candidate
-    ]
+    found = _fitting(key, keyed) or _fitting(plain(key), [(plain(k), item) for k, item in keyed])
     if len(found) == 1:
         return found[0]
     if found:
@@ -37,7 +46,8 @@ def choose(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) 
 
 def namesake(new: str, names: Iterable[str]) -> str:
     """A known name that holds the new one as a word, and so may be the one that was meant."""
-    return next((name for name in names if f" {name_key(new)} " in f" {name_key(name)} "), "")
+    word = name_key(new) if max(new, default="") >= UNSPACED_FROM else f" {name_key(new)} "
+    return next((name for name in names if word in f" {name_key(name)} "), "")
 
 
 def either(names: Sequence[str], most: int = 12, length: int = 40) -> str:

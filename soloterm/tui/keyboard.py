@@ -53,6 +53,8 @@ class Keyboard:
 
     def _shortcut(self, name: str) -> None:
         app, board = self._app, self._board
+        if name == "undo" and not board.active and board.prompt.uncut():
+            return
         if line := SHORTCUTS[name].line:
             app.follow(line)
         elif name in board.panes:

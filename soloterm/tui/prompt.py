@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from textual import events
+
 from soloterm.tui.field import Field
 
 
@@ -15,6 +17,21 @@ class Prompt(Field):
         self._recalled: int | None = None
         self._cycle: list[str] = []
         self._lent = ""
+        self._cut = ("", "")
+
+    async def edit_with(self, event: events.Key) -> None:
+        before = self.text
+        await super().edit_with(event)
+        if len(before) > len(self.text) + 1:
+            self._cut = (self._cut[0] if self._cut[1] == before else before), self.text
+
+    def uncut(self) -> bool:
+        """Put back words that a key has just deleted, if one has."""
+        (before, after), self._cut = self._cut, ("", "")
+        if before and after == self.text:
+            self.set(before)
+            return True
+        return False
 
     def lend(self, line: str) -> None:
         """Put a line in the prompt without losing the player's own."""
@@ -25,7 +42,7 @@ class Prompt(Field):
 
     def give_back(self) -> None:
         """Clear the prompt, or return the draft that was put aside."""
-        self._recalled, self._lent, self._cycle = None, "", []
+        self._recalled, self._lent, self._cycle, self._cut = None, "", [], ("", "")
         self.set(self.aside.pop() if self.aside else "")
 
     def remember(self, line: str) -> None:

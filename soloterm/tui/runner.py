@@ -70,10 +70,13 @@ class Runner:
         """Stop asking for a die, and put the line back."""
         if job := self.waiting:
             self.waiting, self._app.status.wanted = None, ""
+            prompt = self._app.board.prompt
+            if any(len(word) > 3 for word in split_faces(prompt.text)):  # words, and not faces
+                prompt.aside.append(prompt.text)
             if job.typed:
-                self._app.board.prompt.set(job.label)
+                prompt.set(job.label)
             else:
-                self._app.board.prompt.give_back()
+                prompt.give_back()
 
     def _attempt(self, job: Job, then: Callable[[], None] | None = None) -> None:
         app, prompt = self._app, self._app.board.prompt

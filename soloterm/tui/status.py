@@ -53,8 +53,8 @@ class Status:
             words = line((unmarked(message.text[:1500]), "bad" if message.problem else "soft"))
             lines += clipped(wrap(words, width, mark), MOST_LINES, width)
         if self.wanted:
-            how = "  type its face, or several · Enter rolls it · Esc cancels"
-            lines.append(fit(line((unmarked(self.so_far), "soft")), width))
+            how = "  type faces · Enter rolls it · * rolls the rest · Esc cancels"
+            lines += [fit(line((unmarked(t), "soft")), width) for t in self.so_far.split("\n")]
             return [*lines, *wrap(line((f"Roll {self.wanted}.", "key"), (how, "quiet")), width)]
         if self.preview:
             return lines if message and message.problem else lines + self._typing(width)

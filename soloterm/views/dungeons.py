@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from soloterm.rules.dungeons.drawing.maps import (
     Picture,
     cells_for,
-    centre_of,
+    cells_of,
     draw_level,
     draw_view,
     squares_in,
 )
-from soloterm.rules.dungeons.geometry import Rect, Square
+from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import Dungeon, Room
 from soloterm.rules.text import counted
 from soloterm.store.areas import dungeons
@@ -70,11 +70,12 @@ def window(db: Db, level: int, view: Rect) -> Window:
     return Window(draw_view(rooms, view, here), rooms)
 
 
-def level_start(db: Db, level: int) -> Square:
-    """The cell at the middle of the first room found on a level."""
+def level_start(db: Db, level: int) -> tuple[Rect, Rect] | None:
+    """The cells of the first room found on a level, and of the whole level."""
     atlas = dungeons.current(db)
-    rooms = atlas.on_level(level) if atlas else []
-    return centre_of(rooms[0]) if rooms else (0, 0)
+    if atlas and (rooms := atlas.on_level(level)):
+        return cells_of(rooms[0]), cells_for(atlas.extent(level), rooms[0])
+    return None
 
 
 def seeking(dungeon: Dungeon) -> str:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from soloterm.rules.names import quoted
+from soloterm.rules import relevance
+from soloterm.rules.names import UNSPACED_FROM, quoted
 from soloterm.rules.text import fold, shorten, unmarked
 from soloterm.store import search
 from soloterm.store.areas import journal, lists
@@ -27,7 +28,7 @@ def addressed(item: Listed) -> str:
 def _needle(name: str) -> str:
     """A name as a whole word of folded text; scripts without spaces have no word edges."""
     folded = fold(name)
-    return folded.strip() if max(folded) >= "\u0e00" else folded
+    return folded.strip() if max(folded) >= UNSPACED_FROM else folded
 
 
 def stale(db: Db, sample: bool = False) -> list[Listed]:
@@ -40,7 +41,14 @@ def stale(db: Db, sample: bool = False) -> list[Listed]:
     count = 20 if sample else None
     left = [*lists.untouched(db, Thread, since, count), *lists.untouched(db, Element, since, count)]
     words = search.words_since(db, since) if left else ""
-    return [item for item in left if _needle(item.name) not in words]
+    return [item for item in left if not _is_named(item, words)]
+
+
+def _is_named(item: Listed, words: str) -> bool:
+    """A thread is a sentence that nobody repeats, so half of its telling words will do."""
+    terms = relevance.terms(fold(item.name)) if isinstance(item, Thread) else []
+    found = [any(needle in words for needle in relevance.needles(term)) for term in terms]
+    return _needle(item.name) in words or 0 < len(found) <= 2 * sum(found)
 
 
 @dataclass(frozen=True, slots=True)

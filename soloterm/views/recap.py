@@ -44,7 +44,7 @@ def recap_lines(db: Db) -> list[tuple[str, str]]:
         about = journal.goal_of(db, scene.number) or next(
             iter(journal.latest(db, Part.TURN, scene.number)), None
         )
-        told = " — ".join(filter(None, [scene.title, about.line if about else ""]))
+        told = " — ".join(filter(None, [scene.title, (about.text or about.line) if about else ""]))
         lines.append((f"Scene {scene.number}", told or "untitled"))
     threads = lists.newest(db, Thread, 8)[::-1]
     half = (len(threads) + 1) // 2

@@ -159,8 +159,8 @@ def test_the_preview_says_what_enter_does_and_changes_nothing(game, line, said):
         ("/set oracle l", "/set oracle ladder "),
         ("/note ol", '/note "Old Tom" '),
         ("/prune old t", "/prune Old Tom "),
-        ("I greet @o", 'I greet @"Old Tom"'),
-        ("I greet @m", "I greet @Miller"),
+        ("I greet @o", 'I greet @"Old Tom" '),
+        ("I greet @m", "I greet @Miller "),
     ],
 )
 def test_completion(game, typed, first):

@@ -1,5 +1,8 @@
 """The first offer is what a player would do next."""
 
+import pytest
+
+from soloterm.game import Game
 from soloterm.rules.dungeons.model import Thing
 from soloterm.store.areas import dungeons
 from soloterm.views.lists import prune_notice
@@ -64,8 +67,10 @@ def test_foes_with_no_hero_to_fight_offer_a_sheet(game):
 
 
 def test_an_objectives_invitation_outlasts_the_goal(game):
-    assert first(game, "> sleep", "/scene Shrine objective:rest") == "/goal sleep"
-    assert first(game, "/goal sleep") == "/heal "
+    assert (
+        first(game, "/hero Pip hp:2/5", "> sleep", "/scene Shrine objective:rest") == "/goal sleep"
+    )
+    assert first(game, "/goal sleep") == "/heal Pip "
 
 
 def test_fate_and_the_death_check_stay_on_offer(game):
@@ -87,3 +92,78 @@ def test_the_only_thread_is_not_offered_for_pruning(game):
     assert first(game, "/scene") == "/prune"
     game.play("/goal rest")
     assert not game.offers()
+
+
+def test_a_thread_is_alive_while_its_words_come_up(game):
+    play(game, "# Find Tobin", "# Mend the sluice", "Dawn.", *["/scene"] * 5, "Tobin is in chains.")
+    assert game.view(prune_notice).startswith("Untouched for 4 scenes: Mend the sluice.")
+
+
+def test_a_refused_door_is_asked_about_again_and_never_just_passed(game):
+    def lock_them_all(room):
+        for way in room.exits:
+            way.kind = way.kind if way.out else "locked"
+
+    in_a_room(game, lock_them_all)
+    doors = [offer.line for offer in game.offers()]
+    for door in doors:
+        play(game, door, "Do we get through? [6,1]", "We rest.")
+    again = first(game, "# A new thread")
+    assert again.startswith("Do we get through the ") and again.endswith(" locked door?")
+    assert first(game, f"{again} [5]") == again
+    assert first(game, f"{again} [1]") == doors[0]
+
+
+@pytest.mark.parametrize(("faces", "then"), [("6,3", "1d4 rounds"), ("1,3", "/done")])
+def test_a_call_for_help_is_asked_about_once(game, faces, then):
+    play(game, "/hero Brand hp:9", "/foe Thug style:cowardly")
+    assert first(game, "/fight [1,20,5]") == "Does help come?"
+    assert first(game, f"Does help come? [{faces}]").startswith(then)
+    assert first(game, "1d4 rounds until help comes") == "/done"
+
+
+def test_after_a_defeat_the_fallen_come_first_and_the_room_knows_who_stands(game):
+    in_a_room(game, with_a_ghoul)
+    play(game, "/set fights yoma", "/foe Ghoul energy:0", "/foe Kappa energy:0", "/fight")
+    assert first(game, "Ghoul -9", "Brand -9", "/defeat captured") == "/heal Brand 1"
+    assert "Ghoul (beaten). Monster: Kappa (hostile)" in game.play("/room").text
+
+
+def test_a_party_that_flees_is_offered_the_way_back(game):
+    play(game, "/hero Brand hp:9", "/dungeon Barrow", "/go 1", "/foe Ogre", "/fight")
+    assert first(game, "/flee Brand", "/endfight") == "/back"
+
+
+def test_a_new_scene_in_a_dungeon_offers_its_goal_first(game):
+    assert first(game, "/dungeon Barrow", "> go down", "/scene") == "/goal go down"
+
+
+def test_a_known_foe_is_not_offered_as_a_new_element(game):
+    play(game, "/hero Brand", "/foe @Osric", "/fight", "/surrender Osric")
+    assert not game.play("/endfight").offers
+
+
+def test_a_players_encounter_table_offers_its_foes(game, tmp_path):
+    note = tmp_path / "barrow.md"
+    note.write_text(
+        "## Wanderers\n| d2 | Encounter |\n|-|-|\n| 1 | 2 skeletons |\n| 2 | [[Pockets]] |\n"
+        "## Pockets\n| d2 | Loot | Value |\n|-|-|-|\n| 1-2 | a ring | 3 gp |\n"
+    )
+    game.play(f"/import {note}")
+    assert "Skeleton 2" in game.play(first(game, "/encounter wanderers [1]")).text
+    linked = game.play("/table wanderers [2]").text
+    assert linked.startswith("Wanderers › Encounter") and linked.endswith("a ring")
+    assert first(game, "/table value").startswith("/table")
+
+
+@pytest.mark.parametrize("rules", ["one-page", "solus", "yoma"])
+def test_taking_offer_after_offer_is_never_refused_and_never_sticks(rules, tmp_path):
+    with Game.create(tmp_path / "crawl.solo", rules=rules, seed=2) as game:
+        reply = play(game, "/hero Al hp:60 bonus:4 damage:1d8 defense:14", "/dungeon Barrow")
+        taken = []
+        for _ in range(80):
+            ready = [o.line for o in (*reply.offers, *game.offers()) if o.line[-1] not in " :"]
+            taken += ready[:1]
+            reply = game.play(taken[-1])
+            assert len(taken) < 10 or len(set(taken[-10:])) > 1
+        assert "/endfight" in taken

@@ -142,3 +142,54 @@ def test_a_tables_own_dice_stand_apart_and_a_gap_is_nothing_to_keep(game):
     assert [offer.label for offer in game.play("/table loot [3]").offers] == ["roll again"]
     game.play("/table npc")
     assert entries(game)[-1].working.endswith("more dice")
+
+
+def test_hp_given_late_keeps_the_damage_and_fills_every_blank_sheet(game):
+    play(game, "/hero Wren", "/foe Thug count:2", "/fight", "t1 -2")
+    assert game.play("/foe Thug hp:5 ac:8").text.startswith("Changed")
+    assert "3/5" in game.play("/sheet t1").text
+    assert "5/5" in game.play("/sheet t2").text
+
+
+@pytest.mark.parametrize("line", ["/surrender Thug", "/flee Thug"])
+def test_giving_up_last_in_a_round_starts_no_other(game, line):
+    play(game, "/hero Wren", "/foe Thug", "/fight [20,1]", "/done", line)
+    assert game.play("/endfight").text.startswith("Victory in 1 round.")
+
+
+def test_the_story_can_kill_a_hero(game):
+    play(game, "/hero Ibbet hp:6 status:noble", "/hero Wren")
+    assert "status:dead" in refused(game, "/funeral Ibbet gold:5 heir:Wren")
+    assert game.play("/hero Ibbet status:dead").text == "Ibbet · 0/6 · dead · status noble"
+    assert "5 XP" in game.play("/funeral Ibbet gold:5 heir:Wren").text
+
+
+def test_gear_is_counted_by_a_word_of_its_name(game):
+    play(game, "/hero Brand", "/gear iron spikes 12", "/gear spikes -2", "/gear iron +1")
+    assert game.play("/gear spikes").text == "Brand carries iron spikes ×11, spikes."
+
+
+def test_a_name_needs_no_accents_unless_they_tell_two_apart(game):
+    play(game, "/hero Genzō hp:5")
+    assert "Genzō takes 1" in game.play("/damage genzo 1").text
+    play(game, "/hero Genzo hp:5")
+    assert "Genzo takes 1" in game.play("/damage genzo 1").text
+
+
+def test_a_merge_takes_the_start_of_a_name_and_never_just_renames(game):
+    play(game, "/element Chancellor Peverel", "/element Tachibana Yoshi")
+    assert "No element" in refused(game, "/rename Chancellor Nobody merge:yes")
+    game.play("/rename Chancellor Tachibana merge:yes")
+    assert list(statuses(game, Element)) == ["Tachibana Yoshi"]
+
+
+def test_a_dead_end_is_not_one_for_ever(game):
+    game.play("/dungeon Barrow")
+    assert "A dead end." in game.play("/go 1 [3,3,3,3,1]").text
+    assert "dead end" not in game.play("/room").text
+
+
+def test_real_dice_ask_for_another_and_can_leave_the_rest(game):
+    play(game, "/set rules yoma", "/set dice manual")
+    assert "another d10 for the answer" in refused(game, "Is it? [4]")
+    assert len(game.play("Is it? [*]").faces) == 2

@@ -59,3 +59,9 @@ def test_every_format_takes_an_empty_campaign_and_an_empty_scene(game, name):
     assert "Test" in str(exported(game.path, name))
     play(game, "/scene Quiet")
     assert "Quiet" in str(exported(game.path, name))
+
+
+def test_the_story_tells_a_check_as_fate_left_it(game):
+    play(game, "/set rules yoma", "/hero Kaede", "2d10 vs 12 climb [7,4]", "Up.", "/fate 1 +1")
+    story = exported(game.path, "markdown", story=True)
+    assert "success" in story and "failure" not in story

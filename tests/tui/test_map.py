@@ -83,3 +83,10 @@ async def test_a_level_that_fits_shows_whole_from_any_of_its_rooms(game):
             await player.play(f"/go room:{number}")
             corners.add(tuple(player.text.index(f"╭{n}") for n in range(1, 7)))
         assert len(corners) == 1
+
+
+async def test_leaving_the_pane_finds_the_party_again(game):
+    game.play("/dungeon Deep")
+    async with on_screen(game, SMALL) as player:
+        await player.press("f5", *"d" * 8, "escape")
+        assert "@" in player.text

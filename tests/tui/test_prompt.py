@@ -136,3 +136,21 @@ async def test_a_long_question_that_is_settled_still_shows_its_answer(game):
     async with on_screen(game, SMALL) as player:
         await player.type("Did the miller lie?")
         await player.wait_for("… → Yes, but")
+
+
+async def test_undo_brings_back_deleted_words_before_it_touches_the_story(game):
+    async with on_screen(game) as player:
+        await player.play("One.")
+        await player.press(*"Two three four", "ctrl+w", "ctrl+w", "ctrl+z")
+        assert (player.prompt, texts(game)) == ("Two three four", ["One."])
+        await player.press("ctrl+z")
+        assert (player.prompt, texts(game)) == ("Two three four", [])
+
+
+async def test_words_typed_in_place_of_a_real_die_are_kept(game):
+    game.play("/set dice manual")
+    async with on_screen(game) as player:
+        await player.play("Is it dead?", "The silk goes slack.")
+        await player.press("escape")
+        await player.play("", "4 4")
+        assert player.prompt == "The silk goes slack."

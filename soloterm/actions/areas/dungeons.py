@@ -1,6 +1,5 @@
 """Entering dungeons and moving through them."""
 
-import json
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -10,7 +9,7 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.dungeons import walking
-from soloterm.rules.dungeons.describing import exit_list, exit_words, title
+from soloterm.rules.dungeons.describing import DOOR_NAMES, exit_list, exit_words, title
 from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
@@ -19,8 +18,6 @@ from soloterm.store.areas import dungeons, journal, memos
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
 from soloterm.views.dungeons import seeking, summary
-
-_REFUSALS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
 
 
 def _dungeon_names(play: Play, _: str) -> list[str]:
@@ -189,11 +186,22 @@ def leave(play: Play, _: Args) -> Reply:
     return play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
 
 
-def _way_won(play: Play) -> int | None:
-    """The exit that has just barred the party, unless the dice have since said no."""
-    number = memos.recall(play.db, "barred")
-    latest = next(iter(journal.latest(play.db)), None) if number else None
-    return number if latest and _REFUSALS.isdisjoint(json.loads(latest.outcomes)) else None
+def _another_try(way: Exit) -> str:
+    return f"Do we get through the {way.direction} {DOOR_NAMES[way.looks]}?"
+
+
+def _way_won(play: Play, room: Room) -> int | None:
+    """The exit that has barred the party or been tried again, unless the dice last said no."""
+    barred: int | None = memos.recall(play.db, "barred")
+    tries = {_another_try(way): n for n, way in enumerate(room.exits, 1) if _holds_out(way)}
+    for entry in journal.latest(play.db, count=12) if tries else ():
+        if entry.kind in ("ask", "roll", "fate", "reaction", "room"):
+            return None if entry.went_badly else tries.get(entry.text, barred)
+    return None
+
+
+def _holds_out(way: Exit) -> bool:
+    return way.barred and way.tried
 
 
 @offering(60)
@@ -201,13 +209,16 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     atlas = dungeons.current(play.db)
     if atlas is None or atlas.dungeon.here is None:
         return
-    room, won = atlas.room(atlas.dungeon.here), _way_won(play)
+    room = atlas.room(atlas.dungeon.here)
+    won = _way_won(play, room)
     yield from delving.pressing_offers(room)
     ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
     for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
-        yield Offer(
-            f"/go {number}", f"{'get through' if way.tried else 'explore'} {exit_words(way)}"
-        )
+        if _holds_out(way) and number != won:
+            yield Offer(_another_try(way), f"try {exit_words(way)} again")
+        else:
+            verb = "get through" if way.tried else "explore"
+            yield Offer(f"/go {number}", f"{verb} {exit_words(way)}")
     if not ways:
         other = atlas.last_unexplored()
         if other:

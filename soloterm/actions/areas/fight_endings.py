@@ -16,9 +16,12 @@ from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import quoted
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted, percent
+from soloterm.store.areas import lists
 from soloterm.store.areas import party as stored
 from soloterm.store.areas.journal import Part
+from soloterm.store.areas.lists import Element
 
+_GOT_AWAY = "fled", "surrendered"
 Defeat = Literal["captured", "driven-off", "escaped-at-a-cost"]
 
 
@@ -47,14 +50,16 @@ def endfight(play: Play, args: EndArgs) -> Reply:
         raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
     lost = fight.beaten(hero=True)
     lines = stored.log(play.db)
-    if fight.beaten(hero=False):
-        delving.note_meeting(play, [unit.group for unit in fight.side(hero=False)], "beaten")
+    standing = {unit.group for unit in fight.standing(hero=False)}
+    delving.note_meeting(play, {u.group for u in fight.side(hero=False)} - standing, "beaten")
+    delving.note_meeting(play, standing, "hostile", staying=lost)
+    offers = _what_follows(play, fight, lost and not args.defeat)
     summary = aftermath.end(fight)
     party.save()
     play.record(Part.TURN, summary, kind="fight", detail="\n".join(line.text for line in lines))
     for line in lines:
         play.db.delete(line)
-    reply = Reply(summary, offers=_what_follows(fight, lost and not args.defeat), pane="combat")
+    reply = Reply(summary, offers=offers, pane="combat")
     if args.defeat:
         branch = defeat(play, DefeatArgs(branch=args.defeat))
         reply.text, reply.outcomes = f"{summary}\n{branch.text}", branch.outcomes
@@ -63,19 +68,22 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     return reply
 
 
-def _what_follows(fight: Fight, lost: bool) -> list[Offer]:
+def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
     offers = []
     if lost and fight.system == "yoma":
         offers += [
             Offer(f"/defeat {branch}", branch.replace("-", " ")) for branch in aftermath.DEFEATS
         ]
+    room = delving.party_room(play)
+    if room and room.number > 1 and any(u.sheet.status == "fled" for u in fight.side(hero=True)):
+        offers.append(Offer("/back", "retreat the way you came"))
     for unit in fight.combatants:
         name, status = quoted(unit.name), unit.sheet.status
         if unit.hero and status == "dead" and not unit.sheet.buried:
             heirs = [each for each in fight.side(hero=True) if each.sheet.status != "dead"]
             heir = f"heir:{quoted(heirs[0].name)} " if heirs else ""
             offers.append(Offer(f"/funeral {name} {heir}gold:", f"hold {unit.name}'s funeral"))
-        elif not unit.hero and status in ("fled", "surrendered"):
+        elif not unit.hero and status in _GOT_AWAY and not lists.named(play.db, Element, unit.name):
             offers.append(Offer(f"/element {name} kind:npc", f"keep {unit.name} as an element"))
     return offers
 

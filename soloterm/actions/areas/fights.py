@@ -9,7 +9,7 @@ from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.fighting import offers, people
 from soloterm.actions.fighting.people import all_names, no_fight, party_of
-from soloterm.actions.fighting.telling import tell, tell_turn
+from soloterm.actions.fighting.telling import latest_roll, tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Page, Reply, shown
@@ -41,7 +41,8 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
         return ()
     here = [] if state.side(hero=False) else delving.monsters_in(delving.party_room(play))
     missing = offers.whoever_is_missing(state, bool(party.heroes), [*map(delving.foe_offer, here)])
-    return [*missing, *offers.next_lines(state)]
+    help_ = offers.after_a_call_for_help(state, latest_roll(play, party))
+    return [*missing, *help_, *offers.next_lines(state)]
 
 
 def _preview_fight(play: Play, _: Args) -> str:
@@ -116,7 +117,10 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     if state.system == "free":
         dice = attack.damage or attack.attacker.sheet.text("damage")
         who, dice = state.address(attack.target), quoted(dice) if dice else ""
-        reply.offers = [Offer(f"/damage {who} {dice}", f"a hit: damage {attack.target.name}")]
+        guards = [k for k in ("ac", "aac", "defense") if k in attack.target.sheet.stats]
+        guard = "".join(f" {key} {attack.target.sheet.stats[key]}" for key in guards[:1])
+        label = f"if that hits{guard}, damage {attack.target.name}"
+        reply.offers = [Offer(f"/damage {who} {dice}", label)]
     return reply
 
 

@@ -84,8 +84,17 @@ def _unknown(play: Play, sheet: Sheet) -> str:
     return f"not in the bestiary{f' (is it {near[0]}?)' if near else ''}, so add {keys}"
 
 
-def _to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
-    """The foe that the line changes, unless it asks for more of its kind."""
+def _to_change(fight: Fight, args: FoeArgs) -> list[Combatant]:
+    """The foes that the line changes: one by its name, or a group whose sheets are still blank."""
+    kin = roster.group_of(fight, unmarked(args.name))
+    blank = all(unit.up and unit.sheet.hp_from_hd and not unit.sheet.stats for unit in kin)
+    if blank and len(kin) > 1 and args.stats and not args.count:
+        return kin
+    return [unit] if (unit := _one_to_change(fight, args)) else []
+
+
+def _one_to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
+    """None if the line asks for more of its kind."""
     name = unmarked(args.name)
     unit = people.exactly(fight.side(hero=False), name)
     if unit is None or args.count:
@@ -99,13 +108,17 @@ def _to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
     return unit if unit.up and after != before else None
 
 
+def _listed(units: list[Combatant]) -> str:
+    return ", ".join([*(unit.name for unit in units[:-1]), in_brief(units[-1].sheet)])
+
+
 def _preview_foe(play: Play, args: FoeArgs) -> str:
     fight, args = party_of(play).fight, _one_by_one(play, args)
-    unit = _to_change(fight, args)
-    sheet = unit.sheet if unit else _pattern(play, fight, unmarked(args.name))
+    units = _to_change(fight, args)
+    sheet = units[-1].sheet if units else _pattern(play, fight, unmarked(args.name))
     stats.write_stats(sheet, args.stats, foe=True)
-    if unit:
-        return f"Change {in_brief(sheet)}"
+    if units:
+        return f"Change {_listed(units)}"
     return " · ".join(
         filter(None, [f"Add {args.count or 1} × {in_brief(sheet)}", _unknown(play, sheet)])
     )
@@ -118,17 +131,19 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     """Add foes, before a fight or during one, or change one that is there.
 
     A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
-    name again adds more, unless the line changes a foe of that whole name; count:1 always adds.
+    name again adds more, unless the line changes a foe of that whole name, or fills in blank
+    sheets; count:1 always adds.
     """
     args = _one_by_one(play, args)
     party, name = party_of(play), unmarked(args.name)
     fight = party.fight
     play.mention(args.name)
-    if unit := _to_change(fight, args):
-        stats.write_stats(unit.sheet, args.stats, foe=True)
-        roster.give_hp(fight, unit.sheet, play.dice)
-        health.settle(unit.sheet, fight.system, hero=False)
-        return noted(party, f"Changed {in_brief(unit.sheet)}")
+    if units := _to_change(fight, args):
+        for unit in units:
+            stats.write_stats(unit.sheet, args.stats, foe=True)
+            roster.give_hp(fight, unit.sheet, play.dice)
+            health.settle(unit.sheet, fight.system, hero=False)
+        return noted(party, f"Changed {_listed(units)}")
     if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
         raise Refusal(f"A hero is called {name}. Give the foe another name.")
     pattern = _pattern(play, fight, name)

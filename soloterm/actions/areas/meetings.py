@@ -60,11 +60,13 @@ def react(play: Play, args: ReactArgs) -> Reply:
     way for the situation, as `mod` or by name.
     """
     play.mention(args.name)
-    here = delving.monsters_in(delving.party_room(play))
+    room = delving.party_room(play)
+    here = delving.monsters_in(room)
     typed = args.name or (here[0].name if here else "")
     element = _who(play, typed)
     name = play.touch(element).name if element else typed
-    asked = f"Reaction of {name}" if name else "Reaction"
+    place = f" in room {room.number}" if room else ""
+    asked = f"Reaction of {name}" if name else f"Reaction{place}"
     if (args.using or play.setting("reaction")) == "ladder":
         stance = args.stance or (element and element.stance) or "neutral"
         talk = {"name": name, "stance": reactions.STANCES[stance], "rolls": 0, "next": 0}
@@ -136,6 +138,12 @@ def encounter(play: Play, args: EncounterArgs) -> Reply:
         answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
         reply = play.consult("encounter", "Encounter", "", answer)
         if drawn.id == "none":
+            return reply
+        if args.table and len(drawn.text) <= 40:
+            reply.offers = [
+                Offer(f"/foe {drawn.text} ", f"face {drawn.text}"),
+                Offer("/react", "roll its reaction"),
+            ]
             return reply
         creature = ""
     reply.offers = [

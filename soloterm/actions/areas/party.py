@@ -48,6 +48,14 @@ class SheetArgs(Args):
 class HeroArgs(SheetArgs):
     name: Annotated[str, Name(choices=hero_names)]
 
+    @property
+    def dies(self) -> bool:
+        return super().stats.get("status", "").casefold() == "dead"
+
+    @property
+    def stats(self) -> dict[str, str]:
+        return {k: v for k, v in super().stats.items() if not (k == "status" and self.dies)}
+
 
 def in_brief(sheet: Sheet) -> str:
     """`Kaede · 5/5 · defense 12 · energy 11`."""
@@ -77,7 +85,12 @@ def _preview_hero(play: Play, args: HeroArgs) -> str:
     known = _known_hero(party, args.name)
     sheet = known or Sheet(args.name)
     stats.write_stats(sheet, args.stats)
-    hints = [] if args.stats else [f"add {SAMPLE_SHEETS[party.fight.system]}, or any key:value"]
+    sheet.status = "dead" if args.dies else sheet.status
+    hints = (
+        []
+        if args.stats or args.dies
+        else [f"add {SAMPLE_SHEETS[party.fight.system]}, or any key:value"]
+    )
     said = f"{'Change' if known else 'New hero'}: {in_brief(sheet)}"
     return " · ".join([said, *(_cautions(party, args) or hints)])
 
@@ -94,7 +107,7 @@ def hero(play: Play, args: HeroArgs) -> Reply:
 
     Any key:value is kept, and key:"" rubs one out. hp:8 is full health and hp:3/8 is 3 of 8.
     The rules read hp, init, ac or aac, class, level, bonus, damage, notice and xp, and in yoma
-    fights defense, energy, fate, physique and critical.
+    fights defense, energy, fate, physique and critical. status:dead kills.
     """
     party, name = party_of(play), unmarked(args.name)
     known = _known_hero(party, name)
@@ -110,6 +123,8 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     stats.roll_hp(sheet, play.dice)
     if (sheet.max_hp, sheet.lost) != before:
         health.settle(sheet, party.fight.system, hero=True)
+    if args.dies:
+        sheet.status, sheet.lost = "dead", max(sheet.lost, sheet.max_hp or 0)
     play.mention(args.name)
     if known or not party.fight.live:
         reply = noted(party, in_brief(sheet))
@@ -201,7 +216,10 @@ def gear(play: Play, args: GearArgs) -> Reply:
         found = re.fullmatch(r"(.+?)\s+([-+−]?)(\d{1,9})", item)
         item, sign, number = found.groups() if found else (item, "+", "1")
         item = unquoted(item)
-        item = next((held for held in sheet.gear if name_key(held) == name_key(item)), item)
+        counts = found is not None and (bool(sign) or not int(number))
+        like = [held for held in sheet.gear if counts and namesake(item, [held])]
+        same = [held for held in sheet.gear if name_key(held) == name_key(item)]
+        item = same[0] if same else choose(item, like, str, "item") if like else item
         held = sheet.gear.get(item, 0)
         count = int(number) if not sign else held + int(number) * (1 if sign == "+" else -1)
         if count < 0 or not (count or held):

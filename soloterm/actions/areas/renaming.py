@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Annotated, cast
 
-from soloterm.actions.areas.lists import KINDS, OneOfThem, meant
+from soloterm.actions.areas.lists import KINDS, OneOfThem, Which, meant
 from soloterm.actions.arguments import Name, Word
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.telling import tell
@@ -68,9 +68,17 @@ def _meant(play: Play, args: RenameArgs) -> _Named:
     return _Named(item.name, partial(_rename_listed, play, item, args.merge))
 
 
+def _new_name(play: Play, args: RenameArgs) -> str:
+    """A merge needs something that is there already."""
+    if args.merge:
+        kind = type(meant(play, args.old, args.list)).__name__.lower()
+        return meant(play, args.new, cast(Which, kind)).name
+    return unmarked(args.new)
+
+
 def _preview(play: Play, args: RenameArgs) -> str:
     verb = "Merge {} into {}" if args.merge else "Rename {} to {}"
-    return verb.format(f"“{shorten(_meant(play, args).name)}”", f"“{unmarked(args.new)}”")
+    return verb.format(f"“{shorten(_meant(play, args).name)}”", f"“{_new_name(play, args)}”")
 
 
 @action("rename", "lists", example='/rename Miller "Old Tom"', preview=_preview)
@@ -79,7 +87,7 @@ def rename(play: Play, args: RenameArgs) -> Reply:
 
     Old entries keep their words, and stay linked. `merge:yes` folds one element into another.
     """
-    return _meant(play, args).rename(unmarked(args.new))
+    return _meant(play, args).rename(_new_name(play, args))
 
 
 def _taken(name: str, advice: str = "") -> Refusal:

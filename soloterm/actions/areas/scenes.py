@@ -13,11 +13,12 @@ from soloterm.actions.registry import action, offering, topic
 from soloterm.actions.reply import Item, Jump, Listing, Offer, Reply, shown
 from soloterm.content.openings import openings
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose
+from soloterm.rules.names import choose, quoted
 from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
 from soloterm.store.areas import journal, memos
 from soloterm.store.areas.journal import Part, Scene
+from soloterm.store.areas.party import Party
 from soloterm.views.lists import prune_notice
 
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
@@ -25,7 +26,6 @@ Objective = Literal["conflict", "exploration", "challenge", "social", "travel", 
 _INVITATIONS = {
     "exploration": Offer("/dungeon ", "enter a dungeon"),
     "travel": Offer("/encounter", "roll an encounter"),
-    "rest": Offer("/heal ", "heal a hero"),
 }
 
 
@@ -83,6 +83,7 @@ def scene(play: Play, args: SceneArgs) -> Reply:
                 opened.objective = altered.outcomes[-1]
         else:
             reply.asked, reply.headline = "Is the scene altered?", altered.text
+    reply.offers = [*_next_as_goal(play), *reply.offers]
     for offer in _next_as_goal(play):
         reply.text += f"\nOffered: {offer.line}"
     reply.text = f"{reply.text}\n{prune_notice(play.db)}".strip()
@@ -139,17 +140,22 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
     else:
         reply = play.consult("objective", "Objective", "", roll_objective(play.dice, play.tables))
     scene.objective = reply.outcomes[0]
-    if invitation := _INVITATIONS.get(scene.objective):
-        reply.offers = [invitation]
+    reply.offers = _invitation(play, scene.objective)
     return reply
+
+
+def _invitation(play: Play, objective: str) -> list[Offer]:
+    if objective == "rest":
+        hurt = (hero for hero in Party.of(play.db).heroes if hero.lost and hero.status != "dead")
+        return [Offer(f"/heal {quoted(hero.name)} ", f"heal {hero.name}") for hero in hurt]
+    return [_INVITATIONS[objective]] if objective in _INVITATIONS else []
 
 
 @offering(35)
 def _as_the_objective_invites(play: Play) -> Iterator[Offer]:
     scene = journal.last_scene(play.db)
-    invites = scene and not scene.ended and scene.objective in _INVITATIONS
-    if scene and invites and Part.TURN not in journal.fields_used(play.db, scene.number):
-        yield _INVITATIONS[scene.objective]
+    if scene and not scene.ended and Part.TURN not in journal.fields_used(play.db, scene.number):
+        yield from _invitation(play, scene.objective)
 
 
 def _no_open_scene(play: Play) -> str | None:

@@ -54,7 +54,8 @@ def table(play: Play, args: TableArgs) -> Reply:
     chosen = play.tables.choose(args.name)
     drawn = draw(play.tables, chosen.id, play.dice, args.mod)
     answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
-    reply = play.consult("table", chosen.name, _how(chosen, args.mod), answer, drawn.own_dice)
+    asked = " › ".join([*chosen.group.split(" › ")[1:][-1:], chosen.name])
+    reply = play.consult("table", asked, _how(chosen, args.mod), answer, drawn.own_dice)
     again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
     reply.offers = [Offer(again, "roll again")]
     if drawn.gap:
@@ -62,13 +63,17 @@ def table(play: Play, args: TableArgs) -> Reply:
     name, rest = _name_and_rest(drawn.text)
     note = "\n".join(filter(None, [rest, drawn.note]))
     memos.remember(play.db, "drawn", {"name": name, "note": note, "kind": _kind_of(chosen)})
-    reply.offers = [Offer("/keep", f"keep {shorten(name, 30)}"), *reply.offers]
+    like_a_name = name[0].isalpha() and " + " not in name
+    reply.offers.insert(not like_a_name, Offer("/keep", f"keep {shorten(name, 30)}"))
     return reply
 
 
 def _name_and_rest(text: str) -> tuple[str, str]:
     """A result's opening words as a name, and what the name leaves unsaid."""
     name, _, rest = " ".join(text.split()).partition(" — ")
+    lead, _, after = name.partition(": ")
+    if len(name) <= 60 and after.istitle() and len(lead.split()) > 1:  # A stranger: Ibbet Fallow
+        return after.rstrip("."), " ".join([f"{lead}.", rest[:1].upper() + rest[1:]]).strip()
     if len(name) <= 60:
         return name.rstrip(".") or "Unnamed", rest[:1].upper() + rest[1:]
     clause = re.split(r"[.,:;] ", name)[0]

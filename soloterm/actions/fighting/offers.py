@@ -9,7 +9,9 @@ from soloterm.rules.fights.sheet import BASIC_ATTACK
 from soloterm.rules.fights.state import Blow, Combatant, Fight
 from soloterm.rules.names import quoted
 from soloterm.rules.text import counted, percent
+from soloterm.store.areas.journal import Entry
 
+_HELP = "Does help come?"
 SAMPLE_SHEETS = {
     "free": "hp:8",
     "old-school": "hp:8 ac:5 class:fighter level:1 damage:1d8",
@@ -24,6 +26,16 @@ def whoever_is_missing(fight: Fight, has_heroes: bool, monsters: Sequence[Offer]
     if fight.live and not fight.side(hero=False):
         return [*monsters] or [Offer("/foe ", "name a foe")]
     return []
+
+
+def after_a_call_for_help(fight: Fight, answer: Entry | None) -> Iterator[Offer]:
+    """Whether help comes, then when. `answer` is the journal's last since the foe called."""
+    intents = (fight[handle].intent for handle in fight.acting)
+    if not fight.decided and any(intent and intent.move == "call-help" for intent in intents):
+        if answer is None:
+            yield Offer(_HELP, "ask whether help comes")
+        elif answer.text == _HELP and not answer.went_badly:
+            yield Offer("1d4 rounds until help comes", "roll when")
 
 
 def next_lines(fight: Fight) -> Iterator[Offer]:
@@ -98,6 +110,3 @@ def _foe_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
         yield Offer(f"/flee {fight.address(unit)}", f"{unit.name} gets away")
     elif intent.move == "surrender":
         yield Offer(f"/surrender {fight.address(unit)}", f"{unit.name} gives up")
-    elif intent.move == "call-help":
-        yield Offer("Does help come?", "ask whether help comes")
-        yield Offer("1d4 rounds until help comes", "roll when")

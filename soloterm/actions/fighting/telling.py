@@ -6,22 +6,28 @@ from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import foes
 from soloterm.rules.fights.report import Report
 from soloterm.store.areas import journal
+from soloterm.store.areas.journal import Entry
 from soloterm.store.areas.party import FightLine, Party
 from soloterm.views.party import awaited
 
 
-def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> Reply:
-    """Save the party and log the report. Only what was just `rolled` stays open to Fate."""
+def _save(party: Party, rolled: bool = False) -> None:
     fight = party.fight
     if not rolled:
         fight.amendable = None
     if fight.waiting and not fight[fight.waiting.target].up:
         fight.waiting = None
+    party.save()
+
+
+def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> Reply:
+    """Save the party and log the report. Only what was just `rolled` stays open to Fate."""
+    fight = party.fight
     if fight.live:
         play.db.add_all(FightLine(text=line) for line in report.lines)
         answer = journal.last_answer(play.db, within=50)
         party.tracker.last_answer = answer.id if answer else 0
-    party.save()
+    _save(party, rolled)
     lines = [*report.lines, awaited(fight)] if fight.waiting or fight.decided else report.lines
     reply = Reply("\n".join(filter(None, lines)), report.outcomes, report.total, pane="combat")
     if decisive := next((line for line in reversed(report.lines) if " → " in line), ""):
@@ -37,7 +43,7 @@ def tell_turn(play: Play, party: Party, report: Report) -> Reply:
         if fight.live:
             foes.act(fight, play.dice, play.tables, report)
     except NeedDie as need:
-        need.so_far = report.lines[-1] if report.lines else ""
+        need.so_far = "\n".join(report.lines[-3:])
         raise
     reply = tell(play, party, report)
     reply.first_drawn = thrown if len(play.dice.faces) > thrown else 0
@@ -49,8 +55,17 @@ def tell_turn(play: Play, party: Party, report: Report) -> Reply:
     return reply
 
 
+def latest_roll(play: Play, party: Party) -> Entry | None:
+    """The journal's last roll or answer, unless the fight has moved on since."""
+    entry = journal.last_answer(play.db, within=50)
+    return (
+        entry
+        if entry and not (party.fight.live and entry.id <= party.tracker.last_answer)
+        else None
+    )
+
+
 def noted(party: Party, text: str) -> Reply:
     """Save a change to a sheet, which the fight's log has no use for."""
-    party.fight.amendable = None
-    party.save()
+    _save(party)
     return Reply(text, pane="combat")

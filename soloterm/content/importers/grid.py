@@ -99,7 +99,8 @@ def tables_in(header: Line | None, body: list[Line], joint: str, row: MakeRow) -
         leading = max((c for c in rolls if c < column), default=min(rolls, default=None))
         following = min((c for c in others if c > column and c not in notes), default=width)
         own_notes = [c for c in notes if c < following and (c > column or not drafts)]
-        name = "" if _says(_RESULT, head.at(column)) else label(head.at(column))
+        nameless = _says(_RESULT, head.at(column)) and not any(each.name for each in drafts)
+        name = "" if nameless else label(head.at(column))
         draft = Draft(head.number, name)
         if leading is not None:
             draft.dice = read_dice(head.at(leading)) or ""

@@ -156,6 +156,7 @@ class _Reader:
         self.share = (0.0, 1.0)
         self._progress = progress
         self._ids: Counter[str] = Counter()
+        self._groups: Counter[tuple[str, str]] = Counter()
         self._tables = self._rows = 0
 
     def file(self, path: Path, name: str, in_folder: bool) -> None:
@@ -228,8 +229,9 @@ class _Reader:
         self._ids[table_id] += 1
         built = build(draft, table_id)
         aliases = [name, f"{stem}#{name}", *[stem] * first]
-        if draft.group:
-            aliases.append(f"{stem}#{built.table.group}")
+        if draft.group and not self._groups[stem, draft.group]:  # a heading means its first table
+            aliases += [f"{stem}#{built.table.group}", *[built.table.group] * (not draft.id)]
+        self._groups[stem, draft.group] += 1
         if draft.anchor:
             block = f"{stem}#{draft.anchor}"
             aliases += [block, f"{block}|{name}", draft.anchor]

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 ROLL_FOR_ME = "?"
 """A typed face that leaves this one die to the app."""
+ROLL_THE_REST = "*"
 
 _FUDGE = {"-": -1, "-1": -1, "0": 0, "+": 1, "+1": 1, "1": 1}
 _CARD = re.compile(r"(10|[2-9TJQKA])([CDSH])")
@@ -33,10 +34,12 @@ class NeedDie(Refusal):
     """Manual dice: the line needs one more face before it can be played."""
 
     so_far = ""
-    """The last thing to happen before this die, where the screen has yet to show it."""
+    """The last things to happen before this die, where the screen has yet to show them."""
 
-    def __init__(self, die: str, purpose: str) -> None:
-        self.wanted = f"a {die}" + (f" for {purpose}" if purpose else "")
+    def __init__(self, die: str, purpose: str, another: bool = False) -> None:
+        self.wanted = f"{'another' if another else 'a'} {die}" + (
+            f" for {purpose}" if purpose else ""
+        )
         super().__init__(
             f"Dice are manual and this needs {self.wanted}. End the line with the faces, "
             "such as [6,3], or /set dice auto."
@@ -59,6 +62,7 @@ class Dice:
         self._rng = rng or random.Random()
         self._typed = deque(typed)
         self._manual = manual
+        self._last = ("", "")
 
     def roll(self, sides: int, purpose: str = "") -> int:
         """One die. `purpose` finishes the sentence "Roll a d6 for …"."""
@@ -122,9 +126,11 @@ class Dice:
             raise Refusal(f"Too many faces: this took {used}, and {left} is left over.")
 
     def _take(self, die: str, purpose: str) -> str | None:
+        last, self._last = self._last, (die, purpose)
         if self._typed:
             typed = self._typed.popleft().replace("−", "-")
-            return None if typed == ROLL_FOR_ME else typed
+            self._manual &= typed != ROLL_THE_REST
+            return None if typed in (ROLL_FOR_ME, ROLL_THE_REST) else typed
         if self._manual:
-            raise NeedDie(die, purpose)
+            raise NeedDie(die, purpose, another=last == self._last)
         return None

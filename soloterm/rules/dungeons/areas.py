@@ -33,8 +33,6 @@ def beyond(site: Site, origin: Room, way: Exit) -> Room:
     site.join(origin, way, room)
     earned = _furnish(site, room)
     exits = draw(site.tables, "one-page/exits", site.dice)
-    if exits.id == "dead-end":
-        room.text += f" {exits.text}."
     if earned:
         roll_for_goal(site, room)
     lattice = Lattice(site, level, at)

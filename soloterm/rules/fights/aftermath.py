@@ -41,7 +41,7 @@ def bind(sheet: Sheet, report: Report) -> None:
 def funeral(dead: Sheet, heir: Sheet, gold: int, report: Report) -> None:
     """Gold spent on the dead passes to one heir as XP."""
     if dead.status != "dead":
-        raise Refusal(f"{dead.name} is not dead.")
+        raise Refusal(f"{dead.name} is not dead. If the story says so, give /hero status:dead.")
     if dead.buried:
         raise Refusal(f"{dead.name} has had a funeral, and each hero gets one.")
     if heir.status == "dead":

@@ -79,8 +79,12 @@ def values_of(sheet: Sheet) -> dict[str, int | str]:
 
 
 def _write_hp(sheet: Sheet, typed: str) -> None:
-    """`8` is full health, `3/8` is 3 of 8, and dice are kept to be rolled."""
-    sheet.max_hp, sheet.hp_dice, sheet.hp_from_hd, sheet.lost = None, "", False, 0
+    """`8` is full health, `3/8` is 3 of 8, and dice are kept to be rolled.
+
+    Damage that was counted for want of HP stays.
+    """
+    sheet.lost *= sheet.max_hp is None
+    sheet.max_hp, sheet.hp_dice, sheet.hp_from_hd = None, "", False
     now, _, full = typed.rpartition("/")
     if _WHOLE.fullmatch(full) and (not now or _WHOLE.fullmatch(now)):
         sheet.max_hp = whole_number("hp", full, 1, MAX_HP)

@@ -20,7 +20,7 @@ def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None
     fight.round = 1
     roster.enter(fight, fight.combatants[:], dice)
     if fight.system != "yoma":
-        order = ", ".join(f"{unit.name} {unit.initiative}" for unit in fight.combatants)
+        order = ", ".join(f"{unit.name} ({unit.initiative})" for unit in fight.combatants)
         report.say(f"Initiative: {order}")
     report.say("Round 1")
     _next_turn(fight, report)
@@ -80,13 +80,13 @@ def _step_out(fight: Fight, unit: Combatant, report: Report) -> None:
     if unit.handle in fight.acting:
         fight.acting.remove(unit.handle)
         if not fight.acting:
-            _next_turn(fight, report)
+            _next_turn(fight, report, new_round=not fight.decided)
 
 
-def _next_turn(fight: Fight, report: Report) -> None:
+def _next_turn(fight: Fight, report: Report, new_round: bool = True) -> None:
     fight.acting, fight.breath, fight.amendable = [], 0, None
     unit = _due(fight)
-    if unit is None and _can_go_on(fight):
+    if unit is None and new_round and _can_go_on(fight):
         _next_round(fight, report)
         unit = _due(fight)
     if unit is None:

@@ -15,6 +15,7 @@ from soloterm.rules.text import fold, unmarked
 from soloterm.store.once import once
 
 _LAST = 2**62
+_SETBACKS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
 
 
 class Part(IntEnum):
@@ -69,6 +70,11 @@ class Entry(SQLModel, table=True):
     @property
     def faces(self) -> list[Face]:
         return [Face(value, die, bool(t), bool(d)) for value, die, t, d in json.loads(self.dice)]
+
+    @property
+    def went_badly(self) -> bool:
+        """Whether it is a no, a failure or a hostile reaction."""
+        return not _SETBACKS.isdisjoint(json.loads(self.outcomes))
 
     @property
     def line(self) -> str:

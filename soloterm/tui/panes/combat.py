@@ -132,7 +132,8 @@ class CombatPane(Pane):
         handles = max((cell_len(figure.handle) for figure in figures), default=0)
         rows = []
         for figure in figures:
-            handle = fit(line((figure.handle, "key" if figure.hero else "link")), handles)
+            short = figure.handle * (figure.handle != figure.name)
+            handle = fit(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), " " * (width >= 30), handle, " ")
             lines = [_named(lead, figure, _condition(figure, figures, width), width)]
             notes = [*figure.marks] if figure.status == "up" else []

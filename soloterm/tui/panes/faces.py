@@ -18,7 +18,7 @@ _PIPS = {
 }
 _ANSWER_ROLES = {
     "yes": ("yes", "yes-and", "yes-but", "success", "friendly", "survives"),
-    "no": ("no", "no-and", "no-but", "failure", "hostile", "dead"),
+    "no": ("no", "no-and", "no-but", "failure", "hostile", "attack", "dead"),
     "twist": ("good-twist", "bad-twist", "critical", "fumble", "altered"),
 }
 

@@ -41,6 +41,7 @@ class MapPane(Pane):
         self._level = 1
         self._view = Rect(0, 0, 0, 0)
         self._following = True
+        self._visiting: tuple[Rect, Rect] | None = None
         self._showing: list[Room] = []
         self._picked: Room | None = None
 
@@ -55,6 +56,11 @@ class MapPane(Pane):
                 self._show_level(int(reply.show.value))
             self.host.board.go_to(self.NAME)
             self.host.board.zoomed = self.NAME
+
+    def enter(self, active: bool) -> None:
+        super().enter(active)
+        if not active:
+            self._follow()
 
     @property
     def live(self) -> bool:
@@ -86,13 +92,13 @@ class MapPane(Pane):
 
     def _frame(self, at: Whereabouts, width: int, height: int) -> None:
         """Size the viewport. It holds still while it shows all that is near the party's room."""
-        view, level, room = self._view, at.extent, cells_of(at.room)
+        view, (room, level) = self._view, self._visiting or (cells_of(at.room), at.extent)
         resized = (width, height) != (view.width, view.height)
         near = (
             (max(room.left - 12, level.left), max(room.top - 5, level.top)),
             (min(room.right + 12, level.right), min(room.bottom + 5, level.bottom)),
         )
-        if self._following and (resized or not all(map(view.holds, near))):
+        if (self._following or self._visiting) and (resized or not all(map(view.holds, near))):
             x = _middle(room.centre[0], level.left, level.right, width)
             y = _middle(room.centre[1], level.top, level.bottom, height)
             self._look_at((x, y), width, height)
@@ -104,7 +110,7 @@ class MapPane(Pane):
         self._view = Rect(left, top, left + width - 1, top + height - 1)
 
     def _follow(self) -> None:
-        self._following, self._picked = True, None
+        self._following, self._picked, self._visiting = True, None, None
         self._level = self._at.room.level if self._at else 1
         self._relabel()
 
@@ -119,15 +125,15 @@ class MapPane(Pane):
 
     def _pan(self, direction: str, rows: int = 4) -> None:
         far = rows * 2 if direction in ("east", "west") else rows
-        self._following = False
+        self._following, self._visiting = False, None
         self._view = Rect.around(step(corner, direction, far) for corner in self._view.corners)
         self.redraw()
 
     def _show_level(self, level: int) -> None:
         if self._at and 1 <= level <= self._at.deepest:
             self._level, self._following, self._picked = level, False, None
-            start = self.host.game.view(level_start, level)
-            self._look_at(start, self._view.width, self._view.height)
+            self._visiting = self.host.game.view(level_start, level)
+            self._view = Rect(0, 0, 0, 0)
             self._relabel()
 
     def wheel(self, by: int) -> None:
