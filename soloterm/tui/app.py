@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from textual.app import App
 from textual.timer import Timer
 
 from soloterm import faults
-from soloterm.actions.reply import UNFINISHED, Editor, Jump, Listing, Offer, Page, Reply, Request
+from soloterm.actions.reply import UNFINISHED, Editor, Jump, Listing, Page, Request
 from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
@@ -27,6 +27,7 @@ from soloterm.tui.ink import hints
 from soloterm.tui.keyboard import Keyboard
 from soloterm.tui.keymap import Key, Keymap
 from soloterm.tui.previewer import Previewer
+from soloterm.tui.replies import Replies
 from soloterm.tui.runner import Runner
 from soloterm.tui.status import Message, Status
 from soloterm.views.recap import recap_lines
@@ -44,7 +45,6 @@ class Soloterm(App[None], inherit_bindings=False):
         self.game, self._first = game, first
         self.status = Status()
         self.errors: list[Exception] = []
-        self.has_played = False
         preferences, self.keymap = Preferences(), Keymap({})
         try:
             preferences = read_preferences()
@@ -53,10 +53,9 @@ class Soloterm(App[None], inherit_bindings=False):
             self.status.message = Message(str(refusal), problem=True)
         self.styler = Console()
         self.dress(preferences.theme)
-        self.runner, self._previewer = Runner(self), Previewer(self)
+        self.runner, self.replies, self.previewer = Runner(self), Replies(self), Previewer(self)
         self._drafts: Drafts | None = None
         self._saving: Timer | None = None
-        self._half_shown: Reply | None = None
         self._settling = False
 
     def get_default_screen(self) -> Board:
@@ -82,10 +81,10 @@ class Soloterm(App[None], inherit_bindings=False):
         """Show a campaign, as it was left."""
         if game is not self.game:
             self.save_drafts()
-            self._previewer.forget()
+            self.previewer.forget()
             self.game.close()
             self._back_up()
-        self.game, self.has_played, self.status.alarm = game, False, ""
+        self.game, self.status.alarm = game, ""
         shelf.shelve(game.path)
         board = self.board
         board.go_to(None)
@@ -93,8 +92,7 @@ class Soloterm(App[None], inherit_bindings=False):
         board.journal.follow()
         board.bring_forward("")
         board.recap.show(game.view(recap_lines))
-        self.status.offers = []
-        self.call_after_refresh(self._first_offers)
+        self.replies.begin()
         self._drafts = Drafts(game, board)
         self._drafts.restore()
 
@@ -111,7 +109,7 @@ class Soloterm(App[None], inherit_bindings=False):
                 self._keyboard.paste(event.text)
 
     def on_unmount(self) -> None:
-        self._previewer.forget()
+        self.previewer.forget()
 
     def on_resize(self) -> None:
         self._settle_soon()
@@ -145,7 +143,7 @@ class Soloterm(App[None], inherit_bindings=False):
     def responding(self) -> Iterator[None]:
         """Guard one response to the player, and bring the screen up to date after it."""
         with self.guarded():
-            self._show_the_rest()
+            self.replies.finish()
         with self.guarded():
             yield
         self._settle_soon()
@@ -180,49 +178,6 @@ class Soloterm(App[None], inherit_bindings=False):
             case Request():
                 requests.answer(self, then)
 
-    def show(self, reply: Reply) -> None:
-        """Show the result of a line. A new entry goes first, and the other panes a frame later."""
-        self._show_the_rest()
-        board, self._half_shown = self.board, reply
-        board.load(self.game, reply.changed, [board.journal])
-        board.journal.hear(reply)
-        if reply.in_journal and not (reply.show or board.overlay):
-            self.call_after_refresh(self._next_frame)
-        else:
-            self._show_the_rest()
-
-    def _show_the_rest(self) -> None:
-        board, reply, self._half_shown = self.board, self._half_shown, None
-        if reply is None:
-            return
-        with self.game.store.reading():
-            board.load(self.game, reply.changed, board.side_panes)
-            if reply.changed or reply.offers:
-                self._take_stock(reply.offers)
-            if self._drafts:
-                self._drafts.recheck()
-        if reply.changed:
-            self.has_played, self.status.alarm = True, ""
-            board.recap.show([])
-        if reply.changed or reply.pane:
-            board.bring_forward(reply.pane)
-        for pane in board.side_panes:
-            pane.hear(reply)
-        if not (reply.in_journal or reply.show):
-            self.status.message = Message(reply.text)
-        if board.overlay is not board.editor:
-            self.follow(reply.show)
-
-    def _next_frame(self) -> None:
-        with self.responding():
-            self._show_the_rest()
-
-    def _first_offers(self) -> None:
-        """They wait for the first frame, since they load every command."""
-        with self.responding():
-            if not self.has_played:
-                self._take_stock()
-
     def edit_outside(self, field: Field) -> None:
         self.save_drafts()
         requests.edit_outside(self, field)
@@ -231,21 +186,16 @@ class Soloterm(App[None], inherit_bindings=False):
         if self._drafts:
             self._drafts.save(self.runner.unplayed())
 
-    def _take_stock(self, fresh: Sequence[Offer] = ()) -> None:
-        """Work out the offers and the hint again, after a change to the campaign."""
-        lines = {offer.line for offer in fresh}
-        self.status.offers = [*fresh, *(o for o in self.game.offers() if o.line not in lines)]
-        busy = any(pane.live for pane in self.board.panes.values())
-        self.status.hint = "" if fresh or busy else self.board.scene.view.hint
-        self._previewer.forget()
+    def recheck_drafts(self) -> None:
+        if self._drafts:
+            self._drafts.recheck()
 
     def _look_at_file(self) -> None:
         with self.guarded():
             if not self.runner.slow and self.game.store.changed_elsewhere():
                 self.board.load(self.game)
-                self._take_stock()
-                if self._drafts:
-                    self._drafts.recheck()
+                self.replies.take_stock()
+                self.recheck_drafts()
                 self._settle_soon()
 
     def _back_up(self) -> None:
@@ -263,10 +213,10 @@ class Soloterm(App[None], inherit_bindings=False):
 
     def _settle(self) -> None:
         self._settling = False
-        if not self._drafts or self._half_shown:
+        if not self._drafts or self.replies.half_shown:
             return
         with self.guarded():
-            self._previewer.read("" if self.runner.waiting else self.board.prompt.text)
+            self.previewer.read("" if self.runner.waiting else self.board.prompt.text)
         with self.guarded():
             board, width = self.board, self.size.width - 2
             board.status.show(self.status.lines(width, self.keymap.spelt("offer")))

@@ -66,7 +66,7 @@ def _put_away(app: Soloterm) -> None:
             said.append(f"{refusal}\nThis could not be saved:\n\n{unsaved}")
     try:
         with game:
-            said.append(game.view(prune_notice) if app.has_played else "")
+            said.append(game.view(prune_notice) if app.replies.has_played else "")
         backups.automatic(game.path)
     except Refusal as refusal:
         said.append(str(refusal))

@@ -108,7 +108,7 @@ class Runner:
         if then:
             then()
         if reply:
-            app.show(reply)
+            app.replies.show(reply)
 
     async def _in_background(self, job: Job) -> None:
         app, loop = self._app, asyncio.get_running_loop()
@@ -132,7 +132,7 @@ class Runner:
                 self._return([job.label])
             reply = finished.result()
             app.game.store.changed_elsewhere()
-            app.show(reply)
+            app.replies.show(reply)
             self._play_queue()
 
     def _report(self, progress: str) -> None:
