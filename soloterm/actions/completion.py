@@ -41,11 +41,15 @@ def complete(play: Play, line: str) -> list[Completion]:
 
 
 def _matching(typed: str, candidates: Iterable[str]) -> list[str]:
-    """Those that start with what was typed, then those with a later word that does."""
+    """Those that start with what was typed, then those with a later word that does.
+
+    Failing both, those in which each typed word starts a word.
+    """
     key = name_key(typed)
     keyed = [(name_key(candidate), candidate) for candidate in dict.fromkeys(candidates)]
     first = [candidate for known, candidate in keyed if known.startswith(key)]
-    return first + [c for known, c in keyed if f" {key}" in known and not known.startswith(key)]
+    later = [c for known, c in keyed if f" {key}" in known and not known.startswith(key)]
+    return first + later or [c for k, c in keyed if all(f" {w}" in f" {k}" for w in key.split())]
 
 
 def _last_part(value: str, typed: str) -> str:

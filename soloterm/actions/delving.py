@@ -1,7 +1,8 @@
 """What the dungeon commands share: finding the party, naming a room, and telling of a move."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
@@ -10,6 +11,8 @@ from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.model import Monster, Room, Site, Thing
 from soloterm.rules.dungeons.walking import Move
 from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import roster
+from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.store.areas import dungeons, memos
 from soloterm.store.areas.dungeons import StoredAtlas
@@ -57,21 +60,37 @@ def monsters_in(room: Room | None) -> list[Thing]:
     return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
 
 
-def note_meeting(play: Play, names: Iterable[str], how: str, staying: bool = False) -> None:
-    """Let the party's room remember how things stand with its monsters of these names.
-
-    Those that it did not hold join it, if they are `staying`.
-    """
-    atlas, keys = dungeons.current(play.db), {name_key(name): name for name in names}
-    if atlas and atlas.dungeon.here:
-        room = atlas.room(atlas.dungeon.here)
-        held = {name_key(monster.name) for monster in monsters_in(room)}
-        for name in sorted(keys[key] for key in keys.keys() - held) if staying else ():
-            room.things.append(Thing("monster", f"Monster: {name}", name))
-            room.cleared = False
-        for monster in monsters_in(room):
-            monster.met = how if name_key(monster.name) in keys else monster.met
+@contextmanager
+def _changing_room(play: Play) -> Iterator[Room | None]:
+    atlas = dungeons.current(play.db)
+    room = atlas.room(atlas.dungeon.here) if atlas and atlas.dungeon.here else None
+    yield room
+    if atlas and room:
         atlas.save(room)
+
+
+def monster_called(room: Room | None, name: str) -> Thing | None:
+    return next((m for m in monsters_in(room) if name_key(m.name) == name_key(name)), None)
+
+
+def note_reaction(play: Play, name: str, how: str) -> None:
+    with _changing_room(play) as room:
+        if monster := monster_called(room, name):
+            monster.met = how
+
+
+def note_fight(play: Play, fight: Fight) -> None:
+    """The room keeps its monsters as the fight left them, and any other foe that holds it."""
+    with _changing_room(play) as room:
+        for name in dict.fromkeys(unit.group for unit in fight.side(hero=False)):
+            standing = [unit.sheet for unit in roster.group_of(fight, name) if unit.up]
+            monster = monster_called(room, name)
+            if room and standing and not monster and fight.beaten(hero=True):
+                room.things.append(monster := Thing("monster", f"Monster: {name}", name))
+                room.cleared = False
+            if monster:
+                monster.met = "hostile" if standing else "beaten"
+                monster.survivors = [replace(sheet, conditions=[]) for sheet in standing]
 
 
 def room_meant(atlas: StoredAtlas, typed: str) -> Room:

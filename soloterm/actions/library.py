@@ -86,7 +86,7 @@ class Library:
                 shortest = min(found, key=lambda table: len(table.name))
                 if all(t is shortest or t.name.startswith(f"{shortest.name} ") for t in found):
                     return shortest
-                names = either([self.addresses[table.id] for table in found], 5)
+                names = either([self.addresses[table.id] for table in found], 4, 70)
                 raise Refusal(
                     f"“{text.shorten(typed)}” could be {names}. Add a word, or press Tab."
                 )

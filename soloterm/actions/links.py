@@ -43,5 +43,7 @@ def links_in(play: Play, text: str) -> str:
             told.append(name)
         else:
             like = namesake(name, lists.names_holding(play.db, name))
-            told.append(f"{name} (new, not {like})" if like else f"{name} (new)")
+            more = re.search(rf"[@＠]{re.escape(name)}( [A-Z]\w+)", text[:2000])
+            longer = f'; for both words, @"{name}{more[1]}"' if more else ""
+            told.append(f"{name} (new, not {like})" if like else f"{name} (new{longer})")
     return f" · links {', '.join(told)}" if told else ""

@@ -29,7 +29,7 @@ def fight_heading(fight: FightView) -> str:
 
 def room_key(room: Room) -> list[str]:
     """What the key beside a map says of a room. A trap that nobody has found stays hidden."""
-    waiting = [thing.text for thing in room.things]
+    waiting = [thing.told for thing in room.things]
     traps = [f"Known trap: {trap.name}" for trap in room.traps if trap.known]
     exits = "Exits: " + "; ".join(map(describing.exit_words, room.exits))
     said = [describing.size(room), room.text, *waiting, *traps, *room.notes, exits]

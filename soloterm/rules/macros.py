@@ -17,6 +17,7 @@ MAX_SCORES = 200
 
 _BLANK = re.compile(r"\{([^{}]+)\}")
 _NUMBER = re.compile(r"[-+]?\d+")
+_SUM = re.compile(r"(?i)[-+(]*(\d|d[\d%]|df\b).*")
 _DIE = r"\d*d[\d%][^\s,]*"
 _CONTEST = re.compile(
     rf"(?P<action>.{{1,200}}?)(?: cap (?P<cap>\d{{1,6}}))?"
@@ -26,6 +27,11 @@ _CONTEST = re.compile(
 )
 
 Values = Mapping[str, int | str]
+
+
+def _unknown(what: str, values: Values) -> Refusal:
+    known = ", ".join(name for name in values if "." not in name) or "none"
+    return Refusal(f"No sheet or counter has a value for {what}. There are: {known}.")
 
 
 def expand(line: str, words: Sequence[str], values: Values) -> str:
@@ -43,6 +49,9 @@ def expand(line: str, words: Sequence[str], values: Values) -> str:
             if int(key) <= len(words):
                 word = words[int(key) - 1]
                 value = str(values.get(word.casefold(), word))
+                is_added = line[: blank.start()].endswith(("+", "-")) and not has_default
+                if is_added and not _SUM.fullmatch(value):
+                    raise _unknown(f"“{word[:30]}”", values)
                 if _NUMBER.fullmatch(value) or not _NUMBER.fullmatch(default):
                     taken = max(taken, int(key))
                     return value
@@ -51,11 +60,10 @@ def expand(line: str, words: Sequence[str], values: Values) -> str:
         elif key.casefold() in values:
             return str(values[key.casefold()])
         elif not has_default:
-            known = ", ".join(name for name in values if "." not in name) or "none"
-            raise Refusal(f"No sheet or counter has a value for {{{key}}}. There are: {known}.")
+            raise _unknown(f"{{{key}}}", values)
         return default
 
-    filled = _BLANK.sub(fill, line)
+    filled = re.sub(r"\+([-+]\d)", r"\1", _BLANK.sub(fill, line))
     return " ".join([filled, *words[taken:]])
 
 

@@ -28,7 +28,7 @@ SETTINGS = {
     "dungeons": Choice("the generator for a new dungeon", ("areas", "rooms")),
     "heroic": Choice("heroic mode in old-school fights", SWITCH[::-1]),
     "shared-turns": Choice("foes of one name share a turn", SWITCH[::-1]),
-    "dice": Choice("manual asks for each die instead of rolling it", ("auto", "manual")),
+    "dice": Choice("manual asks for your real dice instead of rolling", ("auto", "manual")),
     "journal": Choice("a scene's entries in the order played, or by field", ("played", "fields")),
 }
 

@@ -20,7 +20,8 @@ def pragma(raw: Raw, name: str) -> int:
 
 
 def _connect(path: Path, mode: str, patience: float = PATIENCE) -> Raw:
-    return sqlite3.connect(f"{path.as_uri()}?{mode}", patience, isolation_level=None, uri=True)
+    address = f"{path.as_uri()}?{mode}"
+    return sqlite3.connect(address, timeout=patience, isolation_level=None, uri=True)
 
 
 def in_memory(source: Raw | None = None) -> Raw:

@@ -219,7 +219,9 @@ class Soloterm(App[None], inherit_bindings=False):
             self.previewer.read("" if self.runner.waiting else self.board.prompt.text)
         with self.guarded():
             board, width = self.board, self.size.width - 2
-            board.status.show(self.status.lines(width, self.keymap.spelt("offer")))
+            board.status.show(
+                self.status.lines(width, self.keymap.spelt("offer"), not board.active)
+            )
             board.footer.show([hints(self._keyboard.hints(), width)])
             board.place()
             if not self._saving and self._drafts.unsaved(self.runner.unplayed()):

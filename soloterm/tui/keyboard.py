@@ -62,6 +62,8 @@ class Keyboard:
         elif name == "offer":
             if not app.status.offers:
                 raise Refusal("Nothing is on offer just now.")
+            if board.prompt.text.strip():
+                raise Refusal("Offers wait for an empty prompt. Play or clear this line first.")
             app.follow(app.status.offers[0].line)
         elif name == "save":
             app.status.message = Message("No need: every line is saved as you play it.")

@@ -46,7 +46,7 @@ class Status:
     offers: Sequence[Offer] = ()
     hint: str = ""
 
-    def lines(self, width: int, offer_key: str) -> list[Text]:
+    def lines(self, width: int, offer_key: str, at_prompt: bool) -> list[Text]:
         lines = [fit(line((self.busy, "strange")), width)] if self.busy else []
         if message := Message(self.alarm, problem=True) if self.alarm else self.message:
             mark = ("✗ ", "no") if message.problem else ("✓ ", "good")
@@ -60,7 +60,7 @@ class Status:
             return lines if message and message.problem else lines + self._typing(width)
         if self.hint and not lines:
             lines.append(fit(line(("Hint  ", "strange"), (self.hint, "quiet")), width))
-        return lines + self._offered(width, offer_key)
+        return lines + self._offered(width, offer_key, at_prompt)
 
     def _typing(self, width: int) -> list[Text]:
         assert self.preview is not None
@@ -76,7 +76,7 @@ class Status:
         said = line((first, "accent"), (dot + rest, "soft"))
         return lines + clipped(wrap(said, width), 1 if lines else 2, width)
 
-    def _offered(self, width: int, key: str) -> list[Text]:
+    def _offered(self, width: int, key: str, at_prompt: bool) -> list[Text]:
         if not self.offers:
             return []
         first, *others = (unmarked(offer.label or offer.line) for offer in self.offers)
@@ -84,7 +84,7 @@ class Status:
         if others:
             shown = line(
                 fit(shown, min(shown.cell_len, width - 16)),
-                ("   Tab ", "key"),
+                ("   Tab " if at_prompt else "   Esc Tab ", "key"),
                 (" · ".join(others), "quiet"),
             )
         return [fit(shown, width)]

@@ -41,9 +41,9 @@ def recap_lines(db: Db) -> list[tuple[str, str]]:
         if pointer:
             lines.append(("Next", pointer.line))
     for scene in reversed(scenes):
-        about = journal.goal_of(db, scene.number) or next(
-            iter(journal.latest(db, Part.TURN, scene.number)), None
-        )
+        turns = journal.latest(db, Part.TURN, scene.number, 12)
+        prose = (entry for entry in turns if entry.kind == "text")
+        about = journal.goal_of(db, scene.number) or next(prose, next(iter(turns), None))
         told = " — ".join(filter(None, [scene.title, (about.text or about.line) if about else ""]))
         lines.append((f"Scene {scene.number}", told or "untitled"))
     threads = lists.newest(db, Thread, 8)[::-1]

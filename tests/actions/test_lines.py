@@ -3,6 +3,7 @@
 import pytest
 
 from soloterm.actions.registry import registry
+from soloterm.rules.settings import SETTINGS
 from soloterm.rules.text import MAX_TEXT, mentions
 from tests.support.playing import dump, entries, play, refused, texts
 
@@ -178,5 +179,7 @@ def test_every_command_has_help_and_an_example_of_itself(game):
 
 def test_the_palette_lists_everything_and_says_why_not(game):
     items = {item.label: item for item in game.play("/commands").show.items}
-    assert set(items) == {f"/{name}" for name in registry().actions}
+    assert set(items) == {f"/{name}" for name in registry().actions} | {
+        f"/set {k}" for k in SETTINGS
+    }
     assert items["/redo"].muted and items["/redo"].note == "There is nothing to redo."

@@ -55,7 +55,7 @@ def test_a_barred_door_is_offered_again_unless_the_answer_was_no(game):
         room.exits[1].kind = "door"
 
     in_a_room(game, lock_the_first)
-    assert first(game, "/go 1") == "Do we get through?"
+    assert first(game, "/go 1").endswith(" locked door?")
     assert first(game, "Do we get through? [5]") == "/go 2"
     assert first(game, "d20 vs 10 force it [15]") == "/go 1"
 
@@ -167,3 +167,28 @@ def test_taking_offer_after_offer_is_never_refused_and_never_sticks(rules, tmp_p
             reply = game.play(taken[-1])
             assert len(taken) < 10 or len(set(taken[-10:])) > 1
         assert "/endfight" in taken
+
+
+def test_foes_left_standing_are_met_again_as_they_were_and_all_together(game):
+    in_a_room(game, with_a_ghoul)
+    play(game, "/foe Ghoul hp:9 count:1", "/foe Ogre count:2 hp:15", "/fight", "g -4", "o2 -1")
+    play(game, "/rename Ghoul Gnawer", "/flee Brand")
+    assert game.play("/endfight").text.startswith("Retreat")
+    assert "Gnawer (g) 5/9" in game.play(first(game, "We creep back.")).text
+    assert "Ogre 1 (o1) 15/15, Ogre 2 (o2) 14/15" in game.play(first(game, "More.")).text
+    assert first(game, "Ready.") == "/fight"
+
+
+def test_running_from_yoma_is_no_capture(game):
+    play(game, "/set rules yoma", "/hero Kaede hp:3", "/foe Kappa energy:0", "/fight")
+    assert not play(game, "/flee Kaede", "/endfight").offers
+
+
+def test_an_unconscious_party_is_offered_nothing_but_coming_round(game):
+    in_a_room(game, with_a_ghoul)
+    play(game, "/foe Ghoul", "/fight", "Brand -10", "/endfight")
+    assert [offer.line for offer in game.offers()] == ["/heal Brand 2"]
+
+
+def test_any_foe_that_attacks_is_offered_its_roll(game):
+    assert first(game, "/hero Kira", "/foe Warden style:mindless", "/fight [1,20,1]") == "/attack k"

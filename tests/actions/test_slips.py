@@ -1,9 +1,15 @@
 """Lines as players really type them: each does what was meant, or says that it will not."""
 
+import random
+from itertools import combinations
+
 import pytest
 
+from soloterm.content.bundled import Bundled
 from soloterm.store.areas.lists import Element, all_links
+from soloterm.views.dungeons import all_dungeons
 from soloterm.views.recap import recap_lines
+from tests.support.dungeons import wander
 from tests.support.playing import entries, play, refused, statuses, texts
 
 
@@ -193,3 +199,41 @@ def test_real_dice_ask_for_another_and_can_leave_the_rest(game):
     play(game, "/set rules yoma", "/set dice manual")
     assert "another d10 for the answer" in refused(game, "Is it? [4]")
     assert len(game.play("Is it? [*]").faces) == 2
+
+
+def test_a_count_finds_the_sheet_that_has_it(game):
+    assert play(game, "/hero Kira supply:5", "/count supply -1").text == "Kira · supply 4"
+    game.play("/hero Jun supply:2")
+    assert "who:Kira or who:Jun" in refused(game, "/count supply -1")
+
+
+def test_a_macro_takes_a_score_a_quoted_name_and_a_sign(game):
+    play(game, "/hero Kira wits:2", "/clock Find Ines 6/10", "/macro vow {1} vs 1d10, 1d10")
+    assert game.play('/vow "Find Ines" at last [5,9]').outcomes[0] == "weak-hit"
+    game.play("/macro act 1d6+{1}+{2=0} vs 1d10, 1d10")
+    assert game.play("/act wits -1").text.startswith("1d6+2-1 vs")
+    assert "wits" in refused(game, "/act wit look")
+
+
+def test_tab_completes_a_table_by_its_group(game, tmp_path):
+    note = tmp_path / "space.md"
+    note.write_text("## Derelict\n| d2 | Inner look | Outer look |\n|-|-|-|\n| 1-2 | a | b |\n")
+    game.play(f"/import {note}")
+    assert "press Tab" in refused(game, "/table derelict look")
+    lines = [each.line for each in game.complete("/table derelict look")]
+    assert [game.play(line).text[-1] for line in lines] == ["a", "b"]
+
+
+def test_the_palette_finds_real_dice_and_the_preview_a_longer_name(game):
+    assert "/set dice" in next(x for x in game.play("/commands").text.split("\n") if "real" in x)
+    assert '@"Old Tobb"' in game.preview("@Old Tobb nods.").text
+
+
+def test_rooms_close_together_do_not_share_a_feature(game):
+    game.play("/dungeon Deep using:rooms")
+    wander(game, 40, random.Random(1))
+    features = " ".join(row.text for row in Bundled().get("solus/feature").rows)
+    rooms = [room for room in game.view(all_dungeons)[0].rooms if room.text in features]
+    assert len(rooms) > 15
+    for one, other in combinations(rooms, 2):
+        assert one.text != other.text or other.number - one.number > 12

@@ -154,3 +154,11 @@ async def test_words_typed_in_place_of_a_real_die_are_kept(game):
         await player.press("escape")
         await player.play("", "4 4")
         assert player.prompt == "The silk goes slack."
+
+
+async def test_an_offer_that_is_hidden_by_typing_is_not_taken(game):
+    async with on_screen(game) as player:
+        await player.play("/table npc")
+        before = dump(game.path)
+        await player.press(*"The ship hums", "ctrl+t")
+        assert (player.prompt, dump(game.path)) == ("The ship hums", before)

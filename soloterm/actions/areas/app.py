@@ -26,7 +26,11 @@ class SetArgs(Args):
 
 
 def _key(typed: str) -> str:
-    return choose(typed, ["title", *SETTINGS], str, "setting")
+    return (
+        "rules"
+        if typed.lower() == "preset"
+        else choose(typed, ["title", *SETTINGS], str, "setting")
+    )
 
 
 def _preview_set(play: Play, args: SetArgs) -> str:
@@ -96,9 +100,14 @@ def _command_item(play: Play, command: Action) -> Item:
 @action("commands", "app", example="/commands", writes=False)
 def commands(play: Play, _: Args) -> Reply:
     """Search every command: the palette."""
-    return shown(
-        Listing("Commands", [_command_item(play, c) for c in registry().in_order()], "use")
-    )
+    items = [_command_item(play, command) for command in registry().in_order()]
+    items += [
+        Item(
+            f"/set {key}", c.summary, f"{either(c.values)}; now {play.setting(key)}", f"/set {key}"
+        )
+        for key, c in SETTINGS.items()
+    ]
+    return shown(Listing("Commands", items, "use"))
 
 
 def _reading_order(name: str) -> int:

@@ -163,7 +163,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
     reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
     reply.pane = "map"
     memos.remember(play.db, "barred", number)
-    settle = Offer("Do we get through?", "ask whether you get through")
+    settle = Offer(_whether_through(way), "ask whether you get through")
     if way.kind == "living":
         settle = Offer("/react the door", "roll the door's reaction")
     reply.offers = [settle, Offer(f"/go {number}", f"go through (exit {number} again)")]
@@ -186,14 +186,14 @@ def leave(play: Play, _: Args) -> Reply:
     return play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
 
 
-def _another_try(way: Exit) -> str:
+def _whether_through(way: Exit) -> str:
     return f"Do we get through the {way.direction} {DOOR_NAMES[way.looks]}?"
 
 
 def _way_won(play: Play, room: Room) -> int | None:
     """The exit that has barred the party or been tried again, unless the dice last said no."""
     barred: int | None = memos.recall(play.db, "barred")
-    tries = {_another_try(way): n for n, way in enumerate(room.exits, 1) if _holds_out(way)}
+    tries = {_whether_through(way): n for n, way in enumerate(room.exits, 1) if _holds_out(way)}
     for entry in journal.latest(play.db, count=12) if tries else ():
         if entry.kind in ("ask", "roll", "fate", "reaction", "room"):
             return None if entry.went_badly else tries.get(entry.text, barred)
@@ -215,15 +215,15 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
     for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
         if _holds_out(way) and number != won:
-            yield Offer(_another_try(way), f"try {exit_words(way)} again")
+            yield Offer(_whether_through(way), f"try {exit_words(way)} again")
         else:
             verb = "get through" if way.tried else "explore"
             yield Offer(f"/go {number}", f"{verb} {exit_words(way)}")
-    if not ways:
-        other = atlas.last_unexplored()
+    if all(_holds_out(way) for _, way in ways):
+        other = atlas.last_unexplored(besides=room.number)
         if other:
             yield Offer(f"/go room:{other}", f"back to room {other}, which has a way on")
-        else:
+        elif not ways:
             yield Offer("/leave", "leave: every exit is explored")
     if room.cleared:
         yield Offer(f"/restock {room.number}", "restock this room")

@@ -48,11 +48,9 @@ def endfight(play: Play, args: EndArgs) -> Reply:
         return Reply("The foes are gone, with no fight.", pane="combat")
     if fight.waiting:
         raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
-    lost = fight.beaten(hero=True)
+    lost = fight.beaten(hero=True) and not aftermath.retreated(fight)
     lines = stored.log(play.db)
-    standing = {unit.group for unit in fight.standing(hero=False)}
-    delving.note_meeting(play, {u.group for u in fight.side(hero=False)} - standing, "beaten")
-    delving.note_meeting(play, standing, "hostile", staying=lost)
+    delving.note_fight(play, fight)
     offers = _what_follows(play, fight, lost and not args.defeat)
     summary = aftermath.end(fight)
     party.save()
@@ -75,7 +73,7 @@ def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
             Offer(f"/defeat {branch}", branch.replace("-", " ")) for branch in aftermath.DEFEATS
         ]
     room = delving.party_room(play)
-    if room and room.number > 1 and any(u.sheet.status == "fled" for u in fight.side(hero=True)):
+    if room and room.number > 1 and aftermath.retreated(fight):
         offers.append(Offer("/back", "retreat the way you came"))
     for unit in fight.combatants:
         name, status = quoted(unit.name), unit.sheet.status

@@ -39,7 +39,9 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     state = party.fight
     if state.waiting or (not state.combatants and not state.live):
         return ()
-    here = [] if state.side(hero=False) else delving.monsters_in(delving.party_room(play))
+    here = delving.monsters_in(delving.party_room(play))
+    if state.side(hero=False):
+        here = [m for m in here if m.met == "hostile" and not roster.group_of(state, m.name)]
     missing = offers.whoever_is_missing(state, bool(party.heroes), [*map(delving.foe_offer, here)])
     help_ = offers.after_a_call_for_help(state, latest_roll(play, party))
     return [*missing, *help_, *offers.next_lines(state)]

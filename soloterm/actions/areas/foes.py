@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from soloterm.actions import delving
 from soloterm.actions.areas.party import OneHero, SheetArgs, in_brief
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.fighting import people
@@ -108,12 +109,21 @@ def _one_to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
     return unit if unit.up and after != before else None
 
 
+def _survivors(play: Play, fight: Fight, args: FoeArgs) -> list[Sheet]:
+    """Those that the party left standing in this room, if the line just names them."""
+    monster = delving.monster_called(delving.party_room(play), unmarked(args.name))
+    asks_for_others = args.count or args.stats or roster.group_of(fight, unmarked(args.name))
+    return monster.survivors if monster and not asks_for_others else []
+
+
 def _listed(units: list[Combatant]) -> str:
     return ", ".join([*(unit.name for unit in units[:-1]), in_brief(units[-1].sheet)])
 
 
 def _preview_foe(play: Play, args: FoeArgs) -> str:
     fight, args = party_of(play).fight, _one_by_one(play, args)
+    if survivors := _survivors(play, fight, args):
+        return f"Face again: {', '.join(map(in_brief, survivors))}"
     units = _to_change(fight, args)
     sheet = units[-1].sheet if units else _pattern(play, fight, unmarked(args.name))
     stats.write_stats(sheet, args.stats, foe=True)
@@ -146,9 +156,12 @@ def foe(play: Play, args: FoeArgs) -> Reply:
         return noted(party, f"Changed {_listed(units)}")
     if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
         raise Refusal(f"A hero is called {name}. Give the foe another name.")
-    pattern = _pattern(play, fight, name)
-    stats.write_stats(pattern, args.stats, foe=True)
-    added = roster.add_foes(fight, pattern, args.count or 1, play.dice)
+    if survivors := _survivors(play, fight, args):
+        pattern, added = survivors[0], roster.bring_back(fight, name, survivors, play.dice)
+    else:
+        pattern = _pattern(play, fight, name)
+        stats.write_stats(pattern, args.stats, foe=True)
+        added = roster.add_foes(fight, pattern, args.count or 1, play.dice)
     if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
         raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)

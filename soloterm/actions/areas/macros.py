@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from soloterm.actions import lines
-from soloterm.actions.arguments import Args, Option, Text, Word, split
+from soloterm.actions.arguments import Args, Option, Text, Word, split, unquoted, words_of
 from soloterm.actions.fighting import people
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Call, action, registry, shorthand
@@ -19,6 +19,8 @@ from soloterm.store.areas import party
 from soloterm.store.areas.party import Counter, Macro
 
 MAX_DEPTH = 5
+
+_A_SCORE = re.compile(r"-?\d+ (cap \d+ )?vs \d*d\d")
 
 
 def _names(play: Play, _: str) -> list[str]:
@@ -83,7 +85,9 @@ def _filled_in(play: Play, args: RunArgs) -> str:
         values |= {f"{sheet.name.casefold()}.{key}": v for key, v in values_of(sheet).items()}
     if group.heroes or args.who:
         values |= values_of(people.hero(group, args.who))
-    return macros.expand(_meant(play, args.name).line, args.words.split(), values)
+    words = [unquoted(word[0]) for word in words_of(args.words)]
+    line = macros.expand(_meant(play, args.name).line, words, values)
+    return f"/roll {line}" if _A_SCORE.match(line) else line
 
 
 def _preview_run(play: Play, args: RunArgs) -> str:

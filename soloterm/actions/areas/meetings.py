@@ -79,7 +79,7 @@ def react(play: Play, args: ReactArgs) -> Reply:
 
 def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Reply:
     hostile = answer.outcomes[0] in ("hostile", "attack")
-    delving.note_meeting(play, [name], "hostile" if hostile else "peaceful")
+    delving.note_reaction(play, name, "hostile" if hostile else "peaceful")
     reply = play.consult("reaction", asked, how, answer)
     if "attack" in answer.outcomes and name:
         reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]

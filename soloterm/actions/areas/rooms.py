@@ -76,7 +76,13 @@ def trap(play: Play, args: TrapArgs) -> Reply:
         brush = traps.meet_trap({} if args.contact else _party(play), play.dice)
         found.known = True
         site.atlas.save(room)
-    answer = "It goes off" if brush.triggered else "It does not go off"
+    answer = (
+        "It goes off"
+        if brush.triggered
+        else "It does not go off"
+        if args.contact
+        else "Nobody notices, but it does not go off"
+    )
     reply = play.record(
         Part.TURN,
         f"Trap in room {room.number}",

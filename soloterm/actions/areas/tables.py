@@ -24,6 +24,7 @@ _KINDS = {
     "place": r"place|location|settlement|town|village|tavern|planet|sector|site|room",
     "item": r"item|treasure|loot|goods|weapon|trinket|gear|ship",
 }
+_NO_NAME = re.compile(r"(?i) \+ |^(yes|no|none|nothing|roll)\b")
 
 
 class TableArgs(Args):
@@ -54,8 +55,9 @@ def table(play: Play, args: TableArgs) -> Reply:
     chosen = play.tables.choose(args.name)
     drawn = draw(play.tables, chosen.id, play.dice, args.mod)
     answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
-    asked = " › ".join([*chosen.group.split(" › ")[1:][-1:], chosen.name])
-    reply = play.consult("table", asked, _how(chosen, args.mod), answer, drawn.own_dice)
+    reply = play.consult(
+        "table", _title(play, chosen), _how(chosen, args.mod), answer, drawn.own_dice
+    )
     again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
     reply.offers = [Offer(again, "roll again")]
     if drawn.gap:
@@ -63,9 +65,16 @@ def table(play: Play, args: TableArgs) -> Reply:
     name, rest = _name_and_rest(drawn.text)
     note = "\n".join(filter(None, [rest, drawn.note]))
     memos.remember(play.db, "drawn", {"name": name, "note": note, "kind": _kind_of(chosen)})
-    like_a_name = name[0].isalpha() and " + " not in name
+    like_a_name = name[0].isalpha() and not _NO_NAME.search(name)
     reply.offers.insert(not like_a_name, Offer("/keep", f"keep {shorten(name, 30)}"))
     return reply
+
+
+def _title(play: Play, table: Table) -> str:
+    """A player's table goes by its nearest groups too, though not by its file."""
+    is_own = any(own.id == table.id for own in play.tables.own)
+    groups = table.group.split(" › ")[not table.has_a_lasting_id :] if is_own else []
+    return " › ".join(filter(None, [*groups[-2:], table.name]))
 
 
 def _name_and_rest(text: str) -> tuple[str, str]:

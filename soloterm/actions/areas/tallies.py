@@ -11,7 +11,7 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import stats
-from soloterm.rules.names import choose, name_key
+from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.store.areas import party
 from soloterm.store.areas.party import Counter
 from soloterm.views.party import Tally
@@ -67,12 +67,16 @@ def _set(play: Play, counter: Counter, change: str) -> Reply:
 def count(play: Play, args: CountArgs) -> Reply:
     """Keep a count: 6 sets it, -1 and +2 change it, and “off” drops it.
 
-    With who: it changes a number on that hero's sheet: /count xp +150 who:Brand
+    It also changes a number on a sheet, with who: if several heroes have it:
+    /count xp +150 who:Brand
     """
-    if not args.who:
+    group, key = people.party_of(play), args.name.casefold()
+    bearers = [hero for hero in group.heroes if key in hero.stats]
+    if not args.who and (not bearers or party.named(play.db, Counter, args.name)):
         return _set(play, _counter(play, args), args.change)
-    group = people.party_of(play)
-    sheet, key = people.hero(group, args.who), args.name.casefold()
+    if not args.who and len(bearers) > 1:
+        raise Refusal(f"Whose {key}? Add {either([f'who:{quoted(h.name)}' for h in bearers])}.")
+    sheet = people.hero(group, args.who) if args.who else bearers[0]
     value = sheet.stats.get(key, 0)
     if key == "hp" or not isinstance(value, int):
         raise Refusal(f"{key} is not a count. Use /damage, /heal or /hero to change it.")

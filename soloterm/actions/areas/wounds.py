@@ -1,6 +1,7 @@
 """Damage, healing and conditions, in a fight or out of one, and what follows a death."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -11,7 +12,7 @@ from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import all_names, hero_names, party_of
 from soloterm.actions.fighting.telling import tell
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Call, action, offering, shorthand
+from soloterm.actions.registry import URGENT, Call, action, offering, shorthand
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.typed import without_faces
@@ -173,3 +174,20 @@ def _wounds_to_bind(play: Play) -> list[Offer]:
         for sheet in party.heroes
         if sheet.bindable and sheet.lost and sheet.status != "dead" and not party.fight.live
     ]
+
+
+@offering(25)
+def _the_fallen(play: Play) -> Iterator[Offer]:
+    party = party_of(play)
+    for sheet in () if party.fight.live else party.heroes:
+        if sheet.status in ("down", "unconscious"):
+            name = quoted(sheet.name)
+            yield Offer(f"/heal {name} {1 - (sheet.hp or 0)}", f"{sheet.name} comes round")
+            if party.fight.system == "yoma":
+                yield Offer(f"/deathcheck {name}", f"stake {sheet.name}'s life")
+
+
+@offering(URGENT)
+def _when_all_have_fallen(play: Play) -> Iterator[Offer]:
+    if not any(sheet.status == "up" for sheet in Party.of(play.db).heroes):
+        yield from _the_fallen(play)

@@ -21,7 +21,7 @@ from soloterm.rules.fights import fate, yoma
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
-from soloterm.rules.names import choose, quoted
+from soloterm.rules.names import choose
 from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Entry
 from soloterm.store.areas.party import Party
@@ -223,21 +223,6 @@ def _one_short(play: Play) -> Iterator[Offer]:
         target = re.search(r" vs (\d+) · ", entry.working) if entry.kind == "roll" else None
         if target and len(faces) == len(entry.faces) == 2 and entry.total == int(target[1]) - 1:
             yield Offer(f"/fate {faces.index(min(faces)) + 1} +1", "one short: call on Fate")
-
-
-@offering(66)
-def _when_all_have_fallen(play: Play) -> Iterator[Offer]:
-    if not any(sheet.status == "up" for sheet in party_of(play).heroes):
-        yield from _the_fallen(play)
-
-
-@offering(25)
-def _the_fallen(play: Play) -> Iterator[Offer]:
-    party = party_of(play)
-    for sheet in party.heroes if party.fight.system == "yoma" else ():
-        if sheet.status == "down":
-            yield Offer(f"/heal {quoted(sheet.name)} 1", f"{sheet.name} comes round")
-            yield Offer(f"/deathcheck {quoted(sheet.name)}", f"stake {sheet.name}'s life")
 
 
 def _death_check_of(sheet: Sheet) -> str:

@@ -20,12 +20,12 @@ SAMPLE_SHEETS = {
 
 
 def whoever_is_missing(fight: Fight, has_heroes: bool, monsters: Sequence[Offer]) -> list[Offer]:
-    """For a fight, live or gathering, that has only one side."""
+    """For a fight, live or gathering, that lacks a side or some of the room's `monsters`."""
     if fight.combatants and not has_heroes and (fight.system != "free" or not fight.live):
         return [Offer(f"/hero {SAMPLE_SHEETS[fight.system]} ", "make a hero: type a name")]
     if fight.live and not fight.side(hero=False):
         return [*monsters] or [Offer("/foe ", "name a foe")]
-    return []
+    return [] if fight.live else [*monsters]
 
 
 def after_a_call_for_help(fight: Fight, answer: Entry | None) -> Iterator[Offer]:
@@ -80,7 +80,7 @@ def _can_attack(fight: Fight, unit: Combatant) -> bool:
     if fight.system == "yoma":
         return yoma.budget(fight, unit) >= BASIC_ATTACK.cost
     has_figures = not {"attack", "bonus", "hd", "damage"}.isdisjoint(unit.sheet.stats)
-    return not unit.attacked and (fight.system == "old-school" or has_figures)
+    return not unit.attacked and (fight.system == "old-school" or has_figures or not unit.hero)
 
 
 def _hero_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:

@@ -13,7 +13,10 @@ _ROWS_IN_THE_BROWSER = 120
 
 
 def table_names(play: Play, typed: str) -> list[str]:
-    return list(play.tables.addresses.values())
+    """After one word, full names too, since the rest may name a table within a group."""
+    grouped = play.tables.own if " " in typed.strip() else ()
+    names = play.tables.addresses
+    return [*names.values(), *(t.full_name for t in grouped if names[t.id] == t.name)]
 
 
 def own_names(play: Play, typed: str) -> list[str]:

@@ -49,7 +49,7 @@ def exit_list(room: Room, numbers: Iterable[int] = ()) -> str:
 def contents(room: Room) -> str:
     """What is still in a room, in a sentence each."""
     traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
-    things = [f"{t.text} ({t.met})" if t.met else t.text for t in room.things]
+    things = [thing.told for thing in room.things]
     phrases = things + traps + ["Cleared"] * room.cleared
     return " ".join(
         phrase if phrase.endswith((".", "!", "?")) else f"{phrase}." for phrase in phrases

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons.geometry import COMPASS, OPPOSITE, Rect, Square
+from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.tables.model import Tables
 
 WIDEST = 18
@@ -53,6 +54,11 @@ class Thing:
     name: str = ""
     id: str = ""
     met: str = ""  # for a monster: peaceful, hostile or beaten
+    survivors: list[Sheet] = field(default_factory=list)  # of its last fight
+
+    @property
+    def told(self) -> str:
+        return f"{self.text} ({self.met})" if self.met else self.text
 
 
 @dataclass(slots=True)
@@ -114,6 +120,9 @@ class Atlas(Protocol):
 
     def near(self, level: int, rect: Rect) -> list[Room]:
         """The rooms whose bounds overlap `rect`, in order of number."""
+
+    def since(self, number: int) -> list[Room]:
+        """The rooms from this number on."""
 
     def any_unexplored(self) -> bool: ...
 

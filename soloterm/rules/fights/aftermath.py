@@ -54,9 +54,16 @@ def funeral(dead: Sheet, heir: Sheet, gold: int, report: Report) -> None:
     )
 
 
+def retreated(fight: Fight) -> bool:
+    """Whether the heroes are out of it, and at least one by running."""
+    fled = any(unit.sheet.status == "fled" for unit in fight.side(hero=True))
+    return fled and fight.beaten(hero=True)
+
+
 def _summary(fight: Fight) -> str:
     won, lost = fight.beaten(hero=False), fight.beaten(hero=True)
     result = "Defeat" if lost else "Victory" if won else "The fight breaks off"
+    result = "Retreat" if retreated(fight) else result
     groups: dict[str, list[Combatant]] = {}
     for foe in fight.side(hero=False):
         groups.setdefault(foe.group, []).append(foe)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from itertools import chain, count
 
 from soloterm.rules.dice.notation import parse
@@ -50,6 +51,16 @@ def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Comb
         fight.combatants.append(added[-1])
     if fight.live:
         enter(fight, added, dice)
+    return added
+
+
+def bring_back(fight: Fight, group: str, sheets: list[Sheet], dice: Dice) -> list[Combatant]:
+    """Add foes as an earlier fight left them."""
+    blank = Sheet(group, sheets[0].max_hp, stats=sheets[0].stats)
+    added = add_foes(fight, blank, len(sheets), dice)
+    for unit, sheet in zip(added, sheets, strict=True):
+        renamed = not sheet.name.startswith(group) and not is_taken(fight, sheet.name)
+        unit.sheet = replace(sheet, name=sheet.name if renamed else unit.name)
     return added
 
 

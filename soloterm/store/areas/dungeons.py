@@ -105,6 +105,9 @@ class StoredAtlas:
     def rooms(self) -> list[Room]:
         return self._rooms()
 
+    def since(self, number: int) -> list[Room]:
+        return self._rooms(RoomRow.number >= number)
+
     def on_level(self, level: int) -> list[Room]:
         return self._rooms(RoomRow.level == level)
 
@@ -121,9 +124,11 @@ class StoredAtlas:
     def any_cleared(self) -> bool:
         return self._greatest(RoomRow.number, RoomRow.cleared == true()) is not None
 
-    def last_unexplored(self) -> int | None:
+    def last_unexplored(self, besides: int = 0) -> int | None:
         """The newest room with an exit still to try."""
-        return self._greatest(RoomRow.number, RoomRow.unexplored == true())
+        return self._greatest(
+            RoomRow.number, RoomRow.unexplored == true(), RoomRow.number != besides
+        )
 
     def any_unexplored(self) -> bool:
         return self.last_unexplored() is not None

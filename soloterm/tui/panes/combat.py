@@ -190,17 +190,16 @@ class CombatPane(Pane):
     def _at_rest(self, width: int, height: int) -> list[Row]:
         heroes = sorted(self._heroes, key=lambda hero: hero.status == "dead")
         below = [self._tally(tally, width) for tally in self._tallies]
-        if self._fight.combatants:
-            heading = Row([line(("Foes", "strong"))])
-            below += [heading, *self._order(width, roomy=False), advice("`/fight` begins.", width)]
-        room = height - sum(len(row.lines) for row in below)
+        foes = self._order(width, roomy=False)
+        foes = [advice("Foes · `/fight` begins", width), *foes, Row([line()])] if foes else []
+        room = height - sum(len(row.lines) for row in (*foes, *below))
         share = max(1, room // max(1, len(heroes))) - 1
         rows = [self._hero(hero, heroes, width, min(share, 12)) for hero in heroes]
         if not heroes:
             rows.append(advice("`/hero Kaede hp:8` adds a hero.", width))
         if not heroes and not self._fight.combatants:
             rows.append(advice("`/foe Goblin count:3` and `/fight` start a fight.", width))
-        return rows + below
+        return foes + rows + below
 
     @staticmethod
     def _hero(hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:

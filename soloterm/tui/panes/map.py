@@ -76,7 +76,7 @@ class MapPane(Pane):
         if self._at is None:
             return super().draw(width, height)
         beside = width >= _SIDE_FROM
-        below = 0 if beside else min(5, max(0, height - 6) // 2)
+        below = 0 if beside or height < 10 else min(5, (height - 6) // 2)
         self._frame(self._at, width - (_SIDE + 3) * beside, height - below)
         seen = self.host.game.view(window, self._level, self._view)
         self._showing = seen.rooms
