@@ -85,8 +85,11 @@ class Markdown:
         return "".join(self.link(to, text) if to else escape(text) for text, to in words)
 
     def fields(self, chapter: Chapter) -> Iterator[str]:
-        for part in Part:
-            told = [self._passage(passage) for passage in chapter.under(part)]
+        """A story keeps its questions where they were asked, since it is read as a tale."""
+        asked = (Part.ORACLE,) * self.book.story
+        for part in (each for each in Part if each not in asked):
+            parts = (part, *asked) if part == Part.TURN else (part,)
+            told = [self._passage(passage) for passage in chapter.under(*parts)]
             label = f"**{part.name.title()}**"
             if told and part == Part.GOAL:
                 yield f"{label}  \n" + "  \n".join(told)

@@ -64,6 +64,7 @@ def expand(line: str, words: Sequence[str], values: Values) -> str:
         return default
 
     filled = re.sub(r"\+([-+]\d)", r"\1", _BLANK.sub(fill, line))
+    filled = re.sub(r"(?<=\d)\+0(?= |$)", "", filled)
     return " ".join([filled, *words[taken:]])
 
 

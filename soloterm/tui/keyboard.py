@@ -1,5 +1,7 @@
 """Where each key goes. Keys are taken one at a time, each finished before the next."""
 
+import re
+import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -7,10 +9,16 @@ from textual import events
 
 from soloterm.rules.errors import Refusal
 from soloterm.tui.keymap import SHORTCUTS, Key, spelt
+from soloterm.tui.panes.map import PANS
 from soloterm.tui.status import Message
 
 if TYPE_CHECKING:
     from soloterm.tui.app import Soloterm
+
+_LONGEST_QUESTION = 200
+_A_QUESTION = re.compile(r"[^\n.!\"“]*[?？]+[-+]* *(\[[^]]*\])?")
+_A_WORD_GOES_ON = 0.7
+"""Seconds between two keys that are still one word."""
 
 _PAIRED = {"down": "↑↓", "right": "←→"}
 
@@ -18,6 +26,7 @@ _PAIRED = {"down": "↑↓", "right": "←→"}
 class Keyboard:
     def __init__(self, app: "Soloterm") -> None:
         self._app, self._board = app, app.board
+        self._panned = "", 0.0
 
     async def press(self, event: events.Key) -> None:
         app, board = self._app, self._board
@@ -25,7 +34,11 @@ class Keyboard:
         typed = event.character if event.is_printable and event.character != " " else event.key
         own = board.overlay or board.active
         keys = own.keys() if own else {}
+        (letters, when), self._panned = self._panned, ("", 0.0)
+        letters *= time.monotonic() - when < _A_WORD_GOES_ON
         if key := keys.get(name) or keys.get(typed or ""):
+            if own is board.active and typed and typed in PANS and not key.label:
+                self._panned = letters + typed, time.monotonic()
             app.use(key)
         elif name == "quit":
             app.exit()
@@ -42,6 +55,8 @@ class Keyboard:
             board.next_pane()
         elif event.is_printable or not board.active:
             board.go_to(None)
+            if 0 < len(letters) < 4 and re.fullmatch(r"[\w ',]", event.character or ""):
+                board.prompt.type(letters)  # they began a word, and were not meant for the map
             await self._at_prompt(event)
 
     def paste(self, text: str) -> None:
@@ -77,6 +92,7 @@ class Keyboard:
 
     def _escape(self) -> None:
         board = self._board
+        had_recap = bool(board.recap.lines)
         board.recap.show([])
         self._app.status.alarm = ""
         if self._app.runner.waiting:
@@ -84,9 +100,13 @@ class Keyboard:
         elif board.active:
             board.go_to(None)
             board.zoomed = board.zoomed if board.zoomed == "journal" else ""
-        else:
-            board.prompt.dismiss()
+        elif not had_recap:
+            board.prompt.dismiss(self._is_asking())
             board.journal.follow()
+
+    def _is_asking(self) -> bool:
+        text = self._board.prompt.text
+        return len(text) < _LONGEST_QUESTION and bool(_A_QUESTION.fullmatch(text))
 
     async def _at_prompt(self, event: events.Key) -> None:
         app, prompt = self._app, self._board.prompt
@@ -128,7 +148,7 @@ class Keyboard:
             if not board.overlay:
                 yield keymap.spelt("zoom"), "shrink" if board.zoomed else "fill the screen"
             return
-        if board.prompt.text.startswith("/"):
+        if not board.recap.lines and (board.prompt.text.startswith("/") or self._is_asking()):
             yield "Esc", "clear"
         now = {"zoom": "show the panes"} if board.zoomed else {}
         if board.panes["combat"].live:

@@ -56,6 +56,7 @@ BINDABLE = frozenset(
 
 _SPELT = {
     "up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "delete": "Del",
+    "backspace": "Bksp",
     "pageup": "PgUp", "pagedown": "PgDn",
 }  # fmt: skip
 

@@ -49,9 +49,9 @@ class Prompt(Field):
         if line not in self.lines[-1:]:
             self.lines.append(line)
 
-    def dismiss(self) -> None:
-        """Drop a line that the prompt only borrowed. Up still recalls it."""
-        if self._lent or self.aside or self.text.startswith("/"):
+    def dismiss(self, is_question: bool) -> None:
+        """Drop a command, a question or a borrowed line, but never prose. Up still recalls it."""
+        if self._lent or self.aside or is_question or self.text.startswith("/"):
             if self.text.strip() and self.text != self._lent:
                 self.remember(self.text)
             self.give_back()

@@ -45,6 +45,8 @@ class Replies:
         if reply.changed:
             self.has_played, app.status.alarm = True, ""
             board.recap.show([])
+        if reply.pane == "combat" and board.active is board.panes["map"]:
+            board.go_to(None)
         if reply.changed or reply.pane:
             board.bring_forward(reply.pane)
         for pane in board.side_panes:

@@ -89,7 +89,7 @@ def fight(db: Db) -> FightView | None:
 def figure(sheet: Sheet, fate: bool = False) -> Figure:
     marks = [c.name if c.until is None else f"{c.name} {c.until}" for c in sheet.conditions]
     if fate and sheet.fate_spent:
-        marks.append(f"Fate {sheet.fate_left} left")
+        marks.append(f"Fate {sheet.fate_left} until a fight")
     return _figure(sheet, marks, hero=True)
 
 

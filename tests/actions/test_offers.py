@@ -118,7 +118,7 @@ def test_a_refused_door_is_asked_about_again_and_never_just_passed(game):
 def test_a_call_for_help_is_asked_about_once(game, faces, then):
     play(game, "/hero Brand hp:9", "/foe Thug style:cowardly")
     assert first(game, "/fight [1,20,5]") == "Does help come?"
-    assert first(game, f"Does help come? [{faces}]").startswith(then)
+    assert first(game, f"Does help come? [{faces}]", "Brand -1").startswith(then)
     assert first(game, "1d4 rounds until help comes") == "/done"
 
 
@@ -192,3 +192,9 @@ def test_an_unconscious_party_is_offered_nothing_but_coming_round(game):
 
 def test_any_foe_that_attacks_is_offered_its_roll(game):
     assert first(game, "/hero Kira", "/foe Warden style:mindless", "/fight [1,20,1]") == "/attack k"
+
+
+def test_the_fallen_come_round_one_after_another(game):
+    in_a_room(game, with_a_ghoul)
+    play(game, "/hero Jiro hp:2", "/damage Jiro 2", "/damage Brand 9")
+    assert first(game, "/heal Brand 1") == "/heal Jiro 1"

@@ -131,7 +131,7 @@ def test_an_export_by_its_ending(game, tmp_path):
 def test_undo_says_what_a_numbered_entry_was(game):
     play(game, "Rain.", "/delete 1")
     assert game.play("/undo").text == "Undid: delete Turn “Rain.” in scene 1"
-    assert "/prune" in refused(game, "/delete Miller")
+    assert "Journal (F2)" in refused(game, "/delete Miller")
     assert texts(game) == ["Rain."]
 
 
@@ -237,3 +237,9 @@ def test_rooms_close_together_do_not_share_a_feature(game):
     assert len(rooms) > 15
     for one, other in combinations(rooms, 2):
         assert one.text != other.text or other.number - one.number > 12
+
+
+def test_a_count_says_when_it_makes_a_counter_and_never_stands_in_for_hp(game):
+    game.play("/hero Ise hp:5")
+    assert "/damage" in refused(game, "/count hp -1")
+    assert "a new counter" in game.play("/count momentun +1").text

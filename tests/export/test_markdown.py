@@ -65,3 +65,9 @@ def test_the_story_tells_a_check_as_fate_left_it(game):
     play(game, "/set rules yoma", "/hero Kaede", "2d10 vs 12 climb [7,4]", "Up.", "/fate 1 +1")
     story = exported(game.path, "markdown", story=True)
     assert "success" in story and "failure" not in story
+
+
+def test_the_story_asks_its_questions_where_they_were_asked(game):
+    play(game, "I knock.", "Is she in?", "She opens.")
+    story = exported(game.path, "markdown", story=True)
+    assert story.index("I knock") < story.index("Is she in") < story.index("She opens")

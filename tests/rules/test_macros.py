@@ -15,9 +15,9 @@ VALUES = {"edge": 2, "kira.edge": 3}
     [
         ("d6+{edge}", "", "d6+2"),
         ("d6+{Kira.Edge}", "leap the gap", "d6+3 leap the gap"),
-        ("d6+{1}+{2=0}", "edge", "d6+2+0"),
+        ("d6+{1}+{2=0}", "edge", "d6+2"),
         ("d6+{1}+{2=0}", "edge 1 climb", "d6+2+1 climb"),
-        ("d6+{1}+{2=0}", "edge face danger", "d6+2+0 face danger"),
+        ("d6+{1}+{2=0}", "edge face danger", "d6+2 face danger"),
         ("d6+{iron=1}", "", "d6+1"),
         ("Is {1} here?", "Tom", "Is Tom here?"),
     ],

@@ -23,7 +23,7 @@ async def test_arrows_and_numbers_walk_and_undo_rubs_out_a_room(game, size):
         assert "╭2" in player.text
         await player.press("ctrl+z")
         assert "╭2" not in player.text
-        await player.press("2", "b", "9")
+        await player.press("2", "backspace", "9")
         assert (here(game).number, here(game).exits[1].to) == (1, 2)
         assert "has no exit 9" in player.text
 
@@ -90,3 +90,12 @@ async def test_leaving_the_pane_finds_the_party_again(game):
     async with on_screen(game, SMALL) as player:
         await player.press("f5", *"d" * 8, "escape")
         assert "@" in player.text
+
+
+@pytest.mark.parametrize("words", ["because we wait.", "we sneak.", "sad, dark halls."])
+async def test_prose_typed_in_the_map_arrives_whole(game, words, monkeypatch):
+    monkeypatch.setattr("soloterm.tui.keyboard._A_WORD_GOES_ON", 60)
+    play(game, "/dungeon Deep", "/go 1")
+    async with on_screen(game, SMALL) as player:
+        await player.press("f5", *words)
+        assert (player.prompt, here(game).number) == (words, 2)

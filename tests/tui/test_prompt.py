@@ -162,3 +162,14 @@ async def test_an_offer_that_is_hidden_by_typing_is_not_taken(game):
         before = dump(game.path)
         await player.press(*"The ship hums", "ctrl+t")
         assert (player.prompt, dump(game.path)) == ("The ship hums", before)
+
+
+async def test_escape_clears_a_question_but_no_prose_and_first_only_the_recap(game):
+    game.play("One.")
+    async with on_screen(game) as player:
+        await player.press(*"Is it over?++", "escape")
+        assert player.prompt == "Is it over?++"
+        await player.press("escape")
+        assert player.prompt == ""
+        await player.press(*"She waits. Is it over?", "escape")
+        assert player.prompt == "She waits. Is it over?"

@@ -20,7 +20,9 @@ from soloterm.store.areas.journal import Entry, Part
 
 def _a_number(typed: object) -> object:
     if isinstance(typed, str) and not typed.isdecimal():
-        raise ValueError("It takes a whole number, as the Journal shows. For a name, /prune")
+        raise ValueError(
+            "It takes a whole number, as the Journal (F2) shows, or none for the newest"
+        )
     return typed
 
 
@@ -57,7 +59,8 @@ class EditArgs(Args):
 def edit(play: Play, args: EditArgs) -> Reply:
     """Change the words of the newest entry, or of any other.
 
-    With no text it opens the editor. For an answer or a roll, a line that starts with = is your
+    With no text it opens the editor; text needs the entry's number before it.
+    For an answer or a roll, a line that starts with = is your
     reading. The dice and the answer never change. The journal shows a selected entry's number.
     """
     entry = need_entry(play, args.entry)
@@ -67,6 +70,7 @@ def edit(play: Play, args: EditArgs) -> Reply:
         if entry.answer:
             title += f" · {shorten(entry.answer, 40)}"
         return Reply(entry.line, show=Editor(title, words, "edit", {"entry": entry.id}))
+    was = _named(entry)
     if not entry.answer:
         if not args.text.strip():
             raise Refusal(f"That would leave the entry empty. /delete {entry.id} removes it.")
@@ -78,7 +82,7 @@ def edit(play: Play, args: EditArgs) -> Reply:
         entry.text = text.strip()
         entry.reading = reading[0].strip() if reading else entry.reading
     play.relink(entry)
-    return Reply(f"Edited: {entry.line}")
+    return Reply(f"Edited {was}: {entry.line}")
 
 
 class MoveArgs(Args):

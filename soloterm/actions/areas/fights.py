@@ -9,7 +9,7 @@ from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.fighting import offers, people
 from soloterm.actions.fighting.people import all_names, no_fight, party_of
-from soloterm.actions.fighting.telling import latest_roll, tell, tell_turn
+from soloterm.actions.fighting.telling import tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Page, Reply, shown
@@ -43,7 +43,7 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     if state.side(hero=False):
         here = [m for m in here if m.met == "hostile" and not roster.group_of(state, m.name)]
     missing = offers.whoever_is_missing(state, bool(party.heroes), [*map(delving.foe_offer, here)])
-    help_ = offers.after_a_call_for_help(state, latest_roll(play, party))
+    help_ = offers.after_a_call_for_help(play, state)
     return [*missing, *help_, *offers.next_lines(state)]
 
 

@@ -89,7 +89,7 @@ def trap(play: Play, args: TrapArgs) -> Reply:
         kind="room",
         working=play.unrecorded_faces(),
         answer=f"Noticed by {', '.join(brush.noticed_by)}" if brush.noticed_by else answer,
-        detail=f"{found.name}: {found.text}" if brush.triggered else found.name,
+        detail=f"{found.name}: {found.text}",
         outcomes=brush.outcomes,
     )
     reply.pane = "map"

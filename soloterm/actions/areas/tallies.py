@@ -71,10 +71,14 @@ def count(play: Play, args: CountArgs) -> Reply:
     /count xp +150 who:Brand
     """
     group, key = people.party_of(play), args.name.casefold()
-    bearers = [hero for hero in group.heroes if key in hero.stats]
+    bearers = [hero for hero in group.heroes if key in hero.stats or key == "hp"]
     if not args.who and (not bearers or party.named(play.db, Counter, args.name)):
-        return _set(play, _counter(play, args), args.change)
-    if not args.who and len(bearers) > 1:
+        known, counter = _names(play, ""), _counter(play, args)
+        reply = _set(play, counter, args.change)
+        if counter.name not in known and args.change[0] in "+-":
+            reply.text += " · a new counter, from 0"
+        return reply
+    if not args.who and len(bearers) > 1 and key != "hp":
         raise Refusal(f"Whose {key}? Add {either([f'who:{quoted(h.name)}' for h in bearers])}.")
     sheet = people.hero(group, args.who) if args.who else bearers[0]
     value = sheet.stats.get(key, 0)

@@ -99,7 +99,10 @@ def damage(play: Play, args: AmountArgs) -> Reply:
 )
 def heal(play: Play, args: AmountArgs) -> Reply:
     """Give HP or Wounds back, by a number or by dice. Short form in a fight: g2 +2"""
-    return tell(play, *_change(play, args, hurts=False))
+    was_out = not people.anyone(party_of(play), args.name).up
+    reply = tell(play, *_change(play, args, hurts=False))
+    reply.offers = [*_the_fallen(play)] if was_out else []
+    return reply
 
 
 class ConditionArgs(Args):

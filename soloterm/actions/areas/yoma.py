@@ -9,7 +9,7 @@ from soloterm.actions.areas.party import OneHero
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
 from soloterm.actions.fighting import people
 from soloterm.actions.fighting.people import all_names, hero_names, no_fight, party_of
-from soloterm.actions.fighting.telling import latest_roll, tell, tell_turn
+from soloterm.actions.fighting.telling import tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Reply
@@ -162,7 +162,7 @@ def _preview_fate(play: Play, args: FateArgs) -> str:
     if args.die == "save":
         return "Turn the waiting hit into a miss, with the last of your Fate"
     party = party_of(play)
-    if latest_roll(play, party):
+    if _latest_roll(play, party):
         return "Move a die of the 2d10 just rolled"
     report = Report()
     fate.amend_attack(party.fight, int(args.die), _step(args), report)
@@ -173,6 +173,16 @@ def _step(args: FateArgs) -> int:
     if args.change not in ("+1", "1", "-1"):
         raise Refusal("Fate moves a die by 1. Say which die, then +1 or -1: /fate 1 +1")
     return int(args.change)
+
+
+def _latest_roll(play: Play, party: Party) -> Entry | None:
+    """The journal's last roll or answer, unless the fight has moved on since."""
+    entry = journal.last_answer(play.db, within=50)
+    return (
+        entry
+        if entry and not (party.fight.live and entry.id <= party.tracker.last_answer)
+        else None
+    )
 
 
 @action(
@@ -187,7 +197,7 @@ def fate_(play: Play, args: FateArgs) -> Reply:
     if args.die == "save":
         fate.save(party.fight, report)
         return tell_turn(play, party, report)
-    if entry := latest_roll(play, party):
+    if entry := _latest_roll(play, party):
         return _amend_entry(play, party, entry, args)
     fate.amend_attack(party.fight, int(args.die), _step(args), report)
     return tell(play, party, report)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from soloterm.actions.fighting.people import target_of
+from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer
 from soloterm.rules.fights import attacks, fate, yoma
 from soloterm.rules.fights.sheet import BASIC_ATTACK
 from soloterm.rules.fights.state import Blow, Combatant, Fight
 from soloterm.rules.names import quoted
 from soloterm.rules.text import counted, percent
-from soloterm.store.areas.journal import Entry
+from soloterm.store.areas import journal, memos
 
 _HELP = "Does help come?"
 SAMPLE_SHEETS = {
@@ -28,11 +29,12 @@ def whoever_is_missing(fight: Fight, has_heroes: bool, monsters: Sequence[Offer]
     return [] if fight.live else [*monsters]
 
 
-def after_a_call_for_help(fight: Fight, answer: Entry | None) -> Iterator[Offer]:
-    """Whether help comes, then when. `answer` is the journal's last since the foe called."""
+def after_a_call_for_help(play: Play, fight: Fight) -> Iterator[Offer]:
+    """Whether help comes, then when."""
     intents = (fight[handle].intent for handle in fight.acting)
     if not fight.decided and any(intent and intent.move == "call-help" for intent in intents):
-        if answer is None:
+        answer = journal.last_answer(play.db, within=50)
+        if answer is None or answer.id <= memos.recall(play.db, "called for help", 0):
             yield Offer(_HELP, "ask whether help comes")
         elif answer.text == _HELP and not answer.went_badly:
             yield Offer("1d4 rounds until help comes", "roll when")

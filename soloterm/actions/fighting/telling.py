@@ -5,8 +5,7 @@ from soloterm.actions.reply import Reply
 from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import foes
 from soloterm.rules.fights.report import Report
-from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Entry
+from soloterm.store.areas import journal, memos
 from soloterm.store.areas.party import FightLine, Party
 from soloterm.views.party import awaited
 
@@ -27,6 +26,8 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
         play.db.add_all(FightLine(text=line) for line in report.lines)
         answer = journal.last_answer(play.db, within=50)
         party.tracker.last_answer = answer.id if answer else 0
+        if "call-help" in report.outcomes:
+            memos.remember(play.db, "called for help", party.tracker.last_answer)
     _save(party, rolled)
     lines = [*report.lines, awaited(fight)] if fight.waiting or fight.decided else report.lines
     reply = Reply("\n".join(filter(None, lines)), report.outcomes, report.total, pane="combat")
@@ -53,16 +54,6 @@ def tell_turn(play: Play, party: Party, report: Report) -> Reply:
     if active and not (fight.waiting or fight.decided or active.intent):
         reply.text = f"{reply.text}\n{awaited(fight)}".strip()
     return reply
-
-
-def latest_roll(play: Play, party: Party) -> Entry | None:
-    """The journal's last roll or answer, unless the fight has moved on since."""
-    entry = journal.last_answer(play.db, within=50)
-    return (
-        entry
-        if entry and not (party.fight.live and entry.id <= party.tracker.last_answer)
-        else None
-    )
 
 
 def noted(party: Party, text: str) -> Reply:

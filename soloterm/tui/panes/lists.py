@@ -75,7 +75,7 @@ class ListsPane(Pane):
         if not elements:
             rows.append(
                 advice(
-                    "`@Miller` in any line adds an element."
+                    '`@Miller` or `@"Old Tom"` in any line adds an element.'
                     if roomy
                     else "`@Name` adds an element",
                     width,

@@ -19,7 +19,7 @@ from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.views.dungeons import Whereabouts, level_start, whereabouts, window
 
 _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
-_PANS = {"w": "north", "s": "south", "a": "west", "d": "east"}
+PANS = {"w": "north", "s": "south", "a": "west", "d": "east"}
 _SIDE_FROM, _SIDE = 70, 27
 """From this width, the words go in a column beside the map."""
 
@@ -148,7 +148,7 @@ class MapPane(Pane):
     def keys(self) -> Mapping[str, Key]:
         if self._at is None:
             return {"enter": Key("enter a dungeon", "/dungeon ")}
-        looking = {key: Key("", partial(self._pan, way)) for key, way in _PANS.items()}
+        looking = {key: Key("", partial(self._pan, way)) for key, way in PANS.items()}
         looking |= {f"shift+{k}": Key("", partial(self._pan, way)) for k, way in _ARROWS.items()}
         looking["w a s d"] = Key("pan", self.redraw)  # only a hint: the four keys are above
         looking["home"] = Key("" if self._following else "find the party", self._follow)
@@ -163,11 +163,11 @@ class MapPane(Pane):
     def _walking(self, room: Room) -> dict[str, Key]:
         keys = {key: Key("", f"/go {way}") for key, way in _ARROWS.items()}
         keys |= {str(number): Key("", f"/go {number}") for number in range(1, 10)}
-        keys |= {"<": Key("", "/go up"), ">": Key("", "/go down"), "backspace": Key("", "/back")}
+        keys |= {"<": Key("", "/go up"), ">": Key("", "/go down")}
         keys["←↑↓→ 1-9"] = Key("walk", self.redraw)  # only a hint
         if self._picked and self._picked.number != room.number:
             keys["enter"] = Key("go there", f"/go room:{self._picked.number}")
-        return keys | {"b": Key("retrace", "/back")}
+        return keys | {"backspace": Key("retrace", "/back")}
 
     @staticmethod
     def _tending(room: Room) -> dict[str, Key]:
