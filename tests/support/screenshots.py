@@ -52,7 +52,7 @@ async def take_all(path):
             await player.play(*story.parts["map"])
             await player.press("f5", "f6")
             picture(player, "map")
-            await player.press("escape", "ctrl+b", *"feature")
+            await player.press("escape", "ctrl+b", *"room")
             picture(player, "tables")
         game.play("/theme light")
         async with on_screen(game, SIZE) as player:
