@@ -60,6 +60,11 @@ def monsters_in(room: Room | None) -> list[Thing]:
     return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
 
 
+def has_peaceful_stranger(room: Room | None) -> bool:
+    """Whether the room's encounter was someone friendly or neutral."""
+    return room is not None and any(thing.kind == "npc" for thing in room.things)
+
+
 @contextmanager
 def _changing_room(play: Play) -> Iterator[Room | None]:
     atlas = dungeons.current(play.db)

@@ -22,21 +22,23 @@ SITUATIONS = {
     "weaker": -1,
 }
 _SITUATION_LIMIT = 2
+_LEAST_PEACEFUL_TOTAL = 6
 
 
-def react_one_page(dice: Dice, tables: Tables) -> Answer:
-    """An attitude, then what they do about it."""
-    face = dice.roll(6, "their attitude")
+def react_one_page(dice: Dice, tables: Tables, peaceful: bool = False) -> Answer:
+    """An attitude, then what they do about it. Someone known to be `peaceful` is never hostile."""
+    face = dice.roll(4 if peaceful else 6, "their attitude")
     attitude = ("friendly", "neutral", "hostile")[(face - 1) // 2]
     words = read(tables, "one-page/attitudes", face, dice).text
     detail = draw(tables, f"one-page/{attitude}", dice)
     return Answer(f"{words} — {detail.text}", (attitude, detail.id))
 
 
-def react_ladder(modifier: int, dice: Dice, tables: Tables) -> Answer:
-    """2d6 and the modifier, read in five bands."""
+def react_ladder(modifier: int, dice: Dice, tables: Tables, peaceful: bool = False) -> Answer:
+    """2d6 and the modifier, read in five bands. Someone `peaceful` is at worst uncertain."""
     total = dice.roll(6, "their reaction") + dice.roll(6, "their reaction") + modifier
-    band = read(tables, "solus/reactions", total, dice)
+    row = max(total, _LEAST_PEACEFUL_TOTAL) if peaceful else total
+    band = read(tables, "solus/reactions", row, dice)
     return Answer(band.text, (band.id,), total)
 
 

@@ -101,7 +101,8 @@ class Keyboard:
             board.go_to(None)
             board.zoomed = board.zoomed if board.zoomed == "journal" else ""
         elif not had_recap:
-            board.prompt.dismiss(self._is_asking())
+            if not board.prompt.dismiss(self._is_asking()) and board.prompt.text.strip():
+                self._app.status.message = Message("Your words are kept. Ctrl+U clears the line.")
             board.journal.follow()
 
     def _is_asking(self) -> bool:

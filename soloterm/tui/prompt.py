@@ -49,12 +49,14 @@ class Prompt(Field):
         if line not in self.lines[-1:]:
             self.lines.append(line)
 
-    def dismiss(self, is_question: bool) -> None:
-        """Drop a command, a question or a borrowed line, but never prose. Up still recalls it."""
-        if self._lent or self.aside or is_question or self.text.startswith("/"):
-            if self.text.strip() and self.text != self._lent:
-                self.remember(self.text)
-            self.give_back()
+    def dismiss(self, is_question: bool) -> bool:
+        """Drop a command, a question or a borrowed line, which Up still recalls. False on prose."""
+        if not (self._lent or self.aside or is_question or self.text.startswith("/")):
+            return False
+        if self.text.strip() and self.text != self._lent:
+            self.remember(self.text)
+        self.give_back()
+        return True
 
     def recall(self, back: bool) -> bool:
         """Show an earlier or later line, unless the cursor can still move that way."""

@@ -135,3 +135,13 @@ def test_manual_dice_ask_for_each_die_of_an_area_in_turn(game):
         line = f"/go 1 [{','.join('3' * count)}]" if count else "/go 1"
         assert wanted in refused(game, line).lower()
     assert len(game.play("/go 1 [3,1,3,1,5]").faces) == 5
+
+
+def test_an_areas_friendly_or_neutral_stranger_is_never_hostile(game):
+    reply = play(game, BARROW, "/go 1 [1,5,3,3,2]")
+    assert "/react" in [offer.line for offer in reply.offers]
+    attitudes = [game.play(f"/react [{face},1]").outcomes[0] for face in range(1, 5)]
+    assert attitudes == ["friendly", "friendly", "neutral", "neutral"]
+    ladder = [game.play(f"/react using:ladder [{n},{n}]").outcomes[0] for n in range(1, 7)]
+    assert ladder == ["uncertain"] * 4 + ["open", "friendly"]
+    assert game.play("/react Miller [5,1]").outcomes[0] == "hostile"

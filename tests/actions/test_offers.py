@@ -198,3 +198,10 @@ def test_the_fallen_come_round_one_after_another(game):
     in_a_room(game, with_a_ghoul)
     play(game, "/hero Jiro hp:2", "/damage Jiro 2", "/damage Brand 9")
     assert first(game, "/heal Brand 1") == "/heal Jiro 1"
+
+
+def test_a_hero_with_no_figures_is_offered_the_next_turn_and_then_an_attack(game):
+    play(game, "/hero Ana", "/foe Bandit", "/fight [20,1]")
+    assert [offer.line for offer in game.offers()][:2] == ["/done", "/attack b"]
+    game.play("/attack b")
+    assert "/attack b" not in [offer.line for offer in game.offers()]

@@ -173,3 +173,6 @@ async def test_escape_clears_a_question_but_no_prose_and_first_only_the_recap(ga
         assert player.prompt == ""
         await player.press(*"She waits. Is it over?", "escape")
         assert player.prompt == "She waits. Is it over?"
+        await player.wait_for("Ctrl+U clears the line")
+        await player.press("ctrl+u")
+        assert player.prompt == ""

@@ -67,14 +67,16 @@ def react(play: Play, args: ReactArgs) -> Reply:
     name = play.touch(element).name if element else typed
     place = f" in room {room.number}" if room else ""
     asked = f"Reaction of {name}" if name else f"Reaction{place}"
+    peaceful = not name and delving.has_peaceful_stranger(room)
     if (args.using or play.setting("reaction")) == "ladder":
         stance = args.stance or (element and element.stance) or "neutral"
         talk = {"name": name, "stance": reactions.STANCES[stance], "rolls": 0, "next": 0}
-        return _ladder(play, asked, talk, args)
+        return _ladder(play, asked, talk, args, peaceful)
     if args.stance or args.modifier():
         raise Refusal("The one-page reaction takes no modifiers. Add using:ladder, or drop them.")
     memos.remember(play.db, "parley", None)
-    return _reacted(play, name, asked, "", reactions.react_one_page(play.dice, play.tables))
+    answer = reactions.react_one_page(play.dice, play.tables, peaceful)
+    return _reacted(play, name, asked, "", answer)
 
 
 def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Reply:
@@ -86,10 +88,12 @@ def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Rep
     return reply
 
 
-def _ladder(play: Play, asked: str, talk: dict[str, Any], args: ParleyArgs) -> Reply:
+def _ladder(
+    play: Play, asked: str, talk: dict[str, Any], args: ParleyArgs, peaceful: bool = False
+) -> Reply:
     stance, lean, rolls = talk["stance"], talk["next"], talk["rolls"]
     modifier = stance + lean + args.modifier()
-    answer = reactions.react_ladder(modifier, play.dice, play.tables)
+    answer = reactions.react_ladder(modifier, play.dice, play.tables, peaceful)
     reply = _reacted(play, talk["name"], asked, f"2d6{modifier:+}" if modifier else "", answer)
     band = answer.outcomes[0]
     goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL

@@ -50,6 +50,7 @@ def next_lines(fight: Fight) -> Iterator[Offer]:
             if unit.up:
                 yield from _hero_moves(fight, unit) if unit.hero else _foe_moves(fight, unit)
         yield Offer("/done", "next turn")
+        yield from _plain_attacks(fight)
         if nudge := fate.best_use(fight):
             die, change, outcome = nudge
             yield Offer(f"/fate {die} {change:+}", f"Fate makes it a {outcome}")
@@ -83,6 +84,14 @@ def _can_attack(fight: Fight, unit: Combatant) -> bool:
         return yoma.budget(fight, unit) >= BASIC_ATTACK.cost
     has_figures = not {"attack", "bonus", "hd", "damage"}.isdisjoint(unit.sheet.stats)
     return not unit.attacked and (fight.system == "old-school" or has_figures or not unit.hero)
+
+
+def _plain_attacks(fight: Fight) -> Iterator[Offer]:
+    """A free fight's hero with no figures may use another game's dice, so this comes second."""
+    for unit in map(fight.__getitem__, fight.acting):
+        waiting = fight.system == "free" and unit.hero and unit.up and not unit.attacked
+        if waiting and not _can_attack(fight, unit) and (target := target_of(fight, unit)):
+            yield _attack(fight, unit, target)
 
 
 def _hero_moves(fight: Fight, unit: Combatant) -> Iterator[Offer]:
