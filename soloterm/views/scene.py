@@ -57,7 +57,10 @@ def scene_view(db: Db) -> SceneView:
     unlearnt = (
         lesson
         for part, lesson in _LESSONS.items()
-        if scene.number < _LEARNT_BY_SCENE and part not in used and not journal.latest(db, part)
+        if scene.number < _LEARNT_BY_SCENE
+        and (part is not Part.NEXT or Part.TURN in used or Part.FIXED in used)
+        and part not in used
+        and not journal.latest(db, part)
     )
     return SceneView(
         *campaign,

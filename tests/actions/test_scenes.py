@@ -113,3 +113,10 @@ def test_the_overview_dates_each_session(game, monkeypatch):
     text = game.play("/overview").text
     assert "Session 1 · Sat 1 Mar 2025 · 1 entry\n   1  Mill" in text
     assert "Session 2 · Sat 8 Mar 2025 · 1 entry\n   2  Road" in text
+
+
+def test_the_hint_for_next_waits_until_something_has_happened(game):
+    play(game, "/scene A", "/goal win", "Is it?", "d6", "! so", "/scene B")
+    assert game.view(scene_view).hint == ""
+    game.play("The door gives.")
+    assert "where the story points" in game.view(scene_view).hint

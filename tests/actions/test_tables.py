@@ -78,3 +78,8 @@ def test_a_result_can_be_kept_under_another_name(game):
     assert "already an element" in refused(game, "/keep")
     game.play("/keep The Crown kind:faction")
     assert elements(game) == [("A tin crown", "item", ""), ("The Crown", "faction", "A tin crown.")]
+
+
+def test_rolling_a_name_points_to_tables(game):
+    assert "/table" in refused(game, "/roll barow finds")
+    assert "/table" not in refused(game, "/roll 1d0")

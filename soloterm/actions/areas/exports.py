@@ -78,7 +78,7 @@ def export(play: Play, args: ExportArgs) -> Reply:
         items.insert(
             2, Item("story", "Markdown without the dice", then="/export markdown story:yes ")
         )
-        return shown(Listing("Export", items, "export"))
+        return shown(Listing("Export", items))
     name, path = _chosen(args)[0], _destination(play, args)
     files = render(play.db, name, args.story, play.progress)
     save(files, path, play.progress)

@@ -14,6 +14,7 @@ from soloterm.rules import inspiration, oracles
 from soloterm.rules.checks import check
 from soloterm.rules.dice.notation import RollLine, split_roll
 from soloterm.rules.dice.odds import chance
+from soloterm.rules.errors import Refusal
 from soloterm.rules.macros import read_contest
 from soloterm.rules.text import percent, shorten
 from soloterm.store.areas import lists
@@ -102,7 +103,12 @@ class RollArgs(Args):
     text: Annotated[str, Text("DICE")]
 
     def line(self) -> RollLine:
-        line = split_roll(self.text, insist=True)
+        try:
+            line = split_roll(self.text, insist=True)
+        except Refusal as refusal:
+            if any(map(str.isdigit, self.text)):
+                raise
+            raise Refusal(f"{refusal} For a table, use /table.") from None
         assert line is not None
         return line
 

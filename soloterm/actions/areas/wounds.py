@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import digits
 from typing import Annotated
 
 from pydantic import Field
@@ -20,7 +21,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import aftermath, health, old_school, roster
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.stats import MAX_HP
-from soloterm.rules.names import choose, namesake, quoted
+from soloterm.rules.names import choose, either, namesake, quoted
 from soloterm.rules.text import counted
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import Party
@@ -28,6 +29,7 @@ from soloterm.store.areas.party import Party
 MAX_ROUNDS = 999
 
 _QUICK_CHANGE = re.compile(r"(.{1,200}?) *([-+−]) ?([0-9]+|[0-9]*[dD][0-9]+(?:[-+][0-9]+)?)")
+_NUMBERED = re.compile(r"([^\W\d]+)[0-9]{1,3}")
 _DURATION = re.compile(r"(.+?)\s+(off|[0-9]+)(?:\s+rounds?)?", re.IGNORECASE)
 
 
@@ -48,6 +50,11 @@ def _quick_change(play: Play, line: str) -> Call | None:
     if called or people.exactly(fight.combatants, name) or roster.group_of(fight, name):
         values = {"name": name, "amount": found[3]}
         return Call("heal" if found[2] == "+" else "damage", values, faces)
+    if numbered := _NUMBERED.fullmatch(name.lower()):
+        kin = [u.handle for u in fight.combatants if u.handle.rstrip(digits) == numbered[1]]
+        if kin:
+            meant = either(sorted(kin, key=lambda handle: (len(handle), handle)), 4)
+            raise Refusal(f"There is no {name} in this fight. Did you mean {meant}?")
     return None
 
 
@@ -59,10 +66,12 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
     if args.amount.isdecimal():
         amount = int(args.amount)
     else:
-        roll = parse(args.amount).roll(play.dice, "damage" if hurts else "healing")
+        what = "damage" if hurts else "healing"
+        roll = parse(args.amount).roll(play.dice, what)
         amount = old_school.heroic_damage(roll) if hurts and fight.heroic else max(0, roll.total)
         report.total = roll.total
-        report.say(f"{args.amount} · {roll.working} → {amount}")
+        working = "" if roll.working == str(amount) else f" · {roll.working}"
+        report.say(f"{args.amount} {what}{working} → {amount}")
     if amount > MAX_HP:
         raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
     (health.hurt if hurts else health.heal)(unit.sheet, amount, fight.system, unit.hero, report)

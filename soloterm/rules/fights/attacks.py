@@ -67,7 +67,6 @@ def _free(attack: Attack, dice: Dice, report: Report) -> None:
         bonus = old_school.combat_bonus(attack.attacker) if figured else 0
     rolled = parse(notation).roll(dice, f"{sheet.name}'s attack")
     report.total = rolled.total + bonus
-    report.say(
-        f"{sheet.name} attacks {attack.target.name} · {notation}: {rolled.working}{plus(bonus)} "
-        f"= {report.total}"
-    )
+    working = f"{rolled.working}{plus(bonus)}"
+    total = "" if working == str(report.total) else f" = {report.total}"
+    report.say(f"{sheet.name} attacks {attack.target.name} · {notation}: {working}{total}")

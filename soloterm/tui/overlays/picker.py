@@ -127,7 +127,7 @@ class Picker(Typable):
     def _detail(self, item: Item, width: int, height: int) -> list[Text]:
         lines = page(item.detail, width)
         self._detail_top = max(0, min(self._detail_top, len(lines) - height))
-        shown = lines[self._detail_top : self._detail_top + height]
+        shown = [fit(each, width) for each in lines[self._detail_top : self._detail_top + height]]
         if (left := len(lines) - self._detail_top - height) > 0:
             shown[-1] = line((f"→ {left + 1} more lines", "quiet"))
         return shown + [line()] * (height - len(shown))

@@ -223,3 +223,15 @@ def test_with_no_fight(game, line):
 def test_the_tactics_setting_overrules_the_usual_method(game, fights, tactics, move):
     play(game, f"/set fights {fights}", f"/set tactics {tactics}", "/hero Ash init:1 energy:1")
     assert play(game, "/foe Orc init:2", "/fight [1]").outcomes == [move]
+
+
+@pytest.mark.parametrize("line", ["r3 -2", "R3 +2", "r12 -1d6 [4]"])
+def test_a_handle_with_a_wrong_number_lists_the_real_ones(game, line):
+    play(game, "/foe Rat count:2 hp:5", "/fight")
+    assert "r1 or r2" in refused(game, line)
+    assert game.preview("b12 -2").text == "Write to Turn"
+
+
+def test_rolled_damage_is_labelled_and_gives_each_number_once(abc):
+    assert abc.play("B -1d8 [1]").text.startswith("1d8 damage → 1\n")
+    assert abc.play("B +2d4 [1,2]").text.splitlines()[0].endswith("2 → 3")
