@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from string import digits
 from typing import Annotated
 
 from pydantic import Field
@@ -51,7 +50,7 @@ def _quick_change(play: Play, line: str) -> Call | None:
         values = {"name": name, "amount": found[3]}
         return Call("heal" if found[2] == "+" else "damage", values, faces)
     if numbered := _NUMBERED.fullmatch(name.lower()):
-        kin = [u.handle for u in fight.combatants if u.handle.rstrip(digits) == numbered[1]]
+        kin = [unit.handle for unit in fight.combatants if unit.stem == numbered[1]]
         if kin:
             meant = either(sorted(kin, key=lambda handle: (len(handle), handle)), 4)
             raise Refusal(f"There is no {name} in this fight. Did you mean {meant}?")

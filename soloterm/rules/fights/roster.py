@@ -31,7 +31,7 @@ def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Comb
     _make_room(fight, number)
     kin = group_of(fight, pattern.name)
     group = kin[0].group if kin else pattern.name
-    stem = kin[0].handle.rstrip("0123456789") if kin else _stem(fight, group)
+    stem = kin[0].stem if kin else _stem(fight, group)
     if len(kin) == 1 and kin[0].name == group and not is_taken(fight, f"{group} 1"):
         kin[0].sheet.name = f"{group} 1"
         if not fight.live:
@@ -146,7 +146,7 @@ def _stem(fight: Fight, name: str) -> str:
     """The shortest start of the name that is no other's handle or name, and not a die."""
     letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name.casefold()))) or "x"
     letters = "".join(filter(str.isascii, letters)) or unicodedata.normalize("NFC", letters)
-    taken = {unit.handle.rstrip("0123456789") for unit in fight.combatants}
+    taken = {unit.stem for unit in fight.combatants}
     taken |= {unit.name.casefold() for unit in fight.combatants}
     starts = (letters[:length] for length in (1, 2, 3))
     spares = (letters[0] + last for last in letters[:0:-1] + "abcdefghijklmnopqrstuvwxyz")

@@ -49,6 +49,11 @@ class Combatant:
         return self.sheet.name
 
     @property
+    def stem(self) -> str:
+        """The handle without its number: `g` for `g2`."""
+        return self.handle.rstrip("0123456789")
+
+    @property
     def up(self) -> bool:
         return self.sheet.status == "up"
 
