@@ -20,16 +20,16 @@ from soloterm.rules.errors import Refusal
 from soloterm.store import backups, shelf
 from soloterm.store.trouble import FileTrouble
 from soloterm.tui import requests, theme
-from soloterm.tui.board import Board
-from soloterm.tui.drafts import SAVE_AFTER, Drafts
-from soloterm.tui.field import Field
-from soloterm.tui.ink import hints
 from soloterm.tui.keyboard import Keyboard
 from soloterm.tui.keymap import Key, Keymap
+from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.previewer import Previewer
-from soloterm.tui.replies import Replies
+from soloterm.tui.reply_display import ReplyDisplay
 from soloterm.tui.runner import Runner
 from soloterm.tui.status import Message, Status
+from soloterm.tui.styled_text import hints
+from soloterm.tui.text_field import TextField
+from soloterm.tui.unplayed_text import SAVE_AFTER, UnplayedText
 from soloterm.views.recap import recap_lines
 
 
@@ -53,13 +53,17 @@ class Soloterm(App[None], inherit_bindings=False):
             self.status.message = Message(str(refusal), problem=True)
         self.styler = Console()
         self.dress(preferences.theme)
-        self.runner, self.replies, self.previewer = Runner(self), Replies(self), Previewer(self)
-        self._drafts: Drafts | None = None
+        self.runner, self.replies, self.previewer = (
+            Runner(self),
+            ReplyDisplay(self),
+            Previewer(self),
+        )
+        self._drafts: UnplayedText | None = None
         self._saving: Timer | None = None
         self._settling = False
 
-    def get_default_screen(self) -> Board:
-        self.board = Board()
+    def get_default_screen(self) -> MainScreen:
+        self.board = MainScreen()
         self._keyboard = Keyboard(self)
         return self.board
 
@@ -93,7 +97,7 @@ class Soloterm(App[None], inherit_bindings=False):
         board.bring_forward("")
         board.recap.show(game.view(recap_lines))
         self.replies.begin()
-        self._drafts = Drafts(game, board)
+        self._drafts = UnplayedText(game, board)
         self._drafts.restore()
 
     async def on_event(self, event: events.Event) -> None:
@@ -178,7 +182,7 @@ class Soloterm(App[None], inherit_bindings=False):
             case Request():
                 requests.answer(self, then)
 
-    def edit_outside(self, field: Field) -> None:
+    def edit_outside(self, field: TextField) -> None:
         self.save_drafts()
         requests.edit_outside(self, field)
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from rich.text import Text
 from textual import events
 
-from soloterm.tui.canvas import Canvas
-from soloterm.tui.ink import centred, line, spread, wrap
 from soloterm.tui.layout import SMALLEST
+from soloterm.tui.lines_widget import LinesWidget
+from soloterm.tui.styled_text import centred, line, spread, wrap
 
 
-class Bar(Canvas):
+class Bar(LinesWidget):
     """Lines worked out elsewhere, kept to the bottom. It repaints only when they change."""
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Bar(Canvas):
         return ([line()] * height + self.lines)[-height:]
 
 
-class Sign(Canvas):
+class Sign(LinesWidget):
     """The mark before the prompt."""
 
     def draw(self, width: int, height: int) -> list[Text]:
@@ -57,7 +57,7 @@ class Header(Bar):
                 self._choose(name)
 
 
-class TooSmall(Canvas):
+class TooSmall(LinesWidget):
     def draw(self, width: int, height: int) -> list[Text]:
         words = line(
             ("A little more room, please.\n", "heading"),

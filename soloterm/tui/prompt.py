@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from textual import events
 
-from soloterm.tui.field import Field
+from soloterm.tui.text_field import TextField
 
 
-class Prompt(Field):
+class Prompt(TextField):
     """`aside` holds drafts that a shortcut or Up displaced; each returns when the way is clear."""
 
     def __init__(self) -> None:

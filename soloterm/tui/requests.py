@@ -12,9 +12,9 @@ from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
 from soloterm.store import shelf
-from soloterm.tui.canvas import Canvas
-from soloterm.tui.field import Field
+from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.status import Message
+from soloterm.tui.text_field import TextField
 
 if TYPE_CHECKING:
     from soloterm.tui.app import Soloterm
@@ -31,11 +31,11 @@ def answer(app: "Soloterm", request: Request) -> None:
             app.take_up(Game.open(request.value))
         case "new" | "begin":
             begin = _new_campaign if request.name == "new" else _begin
-            board.starter.open(board.scene.view.rules, partial(begin, app))
-            board.cover(board.starter)
+            board.campaign_form.open(board.scene.view.rules, partial(begin, app))
+            board.cover(board.campaign_form)
         case "theme":
             app.dress(request.value)
-            for canvas in board.query(Canvas):
+            for canvas in board.query(LinesWidget):
                 canvas.redraw()
         case "copy":
             app.copy_to_clipboard(request.value)
@@ -52,7 +52,7 @@ def _new_campaign(app: "Soloterm", title: str, rules: str, opening: str) -> None
     app.board.recap.show([])
 
 
-def edit_outside(app: "Soloterm", field: Field) -> None:
+def edit_outside(app: "Soloterm", field: TextField) -> None:
     """Hand a field's text to $EDITOR, and take back what it saves."""
     problem, edited = "", None
     try:

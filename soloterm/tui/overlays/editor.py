@@ -10,16 +10,16 @@ from textual.app import ComposeResult
 from soloterm.actions.registry import Call
 from soloterm.actions.reply import Editor
 from soloterm.tui.bars import Bar
-from soloterm.tui.field import Field
-from soloterm.tui.ink import clipped, line, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.overlays.overlay import Overlay
+from soloterm.tui.styled_text import clipped, line, wrap
+from soloterm.tui.text_field import TextField
 
 
 class TextEditor(Overlay):
     def __init__(self) -> None:
         super().__init__()
-        self.field = Field()
+        self.field = TextField()
         self._notice = Bar()
         self._warned = False
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from textual import events
 
-from soloterm.tui.canvas import Canvas
 from soloterm.tui.keymap import Key
+from soloterm.tui.lines_widget import LinesWidget
 
 
-class Overlay(Canvas):
+class Overlay(LinesWidget):
     """It takes every key until it closes."""
 
     FRAME = "accent", "heading"

@@ -9,9 +9,9 @@ from textual import events
 
 from soloterm.actions.reply import Item, Listing
 from soloterm.rules.text import fold
-from soloterm.tui.ink import chosen, clipped, fit, line, page, spread, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.overlays.overlay import Typable
+from soloterm.tui.styled_text import chosen, clipped, fit, line, page, spread, wrap
 
 _HEAD = 2
 

@@ -6,9 +6,9 @@ from functools import partial
 from rich.text import Text
 
 from soloterm.actions.reply import Page
-from soloterm.tui.ink import line, page
 from soloterm.tui.keymap import Key
 from soloterm.tui.overlays.overlay import Overlay
+from soloterm.tui.styled_text import line, page
 
 _WIDEST = 88
 

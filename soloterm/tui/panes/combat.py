@@ -5,9 +5,9 @@ from rich.text import Text
 
 from soloterm.game import Game
 from soloterm.rules.names import quoted
-from soloterm.tui.ink import clipped, fit, line, spread, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.panes.pane import Pane, Row, advice
+from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
 from soloterm.views import party
 from soloterm.views.party import FightView, Figure, Tally
 

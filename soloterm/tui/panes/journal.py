@@ -7,10 +7,10 @@ from rich.text import Text
 
 from soloterm.actions.reply import Jump, Reply
 from soloterm.game import Game
-from soloterm.tui.ink import chosen, line, page
 from soloterm.tui.keymap import Key
 from soloterm.tui.panes.pane import Pane
-from soloterm.tui.panes.passages import can_fold, set_passage
+from soloterm.tui.passage_text import can_fold, set_passage
+from soloterm.tui.styled_text import chosen, line, page
 from soloterm.views import journal
 from soloterm.views.journal import END, START, Passage, Place, just_before
 

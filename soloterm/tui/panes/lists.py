@@ -1,9 +1,9 @@
 """The Threads and Elements pane."""
 
 from soloterm.game import Game
-from soloterm.tui.ink import clipped, line, spread, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.panes.pane import Pane, Row, advice
+from soloterm.tui.styled_text import clipped, line, spread, wrap
 from soloterm.views.lists import ListRow, active_lists
 
 

@@ -12,10 +12,10 @@ from soloterm.rules.dungeons.drawing.maps import cells_of
 from soloterm.rules.dungeons.geometry import Rect, Square, step
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.names import quoted
-from soloterm.tui.ink import fit, line
+from soloterm.tui import map_legend
 from soloterm.tui.keymap import Key
-from soloterm.tui.panes import map_key
 from soloterm.tui.panes.pane import Pane, Row, advice
+from soloterm.tui.styled_text import fit, line
 from soloterm.views.dungeons import Whereabouts, level_start, whereabouts, window
 
 _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
@@ -80,11 +80,11 @@ class MapPane(Pane):
         self._frame(self._at, width - (_SIDE + 3) * beside, height - below)
         seen = self.host.game.view(window, self._level, self._view)
         self._showing = seen.rooms
-        drawn = [map_key.inked(row) for row in seen.picture.rows]
+        drawn = [map_legend.coloured(row) for row in seen.picture.rows]
         room = self._picked or self._at.room
         if not beside:
-            return drawn + map_key.beneath(room, seen.picture.legend, width, below)
-        column = map_key.beside(room, seen.picture.legend, _SIDE, height)
+            return drawn + map_legend.beneath(room, seen.picture.legend, width, below)
+        column = map_legend.beside(room, seen.picture.legend, _SIDE, height)
         return [
             line(row, (" │ ", "rule"), fit(words, _SIDE))
             for row, words in zip(drawn, column, strict=True)

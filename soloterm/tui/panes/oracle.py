@@ -7,10 +7,10 @@ from rich.text import Text
 from soloterm.actions.reply import Reply
 from soloterm.game import Game
 from soloterm.rules.text import unmarked
-from soloterm.tui.ink import centred, clipped, line, wrap
+from soloterm.tui.dice_pictures import answer_role, drawn
 from soloterm.tui.keymap import Key
-from soloterm.tui.panes.faces import answer_role, drawn
 from soloterm.tui.panes.pane import Pane, advice
+from soloterm.tui.styled_text import centred, clipped, line, wrap
 from soloterm.views.journal import Passage, last_answer
 
 

@@ -10,9 +10,9 @@ from textual import events
 
 from soloterm.actions.reply import Reply
 from soloterm.game import Game
-from soloterm.tui.canvas import Canvas
-from soloterm.tui.ink import chosen, line, wrap
 from soloterm.tui.keymap import Key
+from soloterm.tui.lines_widget import LinesWidget
+from soloterm.tui.styled_text import chosen, line, wrap
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ def advice(text: str, width: int) -> Row:
     return Row(wrap(line(*runs), width))
 
 
-class Pane(Canvas):
+class Pane(LinesWidget):
     """A subclass gives `load` and `rows`, or `draw` and `keys` if it is no list."""
 
     FRAME = "rule", "label"

@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from soloterm.game import Game
-from soloterm.tui.ink import clipped, fit, line, spread, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.panes.pane import Pane, Row
+from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
 from soloterm.views.scene import STEPS, SceneView, scene_view
 
 _HOW = {"Goal": "/goal ", "Oracle": "? ", "Check": "/roll ", "Record": "! "}

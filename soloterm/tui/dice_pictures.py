@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from soloterm.rules.dice.source import Face
-from soloterm.tui.ink import centred, line
+from soloterm.tui.styled_text import centred, line
 
 _SUITS = {"C": "♣", "D": "♦", "S": "♠", "H": "♥"}
 _PIPS = {

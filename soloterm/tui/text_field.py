@@ -14,7 +14,7 @@ _EDITING = {
 } | {"ctrl+h": "delete_left"}
 
 
-class Field(TextArea):
+class TextField(TextArea):
     """A text area that is handed its keys, one by one, by the app.
 
     Left to itself, Textual inserts letters at once but runs Enter and Backspace later, which

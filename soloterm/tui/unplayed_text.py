@@ -6,16 +6,16 @@ from dataclasses import asdict
 from soloterm.actions.reply import Editor
 from soloterm.game import Game
 from soloterm.store import desk
-from soloterm.tui.board import Board
+from soloterm.tui.main_screen import MainScreen
 
 SAVE_AFTER = 0.4
 """Seconds from a change to its being on disk."""
 
 
-class Drafts:
+class UnplayedText:
     """A window takes over every draft that it finds. One that is still open saves its own again."""
 
-    def __init__(self, game: Game, board: Board) -> None:
+    def __init__(self, game: Game, board: MainScreen) -> None:
         self._game, self._board = game, board
         self._saved = game.view(desk.drafts)
 

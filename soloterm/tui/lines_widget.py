@@ -10,7 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from soloterm.rules.text import shorten
-from soloterm.tui.ink import fit, line
+from soloterm.tui.styled_text import fit, line
 
 if TYPE_CHECKING:
     from soloterm.tui.app import Soloterm
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _THIN, _HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
 
 
-class Canvas(Widget):
+class LinesWidget(Widget):
     """Draws only when asked to or resized, and only as many lines as show.
 
     It draws its own frame, in its padding, so that a line it has shown before costs nothing to

@@ -5,8 +5,8 @@ from functools import lru_cache
 from rich.text import Text
 
 from soloterm.rules.text import counted
-from soloterm.tui.ink import line, linked, wrap
-from soloterm.tui.panes.faces import answer_role
+from soloterm.tui.dice_pictures import answer_role
+from soloterm.tui.styled_text import line, linked, wrap
 from soloterm.views.journal import Passage
 
 _LONGEST_UNFOLDED = 8

@@ -8,7 +8,7 @@ from soloterm.rules.dungeons.describing import contents, exit_words, size, title
 from soloterm.rules.dungeons.drawing.canvas import Run, Sign
 from soloterm.rules.dungeons.drawing.signs import EXIT_NUMBER, YOU
 from soloterm.rules.dungeons.model import Room
-from soloterm.tui.ink import clipped, line, linked, wrap
+from soloterm.tui.styled_text import clipped, line, linked, wrap
 
 _ROLES = {
     "wall": "quiet",
@@ -31,7 +31,7 @@ _ROLES = {
 _POINTERS = {"north": "↑", "east": "→", "south": "↓", "west": "←"}
 
 
-def inked(runs: Iterable[Run | Sign]) -> Text:
+def coloured(runs: Iterable[Run | Sign]) -> Text:
     """Part of a map. Exit numbers are reversed, so that they cannot be taken for rooms'."""
     text = line()
     for run in runs:
@@ -60,12 +60,12 @@ def _exits(room: Room, brief: bool) -> list[Text]:
             direction, _, rest = words.replace(" door", "", way.looks != "door").partition(" ")
             words = f"{_POINTERS.get(direction, direction)} {rest}".strip()
         role = "link" if way.unexplored else "soft"
-        items.append(line(inked([Run(str(number), "exit")]), (f" {words}", role)))
+        items.append(line(coloured([Run(str(number), "exit")]), (f" {words}", role)))
     return items
 
 
 def _legend(signs: Sequence[Sign], width: int) -> list[Text]:
-    return _flowed((line(inked([sign]), (f" {sign.meaning}", "quiet")) for sign in signs), width)
+    return _flowed((line(coloured([sign]), (f" {sign.meaning}", "quiet")) for sign in signs), width)
 
 
 def beneath(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[Text]:

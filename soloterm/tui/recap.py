@@ -2,11 +2,11 @@
 
 from rich.text import Text
 
-from soloterm.tui.canvas import Canvas
-from soloterm.tui.ink import fit, line
+from soloterm.tui.lines_widget import LinesWidget
+from soloterm.tui.styled_text import fit, line
 
 
-class Recap(Canvas):
+class Recap(LinesWidget):
     FRAME = "accent", "heading"
 
     def __init__(self) -> None:

@@ -7,16 +7,16 @@ from rich.text import Text
 from textual import events
 
 from soloterm.rules.settings import PRESETS
-from soloterm.tui.ink import chosen, clipped, fit, line, wrap
 from soloterm.tui.keymap import Key
 from soloterm.tui.overlays.overlay import Typable
+from soloterm.tui.styled_text import chosen, clipped, fit, line, wrap
 
 _WIDEST = 84
 _MARGIN = 9
 _FIRST_OPENING = 5
 
 
-class Starter(Typable):
+class CampaignForm(Typable):
     def open(self, rules: str, begin: Callable[[str, str, str], None]) -> None:
         """`begin` is given the title, the preset and the opening's id."""
         from soloterm.content.openings import openings

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from soloterm.tui.app import Soloterm
 
 
-class Replies:
+class ReplyDisplay:
     """A new entry shows first, and the rest a frame later or before the next key, if sooner."""
 
     def __init__(self, app: "Soloterm") -> None:

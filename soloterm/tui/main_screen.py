@@ -9,27 +9,27 @@ from textual.widget import Widget
 
 from soloterm.game import Game
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
-from soloterm.tui.ink import line
 from soloterm.tui.layout import STORY, Wishes, arrange, floating, is_wide, side_width
+from soloterm.tui.overlays.campaign_form import CampaignForm
 from soloterm.tui.overlays.editor import TextEditor
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.overlays.picker import Picker
 from soloterm.tui.overlays.reader import Reader
-from soloterm.tui.overlays.starter import Starter
 from soloterm.tui.panes.combat import CombatPane
 from soloterm.tui.panes.journal import JournalPane
 from soloterm.tui.panes.lists import ListsPane
 from soloterm.tui.panes.map import MapPane
 from soloterm.tui.panes.oracle import OraclePane
 from soloterm.tui.panes.pane import Pane
-from soloterm.tui.panes.recap import Recap
 from soloterm.tui.panes.scene import ScenePane
 from soloterm.tui.prompt import Prompt
+from soloterm.tui.recap import Recap
+from soloterm.tui.styled_text import line
 
 _TABS = {"scene": "Scene", "lists": "Lists", "combat": "Combat", "map": "Map"}
 
 
-class Board(Screen[None], inherit_bindings=False):
+class MainScreen(Screen[None], inherit_bindings=False):
     """`active` is the pane that has the keyboard, and `overlay` what covers them all, if any."""
 
     AUTO_FOCUS = ""
@@ -41,7 +41,7 @@ class Board(Screen[None], inherit_bindings=False):
         self.panes: dict[str, Pane] = {pane.NAME: pane for pane in panes}
         self.side_panes = panes[1:]
         self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
-        self.picker, self.reader, self.starter = Picker(), Reader(), Starter()
+        self.picker, self.reader, self.campaign_form = Picker(), Reader(), CampaignForm()
         self.editor = TextEditor()
         self._header = Header(self._choose_tab)
         self._parts: dict[str, Widget] = {
@@ -54,7 +54,7 @@ class Board(Screen[None], inherit_bindings=False):
             "footer": self.footer,
             "small": TooSmall(),
         }
-        self._overlays = self.picker, self.reader, self.starter, self.editor
+        self._overlays = self.picker, self.reader, self.campaign_form, self.editor
         self.active: Pane | None = None
         self.overlay: Overlay | None = None
         self.zoomed = ""
