@@ -1,8 +1,9 @@
 """The saved campaigns of each format. Run as a program, it adds those of the current one."""
 
 import shutil
+import sqlite3
 import tempfile
-from contextlib import chdir
+from contextlib import chdir, closing
 from pathlib import Path
 
 from soloterm.game import Game
@@ -10,7 +11,7 @@ from soloterm.store import schema
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.playing import play
 
-FOLDER = Path(__file__).resolve().parents[1] / "store" / "formats"
+FOLDER = Path(__file__).resolve().parents[1] / "release" / "formats"
 
 
 def holds(new, old):
@@ -20,6 +21,18 @@ def holds(new, old):
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
+
+
+def shape(path):
+    """The version, and each table's columns, indexes and foreign keys."""
+    query = """SELECT t.name, c.name, c.type, c."notnull"
+            FROM sqlite_master t, pragma_table_info(t.name) c
+        UNION SELECT t.name, i."unique", c.seqno, c.name
+            FROM sqlite_master t, pragma_index_list(t.name) i, pragma_index_info(i.name) c
+        UNION SELECT t.name, k."from", k."table", k.on_delete
+            FROM sqlite_master t, pragma_foreign_key_list(t.name) k"""
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA user_version").fetchone(), set(db.execute(query))
 
 
 def add():
