@@ -44,6 +44,10 @@ class Option(Arg):
     """`key:value`, anywhere in the line. A field with no mark is an option too."""
 
 
+class OneOf(Option):
+    """An option that takes only its `choices`: a `Literal` whose values come from a catalogue."""
+
+
 class Word(Arg):
     """One word, or several that are in double quotes or are one of its choices."""
 
@@ -166,11 +170,11 @@ def split(play: Play, text: str, model: type[Args]) -> dict[str, str]:
     return values
 
 
-def validate(values: Mapping[str, Any], model: type[A]) -> A:
+def validate(play: Play, values: Mapping[str, Any], model: type[A]) -> A:
     """The checked arguments, or a refusal that names the first one that is wrong."""
     known = {parameter.key: parameter for parameter in parameters(model)}
     tidied = {
-        key: _tidy(value, known.get(key) or Parameter(key, Option(), False, ()))
+        key: _tidy(play, value, known.get(key) or Parameter(key, Option(), False, ()))
         for key, value in values.items()
     }
     try:
@@ -195,7 +199,7 @@ def validate(values: Mapping[str, Any], model: type[A]) -> A:
     return args
 
 
-def _tidy(value: Any, parameter: Parameter) -> Any:
+def _tidy(play: Play, value: Any, parameter: Parameter) -> Any:
     if not isinstance(value, str):
         return value
     if len(value) > parameter.arg.limit:
@@ -208,8 +212,18 @@ def _tidy(value: Any, parameter: Parameter) -> Any:
         value = " ".join(value.split())
     if parameter.required and not value.strip():
         raise Refusal(f"{parameter.label} is missing.")
+    if isinstance(parameter.arg, OneOf) and parameter.arg.choices:
+        allowed = list(parameter.arg.choices(play, ""))
+        if _as_id(value) not in allowed:
+            raise Refusal(
+                f"{parameter.key}: cannot be “{shorten(value)}”. Choose {either(allowed)}."
+            )
+        return _as_id(value)
     if parameter.values:
-        spelt = value.lower().replace(" ", "-").replace("_", "-")
-        spelt = _ALSO_SPELT.get(spelt, spelt)
-        return spelt if spelt in parameter.values else value
+        return _as_id(value) if _as_id(value) in parameter.values else value
     return "-" + value[1:] if re.fullmatch(r"−\d+", value) else value
+
+
+def _as_id(typed: str) -> str:
+    spelt = typed.lower().replace(" ", "-").replace("_", "-")
+    return _ALSO_SPELT.get(spelt, spelt)

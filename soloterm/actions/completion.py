@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from soloterm.actions.arguments import Parameter, Text, Word, option_in, parameters, words_of
+from soloterm.actions.lines import command_called
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, registry
 from soloterm.rules.names import name_key, quoted
@@ -36,7 +37,7 @@ def complete(play: Play, line: str) -> list[Completion]:
         commands = [action.name for action in registry().in_order()]
         found = sorted(_matching(name, commands), key=lambda command: command != name)
         return [Completion(f"/{command} ", f"/{command}") for command in found]
-    action = registry().actions.get(name.lower())
+    action = command_called(play, name)
     return _arguments(play, action, line, rest)[:MOST] if action else []
 
 

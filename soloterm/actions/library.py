@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from soloterm.content.bundled import Bundled
 from soloterm.rules import text
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import either, name_key
+from soloterm.rules.names import either, name_key, nearest
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.store.areas import tables as stored
@@ -95,13 +95,10 @@ class Library:
         raise Refusal(f"No {what} is called “{text.shorten(typed)}”. {self._hint(typed, among)}")
 
     def _hint(self, typed: str, among: Sequence[Table]) -> str:
-        from rapidfuzz import fuzz, process
-
-        names = [fold(table.name) for table in among]
-        near = process.extractOne(fold(typed[:60]), names, scorer=fuzz.ratio, score_cutoff=70)
-        return (
-            f"Did you mean {self.addresses[among[near[2]].id]}?" if near else "/tables lists them."
-        )
+        names = [table.name for table in among]
+        if near := nearest(typed[:60], names, 70, fold):
+            return f"Did you mean {self.addresses[among[names.index(near)].id]}?"
+        return "/tables lists them."
 
     @cached_property
     def addresses(self) -> dict[str, str]:

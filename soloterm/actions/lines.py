@@ -39,7 +39,7 @@ def _call(play: Play, line: str) -> Call:
     if "\n" in line or line.startswith(_DIALOGUE):
         return story
     if line.startswith("/"):
-        known = line[1:].partition(" ")[0].lower() in registry().actions
+        known = command_called(play, line[1:].partition(" ")[0])
         return (not known and _shorthand(play, line)) or _command(play, line)
     if line[:1] in _MARKS:
         return Call(_MARKS[line[0]], {"text": line[1:].strip()})
@@ -56,6 +56,14 @@ def _call(play: Play, line: str) -> Call:
                 body, faces = line, []
             return Call("roll", {"text": body}, faces)
     return _shorthand(play, line) or story
+
+
+def command_called(play: Play, name: str) -> Action | None:
+    """The command that `/name` plays. None if there is none, or if a macro of that name wins."""
+    found = registry().actions.get(name.lower())
+    if found and found.yields_to_macro and _shorthand(play, f"/{name}"):
+        return None
+    return found
 
 
 def _shorthand(play: Play, line: str) -> Call | None:
@@ -109,7 +117,7 @@ def prepare(play: Play, call: Call) -> tuple[Action, Args]:
     action = registry().action(call.name)
     if action.unavailable and (reason := action.unavailable(play)):
         raise Refusal(reason)
-    return action, validate(call.values, action.args)
+    return action, validate(play, call.values, action.args)
 
 
 def perform(play: Play, call: Call) -> Reply:

@@ -13,9 +13,11 @@ from soloterm.actions.arguments import Args, parameters
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import nearest
 from soloterm.rules.text import shorten
 
-AREAS = ("scenes", "journal", "oracles", "lists", "party", "fights", "dungeons", "tables", "app")
+_FIRST = ("scenes", "journal", "oracles", "lists", "party", "fights", "dungeons", "tables", "app")
+"""The areas that lead the help, the palette and the reference. Any other follows, by name."""
 
 URGENT = 70
 """Offers this urgent, such as a fight's, silence all that are less so."""
@@ -38,6 +40,12 @@ class Action:
     """The screen runs it in the background; it may report to `Play.progress`."""
     unavailable: Callable[[Play], str | None] | None = None
     preview: Callable[[Play, Any], str | Preview] | None = None
+    since: int = 1
+    """The campaign format that brought the command. After 1, a macro of its name wins over it."""
+
+    @property
+    def yields_to_macro(self) -> bool:
+        return self.since > 1
 
     @property
     def args(self) -> type[Args]:
@@ -94,23 +102,20 @@ class Registry:
         """The action of this name; an unknown one is refused with the nearest."""
         if found := self.actions.get(name.lower()):
             return found
-        from rapidfuzz import fuzz, process
-
         starting = [known for known in self.actions if known.startswith(name.lower())]
-        nearest = process.extractOne(
-            name[:40].lower(), starting or list(self.actions), scorer=fuzz.ratio
-        )
-        hint = (
-            f"Did you mean /{nearest[0]}?" if nearest and nearest[1] >= 40 else "/help lists them."
-        )
+        near = nearest(name[:40], starting or list(self.actions), 40, str.lower)
+        hint = f"Did you mean /{near}?" if near else "/help lists them."
         raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
 
     def in_order(self) -> list[Action]:
         """By area, and within it those of the area's own file first."""
-        return sorted(
-            self.actions.values(),
-            key=lambda a: (AREAS.index(a.area), not a.run.__module__.endswith(f".{a.area}")),
-        )
+        return sorted(self.actions.values(), key=_place)
+
+
+def _place(command: Action) -> tuple[int, str, bool]:
+    area = command.area
+    rank = _FIRST.index(area) if area in _FIRST else len(_FIRST)
+    return rank, area, not command.run.__module__.endswith(f".{area}")
 
 
 _REGISTRY = Registry()
@@ -124,12 +129,25 @@ def registry() -> Registry:
     return _REGISTRY
 
 
-def action(name: str, area: str, **traits: Any) -> Callable[[Run], Run]:
-    """Declare `function(play, args: SomeArgs) -> Reply` as `/name`, with `Action`'s traits."""
+def action(
+    name: str,
+    area: str,
+    *,
+    example: str = "",
+    rolls: bool = False,
+    writes: bool = True,
+    slow: bool = False,
+    unavailable: Callable[[Play], str | None] | None = None,
+    preview: Callable[[Play, Any], str | Preview] | None = None,
+    since: int = 1,
+) -> Callable[[Run], Run]:
+    """Declare `function(play, args: SomeArgs) -> Reply` as `/name`. `Action` explains the rest."""
 
     def declare(run: Run) -> Run:
         assert name not in _REGISTRY.actions, f"/{name} is declared twice"
-        _REGISTRY.actions[name] = Action(name, area, run, **traits)
+        _REGISTRY.actions[name] = Action(
+            name, area, run, example, rolls, writes, slow, unavailable, preview, since
+        )
         return run
 
     return declare

@@ -44,6 +44,25 @@ def choose(typed: str, among: Iterable[T], name: Callable[[T], str], what: str) 
     raise Refusal(f"No {what} is called “{shorten(typed)}”. Choose {known}.")
 
 
+def nearest(
+    typed: str, names: Sequence[str], least: int, spelling: Callable[[str], str] | None = None
+) -> str:
+    """For “did you mean”: the name most like `typed`, or "" if none is `least` per cent alike.
+
+    Names are compared by their `spelling`, or else without case or punctuation.
+    """
+    from rapidfuzz import fuzz, process, utils  # only a mistake pays for this import
+
+    found = process.extractOne(
+        typed,
+        names,
+        scorer=fuzz.ratio,
+        processor=spelling or utils.default_process,
+        score_cutoff=least,
+    )
+    return found[0] if found else ""
+
+
 def namesake(new: str, names: Iterable[str]) -> str:
     """A known name that holds the new one as a word, and so may be the one that was meant."""
     word = name_key(new) if max(new, default="") >= UNSPACED_FROM else f" {name_key(new)} "

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from soloterm.actions import delving
-from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.dungeons import walking
 from soloterm.rules.dungeons.describing import DOOR_NAMES, exit_list, exit_words, title
+from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
@@ -19,6 +20,8 @@ from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
 from soloterm.views.dungeons import seeking, summary
 
+_GENERATORS = "|".join(generators())
+
 
 def _dungeon_names(play: Play, _: str) -> list[str]:
     return [atlas.dungeon.name for atlas in dungeons.every(play.db)]
@@ -26,7 +29,7 @@ def _dungeon_names(play: Play, _: str) -> list[str]:
 
 class DungeonArgs(Args):
     name: Annotated[str, Name(choices=_dungeon_names)]
-    using: Literal["areas", "rooms"] | None = None
+    using: Annotated[str | None, OneOf(_GENERATORS, lambda *_: generators())] = None
     seek: Literal["location", "encounter", "object", "nothing"] | None = None
     volatile: bool | None = None
 
@@ -37,7 +40,7 @@ def _entering(play: Play, args: DungeonArgs) -> str:
     using = args.using or play.setting("dungeons")
     if like := namesake(args.name, _dungeon_names(play, "")):
         return f"Enter a new dungeon, not {like} · Tab completes that name"
-    return f"Enter a new dungeon of {using} · using:areas|rooms seek:location|encounter|object"
+    return f"Enter a new dungeon of {using} · using:{_GENERATORS} seek:location|encounter|object"
 
 
 @action("dungeon", "dungeons", example="/dungeon Barrow seek:object", rolls=True, preview=_entering)

@@ -16,6 +16,7 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.content.bestiary import bestiary, find_beast
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import nearest
 from soloterm.rules.fights import foes, health, roster, script, stats, yoma
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.sheet import Sheet
@@ -75,14 +76,9 @@ def _unknown(play: Play, sheet: Sheet) -> str:
     """A word of warning about a foe that has nothing on its sheet."""
     if sheet.stats or sheet.max_hp or sheet.hp_dice:
         return ""
-    from rapidfuzz import fuzz, process, utils
-
-    known = [beast.name for beast in bestiary().values()]
-    near = process.extractOne(
-        sheet.name, known, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75
-    )
+    near = nearest(sheet.name, [beast.name for beast in bestiary().values()], 75)
     keys = "hp: defense: bonus:" if party_of(play).fight.system == "yoma" else "hp: ac: style:"
-    return f"not in the bestiary{f' (is it {near[0]}?)' if near else ''}, so add {keys}"
+    return f"not in the bestiary{f' (is it {near}?)' if near else ''}, so add {keys}"
 
 
 def _to_change(fight: Fight, args: FoeArgs) -> list[Combatant]:

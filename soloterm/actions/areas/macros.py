@@ -57,8 +57,9 @@ def macro(play: Play, args: MacroArgs) -> Reply:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise Refusal("A macro's name is one word of letters, digits or hyphens.")
     party.named_or_new(play.db, Macro, name).line = args.line
-    shadowed = name.lower() in registry().actions
-    return Reply(f"/{'run ' * shadowed}{name} now plays: {args.line}")
+    command = registry().actions.get(name.lower())
+    typed = f"/run {name}" if command and not command.yields_to_macro else f"/{name}"
+    return Reply(f"{typed} now plays: {args.line}")
 
 
 class RunArgs(Args):
@@ -69,7 +70,7 @@ class RunArgs(Args):
 
 @shorthand
 def _by_its_name(play: Play, line: str) -> Call | None:
-    """`/NAME words`, where NAME is a macro and no command."""
+    """`/NAME words`, where NAME is a macro and no command of format 1."""
     if not (line.startswith("/") and party.named(play.db, Macro, line.split()[0][1:])):
         return None
     body, faces = without_faces(line[1:])

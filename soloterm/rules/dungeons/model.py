@@ -105,7 +105,7 @@ class Dungeon:
     """A dungeon, apart from its rooms."""
 
     name: str
-    using: str  # areas or rooms
+    using: str  # the id of its generator
     seek: str = ""  # location, encounter or object, until it is found
     volatile: bool = False
     size: int = 0

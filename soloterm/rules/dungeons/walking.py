@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
-from soloterm.rules.dungeons import areas, rooms
+from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.describing import exit_list
 from soloterm.rules.dungeons.model import Exit, Room, Site, Trap, number_exits
 from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.errors import Refusal
 
 LONGEST_TRAIL = 50
-FEWEST_ROOMS = 12
-"""A dungeon drawn to scale does not close before it has this many rooms."""
-
-_GENERATORS = {"areas": areas, "rooms": rooms}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +31,7 @@ def here(site: Site) -> Room:
 def enter(site: Site) -> Move:
     """Start in room 1, which is rolled on the first visit."""
     new = site.dungeon.size == 0
-    room = _GENERATORS[site.dungeon.using].first(site) if new else site.atlas.room(1)
+    room = generators()[site.dungeon.using].first(site) if new else site.atlas.room(1)
     if new:
         number_exits(room)
         site.atlas.save(room)
@@ -74,7 +70,7 @@ def go(site: Site, way: Exit) -> Move:
     way.passed = True
     new = way.to is None
     if way.to is None:
-        room = _GENERATORS[site.dungeon.using].beyond(site, origin, way)
+        room = generators()[site.dungeon.using].beyond(site, origin, way)
         room.found_from = origin.number
         number_exits(room)
     else:
@@ -124,10 +120,11 @@ def leave(site: Site) -> None:
 def keep_open(site: Site, room: Room) -> bool:
     """Turn up a hidden passage if the dungeon has closed too soon, and say whether one did."""
     dungeon = site.dungeon
-    unfinished = dungeon.seek or (dungeon.using == "rooms" and dungeon.size < FEWEST_ROOMS)
+    generator = generators()[dungeon.using]
+    unfinished = dungeon.seek or dungeon.size < generator.fewest_rooms
     if not unfinished or site.atlas.any_unexplored():
         return False
-    _GENERATORS[dungeon.using].hide_passage(site, room)
+    generator.hide_passage(site, room)
     site.atlas.save(room)
     site.outcomes.append("hidden-passage")
     return True

@@ -4,7 +4,8 @@ import pytest
 
 from soloterm.content.bundled import Bundled
 from soloterm.rules.dice.enumeration import exact_odds
-from soloterm.rules.dungeons import rooms, walking
+from soloterm.rules.dungeons import walking
+from soloterm.rules.dungeons.generators import solus
 from tests.support.dungeons import assert_sound, new_site, typed
 
 PLAIN_START = (6, 6, 6, 6, 1, 1, 3, 4, 1, 1, 3, 4, 3, 4)
@@ -20,7 +21,7 @@ def beyond_the_first_door(*faces):
 
 
 def test_a_six_grows_a_side_once():
-    odds = exact_odds(lambda dice: rooms.room_size(dice)[0])
+    odds = exact_odds(lambda dice: solus.room_size(dice)[0])
     assert odds == {n: Fraction(1, 6 if n < 6 else 36) for n in range(1, 13) if n != 6}
 
 

@@ -6,7 +6,8 @@ import re
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons.geometry import COMPASS, Rect, Square, sideways, step
 from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
-from soloterm.rules.dungeons.room_layout import Ground, landing, wall_spots
+from soloterm.rules.dungeons.generators import Generator
+from soloterm.rules.dungeons.generators.solus_layout import Ground, landing, wall_spots
 from soloterm.rules.dungeons.stocking import contents_of, monster, named, roll_for_goal, treasure
 from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.tables.rolling import Drawn, draw
@@ -188,3 +189,6 @@ def _feature(site: Site, room: Room) -> tuple[str, str]:
         if feature[1] in seen and not is_typed:
             feature = named(draw(site.tables, "solus/feature", again).text, "Room")
     return feature
+
+
+SOLUS = Generator("rooms", first, beyond, hide_passage, fewest_rooms=12)

@@ -1,6 +1,7 @@
-"""The One Page crawler: five d6 to an area."""
+"""The One Page crawler: five d6 to each of its rooms, which it calls areas."""
 
-from soloterm.rules.dungeons.area_layout import Lattice, place_beyond
+from soloterm.rules.dungeons.generators import Generator
+from soloterm.rules.dungeons.generators.one_page_layout import Lattice, place_beyond
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
 from soloterm.rules.dungeons.stocking import monster, roll_for_goal
@@ -43,7 +44,8 @@ def beyond(site: Site, origin: Room, way: Exit) -> Room:
     if exits.id == "maybe-out":
         out = site.dice.roll(6, "a way out") >= WAY_OUT_ON
         lattice.open_exit(room, Exit("down", out=out))
-        site.outcomes += ["way-out"] * out
+        if out:
+            site.outcomes.append("way-out")
     return room
 
 
@@ -68,7 +70,11 @@ def _put(site: Site, room: Room, kind: str, drawn: Drawn) -> None:
     if drawn.id == "trap":
         room.traps.append(new_trap(site.tables, site.dice.unseen()))
     elif drawn.id in ("enemies", "unique"):
-        room.things.append(monster(site, room.level + 3 * (drawn.id == "unique"), drawn.text))
+        depth = room.level + 3 if drawn.id == "unique" else room.level
+        room.things.append(monster(site, depth, drawn.text))
     elif drawn.id != "none":
         valuable = drawn.id in ("treasure", "rare")
         room.things.append(Thing("treasure" if valuable else kind, drawn.text))
+
+
+ONE_PAGE = Generator("areas", first, beyond, hide_passage)
