@@ -123,7 +123,8 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
         *(["The door you came through is trapped."] if move.door_trap else []),
         *(["A hidden passage turns up."] if move.hidden_passage else []),
     ]
-    news += ["A dead end."] * (move.new and room.kind == "area" and len(room.exits) == 1)
+    if move.new and room.kind == "area" and len(room.exits) == 1:
+        news.append("A dead end.")
     exits = "\n".join(filter(None, [" ".join(news), f"Exits: {exit_list(room)}."]))
     if move.new:
         reply = play.record(
@@ -146,12 +147,16 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
 
 def pressing_offers(room: Room) -> list[Offer]:
     """What comes before walking on: a trap, a monster not known to be peaceful, or the spoils."""
-    offers = [Offer("/trap", "roll to notice the trap")] * any(not t.known for t in room.traps)
+    offers = []
+    if any(not trap.known for trap in room.traps):
+        offers.append(Offer("/trap", "roll to notice the trap"))
     for monster in monsters_in(room):
-        offers += [_reaction(monster)] * (not monster.met)
-        offers += [foe_offer(monster)] * (monster.met != "peaceful")
+        if not monster.met:
+            offers.append(_reaction(monster))
+        if monster.met != "peaceful":
+            offers.append(foe_offer(monster))
     won = any(thing.met == "beaten" for thing in room.things) and not monsters_in(room)
-    return offers + [CLEAR] * won
+    return [*offers, CLEAR] if won else offers
 
 
 def foe_offer(monster: Thing) -> Offer:

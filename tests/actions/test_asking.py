@@ -106,3 +106,23 @@ def test_manual_dice_ask_for_every_die_and_change_nothing_until_the_last(game, l
             assert dump(game.path) == before
             faces.append("2")
     assert faces and [(face.value, face.typed) for face in reply.faces] == [(2, True)] * len(faces)
+
+
+def test_the_preview_catches_a_question_that_is_no_yes_or_no(game):
+    assert "??" in game.preview("Who rang the bell?").text
+    assert "/write" in game.preview("She waits. How does he know?").text
+    assert game.preview("Is Dr. Who in?").text == "Ask · even · 50% yes"
+
+
+def test_real_dice_ask_for_another_and_can_leave_the_rest(game):
+    play(game, "/set rules yoma", "/set dice manual")
+    assert "another d10 for the answer" in refused(game, "Is it? [4]")
+    assert len(game.play("Is it? [*]").faces) == 2
+
+
+def test_a_parley_takes_a_bare_modifier(game):
+    assert play(game, "/set rules solus", "/react [3,4]", "/parley +2 [3,4]").total == 9
+
+
+def test_the_palette_finds_real_dice(game):
+    assert "/set dice" in next(x for x in game.play("/commands").text.split("\n") if "real" in x)

@@ -166,3 +166,10 @@ def test_walking_the_journal_meets_everything_once(game, order, expected):
             met += [passage.text for passage in batch]
             place = batch[-1].place
         assert met[:: -1 if back else 1] == ["Scene 1", *expected[:3], "Scene 2", "Scene 3", "d"]
+
+
+def test_undo_says_what_a_numbered_entry_was(game):
+    play(game, "Rain.", "/delete 1")
+    assert game.play("/undo").text == "Undid: delete Turn “Rain.” in scene 1"
+    assert "Journal (F2)" in refused(game, "/delete Miller")
+    assert texts(game) == ["Rain."]

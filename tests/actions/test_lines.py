@@ -183,3 +183,18 @@ def test_the_palette_lists_everything_and_says_why_not(game):
         f"/set {k}" for k in SETTINGS
     }
     assert items["/redo"].muted and items["/redo"].note == "There is nothing to redo."
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("Is he lying? +", "Is he lying?+"),
+        ("雨か？＋", "雨か？+"),
+        ("！名前は千代", "! 名前は千代"),
+        ("＃井戸", "# 井戸"),
+        ("＞井戸", "> 井戸"),
+        ("２ｄ１０＋１", "2d10+1"),
+    ],
+)
+def test_other_spellings_of_the_marks(game, line, meant):
+    assert game.understand(line) == game.understand(meant)

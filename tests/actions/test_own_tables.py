@@ -8,7 +8,7 @@ from soloterm.content.bundled import Bundled
 from soloterm.content.importers.reading import read_path, read_text
 from soloterm.content.table_text import edited, to_edit
 from soloterm.game import Game
-from tests.support.playing import dump, play, refused
+from tests.support.playing import dump, entries, play, refused
 from tests.support.samples import SAMPLES, needs_samples
 
 
@@ -180,3 +180,20 @@ def test_editing_a_bundled_table_makes_a_stand_in_until_it_is_removed(game):
     assert "bundled Weather is back" in game.play("/droptable weather").text
     assert game.play("/table weather [3,3]").headline.startswith("Grey")
     assert play(game, "/undo", "/undo", "/table soloterm/weather [3,3]").headline[:4] == "Gris"
+
+
+def test_a_tables_own_dice_stand_apart_and_a_gap_is_nothing_to_keep(game):
+    play(game, "/savetable Loot: 1-2 a torc worth 1d6x10 gp; 4-6 nothing")
+    assert game.play("/table loot [1,3]").text == "Loot · d6 · 1, then 3 → a torc worth 30 gp"
+    assert [offer.label for offer in game.play("/table loot [3]").offers] == ["roll again"]
+    game.play("/table npc")
+    assert entries(game)[-1].working.endswith("more dice")
+
+
+def test_tab_completes_a_table_by_its_group(game, tmp_path):
+    note = tmp_path / "space.md"
+    note.write_text("## Derelict\n| d2 | Inner look | Outer look |\n|-|-|-|\n| 1-2 | a | b |\n")
+    game.play(f"/import {note}")
+    assert "press Tab" in refused(game, "/table derelict look")
+    lines = [each.line for each in game.complete("/table derelict look")]
+    assert [game.play(line).text[-1] for line in lines] == ["a", "b"]

@@ -120,3 +120,10 @@ def test_the_hint_for_next_waits_until_something_has_happened(game):
     assert game.view(scene_view).hint == ""
     game.play("The door gives.")
     assert "where the story points" in game.view(scene_view).hint
+
+
+def test_the_recap_drops_a_next_that_has_been_followed(game):
+    play(game, "> ask at the Heron", "/scene The Heron")
+    assert ("Next", "ask at the Heron") in game.view(recap_lines)
+    play(game, "/goal ask at the Heron", "/end")
+    assert "Next" not in dict(game.view(recap_lines))

@@ -2,7 +2,7 @@ import pytest
 
 from soloterm.export.formats import FORMATS
 from tests.support.exporting import exported, run
-from tests.support.playing import refused
+from tests.support.playing import play, refused
 from tests.support.screen import SMALL, on_screen
 
 
@@ -81,3 +81,9 @@ async def test_an_export_can_be_chosen_on_the_screen(game):
         await player.press("enter")
         await player.wait_for("Exported to")
     assert "The gate hangs open." in game.path.with_suffix(".html").read_text(encoding="utf-8")
+
+
+def test_an_export_by_its_ending(game, tmp_path):
+    play(game, "Rain.", "/export md", f"/export {tmp_path}/my book.html")
+    assert {path.name for path in tmp_path.iterdir()} == {"test.solo", "test.md", "my book.html"}
+    assert "Choose html" in refused(game, "/export pdf")

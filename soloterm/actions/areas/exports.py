@@ -48,7 +48,7 @@ def _destination(play: Play, args: ExportArgs) -> Path:
     chosen, folder, stem = FORMATS[name], play.path.parent, play.path.stem
     if shelf.holds(play.path):
         folder, stem = user_documents_path(), shelf.file_stem(memos.title(play.db))
-    usual = stem + "-story" * args.story + chosen.ending
+    usual = stem + ("-story" if args.story else "") + chosen.ending
     path = typed_path(typed).absolute() if typed else folder / usual
     if typed and not chosen.folder and (typed.endswith("/") or os.path.isdir(path)):  # noqa: PTH112
         path /= usual

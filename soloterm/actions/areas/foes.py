@@ -16,12 +16,11 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.content.bestiary import bestiary, find_beast
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import nearest
 from soloterm.rules.fights import foes, health, roster, script, stats, yoma
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import BREATH, Combatant, Fight
-from soloterm.rules.names import choose, name_key, quoted
+from soloterm.rules.names import choose, name_key, nearest, quoted
 from soloterm.rules.tactics import STYLES
 from soloterm.rules.text import fold, unmarked
 from soloterm.store.areas import party as stored

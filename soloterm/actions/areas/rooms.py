@@ -170,7 +170,9 @@ def roomnote(play: Play, args: RoomNoteArgs) -> Reply:
 
 
 def _marks(room: Room, here: bool) -> str:
-    marks = signs.marks(room, here) + [signs.UNEXPLORED] * room.unexplored
+    marks = signs.marks(room, here)
+    if room.unexplored:
+        marks.append(signs.UNEXPLORED)
     return "".join(sign.text for sign in dict.fromkeys(marks))
 
 

@@ -56,7 +56,7 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
         items.append(
             Item(
                 table.name,
-                " · ".join(filter(None, [table.group, "yours stands in" * stood_in])),
+                " · ".join(filter(None, [table.group, "yours stands in" if stood_in else ""])),
                 described(play, rolled, _ROWS_IN_THE_BROWSER),
                 line_for(play, command, table),
                 muted=table.part,

@@ -97,7 +97,9 @@ def build(draft: Draft, table_id: str) -> Built:
         text, template = tidy(row.text), tidy(row.template)
         placed: Sequence[tuple[int | None, int | None]] = bounds
         for low, high in placed or [(None, None)]:
-            rows.append(Row(low, high, text, "", tidy(row.note), template * (template != text)))
+            rows.append(
+                Row(low, high, text, "", tidy(row.note), "" if template == text else template)
+            )
             lines.append(row.line)
     table = Table(
         table_id,
@@ -126,7 +128,8 @@ def _closed(span: Span, dice: str, zero_is_top: bool) -> Sequence[tuple[int, int
     if high is None:
         return [(low, low if parse(dice).maximum is None else max(low, shown[-1]))]
     if low == 0 and zero_is_top:
-        return [(1, high)] * (high > 0) + [(shown[-1], shown[-1])]
+        top = (shown[-1], shown[-1])
+        return [(1, high), top] if high > 0 else [top]
     return [(min(low, high), max(low, high))]
 
 

@@ -228,9 +228,13 @@ class _Reader:
             table_id = f"{table_id}-{self._ids[table_id]}"
         self._ids[table_id] += 1
         built = build(draft, table_id)
-        aliases = [name, f"{stem}#{name}", *[stem] * first]
+        aliases = [name, f"{stem}#{name}"]
+        if first:
+            aliases.append(stem)
         if draft.group and not self._groups[stem, draft.group]:  # a heading means its first table
-            aliases += [f"{stem}#{built.table.group}", *[built.table.group] * (not draft.id)]
+            aliases.append(f"{stem}#{built.table.group}")
+            if not draft.id:
+                aliases.append(built.table.group)
         self._groups[stem, draft.group] += 1
         if draft.anchor:
             block = f"{stem}#{draft.anchor}"

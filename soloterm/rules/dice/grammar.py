@@ -46,7 +46,8 @@ class NotDice(Refusal):
 
 def read_term(text: str) -> Term:
     """The term that `text` spells."""
-    if max(accumulate((mark == "(") - (mark == ")") for mark in text), default=0) > MAX_NESTING:
+    depths = accumulate({"(": 1, ")": -1}.get(mark, 0) for mark in text)
+    if max(depths, default=0) > MAX_NESTING:
         raise Refusal(f"Too many nested brackets: the limit is {MAX_NESTING}.")
     if len(text) > MAX_LENGTH:
         raise Refusal(f"That roll is too long: the limit is {MAX_LENGTH} characters.")

@@ -129,7 +129,8 @@ class Dice:
         last, self._last = self._last, (die, purpose)
         if self._typed:
             typed = self._typed.popleft().replace("−", "-")
-            self._manual &= typed != ROLL_THE_REST
+            if typed == ROLL_THE_REST:
+                self._manual = False
             return None if typed in (ROLL_FOR_ME, ROLL_THE_REST) else typed
         if self._manual:
             raise NeedDie(die, purpose, another=last == self._last)

@@ -104,7 +104,7 @@ def _grouped(working: str, looser: str) -> str:
     """Square brackets (round ones mean dropped) if a looser sign stands outside any brackets."""
     depth = 0
     for place, mark in enumerate(working):
-        depth += (mark == "[") - (mark == "]")
+        depth += {"[": 1, "]": -1}.get(mark, 0)
         if not depth and mark in looser and (mark != "-" or working[place + 1] == " "):
             return f"[{working}]"
     return working

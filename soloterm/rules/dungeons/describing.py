@@ -50,7 +50,9 @@ def contents(room: Room) -> str:
     """What is still in a room, in a sentence each."""
     traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
     things = [thing.told for thing in room.things]
-    phrases = things + traps + ["Cleared"] * room.cleared
+    phrases = things + traps
+    if room.cleared:
+        phrases.append("Cleared")
     return " ".join(
         phrase if phrase.endswith((".", "!", "?")) else f"{phrase}." for phrase in phrases
     )

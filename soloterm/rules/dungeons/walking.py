@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.describing import exit_list
+from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.model import Exit, Room, Site, Trap, number_exits
 from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.errors import Refusal

@@ -235,3 +235,16 @@ def test_a_handle_with_a_wrong_number_lists_the_real_ones(game, line):
 def test_rolled_damage_is_labelled_and_gives_each_number_once(abc):
     assert abc.play("B -1d8 [1]").text.startswith("1d8 damage → 1\n")
     assert abc.play("B +2d4 [1,2]").text.splitlines()[0].endswith("2 → 3")
+
+
+@pytest.mark.parametrize("line", ["e -2", "e - 2", "e-2", "eel -2", "e -1d8 [2]", "Priest −2"])
+def test_near_misses_of_the_damage_shorthand(game, line):
+    play(game, "/hero Brand", "/foe Eel Priest hp:9", "/fight")
+    assert "7/9" in game.play(line).text
+    assert game.understand("Nobody -2").name == "write"
+
+
+@pytest.mark.parametrize("line", ["/surrender Thug", "/flee Thug"])
+def test_giving_up_last_in_a_round_starts_no_other(game, line):
+    play(game, "/hero Wren", "/foe Thug", "/fight [20,1]", "/done", line)
+    assert game.play("/endfight").text.startswith("Victory in 1 round.")

@@ -69,7 +69,7 @@ class Canvas:
         """One glyph of any width. Cut by the viewport's edge, it is left out."""
         cells = [step(cell, "east", offset) for offset in range(width)]
         if all(map(self.view.holds, cells)):
-            self._text.update({each: Run(glyph * (each == cell), role) for each in cells})
+            self._text.update({each: Run(glyph if each == cell else "", role) for each in cells})
 
     def sign(self, cell: Square, sign: Sign, text: str = "") -> None:
         """Draw a symbol, and put it in the legend if it shows."""

@@ -66,7 +66,7 @@ def _label(canvas: Canvas, room: Room, here: Room | None) -> None:
     number: list[_Cell] = [(digit, None) for digit in str(room.number)]
     marks: list[_Cell] = [(sign.text, sign) for sign in signs.marks(room, room is here)]
     if len(number) + len(marks) < width - 2 or len(rows) == 1:
-        gap = [(" ", None)] * (0 < len(marks) < width - len(number))
+        gap = [(" ", None)] if 0 < len(marks) < width - len(number) else []
         line = [*number, *gap, *marks]
         lines = [line if len(number) < width or room is not here else marks]
     else:

@@ -60,9 +60,17 @@ def door_sign(way: Exit) -> Sign | None:
 def marks(room: Room, here: bool) -> list[Sign]:
     """What to show inside a room, the most pressing first."""
     kinds = {thing.kind for thing in room.things if thing.met != "beaten"}
-    signs = [YOU] * here + [sign for kind, sign in THINGS.items() if kind in kinds]
-    signs += [TRAP] * any(trap.known for trap in room.traps)
+    signs = [YOU] if here else []
+    signs += [sign for kind, sign in THINGS.items() if kind in kinds]
+    if any(trap.known for trap in room.traps):
+        signs.append(TRAP)
     for way in room.exits:
         if way.direction in WAYS:
-            signs += [WAY_OUT] if way.out else [WAYS[way.direction]] + [UNEXPLORED] * way.unexplored
-    return signs + [CLEARED] * room.cleared + [NOTE] * bool(room.notes)
+            signs.append(WAY_OUT if way.out else WAYS[way.direction])
+            if way.unexplored:
+                signs.append(UNEXPLORED)
+    if room.cleared:
+        signs.append(CLEARED)
+    if room.notes:
+        signs.append(NOTE)
+    return signs

@@ -4,10 +4,10 @@ import random
 import re
 
 from soloterm.rules.dice.source import Dice
-from soloterm.rules.dungeons.geometry import COMPASS, Rect, Square, sideways, step
-from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
 from soloterm.rules.dungeons.generators import Generator
 from soloterm.rules.dungeons.generators.solus_layout import Ground, landing, wall_spots
+from soloterm.rules.dungeons.geometry import COMPASS, Rect, Square, sideways, step
+from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
 from soloterm.rules.dungeons.stocking import contents_of, monster, named, roll_for_goal, treasure
 from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.tables.rolling import Drawn, draw

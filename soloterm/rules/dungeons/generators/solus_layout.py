@@ -89,7 +89,9 @@ class Ground:
         if arrives and lengths[entry.direction] >= _SHORTEST_CORRIDOR:
             return ahead, entry.direction
         longest = [heading for heading in runs if lengths[heading] == max(lengths.values())]
-        heading = self.site.dice.pick(longest + [entry.direction] * (entry.direction in longest))
+        if entry.direction in longest:
+            longest.append(entry.direction)  # straight on is twice as likely as a turn
+        heading = self.site.dice.pick(longest)
         return runs[heading], heading
 
     def build(self, room: Room) -> None:
