@@ -9,11 +9,12 @@ from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from soloterm.actions import completion, lines
-from soloterm.actions.play import Play, Progress
+from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.text import clean, shorten
 from soloterm.store import desk, history
 from soloterm.store.campaign import Db, Store
@@ -32,8 +33,11 @@ class Game:
         self._rng = random.Random(seed)
 
     @classmethod
-    def open(cls, path: str | Path, seed: int | None = None) -> Self:
-        return cls(Store.open(Path(path)), seed)
+    def open(
+        cls, path: str | Path, seed: int | None = None, *, progress: Progress = quietly
+    ) -> Self:
+        """An existing campaign. `progress` follows the upgrade of one in an earlier format."""
+        return cls(Store.open(Path(path), progress), seed)
 
     @classmethod
     def create(

@@ -2,14 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from soloterm.actions.play import Play
-from soloterm.store.areas import memos
+from soloterm.store.areas.state import State
+
+
+@dataclass(frozen=True)
+class Deck:
+    cards: list[str]
+
+
+_DECK = State("deck", Deck)
 
 
 @contextmanager
 def deck_of(play: Play) -> Iterator[list[str]]:
     """The cards left, to draw from; what remains is saved."""
-    deck: list[str] = memos.recall(play.db, "deck", "").split()
-    yield deck
-    memos.remember(play.db, "deck", " ".join(deck) or None)
+    deck = _DECK.get(play.db) or Deck([])
+    yield deck.cards
+    _DECK.set(play.db, deck if deck.cards else None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
@@ -14,12 +14,23 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import choose, name_key, quoted
-from soloterm.store.areas import dungeons, memos
+from soloterm.store.areas import dungeons
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
+from soloterm.store.areas.state import State
 
 CLEAR = Offer("/clear", "mark the room cleared")
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."
+
+
+@dataclass(frozen=True)
+class Barred:
+    """The exit of this room that has just held the party back, counted from 1."""
+
+    exit: int
+
+
+BARRED = State("barred", Barred)
 
 
 def no_dungeon(play: Play) -> str | None:
@@ -139,7 +150,7 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
         known = " · ".join(filter(None, [title(room), contents(room), *room.notes]))
         reply = Reply(f"{known}\n{exits}", site.outcomes)
     reply.asked, reply.headline, reply.pane = site.dungeon.name, title(room), "map"
-    memos.remember(play.db, "barred", None)
+    BARRED.set(play.db, None)
     finds = [offer for thing in room.things if move.new for offer in _offers_for(thing)]
     reply.offers = [*pressing_offers(room), *finds]
     return reply

@@ -12,8 +12,10 @@ from soloterm.actions.reply import Reply
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.names import name_key
+from soloterm.rules.progress import Progress, quietly
+from soloterm.rules.records import Record
 from soloterm.rules.text import mentions
-from soloterm.store.areas import journal, lists, memos
+from soloterm.store.areas import journal, lists, settings
 from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.areas.lists import Element, Link, Listed
 from soloterm.store.campaign import Db, Store
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
     from soloterm.rules.checks import Check
 
 L = TypeVar("L", bound=Listed)
-Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much of it is done, and how much there is."""
 
 
 def today() -> str:
@@ -39,7 +39,7 @@ class Play:
     db: Db
     dice: Dice
     path: Path
-    progress: Progress = lambda doing, done, total: None
+    progress: Progress = quietly
     depth: int = 0
     """How many lines (macros) this one is running inside."""
     afterwards: Callable[[Store], str] | None = None
@@ -54,7 +54,7 @@ class Play:
         return Library(self.db)
 
     def setting(self, key: str) -> str:
-        return memos.setting(self.db, key)
+        return settings.setting(self.db, key)
 
     def scene_number(self) -> int:
         scene = journal.last_scene(self.db)
@@ -94,6 +94,7 @@ class Play:
         detail: str = "",
         outcomes: Sequence[str] = (),
         total: int | None = None,
+        record: Record | None = None,
     ) -> Reply:
         """Add an entry to the journal, with the faces rolled since the last one.
 
@@ -111,6 +112,7 @@ class Play:
             outcomes=json.dumps(list(outcomes)),
             total=total,
             day=today(),
+            record=journal.record_json(record),
         )
         self.has_recorded, self._recorded = True, len(self.dice.faces)
         self.db.add(entry)
@@ -130,10 +132,17 @@ class Play:
             answer=check.answer,
             outcomes=check.outcomes,
             total=check.total,
+            record=check.record,
         )
 
     def consult(
-        self, kind: str, asked: str, how: str, answer: Answer, own_dice: int | None = None
+        self,
+        kind: str,
+        asked: str,
+        how: str,
+        answer: Answer,
+        own_dice: int | None = None,
+        record: Record | None = None,
     ) -> Reply:
         """Record a procedure's answer under Oracle: `asked · how · faces → answer`."""
         return self.record(
@@ -145,6 +154,7 @@ class Play:
             detail=answer.note,
             outcomes=answer.outcomes,
             total=answer.total,
+            record=record,
         )
 
     def bring_in(self, kind: type[L], name: str) -> L:

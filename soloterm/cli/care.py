@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from soloterm.cli.root import FILE, main, say
+from soloterm.cli.root import FILE, main, say, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted
 
@@ -22,12 +22,14 @@ def _described(backup: "Backup") -> str:
 @click.argument("file", type=FILE)
 def check(file: Path) -> None:
     """Read a whole campaign, and say whether it is sound. Changes nothing."""
+    from soloterm.actions.registry import registry
     from soloterm.export.checking import read_whole
     from soloterm.store.backups import backups_of
     from soloterm.store.campaign import Store
     from soloterm.store.trouble import Damaged, FileTrouble
 
-    with closing(Store.peek(file)) as store, closing(store.snapshot()) as copy:
+    registry()  # the commands declare the state that they keep
+    with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
         copy.inspect()
         try:
             with copy.reading() as db:
@@ -54,7 +56,7 @@ def backup(file: Path, output: Path | None, no_history: bool) -> None:
     """
     from soloterm.store.campaign import Store
 
-    with closing(Store.peek(file)) as store, closing(store.snapshot()) as copy:
+    with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
         copy.inspect()
         if no_history:
             copy.clear_history()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from soloterm.cli.root import FILE, main, say
+from soloterm.cli.root import FILE, main, say, show_progress
 from soloterm.export.formats import FORMATS, check_story, render
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
@@ -36,20 +36,20 @@ def export(file: Path, name: str, output: Path | None, story: bool, force: bool)
       soloterm export mill.solo --format html -o mill.html
       soloterm export mill.solo --format markdown --story
     """
-    from soloterm.export.progress import quietly
     from soloterm.export.saving import is_taken, save
+    from soloterm.rules.progress import quietly
     from soloterm.store.campaign import Store
 
     check_story(name, story)
     output = None if output == Path("-") else output
     if output is None and FORMATS[name].folder:
         raise Refusal(f"{name} is a folder of notes. Say where with -o FOLDER.")
-    with closing(Store.peek(file)) as store:
+    with closing(Store.peek(file, show_progress)) as store:
         if output and is_taken(output, FORMATS[name].folder) and not force:
             question = clean(f"{output} already exists. Overwrite it?")
             if not (sys.stdin.isatty() and click.confirm(question, err=True)):
                 raise Refusal(f"{output} already exists, and is left as it is. --force overwrites.")
-        progress = _show_progress if output and sys.stderr.isatty() else quietly
+        progress = show_progress if output else quietly
         with closing(store.snapshot()) as copy, copy.reading() as db:
             files = render(db, name, story, progress)
     if output is None:
@@ -57,8 +57,3 @@ def export(file: Path, name: str, output: Path | None, story: bool, force: bool)
     else:
         save(files, output, progress)
         say(f"Exported to {output}")
-
-
-def _show_progress(doing: str, done: int, total: int) -> None:
-    """One line that the next one, or the last message, writes over."""
-    click.echo(f"\x1b[K{doing} {done / total:.0%}\r" if done else "\x1b[K", nl=False, err=True)

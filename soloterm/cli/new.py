@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from soloterm.cli.root import FILE, main, say
+from soloterm.cli.root import FILE, main, say, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.settings import PRESETS
 from soloterm.rules.text import MAX_NAME, clean, shorten
@@ -34,7 +34,9 @@ def new(file: Path, title: str, rules: str | None, opening: str, source: Path | 
     elif rules or opening:
         raise Refusal("--from restores a whole campaign, so it takes no --rules or --opening.")
     else:
+        from soloterm.actions.registry import registry
         from soloterm.export.restoring import restore
 
-        restore(source, file, shorten(clean(title), MAX_NAME))
+        registry()  # the commands declare the state that they keep
+        restore(source, file, shorten(clean(title), MAX_NAME), show_progress)
     say(f"Created {file}. Play it with: soloterm {file}")

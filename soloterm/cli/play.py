@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from soloterm.cli.root import FILE, main
+from soloterm.cli.root import FILE, main, show_progress
 from soloterm.rules.errors import Refusal
 
 
@@ -29,11 +29,16 @@ def play(file: Path | None) -> None:
     from soloterm.tui.launch import launch
 
     if file:
-        sys.exit(launch(Game.open(file) if file.exists() else Game.create(file)))
+        game = Game.open(file, progress=show_progress) if file.exists() else Game.create(file)
+        sys.exit(launch(game))
     campaigns = shelf.campaigns()
     latest = next((campaign.path for campaign in campaigns if not campaign.problem), None)
     title = "My first campaign"
-    game = Game.open(latest) if latest else Game.create(shelf.free_path(title), title)
+    game = (
+        Game.open(latest, progress=show_progress)
+        if latest
+        else Game.create(shelf.free_path(title), title)
+    )
     sys.exit(launch(game, "/campaigns" if campaigns else ""))
 
 

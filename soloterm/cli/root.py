@@ -1,6 +1,7 @@
 """The `soloterm` command itself, and what its subcommands share."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,13 @@ def say(text: str) -> None:
 def say_json(value: Any) -> None:
     """Print one JSON value on one line."""
     click.echo(json.dumps(value))
+
+
+def show_progress(doing: str, done: int, total: int) -> None:
+    """On a terminal, one line that the next one writes over and the end of the work rubs out."""
+    if sys.stderr.isatty():
+        line = f"{doing} {done / total:.0%}\r" if done < total else ""
+        click.echo(f"\x1b[K{line}", nl=False, err=True)
 
 
 class Root(click.Group):

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from soloterm.actions.reply import Reply, Request
-from soloterm.cli.root import FILE, main, say, say_json
+from soloterm.cli.root import FILE, main, say, say_json, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
 
@@ -61,7 +61,7 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
     from soloterm.store import backups
 
     _no_options_in(lines)
-    with Game.open(file, seed) as game:
+    with Game.open(file, seed, progress=show_progress) as game:
         for number, line in enumerate(lines or _standard_input(), 1):
             if not line.strip():
                 continue

@@ -5,18 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from soloterm.export.progress import Progress, counting
+from soloterm.export.progress import counting
 from soloterm.rules.dice.source import Face
 from soloterm.rules.names import name_key
+from soloterm.rules.progress import Progress
+from soloterm.rules.records import Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked
-from soloterm.store.areas import journal, lists, memos
+from soloterm.store.areas import journal, lists, settings
 from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.areas.notes import all_notes
 from soloterm.store.campaign import Db
 from soloterm.views import dungeons, party
-from soloterm.views.lists import label
+from soloterm.views.lists import traits
 
 _MECHANICS = ("fate", "tactic")
-_TOTAL = re.compile(r"^-?\d+(?:, |$)")
 _UNSPACED = re.compile("[^\x00-\u0dff]")
 
 
@@ -28,10 +30,14 @@ class Subject:
     name: str
     kind: str
     status: str
-    label: str
+    traits: list[str]
     note: str
     scenes: list["Chapter"] = field(default_factory=list)
     facts: list["Passage"] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return " · ".join(self.traits)
 
 
 Words = list[tuple[str, Subject | None]]
@@ -58,6 +64,7 @@ class Passage:
     total: int | None
     retconned: int | None
     day: str
+    record: Record | None
 
     @property
     def is_prose(self) -> bool:
@@ -97,8 +104,8 @@ class Book:
 
     def __init__(self, db: Db, story: bool, progress: Progress) -> None:
         self.story = story
-        self.title = memos.title(db)
-        self.rules = memos.setting(db, "rules")
+        self.title = settings.title(db)
+        self.rules = settings.setting(db, "rules")
         self.heroes = party.heroes(db)
         self.tallies = party.tallies(db)
         self.fight = None if story else party.fight(db)
@@ -111,8 +118,9 @@ class Book:
         }
         self.chapters = list(self._chapters.values())
         threads = lists.listed(db, lists.Thread)
-        self.threads = [_subject(thread, "thread") for thread in threads]
-        elements = {e.id: _subject(e, e.kind) for e in lists.listed(db, lists.Element)}
+        on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
+        self.threads = [_subject(thread, "thread", on_threads) for thread in threads]
+        elements = {e.id: _subject(e, e.kind, on_elements) for e in lists.listed(db, lists.Element)}
         self.cast = sorted(elements.values(), key=lambda element: fold(element.name))
         self._named = {name_key(element.name): element for element in self.cast}
         self._links = {
@@ -148,7 +156,7 @@ class Book:
         for entry in counting(db, self._progress):
             passage = self._passage(entry)
             if entry.kind == "fate" and self.story and roll:
-                roll.answer = _TOTAL.sub("", entry.answer)
+                roll.answer = _without_total(entry, entry.read_record())
             if entry.answer:
                 roll = passage if passage and passage.answer else None
             if passage is None:
@@ -168,8 +176,9 @@ class Book:
 
     def _passage(self, entry: Entry) -> Passage | None:
         text, working, answer, detail = entry.text, entry.working, entry.answer, entry.detail
+        record = entry.read_record()
         if self.story:
-            working, answer = "", answer if entry.total is None else _TOTAL.sub("", answer)
+            working, answer = "", _without_total(entry, record)
             detail = detail if entry.kind == "room" else ""
             if entry.kind in _MECHANICS or (entry.answer and not answer):
                 text = answer = ""
@@ -190,12 +199,19 @@ class Book:
             entry.total,
             entry.retconned,
             entry.day,
+            record,
         )
 
 
-def _subject(item: lists.Listed, kind: str) -> Subject:
+def _without_total(entry: Entry, record: Record | None) -> str:
+    return record.verdict if isinstance(record, RollRecord) else entry.answer
+
+
+def _subject(item: lists.Listed, kind: str, notes: dict[int, str]) -> Subject:
     anchor = f"{type(item).__name__.lower()}-{item.id}"
-    return Subject(anchor, unmarked(item.name), kind, item.status, label(item), item.note)
+    return Subject(
+        anchor, unmarked(item.name), kind, item.status, traits(item), notes.get(item.id, "")
+    )
 
 
 class _Names:

@@ -6,8 +6,11 @@ from soloterm.export.json import summary
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.settings import SETTINGS
-from soloterm.store.areas import lists, memos, party, tables
+from soloterm.store import records
+from soloterm.store.areas import journal, lists, party, settings, state, tables
+from soloterm.store.areas.identity import identity
 from soloterm.store.campaign import Db
+from soloterm.store.rows import from_json
 from soloterm.views import dungeons
 
 
@@ -16,22 +19,27 @@ def read_whole(db: Db) -> dict[str, Any]:
     try:
         whole = summary(db)
         _read_the_rest(db)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except records.UNREADABLE:
         raise Refusal("some of its records hold values that cannot be read") from None
     return whole
 
 
 def _read_the_rest(db: Db) -> None:
     for key, choice in SETTINGS.items():
-        if memos.setting(db, key) not in choice.values:
+        if settings.setting(db, key) not in choice.values:
             raise Refusal(f"the setting {key} has no such value")
     for item in (*lists.listed(db, lists.Thread), *lists.listed(db, lists.Element)):
         if item.status not in ("active", "resolved", "pruned"):
             raise Refusal(f"{item.name} has no such status")
+    identity(db)
+    for declared in state.DECLARED.values():
+        declared.get(db)
+    for entry in journal.all_entries(db):
+        entry.read_record()
     for own in tables.everything(db):
         own.as_table()
     for foe in party.every(db, party.SavedFoe):
-        party.from_json(Sheet, foe.sheet)
+        from_json(Sheet, foe.sheet)
     for surveyed in dungeons.all_dungeons(db):
         numbers = {room.number for room in surveyed.rooms}
         named = {way.to for room in surveyed.rooms for way in room.exits}

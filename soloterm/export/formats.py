@@ -8,7 +8,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
 
 if TYPE_CHECKING:
-    from soloterm.export.progress import Progress
+    from soloterm.rules.progress import Progress
     from soloterm.store.campaign import Db
 
 

@@ -5,10 +5,12 @@ import re
 from typing import Any
 
 from soloterm import __version__
-from soloterm.export.progress import Progress, counting, quietly
+from soloterm.export.progress import counting
+from soloterm.rules.progress import Progress, quietly
 from soloterm.store import records, schema
-from soloterm.store.areas import journal, lists, memos
+from soloterm.store.areas import journal, lists, settings
 from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.areas.notes import all_notes
 from soloterm.store.campaign import Db
 from soloterm.views import dungeons, party
 
@@ -18,7 +20,7 @@ FORMAT = "soloterm-campaign"
 def write(db: Db, progress: Progress) -> str:
     document = {
         "format": FORMAT,
-        "version": schema.current_format(),
+        "version": schema.FORMAT,
         "soloterm": __version__,
         **summary(db, progress),
         "records": records.dump(db),
@@ -31,15 +33,22 @@ def write(db: Db, progress: Progress) -> str:
 def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
     """The campaign in a shape that does not change with the file's format."""
     fight = party.fight(db)
+    on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
     return {
-        "title": memos.title(db),
+        "title": settings.title(db),
         "scenes": _scenes(db, progress),
         "threads": [
-            {"name": thread.name, "status": thread.status, "note": thread.note}
+            {"name": thread.name, "status": thread.status, "note": on_threads.get(thread.id, "")}
             for thread in lists.listed(db, lists.Thread)
         ],
         "elements": [
-            {"name": e.name, "kind": e.kind, "status": e.status, "stance": e.stance, "note": e.note}
+            {
+                "name": e.name,
+                "kind": e.kind,
+                "status": e.status,
+                "stance": e.stance,
+                "note": on_elements.get(e.id, ""),
+            }
             for e in lists.listed(db, lists.Element)
         ],
         "heroes": [

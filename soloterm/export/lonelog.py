@@ -7,13 +7,13 @@ from itertools import groupby
 from soloterm.export.book import Book, Passage, Subject, Words, plain
 from soloterm.export.markdown import document, escape, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
+from soloterm.rules.records import QuestionRecord, RollRecord, TableRecord
 from soloterm.store.areas.journal import Part
 from soloterm.views.party import Figure
 
 _RULESETS = {"one-page": "One Page Solo Engine", "solus": "Solus", "yoma": "Konsei Reiyotan"}
 _STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}
 _TYPES = {"thread": "Thread", "place": "L"}
-_VERDICTS = ("roll", "death-check", "fate")
 _NOTES = {Part.GOAL: "goal", Part.NEXT: "next"}
 
 # The notation has no escapes. In a fence, a player's own symbols become look-alikes; in prose,
@@ -51,8 +51,8 @@ def _hero_tag(hero: Figure, kind: str = "PC") -> str:
 def _faces(passage: Passage) -> str:
     """`2d10+2=12`, `d100=42` or `d6=6,d6=3`."""
     faces, total = passage.faces, passage.total
-    if total is not None and passage.kind == "table":
-        return f"{passage.working.partition(' · ')[0]}={total}"
+    if total is not None and isinstance(passage.record, TableRecord):
+        return f"{passage.record.dice}={total}"
     if total is not None and passage.kind in ("ask", "reaction") and len(faces) == 2:
         modifier = total - sum(int(face.value) for face in faces)
         return f"2{faces[0].die}{f'{modifier:+}' if modifier else ''}={total}"
@@ -61,12 +61,12 @@ def _faces(passage: Passage) -> str:
 
 def _answer(passage: Passage) -> Iterator[str]:
     asked, answer = _said(plain(passage.text)), _said(passage.answer)
-    how = _said(passage.working).partition(" · ")[0]
-    if passage.kind == "ask":
-        yield " ".join(filter(None, ["?", asked, f"({how.title()})"]))
+    if isinstance(passage.record, QuestionRecord):
+        odds = _said(passage.record.odds).replace("-", " ").title()
+        yield " ".join(filter(None, ["?", asked, f"({odds})"]))
         yield f"-> {answer}{'...' * answer.endswith((', and', ', but'))} ({_faces(passage)})"
-    elif passage.kind in _VERDICTS and passage.total is not None:
-        yield _verdict(passage, asked, how)
+    elif isinstance(passage.record, RollRecord):
+        yield _verdict(passage, asked, passage.record)
     elif not answer:
         yield f"tbl: {_said(passage.kind.title())} -> {asked} ({_said(passage.working)})"
     else:
@@ -76,14 +76,16 @@ def _answer(passage: Passage) -> Iterator[str]:
         yield " ".join(filter(None, ["tbl:", asked, _faces(passage), "->", answer]))
 
 
-def _verdict(passage: Passage, label: str, how: str) -> str:
-    dice, *target = re.split(r" (?=vs |under )", how, maxsplit=1)
-    outcome = _said(passage.answer.removeprefix(str(passage.total)).lstrip(", ")).capitalize()
-    shown = ", ".join(str(face.value) for face in passage.faces)
-    rolled = f"{dice}{f'[{shown}]' * (len(passage.faces) > 1)}={passage.total}"
-    against = [aim.replace("under", "≤" if outcome == "Success" else ">") for aim in target]
+def _verdict(passage: Passage, label: str, roll: RollRecord) -> str:
+    outcome = _said(roll.verdict).capitalize()
+    shown = [face.value for face in passage.faces]
+    faces = f"[{', '.join(map(str, shown))}]" if len(shown) > 1 else ""
+    against = _said(roll.against)
+    if roll.comparison == "under":
+        against = f"{'≤' if outcome == 'Success' else '>'} {roll.target}"
     ending = f"-> {outcome.replace('Failure', 'Fail')}" if outcome else ""
-    return " ".join(filter(None, ["d:", label, rolled, *against, ending]))
+    rolled = f"{_said(roll.rolled)}{faces}={passage.total}"
+    return " ".join(filter(None, ["d:", label, rolled, against, ending]))
 
 
 class _Log:
@@ -156,7 +158,7 @@ class _Log:
         if subject.kind == "thread":
             values = [_STATES[subject.status]]
         else:
-            values = [each for each in subject.label.split(" · ") if each not in ("npc", "place")]
+            values = [each for each in subject.traits if each not in ("npc", "place")]
         values += [f"note:{_name(plain(self._book.linked(subject.note)))}"] * bool(subject.note)
         return f"[{'|'.join([head, *values])}]"
 

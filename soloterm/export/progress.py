@@ -1,17 +1,11 @@
 """Saying how far a long export has got."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from soloterm.rules.progress import Progress
 from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Entry
 from soloterm.store.campaign import Db
-
-Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much of it is done, and how much there is."""
-
-
-def quietly(doing: str, done: int, total: int) -> None:
-    """The progress of an export that nobody is watching."""
 
 
 def counting(db: Db, progress: Progress) -> Iterator[Entry]:

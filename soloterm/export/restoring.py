@@ -1,6 +1,8 @@
 """Turning a JSON export back into a campaign."""
 
 import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,24 +10,40 @@ from soloterm import __version__
 from soloterm.export.checking import read_whole
 from soloterm.export.json import FORMAT
 from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress, quietly
 from soloterm.store import records, schema
-from soloterm.store.areas import memos
+from soloterm.store.areas import settings
 from soloterm.store.campaign import Db, Store
+from soloterm.store.migrations.running import empty_campaign, migrate
+from soloterm.store.trouble import Damaged
 
 MOST_MEGABYTES = 500
 
 
-def restore(source: Path, path: Path, title: str = "") -> None:
-    """Create the campaign at `path`. Never overwrites, and leaves nothing behind if refused."""
+def restore(source: Path, path: Path, title: str = "", progress: Progress = quietly) -> None:
+    """Create the campaign at `path`. Never overwrites, and leaves nothing behind if refused.
+
+    The export is loaded into the tables of its own format, and then migrated like any campaign.
+    """
     document = _read(source)
-    with Store.creating(path) as db:
-        try:
-            _fill(db, document)
-        except Refusal as refusal:
-            cause = str(refusal).rstrip(".")
-            raise Refusal(f"{source.name} is damaged: {cause}. Nothing was created.") from None
-        if title:
-            memos.remember(db, "title", title)
+    with closing(empty_campaign(document["version"])) as raw:
+        with _blamed_on(source):
+            records.load(raw, document["records"])
+            migrate(raw, source, progress)
+        with Store.creating(path, raw) as db:
+            with _blamed_on(source):
+                _check(db, document)
+            if title:
+                settings.choose(db, "title", title)
+
+
+@contextmanager
+def _blamed_on(source: Path) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        cause = f"it {refusal.how}" if isinstance(refusal, Damaged) else str(refusal).rstrip(".")
+        raise Refusal(f"{source.name} is damaged: {cause}. Nothing was created.") from None
 
 
 def _read(source: Path) -> dict[str, Any]:
@@ -43,19 +61,19 @@ def _read(source: Path) -> dict[str, Any]:
         isinstance(document, dict)
         and document.get("format") == FORMAT
         and isinstance(document.get("version"), int)
+        and document["version"] >= 1
         and isinstance(document.get("records"), dict)
     ):
         raise Refusal(
             f"{source.name} is not a soloterm export. Make one with: "
             "soloterm export FILE --format json"
         )
-    if document["version"] > schema.current_format():
+    if document["version"] > schema.FORMAT:
         raise Refusal(f"{source.name} comes from a newer soloterm. Upgrade to read it.")
     return document
 
 
-def _fill(db: Db, document: dict[str, Any]) -> None:
-    records.load(db, document["records"])
+def _check(db: Db, document: dict[str, Any]) -> None:
     read_back = read_whole(db)
     if document.get("soloterm") != __version__:  # another release may word the summary otherwise
         return

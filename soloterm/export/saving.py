@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from soloterm.export.progress import Progress
 from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress
 
 _DATABASE = b"SQLite format 3\0"
 
@@ -51,3 +51,4 @@ def save(files: dict[str, str], path: Path, progress: Progress) -> None:
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)
+    progress("Saving", len(targets), len(targets))

@@ -4,16 +4,22 @@ from dataclasses import dataclass
 
 from soloterm.rules.dice.notation import RollLine
 from soloterm.rules.dice.source import Dice
+from soloterm.rules.records import RollRecord
 
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """`working` reads `d20+3 vs 15 · 14 + 3`, and `answer` reads `17, success`."""
+    """A roll and how it went. `working` reads `d20+3 vs 15 · 14 + 3`."""
 
     working: str
-    answer: str
+    record: RollRecord
     total: int
     outcomes: tuple[str, ...]
+
+    @property
+    def answer(self) -> str:
+        """`17, success`."""
+        return ", ".join(filter(None, [str(self.total), self.record.verdict]))
 
 
 def check(line: RollLine, dice: Dice, doubles: bool = False) -> Check:
@@ -21,13 +27,13 @@ def check(line: RollLine, dice: Dice, doubles: bool = False) -> Check:
     first = len(dice.faces)
     roll = line.expression.roll(dice, line.label)
     dice.drop(first + index for index in roll.dropped)
-    asked, answer = line.expression.text, str(roll.total)
+    record = RollRecord(line.expression.text)
     outcomes: tuple[str, ...] = ()
     if line.target:
         met = line.target.met(roll.total)
         outcomes = ("success",) if met else ("failure",)
         if doubles and roll.is_double and line.target.kind == "vs":
             outcomes += ("critical",) if met else ("fumble",)
-        asked, answer = f"{asked} {line.target}", f"{answer}, {outcomes[-1]}"
-    working = asked if roll.working == str(roll.total) else f"{asked} · {roll.working}"
-    return Check(working, answer, roll.total, outcomes)
+        record = RollRecord(record.dice, line.target.kind, line.target.number, verdict=outcomes[-1])
+    shown = "" if roll.working == str(roll.total) else f" · {roll.working}"
+    return Check(record.notation + shown, record, roll.total, outcomes)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import prod
 
@@ -11,6 +11,7 @@ from soloterm.rules.dice.notation import Expression, parse, split_roll
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dice.spread import spread
 from soloterm.rules.errors import Refusal
+from soloterm.rules.records import RollRecord
 from soloterm.rules.text import percent
 
 MAX_SCORES = 200
@@ -77,9 +78,13 @@ class Contest:
     cap: int | None = None
     label: str = ""
 
+    @property
+    def _record(self) -> RollRecord:
+        challenges = tuple(die.text for die in self.challenges)
+        return RollRecord(self.action.text, challenges=challenges, cap=self.cap)
+
     def __str__(self) -> str:
-        cap = "" if self.cap is None else f" cap {self.cap}"
-        return f"{self.action.text}{cap} vs {', '.join(die.text for die in self.challenges)}"
+        return self._record.notation
 
     def odds(self) -> dict[str, Fraction]:
         """The chance of each outcome, best first; none if it is too much work to count."""
@@ -117,9 +122,10 @@ class Contest:
         best = "strong-hit" if len(totals) > 1 else "hit"
         outcome = best if beaten == len(totals) else "weak-hit" if beaten else "miss"
         match = len(totals) > 1 and len(set(totals)) == 1
+        verdict = outcome.replace("-", " ") + (", with a match" if match else "")
         return Check(
             f"{self} · {rolled.working} vs {', '.join(map(str, totals))}",
-            f"{score}, {outcome.replace('-', ' ')}{', with a match' if match else ''}",
+            replace(self._record, verdict=verdict),
             score,
             (outcome, "match") if match else (outcome,),
         )

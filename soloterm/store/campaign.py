@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 from sqlalchemy import NullPool
 from sqlmodel import Session, create_engine
 
-from soloterm.store import backups, desk, files, history, migrations, schema
+from soloterm.rules.progress import Progress, quietly
+from soloterm.store import backups, desk, files, history, schema
 from soloterm.store.files import Raw
 from soloterm.store.trouble import FileTrouble, Locked, explained
 
@@ -39,12 +40,22 @@ def _stamp(path: Path) -> _Stamp | None:
     return _Stamp((seen.st_dev, seen.st_ino), (seen.st_size, seen.st_mtime_ns, seen.st_ctime_ns))
 
 
-def _upgraded(path: Path, patience: float = files.PATIENCE) -> Raw:
+def _is_outdated(raw: Raw) -> bool:
+    return files.pragma(raw, "user_version") < schema.FORMAT
+
+
+def _migrate(raw: Raw, path: Path, progress: Progress = quietly) -> None:
+    from soloterm.store.migrations.running import migrate  # seldom needed, so not at start-up
+
+    migrate(raw, path, progress)
+
+
+def _upgraded(path: Path, patience: float = files.PATIENCE, progress: Progress = quietly) -> Raw:
     raw = files.connect(path, patience)
     try:
-        if migrations.is_due(raw):
+        if _is_outdated(raw):
             backups.take(raw, path, backups.BEFORE_UPGRADE)
-            migrations.migrate(raw, path)
+            _migrate(raw, path, progress)
     except BaseException:
         raw.close()
         raise
@@ -66,33 +77,42 @@ class Store:
         self._attach(raw)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, progress: Progress = quietly) -> Self:
         """A campaign to play. One in an earlier format is backed up, then migrated."""
         path = path.resolve()
         stamp = _stamp(path)
         with explained(path):
-            return cls(path, _upgraded(path), stamp)
+            return cls(path, _upgraded(path, progress=progress), stamp)
 
     @classmethod
-    def peek(cls, path: Path) -> Self:
-        """A campaign to read. One in an earlier format is migrated in memory only."""
+    def peek(cls, path: Path, progress: Progress = quietly, entries: bool = True) -> Self:
+        """A campaign to read. One in an earlier format is migrated in memory only.
+
+        A caller that needs no `entries` is spared the wait for migrating them.
+        """
         path = path.resolve()
         raw = files.connect(path)
         with explained(path):
-            if migrations.is_due(raw):
+            if _is_outdated(raw):
                 with closing(raw):
                     raw = files.in_memory(raw)
-                migrations.migrate(raw, path)
+                for table in () if entries else ("change", "step", "link", "entry"):
+                    raw.execute(f"DELETE FROM {table}")
+                _migrate(raw, path, progress)
             return cls(path, raw)
 
     @classmethod
     @contextmanager
-    def creating(cls, path: Path) -> Iterator[Db]:
-        """Fill a new campaign. Its file appears whole or not at all, and never overwrites."""
+    def creating(cls, path: Path, raw: Raw | None = None) -> Iterator[Db]:
+        """Fill a new campaign, or finish the one in memory in `raw`.
+
+        Its file appears whole or not at all, and never overwrites.
+        """
         path = path.resolve()
         files.refuse_taken(path)
-        raw = files.in_memory()
-        schema.create(raw)
+        if raw is None:
+            raw = files.in_memory()
+            schema.create(raw)
         with closing(cls(path, raw)) as store:
             with store.writing() as db:
                 yield db

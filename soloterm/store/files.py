@@ -65,10 +65,10 @@ def _vet(raw: Raw, path: Path) -> None:
     version = pragma(raw, "user_version")
     if pragma(raw, "application_id") != schema.APPLICATION_ID or version < 1:
         raise Foreign(path)
-    if version > schema.current_format():
+    if version > schema.FORMAT:
         raise FileTrouble(
             f"{path.name} comes from a newer soloterm (format {version}; this one reads up to "
-            f"{schema.current_format()}), and is left as it is. Upgrade to open it."
+            f"{schema.FORMAT}), and is left as it is. Upgrade to open it."
         )
 
 

@@ -7,9 +7,11 @@ from sqlalchemy import Connection, Table
 from sqlmodel import Session, SQLModel
 
 from soloterm.rules.errors import Refusal
+from soloterm.store.query_cache import forget_everything
+from soloterm.store.rows import new_uid
 
 SCHEMA = (
-    "CREATE TABLE step(id INTEGER PRIMARY KEY, label TEXT NOT NULL,"
+    "CREATE TABLE step(id INTEGER PRIMARY KEY, uid VARCHAR NOT NULL, label TEXT NOT NULL,"
     " undone INTEGER NOT NULL DEFAULT 0)",
     "CREATE INDEX step_undone ON step(undone, id)",
     "CREATE TABLE change(id INTEGER PRIMARY KEY,"
@@ -52,7 +54,7 @@ def close_step(db: Session) -> frozenset[str]:
     pending = sql("SELECT DISTINCT tbl, recorded FROM pending").all()
     if label is not None and any(not recorded for _, recorded in pending):
         sql("DELETE FROM step WHERE undone = 1")
-        step = sql("INSERT INTO step(label) VALUES(?)", (label,)).lastrowid
+        step = sql("INSERT INTO step(uid, label) VALUES(?, ?)", (new_uid(), label)).lastrowid
         sql(
             "INSERT INTO change(step, tbl, old, new)"
             " SELECT ?, tbl, old, new FROM pending ORDER BY rowid",
@@ -94,7 +96,7 @@ def travel(db: Session, back: bool) -> str:
         _put(connection, table, json.loads(expected or "null"), json.loads(target or "null"))
     sql("UPDATE step SET undone = ? WHERE id = ?", (back, step[0]))
     sql("UPDATE pending SET recorded = 1")
-    db.info.clear()
+    forget_everything(db)
     return step[1]
 
 
@@ -104,19 +106,20 @@ def _put(
     expected: dict[str, Any] | None,
     target: dict[str, Any] | None,
 ) -> None:
-    """Turn one row from its `expected` image into its `target`."""
-    sql = connection.exec_driver_sql
-    key = ((expected or target or {})["id"],)
-    name, columns = f'"{table.name}"', ",".join(f'"{column.name}"' for column in table.c)
-    found = sql(f"SELECT {_image(table, 't')} FROM {name} t WHERE id = ?", key).scalar()
-    if json.loads(found or "null") != expected:
+    """Turn one row from its `expected` image into its `target`.
+
+    An image lacks any column that a migration has added since. That keeps its value or default.
+    """
+    number = (expected or target or {})["id"]
+    query = f'SELECT {_image(table, "t")} FROM "{table.name}" t WHERE id = ?'
+    found = json.loads(connection.exec_driver_sql(query, (number,)).scalar() or "null")
+    if found and expected:
+        found = {column: found[column] for column in expected}
+    if found != expected:
         raise Refusal("That step cannot be taken back: another program has edited the file.")
     if target is None:
-        sql(f"DELETE FROM {name} WHERE id = ?", key)
-        return
-    values = tuple(target[column.name] for column in table.c)
-    marks = ",".join("?" * len(values))
-    if expected is None:
-        sql(f"INSERT INTO {name}({columns}) VALUES({marks})", values)
+        connection.execute(table.delete().where(table.c.id == number))
+    elif expected is None:
+        connection.execute(table.insert(), target)
     else:
-        sql(f"UPDATE {name} SET ({columns}) = ({marks}) WHERE id = ?", values + key)
+        connection.execute(table.update().where(table.c.id == number), target)

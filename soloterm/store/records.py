@@ -1,77 +1,108 @@
-"""Every row of the story as plain values, out of a campaign and into an empty one."""
+"""Every row of the story as plain values, out of a campaign and into an empty one.
 
-from typing import Any
+It goes by the tables that the database has, so it serves every format.
+"""
 
-from sqlalchemy import Boolean, Integer, Table, exc
-from sqlmodel import Session, SQLModel
+import sqlite3
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+from sqlmodel import Session
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
 from soloterm.store.areas.journal import folded_text
 
-Record = dict[str, Any]
+Values = dict[str, Any]
 
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+"""What reading a stored value raises, if soloterm did not write it."""
+
+_NOT_THE_STORY = ("step", "change", "desk", "typed")
 _DERIVED = "folded"
-_KINDS = {bool: "true or false", int: "a whole number", str: "text"}
+_KINDS = {"BOOLEAN": bool, "INTEGER": int}
+_KIND_WORDS = {bool: "true or false", int: "a whole number", str: "text"}
 
 
-def dump(db: Session) -> dict[str, list[Record]]:
-    """The rows of every table that undo tracks, so not the history or the drafts."""
-    records = {}
-    for name, table in sorted(SQLModel.metadata.tables.items()):
-        columns = [column for column in table.c if column.name != _DERIVED]
-        query = table.select().with_only_columns(*columns).order_by(table.c.id)
-        records[name] = [dict(row) for row in db.connection().execute(query).mappings()]
-    return records
+class _Column(NamedTuple):
+    kind: type
+    required: bool
 
 
-def load(db: Session, records: dict[str, Any]) -> None:
-    """Fill an empty campaign. Refuses a row that does not fit its table."""
-    if unknown := records.keys() - SQLModel.metadata.tables.keys():
-        raise Refusal(f"records.{shorten(min(unknown), 30)} is no part of a campaign")
-    for table in SQLModel.metadata.sorted_tables:
-        rows = records.get(table.name)
-        if not isinstance(rows, list):
-            raise Refusal(f"records.{table.name} is missing, or is not a list")
-        kinds = _kinds_of(table)
-        checked = [
-            _checked(row, table, kinds, f"records.{table.name}[{place}]")
-            for place, row in enumerate(rows)
-        ]
-        if table.name == "entry":
-            for row in checked:
-                row[_DERIVED] = folded_text(
-                    row["text"], row["reading"], row["answer"], row["detail"]
-                )
-        try:
-            if checked:
-                db.connection().execute(table.insert(), checked)
-        except exc.IntegrityError as error:
-            cause = "repeats a row" if "UNIQUE" in str(error.orig) else "refers to a missing row"
-            raise Refusal(f"records.{table.name} {cause}") from None
+def story_tables(raw: sqlite3.Connection) -> list[str]:
+    """Every table but the undo history and the drafts."""
+    names = raw.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")
+    return [name for (name,) in names if name not in _NOT_THE_STORY and "sqlite_" not in name]
 
 
-def _kinds_of(table: Table) -> dict[str, type]:
+def _columns(raw: sqlite3.Connection, table: str) -> dict[str, _Column]:
+    """In the order of their names, which unlike the table's own order no migration changes."""
+    found = raw.execute('SELECT name, type, "notnull" FROM pragma_table_info(?)', (table,))
     return {
-        column.name: bool
-        if isinstance(kind, Boolean)
-        else int
-        if isinstance(kind, Integer)
-        else str
-        for column in table.c
-        for kind in [column.type]
-        if column.name != _DERIVED
+        name: _Column(_KINDS.get(kind, str), bool(required))
+        for name, kind, required in sorted(found)
+        if name != _DERIVED
     }
 
 
-def _checked(row: Any, table: Table, kinds: dict[str, type], where: str) -> Record:
+def rows_of(raw: sqlite3.Connection, table: str) -> Iterator[Values]:
+    columns = _columns(raw, table)
+    switches = [name for name, column in columns.items() if column.kind is bool]
+    listed = ",".join(f'"{name}"' for name in columns)
+    for values in raw.execute(f'SELECT {listed} FROM "{table}" ORDER BY id'):
+        row = dict(zip(columns, values, strict=True))
+        yield row | {name: bool(row[name]) for name in switches}
+
+
+@cache
+def insertion(table: str, columns: tuple[str, ...]) -> str:
+    """The SQL that inserts one row."""
+    listed = ",".join(f'"{name}"' for name in columns)
+    return f'INSERT INTO "{table}"({listed}) VALUES({",".join("?" * len(columns))})'
+
+
+def dump(db: Session) -> dict[str, list[Values]]:
+    raw = cast(sqlite3.Connection, db.connection().connection.driver_connection)
+    return {table: list(rows_of(raw, table)) for table in story_tables(raw)}
+
+
+def load(raw: sqlite3.Connection, records: dict[str, Any]) -> None:
+    """Fill an empty campaign. Refuses a row that does not fit its table."""
+    tables = story_tables(raw)
+    if unknown := records.keys() - set(tables):
+        raise Refusal(f"records.{shorten(min(unknown), 30)} is no part of a campaign")
+    with raw:
+        raw.execute("BEGIN")
+        for table in tables:
+            _load_table(raw, table, records.get(table))
+    if orphan := raw.execute("PRAGMA foreign_key_check").fetchone():
+        raise Refusal(f"records.{orphan[0]} refers to a missing row")
+
+
+def _load_table(raw: sqlite3.Connection, table: str, rows: Any) -> None:
+    if not isinstance(rows, list):
+        raise Refusal(f"records.{table} is missing, or is not a list")
+    columns = _columns(raw, table)
+    for place, given in enumerate(rows):
+        row = _checked(given, columns, f"records.{table}[{place}]")
+        if table == "entry":
+            row[_DERIVED] = folded_text(row["text"], row["reading"], row["answer"], row["detail"])
+        try:
+            raw.execute(insertion(table, tuple(row)), tuple(row.values()))
+        except sqlite3.IntegrityError:
+            raise Refusal(f"records.{table} repeats a row") from None
+
+
+def _checked(row: Any, columns: dict[str, _Column], where: str) -> Values:
     if not isinstance(row, dict):
         raise Refusal(f"{where} is not an object")
-    if odd := row.keys() ^ kinds.keys():
+    if odd := row.keys() ^ columns.keys():
         key = min(odd)
-        raise Refusal(f"{where}.{shorten(key, 30)} is {'missing' if key in kinds else 'unknown'}")
+        raise Refusal(f"{where}.{shorten(key, 30)} is {'missing' if key in columns else 'unknown'}")
     for key, value in row.items():
-        fits = type(value) is kinds[key] and not (isinstance(value, int) and abs(value) >= 2**62)
-        if not fits and not (value is None and table.c[key].nullable):
-            raise Refusal(f"{where}.{key} should be {_KINDS[kinds[key]]}")
+        kind, required = columns[key]
+        fits = type(value) is kind and not (isinstance(value, int) and abs(value) >= 2**62)
+        if not fits and (value is not None or required):
+            raise Refusal(f"{where}.{key} should be {_KIND_WORDS[kind]}")
     return {key: clean(value) if isinstance(value, str) else value for key, value in row.items()}

@@ -1,33 +1,34 @@
-"""The campaign format: its tables, its version, and the steps up from each earlier version."""
+"""The current campaign format: its number and its tables."""
 
 import importlib
 import pkgutil
 import sqlite3
-from collections.abc import Callable
 
 from sqlalchemy import StaticPool
 from sqlmodel import SQLModel, create_engine
 
 from soloterm.store import areas, desk, history
+from soloterm.store.rows import new_uid
 
 APPLICATION_ID = int.from_bytes(b"SOLO")
-
-MIGRATIONS: list[Callable[[sqlite3.Connection], object]] = []
-"""Step N turns format N into format N + 1, counting from 1. It must not commit."""
+FORMAT = 2
+"""Raise it with the first step in `migrations/steps/` that leads to a new format."""
 
 for _area in pkgutil.iter_modules(areas.__path__):
     importlib.import_module(f"{areas.__name__}.{_area.name}")
 
 
-def current_format() -> int:
-    return len(MIGRATIONS) + 1
-
-
 def create(raw: sqlite3.Connection) -> None:
-    """Make an empty database a campaign."""
+    """Make an empty database a new campaign."""
     engine = create_engine("sqlite://", creator=lambda: raw, poolclass=StaticPool)
     SQLModel.metadata.create_all(engine, checkfirst=False)
     for statement in (*history.SCHEMA, *desk.SCHEMA):
         raw.execute(statement)
+    raw.execute("INSERT INTO identity(uid, first_format) VALUES(?, ?)", (new_uid(), FORMAT))
+    label(raw, FORMAT)
+
+
+def label(raw: sqlite3.Connection, version: int) -> None:
+    """Mark a database as a campaign in this format."""
     raw.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    raw.execute(f"PRAGMA user_version = {current_format()}")
+    raw.execute(f"PRAGMA user_version = {version}")

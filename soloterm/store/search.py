@@ -10,6 +10,7 @@ from sqlmodel import Session, col, func, select
 from soloterm.rules.text import fold, plain, unmarked
 from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.areas.lists import Listed
+from soloterm.store.areas.notes import Note, owner_column
 
 
 def _holds(needle: str) -> ColumnElement[bool]:
@@ -44,8 +45,10 @@ def scenes_titled(db: Session, needles: Sequence[str]) -> list[tuple[int, str]]:
 
 
 def names_of(db: Session, kind: type[Listed], needles: Sequence[str]) -> list[str]:
-    """The threads or elements whose name and note hold every needle."""
-    return [name for name, _ in _unfolded(db, kind.name, kind.name + " " + kind.note, needles)]
+    """The threads or elements whose name and notes hold every needle."""
+    lines = select(func.group_concat(Note.text, " ")).where(owner_column(kind) == kind.id)
+    words = kind.name + " " + func.coalesce(lines.scalar_subquery(), "")
+    return [name for name, _ in _unfolded(db, kind.name, words, needles)]
 
 
 def words_since(db: Session, scene: int) -> str:

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 
 from soloterm.rules.errors import Refusal
 from soloterm.store import desk
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal, settings
 from soloterm.store.campaign import Store
 
 
@@ -74,10 +74,10 @@ def campaigns() -> list[Shelved]:
 
 def _glance(path: Path) -> Shelved:
     try:
-        with closing(Store.peek(path)) as store, store.reading() as db:
+        with closing(Store.peek(path, entries=False)) as store, store.reading() as db:
             scene = journal.last_scene(db)
             heading = scene.heading if scene else "Not begun"
             played = desk.get(db, "played")
-            return Shelved(path, memos.title(db), played, heading, memos.setting(db, "rules"))
+            return Shelved(path, settings.title(db), played, heading, settings.setting(db, "rules"))
     except Refusal as refusal:
         return Shelved(path, path.stem, problem=str(refusal))

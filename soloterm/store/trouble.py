@@ -21,6 +21,7 @@ class Locked(FileTrouble):
 
 class Damaged(FileTrouble):
     def __init__(self, path: Path, how: str = "is cut short or damaged") -> None:
+        self.how = how
         super().__init__(
             f"{path.name} {how}, and is left as it is. "
             f"`soloterm restore {path.name}` brings back its latest backup."

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from soloterm.rules.dice.source import Face
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal, settings
 from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.campaign import Db
 
@@ -59,7 +59,7 @@ def just_before(place: Place) -> Place:
 
 def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
     """The passages on one side of `place`, nearest first."""
-    by_field = memos.setting(db, "journal") == "fields"
+    by_field = settings.setting(db, "journal") == "fields"
 
     def order(at: Place) -> tuple[int, ...]:
         return at if by_field else (at[0], at[2])

@@ -14,10 +14,15 @@ STALE_AFTER = 4
 MOST_SHOWN = 100
 
 
+def traits(item: Listed) -> list[str]:
+    """Its kind, any stance, and its status unless it is active."""
+    parts = [item.kind, item.stance] if isinstance(item, Element) else ["thread"]
+    return list(filter(None, [*parts, "" if item.status == "active" else item.status]))
+
+
 def label(item: Listed) -> str:
     """`faction · friendly`, `thread · resolved`."""
-    parts = [item.kind, item.stance] if isinstance(item, Element) else ["thread"]
-    return " · ".join(filter(None, [*parts, "" if item.status == "active" else item.status]))
+    return " · ".join(traits(item))
 
 
 def addressed(item: Listed) -> str:

@@ -7,7 +7,7 @@ from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.names import either
 from soloterm.rules.text import counted
-from soloterm.store.areas import memos, party
+from soloterm.store.areas import party, settings
 from soloterm.store.areas.party import Counter, Party
 from soloterm.store.campaign import Db
 
@@ -56,7 +56,7 @@ class FightView:
 
 
 def heroes(db: Db) -> list[Figure]:
-    fate = memos.setting(db, "fights") == "yoma"
+    fate = settings.setting(db, "fights") == "yoma"
     return [figure(sheet, fate) for sheet in Party.of(db).heroes]
 
 

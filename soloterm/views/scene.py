@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal, settings
 from soloterm.store.areas.journal import Part
 from soloterm.store.campaign import Db
 
@@ -47,8 +47,8 @@ class SceneView:
 
 
 def scene_view(db: Db) -> SceneView:
-    rules, oracle, dice = (memos.setting(db, key) for key in ("rules", "oracle", "dice"))
-    campaign = memos.title(db), rules, oracle, dice == "manual"
+    rules, oracle, dice = (settings.setting(db, key) for key in ("rules", "oracle", "dice"))
+    campaign = settings.title(db), rules, oracle, dice == "manual"
     scene = journal.last_scene(db)
     if scene is None:
         return SceneView(*campaign)

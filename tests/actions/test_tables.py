@@ -3,11 +3,14 @@ import pytest
 from soloterm.actions.reply import Listing
 from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element
+from soloterm.store.areas.notes import notes_on
 from tests.support.playing import play, refused
 
 
 def elements(game):
-    return game.view(lambda db: [(e.name, e.kind, e.note) for e in lists.listed(db, Element)])
+    return game.view(
+        lambda db: [(e.name, e.kind, notes_on(db, e)) for e in lists.listed(db, Element)]
+    )
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ def _repeat(path, times):
                     f"{column} + {moves[column] * lap}"
                     if column in moves
                     else f"{column} || ' {lap}'"
-                    if column in ("name", "key")
+                    if column in ("name", "key", "uid")
                     else column
                     for _, column, *_ in db.execute(f"PRAGMA table_info({table})")
                 ]

@@ -77,7 +77,7 @@ def changed(table, **values):
         (changed("entry", dice="[1]"), "cannot be read"),
         (changed("hero", sheet="{}"), "cannot be read"),
         (changed("thread", status="odd"), "no such status"),
-        (changed("memo", value="{"), "cannot be read"),
+        (changed("state", value="{"), "cannot be read"),
         (changed("owntable", rows="[[]]"), "cannot be read"),
     ],
 )

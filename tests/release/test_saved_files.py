@@ -11,10 +11,10 @@ import pytest
 from soloterm.game import Game
 from soloterm.store import schema
 from tests.support.exporting import exported, run
-from tests.support.fixture import FOLDER, holds, shape
+from tests.support.fixture import FOLDER, holds, shape, stored_shapes
 from tests.support.playing import dump, play
 
-each_format = pytest.mark.parametrize("number", range(1, schema.current_format() + 1))
+each_format = pytest.mark.parametrize("number", range(1, schema.FORMAT + 1))
 each_file = pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.solo")))
 
 NEXT_MOVES = {
@@ -79,8 +79,14 @@ def test_a_live_fight_a_macro_and_a_dungeon_play_on(name, way, tmp_path):
         assert "Room 1" in old.play("/room").text
 
 
+def test_the_json_in_columns_has_the_shapes_of_this_format():
+    """An earlier release would refuse a field that it does not know, or misread a default."""
+    pinned = json.loads((FOLDER / f"{schema.FORMAT}.shapes.json").read_text("utf-8"))
+    assert {name: stored_shapes().get(name) for name in pinned} == pinned, "it needs a new format"
+
+
 def test_the_newest_fixture_has_a_row_in_every_table():
-    assert all(dump(FOLDER / f"{schema.current_format()}.solo").values())
+    assert all(dump(FOLDER / f"{schema.FORMAT}.solo").values())
 
 
 @each_format

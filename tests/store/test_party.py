@@ -1,8 +1,10 @@
 import json
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from soloterm.rules.fights.state import Fight
-from soloterm.store.areas.party import from_json, to_json
+from soloterm.store.rows import from_json
 from tests.support.fixture import holds
 
 SAVED = Path(__file__).with_name("saved_fight.json").read_text()
@@ -12,4 +14,4 @@ SAVED = Path(__file__).with_name("saved_fight.json").read_text()
 def test_a_saved_fight_is_read_without_loss():
     fight = from_json(Fight, SAVED)
     assert (fight.active.name, fight.amendable.blow.faces) == ("Kaede", (4, 5))
-    assert holds(json.loads(to_json(fight)), json.loads(SAVED))
+    assert holds(json.loads(TypeAdapter(Fight).dump_json(fight)), json.loads(SAVED))

@@ -4,9 +4,9 @@ from click.testing import CliRunner
 
 from soloterm.cli import main
 from soloterm.export.formats import render
-from soloterm.export.progress import quietly
 from soloterm.game import Game
 from soloterm.rules.names import quoted
+from soloterm.rules.progress import quietly
 from tests.support.playing import play
 
 AWKWARD = """Kira "Ash" O'Neil / 退魔 [/] [d6]"""

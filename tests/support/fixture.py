@@ -1,13 +1,22 @@
 """The saved campaigns of each format. Run as a program, it adds those of the current one."""
 
+import json
 import shutil
 import sqlite3
 import tempfile
 from contextlib import chdir, closing
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from soloterm.actions.registry import registry
 from soloterm.game import Game
+from soloterm.rules.dungeons.model import Room
+from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.state import Fight
+from soloterm.rules.records import RECORD_TYPES
 from soloterm.store import schema
+from soloterm.store.areas.state import DECLARED
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.playing import play
 
@@ -35,8 +44,26 @@ def shape(path):
         return db.execute("PRAGMA user_version").fetchone(), set(db.execute(query))
 
 
+def stored_shapes():
+    """The fields of each dataclass that a column holds as JSON, and of those inside it."""
+    registry()
+    roots = [Sheet, Fight, Room, *RECORD_TYPES.values(), *(s.shape for s in DECLARED.values())]
+    shapes = {}
+    for root in roots:
+        described = TypeAdapter(root).json_schema()
+        for each in filter(
+            lambda part: "title" in part, [described, *described.get("$defs", {}).values()]
+        ):
+            fields = each.get("properties", {})
+            shapes[each["title"]] = {
+                name: {key: value for key, value in field.items() if key != "title"}
+                for name, field in fields.items()
+            }
+    return dict(sorted(shapes.items()))
+
+
 def add():
-    path = FOLDER / f"{schema.current_format()}.solo"
+    path = FOLDER / f"{schema.FORMAT}.solo"
     assert not path.exists(), "a released format's fixture is never rewritten"
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         with Game.create("mill.solo", "The Salt Road", "yoma", seed=3) as game:
@@ -46,6 +73,7 @@ def add():
             play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)
+    path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -23,8 +23,9 @@ def dump(path):
         names = {
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")
         }
+        db.row_factory = sqlite3.Row
         return {
-            name: db.execute(f'SELECT * FROM "{name}" ORDER BY id').fetchall()
+            name: list(map(dict, db.execute(f'SELECT * FROM "{name}" ORDER BY id')))
             for name in sorted(names - UNTRACKED)
         }
 

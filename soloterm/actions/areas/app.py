@@ -11,7 +11,7 @@ from soloterm.actions.reply import Item, Listing, Page, Reply, Request, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 from soloterm.rules.settings import PRESETS, SETTINGS
-from soloterm.store.areas import memos
+from soloterm.store.areas import settings
 
 _SWITCHED = {"yes": "on", "true": "on", "no": "off", "false": "off"}
 
@@ -51,13 +51,13 @@ def set_(play: Play, args: SetArgs) -> Reply:
             Item(key, play.setting(key), f"{c.summary}\n\n{either(c.values)}", f"/set {key}")
             for key, c in SETTINGS.items()
         ]
-        title = Item("title", memos.title(play.db), "the campaign's name", "/set title ")
+        title = Item("title", settings.title(play.db), "the campaign's name", "/set title ")
         return shown(Listing("Settings", [*items, title], "change"))
     key = _key(args.key)
     if key == "title":
         if not args.value:
             raise Refusal("Give the new title: /set title The Salt Road")
-        memos.remember(play.db, key, args.value)
+        settings.choose(play.db, key, args.value)
         return Reply(f"The campaign is called {args.value}.")
     values, now = SETTINGS[key].values, play.setting(key)
     if not args.value:
@@ -68,8 +68,8 @@ def set_(play: Play, args: SetArgs) -> Reply:
         raise Refusal(f"{key} cannot be “{args.value}”. Choose {either(values)}.")
     if key == "rules":
         for covered in PRESETS[value].settings:
-            memos.remember(play.db, covered, None)
-    memos.remember(play.db, key, value)
+            settings.choose(play.db, covered, None)
+    settings.choose(play.db, key, value)
     return Reply(f"Set {key} to {value}.")
 
 

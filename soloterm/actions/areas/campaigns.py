@@ -16,7 +16,7 @@ from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.rules.text import unmarked
 from soloterm.store import shelf
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal, settings
 from soloterm.views.recap import how_long_ago
 
 
@@ -54,7 +54,7 @@ def begin(play: Play, args: BeginArgs) -> Reply:
             set_(play, SetArgs(key=key, value=value))
     if args.opening:
         return opening(play, OpeningArgs(id=args.opening))
-    return Reply(f"{memos.title(play.db)} plays by the {play.setting('rules')} rules.")
+    return Reply(f"{settings.title(play.db)} plays by the {play.setting('rules')} rules.")
 
 
 @offering(5)

@@ -15,7 +15,7 @@ from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
 from soloterm.rules.text import counted, unmarked
-from soloterm.store.areas import dungeons, journal, memos
+from soloterm.store.areas import dungeons, journal
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.journal import Part
 from soloterm.views.dungeons import seeking, summary
@@ -165,7 +165,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
     reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
     reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
     reply.pane = "map"
-    memos.remember(play.db, "barred", number)
+    delving.BARRED.set(play.db, delving.Barred(number))
     settle = Offer(_whether_through(way), "ask whether you get through")
     if way.kind == "living":
         settle = Offer("/react the door", "roll the door's reaction")
@@ -195,11 +195,13 @@ def _whether_through(way: Exit) -> str:
 
 def _way_won(play: Play, room: Room) -> int | None:
     """The exit that has barred the party or been tried again, unless the dice last said no."""
-    barred: int | None = memos.recall(play.db, "barred")
+    barred = delving.BARRED.get(play.db)
     tries = {_whether_through(way): n for n, way in enumerate(room.exits, 1) if _holds_out(way)}
     for entry in journal.latest(play.db, count=12) if tries else ():
         if entry.kind in ("ask", "roll", "fate", "reaction", "room"):
-            return None if entry.went_badly else tries.get(entry.text, barred)
+            return (
+                None if entry.went_badly else tries.get(entry.text, barred.exit if barred else None)
+            )
     return None
 
 

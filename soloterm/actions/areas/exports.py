@@ -17,7 +17,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
 from soloterm.rules.text import counted, shorten
 from soloterm.store import shelf
-from soloterm.store.areas import memos
+from soloterm.store.areas import settings
 
 
 class ExportArgs(Args):
@@ -47,7 +47,7 @@ def _destination(play: Play, args: ExportArgs) -> Path:
     check_story(name, args.story)
     chosen, folder, stem = FORMATS[name], play.path.parent, play.path.stem
     if shelf.holds(play.path):
-        folder, stem = user_documents_path(), shelf.file_stem(memos.title(play.db))
+        folder, stem = user_documents_path(), shelf.file_stem(settings.title(play.db))
     usual = stem + ("-story" if args.story else "") + chosen.ending
     path = typed_path(typed).absolute() if typed else folder / usual
     if typed and not chosen.folder and (typed.endswith("/") or os.path.isdir(path)):  # noqa: PTH112

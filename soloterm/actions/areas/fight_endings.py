@@ -20,6 +20,7 @@ from soloterm.store.areas import lists
 from soloterm.store.areas import party as stored
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.lists import Element
+from soloterm.store.rows import to_json
 
 _GOT_AWAY = "fled", "surrendered"
 Defeat = Literal["captured", "driven-off", "escaped-at-a-cost"]
@@ -109,7 +110,7 @@ def forecast(play: Play, _: Args) -> Reply:
     seen = forecasts.forecast(
         party.fight,
         party.heroes,
-        random.Random(stored.to_json(party.fight)),
+        random.Random(to_json(party.fight)),
         lambda done: play.progress("Playing it out", done, forecasts.RUNS),
     )
     low, high = seen.usually

@@ -26,6 +26,7 @@ from soloterm.rules.text import fold, unmarked
 from soloterm.store.areas import party as stored
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.party import SavedFoe
+from soloterm.store.rows import from_json, to_json
 from soloterm.views import party as views
 from soloterm.views.party import awaited
 
@@ -54,7 +55,7 @@ def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
         sheet.name = kin[-1].group
         return sheet
     if saved := stored.named(play.db, SavedFoe, name):
-        return stored.from_json(Sheet, saved.sheet)
+        return from_json(Sheet, saved.sheet)
     beast = find_beast(name)
     return beast.sheet(fight.system) if beast else Sheet(name)
 
@@ -185,7 +186,7 @@ def savefoe(play: Play, args: SaveArgs) -> Reply:
     unit = kin[0] if kin else people.combatant(fight, args.name, fight.side(hero=False))
     sheet = roster.fresh_copy(unit.sheet)
     sheet.name = unit.group if unit.name.startswith(unit.group) else unit.name
-    stored.named_or_new(play.db, SavedFoe, sheet.name).sheet = stored.to_json(sheet)
+    stored.named_or_new(play.db, SavedFoe, sheet.name).sheet = to_json(sheet)
     return Reply(f"Saved. /foe {sheet.name} now brings in: {in_brief(sheet)}")
 
 
@@ -200,7 +201,7 @@ def bestiary_(play: Play, _: Args) -> Reply:
     """Browse the foes you can bring in: your own, the yoma and the old-school monsters."""
     system = party_of(play).fight.system
     saved = stored.every(play.db, SavedFoe)
-    items = [_entry(stored.from_json(Sheet, foe.sheet), "yours") for foe in saved]
+    items = [_entry(from_json(Sheet, foe.sheet), "yours") for foe in saved]
     for beast in sorted(
         bestiary().values(), key=lambda b: (b.family == "yoma") != (system == "yoma")
     ):

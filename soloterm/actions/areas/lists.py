@@ -14,6 +14,7 @@ from soloterm.rules.names import choose
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element, Listed, Thread
+from soloterm.store.areas.notes import add_note, notes_on, rewrite_notes
 from soloterm.views.lists import addressed, dossier, label
 
 Stance = Literal["friendly", "neutral", "unfriendly"]
@@ -115,8 +116,9 @@ def note(play: Play, args: NoteArgs) -> Reply:
     if args.text is None:
         which = type(item).__name__.lower()
         values = {"name": item.name, "list": which, "replace": True}
-        return Reply(item.note, show=Editor(f"Notes on {item.name}", item.note, "note", values))
-    item.note = (args.text if args.replace else f"{item.note}\n{args.text}").strip()
+        notes = notes_on(play.db, item)
+        return Reply(notes, show=Editor(f"Notes on {item.name}", notes, "note", values))
+    (rewrite_notes if args.replace else add_note)(play.db, item, args.text)
     item.touched = play.scene_number()
     play.mention(args.text)
     return Reply(f"Noted on {item.name}: {args.text}", pane="lists")
@@ -186,7 +188,7 @@ def about(play: Play, args: AboutArgs) -> Reply:
         return shown(Listing("Threads and elements", items, "open"))
     item = meant(play, args.name, args.list)
     known = dossier(play.db, item)
-    parts = [label(item), item.note]
+    parts = [label(item), notes_on(play.db, item)]
     if known.facts:
         parts.append("\n".join(["# Facts", *(f"{n:>4}  {text}" for n, text in known.facts)]))
     if known.scenes:

@@ -1,7 +1,8 @@
 """Meeting things: reactions, parleys and encounters."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -21,10 +22,24 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import lists, memos
+from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element
+from soloterm.store.areas.state import State
 
 LAST_ROLL = 3
+
+
+@dataclass(frozen=True)
+class Parley:
+    """Talk that can go on. The next roll adds the `stance`, and the `lean` of the last one."""
+
+    name: str
+    stance: int
+    rolls: int
+    lean: int
+
+
+_PARLEY = State("parley", Parley)
 
 
 class ParleyArgs(Args):
@@ -70,11 +85,11 @@ def react(play: Play, args: ReactArgs) -> Reply:
     peaceful = not name and delving.has_peaceful_stranger(room)
     if (args.using or play.setting("reaction")) == "ladder":
         stance = args.stance or (element and element.stance) or "neutral"
-        talk = {"name": name, "stance": reactions.STANCES[stance], "rolls": 0, "next": 0}
+        talk = Parley(name, reactions.STANCES[stance], rolls=0, lean=0)
         return _ladder(play, asked, talk, args, peaceful)
     if args.stance or args.modifier():
         raise Refusal("The one-page reaction takes no modifiers. Add using:ladder, or drop them.")
-    memos.remember(play.db, "parley", None)
+    _PARLEY.set(play.db, None)
     answer = reactions.react_one_page(play.dice, play.tables, peaceful)
     return _reacted(play, name, asked, "", answer)
 
@@ -89,23 +104,23 @@ def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Rep
 
 
 def _ladder(
-    play: Play, asked: str, talk: dict[str, Any], args: ParleyArgs, peaceful: bool = False
+    play: Play, asked: str, talk: Parley, args: ParleyArgs, peaceful: bool = False
 ) -> Reply:
-    stance, lean, rolls = talk["stance"], talk["next"], talk["rolls"]
-    modifier = stance + lean + args.modifier()
+    stance, rolls = talk.stance, talk.rolls
+    modifier = stance + talk.lean + args.modifier()
     answer = reactions.react_ladder(modifier, play.dice, play.tables, peaceful)
-    reply = _reacted(play, talk["name"], asked, f"2d6{modifier:+}" if modifier else "", answer)
+    reply = _reacted(play, talk.name, asked, f"2d6{modifier:+}" if modifier else "", answer)
     band = answer.outcomes[0]
     goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL
-    following = {**talk, "rolls": rolls + 1, "next": reactions.PARLEY[band]} if goes_on else None
-    memos.remember(play.db, "parley", following)
+    following = replace(talk, rolls=rolls + 1, lean=reactions.PARLEY[band]) if goes_on else None
+    _PARLEY.set(play.db, following)
     if goes_on:
         reply.offers = [Offer("/parley", f"parley, at {reactions.PARLEY[band] + stance:+}")]
     return reply
 
 
 def _no_parley(play: Play) -> str | None:
-    if memos.recall(play.db, "parley"):
+    if _PARLEY.get(play.db):
         return None
     return (
         "There is no parley to go on with. One follows a hostile, uncertain or open ladder "
@@ -120,8 +135,9 @@ class KeepTalkingArgs(ParleyArgs):
 @action("parley", "oracles", example="/parley", rolls=True, unavailable=_no_parley)
 def parley(play: Play, args: KeepTalkingArgs) -> Reply:
     """Keep talking: roll the last ladder reaction again, at -4, 0 or +4 for how it went."""
-    talk, args.mod = memos.recall(play.db, "parley"), args.mod + args.by
-    return _ladder(play, f"Parley with {talk['name']}" if talk["name"] else "Parley", talk, args)
+    talk, args.mod = _PARLEY.get(play.db), args.mod + args.by
+    assert talk is not None
+    return _ladder(play, f"Parley with {talk.name}" if talk.name else "Parley", talk, args)
 
 
 class EncounterArgs(Args):

@@ -16,6 +16,7 @@ from soloterm.rules.dice.notation import RollLine, split_roll
 from soloterm.rules.dice.odds import chance
 from soloterm.rules.errors import Refusal
 from soloterm.rules.macros import read_contest
+from soloterm.rules.records import QuestionRecord
 from soloterm.rules.text import percent, shorten
 from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element, Thread
@@ -52,7 +53,9 @@ def ask(play: Play, args: AskArgs) -> Reply:
     Add + after the mark for likely and - for unlikely; the ladder oracle also takes ++ and --.
     """
     answer = oracles.ask(args.oracle.lower() or play.setting("oracle"), args.odds, play.dice)
-    reply = play.consult("ask", args.text, args.odds.replace("-", " "), answer)
+    reply = play.consult(
+        "ask", args.text, args.odds.replace("-", " "), answer, record=QuestionRecord(args.odds)
+    )
     if "random-event" in answer.outcomes:
         happened = event(play, Args())
         reply.text += f"\n{happened.text}"
@@ -141,7 +144,7 @@ def roll(play: Play, args: RollArgs) -> Reply:
     line = args.line()
     rolled = check(line, play.dice, doubles=play.setting("fights") == "yoma")
     reply = play.record_check("roll", line.label, rolled)
-    reply.asked = reply.asked or rolled.working.partition(" · ")[0]
+    reply.asked = reply.asked or rolled.record.notation
     return reply
 
 

@@ -61,7 +61,7 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     path = paths.typed_path(args.file)
     doing = f"Importing {shorten(path.name, 40)}"
     play.progress(doing, 0, 100)
-    found = read_path(path, lambda share: play.progress(doing, int(share * 80), 100))
+    found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))
     shelving = Shelving(play)
     for done, source in enumerate(found.sources, 1):
         shelving.put_file(source.path or path, source.tables)

@@ -7,7 +7,7 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Page, Reply, shown
 from soloterm.rules.text import counted
-from soloterm.store.areas import journal, lists, memos
+from soloterm.store.areas import journal, lists, settings
 from soloterm.store.areas.lists import Element, Thread
 from soloterm.views.lists import label
 from soloterm.views.recap import long_date, recap_lines
@@ -39,4 +39,4 @@ def overview(play: Play, _: Args) -> Reply:
         parts.append("\n".join(["# Threads", *(f"{t.status:>8}  {t.name}" for t in threads)]))
     if cast := lists.listed(play.db, Element):
         parts.append("\n".join(["# Cast", *(f"{e.name} · {label(e)}" for e in cast)]))
-    return shown(Page(memos.title(play.db), "\n\n".join(parts) or "Nothing has happened yet."))
+    return shown(Page(settings.title(play.db), "\n\n".join(parts) or "Nothing has happened yet."))

@@ -20,6 +20,7 @@ from soloterm.rules.text import shorten, unmarked
 from soloterm.store.areas import dungeons, lists, party
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.lists import Element, Listed
+from soloterm.store.areas.notes import add_note, notes_on
 from soloterm.store.areas.party import Counter
 
 
@@ -100,7 +101,7 @@ def _rename_listed(play: Play, item: Listed, merge: bool, new: str) -> Reply:
     if other in (None, item):
         item.name, item.key = new, name_key(new)
     elif other and merge:
-        other.note = f"{other.note}\n{item.note}".strip()
+        add_note(play.db, other, notes_on(play.db, item))
         lists.merge(play.db, item, play.touch(other))
     else:
         raise _taken(new, " If the two are one, add merge:yes.")

@@ -1,6 +1,7 @@
 """The scene loop: opening a scene, its goal and objective, and ending it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,9 +17,10 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, quoted
 from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal
 from soloterm.store.areas.journal import Part, Scene
 from soloterm.store.areas.party import Party
+from soloterm.store.areas.state import State
 from soloterm.views.lists import prune_notice
 
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
@@ -204,6 +206,17 @@ def scenes(play: Play, args: ScenesArgs) -> Reply:
     return shown(Listing("Scenes", items, "go there"))
 
 
+@dataclass(frozen=True)
+class LastOpening:
+    """A ready opening, and the uid of the scene that it began."""
+
+    id: str
+    scene: str
+
+
+_OPENING = State("opening", LastOpening)
+
+
 class OpeningArgs(Args):
     id: Annotated[str, Name(choices=lambda play, typed: openings())] = ""
 
@@ -223,17 +236,17 @@ def opening(play: Play, args: OpeningArgs) -> Reply:
     opened = _open_scene(play, chosen.title)
     play.record(Part.GOAL, chosen.goal)
     play.record(Part.TURN, chosen.premise, kind="premise")
-    memos.remember(play.db, "opening", {"id": chosen.id, "scene": opened.number})
+    _OPENING.set(play.db, LastOpening(chosen.id, opened.uid))
     return Reply("\n".join([opened.heading, chosen.premise, f"Goal: {chosen.goal}"]))
 
 
 @offering(10)
 def _suggested_questions(play: Play) -> Iterator[Offer]:
-    begun = memos.recall(play.db, "opening")
-    if begun and begun["scene"] == play.scene_number() and begun["id"] in openings():
-        asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, begun["scene"], 12)}
+    begun, scene = _OPENING.get(play.db), journal.last_scene(play.db)
+    if begun and scene and begun.scene == scene.uid and begun.id in openings():
+        asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, scene.number, 12)}
         if len(asked) < 12:
-            for question in openings()[begun["id"]].questions:
+            for question in openings()[begun.id].questions:
                 if question.rstrip("?+-") + "?" not in asked:
                     yield Offer(question, f"ask: {question}")
 

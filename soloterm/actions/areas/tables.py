@@ -1,6 +1,7 @@
 """Rolling on tables, browsing them, and keeping a result."""
 
 import re
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,11 +14,14 @@ from soloterm.actions.tables.browsing import browser, described, line_for, table
 from soloterm.content.importers import limits
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
+from soloterm.rules.records import TableRecord
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, draw
 from soloterm.rules.text import counted, shorten, unmarked
-from soloterm.store.areas import lists, memos
+from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element
+from soloterm.store.areas.notes import add_note
+from soloterm.store.areas.state import State
 
 _KINDS = {
     "faction": r"faction|guild|cult",
@@ -25,6 +29,18 @@ _KINDS = {
     "item": r"item|treasure|loot|goods|weapon|trinket|gear|ship",
 }
 _NO_NAME = re.compile(r"(?i) \+ |^(yes|no|none|nothing|roll)\b")
+
+
+@dataclass(frozen=True)
+class LastResult:
+    """The last table result, as /keep would make an element of it."""
+
+    name: str
+    note: str
+    kind: str
+
+
+_LAST_RESULT = State("drawn", LastResult)
 
 
 class TableArgs(Args):
@@ -55,8 +71,9 @@ def table(play: Play, args: TableArgs) -> Reply:
     chosen = play.tables.choose(args.name)
     drawn = draw(play.tables, chosen.id, play.dice, args.mod)
     answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
+    how = _how(chosen, args.mod)
     reply = play.consult(
-        "table", _title(play, chosen), _how(chosen, args.mod), answer, drawn.own_dice
+        "table", _title(play, chosen), how, answer, drawn.own_dice, TableRecord(how)
     )
     again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
     reply.offers = [Offer(again, "roll again")]
@@ -64,7 +81,7 @@ def table(play: Play, args: TableArgs) -> Reply:
         return reply
     name, rest = _name_and_rest(drawn.text)
     note = "\n".join(filter(None, [rest, drawn.note]))
-    memos.remember(play.db, "drawn", {"name": name, "note": note, "kind": _kind_of(chosen)})
+    _LAST_RESULT.set(play.db, LastResult(name, note, _kind_of(chosen)))
     like_a_name = name[0].isalpha() and not _NO_NAME.search(name)
     reply.offers.insert(not like_a_name, Offer("/keep", f"keep {shorten(name, 30)}"))
     return reply
@@ -119,28 +136,30 @@ class KeepArgs(Args):
 
 
 def _nothing_drawn(play: Play) -> str | None:
-    return None if memos.recall(play.db, "drawn") else "Roll on a table first, such as /table npc."
+    return None if _LAST_RESULT.get(play.db) else "Roll on a table first, such as /table npc."
 
 
 def _will_keep(play: Play, args: KeepArgs) -> str:
-    drawn = memos.recall(play.db, "drawn")
-    return f"Keep {args.name or drawn['name']} as an element · {args.kind or drawn['kind']}"
+    drawn = _LAST_RESULT.get(play.db)
+    assert drawn is not None
+    return f"Keep {args.name or drawn.name} as an element · {args.kind or drawn.kind}"
 
 
 @action("keep", "tables", example="/keep", unavailable=_nothing_drawn, preview=_will_keep)
 def keep(play: Play, args: KeepArgs) -> Reply:
     """Keep the last table result as an element, under its own name or the one you give."""
-    drawn = memos.recall(play.db, "drawn")
-    name, note = unmarked(args.name) or drawn["name"], drawn["note"]
-    if name != drawn["name"] and not note.startswith(drawn["name"].rstrip("…")):
-        note = f"{drawn['name']}. {note}".strip()
+    drawn = _LAST_RESULT.get(play.db)
+    assert drawn is not None
+    name, note = unmarked(args.name) or drawn.name, drawn.note
+    if name != drawn.name and not note.startswith(drawn.name.rstrip("…")):
+        note = f"{drawn.name}. {note}".strip()
     known = lists.named(play.db, Element, name)
     if known and not args.name:
         raise Refusal(f"{name} is already an element. Give this one another name: /keep NAME")
     element = play.bring_in(Element, name)
-    element.kind = args.kind or (known.kind if known else drawn["kind"])
-    element.note = f"{element.note}\n{note}".strip()
-    memos.remember(play.db, "drawn", None)
+    element.kind = args.kind or (known.kind if known else drawn.kind)
+    add_note(play.db, element, note)
+    _LAST_RESULT.set(play.db, None)
     return Reply(f"Kept: {element.name} · {element.kind}", pane="lists")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from soloterm.actions.fighting.people import target_of
+from soloterm.actions.fighting.telling import CALL_FOR_HELP
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer
 from soloterm.rules.fights import attacks, fate, yoma
@@ -10,7 +11,7 @@ from soloterm.rules.fights.sheet import BASIC_ATTACK
 from soloterm.rules.fights.state import Blow, Combatant, Fight
 from soloterm.rules.names import quoted
 from soloterm.rules.text import counted, percent
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal
 
 _HELP = "Does help come?"
 SAMPLE_SHEETS = {
@@ -34,7 +35,8 @@ def after_a_call_for_help(play: Play, fight: Fight) -> Iterator[Offer]:
     intents = (fight[handle].intent for handle in fight.acting)
     if not fight.decided and any(intent and intent.move == "call-help" for intent in intents):
         answer = journal.last_answer(play.db, within=50)
-        if answer is None or answer.id <= memos.recall(play.db, "called for help", 0):
+        call = CALL_FOR_HELP.get(play.db)
+        if answer is None or (call and call.after == answer.uid):
             yield Offer(_HELP, "ask whether help comes")
         elif answer.text == _HELP and not answer.went_badly:
             yield Offer("1d4 rounds until help comes", "roll when")

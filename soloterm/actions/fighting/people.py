@@ -11,7 +11,7 @@ from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Combatant, Fight, System
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import memos
+from soloterm.store.areas import settings
 from soloterm.store.areas.party import Party
 
 
@@ -24,7 +24,7 @@ def party_of(play: Play) -> Party:
         fight.heroic = fight.system == "old-school" and play.setting("heroic") == "on"
     fight.shared_turns = play.setting("shared-turns") == "on"
     if fight.system == "yoma":
-        fight.tactics = memos.recall(play.db, "tactics") or "script"
+        fight.tactics = settings.chosen(play.db, "tactics") or "script"
     else:
         fight.tactics = "one-page" if play.setting("tactics") == "one-page" else "style"
     return party

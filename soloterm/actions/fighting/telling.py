@@ -1,13 +1,26 @@
 """Saving what the rules did, and telling it to the player."""
 
+from dataclasses import dataclass
+
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
 from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import foes
 from soloterm.rules.fights.report import Report
-from soloterm.store.areas import journal, memos
+from soloterm.store.areas import journal
 from soloterm.store.areas.party import FightLine, Party
+from soloterm.store.areas.state import State
 from soloterm.views.party import awaited
+
+
+@dataclass(frozen=True)
+class CallForHelp:
+    """The uid of the journal's latest answer when a foe last called for help."""
+
+    after: str
+
+
+CALL_FOR_HELP = State("called for help", CallForHelp)
 
 
 def _save(party: Party, rolled: bool = False) -> None:
@@ -27,7 +40,7 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
         answer = journal.last_answer(play.db, within=50)
         party.tracker.last_answer = answer.id if answer else 0
         if "call-help" in report.outcomes:
-            memos.remember(play.db, "called for help", party.tracker.last_answer)
+            CALL_FOR_HELP.set(play.db, CallForHelp(answer.uid if answer else ""))
     _save(party, rolled)
     lines = [*report.lines, awaited(fight)] if fight.waiting or fight.decided else report.lines
     reply = Reply("\n".join(filter(None, lines)), report.outcomes, report.total, pane="combat")

@@ -3,7 +3,6 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,13 +17,13 @@ from soloterm.content.importers.limits import (
     MOST_TABLES,
 )
 from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.tables.model import Shelf, Table, Tables
 
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
 _FENCED = re.compile(r"(\s*+```\w*\n)(.*)\n```", re.DOTALL)
 _NOT_TABLES = ("readme", "license", "licence", "changelog")
 
-Progress = Callable[[float], None]
 """Told how much is done, from 0 to 1."""
 
 
@@ -78,7 +77,7 @@ class Found:
         return sorted(problems, key=lambda problem: list(Kind).index(problem.kind))
 
 
-def read_path(path: Path, progress: Progress = lambda done: None) -> Found:
+def read_path(path: Path, progress: Progress = quietly) -> Found:
     """The tables of a file, or of every table file in a folder and the folders within it."""
     try:
         in_folder = path.is_dir()
@@ -104,7 +103,7 @@ def read_path(path: Path, progress: Progress = lambda done: None) -> Found:
 
 def read_text(text: str, name: str = "", suffix: str = "") -> Found:
     """The tables of typed or pasted text. One without a title takes `name`."""
-    reader = _Reader(lambda done: None)
+    reader = _Reader(quietly)
     try:
         if len(text) > MOST_BYTES:
             raise Unreadable(1, f"one import may be {MOST_BYTES // 10**6} MB at most.")
@@ -207,7 +206,7 @@ class _Reader:
         return built
 
     def _tell(self, of_this_file: float) -> None:
-        self._progress(self.share[0] + self.share[1] * of_this_file)
+        self._progress("Reading", int(100 * (self.share[0] + self.share[1] * of_this_file)), 100)
 
     def _counted(self, draft: Draft) -> Draft:
         self._tables += 1

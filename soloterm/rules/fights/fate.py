@@ -8,6 +8,7 @@ from soloterm.rules.fights import yoma
 from soloterm.rules.fights.report import Report, plus
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Fight
+from soloterm.rules.records import RollRecord
 
 SURVIVAL = 11
 _WORST_FIRST = ("fumble", "miss", "hit", "critical")
@@ -82,9 +83,10 @@ def death_check(sheet: Sheet, faces: tuple[int, int]) -> Check:
     sheet.status = "up" if lives else "dead"
     if sheet.max_hp is not None:
         sheet.lost = sheet.max_hp - lives
+    verdict = "survives, gravely wounded" if lives else "dead"
     return Check(
         f"{faces[0]}, {faces[1]}{plus(bonus)} vs {SURVIVAL}",
-        f"{total}, {'survives, gravely wounded' if lives else 'dead'}",
+        RollRecord(f"2d10{bonus:+}" if bonus else "2d10", target=SURVIVAL, verdict=verdict),
         total,
         ("survives" if lives else "dead",),
     )

@@ -2,22 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
 
-from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Index, true
-from sqlmodel import Field, Session, SQLModel, col, func, select
+from sqlalchemy import ColumnElement, Index, bindparam, true
+from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import WIDEST, Dungeon, Room
 from soloterm.rules.names import name_key
-from soloterm.store.areas import memos
+from soloterm.store.areas.state import State
+from soloterm.store.rows import Row, from_json, to_json
 
 
-class DungeonRow(SQLModel, table=True):
+class DungeonRow(Row, table=True):
     __tablename__ = "dungeon"
 
-    id: int = Field(default=None, primary_key=True)
     name: str
     key: str = Field(unique=True)
     generator: str
@@ -28,7 +27,7 @@ class DungeonRow(SQLModel, table=True):
     trail: str = "[]"
 
 
-class RoomRow(SQLModel, table=True):
+class RoomRow(Row, table=True):
     """Every column after `data` is worked out from it."""
 
     __tablename__ = "room"
@@ -39,7 +38,6 @@ class RoomRow(SQLModel, table=True):
         Index("room_cleared", "dungeon", "cleared", "number"),
     )
 
-    id: int = Field(default=None, primary_key=True)
     dungeon: int = Field(foreign_key="dungeon.id")
     number: int
     data: str = ""
@@ -52,9 +50,13 @@ class RoomRow(SQLModel, table=True):
     cleared: bool = False
 
 
-@cache
-def _codec() -> TypeAdapter[Room]:
-    return TypeAdapter(Room)
+@dataclass(frozen=True)
+class CurrentDungeon:
+    uid: str
+
+
+_CURRENT = State("dungeon", CurrentDungeon)
+_BY_UID = select(DungeonRow).where(col(DungeonRow.uid) == bindparam("uid"))
 
 
 class StoredAtlas:
@@ -77,12 +79,12 @@ class StoredAtlas:
         row.here, row.trail = dungeon.here, json.dumps(dungeon.trail)
 
     def make_current(self) -> None:
-        memos.remember(self._db, "dungeon", self._row.id)
+        _CURRENT.set(self._db, CurrentDungeon(self._row.uid))
 
     def save(self, room: Room) -> None:
         known = self._loaded.get(room.number)
         row = known[0] if known else RoomRow(dungeon=self._row.id, number=room.number)
-        row.data = _codec().dump_json(room, exclude_defaults=True).decode()
+        row.data = to_json(room)
         row.level, row.unexplored, row.cleared = room.level, room.unexplored, room.cleared
         row.west, row.north, row.east, row.south = room.bounds
         self._db.add(row)
@@ -145,14 +147,17 @@ class StoredAtlas:
         rows = self._db.exec(select(RoomRow).where(RoomRow.dungeon == self._row.id, *where)).all()
         for row in rows:
             if row.number not in self._loaded:
-                self._loaded[row.number] = row, _codec().validate_json(row.data)
+                self._loaded[row.number] = row, from_json(Room, row.data)
         return [self._loaded[number][1] for number in sorted(row.number for row in rows)]
 
 
 def current(db: Session) -> StoredAtlas | None:
     """The dungeon that the party is in, or was in last."""
-    number = memos.recall(db, "dungeon")
-    return StoredAtlas(db, db.get_one(DungeonRow, number)) if number else None
+    chosen = _CURRENT.get(db)
+    if chosen is None:
+        return None
+    (row,) = db.exec(_BY_UID, params={"uid": chosen.uid})
+    return StoredAtlas(db, row)
 
 
 def named(db: Session, name: str) -> StoredAtlas | None:

@@ -7,12 +7,14 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import Index, Integer, bindparam, event, text
-from sqlmodel import Field, Session, SQLModel, col, func, select
+from sqlmodel import Field, Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from soloterm.rules.dice.source import Face
+from soloterm.rules.records import RECORD_TYPES, Record
 from soloterm.rules.text import fold, unmarked
-from soloterm.store.once import once
+from soloterm.store.query_cache import until_changed
+from soloterm.store.rows import Row, from_json, to_json
 
 _LAST = 2**62
 _SETBACKS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
@@ -28,8 +30,7 @@ class Part(IntEnum):
     NEXT = 5
 
 
-class Scene(SQLModel, table=True):
-    id: int = Field(default=None, primary_key=True)
+class Scene(Row, table=True):
     number: int = Field(unique=True)
     title: str = ""
     objective: str = ""
@@ -41,7 +42,7 @@ class Scene(SQLModel, table=True):
         return f"Scene {self.number}" + (f" — {self.title}" if self.title else "")
 
 
-class Entry(SQLModel, table=True):
+class Entry(Row, table=True):
     """One line of the journal. `text` and `reading` are the player's; the rest never changes."""
 
     __table_args__ = (
@@ -51,7 +52,6 @@ class Entry(SQLModel, table=True):
         Index("entry_field", "field", "id"),
     )
 
-    id: int = Field(default=None, primary_key=True)
     scene: int = Field(foreign_key="scene.number")
     field: int
     kind: str = "text"
@@ -66,6 +66,14 @@ class Entry(SQLModel, table=True):
     retconned: int | None = None
     day: str = ""
     folded: str = ""
+    record: str = ""
+    """What the entry means, as `record_json` writes it. Prose has none."""
+
+    def read_record(self) -> Record | None:
+        if not self.record:
+            return None
+        ((name, fields),) = json.loads(self.record).items()
+        return from_json(RECORD_TYPES[name], json.dumps(fields))
 
     @property
     def faces(self) -> list[Face]:
@@ -82,6 +90,14 @@ class Entry(SQLModel, table=True):
         line = " · ".join(filter(None, [self.text, self.working]))
         line = " → ".join(filter(None, [line, self.answer]))
         return " — ".join(filter(None, [line, self.reading]))
+
+
+def record_json(record: Record | None) -> str:
+    """`{"roll/1":{"dice":"2d6"}}`."""
+    if record is None:
+        return ""
+    name = next(name for name, kind in RECORD_TYPES.items() if kind is type(record))
+    return f'{{"{name}":{to_json(record)}}}'
 
 
 def dice_json(faces: Sequence[Face]) -> str:
@@ -106,7 +122,7 @@ def scene_numbered(db: Session, number: int) -> Scene | None:
     return db.exec(select(Scene).where(Scene.number == number)).first()
 
 
-@once
+@until_changed
 def last_scene(db: Session) -> Scene | None:
     return next(iter(last_scenes(db, 1)), None)
 
@@ -179,7 +195,7 @@ def latest(
     return db.exec(query, params={"field": field, "scene": scene, "count": count or -1}).all()
 
 
-@once
+@until_changed
 def goal_of(db: Session, scene: int) -> Entry | None:
     return next(iter(latest(db, Part.GOAL, scene)), None)
 
@@ -209,7 +225,7 @@ _FIELDS_USED = text(
 )
 
 
-@once
+@until_changed
 def fields_used(db: Session, scene: int) -> set[Part]:
     """The fields of a scene that hold anything but a ready opening's premise."""
     return {

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from sqlmodel import Field, Session, SQLModel, col, func, select
+from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.names import name_key
 from soloterm.store.areas.journal import Entry
+from soloterm.store.rows import Row
 
 
-class Listed(SQLModel):
+class Listed(Row):
     """What threads and elements share. `touched` is the last scene in which it mattered."""
 
-    id: int = Field(default=None, primary_key=True)
     name: str
     key: str = Field(unique=True)
     status: str = "active"
-    note: str = ""
     touched: int = 0
     position: int = Field(default=0, index=True)
 
@@ -30,10 +29,9 @@ class Element(Listed, table=True):
     stance: str = ""
 
 
-class Link(SQLModel, table=True):
+class Link(Row, table=True):
     """An @ link. `key` is the name as the entry spells it, which a rename leaves alone."""
 
-    id: int = Field(default=None, primary_key=True)
     entry: int = Field(foreign_key="entry.id", ondelete="CASCADE", index=True)
     element: int = Field(foreign_key="element.id", ondelete="CASCADE", index=True)
     key: str

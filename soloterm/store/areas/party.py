@@ -1,43 +1,37 @@
 """The heroes and the fight they are in, the player's own foes, counters and macros."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
-from pydantic import TypeAdapter
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import name_key
+from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.rows import Row, from_json, to_json
 
-T = TypeVar("T")
 
-
-class Hero(SQLModel, table=True):
+class Hero(Row, table=True):
     """`sheet` is a `Sheet` as JSON."""
 
-    id: int = Field(default=None, primary_key=True)
     sheet: str
 
 
-class Tracker(SQLModel, table=True):
+class Tracker(Row, table=True):
     """The one `Fight`, as JSON. `last_answer` is the journal's latest roll as of its last line."""
 
-    id: int = Field(default=None, primary_key=True)
     fight: str = ""
     last_answer: int = 0
 
 
-class FightLine(SQLModel, table=True):
+class FightLine(Row, table=True):
     """A line of the live fight's log. The journal takes them all when the fight ends."""
 
-    id: int = Field(default=None, primary_key=True)
     text: str
 
 
-class Named(SQLModel):
-    id: int = Field(default=None, primary_key=True)
+class Named(Row):
     name: str
     key: str = Field(unique=True)
 
@@ -58,21 +52,6 @@ class Macro(Named, table=True):
 
 
 N = TypeVar("N", bound=Named)
-
-
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
-def to_json(state: Sheet | Fight) -> str:
-    kind: type = type(state)
-    return _adapter(kind).dump_json(state).decode()
-
-
-def from_json(kind: type[T], text: str) -> T:
-    state: T = _adapter(cast(type, kind)).validate_json(text)
-    return state
 
 
 def named(db: Session, kind: type[N], name: str) -> N | None:
@@ -117,10 +96,7 @@ class Party:
     @classmethod
     def of(cls, db: Session) -> "Party":
         """The party, read once in a transaction."""
-        if "party" not in db.info:
-            db.info["party"] = cls(db)
-        party: Party = db.info["party"]
-        return party
+        return _party(db)
 
     def save(self) -> None:
         db = self._db
@@ -137,4 +113,9 @@ class Party:
         elif self.tracker.fight:
             db.delete(self.tracker)
         db.flush()
-        del db.info["party"]
+        forget(db, _party)
+
+
+@per_transaction
+def _party(db: Session) -> Party:
+    return Party(db)

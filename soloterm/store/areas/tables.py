@@ -4,18 +4,19 @@ import json
 from collections.abc import Sequence
 from operator import attrgetter
 
-from sqlmodel import Field, Session, SQLModel, col, select
+from sqlmodel import Field, Session, col, select
 
 from soloterm.rules.names import name_key
-from soloterm.rules.tables.model import Row, Table
+from soloterm.rules.tables.model import Row as TableRow
+from soloterm.rules.tables.model import Table
+from soloterm.store.rows import Row
 
 _FIELDS = attrgetter("min", "max", "text", "id", "note", "template")
 
 
-class OwnTable(SQLModel, table=True):
+class OwnTable(Row, table=True):
     """An imported or typed table. `origin` is its file, as seen from the campaign's folder."""
 
-    id: int = Field(default=None, primary_key=True)
     key: str = Field(unique=True)
     name: str = ""
     section: str = ""
@@ -40,7 +41,7 @@ class OwnTable(SQLModel, table=True):
             self.key,
             self.name,
             self.dice,
-            tuple(Row(*fields) for fields in json.loads(self.rows)),
+            tuple(TableRow(*fields) for fields in json.loads(self.rows)),
             credit=self.credit,
             about=self.about,
             group=self.section,
@@ -49,8 +50,7 @@ class OwnTable(SQLModel, table=True):
         )
 
 
-class StandIn(SQLModel, table=True):
-    id: int = Field(default=None, primary_key=True)
+class StandIn(Row, table=True):
     bundled: str = Field(unique=True)
     own: int = Field(foreign_key="owntable.id", ondelete="CASCADE", index=True)
 

@@ -84,7 +84,7 @@ def _health_keys(who: str) -> dict[str, Key]:
 
 class CombatPane(Pane):
     NAME = "combat"
-    TABLES = frozenset({"hero", "tracker", "fightline", "counter", "memo"})
+    TABLES = frozenset({"hero", "tracker", "fightline", "counter", "setting"})
 
     def __init__(self) -> None:
         super().__init__()

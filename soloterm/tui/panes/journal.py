@@ -35,7 +35,7 @@ Spot = tuple[Place, int]
 class JournalPane(Pane):
     FRAME = "rule", "strong"
     NAME = "journal"
-    TABLES = frozenset({"scene", "entry", "memo"})
+    TABLES = frozenset({"scene", "entry", "setting"})
 
     def __init__(self) -> None:
         super().__init__()

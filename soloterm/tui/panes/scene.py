@@ -15,7 +15,7 @@ _REMINDERS = {"Goal": "/goal", "Oracle": "? or ??", "Check": "dice, prose", "Rec
 class ScenePane(Pane):
     NAME = "scene"
     KEEPS_KEYBOARD = False
-    TABLES = frozenset({"scene", "entry", "memo"})
+    TABLES = frozenset({"scene", "entry", "setting"})
 
     view = SceneView("", "", "", False)
 

@@ -64,7 +64,7 @@ def test_a_folder_links_its_files_and_names_those_it_skips(tmp_path):
     (tmp_path / "diary.md").write_text("- buy milk")
     (tmp_path / "map.png").write_bytes(b"\x89")
     shares = []
-    found = read_path(tmp_path, shares.append)
+    found = read_path(tmp_path, lambda _, done, total: shares.append(done / total))
     assert rolled(found.tables, "my/head", 1, 2) == "a ox head"
     assert (len({t.id for t in found.tables}), found.skipped) == (3, ["diary.md"])
     assert found.problems() == []

@@ -1,0 +1,78 @@
+"""What a journal entry means, kept beside its words so that nothing has to parse them.
+
+Campaign files hold a record under its name, such as `roll/1`. To change what a field means, add
+a class with the next number and keep the old one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+
+class Record:
+    """The base of every record."""
+
+
+R = TypeVar("R", bound=Record)
+
+RECORD_TYPES: dict[str, type[Record]] = {}
+
+
+def record_type(name: str) -> Callable[[type[R]], type[R]]:
+    """Declare a dataclass as a record, under its versioned name."""
+
+    def declare(kind: type[R]) -> type[R]:
+        assert name not in RECORD_TYPES, f"the record {name} is declared twice"
+        RECORD_TYPES[name] = kind
+        return kind
+
+    return declare
+
+
+@record_type("question/1")
+@dataclass(frozen=True)
+class QuestionRecord(Record):
+    """A yes/no question. `odds` is an id, such as `very-likely`."""
+
+    odds: str
+
+
+@record_type("table/1")
+@dataclass(frozen=True)
+class TableRecord(Record):
+    """A roll on a table. `dice` includes any modifier."""
+
+    dice: str
+
+
+@record_type("roll/1")
+@dataclass(frozen=True)
+class RollRecord(Record):
+    """A roll of `dice`, perhaps against a `target` number or against `challenges`."""
+
+    dice: str
+    comparison: Literal["vs", "under"] = "vs"
+    target: int | None = None
+    challenges: tuple[str, ...] = ()
+    """Dice that the total had to beat."""
+    cap: int | None = None
+    verdict: str = ""
+    """The result in words without the total, such as `success`."""
+    hero: str = ""
+    """The uid of the hero whose roll it was, where the rules need to know."""
+
+    @property
+    def rolled(self) -> str:
+        """`1d6+2 cap 10`."""
+        return self.dice if self.cap is None else f"{self.dice} cap {self.cap}"
+
+    @property
+    def against(self) -> str:
+        """`vs 15`, `vs 1d10, 1d10`, or nothing."""
+        aim = ", ".join(self.challenges) if self.target is None else self.target
+        return "" if aim == "" else f"{self.comparison} {aim}"
+
+    @property
+    def notation(self) -> str:
+        """`d20+3 vs 15`."""
+        return f"{self.rolled} {self.against}".strip()

@@ -1,0 +1,76 @@
+"""Notes on threads and elements. Each line is a row, so adding one leaves the others alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sqlmodel import Field, Session, col, func, select
+
+from soloterm.store.areas.lists import Listed, Thread
+from soloterm.store.rows import Row
+
+
+class Note(Row, table=True):
+    """A line of the notes on either a `thread` or an `element`."""
+
+    thread: int | None = Field(
+        default=None, foreign_key="thread.id", ondelete="CASCADE", index=True
+    )
+    element: int | None = Field(
+        default=None, foreign_key="element.id", ondelete="CASCADE", index=True
+    )
+    position: int
+    text: str
+
+
+def owner_column(kind: type[Listed]) -> Any:
+    return col(Note.thread if kind is Thread else Note.element)
+
+
+def _lines(db: Session, item: Listed) -> Sequence[Note]:
+    query = select(Note).where(owner_column(type(item)) == item.id)
+    return db.exec(query.order_by(col(Note.position), col(Note.id))).all()
+
+
+def _new_line(item: Listed, position: int, text: str) -> Note:
+    if isinstance(item, Thread):
+        return Note(thread=item.id, position=position, text=text)
+    return Note(element=item.id, position=position, text=text)
+
+
+def notes_on(db: Session, item: Listed) -> str:
+    return "\n".join(line.text for line in _lines(db, item))
+
+
+def all_notes(db: Session, kind: type[Listed]) -> dict[int, str]:
+    """The notes on each thread or element that has any, by its id."""
+    owner = owner_column(kind)
+    query = select(owner, Note.text).where(owner.is_not(None))
+    lines = defaultdict(list)
+    for number, text in db.exec(query.order_by(col(Note.position), col(Note.id))):
+        lines[number].append(text)
+    return {number: "\n".join(texts) for number, texts in lines.items()}
+
+
+def add_note(db: Session, item: Listed, text: str) -> None:
+    """Add lines after those that are there."""
+    query = select(func.max(Note.position)).where(owner_column(type(item)) == item.id)
+    last = db.exec(query).one()
+    if text.strip():
+        lines = (text.strip() if last is None else text.rstrip()).split("\n")
+        first = 0 if last is None else last + 1
+        db.add_all(_new_line(item, position, line) for position, line in enumerate(lines, first))
+
+
+def rewrite_notes(db: Session, item: Listed, text: str) -> None:
+    """Make the notes read as `text`. A line that is still there keeps its row."""
+    unused = defaultdict(list)
+    for row in reversed(_lines(db, item)):
+        unused[row.text].append(row)
+    for position, line in enumerate(text.strip().split("\n") if text.strip() else []):
+        row = unused[line].pop() if unused[line] else _new_line(item, position, line)
+        row.position = position
+        db.add(row)
+    for rows in unused.values():
+        for row in rows:
+            db.delete(row)

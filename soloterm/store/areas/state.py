@@ -1,0 +1,56 @@
+"""Small things that play remembers between lines, such as the deck or a parley under way."""
+
+from typing import Any, Generic, TypeVar
+
+from sqlmodel import Field, Session, select
+
+from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.rows import Row, from_json, to_json
+
+T = TypeVar("T")
+
+
+class StateRow(Row, table=True):
+    __tablename__ = "state"
+
+    key: str = Field(unique=True)
+    value: str
+
+
+_EVERY = select(StateRow)
+
+
+@per_transaction
+def _rows(db: Session) -> dict[str, StateRow]:
+    return {row.key: row for row in db.exec(_EVERY)}
+
+
+DECLARED: dict[str, "State[Any]"] = {}
+"""Every state in the modules loaded so far, by key."""
+
+
+class State(Generic[T]):
+    """One dataclass kept under a key. It is undone and exported with the rest of the campaign.
+
+    A new key needs no migration. A change to the dataclass of a released key does.
+    """
+
+    def __init__(self, key: str, shape: type[T]) -> None:
+        assert key not in DECLARED, f"the state {key} is declared twice"
+        self.key, self.shape = key, shape
+        DECLARED[key] = self
+
+    def get(self, db: Session) -> T | None:
+        row = _rows(db).get(self.key)
+        return from_json(self.shape, row.value) if row else None
+
+    def set(self, db: Session, value: T | None) -> None:
+        """Keep a value. None forgets it."""
+        row = _rows(db).get(self.key)
+        if value is not None:
+            row = row or StateRow(key=self.key, value="")
+            row.value = to_json(value)
+            db.add(row)
+        elif row:
+            db.delete(row)
+        forget(db, _rows)
