@@ -141,13 +141,13 @@ class Game:
                 call = lines.read(play, line)
                 action = registry().action(call.name)
                 if lines.is_unfinished(play, call):
-                    return Preview(f"{action.usage}  ·  {action.summary}")
+                    return Preview(action.usage, f"  ·  {action.summary}")
                 _, args = lines.prepare(play, call)
                 said = action.preview(play, args) if action.preview else None
             except Refusal as refusal:
                 return Preview(str(refusal), problem=True)
-        said = said or f"{action.usage}  ·  {action.summary}"
-        return Preview(said) if isinstance(said, str) else said
+        said = said or Preview(action.usage, f"  ·  {action.summary}")
+        return Preview.of(said) if isinstance(said, str) else said
 
     def settling(self, question: str) -> Iterator[list[Settled] | None]:
         """“Already settled”, in short steps. The last gives what it found, best first."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from soloterm.rules.dice.source import Face
 
@@ -27,11 +28,46 @@ class Jump:
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
-    """Something only the screen can do, such as `quit` or `theme`."""
+class Quit:
+    """Leave the app."""
 
+
+@dataclass(frozen=True, slots=True)
+class OpenCampaign:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class NewCampaign:
+    """Ask for a title, rules and an opening, and make a new file of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class BeginCampaign:
+    """Ask for a title, rules and an opening for the campaign that is open."""
+
+
+@dataclass(frozen=True, slots=True)
+class UseTheme:
     name: str
-    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """Put text on the clipboard."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShowMap:
+    """Fill the screen with this level of the dungeon."""
+
+    level: int
+
+
+Request = Quit | OpenCampaign | NewCampaign | BeginCampaign | UseTheme | Copy | ShowMap
+"""Something only the screen can do. mypy fails until `tui/app.py` handles a new one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +110,9 @@ class Editor:
     values: dict[str, Any]
 
 
+Showable = Listing | Page | Editor | Jump | Request
+
+
 @dataclass(slots=True)
 class Reply:
     """The result of one line.
@@ -89,7 +128,7 @@ class Reply:
     headline: str = ""
     related: Sequence[str] = ()
     offers: Sequence[Offer] = ()
-    show: Listing | Page | Editor | Jump | Request | None = None
+    show: Showable | None = None
     pane: str = ""
     in_journal: bool = False
     """The journal shows the result, so the screen need not repeat `text`."""
@@ -122,8 +161,22 @@ def shown(what: Listing | Page) -> Reply:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """What Enter will do, or the `problem` with the line. `question` is for “Already settled”."""
+    """What Enter will do, or the `problem` with the line. `question` is for “Already settled”.
 
-    text: str
+    The screen highlights `lead`, and sets `rest` straight after it.
+    """
+
+    lead: str
+    rest: str = ""
     problem: bool = False
     question: str = ""
+
+    @classmethod
+    def of(cls, text: str, question: str = "") -> Self:
+        """The short way to write one: `lead · rest`. It is for a lead with no ` · ` of its own."""
+        lead, dot, rest = text.partition(" · ")
+        return cls(lead, dot + rest, question=question)
+
+    @property
+    def text(self) -> str:
+        return self.lead + self.rest

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from soloterm.actions.reply import Reply, Request
+from soloterm.actions.reply import Quit, Reply
 from soloterm.cli.root import FILE, main, say, say_json, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
@@ -70,7 +70,7 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
             except Refusal as refusal:
                 raise Refusal(f"line {number} ({shorten(line)}): {refusal}") from None
             _tell(reply, as_json)
-            if reply.show == Request("quit"):
+            if reply.show == Quit():
                 break
     with suppress(Refusal):  # the lines are saved, which is all that the exit status tells
         backups.automatic(game.path, after=backups.EVERY)

@@ -1,10 +1,11 @@
-"""The app: it joins a game to the board, and keeps the two in step."""
+"""The app: it joins a game to the screen, and keeps the two in step."""
 
 import asyncio
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, assert_never
 
 from rich.console import Console
 from rich.text import Text
@@ -13,16 +14,21 @@ from textual.app import App
 from textual.timer import Timer
 
 from soloterm import faults
-from soloterm.actions.reply import UNFINISHED, Editor, Jump, Listing, Page, Request
+from soloterm.actions import reply
+from soloterm.actions.registry import Call
 from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
+from soloterm.rules.text import shorten
 from soloterm.store import backups, shelf
 from soloterm.store.trouble import FileTrouble
-from soloterm.tui import requests, theme
+from soloterm.tui import external_editor, theme
+from soloterm.tui.host import Host
 from soloterm.tui.keyboard import Keyboard
-from soloterm.tui.keymap import Key, Keymap
+from soloterm.tui.keymap import Keymap
+from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.main_screen import MainScreen
+from soloterm.tui.panes.map import MapPane
 from soloterm.tui.previewer import Previewer
 from soloterm.tui.reply_display import ReplyDisplay
 from soloterm.tui.runner import Runner
@@ -52,22 +58,40 @@ class Soloterm(App[None], inherit_bindings=False):
         except Refusal as refusal:
             self.status.message = Message(str(refusal), problem=True)
         self.styler = Console()
-        self.dress(preferences.theme)
-        self.runner, self.replies, self.previewer = (
-            Runner(self),
-            ReplyDisplay(self),
-            Previewer(self),
-        )
+        self.use_theme(preferences.theme)
         self._drafts: UnplayedText | None = None
         self._saving: Timer | None = None
         self._settling = False
 
     def get_default_screen(self) -> MainScreen:
-        self.board = MainScreen()
-        self._keyboard = Keyboard(self)
-        return self.board
+        def game() -> Game:
+            return self.game  # which changes when another campaign opens
 
-    def dress(self, name: str) -> None:
+        main, status = MainScreen(), self.status
+        self.main = main
+        self.previewer = Previewer(game, status, self.responding)
+        self.replies = ReplyDisplay(
+            game,
+            main,
+            status,
+            self.previewer,
+            follow=self.follow,
+            recheck_drafts=self.recheck_drafts,
+            after_frame=self._after_frame,
+        )
+        self.runner = Runner(game, main, status, show=self.replies.show, responding=self.responding)
+        self._keyboard = Keyboard(
+            game,
+            main,
+            status,
+            self.keymap,
+            self.runner,
+            follow=self.follow,
+            edit_outside=self.edit_outside,
+        )
+        return main
+
+    def use_theme(self, name: str) -> None:
         name = theme.PLAIN if self.no_color else name
         self.styler = Console(theme=theme.roles(name))
         self.register_theme(theme.chrome(name))
@@ -76,7 +100,7 @@ class Soloterm(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         with self.responding():
             self.take_up(self.game)
-            if self._first and not self.board.overlay:
+            if self._first and not self.main.overlay:
                 self.follow(self._first)
         self.set_interval(1, self._look_at_file)
         self.set_interval(backups.EVERY.total_seconds(), self._back_up)
@@ -90,14 +114,14 @@ class Soloterm(App[None], inherit_bindings=False):
             self._back_up()
         self.game, self.status.alarm = game, ""
         shelf.shelve(game.path)
-        board = self.board
-        board.go_to(None)
-        board.load(game)
-        board.journal.follow()
-        board.bring_forward("")
-        board.recap.show(game.view(recap_lines))
+        main = self.main
+        main.go_to(None)
+        main.load(game)
+        main.journal.follow()
+        main.bring_forward("")
+        main.recap.show(game.view(recap_lines))
         self.replies.begin()
-        self._drafts = UnplayedText(game, board)
+        self._drafts = UnplayedText(game, main)
         self._drafts.restore()
 
     async def on_event(self, event: events.Event) -> None:
@@ -120,9 +144,9 @@ class Soloterm(App[None], inherit_bindings=False):
         self.call_after_refresh(self._settle_soon)  # the prompt has wrapped again by then
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self.board.prompt and not self.board.overlay:
+        if event.widget is self.main.prompt and not self.main.overlay:
             with self.responding():
-                self.board.go_to(None)
+                self.main.go_to(None)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -133,8 +157,8 @@ class Soloterm(App[None], inherit_bindings=False):
             if not isinstance(error, Refusal):
                 self.errors.append(error)
             text = str(error) if isinstance(error, Refusal) else faults.report(error)
-            if self.board.overlay is self.board.editor:
-                self.board.editor.warn(text)
+            if self.main.overlay is self.main.editor:
+                self.main.editor.warn(text)
             before = self.status.alarm, self.status.message
             if isinstance(error, FileTrouble):
                 self.status.alarm = text
@@ -152,39 +176,80 @@ class Soloterm(App[None], inherit_bindings=False):
             yield
         self._settle_soon()
 
-    def use(self, key: Key) -> None:
-        if isinstance(key.does, str):
-            self.follow(key.does)
-        else:
-            key.does()
+    def _after_frame(self, do: Callable[[], None]) -> None:
+        def respond() -> None:
+            with self.responding():
+                do()
 
-    def follow(self, then: str | Listing | Page | Editor | Jump | Request | None) -> None:
-        """Play a line, or lend it to the prompt if it is unfinished, or show something."""
-        board = self.board
+        self.call_after_refresh(respond)
+
+    def follow(self, then: str | reply.Showable | None) -> None:
+        """Play a line, or lend it to the prompt if it is unfinished, or do what a reply asks."""
+        main = self.main
         match then:
-            case str() if then.endswith(UNFINISHED):
+            case None:
+                pass
+            case str() if then.endswith(reply.UNFINISHED):
                 self.runner.cancel()
-                board.begin_line(then)
+                main.begin_line(then)
             case str():
                 self.runner.play(then)
-            case Listing():
-                board.picker.open(then)
-                board.cover(board.picker)
-            case Page():
-                board.reader.open(then)
-                board.cover(board.reader)
-            case Editor():
-                board.editor.open(then)
-                board.cover(board.editor)
-            case Jump():
-                board.go_to("journal")
-                board.journal.jump(then)
-            case Request():
-                requests.answer(self, then)
+            case reply.Listing():
+                main.picker.open(then)
+                main.cover(main.picker)
+            case reply.Page():
+                main.reader.open(then)
+                main.cover(main.reader)
+            case reply.Editor():
+                main.editor.open(then)
+                main.cover(main.editor)
+            case reply.Jump():
+                main.go_to(main.journal.NAME)
+                main.journal.jump(then)
+            case reply.ShowMap(level):
+                main.pane(MapPane).open_at(level)
+                main.go_to(MapPane.NAME)
+                main.zoomed = MapPane.NAME
+            case reply.OpenCampaign() | reply.NewCampaign() if self.runner.slow:
+                raise Refusal("Wait for this campaign's work to finish first.")
+            case reply.OpenCampaign(path):
+                if path != self.game.path:
+                    self.take_up(Game.open(path))
+            case reply.NewCampaign() | reply.BeginCampaign():
+                begin = self._create if isinstance(then, reply.NewCampaign) else self._begin
+                main.campaign_form.open(main.scene.view.rules, begin)
+                main.cover(main.campaign_form)
+            case reply.UseTheme(name):
+                self.use_theme(name)
+                for widget in main.query(LinesWidget):
+                    widget.redraw()
+            case reply.Copy(text):
+                self.copy_to_clipboard(text)
+                self.status.message = Message(f"Copied: {shorten(text)}")
+            case reply.Quit():
+                self.exit()
+            case _:
+                assert_never(then)
+
+    def _begin(self, title: str, rules: str, opening: str) -> None:
+        self.play_call(
+            Call("begin", {"title": title, "rules": rules, "opening": opening}), "/begin"
+        )
+
+    def _create(self, title: str, rules: str, opening: str) -> None:
+        title = title or "A new campaign"
+        self.take_up(Game.create(shelf.free_path(title), title, rules, opening))
+        self.main.recap.show([])
+
+    def play_call(self, call: Call, label: str, then: Callable[[], None] | None = None) -> None:
+        self.runner.run(call, label, then)
+
+    def key_for(self, shortcut: str) -> str:
+        return self.keymap.spelt(shortcut)
 
     def edit_outside(self, field: TextField) -> None:
         self.save_drafts()
-        requests.edit_outside(self, field)
+        external_editor.edit_outside(self, field)
 
     def save_drafts(self) -> None:
         if self._drafts:
@@ -197,7 +262,7 @@ class Soloterm(App[None], inherit_bindings=False):
     def _look_at_file(self) -> None:
         with self.guarded():
             if not self.runner.slow and self.game.store.changed_elsewhere():
-                self.board.load(self.game)
+                self.main.load(self.game)
                 self.replies.take_stock()
                 self.recheck_drafts()
                 self._settle_soon()
@@ -220,14 +285,12 @@ class Soloterm(App[None], inherit_bindings=False):
         if not self._drafts or self.replies.half_shown:
             return
         with self.guarded():
-            self.previewer.read("" if self.runner.waiting else self.board.prompt.text)
+            self.previewer.read("" if self.runner.waiting else self.main.prompt.text)
         with self.guarded():
-            board, width = self.board, self.size.width - 2
-            board.status.show(
-                self.status.lines(width, self.keymap.spelt("offer"), not board.active)
-            )
-            board.footer.show([hints(self._keyboard.hints(), width)])
-            board.place()
+            main, width = self.main, self.size.width - 2
+            main.status.show(self.status.lines(width, self.keymap.spelt("offer"), not main.active))
+            main.footer.show([hints(self._keyboard.hints(), width)])
+            main.place()
             if not self._saving and self._drafts.unsaved(self.runner.unplayed()):
                 self._saving = self.set_timer(SAVE_AFTER, self._save_now)
 
@@ -245,3 +308,7 @@ class Soloterm(App[None], inherit_bindings=False):
         with suppress(Exception):
             self.save_drafts()
         self.exit(return_code=1, message=Text(faults.report(error)))
+
+
+if TYPE_CHECKING:
+    _HOST: type[Host] = Soloterm  # has mypy check that the app offers all that widgets ask of it

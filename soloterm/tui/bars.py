@@ -1,6 +1,6 @@
 """The strips above and below the panes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual import events
@@ -41,20 +41,19 @@ class Header(Bar):
         self._choose = choose
         self._tabs: list[tuple[range, str]] = []
 
-    def tell(self, left: Text, rules: str, tabs: dict[str, str], forward: str, width: int) -> None:
+    def tell(self, left: Text, rules: str, tabs: Sequence[str], forward: str, width: int) -> None:
         right, self._tabs = line("" if tabs else (rules, "quiet")), []
-        x = width - sum(len(title) + 2 for title in tabs.values())
-        for name, title in tabs.items():
-            right = line(
-                right, (f"[{title}]", "key") if name == forward else (f" {title} ", "quiet")
-            )
-            self._tabs.append((range(x, x := x + len(title) + 2), name))
+        x = width - sum(len(tab) + 2 for tab in tabs)
+        for tab in tabs:
+            right = line(right, (f"[{tab}]", "key") if tab == forward else (f" {tab} ", "quiet"))
+            self._tabs.append((range(x, x + len(tab) + 2), tab))
+            x += len(tab) + 2
         self.show([spread(left, right, width)])
 
     def on_click(self, event: events.Click) -> None:
-        for columns, name in self._tabs:
+        for columns, tab in self._tabs:
             if event.x - self.gutter.left in columns:
-                self._choose(name)
+                self._choose(tab)
 
 
 class TooSmall(LinesWidget):

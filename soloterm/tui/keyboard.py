@@ -2,162 +2,188 @@
 
 import re
 import time
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping
 
 from textual import events
 
+from soloterm.actions.reply import Quit
+from soloterm.game import Game
 from soloterm.rules.errors import Refusal
-from soloterm.tui.keymap import SHORTCUTS, Key, spelt
-from soloterm.tui.panes.map import PANS
-from soloterm.tui.status import Message
-
-if TYPE_CHECKING:
-    from soloterm.tui.app import Soloterm
+from soloterm.tui.host import Follow
+from soloterm.tui.keymap import SHORTCUTS, Keymap, spelt
+from soloterm.tui.keys import Key
+from soloterm.tui.main_screen import MainScreen
+from soloterm.tui.runner import Runner
+from soloterm.tui.status import Message, Status
+from soloterm.tui.text_field import TextField
 
 _LONGEST_QUESTION = 200
 _A_QUESTION = re.compile(r"[^\n.!\"“]*[?？]+[-+]* *(\[[^]]*\])?")
 _A_WORD_GOES_ON = 0.7
 """Seconds between two keys that are still one word."""
 
-_PAIRED = {"down": "↑↓", "right": "←→"}
+_PAIRED = {"down": ("up", "↑↓"), "right": ("left", "←→")}
+"""An arrow's opposite, and how the footer shows the two when they share a label."""
 
 
 class Keyboard:
-    def __init__(self, app: "Soloterm") -> None:
-        self._app, self._board = app, app.board
-        self._panned = "", 0.0
+    def __init__(
+        self,
+        game: Callable[[], Game],
+        main: MainScreen,
+        status: Status,
+        keymap: Keymap,
+        runner: Runner,
+        *,
+        follow: Follow,
+        edit_outside: Callable[[TextField], None],
+    ) -> None:
+        self._game, self._main, self._status = game, main, status
+        self._keymap, self._runner = keymap, runner
+        self._follow, self._edit_outside = follow, edit_outside
+        self._letters, self._letters_at = "", 0.0
 
     async def press(self, event: events.Key) -> None:
-        app, board = self._app, self._board
-        name = app.keymap.name_of(event.key)
+        main = self._main
+        name = self._keymap.name_of(event.key)
         typed = event.character if event.is_printable and event.character != " " else event.key
-        own = board.overlay or board.active
+        own = main.overlay or main.active
         keys = own.keys() if own else {}
-        (letters, when), self._panned = self._panned, ("", 0.0)
-        letters *= time.monotonic() - when < _A_WORD_GOES_ON
+        letters = self._take_letters()
         if key := keys.get(name) or keys.get(typed or ""):
-            if own is board.active and typed and typed in PANS and not key.label:
-                self._panned = letters + typed, time.monotonic()
-            app.use(key)
+            if typed and main.active and not main.overlay and typed in main.active.WORD_LETTERS:
+                self._letters, self._letters_at = letters + typed, time.monotonic()
+            key.press(self._follow)
         elif name == "quit":
-            app.exit()
-        elif board.overlay is board.editor or (board.overlay and not name):
-            await board.overlay.press(event)
+            self._follow(Quit())
+        elif main.overlay is main.editor or (main.overlay and not name):
+            await main.overlay.press(event)
         elif name:
-            board.uncover()
+            main.uncover()
             self._shortcut(name)
         elif event.key in ("pageup", "pagedown"):
-            board.journal.turn_page(-1 if event.key == "pageup" else 1)
+            main.journal.turn_page(-1 if event.key == "pageup" else 1)
         elif event.key == "escape":
             self._escape()
-        elif board.active and event.key == "tab":
-            board.next_pane()
-        elif event.is_printable or not board.active:
-            board.go_to(None)
+        elif main.active and event.key == "tab":
+            main.next_pane()
+        elif event.is_printable or not main.active:
+            main.go_to(None)
             if 0 < len(letters) < 4 and re.fullmatch(r"[\w ',]", event.character or ""):
-                board.prompt.type(letters)  # they began a word, and were not meant for the map
+                main.prompt.type(letters)  # they began a word, and were not meant for the pane
             await self._at_prompt(event)
 
+    def _take_letters(self) -> str:
+        """The `WORD_LETTERS` that a pane has just taken, unless the player has paused since."""
+        letters, self._letters = self._letters, ""
+        return letters if time.monotonic() - self._letters_at < _A_WORD_GOES_ON else ""
+
     def paste(self, text: str) -> None:
-        if self._board.overlay:
-            self._board.overlay.paste(text)
+        if self._main.overlay:
+            self._main.overlay.paste(text)
         else:
-            self._board.go_to(None)
-            self._board.prompt.type(text)
+            self._main.go_to(None)
+            self._main.prompt.type(text)
 
     def _shortcut(self, name: str) -> None:
-        app, board = self._app, self._board
-        if name == "undo" and not board.active and board.prompt.uncut():
+        main = self._main
+        if name == "undo" and not main.active and main.prompt.uncut():
             return
         if line := SHORTCUTS[name].line:
-            app.follow(line)
-        elif name in board.panes:
-            board.go_to(None if board.active is board.panes[name] else name)
+            self._follow(line)
+        elif name in main.panes:
+            main.go_to(None if main.active is main.panes[name] else name)
         elif name == "offer":
-            if not app.status.offers:
+            if not self._status.offers:
                 raise Refusal("Nothing is on offer just now.")
-            if board.prompt.text.strip():
+            if main.prompt.text.strip():
                 raise Refusal("Offers wait for an empty prompt. Play or clear this line first.")
-            app.follow(app.status.offers[0].line)
+            self._follow(self._status.offers[0].line)
         elif name == "save":
-            app.status.message = Message("No need: every line is saved as you play it.")
-        else:
-            {
-                "new-line": lambda: self.paste("\n"),
-                "editor": lambda: app.edit_outside(board.prompt),
-                "zoom": board.zoom,
-                "next-pane": board.next_pane,
-            }[name]()
+            self._status.message = Message("No need: every line is saved as you play it.")
+        elif name == "new-line":
+            self.paste("\n")
+        elif name == "editor":
+            self._edit_outside(main.prompt)
+        elif name == "zoom":
+            main.zoom()
+        elif name == "next-pane":
+            main.next_pane()
 
     def _escape(self) -> None:
-        board = self._board
-        had_recap = bool(board.recap.lines)
-        board.recap.show([])
-        self._app.status.alarm = ""
-        if self._app.runner.waiting:
-            self._app.runner.cancel()
-        elif board.active:
-            board.go_to(None)
-            board.zoomed = board.zoomed if board.zoomed == "journal" else ""
+        main = self._main
+        had_recap = bool(main.recap.lines)
+        main.recap.show([])
+        self._status.alarm = ""
+        if self._runner.waiting:
+            self._runner.cancel()
+        elif main.active:
+            main.go_to(None)
+            if main.zoomed != main.journal.NAME:  # writing mode outlasts Esc
+                main.zoomed = ""
         elif not had_recap:
-            if not board.prompt.dismiss(self._is_asking()) and board.prompt.text.strip():
-                self._app.status.message = Message("Your words are kept. Ctrl+U clears the line.")
-            board.journal.follow()
+            if not main.prompt.dismiss(self._is_asking()) and main.prompt.text.strip():
+                self._status.message = Message("Your words are kept. Ctrl+U clears the line.")
+            main.journal.follow()
 
     def _is_asking(self) -> bool:
-        text = self._board.prompt.text
+        text = self._main.prompt.text
         return len(text) < _LONGEST_QUESTION and bool(_A_QUESTION.fullmatch(text))
 
     async def _at_prompt(self, event: events.Key) -> None:
-        app, prompt = self._app, self._board.prompt
+        prompt = self._main.prompt
         if event.key == "enter":
-            self._board.recap.show([])
-            app.status.alarm = ""
-            app.runner.submit()
+            self._main.recap.show([])
+            self._status.alarm = ""
+            self._runner.submit()
         elif event.key == "tab":
             prompt.cycle(self._candidates)
         elif event.key == "ctrl+c" and not prompt.selected_text:
-            app.status.message = Message(f"Everything is saved. {app.keymap.spelt('quit')} quits.")
+            self._status.message = Message(
+                f"Everything is saved. {self._keymap.spelt('quit')} quits."
+            )
         elif not (event.key in ("up", "down") and prompt.recall(event.key == "up")):
             await prompt.edit_with(event)
 
     def _candidates(self) -> list[str]:
-        if text := self._board.prompt.text:
-            return [completion.line for completion in self._app.game.complete(text)]
-        first, *others = [offer.line for offer in self._app.status.offers] or [""]
+        if text := self._main.prompt.text:
+            return [completion.line for completion in self._game().complete(text)]
+        first, *others = [offer.line for offer in self._status.offers] or [""]
         return [*others, first]  # which has a key of its own
 
     def hints(self) -> Iterator[tuple[str, str]]:
         """The keys that make sense now, the most useful first, for the footer."""
-        board, keymap = self._board, self._app.keymap
-        if own := board.overlay or board.active:
-            if board.active and not board.overlay:
+        main, keymap = self._main, self._keymap
+        if own := main.overlay or main.active:
+            if main.active and not main.overlay:
                 yield "Esc", "back"
-            keys: dict[str, Key] = dict(own.keys())
+            keys = own.keys()
             for key, does in keys.items():
                 if does.label:
-                    paired = key in _PAIRED and not keys[{"down": "up", "right": "left"}[key]].label
-                    yield (
-                        keymap.spelt(key)
-                        if key in SHORTCUTS
-                        else _PAIRED[key]
-                        if paired
-                        else spelt(key),
-                        does.label,
-                    )
-            if not board.overlay:
-                yield keymap.spelt("zoom"), "shrink" if board.zoomed else "fill the screen"
+                    yield self._spelt(key, keys), does.label
+            if not main.overlay:
+                yield keymap.spelt("zoom"), "shrink" if main.zoomed else "fill the screen"
             return
-        if not board.recap.lines and (board.prompt.text.startswith("/") or self._is_asking()):
+        if not main.recap.lines and (main.prompt.text.startswith("/") or self._is_asking()):
             yield "Esc", "clear"
-        now = {"zoom": "show the panes"} if board.zoomed else {}
-        if board.panes["combat"].live:
-            now |= {"next-turn": "next turn", "combat": "combat"}
-        elif board.panes["map"].live:
-            now |= {"map": "walk the map"}
+        now = {"zoom": "show the panes"} if main.zoomed else {}
+        if live := main.live_panes:
+            now |= live[0].FOOTER_WHEN_LIVE
         now |= {"help": "help", "commands": "commands", "quit": "quit", "undo": "undo"}
-        rest = {"journal": "journal", "find": "find", "lists": "lists", "combat": "party"}
+        rest = {main.journal.NAME: main.journal.FOOTER, "find": "find"}
+        rest |= {p.NAME: p.FOOTER for p in main.side_panes if p.SHORTCUT and p.FOOTER}
         rest |= {"tables": "tables", "zoom": "writing mode", "recap": "recap"}
-        for name, label in (now | {n: label for n, label in rest.items() if n not in now}).items():
+        for name, label in rest.items():
+            now.setdefault(name, label)
+        for name, label in now.items():
             yield keymap.spelt(name), label
+
+    def _spelt(self, key: str, keys: Mapping[str, Key]) -> str:
+        """One of a pane's or an overlay's `keys`, as the footer shows it."""
+        if key in SHORTCUTS:
+            return self._keymap.spelt(key)
+        if key in _PAIRED:
+            opposite, both = _PAIRED[key]
+            if opposite in keys and not keys[opposite].label:
+                return both
+        return spelt(key)

@@ -1,28 +1,11 @@
 """The keys that work everywhere, and rebinding them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from soloterm.actions.play import Play
 from soloterm.actions.registry import topic
 from soloterm.content.preferences import preferences_file, read_preferences
 from soloterm.rules.errors import Refusal
-
-
-@dataclass(frozen=True, slots=True)
-class Key:
-    """What a key does: call, or play a line, or begin one that is `UNFINISHED`."""
-
-    label: str
-    does: str | Callable[[], object]
-
-
-@dataclass(frozen=True, slots=True)
-class Shortcut:
-    key: str
-    summary: str
-    line: str = ""
-
+from soloterm.tui.keys import Shortcut
+from soloterm.tui.pane_discovery import pane_classes
 
 SHORTCUTS = {
     "offer": Shortcut("ctrl+t", "take the offer shown above the prompt"),
@@ -38,10 +21,7 @@ SHORTCUTS = {
     "editor": Shortcut("ctrl+g", "go on writing in $EDITOR"),
     "save": Shortcut("ctrl+s", "save, in the editor"),
     "help": Shortcut("f1", "help", "/help"),
-    "journal": Shortcut("f2", "go to the Journal"),
-    "lists": Shortcut("f3", "go to Threads and Elements"),
-    "combat": Shortcut("f4", "go to Combat and the party"),
-    "map": Shortcut("f5", "go to the Map"),
+    **{pane.NAME: pane.SHORTCUT for pane in pane_classes() if pane.SHORTCUT},
     "zoom": Shortcut("f6", "writing mode, or fill the screen with this pane"),
     "next-pane": Shortcut("shift+tab", "go to the next pane"),
     "quit": Shortcut("ctrl+q", "quit", "/quit"),

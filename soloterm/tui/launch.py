@@ -56,12 +56,12 @@ def _stop(app: Soloterm) -> None:
 
 
 def _put_away(app: Soloterm) -> None:
-    game, board, said = app.game, app.board, []
+    game, main, said = app.game, app.main, []
     try:
         app.save_drafts()
     except Refusal as refusal:
-        editing = [board.editor.field.text] if board.overlay is board.editor else []
-        kept = [*board.prompt.aside, *app.runner.unplayed(), board.prompt.text, *editing]
+        editing = [main.editor.field.text] if main.overlay is main.editor else []
+        kept = [*main.prompt.aside, *app.runner.unplayed(), main.prompt.text, *editing]
         if unsaved := "\n\n".join(filter(None, kept)):
             said.append(f"{refusal}\nThis could not be saved:\n\n{unsaved}")
     try:

@@ -1,19 +1,61 @@
 """Where everything goes, for any size of window."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
+from enum import Enum
 
 from textual.geometry import Region, Size
 
 SMALLEST = Size(80, 24)
 SIGN_WIDTH = 3
-STORY = ("scene", "oracle", "lists")
-"""The panes that share the first tab of a narrow window."""
+_TALL = 30
+"""A column of this many rows has some to spare."""
+
+
+class Slot(Enum):
+    """The columns of a wide window. In a narrow one, LEFT and RIGHT become one column of tabs."""
+
+    LEFT = "left"
+    CENTRE = "centre"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """Where a pane goes. Heights are in rows, with the frame."""
+
+    slot: Slot
+    tab: str = ""
+    """The tab that it shows on in a narrow window. Panes may share one."""
+    order: int = 100
+    """Lower is higher in its column, and earlier among the tabs."""
+    least: int = 3
+    grows: bool = True
+    """It grows from `least` to its `wanted_height`, as far as there is room."""
+    roomy: int = 0
+    """Its height in a tall column that it shares with only one other pane, if that fits."""
+    fills: bool = False
+    """It takes the rows that are left over."""
+    tab_height: int = 0
+    """Its height on a tab; 0 shares what the others leave."""
+    also_on: tuple[str, ...] = ()
+    """Other panes' tabs that it shows on too."""
+
+    def is_on(self, tab: str) -> bool:
+        return tab == self.tab or tab in self.also_on
+
+
+Placements = Mapping[str, Placement]
+"""By the pane's name, in `order`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Wishes:
-    """What the layout depends on besides the window. `heights` are without borders."""
+    """What the layout depends on besides the window.
+
+    `heights` are those of the panes that grow, without frames. `idle` panes are left out of a wide
+    window unless they are `forward`.
+    """
 
     forward: str
     zoomed: str
@@ -21,11 +63,16 @@ class Wishes:
     status: int
     prompt: int
     recap: int
+    idle: Set[str] = frozenset()
 
 
 def is_wide(size: Size) -> bool:
     """Whether the side panes show together rather than as tabs."""
     return size.width >= 120 and size.height >= 30
+
+
+def left_width(size: Size) -> int:
+    return min(40, 26 + (size.width - 120) // 5)
 
 
 def side_width(size: Size) -> int:
@@ -34,38 +81,62 @@ def side_width(size: Size) -> int:
     return min(40, 31 + (size.width - 80) // 3)
 
 
-def _stack(column: Region, heights: Sequence[tuple[str, int]]) -> dict[str, Region]:
+def _stack(column: Region, heights: Mapping[str, int]) -> dict[str, Region]:
     """Panes from the top down. The last takes what is left."""
     placed, y = {}, column.y
-    for index, (name, height) in enumerate(heights, 1):
-        height = column.bottom - y if index == len(heights) else height
-        placed[name], y = Region(column.x, y, column.width, height), y + height
+    for index, (name, height) in enumerate(heights.items(), 1):
+        left = column.bottom - y
+        height = left if index == len(heights) else min(height, left)
+        placed[name] = Region(column.x, y, column.width, height)
+        y += height
     return placed
 
 
-def _right_column(column: Region, wishes: Wishes) -> dict[str, Region]:
-    combat, oracle = wishes.heights["combat"] + 2, 13 if column.height >= 30 else 9
-    if not wishes.heights["map"]:
-        oracle = oracle if combat <= column.height - oracle else 9
-        return _stack(column, [("oracle", oracle), ("combat", 0)])
-    combat = min(combat, column.height - 9 - (7 if wishes.forward == "combat" else 14))
-    return _stack(column, [("oracle", 9), ("combat", max(combat, 3)), ("map", 0)])
+def _column(column: Region, slot: Slot, wishes: Wishes, panes: Placements) -> dict[str, Region]:
+    """One side of a wide window. The forward pane grows first, and then the lowest."""
+    hidden = wishes.idle - {wishes.forward}
+    heights = {name: p.least for name, p in panes.items() if p.slot is slot and name not in hidden}
+    spare = column.height - sum(heights.values())
+    upwards = list(reversed(heights))
+    for name in sorted(upwards, key=lambda name: name != wishes.forward):
+        if name in wishes.heights:
+            more = max(min(wishes.heights[name] + 2 - heights[name], spare), 0)
+            heights[name] += more
+            spare -= more
+    if column.height >= _TALL and len(heights) <= 2:
+        for name in heights:
+            more = panes[name].roomy - heights[name]
+            if 0 < more <= spare:
+                heights[name] += more
+                spare -= more
+    if filling := [name for name in heights if panes[name].fills]:
+        heights[filling[-1]] = max(heights[filling[-1]] + spare, 0)
+    return _stack(column, heights)
 
 
-def _body(body: Region, size: Size, wishes: Wishes) -> dict[str, Region]:
+def _tab(column: Region, tab: str, panes: Placements) -> dict[str, Region]:
+    """The side of a narrow window."""
+    fixed = {name: pane.tab_height for name, pane in panes.items() if pane.is_on(tab)}
+    sharing = [name for name, height in fixed.items() if not height]
+    share = max(column.height - sum(fixed.values()), 0) // max(len(sharing), 1)
+    return _stack(column, {name: height or share for name, height in fixed.items()})
+
+
+def _body(body: Region, size: Size, wishes: Wishes, panes: Placements) -> dict[str, Region]:
     if wishes.zoomed:
         return {wishes.zoomed: body}
     middle, side = body.split_vertical(-side_width(size))
     if is_wide(size):
-        left, middle = middle.split_vertical(min(40, 26 + (size.width - 120) // 5))
-        placed = _stack(left, [("scene", 11), ("lists", 0)]) | _right_column(side, wishes)
-    elif wishes.forward == "lists":
-        placed = _stack(side, [("scene", 4), ("lists", 0)])
-    elif wishes.forward in STORY:
-        placed = _stack(side, [("scene", 4), ("oracle", 7), ("lists", 0)])
+        left, middle = middle.split_vertical(left_width(size))
+        placed = _column(left, Slot.LEFT, wishes, panes) | _column(side, Slot.RIGHT, wishes, panes)
     else:
-        placed = {wishes.forward: side}
-    return placed | {"journal": middle}
+        placed = _tab(side, panes[wishes.forward].tab, panes)
+    return placed | {_centre(panes): middle}
+
+
+def _centre(panes: Placements) -> str:
+    (name,) = (name for name, pane in panes.items() if pane.slot is Slot.CENTRE)
+    return name
 
 
 def floating(size: Size, wanted_height: Callable[[int], int | None]) -> Region | None:
@@ -77,7 +148,7 @@ def floating(size: Size, wanted_height: Callable[[int], int | None]) -> Region |
     return Region((size.width - width) // 2, (size.height - lines - 5) // 2 + 1, width, lines + 2)
 
 
-def arrange(size: Size, wishes: Wishes) -> dict[str, Region]:
+def arrange(size: Size, wishes: Wishes, panes: Placements) -> dict[str, Region]:
     """The region of everything that shows, by name. An `overlay` may cover the body."""
     width, height = size
     if width < SMALLEST.width or height < SMALLEST.height:
@@ -86,14 +157,14 @@ def arrange(size: Size, wishes: Wishes) -> dict[str, Region]:
     status = min(max(wishes.status, 4 if height >= 36 else 2), height // 4)
     body = Region(0, 1, width, height - 2 - prompt - status)
     recap = min(wishes.recap + 2, body.height - 5) if wishes.recap else 0
-    if is_wide(size):
-        placed = _body(body, size, wishes)
-        if "journal" in placed:
-            journal = placed["journal"]
-            placed["journal"], placed["recap"] = journal.split_horizontal(journal.height - recap)
-    else:
+    centre = _centre(panes)
+    if recap and not is_wide(size):
         above, below = body.split_horizontal(body.height - recap)
-        placed = ({"journal": above} if recap else _body(body, size, wishes)) | {"recap": below}
+        placed = {centre: above, "recap": below}
+    else:
+        placed = _body(body, size, wishes, panes)
+        if recap and centre in placed:
+            placed[centre], placed["recap"] = placed[centre].split_horizontal(body.height - recap)
     y = height - 1 - prompt
     margin = max((width - 132) // 2, 0)
     return {name: region for name, region in placed.items() if region.area} | {

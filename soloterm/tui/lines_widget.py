@@ -1,6 +1,6 @@
 """The base of everything we draw: a widget that is a list of lines, perhaps in a frame."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from rich.segment import Segment
 from rich.style import Style
@@ -10,10 +10,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from soloterm.rules.text import shorten
+from soloterm.tui.host import Host
 from soloterm.tui.styled_text import fit, line
-
-if TYPE_CHECKING:
-    from soloterm.tui.app import Soloterm
 
 _THIN, _HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
 
@@ -39,8 +37,8 @@ class LinesWidget(Widget):
         self._titles = ("", "")
 
     @property
-    def host(self) -> "Soloterm":
-        return cast("Soloterm", self.app)
+    def host(self) -> Host:
+        return cast(Host, self.app)
 
     def draw(self, width: int, height: int) -> list[Text]:
         raise NotImplementedError
@@ -68,8 +66,8 @@ class LinesWidget(Widget):
             lines = self.draw(width, height)[:height]
         lines += [line()] * (height - len(lines))
         look = base, self.host.styler, outer.width, self.active
-        known, self._known = self._known if look == self._look else {}, {}
-        self._look = look
+        known = self._known if look == self._look else {}
+        self._known, self._look = {}, look
         role, title_role = ("accent", "heading") if self.active else self.FRAME or ("", "")
         corners = _HEAVY if self.active else _THIN
         left = right = self._strip(line(" " * gutter.left), gutter.left, base)
@@ -89,9 +87,8 @@ class LinesWidget(Widget):
                 corners[2], corners[3], corners[4], role, (subtitle, "quiet"), outer.width
             )
             for at, text in ((0, top), (len(lines) + 1, bottom)):
-                self._known[at, text.plain] = strip = known.get((at, text.plain)) or self._strip(
-                    text, outer.width, base
-                )
+                strip = known.get((at, text.plain)) or self._strip(text, outer.width, base)
+                self._known[at, text.plain] = strip
                 self._strips.insert(at, strip)
 
     def _strip(self, text: Text, width: int, base: Style) -> Strip:

@@ -1,32 +1,30 @@
 """Everything on the screen: what shows where, and what has the keyboard."""
 
 from collections.abc import Sequence, Set
+from typing import TypeVar
 
 from textual.app import ComposeResult
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.widget import Widget
 
 from soloterm.game import Game
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
-from soloterm.tui.layout import STORY, Wishes, arrange, floating, is_wide, side_width
+from soloterm.tui.layout import Slot, Wishes, arrange, floating, is_wide, left_width, side_width
 from soloterm.tui.overlays.campaign_form import CampaignForm
 from soloterm.tui.overlays.editor import TextEditor
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.overlays.picker import Picker
 from soloterm.tui.overlays.reader import Reader
-from soloterm.tui.panes.combat import CombatPane
+from soloterm.tui.pane_discovery import pane_classes
 from soloterm.tui.panes.journal import JournalPane
-from soloterm.tui.panes.lists import ListsPane
-from soloterm.tui.panes.map import MapPane
-from soloterm.tui.panes.oracle import OraclePane
 from soloterm.tui.panes.pane import Pane
 from soloterm.tui.panes.scene import ScenePane
 from soloterm.tui.prompt import Prompt
 from soloterm.tui.recap import Recap
 from soloterm.tui.styled_text import line
 
-_TABS = {"scene": "Scene", "lists": "Lists", "combat": "Combat", "map": "Map"}
+P = TypeVar("P", bound=Pane)
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
@@ -36,10 +34,17 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self.journal, self.scene = JournalPane(), ScenePane()
-        panes = self.journal, ListsPane(), CombatPane(), MapPane(), OraclePane(), self.scene
-        self.panes: dict[str, Pane] = {pane.NAME: pane for pane in panes}
-        self.side_panes = panes[1:]
+        self.panes = {kind.NAME: kind() for kind in pane_classes()}
+        self.journal, self.scene = self.pane(JournalPane), self.pane(ScenePane)
+        self.side_panes = [pane for pane in self.panes.values() if pane is not self.journal]
+        in_order = sorted(self.panes.values(), key=lambda pane: pane.PLACEMENT.order)
+        self._placements = {pane.NAME: pane.PLACEMENT for pane in in_order}
+        self._tabs: dict[str, str] = {}  # each tab's title, and the first pane that has it
+        for name, placement in self._placements.items():
+            if placement.slot is not Slot.CENTRE:
+                assert placement.tab, f"the {name} pane needs a tab"
+                self._tabs.setdefault(placement.tab, name)
+        self._first_tab = next(iter(self._tabs))
         self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
         self.picker, self.reader, self.campaign_form = Picker(), Reader(), CampaignForm()
         self.editor = TextEditor()
@@ -59,13 +64,22 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.overlay: Overlay | None = None
         self.zoomed = ""
         self._begun: tuple[str, Pane | None] = "", None
-        self._forward = "scene"
+        self._forward = self._tabs[self._first_tab]
         self._heights: dict[str, int] = {}
         self._placed: dict[Widget, Region | None] = {}
 
     def compose(self) -> ComposeResult:
         yield from self._parts.values()
         yield from self._overlays
+
+    def pane(self, kind: type[P]) -> P:
+        pane = self.panes[kind.NAME]
+        assert isinstance(pane, kind)
+        return pane
+
+    @property
+    def live_panes(self) -> list[Pane]:
+        return [pane for pane in self.panes.values() if pane.live]
 
     def load(self, game: Game, changed: Set[str] | None = None, among: Sequence[Pane] = ()) -> None:
         """Bring the panes up to date: those that show a `changed` table, or all."""
@@ -76,9 +90,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
                     self._heights.pop(pane.NAME, None)
 
     def bring_forward(self, name: str) -> None:
-        """After a line: the pane that it names, else a live fight or dungeon, else the story."""
-        live = [pane.NAME for pane in self.panes.values() if pane.live]
-        self._forward = name if name and name not in STORY else next(iter(live), "scene")
+        """After a line: the pane that it names, else a live one, else the first tab.
+
+        A pane that shows on the first tab gives way to a live one.
+        """
+        if name and not self._placements[name].is_on(self._first_tab):
+            self._forward = name
+        elif live := self.live_panes:
+            self._forward = live[0].NAME
+        else:
+            self._forward = self._tabs[self._first_tab]
 
     def go_to(self, name: str | None) -> None:
         """Give the keyboard to a pane, or with None to the prompt."""
@@ -89,7 +110,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.active = pane
         if pane:
             self.recap.show([])
-            self.zoomed = self.zoomed and pane.NAME
+            if self.zoomed:
+                self.zoomed = pane.NAME
         self.prompt.placeholder = "Esc comes back here" if pane else ""
         self.set_focus(None if pane or self.overlay else self.prompt)
 
@@ -101,7 +123,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def end_line(self, line: str) -> None:
         """Give the keyboard back to the pane that began this line, if one did."""
-        (begun, pane), self._begun = self._begun, ("", None)
+        begun, pane = self._begun
+        self._begun = "", None
         if pane and pane.KEEPS_KEYBOARD and line.startswith(begun.strip()):
             self.go_to(pane.NAME)
 
@@ -123,28 +146,35 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.place()
         self.go_to(self.active.NAME if self.active else None)
 
-    def _choose_tab(self, name: str) -> None:
+    def _choose_tab(self, tab: str) -> None:
         with self._header.host.responding():
             self.go_to(None)
-            self._forward = name
+            self._forward = self._tabs[tab]
+
+    def _wishes(self, size: Size) -> Wishes:
+        in_hand = self.active.NAME if self.active and self.active is not self.journal else ""
+        for name, placement in self._placements.items():
+            if placement.grows and name not in self._heights:
+                width = left_width(size) if placement.slot is Slot.LEFT else side_width(size)
+                self._heights[name] = self.panes[name].wanted_height(width - 4)
+        status = len(self.status.lines)
+        if any(pane.STEADIES_STATUS for pane in self.live_panes):
+            status = max(status, 4 if is_wide(size) else 3)
+        return Wishes(
+            forward=in_hand or self._forward,
+            zoomed=self.zoomed,
+            heights=self._heights,
+            status=status,
+            prompt=self.prompt.wrapped_document.height,
+            recap=0 if self.overlay else len(self.recap.lines),
+            idle={pane.NAME for pane in self.side_panes if pane.idle},
+        )
 
     def place(self) -> None:
         """Move whatever has to move. Most keys move nothing."""
         size = self.app.size
-        in_hand = self.active.NAME if self.active and self.active is not self.journal else ""
-        forward = in_hand or self._forward
-        for name in ("combat", "map"):
-            if name not in self._heights:
-                self._heights[name] = self.panes[name].wanted_height(side_width(size) - 4)
-        wishes = Wishes(
-            forward,
-            self.zoomed,
-            self._heights | ({"map": 1} if forward == "map" else {}),
-            max(len(self.status.lines), 3 + is_wide(size) if self.panes["combat"].live else 0),
-            self.prompt.wrapped_document.height,
-            0 if self.overlay else len(self.recap.lines),
-        )
-        regions = arrange(size, wishes)
+        wishes = self._wishes(size)
+        regions = arrange(size, wishes, self._placements)
         covered = self.overlay is not None and "overlay" in regions
         if self.overlay and covered and (card := floating(size, self.overlay.wanted_height)):
             regions["overlay"], covered = card, False
@@ -161,17 +191,20 @@ class MainScreen(Screen[None], inherit_bindings=False):
                     part.styles.offset = region.offset
                     part.styles.width, part.styles.height = region.size
         self._placed = wanted
-        self._tell_header(forward)
+        self._tell_header(wishes.forward)
 
     def _tell_header(self, forward: str) -> None:
         view, size = self.scene.view, self.app.size
         where = f" · Scene {view.number}" if view.number else ""
         title = f" · {view.title}" if view.title and is_wide(size) else ""
-        rules = f"{view.rules} rules · {view.oracle} oracle" + " · real dice" * view.manual
+        rules = f"{view.rules} rules · {view.oracle} oracle"
+        if view.manual:
+            rules += " · real dice"
+        no_tabs = is_wide(size) or self.zoomed or self.overlay or self.recap.lines
         self._header.tell(
             line((view.campaign, "heading"), (where, "soft"), (title, "quiet")),
             rules,
-            {} if is_wide(size) or self.zoomed or self.overlay or self.recap.lines else _TABS,
-            forward if forward in _TABS else "scene",
+            [] if no_tabs else list(self._tabs),
+            self._placements[forward].tab,
             size.width - 2,
         )

@@ -1,18 +1,19 @@
 """Reading the line as it is typed: what it would do, how it may go on, and what is settled."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-if TYPE_CHECKING:
-    from soloterm.tui.app import Soloterm
+from soloterm.game import Game
+from soloterm.tui.host import Responding
+from soloterm.tui.status import Status
 
 SEARCH_AFTER = 0.05
 """Seconds of stillness before “Already settled” looks, so that it never delays a key."""
 
 
 class Previewer:
-    def __init__(self, app: "Soloterm") -> None:
-        self._app = app
+    def __init__(self, game: Callable[[], Game], status: Status, responding: Responding) -> None:
+        self._game, self._status, self._responding = game, status, responding
         self._text: str | None = None
         self._question = ""
         self._search: asyncio.Task[None] | None = None
@@ -20,7 +21,7 @@ class Previewer:
     def read(self, text: str) -> None:
         if text == self._text:
             return
-        self._text, game, status = text, self._app.game, self._app.status
+        self._text, game, status = text, self._game(), self._status
         status.preview = game.preview(text) if text.strip() else None
         status.completions = [each.label for each in game.complete(text)] if text else ()
         self._look_up(status.preview.question if status.preview else "")
@@ -37,13 +38,13 @@ class Previewer:
                 self._search.cancel()
             self._search = asyncio.create_task(self._settle(question)) if question else None
         if not question:
-            self._app.status.settled = ()
+            self._status.settled = ()
 
     async def _settle(self, question: str) -> None:
         await asyncio.sleep(SEARCH_AFTER)
-        with self._app.responding():
-            for found in self._app.game.settling(question):
+        with self._responding():
+            for found in self._game().settling(question):
                 if found is None:
                     await asyncio.sleep(0.001)  # time enough for a key to go first
                 else:
-                    self._app.status.settled = found
+                    self._status.settled = found

@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from soloterm.actions.registry import Call, registry
 from soloterm.actions.reply import Reply
@@ -13,9 +12,9 @@ from soloterm.rules.dice.source import ROLL_FOR_ME, NeedDie
 from soloterm.rules.dice.typed import split_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
-
-if TYPE_CHECKING:
-    from soloterm.tui.app import Soloterm
+from soloterm.tui.host import Responding
+from soloterm.tui.main_screen import MainScreen
+from soloterm.tui.status import Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +30,17 @@ class Job:
 class Runner:
     """`waiting` is the job that needs a die; `queue` holds lines typed during an import."""
 
-    def __init__(self, app: "Soloterm") -> None:
-        self._app = app
+    def __init__(
+        self,
+        game: Callable[[], Game],
+        main: MainScreen,
+        status: Status,
+        *,
+        show: Callable[[Reply], None],
+        responding: Responding,
+    ) -> None:
+        self._game, self._main, self._status = game, main, status
+        self._show, self._responding = show, responding
         self.waiting: Job | None = None
         self.queue: deque[str] = deque()
         self.slow: Job | None = None
@@ -43,11 +51,13 @@ class Runner:
 
     def unplayed(self) -> list[str]:
         """What the player has typed that is neither in the prompt nor saved."""
-        return [job.label for job in (self.waiting,) if job and job.typed] + list(self.queue)
+        if self.waiting and self.waiting.typed:
+            return [self.waiting.label, *self.queue]
+        return list(self.queue)
 
     def submit(self) -> None:
         """Enter at the prompt."""
-        prompt = self._app.board.prompt
+        prompt = self._main.prompt
         text = prompt.text
         if self.waiting:
             faces = split_faces(text.strip(" []")) or [ROLL_FOR_ME]
@@ -56,12 +66,12 @@ class Runner:
             self.queue.append(text)
             prompt.give_back()
         elif text.strip():
-            self._attempt(Job(self._app.game.understand(text), text, typed=True))
+            self._attempt(Job(self._game().understand(text), text, typed=True))
 
     def play(self, line: str) -> None:
         """Play a line for a key, leaving the prompt as it is."""
         self.cancel()
-        self._attempt(Job(self._app.game.understand(line), line))
+        self._attempt(Job(self._game().understand(line), line))
 
     def run(self, call: Call, label: str, then: Callable[[], None] | None = None) -> None:
         self._attempt(Job(call, label), then)
@@ -69,8 +79,8 @@ class Runner:
     def cancel(self) -> None:
         """Stop asking for a die, and put the line back."""
         if job := self.waiting:
-            self.waiting, self._app.status.wanted = None, ""
-            prompt = self._app.board.prompt
+            self.waiting, self._status.wanted = None, ""
+            prompt = self._main.prompt
             if any(len(word) > 3 for word in split_faces(prompt.text)):  # words, and not faces
                 prompt.aside.append(prompt.text)
             if job.typed:
@@ -79,7 +89,7 @@ class Runner:
                 prompt.give_back()
 
     def _attempt(self, job: Job, then: Callable[[], None] | None = None) -> None:
-        app, prompt = self._app, self._app.board.prompt
+        prompt = self._main.prompt
         action = registry().action(job.call.name)
         if self.slow and (action.slow or (action.writes and self.file_is_busy)):
             raise Refusal(
@@ -87,37 +97,43 @@ class Runner:
             )
         reply = None
         if action.slow:
-            self.slow, app.status.busy = job, f"{shorten(job.label)} …"
-            app.run_worker(self._in_background(job), exit_on_error=False)
+            self.slow, self._status.busy = job, f"{shorten(job.label)} …"
+            self._main.run_worker(self._in_background(job), exit_on_error=False)
         else:
             try:
-                reply = app.game.run(job.call, job.label, faces=job.faces, typed=job.typed)
+                reply = self._game().run(job.call, job.label, faces=job.faces, typed=job.typed)
             except NeedDie as need:
-                (prompt.set if job.typed or self.waiting else prompt.lend)("")
-                self.waiting, app.status.wanted = job, need.wanted
+                if job.typed or self.waiting:
+                    prompt.set("")
+                else:
+                    prompt.lend("")
+                self.waiting, self._status.wanted = job, need.wanted
                 thrown = ", ".join([*job.call.faces, *job.faces])
-                app.status.so_far = need.so_far or job.label + f" [{thrown}]" * bool(thrown)
-                app.board.go_to(None)
+                asked = f"{job.label} [{thrown}]" if thrown else job.label
+                self._status.so_far = need.so_far or asked
+                self._main.go_to(None)
                 return
         if job.typed:
             prompt.remember(job.label)
-            app.board.end_line(job.label)
+            self._main.end_line(job.label)
         if job.typed or self.waiting:
             prompt.give_back()
-        self.waiting, app.status.wanted = None, ""
+        self.waiting, self._status.wanted = None, ""
         if then:
             then()
         if reply:
-            app.replies.show(reply)
+            self._show(reply)
 
     async def _in_background(self, job: Job) -> None:
-        app, loop = self._app, asyncio.get_running_loop()
-        path, shown = app.game.path, ""
+        loop = asyncio.get_running_loop()
+        path, shown = self._game().path, ""
 
         def progress(doing: str, done: int, total: int) -> None:
             nonlocal shown
             filled = 20 * min(done, total) // max(total, 1)
-            if shown != (shown := f"{'━' * filled}{'┄' * (20 - filled)} {doing}"):
+            bar = f"{'━' * filled}{'┄' * (20 - filled)} {doing}"
+            if bar != shown:
+                shown = bar
                 loop.call_soon_threadsafe(self._report, shown)
 
         def work() -> Reply:
@@ -126,24 +142,24 @@ class Runner:
 
         finished = loop.run_in_executor(None, work)
         await asyncio.wait([finished])
-        self.slow, app.status.busy = None, ""
-        with app.responding():
+        self.slow, self._status.busy = None, ""
+        with self._responding():
             if finished.exception() and job.typed:
                 self._return([job.label])
             reply = finished.result()
-            app.game.store.changed_elsewhere()
-            app.replies.show(reply)
+            self._game().store.changed_elsewhere()
+            self._show(reply)
             self._play_queue()
 
     def _report(self, progress: str) -> None:
         if self.slow:
-            with self._app.responding():
-                self._app.status.busy = progress
+            with self._responding():
+                self._status.busy = progress
 
     def _play_queue(self) -> None:
         try:
             while self.queue and not (self.waiting or self.file_is_busy):
-                self._attempt(Job(self._app.game.understand(self.queue[0]), self.queue[0]))
+                self._attempt(Job(self._game().understand(self.queue[0]), self.queue[0]))
                 self.queue.popleft()
         finally:
             if not self.file_is_busy:
@@ -151,7 +167,7 @@ class Runner:
 
     def _return(self, lines: list[str]) -> None:
         """Put lines that were not played, and any queued behind them, back in the prompt."""
-        prompt = self._app.board.prompt
+        prompt = self._main.prompt
         lines += self.queue
         self.queue.clear()
         if lines:

@@ -48,7 +48,8 @@ class Status:
 
     def lines(self, width: int, offer_key: str, at_prompt: bool) -> list[Text]:
         lines = [fit(line((self.busy, "strange")), width)] if self.busy else []
-        if message := Message(self.alarm, problem=True) if self.alarm else self.message:
+        message = Message(self.alarm, problem=True) if self.alarm else self.message
+        if message:
             mark = ("✗ ", "no") if message.problem else ("✓ ", "good")
             words = line((unmarked(message.text[:1500]), "bad" if message.problem else "soft"))
             lines += clipped(wrap(words, width, mark), MOST_LINES, width)
@@ -72,8 +73,7 @@ class Status:
                 return lines
         if self.preview.problem:
             return lines + clipped(wrap(line((self.preview.text, "quiet")), width), 2, width)
-        first, dot, rest = self.preview.text.partition(" · ")
-        said = line((first, "accent"), (dot + rest, "soft"))
+        said = line((self.preview.lead, "accent"), (self.preview.rest, "soft"))
         return lines + clipped(wrap(said, width), 1 if lines else 2, width)
 
     def _offered(self, width: int, key: str, at_prompt: bool) -> list[Text]:

@@ -15,8 +15,8 @@ SAVE_AFTER = 0.4
 class UnplayedText:
     """A window takes over every draft that it finds. One that is still open saves its own again."""
 
-    def __init__(self, game: Game, board: MainScreen) -> None:
-        self._game, self._board = game, board
+    def __init__(self, game: Game, main: MainScreen) -> None:
+        self._game, self._main = game, main
         self._saved = game.view(desk.drafts)
 
     def restore(self) -> None:
@@ -25,7 +25,7 @@ class UnplayedText:
             found[key.rpartition("/")[2]].append(value)
         editors = [Editor(**json.loads(value)) for value in dict.fromkeys(found["editor"])]
         aside = [line for value in found["aside"] for line in json.loads(value)]
-        prompt = self._board.prompt
+        prompt = self._main.prompt
         prompt.lines = self._game.view(desk.typed_lines)
         others = [editor.text for editor in editors[:-1]]
         prompt.aside = [
@@ -35,18 +35,18 @@ class UnplayedText:
         ]
         prompt.give_back()
         if editors:
-            self._board.editor.open(editors[-1], restored=True)
-            self._board.cover(self._board.editor)
+            self._main.editor.open(editors[-1], restored=True)
+            self._main.cover(self._main.editor)
 
     def unsaved(self, unplayed: list[str]) -> dict[str, str]:
         """What differs from the file."""
-        board = self._board
-        aside = [*board.prompt.aside, *reversed(unplayed)]
-        editing = board.overlay is board.editor
+        main = self._main
+        aside = [*main.prompt.aside, *reversed(unplayed)]
+        editing = main.overlay is main.editor
         parts = {
-            "prompt": board.prompt.text,
+            "prompt": main.prompt.text,
             "aside": json.dumps(aside) if aside else "",
-            "editor": json.dumps(asdict(board.editor.state)) if editing else "",
+            "editor": json.dumps(asdict(main.editor.state)) if editing else "",
         }
         now = dict.fromkeys(self._saved, "")
         now |= {desk.draft_key(self._game.window, part): text for part, text in parts.items()}

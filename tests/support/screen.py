@@ -50,7 +50,7 @@ class Player:
 
     @property
     def prompt(self):
-        return self.app.board.prompt.text
+        return self.app.main.prompt.text
 
 
 @asynccontextmanager

@@ -9,6 +9,7 @@ from soloterm.store import shelf
 from soloterm.store.areas.lists import Element, Thread
 from soloterm.tui.keymap import BINDABLE, SHORTCUTS
 from soloterm.tui.layout import Wishes, arrange
+from soloterm.tui.pane_discovery import pane_classes
 from tests.support.playing import dump, play, statuses, texts
 from tests.support.screen import LARGE, SMALL, on_screen
 
@@ -40,7 +41,8 @@ async def test_five_panes_show_together_and_say_what_to_type(game):
 @pytest.mark.parametrize("crowded", [0, 99])
 def test_parts_fill_the_window_and_never_overlap(size, forward, crowded):
     wishes = Wishes(forward, "", {"combat": crowded, "map": crowded}, crowded, crowded, crowded)
-    regions = arrange(Size(*size), wishes)
+    panes = sorted(pane_classes(), key=lambda pane: pane.PLACEMENT.order)
+    regions = arrange(Size(*size), wishes, {pane.NAME: pane.PLACEMENT for pane in panes})
     del regions["overlay"]
     assert sum(region.area for region in regions.values()) == size[0] * size[1]
     assert all(Size(*size).region.contains_region(region) for region in regions.values())
@@ -115,7 +117,7 @@ async def test_the_lists_are_worked_by_keyboard_and_mouse(game):
     play(game, "# Alpha", "# Beta", "@Ann waits.")
     async with on_screen(game, LARGE) as player:
         await player.press("f3", "right", "x", "enter")
-        assert player.app.board.active.NAME == "lists"
+        assert player.app.main.active.NAME == "lists"
         assert list(statuses(game, Thread).items()) == [("Beta", "active"), ("Alpha", "resolved")]
         await player.press("escape")
         row = next(y for y, text in enumerate(player.text.split("\n")) if text.startswith("│ Ann"))

@@ -62,7 +62,7 @@ async def test_every_printable_character_is_text_in_every_field(game):
         await player.press("f2", "enter", *PRINTABLE, "ctrl+s")
         assert texts(game) == [PRINTABLE * 2]
         await player.press("ctrl+p", *PRINTABLE)
-        assert player.app.board.picker.typed == PRINTABLE
+        assert player.app.main.picker.typed == PRINTABLE
 
 
 async def test_a_draft_survives_another_pane_and_a_quit(game):

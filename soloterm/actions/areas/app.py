@@ -7,7 +7,7 @@ from typing import Annotated
 from soloterm.actions.arguments import Args, Name, Word, parameters
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, action, registry, topic
-from soloterm.actions.reply import Item, Listing, Page, Reply, Request, shown
+from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 from soloterm.rules.settings import PRESETS, SETTINGS
@@ -151,7 +151,7 @@ def help_(play: Play, args: HelpArgs) -> Reply:
 @action("quit", "app", example="/quit", writes=False)
 def quit_(_: Play, __: Args) -> Reply:
     """Leave. Everything is already saved, even a half-typed line."""
-    return Reply("Everything is saved.", show=Request("quit"))
+    return Reply("Everything is saved.", show=Quit())
 
 
 @topic("playing")

@@ -11,7 +11,18 @@ from soloterm.actions.areas.scenes import OpeningArgs, opening
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
-from soloterm.actions.reply import Item, Listing, Offer, Reply, Request, shown
+from soloterm.actions.reply import (
+    BeginCampaign,
+    Copy,
+    Item,
+    Listing,
+    NewCampaign,
+    Offer,
+    OpenCampaign,
+    Reply,
+    UseTheme,
+    shown,
+)
 from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.rules.text import unmarked
@@ -21,7 +32,7 @@ from soloterm.views.recap import how_long_ago
 
 
 def _shelf_item(campaign: shelf.Shelved) -> Item:
-    opening = Request("open", str(campaign.path))
+    opening = OpenCampaign(campaign.path)
     if campaign.problem:
         return Item(campaign.title, "does not open", campaign.problem, opening, muted=True)
     when = how_long_ago(datetime.fromisoformat(campaign.played)) if campaign.played else "never"
@@ -34,7 +45,7 @@ def _shelf_item(campaign: shelf.Shelved) -> Item:
 @action("campaigns", "app", example="/campaigns", writes=False)
 def campaigns(_: Play, __: Args) -> Reply:
     """Switch to another campaign, or start a new one."""
-    new = Item("New campaign…", "", "Choose its rules and an opening.", Request("new"))
+    new = Item("New campaign…", "", "Choose its rules and an opening.", NewCampaign())
     return shown(Listing("Campaigns", [*map(_shelf_item, shelf.campaigns()), new], "play"))
 
 
@@ -48,7 +59,7 @@ class BeginArgs(Args):
 def begin(play: Play, args: BeginArgs) -> Reply:
     """Choose this campaign's title, rules and opening, on one screen."""
     if not (args.title or args.rules or args.opening):
-        return Reply("Give a title, rules: or opening:.", show=Request("begin"))
+        return Reply("Give a title, rules: or opening:.", show=BeginCampaign())
     for key, value in (("title", args.title), ("rules", args.rules)):
         if value:
             set_(play, SetArgs(key=key, value=value))
@@ -75,7 +86,7 @@ def theme(_: Play, args: ThemeArgs) -> Reply:
             Listing("Themes", [Item(name, then=f"/theme {name}") for name in THEMES], "use")
         )
     save_theme(args.name)
-    return Reply(f"The theme is {args.name}.", show=Request("theme", args.name))
+    return Reply(f"The theme is {args.name}.", show=UseTheme(args.name))
 
 
 class CopyArgs(Args):
@@ -89,4 +100,4 @@ def copy(play: Play, args: CopyArgs) -> Reply:
     It asks your terminal to do so, which most allow, even over SSH.
     """
     line = unmarked(need_entry(play, args.entry).line)
-    return Reply(line, show=Request("copy", line))
+    return Reply(line, show=Copy(line))

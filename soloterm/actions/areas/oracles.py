@@ -42,7 +42,7 @@ def _preview_ask(play: Play, args: AskArgs) -> Preview:
     odds = args.odds.replace("-", " ")
     aside = next((f" · {words}" for sign, words in _SLIPS if re.search(sign, args.text)), "")
     return Preview(
-        f"Ask · {odds} · {yes} yes{aside}{links_in(play, args.text)}", question=args.text
+        "Ask", f" · {odds} · {yes} yes{aside}{links_in(play, args.text)}", question=args.text
     )
 
 
@@ -72,7 +72,7 @@ class OpenArgs(Args):
 
 def _preview_open(play: Play, args: OpenArgs) -> Preview:
     how = "draw a card" if (args.using or play.setting("open")) == "cards" else "roll two prompts"
-    return Preview(f"Open question · {how}{links_in(play, args.text)}", question=args.text)
+    return Preview("Open question", f" · {how}{links_in(play, args.text)}", question=args.text)
 
 
 @action("open", "oracles", example="What is in the chest??", rolls=True, preview=_preview_open)

@@ -6,7 +6,7 @@ from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Name, Option, Text
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, Request, shown
+from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, ShowMap, shown
 from soloterm.rules.dungeons import stocking, traps, walking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.drawing import signs
@@ -223,4 +223,4 @@ def show_map(play: Play, args: MapArgs) -> Reply:
     picture = draw_level(rooms, here)
     legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in picture.legend)
     lines = [f"{atlas.dungeon.name} · level {level}", picture.text.strip("\n"), "", legend]
-    return Reply("\n".join(lines), show=Request("map", str(level)))
+    return Reply("\n".join(lines), show=ShowMap(level))

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual import events
 
 from soloterm.rules.settings import PRESETS
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Typable
 from soloterm.tui.styled_text import chosen, clipped, fit, line, wrap
 
@@ -52,7 +52,7 @@ class CampaignForm(Typable):
 
     def _take(self) -> None:
         opening = self._openings[self._opening]
-        self.host.board.uncover()
+        self.host.main.uncover()
         title = self.typed.strip() or (opening.title if opening else "")
         self._begin(title, list(PRESETS)[self._rules], opening.id if opening else "")
 

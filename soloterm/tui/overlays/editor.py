@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from soloterm.actions.registry import Call
 from soloterm.actions.reply import Editor
 from soloterm.tui.bars import Bar
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.styled_text import clipped, line, wrap
 from soloterm.tui.text_field import TextField
@@ -53,14 +53,14 @@ class TextEditor(Overlay):
 
     def _save(self) -> None:
         call = Call(self._editing.action, {**self._editing.values, "text": self.field.text})
-        self.host.runner.run(call, f"edit {self._editing.title}", then=self.host.board.uncover)
+        self.host.play_call(call, f"edit {self._editing.title}", then=self.host.main.uncover)
 
     def _cancel(self) -> None:
         if self._warned or self.field.text == self._saved:
-            self.host.board.uncover()
+            self.host.main.uncover()
         else:
             self.warn(
-                f"Esc again throws your changes away. {self.host.keymap.spelt('save')} saves them."
+                f"Esc again throws your changes away. {self.host.key_for('save')} saves them."
             )
             self._warned = True
 

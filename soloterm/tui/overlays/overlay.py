@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from textual import events
 
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
 from soloterm.tui.lines_widget import LinesWidget
 
 
@@ -15,7 +15,7 @@ class Overlay(LinesWidget):
 
     def keys(self) -> Mapping[str, Key]:
         """The keys that work now, by key or by shortcut name."""
-        return {"escape": Key("close", self.host.board.uncover)}
+        return {"escape": Key("close", self.host.main.uncover)}
 
     def wanted_height(self, width: int) -> int | None:
         """The lines that it needs, or None for all that there are."""

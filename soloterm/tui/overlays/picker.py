@@ -9,7 +9,7 @@ from textual import events
 
 from soloterm.actions.reply import Item, Listing
 from soloterm.rules.text import fold
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Typable
 from soloterm.tui.styled_text import chosen, clipped, fit, line, page, spread, wrap
 
@@ -98,7 +98,7 @@ class Picker(Typable):
 
     def _take(self) -> None:
         if self._matches:
-            self.host.board.uncover()
+            self.host.main.uncover()
             self.host.follow(self._matches[self._selected].then)
 
     def on_click(self, event: events.Click) -> None:

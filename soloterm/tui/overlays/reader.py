@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from soloterm.actions.reply import Page
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.styled_text import line, page
 
@@ -25,10 +25,10 @@ class Reader(Overlay):
         moves |= {"space": screenful, "home": -(10**9), "end": 10**9}
         scrolls = (self.wanted_height(self.size.width or 72) or 999) > self.app.size.height - 9
         keys = {
-            key: Key("scroll" * (key == "down" and scrolls), partial(self._move, by))
+            key: Key("scroll" if key == "down" and scrolls else "", partial(self._move, by))
             for key, by in moves.items()
         }
-        return keys | {"enter": Key("", self.host.board.uncover)} | dict(super().keys())
+        return keys | {"enter": Key("", self.host.main.uncover)} | dict(super().keys())
 
     def wheel(self, by: int) -> None:
         self._move(by * 3)

@@ -1,11 +1,14 @@
 """The Combat pane: the turn order and the log in a fight, and otherwise the party."""
 
+from typing import ClassVar
+
 from rich.cells import cell_len
 from rich.text import Text
 
 from soloterm.game import Game
 from soloterm.rules.names import quoted
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
 from soloterm.views import party
@@ -84,6 +87,11 @@ def _health_keys(who: str) -> dict[str, Key]:
 
 class CombatPane(Pane):
     NAME = "combat"
+    PLACEMENT = Placement(Slot.RIGHT, "Combat", order=40, fills=True)
+    SHORTCUT = Shortcut("f4", "go to Combat and the party")
+    FOOTER = "party"
+    FOOTER_WHEN_LIVE: ClassVar = {"next-turn": "next turn", NAME: "combat"}
+    STEADIES_STATUS = True
     TABLES = frozenset({"hero", "tracker", "fightline", "counter", "setting"})
 
     def __init__(self) -> None:

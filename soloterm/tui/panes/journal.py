@@ -7,7 +7,8 @@ from rich.text import Text
 
 from soloterm.actions.reply import Jump, Reply
 from soloterm.game import Game
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane
 from soloterm.tui.passage_text import can_fold, set_passage
 from soloterm.tui.styled_text import chosen, line, page
@@ -35,6 +36,9 @@ Spot = tuple[Place, int]
 class JournalPane(Pane):
     FRAME = "rule", "strong"
     NAME = "journal"
+    PLACEMENT = Placement(Slot.CENTRE, grows=False)
+    SHORTCUT = Shortcut("f2", "go to the Journal")
+    FOOTER = "journal"
     TABLES = frozenset({"scene", "entry", "setting"})
 
     def __init__(self) -> None:
@@ -164,12 +168,11 @@ class JournalPane(Pane):
         unfolded = passage.place[2] in self._unfolded
         lines = set_passage(passage, min(width, _WIDEST), None if same else label_at, unfolded)
         listed = same and passage.field in ("Fixed", "Next")
-        gap = before is not None and (
-            not passage.field or (self.app.size.height >= 30 and not listed)
-        )
+        airy = not passage.field or (self.app.size.height >= 30 and not listed)
+        gap = [line()] if before and airy else []
         return [
             ((passage.place, index), passage, text)
-            for index, text in enumerate([line()] * gap + list(lines), -gap)
+            for index, text in enumerate([*gap, *lines], -len(gap))
         ]
 
     def _lines(self, spot: Spot, back: bool, count: int) -> list[tuple[Spot, Passage, Text]]:
@@ -204,7 +207,7 @@ class JournalPane(Pane):
 
     def _scroll(self, by: int) -> None:
         if lines := self._window():
-            passed = self._lines(lines[0][0], by < 0, abs(by) + (by > 0))
+            passed = self._lines(lines[0][0], by < 0, by + 1 if by > 0 else -by)
             if passed:
                 self._start = passed[0 if by < 0 else -1][0]
             self._window()
@@ -234,7 +237,9 @@ class JournalPane(Pane):
             indent = " " * max((width - 42) // 2, 0)
             return [line()] * ((height - len(welcome)) // 3) + [line(indent, w) for w in welcome]
         place = self._chosen.place if self.active and self._chosen else None
-        drawn, top = [], int(lines[0][0][1] < 0)
+        (_, first_line), _, _ = lines[0]
+        top = 1 if first_line < 0 else 0  # the blank line before a passage counts as -1
+        drawn = []
         for index, (spot, passage, text) in enumerate(lines):
             if index == top and spot[1] >= 0:  # the top line always says which field it is in
                 text = self._set(passage, None, spot[1])[spot[1]][2]

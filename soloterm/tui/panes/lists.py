@@ -1,7 +1,8 @@
 """The Threads and Elements pane."""
 
 from soloterm.game import Game
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, line, spread, wrap
 from soloterm.views.lists import ListRow, active_lists
@@ -21,6 +22,11 @@ def _keys(item: ListRow) -> dict[str, Key]:
 
 class ListsPane(Pane):
     NAME = "lists"
+    PLACEMENT = Placement(
+        Slot.LEFT, "Lists", order=30, least=8, grows=False, fills=True, also_on=("Scene",)
+    )
+    SHORTCUT = Shortcut("f3", "go to Threads and Elements")
+    FOOTER = "lists"
     TABLES = frozenset({"thread", "element"})
 
     def __init__(self) -> None:
@@ -44,13 +50,17 @@ class ListsPane(Pane):
     def _set(self, width: int, height: int) -> list[Row]:
         roomy = height >= 10
         threads, elements = list(enumerate(self._threads, 1)), self._elements
-        gaps = 4 * roomy
+        gaps = 4 if roomy else 0
         if not self.active:  # the newest of each list, in a fair share of the room
-            room = height - gaps - (roomy and not threads) - (not elements)
+            room = height - gaps
+            if roomy and not threads:
+                room -= 1  # for the advice
+            if not elements:
+                room -= 1
             threads = threads[-max(room - len(elements), room // 2, 1) :]
             elements = elements[-max(room - len(threads), 1) :]
         spare = height - gaps - len(elements) >= 2 * len(threads)
-        rows = [self._heading("Threads", len(threads), len(self._threads), width)] * roomy
+        rows = [self._heading("Threads", len(threads), len(self._threads), width)] if roomy else []
         for number, item in threads:
             lines = wrap(line(item.name), width, (f"{number} ", "accent"))
             keys = _keys(item) | {"x": Key("resolve", f"/resolve {item.address} ")}
@@ -61,10 +71,9 @@ class ListsPane(Pane):
                     "`# Find the carter` opens a thread." if roomy else "`#` opens a thread", width
                 )
             )
-        rows += [
-            Row([line()]),
-            self._heading("Elements", len(elements), len(self._elements), width),
-        ] * roomy
+        if roomy:
+            rows.append(Row([line()]))
+            rows.append(self._heading("Elements", len(elements), len(self._elements), width))
         for item in elements:
             name = line((item.name, "link"))
             fits = name.cell_len + len(item.label) < width

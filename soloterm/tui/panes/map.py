@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import ClassVar
 
 from rich.text import Text
 
-from soloterm.actions.reply import Reply, Request
+from soloterm.actions.reply import Reply
 from soloterm.game import Game
 from soloterm.rules.dungeons.describing import title
 from soloterm.rules.dungeons.drawing.maps import cells_of
@@ -13,13 +14,14 @@ from soloterm.rules.dungeons.geometry import Rect, Square, step
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.names import quoted
 from soloterm.tui import map_legend
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import fit, line
 from soloterm.views.dungeons import Whereabouts, level_start, whereabouts, window
 
 _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
-PANS = {"w": "north", "s": "south", "a": "west", "d": "east"}
+_PANS = {"w": "north", "s": "south", "a": "west", "d": "east"}
 _SIDE_FROM, _SIDE = 70, 27
 """From this width, the words go in a column beside the map."""
 
@@ -33,6 +35,10 @@ def _middle(wanted: int, low: int, high: int, span: int) -> int:
 
 class MapPane(Pane):
     NAME = "map"
+    PLACEMENT = Placement(Slot.RIGHT, "Map", order=50, least=7, fills=True)
+    SHORTCUT = Shortcut("f5", "go to the Map")
+    FOOTER_WHEN_LIVE: ClassVar = {NAME: "walk the map"}
+    WORD_LETTERS = frozenset(_PANS)
     TABLES = frozenset({"dungeon", "room"})
 
     def __init__(self) -> None:
@@ -50,12 +56,13 @@ class MapPane(Pane):
         self._follow()
 
     def hear(self, reply: Reply) -> None:
-        if isinstance(reply.show, Request) and reply.show.name == self.NAME:
-            self._follow()
-            if int(reply.show.value) != self._level:
-                self._show_level(int(reply.show.value))
-            self.host.board.go_to(self.NAME)
-            self.host.board.zoomed = self.NAME
+        if self.active and reply.pane == "combat":  # a fight is played at the prompt
+            self.host.main.go_to(None)
+
+    def open_at(self, level: int) -> None:
+        self._follow()
+        if level != self._level:
+            self._show_level(level)
 
     def enter(self, active: bool) -> None:
         super().enter(active)
@@ -66,8 +73,12 @@ class MapPane(Pane):
     def live(self) -> bool:
         return bool(self._at and self._at.dungeon.here)
 
+    @property
+    def idle(self) -> bool:
+        return not self.live
+
     def wanted_height(self, width: int) -> int:
-        return 16 if self.live else 0
+        return 12
 
     def rows(self, width: int, height: int) -> list[Row]:
         return [advice("`/dungeon The Old Mine` enters a dungeon.", width)]
@@ -77,7 +88,7 @@ class MapPane(Pane):
             return super().draw(width, height)
         beside = width >= _SIDE_FROM
         below = 0 if beside or height < 10 else min(5, (height - 6) // 2)
-        self._frame(self._at, width - (_SIDE + 3) * beside, height - below)
+        self._frame(self._at, width - _SIDE - 3 if beside else width, height - below)
         seen = self.host.game.view(window, self._level, self._view)
         self._showing = seen.rooms
         drawn = [map_legend.coloured(row) for row in seen.picture.rows]
@@ -148,7 +159,7 @@ class MapPane(Pane):
     def keys(self) -> Mapping[str, Key]:
         if self._at is None:
             return {"enter": Key("enter a dungeon", "/dungeon ")}
-        looking = {key: Key("", partial(self._pan, way)) for key, way in PANS.items()}
+        looking = {key: Key("", partial(self._pan, way)) for key, way in _PANS.items()}
         looking |= {f"shift+{k}": Key("", partial(self._pan, way)) for k, way in _ARROWS.items()}
         looking["w a s d"] = Key("pan", self.redraw)  # only a hint: the four keys are above
         looking["home"] = Key("" if self._following else "find the party", self._follow)

@@ -8,7 +8,8 @@ from soloterm.actions.reply import Reply
 from soloterm.game import Game
 from soloterm.rules.text import unmarked
 from soloterm.tui.dice_pictures import answer_role, drawn
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
+from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, advice
 from soloterm.tui.styled_text import centred, clipped, line, wrap
 from soloterm.views.journal import Passage, last_answer
@@ -16,6 +17,9 @@ from soloterm.views.journal import Passage, last_answer
 
 class OraclePane(Pane):
     NAME = "oracle"
+    PLACEMENT = Placement(
+        Slot.RIGHT, "Scene", order=20, least=9, grows=False, roomy=13, tab_height=7
+    )
     KEEPS_KEYBOARD = False
     TABLES = frozenset({"entry"})
 

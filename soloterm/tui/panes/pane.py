@@ -10,7 +10,8 @@ from textual import events
 
 from soloterm.actions.reply import Reply
 from soloterm.game import Game
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.layout import Placement
 from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.styled_text import chosen, line, wrap
 
@@ -37,6 +38,18 @@ class Pane(LinesWidget):
 
     FRAME = "rule", "label"
     NAME: ClassVar[str]
+    """What `Reply.pane` and the settings file call it."""
+    PLACEMENT: ClassVar[Placement]
+    SHORTCUT: ClassVar[Shortcut | None] = None
+    """The key that goes to it."""
+    FOOTER: ClassVar[str] = ""
+    """What the footer calls that key; with nothing, the footer leaves it out."""
+    FOOTER_WHEN_LIVE: ClassVar[Mapping[str, str]] = {}
+    """Shortcuts that lead the footer while it is `live`, and their labels."""
+    STEADIES_STATUS: ClassVar[bool] = False
+    """While it is `live` the status keeps spare lines, so that long replies move no pane."""
+    WORD_LETTERS: ClassVar[frozenset[str]] = frozenset()
+    """Harmless keys of its own, which go to the prompt too if they turn out to begin a word."""
     TABLES: ClassVar[frozenset[str]]
     """It loads again when one of these tables changes."""
     KEEPS_KEYBOARD: ClassVar[bool] = True
@@ -63,8 +76,13 @@ class Pane(LinesWidget):
         """Whether it matters so much now that it stays forward in a narrow window."""
         return False
 
+    @property
+    def idle(self) -> bool:
+        """Whether a wide window leaves it out until it is asked for."""
+        return False
+
     def wanted_height(self, width: int) -> int:
-        """The lines that it would like; 0 leaves it out of a wide window."""
+        """The lines that it would like, if its placement `grows`."""
         return sum(len(row.lines) for row in self.rows(width, 1000))
 
     def enter(self, active: bool) -> None:
@@ -105,7 +123,8 @@ class Pane(LinesWidget):
         owners: list[int | None] = []
         index = -1
         for row in rows:
-            index += bool(row.keys)
+            if row.keys:
+                index += 1
             selected = self.active and bool(row.keys) and index == self._selected
             if selected or (row.pinned and not self.active):
                 start = 0 if selected and not index else len(lines)
@@ -128,16 +147,16 @@ class Pane(LinesWidget):
 
     def wheel(self, by: int) -> None:
         self._top += by
-        self._select(self._selected + by * self.active)
+        self._select(self._selected + by if self.active else self._selected)
 
     def on_click(self, event: events.Click) -> None:
-        if self.host.board.overlay:
+        if self.host.main.overlay:
             return
         with self.host.responding():
-            self.host.board.go_to(self.NAME)
+            self.host.main.go_to(self.NAME)
             self.select_at(event.x - self.gutter.left, event.y - self.gutter.top)
             if event.chain == 2 and (key := self.keys().get("enter")):
-                self.host.use(key)
+                key.press(self.host.follow)
 
     def on_mouse_scroll_up(self) -> None:
         with self.host.responding():

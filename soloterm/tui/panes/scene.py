@@ -3,7 +3,8 @@
 from rich.text import Text
 
 from soloterm.game import Game
-from soloterm.tui.keymap import Key
+from soloterm.tui.keys import Key
+from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row
 from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
 from soloterm.views.scene import STEPS, SceneView, scene_view
@@ -14,6 +15,9 @@ _REMINDERS = {"Goal": "/goal", "Oracle": "? or ??", "Check": "dice, prose", "Rec
 
 class ScenePane(Pane):
     NAME = "scene"
+    PLACEMENT = Placement(
+        Slot.LEFT, "Scene", order=10, least=11, grows=False, tab_height=4, also_on=("Lists",)
+    )
     KEEPS_KEYBOARD = False
     TABLES = frozenset({"scene", "entry", "setting"})
 

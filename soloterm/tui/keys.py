@@ -1,0 +1,27 @@
+"""What a key does, within one pane or overlay, or everywhere."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """What a key does: call, or play a line, or begin one that is `UNFINISHED`."""
+
+    label: str
+    does: str | Callable[[], object]
+
+    def press(self, follow: Callable[[str], None]) -> None:
+        if isinstance(self.does, str):
+            follow(self.does)
+        else:
+            self.does()
+
+
+@dataclass(frozen=True, slots=True)
+class Shortcut:
+    """A key that works everywhere, and that the settings file can change."""
+
+    key: str
+    summary: str
+    line: str = ""
