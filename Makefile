@@ -22,13 +22,13 @@ check: lint test
 
 bench: $(READY)
 	@$(BIN)/python -m compileall -q soloterm
-	$(BIN)/python -m tests.bench
+	$(BIN)/python -m scripts.bench
 
 screenshots: $(READY)
-	$(BIN)/python -m tests.support.screenshots
+	$(BIN)/python -m scripts.screenshots
 
 docs: $(READY)
-	$(BIN)/python -m tests.support.reference
+	$(BIN)/python -m scripts.reference
 
 $(READY): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "soloterm needs Python 3.11 or later. Try: make PYTHON=python3.12")'

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.reference import PAGE, reference
+from scripts.reference import PAGE, reference
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -4,11 +4,11 @@ from typing import Literal
 
 import pytest
 
+from scripts.reference import reference
 from soloterm.actions.arguments import Args
 from soloterm.actions.registry import action, registry
 from soloterm.actions.reply import Reply
 from tests.support.playing import play
-from tests.support.reference import reference
 
 
 class SailArgs(Args):

@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
+from scripts.bench.campaigns import campaign
 from soloterm.export.formats import FORMATS
 from soloterm.export.restoring import restore
 from soloterm.game import Game
-from tests.bench.campaigns import campaign
 
 
 def watched(work, *args):

@@ -1,4 +1,4 @@
-"""`make bench`, or `python -m tests.bench screen exports` for some parts. Prints Markdown."""
+"""`make bench`, or `python -m scripts.bench screen exports` for some parts. Prints Markdown."""
 
 import os
 import sys
@@ -12,5 +12,5 @@ with TemporaryDirectory() as home:
     os.environ.pop("NO_COLOR", None)
     print("| measure | result | target |\n|---|---|---|", flush=True)
     for part in sys.argv[1:] or PARTS:
-        for row in import_module(f"tests.bench.{part}").measure():
+        for row in import_module(f"scripts.bench.{part}").measure():
             print(f"| {' | '.join(row)} |", flush=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from tests.bench.campaigns import LAST_LINE, RARE_WORD, Writer, campaign
+from scripts.bench.campaigns import LAST_LINE, RARE_WORD, Writer, campaign
 from tests.support.terminal import ENTER, ESCAPE, Terminal
 
 SOLOTERM = str(Path(sys.executable).with_name("soloterm"))

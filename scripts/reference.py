@@ -8,7 +8,7 @@ from soloterm.cli import main
 from soloterm.rules.settings import PRESETS, SETTINGS
 from soloterm.tui.keymap import SHORTCUTS
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "commands.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 
 
 def table(heading, columns, rows):

@@ -15,7 +15,7 @@ from soloterm.content.demo import demo
 from soloterm.game import Game
 from tests.support.screen import SMALL, on_screen
 
-FOLDER = Path(__file__).resolve().parents[2] / "screenshots"
+FOLDER = Path(__file__).resolve().parents[1] / "screenshots"
 SIZE = (132, 38)
 FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
 
