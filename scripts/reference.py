@@ -5,7 +5,9 @@ from pathlib import Path
 
 from soloterm.actions.registry import registry
 from soloterm.cli import main
-from soloterm.rules.settings import PRESETS, SETTINGS
+from soloterm.content.presets import presets
+from soloterm.rules.oracles.catalogue import bundled_oracles
+from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, Catalogues
 from soloterm.tui.keymap import SHORTCUTS
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
@@ -33,12 +35,13 @@ def reference():
             for a in actions
         ]
         parts.append(table(area.title(), ["command", "does", "example"], rows))
+    bundled = Catalogues(list(presets()), bundled_oracles().ids)
     settings = [
         (
             f"`{key}`",
-            ", ".join(f"`{value}`" for value in choice.values),
+            ", ".join(f"`{value}`" for value in choice.values(bundled)),
             choice.summary,
-            "by preset" if key in PRESETS["one-page"].settings else f"`{choice.values[0]}`",
+            "by preset" if key in presets()[DEFAULT_PRESET].settings else f"`{choice.default}`",
         )
         for key, choice in SETTINGS.items()
     ]

@@ -15,6 +15,7 @@ from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
+from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.rules.text import clean, shorten
 from soloterm.store import desk, history
 from soloterm.store.campaign import Db, Store
@@ -44,7 +45,7 @@ class Game:
         cls,
         path: str | Path,
         title: str = "",
-        rules: str = "one-page",
+        rules: str = DEFAULT_PRESET,
         opening: str = "",
         seed: int | None = None,
     ) -> Self:

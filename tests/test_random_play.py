@@ -10,10 +10,10 @@ import pytest
 from soloterm.actions.arguments import parameters
 from soloterm.actions.registry import registry
 from soloterm.actions.reply import Listing
+from soloterm.content.presets import presets
 from soloterm.export.restoring import restore
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
-from soloterm.rules.settings import PRESETS
 from soloterm.views.recap import recap_lines
 from tests.support.exporting import AWKWARD, STORY, exported
 from tests.support.playing import dump
@@ -77,7 +77,7 @@ def last_step(db):
     return db.connection().exec_driver_sql("SELECT max(id) FROM step WHERE NOT undone").scalar()
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", presets())
 def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
     rules, tmp_path, monkeypatch, seed=1
 ):

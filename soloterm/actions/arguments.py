@@ -36,7 +36,7 @@ class Arg:
     label: str = ""
     choices: Choices | None = None
     limit: int = MAX_NAME
-    after: Callable[[str], Iterable[str]] | None = None
+    after: Callable[[Play, str], Iterable[str]] | None = None
     """Gives completions that depend on the command's first word."""
 
 

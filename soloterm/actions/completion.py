@@ -85,7 +85,7 @@ def _arguments(play: Play, action: Action, line: str, rest: str) -> list[Complet
         if word and index < len(starts) - 1 and typed.count('"') != 1:
             continue
         if parameter.arg.after:
-            values = _matching(typed, parameter.arg.after(words[0][0].lower()))
+            values = _matching(typed, parameter.arg.after(play, words[0][0].lower()))
         else:
             values = _values(play, parameter, typed.lstrip('"'))
         for value in values:

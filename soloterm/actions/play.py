@@ -18,11 +18,13 @@ from soloterm.rules.text import mentions
 from soloterm.store.areas import journal, lists, settings
 from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.areas.lists import Element, Link, Listed
+from soloterm.store.areas.oracles import catalogue
 from soloterm.store.campaign import Db, Store
 
 if TYPE_CHECKING:
     from soloterm.actions.library import Library
     from soloterm.rules.checks import Check
+    from soloterm.rules.oracles.catalogue import Oracles
 
 L = TypeVar("L", bound=Listed)
 
@@ -52,6 +54,10 @@ class Play:
         from soloterm.actions.library import Library  # the first frame needs no table
 
         return Library(self.db)
+
+    @cached_property
+    def oracles(self) -> "Oracles":
+        return catalogue(self.db)
 
     def setting(self, key: str) -> str:
         return settings.setting(self.db, key)

@@ -6,8 +6,20 @@ import click
 
 from soloterm.cli.root import FILE, main, say, show_progress
 from soloterm.rules.errors import Refusal
-from soloterm.rules.settings import PRESETS
 from soloterm.rules.text import MAX_NAME, clean, shorten
+
+
+class PresetChoice(click.Choice[str]):
+    """Reads the presets only when it is used, so that other commands start without them."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = False
+
+    @property
+    def choices(self) -> tuple[str, ...]:  # type: ignore[override]
+        from soloterm.content.presets import presets
+
+        return tuple(presets())
 
 
 @main.command()
@@ -15,7 +27,7 @@ from soloterm.rules.text import MAX_NAME, clean, shorten
 @click.option("--title", default="", help="The campaign's name. Without it, the file's name.")
 @click.option(
     "--rules",
-    type=click.Choice(list(PRESETS), case_sensitive=False),
+    type=PresetChoice(),
     help="The preset to start from. Without it, one-page.",
 )
 @click.option("--opening", default="", metavar="ID", help="A ready first scene, such as swordsman.")
@@ -29,8 +41,9 @@ def new(file: Path, title: str, rules: str | None, opening: str, source: Path | 
     """
     if source is None:
         from soloterm.game import Game
+        from soloterm.rules.settings import DEFAULT_PRESET
 
-        Game.create(file, title, rules or "one-page", opening).close()
+        Game.create(file, title, rules or DEFAULT_PRESET, opening).close()
     elif rules or opening:
         raise Refusal("--from restores a whole campaign, so it takes no --rules or --opening.")
     else:

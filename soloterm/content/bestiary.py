@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from soloterm.content.bundled import read_data
+from soloterm.content.data_files import read_data
 from soloterm.rules.fights.sheet import Sheet, Technique
 from soloterm.rules.fights.state import System
 from soloterm.rules.fights.stats import write_stats

@@ -1,28 +1,17 @@
-"""Loads `data/`: a folder for each source, each file with its own credit.
+"""Loads the tables of `data/`: a folder for each source, each file with its own credit.
 
 A table is `[tables.NAME]` in any file of a folder, and its id is `FOLDER/NAME`. A row is a string,
 or `{roll = "1-2", id = "outcome", text = "…"}`. A row with no `roll` takes the next total.
 Its text may hold the forms of `soloterm.rules.tables.templates`, such as `{2d6}`.
 """
 
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Any
 
+from soloterm.content.data_files import DATA, read_data
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.coverage import first_flaw
 from soloterm.rules.tables.model import Row, Table
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel holds the data inside the package; a checkout keeps it beside the package.
-DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
-
-
-@cache
-def read_data(name: str) -> dict[str, Any]:
-    """One data file, such as `yoma/bestiary.toml`."""
-    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from soloterm.content.bundled import read_data
+from soloterm.content.data_files import read_data
 
 
 @dataclass(frozen=True, slots=True)

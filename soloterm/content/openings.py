@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from soloterm.content.bundled import DATA, read_data
+from soloterm.content.data_files import DATA, read_data
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,8 +25,8 @@ def read_whole(db: Db) -> dict[str, Any]:
 
 
 def _read_the_rest(db: Db) -> None:
-    for key, choice in SETTINGS.items():
-        if settings.setting(db, key) not in choice.values:
+    for key in SETTINGS:
+        if settings.setting(db, key) not in settings.allowed(db, key):
             raise Refusal(f"the setting {key} has no such value")
     for item in (*lists.listed(db, lists.Thread), *lists.listed(db, lists.Element)):
         if item.status not in ("active", "resolved", "pruned"):

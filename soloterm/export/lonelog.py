@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from soloterm.content.presets import preset
 from soloterm.export.book import Book, Passage, Subject, Words, plain
 from soloterm.export.markdown import document, escape, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
@@ -11,7 +12,6 @@ from soloterm.rules.records import QuestionRecord, RollRecord, TableRecord
 from soloterm.store.areas.journal import Part
 from soloterm.views.party import Figure
 
-_RULESETS = {"one-page": "One Page Solo Engine", "solus": "Solus", "yoma": "Konsei Reiyotan"}
 _STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}
 _TYPES = {"thread": "Thread", "place": "L"}
 _NOTES = {Part.GOAL: "goal", Part.NEXT: "next"}
@@ -101,7 +101,7 @@ class _Log:
         days = [passage.day for chapter in book.chapters for passage in chapter.passages]
         yield front_matter(
             title=book.title,
-            ruleset=_RULESETS[book.rules],
+            ruleset=preset(book.rules).title,
             pcs=", ".join(hero.name for hero in book.heroes),
             start_date=min(days, default=""),
             last_update=max(days, default=""),

@@ -2,7 +2,7 @@
 
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
-from soloterm.rules.inspiration import draw_card
+from soloterm.rules.oracles.open_questions import draw_card
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import draw, read
 

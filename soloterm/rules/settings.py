@@ -1,35 +1,53 @@
-"""What a campaign can be set to, and the presets that set it all at once."""
+"""What a campaign can be set to, and what a preset is."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from soloterm.rules.oracles import ORACLES
+from soloterm.rules.dungeons.generators import generators
 
-SWITCH = ("on", "off")
+DEFAULT_PRESET = "one-page"
+Encounter = Literal["yoma", "areas"]
+"""What `/encounter` can roll: a yoma and its Scent, or an area's encounter."""
+
+
+@dataclass(frozen=True, slots=True)
+class Catalogues:
+    """The ids of what one campaign can choose from."""
+
+    presets: Sequence[str]
+    oracles: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """One setting: what it decides, and its values. The first is the default."""
+    """One setting: what it decides, its default, and how to find its values."""
 
     summary: str
-    values: tuple[str, ...]
+    default: str
+    values: Callable[[Catalogues], Iterable[str]]
+
+
+def _fixed(summary: str, *values: str) -> Choice:
+    """A setting with the same values everywhere. The first is the default."""
+    return Choice(summary, values[0], lambda _: values)
 
 
 SETTINGS = {
     "rules": Choice(
-        "the preset; resets the settings that it covers", ("one-page", "solus", "yoma")
+        "the preset; resets the settings that it covers", DEFAULT_PRESET, lambda has: has.presets
     ),
-    "oracle": Choice("the yes/no oracle", tuple(ORACLES)),
-    "open": Choice("what answers an open question", ("cards", "prompts")),
-    "reaction": Choice("the reaction procedure", ("one-page", "ladder")),
-    "altered": Choice("roll for an altered scene as each one starts", SWITCH),
-    "fights": Choice("the fight rules", ("free", "old-school", "yoma")),
-    "tactics": Choice("how foes decide", ("style", "one-page", "script")),
-    "dungeons": Choice("the generator for a new dungeon", ("areas", "rooms")),
-    "heroic": Choice("heroic mode in old-school fights", SWITCH[::-1]),
-    "shared-turns": Choice("foes of one name share a turn", SWITCH[::-1]),
-    "dice": Choice("manual asks for your real dice instead of rolling", ("auto", "manual")),
-    "journal": Choice("a scene's entries in the order played, or by field", ("played", "fields")),
+    "oracle": Choice("the yes/no oracle", "one-page", lambda has: has.oracles),
+    "open": _fixed("what answers an open question", "cards", "prompts"),
+    "reaction": _fixed("the reaction procedure", "one-page", "ladder"),
+    "altered": _fixed("roll for an altered scene as each one starts", "on", "off"),
+    "fights": _fixed("the fight rules", "free", "old-school", "yoma"),
+    "tactics": _fixed("how foes decide", "style", "one-page", "script"),
+    "dungeons": Choice("the generator for a new dungeon", "areas", lambda _: generators()),
+    "heroic": _fixed("heroic mode in old-school fights", "off", "on"),
+    "shared-turns": _fixed("foes of one name share a turn", "off", "on"),
+    "dice": _fixed("manual asks for your real dice instead of rolling", "auto", "manual"),
+    "journal": _fixed("a scene's entries in the order played, or by field", "played", "fields"),
 }
 
 
@@ -37,26 +55,12 @@ SETTINGS = {
 class Preset:
     """A published solo aid, as the settings that play it."""
 
+    id: str
+    credit: str
+    title: str
+    """The ruleset's name in an export."""
     summary: str
     settings: dict[str, str]
-
-
-def _preset(summary: str, *values: str) -> Preset:
-    keys = ("oracle", "open", "reaction", "altered", "fights", "tactics", "dungeons")
-    return Preset(summary, dict(zip(keys, values, strict=True)))
-
-
-PRESETS = {
-    "one-page": _preset(
-        "Any game. Yes/no with “and” and “but”, cards, free-form fights.",
-        *("one-page", "cards", "one-page", "on", "free", "style", "areas"),
-    ),
-    "solus": _preset(
-        "Old-school fantasy. A d6 oracle, d20 fights, dungeons to scale.",
-        *("ladder", "prompts", "ladder", "off", "old-school", "style", "rooms"),
-    ),
-    "yoma": _preset(
-        "Spirit hunts in old Japan. A 2d10 oracle, fights paid in Energy.",
-        *("twist", "prompts", "one-page", "off", "yoma", "script", "areas"),
-    ),
-}
+    order: int = 100
+    """Its place in lists, lowest first."""
+    encounter: Encounter = "areas"

@@ -28,6 +28,6 @@ def test_a_wheel_built_through_an_sdist_holds_all_it_needs(tmp_path):
         env = os.environ | {"PYTHONPATH": str(site)}
         return subprocess.check_output([sys.executable, *args], cwd=tmp_path, env=env, text=True)
 
-    assert str(site) in python("-c", "from soloterm.content.bundled import DATA; print(DATA)")
+    assert str(site) in python("-c", "from soloterm.content.data_files import DATA; print(DATA)")
     python("-m", "soloterm", "new", "a.solo", "--rules", "yoma", "--opening", "house")
     assert "Ogumo" in python("-m", "soloterm", "do", "a.solo", "/encounter [7,5]")

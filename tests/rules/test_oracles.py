@@ -4,8 +4,9 @@ import pytest
 
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.oracles import ODDS, ask, outcome_odds, yes_chance
+from soloterm.rules.oracles.catalogue import bundled_oracles
 
+ORACLES = bundled_oracles()
 OUTCOMES = {
     "one-page": (36, "yes-and yes yes-but no-but no no-and"),
     "twist": (100, "good-twist yes-and yes no-but no bad-twist"),
@@ -31,9 +32,10 @@ OUTCOMES = {
 )
 def test_every_oracle_has_its_published_counts(oracle, odds, counts, yes):
     ways, outcomes = OUTCOMES[oracle]
-    found = {outcome: share * ways for outcome, share in outcome_odds(oracle, odds).items()}
+    chances = ORACLES.choose(oracle).chances(odds, {})
+    found = {outcome: share * ways for outcome, share in chances.items()}
     assert found == dict(zip(outcomes.split(), counts, strict=True))
-    assert yes_chance(oracle, odds) == Fraction(yes, ways)
+    assert ORACLES.choose(oracle).yes_chance(odds, {}) == Fraction(yes, ways)
 
 
 @pytest.mark.parametrize(
@@ -51,13 +53,13 @@ def test_every_oracle_has_its_published_counts(oracle, odds, counts, yes):
 )
 def test_typed_faces_fill_the_dice_in_order(oracle, odds, faces, text, outcomes, total):
     dice = Dice(typed=faces.split(), manual=True)
-    answer = ask(oracle, odds, dice)
+    answer = ORACLES.choose(oracle).ask(odds, dice, {})
     dice.finish()
     assert (answer.text, answer.outcomes, answer.total) == (text, outcomes, total)
 
 
 @pytest.mark.parametrize("oracle", ["one-page", "twist"])
-@pytest.mark.parametrize("odds", [ODDS[0], ODDS[-1]])
+@pytest.mark.parametrize("odds", ["very-unlikely", "very-likely"])
 def test_very_odds_are_refused_with_those_on_offer(oracle, odds):
     with pytest.raises(Refusal, match="offers unlikely, even and likely"):
-        ask(oracle, odds, Dice())
+        ORACLES.choose(oracle).ask(odds, Dice(), {})

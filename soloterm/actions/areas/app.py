@@ -1,6 +1,5 @@
 """Settings, help and the palette."""
 
-from collections.abc import Iterable
 from inspect import cleandoc
 from typing import Annotated
 
@@ -10,14 +9,14 @@ from soloterm.actions.registry import Action, action, registry, topic
 from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
-from soloterm.rules.settings import PRESETS, SETTINGS
+from soloterm.rules.settings import SETTINGS
 from soloterm.store.areas import settings
 
 _SWITCHED = {"yes": "on", "true": "on", "no": "off", "false": "off"}
 
 
-def _values(key: str) -> Iterable[str]:
-    return SETTINGS[key].values if key in SETTINGS else ()
+def _values(play: Play, key: str) -> list[str]:
+    return settings.allowed(play.db, key) if key in SETTINGS else []
 
 
 class SetArgs(Args):
@@ -39,8 +38,8 @@ def _preview_set(play: Play, args: SetArgs) -> str:
     key = _key(args.key)
     if key == "title":
         return "Rename the campaign"
-    choice = SETTINGS[key]
-    return f"{key}: {either(choice.values)} (now {play.setting(key)})  ·  {choice.summary}"
+    values = either(_values(play, key))
+    return f"{key}: {values} (now {play.setting(key)})  ·  {SETTINGS[key].summary}"
 
 
 @action("set", "app", example="/set oracle ladder", preview=_preview_set)
@@ -48,7 +47,12 @@ def set_(play: Play, args: SetArgs) -> Reply:
     """Change a setting of this campaign, or list them all. Presets can be mixed at any time."""
     if not args.key:
         items = [
-            Item(key, play.setting(key), f"{c.summary}\n\n{either(c.values)}", f"/set {key}")
+            Item(
+                key,
+                play.setting(key),
+                f"{c.summary}\n\n{either(_values(play, key))}",
+                f"/set {key}",
+            )
             for key, c in SETTINGS.items()
         ]
         title = Item("title", settings.title(play.db), "the campaign's name", "/set title ")
@@ -59,17 +63,17 @@ def set_(play: Play, args: SetArgs) -> Reply:
             raise Refusal("Give the new title: /set title The Salt Road")
         settings.choose(play.db, key, args.value)
         return Reply(f"The campaign is called {args.value}.")
-    values, now = SETTINGS[key].values, play.setting(key)
+    values, now = _values(play, key), play.setting(key)
     if not args.value:
         items = [Item(v, "now" if v == now else "", then=f"/set {key} {v}") for v in values]
         return shown(Listing(f"{key}: {SETTINGS[key].summary}", items, "set", values.index(now)))
     value = _SWITCHED.get(args.value.lower(), args.value.lower().replace(" ", "-"))
     if value not in values:
         raise Refusal(f"{key} cannot be “{args.value}”. Choose {either(values)}.")
-    if key == "rules":
-        for covered in PRESETS[value].settings:
-            settings.choose(play.db, covered, None)
     settings.choose(play.db, key, value)
+    if key == "rules":
+        for covered in settings.preset(play.db).settings:
+            settings.choose(play.db, covered, None)
     return Reply(f"Set {key} to {value}.")
 
 
@@ -103,7 +107,10 @@ def commands(play: Play, _: Args) -> Reply:
     items = [_command_item(play, command) for command in registry().in_order()]
     items += [
         Item(
-            f"/set {key}", c.summary, f"{either(c.values)}; now {play.setting(key)}", f"/set {key}"
+            f"/set {key}",
+            c.summary,
+            f"{either(_values(play, key))}; now {play.setting(key)}",
+            f"/set {key}",
         )
         for key, c in SETTINGS.items()
     ]

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from soloterm.actions.areas.app import SetArgs, set_
 from soloterm.actions.areas.editing import EntryNumber, need_entry
 from soloterm.actions.areas.scenes import OpeningArgs, opening
-from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import (
@@ -25,6 +25,7 @@ from soloterm.actions.reply import (
 )
 from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
+from soloterm.content.presets import presets
 from soloterm.rules.text import unmarked
 from soloterm.store import shelf
 from soloterm.store.areas import journal, settings
@@ -49,9 +50,13 @@ def campaigns(_: Play, __: Args) -> Reply:
     return shown(Listing("Campaigns", [*map(_shelf_item, shelf.campaigns()), new], "play"))
 
 
+def _preset_ids(play: Play, _: str) -> list[str]:
+    return settings.allowed(play.db, "rules")
+
+
 class BeginArgs(Args):
     title: Annotated[str, Name()] = ""
-    rules: Literal["one-page", "solus", "yoma"] | None = None
+    rules: Annotated[str, OneOf("|".join(presets()), _preset_ids)] = ""
     opening: Annotated[str, Option("ID", lambda *_: openings())] = ""
 
 

@@ -20,9 +20,10 @@ from soloterm.rules.answer import Answer
 from soloterm.rules.encounters import yoma_encounter
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
+from soloterm.rules.settings import Encounter
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import lists
+from soloterm.store.areas import lists, settings
 from soloterm.store.areas.lists import Element
 from soloterm.store.areas.state import State
 
@@ -142,13 +143,13 @@ def parley(play: Play, args: KeepTalkingArgs) -> Reply:
 
 class EncounterArgs(Args):
     table: Annotated[str, Name(choices=table_names)] = ""
-    using: Literal["yoma", "areas"] | None = None
+    using: Encounter | None = None
 
 
 @action("encounter", "oracles", example="/encounter", rolls=True)
 def encounter(play: Play, args: EncounterArgs) -> Reply:
     """Roll what you meet: a yoma and its Scent, an area's encounter, or a row of any table."""
-    using = args.using or ("yoma" if play.setting("rules") == "yoma" else "areas")
+    using = args.using or settings.preset(play.db).encounter
     if using == "yoma" and not args.table:
         reply = play.consult("encounter", "Encounter", "", yoma_encounter(play.dice, play.tables))
         creature = reply.outcomes[0].title()

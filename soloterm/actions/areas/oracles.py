@@ -1,25 +1,30 @@
 """Asking the oracles, and rolling dice."""
 
 import re
+from fractions import Fraction
 from typing import Annotated, Literal
 
-from soloterm.actions.arguments import Args, Option, Text
+from soloterm.actions.arguments import Args, OneOf, Option, Text
 from soloterm.actions.deck import deck_of
 from soloterm.actions.links import links_in
 from soloterm.actions.pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Offer, Preview, Reply
-from soloterm.rules import inspiration, oracles
 from soloterm.rules.checks import check
 from soloterm.rules.dice.notation import RollLine, split_roll
 from soloterm.rules.dice.odds import chance
 from soloterm.rules.errors import Refusal
 from soloterm.rules.macros import read_contest
+from soloterm.rules.oracles.catalogue import bundled_oracles
+from soloterm.rules.oracles.events import random_event
+from soloterm.rules.oracles.model import Counters, Oracle
+from soloterm.rules.oracles.open_questions import draw_card, draw_prompts
 from soloterm.rules.records import QuestionRecord
 from soloterm.rules.text import percent, shorten
 from soloterm.store.areas import lists
 from soloterm.store.areas.lists import Element, Thread
+from soloterm.store.areas.oracles import counters_of, save_counters
 
 _AFTER_EVENT = {
     "new-thread": Offer("# ", "open the new thread"),
@@ -31,14 +36,27 @@ _SLIPS = (
 )
 
 
+def _odds_ids(play: Play, _: str) -> list[str]:
+    return play.oracles.odds()
+
+
+def _oracle_ids(play: Play, _: str) -> list[str]:
+    return play.oracles.ids
+
+
 class AskArgs(Args):
     text: Annotated[str, Text("QUESTION")] = ""
-    odds: Literal["very-likely", "likely", "even", "unlikely", "very-unlikely"] = "even"
-    oracle: Annotated[str, Option("|".join(oracles.ORACLES), lambda *_: oracles.ORACLES)] = ""
+    odds: Annotated[str, OneOf("|".join(bundled_oracles().odds()), _odds_ids)] = "even"
+    oracle: Annotated[str, Option("|".join(bundled_oracles().ids), _oracle_ids)] = ""
+
+
+def _asked(play: Play, args: AskArgs) -> Oracle:
+    return play.oracles.choose(args.oracle.lower() or play.setting("oracle"))
 
 
 def _preview_ask(play: Play, args: AskArgs) -> Preview:
-    yes = percent(oracles.yes_chance(args.oracle.lower() or play.setting("oracle"), args.odds))
+    oracle = _asked(play, args)
+    yes = percent(oracle.yes_chance(args.odds, counters_of(play.db, oracle)))
     odds = args.odds.replace("-", " ")
     aside = next((f" · {words}" for sign, words in _SLIPS if re.search(sign, args.text)), "")
     return Preview(
@@ -52,7 +70,10 @@ def ask(play: Play, args: AskArgs) -> Reply:
 
     Add + after the mark for likely and - for unlikely; the ladder oracle also takes ++ and --.
     """
-    answer = oracles.ask(args.oracle.lower() or play.setting("oracle"), args.odds, play.dice)
+    oracle = _asked(play, args)
+    counters = counters_of(play.db, oracle)
+    answer = oracle.ask(args.odds, play.dice, counters)
+    save_counters(play.db, oracle, counters)
     reply = play.consult(
         "ask", args.text, args.odds.replace("-", " "), answer, record=QuestionRecord(args.odds)
     )
@@ -80,9 +101,9 @@ def open_(play: Play, args: OpenArgs) -> Reply:
     """Ask an open question, for a card or a pair of prompts to read. Short form: end with ??"""
     if (args.using or play.setting("open")) == "cards":
         with deck_of(play) as deck:
-            answer = inspiration.draw_card(deck, play.dice, play.tables)
+            answer = draw_card(deck, play.dice, play.tables)
     else:
-        answer = inspiration.draw_prompts(play.dice, play.tables)
+        answer = draw_prompts(play.dice, play.tables)
     return play.consult("open", args.text, "", answer)
 
 
@@ -90,7 +111,7 @@ def open_(play: Play, args: OpenArgs) -> Reply:
 def event(play: Play, _: Args) -> Reply:
     """Roll a random event, which stirs a thread or an element, or calls for a new one."""
     threads, elements = (lists.names(play.db, kind, "active") for kind in (Thread, Element))
-    happened = inspiration.random_event(threads, elements, play.dice, play.tables)
+    happened = random_event(threads, elements, play.dice, play.tables)
     kind = happened.answer.outcomes[0]
     reply = play.consult("event", "Random event", "", happened.answer)
     if happened.subject is None:
@@ -148,40 +169,37 @@ def roll(play: Play, args: RollArgs) -> Reply:
     return reply
 
 
-def _odds_table(oracle: str) -> str:
-    offered = oracles.odds_on_offer(oracle)[::-1]
-    columns = [oracles.outcome_odds(oracle, odds) for odds in offered]
-    heads = [odds.replace("very-", "v.") for odds in offered]
-    lines = [f"| {'':12}" + "".join(f"{head:>{len(head) + 2}}" for head in heads)]
-    for outcome in columns[0]:
+def _oracle_section(oracle: Oracle, counters: Counters) -> str:
+    """An oracle's help, and its odds as its counters now stand."""
+    columns = {
+        odds.replace("very-", "v."): oracle.chances(odds, counters)
+        for odds in reversed(list(oracle.odds))
+    }
+    width = max(12, *map(len, oracle.outcomes))
+    lines = [f"# {oracle.id} · {oracle.source}", oracle.help]
+    if counters:
+        lines.append("Now: " + ", ".join(f"{name} {value}" for name, value in counters.items()))
+    lines.append(f"| {'':{width}}" + "".join(f"{head:>{len(head) + 2}}" for head in columns))
+    for outcome in oracle.outcomes:
         cells = (
-            f"{percent(c[outcome]):>{len(h) + 2}}" for c, h in zip(columns, heads, strict=True)
+            f"{percent(chances.get(outcome, Fraction())):>{len(head) + 2}}"
+            for head, chances in columns.items()
         )
-        lines.append(f"| {outcome:12}" + "".join(cells))
+        lines.append(f"| {outcome:{width}}" + "".join(cells))
     return "\n".join(lines)
 
 
 @topic("oracles")
 def _oracles(play: Play) -> str:
     """The three yes/no oracles, their odds, and random events."""
+    sections = "\n\n".join(
+        _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in play.oracles.all
+    )
     return f"""\
 This campaign asks {play.setting("oracle")}. /set oracle changes that. Accepting the answer is \
 your promise to yourself: the app reminds you of what is settled, and never polices.
 
-# one-page · One Page Solo Engine
-A d6 answers: yes on 3+ if likely, 4+ if even, 5+ if unlikely. A second d6 adds “but” on a 1 and \
-“and” on a 6.
-{_odds_table("one-page")}
-
-# ladder · Solus
-One d6, and low is yes: 3 or less at even odds, one more or fewer for each step. After a 6, \
-a second d6 of 1-2 brings a random event.
-{_odds_table("ladder")}
-
-# twist · Konsei Reiyotan
-2d10, +2 if likely, -2 if unlikely: 15+ is yes, and; 11+ yes; 7+ no, but; less is no. Doubles are \
-a twist instead, good at 11+.
-{_odds_table("twist")}
+{sections}
 
 {table_section(play, "solus/events")}"""
 

@@ -2,7 +2,9 @@
 
 from sqlmodel import Field, Session, select
 
-from soloterm.rules.settings import PRESETS, SETTINGS
+from soloterm.content import presets
+from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, Catalogues, Preset
+from soloterm.store.areas import oracles
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 
@@ -44,5 +46,15 @@ def title(db: Session) -> str:
 
 def setting(db: Session, key: str) -> str:
     """The player's own choice, else the preset's, else the default."""
-    preset = PRESETS[chosen(db, "rules") or SETTINGS["rules"].values[0]]
-    return chosen(db, key) or preset.settings.get(key) or SETTINGS[key].values[0]
+    return chosen(db, key) or preset(db).settings.get(key) or SETTINGS[key].default
+
+
+def preset(db: Session) -> Preset:
+    """The preset that this campaign plays by."""
+    return presets.preset(chosen(db, "rules") or DEFAULT_PRESET)
+
+
+def allowed(db: Session, key: str) -> list[str]:
+    """The values that a setting can have in this campaign."""
+    has = Catalogues(list(presets.presets()), oracles.catalogue(db).ids)
+    return list(SETTINGS[key].values(has))

@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 from textual import events
 
-from soloterm.rules.settings import PRESETS
+from soloterm.content.presets import presets
 from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Typable
 from soloterm.tui.styled_text import chosen, clipped, fit, line, wrap
@@ -22,7 +22,7 @@ class CampaignForm(Typable):
         from soloterm.content.openings import openings
 
         self._openings = [None, *openings().values()]
-        self._begin, self._rules, self._opening = begin, list(PRESETS).index(rules), 0
+        self._begin, self._rules, self._opening = begin, list(presets()).index(rules), 0
         self.typed = ""
         self.label("Begin a campaign")
 
@@ -36,7 +36,7 @@ class CampaignForm(Typable):
         } | dict(super().keys())
 
     def _turn(self, by: int) -> None:
-        self._rules = (self._rules + by) % len(PRESETS)
+        self._rules = (self._rules + by) % len(presets())
         self.redraw()
 
     def wheel(self, by: int) -> None:
@@ -54,7 +54,7 @@ class CampaignForm(Typable):
         opening = self._openings[self._opening]
         self.host.main.uncover()
         title = self.typed.strip() or (opening.title if opening else "")
-        self._begin(title, list(PRESETS)[self._rules], opening.id if opening else "")
+        self._begin(title, list(presets())[self._rules], opening.id if opening else "")
 
     def draw(self, width: int, height: int) -> list[Text]:
         indent, width = " " * max((width - _WIDEST) // 2, 0), min(width, _WIDEST)
@@ -64,15 +64,15 @@ class CampaignForm(Typable):
             if self.typed
             else ("type one, or leave it for later", "quiet")
         )
-        presets = [
+        choices = [
             (f"(•) {name}   ", "key") if index == self._rules else (f"( ) {name}   ", "soft")
-            for index, name in enumerate(PRESETS)
+            for index, name in enumerate(presets())
         ]
         lines = [
             line((f"{'Title':{_MARGIN}}", "heading"), title),
             line(),
-            line((f"{'Rules':{_MARGIN}}", "heading"), *presets),
-            fit(line(blank, (list(PRESETS.values())[self._rules].summary, "quiet")), width),
+            line((f"{'Rules':{_MARGIN}}", "heading"), *choices),
+            fit(line(blank, (list(presets().values())[self._rules].summary, "quiet")), width),
             line(),
         ]
         for index, each in enumerate(self._openings):
