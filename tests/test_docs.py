@@ -3,6 +3,7 @@
 A page's examples run in order, in one folder and on one campaign:
 
 - `play` is lines of play, where `→ words` must be in the reply to the line before.
+- `screen` is steps on the screen, as `tests/support/screen.py` reads them.
 - `sh` is shell commands, and `python` a program.
 - A block that starts with `# NAME.EXT` is added to that file; `soloterm/` is a copy of the package.
 """
@@ -23,6 +24,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE = re.compile(r"# ([\w/-]+\.\w+)\n")
+FOLLOW_STEPS = "from tests.support.screen import follow_steps; follow_steps(sys.argv[1])"
 RUNNABLE = [page for page in PAGES if re.search("^```(play|sh)$", page.read_text("utf-8"), re.M)]
 
 
@@ -60,6 +62,10 @@ def test_the_examples_run(page, tmp_path):
                 file.write(block[named.end() :])
         elif kind == "play":
             play(tmp_path, block)
+        elif kind == "screen":
+            # Appended, so that the copy of the package in this folder is the one that loads.
+            program = f"import sys; sys.path.append({str(ROOT)!r}); {FOLLOW_STEPS}"
+            run(tmp_path, sys.executable, "-c", program, block)
         elif kind == "sh":
             run(tmp_path, "sh", "-ec", block)
         elif kind == "python":

@@ -36,7 +36,7 @@ from soloterm.tui.status import Message, Status
 from soloterm.tui.styled_text import hints
 from soloterm.tui.text_field import TextField
 from soloterm.tui.unplayed_text import SAVE_AFTER, UnplayedText
-from soloterm.views.recap import recap_lines
+from soloterm.views.recap import recap_view
 
 
 class Soloterm(App[None], inherit_bindings=False):
@@ -119,7 +119,7 @@ class Soloterm(App[None], inherit_bindings=False):
         main.load(game)
         main.journal.follow()
         main.bring_forward("")
-        main.recap.show(game.view(recap_lines))
+        main.recap.show(game.view(recap_view))
         self.replies.begin()
         self._drafts = UnplayedText(game, main)
         self._drafts.restore()
@@ -239,7 +239,7 @@ class Soloterm(App[None], inherit_bindings=False):
     def _create(self, title: str, rules: str, opening: str) -> None:
         title = title or "A new campaign"
         self.take_up(Game.create(shelf.free_path(title), title, rules, opening))
-        self.main.recap.show([])
+        self.main.recap.close()
 
     def play_call(self, call: Call, label: str, then: Callable[[], None] | None = None) -> None:
         self.runner.run(call, label, then)

@@ -113,7 +113,7 @@ class Keyboard:
     def _escape(self) -> None:
         main = self._main
         had_recap = bool(main.recap.lines)
-        main.recap.show([])
+        main.recap.close()
         self._status.alarm = ""
         if self._runner.waiting:
             self._runner.cancel()
@@ -133,7 +133,7 @@ class Keyboard:
     async def _at_prompt(self, event: events.Key) -> None:
         prompt = self._main.prompt
         if event.key == "enter":
-            self._main.recap.show([])
+            self._main.recap.close()
             self._status.alarm = ""
             self._runner.submit()
         elif event.key == "tab":

@@ -109,7 +109,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 each.enter(each is pane)
             self.active = pane
         if pane:
-            self.recap.show([])
+            self.recap.close()
             if self.zoomed:
                 self.zoomed = pane.NAME
         self.prompt.placeholder = "Esc comes back here" if pane else ""

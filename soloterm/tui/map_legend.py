@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from soloterm.rules.dungeons.describing import contents, exit_words, size, title
+from soloterm.rules.dungeons.describing import contents, exit_parts, exit_words, size, title
 from soloterm.rules.dungeons.drawing.canvas import Run, Sign
 from soloterm.rules.dungeons.drawing.signs import EXIT_NUMBER, YOU
-from soloterm.rules.dungeons.model import Room
+from soloterm.rules.dungeons.model import Exit, Room
 from soloterm.tui.styled_text import clipped, line, linked, wrap
 
 _ROLES = {
@@ -52,13 +52,18 @@ def _flowed(items: Iterable[Text], width: int) -> list[Text]:
     return lines
 
 
+def _in_brief(way: Exit) -> str:
+    """`↑ locked to 4`: an arrow for the direction, and “door” only for a plain one."""
+    door, leads = exit_parts(way)
+    if way.looks != "door":
+        door = door.removesuffix(" door")
+    return " ".join(filter(None, [_POINTERS.get(way.direction, way.direction), door, leads]))
+
+
 def _exits(room: Room, brief: bool) -> list[Text]:
     items = []
     for number, way in enumerate(room.exits, 1):
-        words = exit_words(way)
-        if brief:
-            direction, _, rest = words.replace(" door", "", way.looks != "door").partition(" ")
-            words = f"{_POINTERS.get(direction, direction)} {rest}".strip()
+        words = _in_brief(way) if brief else exit_words(way)
         role = "link" if way.unexplored else "soft"
         items.append(line(coloured([Run(str(number), "exit")]), (f" {words}", role)))
     return items

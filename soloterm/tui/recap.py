@@ -1,9 +1,12 @@
 """What a player comes back to: where the story stands, until they play a line."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.styled_text import fit, line
+from soloterm.views.recap import RecapView
 
 
 class Recap(LinesWidget):
@@ -11,22 +14,26 @@ class Recap(LinesWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[tuple[str, str]] = []
+        self._view = RecapView()
 
-    def show(self, lines: list[tuple[str, str]]) -> None:
-        played = next((text for name, text in lines if name == "Played"), "")
-        self.lines = [(name, text) for name, text in lines if name != "Played"]
-        self.label(
-            "The story so far" + (f" · last played {played}" if played else ""), "Esc closes"
-        )
+    @property
+    def lines(self) -> Sequence[tuple[str, str]]:
+        return self._view.lines
+
+    def show(self, view: RecapView) -> None:
+        self._view = view
+        played = f" · last played {view.played}" if view.played else ""
+        self.label(f"The story so far{played}", "Esc closes")
         self.redraw()
 
+    def close(self) -> None:
+        self.show(RecapView())
+
     def draw(self, width: int, height: int) -> list[Text]:
-        lines = list(self.lines)
         # Short of room, the older facts go first, and then the older scenes.
-        spare = [pair for pair in reversed(lines) if not pair[0]]
-        spare += [pair for pair in lines if pair[0].startswith("Scene ")][:-1]
-        for pair in spare[: max(len(lines) - height, 0)]:
-            lines.remove(pair)
+        continued = [index for index, (name, _) in enumerate(self.lines) if not name]
+        spare = [*reversed(continued), *self._view.older_scenes]
+        left_out = spare[: max(len(self.lines) - height, 0)]
+        lines = [pair for index, pair in enumerate(self.lines) if index not in left_out]
         margin = max((len(name) for name, _ in lines), default=0) + 2
         return [fit(line((f"{name:{margin}}", "accent"), text), width) for name, text in lines]

@@ -56,7 +56,7 @@ class ReplyDisplay:
             self._recheck_drafts()
         if reply.changed:
             self.has_played, self._status.alarm = True, ""
-            main.recap.show([])
+            main.recap.close()
         if reply.changed or reply.pane:
             main.bring_forward(reply.pane)
         for pane in main.side_panes:

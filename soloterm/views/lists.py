@@ -86,15 +86,17 @@ class ListRow:
     name: str
     label: str
     address: str
+    brief: str = ""
+    """For where the label does not fit: the stance, or else the kind."""
 
 
 def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
     """The active threads, and the newest active elements."""
     threads: list[Listed] = [*lists.listed(db, Thread, "active")]
-    elements: list[Listed] = [*lists.newest(db, Element, MOST_SHOWN)]
+    elements = lists.newest(db, Element, MOST_SHOWN)
     return (
         [ListRow(item.name, "", addressed(item)) for item in threads],
-        [ListRow(item.name, label(item), addressed(item)) for item in elements],
+        [ListRow(e.name, label(e), addressed(e), e.stance or e.kind) for e in elements],
     )
 
 

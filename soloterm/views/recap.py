@@ -1,6 +1,7 @@
 """The story so far, for a player who comes back to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from soloterm.rules.dungeons.describing import contents, exit_list, title
@@ -27,8 +28,24 @@ def how_long_ago(moment: datetime) -> str:
     return long_date(local.date()) + (f", {days:,} days ago" if days > 0 else "")
 
 
+@dataclass(frozen=True, slots=True)
+class RecapView:
+    """`lines` are (label, text), and a line with no label continues the one before."""
+
+    lines: Sequence[tuple[str, str]] = ()
+    played: str = ""
+    older_scenes: Sequence[int] = ()
+    """Which of the lines tell of scenes before the last, oldest first."""
+
+
 def recap_lines(db: Db) -> list[tuple[str, str]]:
-    """(label, text) for each line of the recap; none for a campaign not yet begun."""
+    """The recap as one list, led by when it was last played."""
+    view = recap_view(db)
+    return [("Played", view.played), *view.lines] if view.played else list(view.lines)
+
+
+def recap_view(db: Db) -> RecapView:
+    """It has no lines for a campaign not yet begun."""
     scenes = journal.last_scenes(db, 3)
     lines = []
     if scenes:
@@ -40,6 +57,7 @@ def recap_lines(db: Db) -> list[tuple[str, str]]:
             lines.append(("Goal", goal.line))
         if pointer:
             lines.append(("Next", pointer.line))
+    older_scenes = range(len(lines), len(lines) + len(scenes) - 1)
     for scene in reversed(scenes):
         turns = journal.latest(db, Part.TURN, scene.number, 12)
         prose = (entry for entry in turns if entry.kind == "text")
@@ -54,9 +72,12 @@ def recap_lines(db: Db) -> list[tuple[str, str]]:
     facts = journal.latest(db, Part.FIXED, count=3)
     lines += [("" if index else "Facts", fact.line) for index, fact in enumerate(facts)]
     lines += [*_party(db), *_dungeon(db)]
-    if lines and (played := desk.get(db, "played")):
-        lines.insert(0, ("Played", how_long_ago(datetime.fromisoformat(played))))
-    return [(name, shorten(unmarked(text), 400)) for name, text in lines]
+    played = desk.get(db, "played")
+    return RecapView(
+        [(name, shorten(unmarked(text), 400)) for name, text in lines],
+        how_long_ago(datetime.fromisoformat(played)) if lines and played else "",
+        older_scenes,
+    )
 
 
 def _party(db: Db) -> Iterator[tuple[str, str]]:

@@ -1,9 +1,12 @@
 """Driving the screen with Pilot, and reading it as text."""
 
+import asyncio
+import re
 from contextlib import asynccontextmanager
 
 from textual import events
 
+from soloterm.game import Game
 from soloterm.tui.app import Soloterm
 
 SMALL, LARGE = (80, 24), (140, 40)
@@ -64,3 +67,27 @@ async def on_screen(game, size=LARGE, first=""):
         app.save_drafts()
     if app.errors:
         raise app.errors[0]
+
+
+def follow_steps(script):
+    """A `screen` example of the docs, on a new campaign in the current folder.
+
+    `80x24` sizes the window, `press KEY…` presses keys, `→ words` must show, and any other line is
+    played.
+    """
+
+    async def follow(game):
+        async with on_screen(game) as player:
+            for step in script.splitlines():
+                if size := re.fullmatch(r"(\d+)x(\d+)", step):
+                    await player.pilot.resize_terminal(int(size[1]), int(size[2]))
+                    await player.settle()
+                elif step.startswith("press "):
+                    await player.press(*step.split()[1:])
+                elif step.startswith("→ "):
+                    await player.wait_for(step.removeprefix("→ "))
+                else:
+                    await player.play(step)
+
+    with Game.create("screen.solo") as game:
+        asyncio.run(follow(game))

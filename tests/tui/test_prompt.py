@@ -176,3 +176,30 @@ async def test_escape_clears_a_question_but_no_prose_and_first_only_the_recap(ga
         await player.wait_for("Ctrl+U clears the line")
         await player.press("ctrl+u")
         assert player.prompt == ""
+
+
+async def test_prose_typed_into_a_pane_by_mistake_changes_nothing(game):
+    play(game, "/dungeon Mine", "# Find the bell", "! Maren is the last ringer")
+    before = dump(game.path)
+    async with on_screen(game) as player:
+        for pane, words in (("f2", "rain falls"), ("f3", "xylophones"), ("f5", "can we?")):
+            await player.press(pane)
+            assert "Esc comes back here" in player.text
+            await player.press(*words, "enter", "escape")
+            assert dump(game.path) == before
+
+
+async def test_tab_starts_at_the_offer_that_it_is_shown_beside(game):
+    play(game, "/set rules solus", "/hero Brand", "/foe Orc")
+    async with on_screen(game) as player:
+        await player.press("tab")
+        assert player.prompt == "/forecast"
+        await player.press("tab")
+        assert player.prompt == "/fight"
+
+
+async def test_real_dice_show_the_faces_given_so_far(game):
+    game.play("/set dice manual")
+    async with on_screen(game, SMALL) as player:
+        await player.play("Is he awake?", "4")
+        assert "Is he awake? [4]" in player.text

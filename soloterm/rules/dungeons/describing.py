@@ -33,11 +33,16 @@ def size(room: Room) -> str:
     )
 
 
-def exit_words(way: Exit) -> str:
-    """Such as `north, locked door` or `west to 4`."""
+def exit_parts(way: Exit) -> tuple[str, str]:
+    """What closes an exit, and where it leads. Either may be empty."""
     door = (way.passed and _OPENED.get(way.kind)) or DOOR_NAMES.get(way.looks, "")
     leads = "way out" if way.out else f"to {way.to}" if way.to else _BEHIND.get(way.behind, "")
-    return " ".join(filter(None, (way.direction, door, leads)))
+    return door, leads
+
+
+def exit_words(way: Exit) -> str:
+    """Such as `north, locked door` or `west to 4`."""
+    return " ".join(filter(None, (way.direction, *exit_parts(way))))
 
 
 def exit_list(room: Room, numbers: Iterable[int] = ()) -> str:

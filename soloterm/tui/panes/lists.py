@@ -77,9 +77,7 @@ class ListsPane(Pane):
         for item in elements:
             name = line((item.name, "link"))
             fits = name.cell_len + len(item.label) < width
-            text = spread(
-                name, line((item.label if fits else item.label.split()[-1], "quiet")), width
-            )
+            text = spread(name, line((item.label if fits else item.brief, "quiet")), width)
             rows.append(Row([text], _keys(item), item.address))
         if not elements:
             rows.append(

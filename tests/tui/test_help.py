@@ -1,0 +1,10 @@
+"""Help on the screen, with Pilot."""
+
+from tests.support.screen import on_screen
+
+
+async def test_a_line_too_long_for_the_help_preview_ends_in_an_ellipsis(game):
+    async with on_screen(game, (80, 24)) as player:
+        await player.press("f1", *"fights")
+        row = next(row for row in player.text.splitlines() if "g2 -3" in row)
+        assert "damage, by" in row and "…" in row

@@ -1,0 +1,18 @@
+"""The Threads and Elements pane, with Pilot."""
+
+from soloterm.store.areas.lists import Element, Thread
+from tests.support.playing import play, statuses
+from tests.support.screen import LARGE, on_screen
+
+
+async def test_the_lists_are_worked_by_keyboard_and_mouse(game):
+    play(game, "# Alpha", "# Beta", "@Ann waits.")
+    async with on_screen(game, LARGE) as player:
+        await player.press("f3", "right", "x", "enter")
+        assert player.app.main.active.NAME == "lists"
+        assert list(statuses(game, Thread).items()) == [("Beta", "active"), ("Alpha", "resolved")]
+        await player.press("escape")
+        row = next(y for y, text in enumerate(player.text.split("\n")) if text.startswith("│ Ann"))
+        await player.pilot.click(offset=(3, row))
+        await player.press("delete")
+        assert statuses(game, Element) == {"Ann": "pruned"}
