@@ -85,13 +85,14 @@ def _source(raw: Raw, version: int) -> Source:
 
 def _run(step: Step, source: Source, report: Callable[[float], None]) -> None:
     raw, reshapes = source.raw, step.reshapes(source)
-    total = 0
-    for table in [*reshapes, "change"] if reshapes else []:
-        raw.execute(f'CREATE TEMP TABLE "old {table}" AS SELECT * FROM "{table}" ORDER BY id')
-        total += raw.execute(f'DELETE FROM "{table}"').rowcount
+    total = sum(_set_aside(raw, table, "TRUE", "id") for table in reshapes)
+    # An undo step is rewritten whole, which keeps the order of its changes.
+    tables = ",".join(f"'{table}'" for table in reshapes)
+    touched = f"step IN (SELECT step FROM change WHERE tbl IN ({tables}))"
+    total += _set_aside(raw, "change", touched, "step, id")
     for statement in step.sql:
         raw.execute(statement)
-    for done, new_rows in enumerate(_reshaped(raw, reshapes) if reshapes else ()):
+    for done, new_rows in enumerate(_reshaped(raw, reshapes)):
         if done % _REPORT_EVERY == 0:
             report(done / total)
         for table, row in new_rows:
@@ -102,8 +103,8 @@ def _run(step: Step, source: Source, report: Callable[[float], None]) -> None:
 def _reshaped(raw: Raw, reshapes: Mapping[str, Reshape]) -> Iterator[Iterable[tuple[str, Values]]]:
     """For each row that was set aside, the rows that take its place."""
     for table, reshape in reshapes.items():
-        yield from map(reshape, _set_aside(raw, table))
-    for change in _set_aside(raw, "change"):
+        yield from map(reshape, _old_rows(raw, table))
+    for change in _old_rows(raw, "change"):
         if change["tbl"] in reshapes:
             yield _reshaped_change(change, reshapes[change["tbl"]])
         else:
@@ -112,7 +113,14 @@ def _reshaped(raw: Raw, reshapes: Mapping[str, Reshape]) -> Iterator[Iterable[tu
         raw.execute(f'DROP TABLE "old {table}"')
 
 
-def _set_aside(raw: Raw, table: str) -> Iterator[Values]:
+def _set_aside(raw: Raw, table: str, where: str, order: str) -> int:
+    """Move rows to a temporary table, and count them."""
+    rows = f'FROM "{table}" WHERE {where}'
+    raw.execute(f'CREATE TEMP TABLE "old {table}" AS SELECT * {rows} ORDER BY {order}')
+    return raw.execute(f"DELETE {rows}").rowcount
+
+
+def _old_rows(raw: Raw, table: str) -> Iterator[Values]:
     found = raw.execute(f'SELECT * FROM "old {table}" ORDER BY rowid')
     columns = [column for column, *_ in found.description]
     return (dict(zip(columns, values, strict=True)) for values in found)
