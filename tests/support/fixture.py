@@ -1,24 +1,17 @@
-"""The saved campaigns of each format. Run as a program, it adds those of the current one."""
+"""The saved campaigns of each format. `scripts/fixture.py` adds those of the current one."""
 
-import json
-import shutil
 import sqlite3
-import tempfile
-from contextlib import chdir, closing
+from contextlib import closing
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from soloterm.actions.registry import registry
-from soloterm.game import Game
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.records import RECORD_TYPES
-from soloterm.store import schema
 from soloterm.store.areas.state import DECLARED
-from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
-from tests.support.playing import play
 
 FOLDER = Path(__file__).resolve().parents[1] / "release" / "formats"
 
@@ -60,21 +53,3 @@ def stored_shapes():
                 for name, field in fields.items()
             }
     return dict(sorted(shapes.items()))
-
-
-def add():
-    path = FOLDER / f"{schema.FORMAT}.solo"
-    assert not path.exists(), "a released format's fixture is never rewritten"
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        with Game.create("mill.solo", "The Salt Road", "yoma", seed=3) as game:
-            play_a_full_campaign(game)
-            game.play("/clearhistory confirm:yes")  # it holds this folder's name
-            play(game, f"! {AWKWARD}", "/savefoe Gaki", "/standin soloterm/weather Winds")
-            play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
-        path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
-        shutil.copy("mill.solo", path)
-    path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")
-
-
-if __name__ == "__main__":
-    add()

@@ -1,0 +1,30 @@
+"""`python -m scripts.fixture`: adds the saved campaign and export of the current format."""
+
+import json
+import shutil
+import tempfile
+from contextlib import chdir
+
+from soloterm.game import Game
+from soloterm.store import schema
+from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
+from tests.support.fixture import FOLDER, stored_shapes
+from tests.support.playing import play
+
+
+def add():
+    path = FOLDER / f"{schema.FORMAT}.solo"
+    assert not path.exists(), "a released format's fixture is never rewritten"
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        with Game.create("mill.solo", "The Salt Road", "yoma", seed=3) as game:
+            play_a_full_campaign(game)
+            game.play("/clearhistory confirm:yes")  # it holds this folder's name
+            play(game, f"! {AWKWARD}", "/savefoe Gaki", "/standin soloterm/weather Winds")
+            play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
+        path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
+        shutil.copy("mill.solo", path)
+    path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    add()
