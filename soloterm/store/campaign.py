@@ -44,6 +44,12 @@ def _is_outdated(raw: Raw) -> bool:
     return files.pragma(raw, "user_version") < schema.FORMAT
 
 
+def needs_upgrade(path: Path) -> bool:
+    """Whether opening this campaign would first migrate it, which takes a while if it is long."""
+    with closing(files.connect(path)) as raw:
+        return _is_outdated(raw)
+
+
 def _migrate(raw: Raw, path: Path, progress: Progress = quietly) -> None:
     from soloterm.store.migrations.running import migrate  # seldom needed, so not at start-up
 

@@ -214,7 +214,7 @@ class Soloterm(App[None], inherit_bindings=False):
                 raise Refusal("Wait for this campaign's work to finish first.")
             case reply.OpenCampaign(path):
                 if path != self.game.path:
-                    self.take_up(Game.open(path))
+                    self.runner.open_campaign(path, self.take_up)
             case reply.NewCampaign() | reply.BeginCampaign():
                 begin = self._create if isinstance(then, reply.NewCampaign) else self._begin
                 main.campaign_form.open(main.scene.view.rules, begin)

@@ -66,9 +66,9 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         folded = counted(passage.detail.count("\n") + 1, "line")
         paragraphs.append(line((f"▸ {folded} folded", "quiet")))
     else:
-        for told in passage.detail.split("\n"):
-            scenery = passage.kind == "room" and not told.startswith("Exits:")
-            paragraphs.append(line((told, "soft" if scenery else "quiet")))
+        *earlier, last = passage.detail.split("\n")
+        role = "soft" if passage.kind == "room" else "quiet"  # a room's last line is its exits
+        paragraphs += [*(line((told, role)) for told in earlier), line((last, "quiet"))]
     return [paragraph for paragraph in paragraphs if paragraph]
 
 

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
 
 from soloterm.actions.registry import Call, registry
 from soloterm.actions.reply import Reply
@@ -11,10 +13,14 @@ from soloterm.game import Game
 from soloterm.rules.dice.source import ROLL_FOR_ME, NeedDie
 from soloterm.rules.dice.typed import split_faces
 from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress
 from soloterm.rules.text import shorten
+from soloterm.store.campaign import needs_upgrade
 from soloterm.tui.host import Responding
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.status import Status
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +103,7 @@ class Runner:
             )
         reply = None
         if action.slow:
-            self.slow, self._status.busy = job, f"{shorten(job.label)} …"
-            self._main.run_worker(self._in_background(job), exit_on_error=False)
+            self._start(job, self._in_background(job))
         else:
             try:
                 reply = self._game().run(job.call, job.label, faces=job.faces, typed=job.typed)
@@ -124,9 +129,29 @@ class Runner:
         if reply:
             self._show(reply)
 
-    async def _in_background(self, job: Job) -> None:
-        loop = asyncio.get_running_loop()
-        path, shown = self._game().path, ""
+    def open_campaign(self, path: Path, then: Callable[[Game], None]) -> None:
+        """Open a campaign. One in an earlier format is first upgraded in the background."""
+
+        async def upgrade() -> None:
+            finished = await self._with_progress(
+                lambda progress: Game.open(path, progress=progress).close()
+            )
+            with self._responding():
+                finished.result()
+                then(Game.open(path))
+
+        if needs_upgrade(path):
+            self._start(Job(Call("campaigns"), f"Opening {path.name}"), upgrade())
+        else:
+            then(Game.open(path))
+
+    def _start(self, job: Job, work: Coroutine[None, None, None]) -> None:
+        self.slow, self._status.busy = job, f"{shorten(job.label)} …"
+        self._main.run_worker(work, exit_on_error=False)
+
+    async def _with_progress(self, work: Callable[[Progress], T]) -> asyncio.Future[T]:
+        """Do the slow job's work in a thread, under a progress bar. Returns how it ended."""
+        loop, shown = asyncio.get_running_loop(), ""
 
         def progress(doing: str, done: int, total: int) -> None:
             nonlocal shown
@@ -136,13 +161,19 @@ class Runner:
                 shown = bar
                 loop.call_soon_threadsafe(self._report, shown)
 
-        def work() -> Reply:
+        finished = loop.run_in_executor(None, work, progress)
+        await asyncio.wait([finished])
+        self.slow, self._status.busy = None, ""
+        return finished
+
+    async def _in_background(self, job: Job) -> None:
+        path = self._game().path
+
+        def work(progress: Progress) -> Reply:
             with Game.open(path) as game:
                 return game.run(job.call, job.label, progress=progress)
 
-        finished = loop.run_in_executor(None, work)
-        await asyncio.wait([finished])
-        self.slow, self._status.busy = None, ""
+        finished = await self._with_progress(work)
         with self._responding():
             if finished.exception() and job.typed:
                 self._return([job.label])

@@ -1,6 +1,11 @@
 """Starting a campaign and coming back to one, with Pilot."""
 
+import shutil
+from pathlib import Path
+
 from soloterm.store import shelf
+from soloterm.store.campaign import needs_upgrade
+from tests.support.fixture import FOLDER
 from tests.support.playing import play
 from tests.support.screen import SMALL, on_screen
 
@@ -26,4 +31,19 @@ async def test_a_new_campaign_is_one_screen_and_joins_the_list(game):
         )
         await player.press("ctrl+o", *"test", "enter")
         assert player.app.game.path == game.path
+    player.app.game.close()
+
+
+async def test_a_campaign_in_an_earlier_format_is_listed_and_then_upgraded_under_a_bar(
+    game, tmp_path
+):
+    old = Path(shutil.copy(FOLDER / "1-solus.solo", tmp_path))
+    shelf.shelve(old)
+    async with on_screen(game, SMALL, "/campaigns") as player:
+        assert needs_upgrade(old)
+        bars, report = [], player.app.runner._report
+        player.app.runner._report = lambda bar: (bars.append(bar), report(bar))
+        await player.press(*"evening", "enter")
+        await player.wait_for("An evening of solus · Scene 1")
+        assert bars[0].endswith("┄ Upgrading the campaign") and not needs_upgrade(old)
     player.app.game.close()
