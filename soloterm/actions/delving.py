@@ -13,6 +13,7 @@ from soloterm.rules.dungeons.walking import Move
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Fight
+from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.store.areas import dungeons
 from soloterm.store.areas.dungeons import StoredAtlas
@@ -54,7 +55,7 @@ def current(play: Play) -> StoredAtlas:
 @contextmanager
 def exploring(play: Play, atlas: StoredAtlas) -> Iterator[Site]:
     """A dungeon to play in, saved afterwards. Its monsters suit the campaign's fight rules."""
-    family = "yoma" if play.setting("fights") == "yoma" else "old-school"
+    family = system_named(play.setting("fights")).foe_family
     monsters = [Monster(b.name, b.hd) for b in bestiary().values() if b.family == family]
     yield Site(atlas.dungeon, atlas, play.dice, play.tables, monsters)
     atlas.keep()

@@ -5,9 +5,11 @@ from functools import cache
 from typing import Any
 
 from soloterm.content.data_files import read_data
-from soloterm.rules.fights.sheet import Sheet, Technique
-from soloterm.rules.fights.state import System
-from soloterm.rules.fights.stats import write_stats
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import write_stats
+from soloterm.rules.fights.systems import system_named, system_stats
+from soloterm.rules.fights.systems.yoma.state import YomaSheet
+from soloterm.rules.fights.systems.yoma.techniques import Technique
 from soloterm.rules.text import fold
 
 _FILES = {"yoma": "yoma/bestiary.toml", "old-school": "soloterm/bestiary.toml"}
@@ -24,13 +26,19 @@ class Beast:
     stats: dict[str, int | str]
     techniques: tuple[Technique, ...]
 
-    def sheet(self, system: System) -> Sheet:
+    @property
+    def kind(self) -> str:
+        """`yoma Minion`, or for one with no rank `2 HD`."""
+        return f"{self.family} {self.stats['rank']}" if "rank" in self.stats else f"{self.hd} HD"
+
+    def sheet(self, system: str) -> Sheet:
         """A new sheet. Wounds are no HP, so under the other family's rules it goes by Hit Dice."""
         words = {key: str(value) for key, value in self.stats.items()}
-        if system not in (self.family, "free"):
+        if not system_named(system).takes_hp_of(self.family):
             words.pop("hp", None)
-        sheet = Sheet(self.name, techniques=list(self.techniques))
-        write_stats(sheet, words, foe=True)
+        sheet = Sheet(self.name)
+        sheet.state[YomaSheet].techniques = list(self.techniques)
+        write_stats(sheet, words, system_stats(), foe=True)
         return sheet
 
 

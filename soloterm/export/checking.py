@@ -3,14 +3,17 @@
 from typing import Any
 
 from soloterm.export.json import summary
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.codec import from_json
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.systems import system_named, systems
 from soloterm.rules.settings import SETTINGS
-from soloterm.store import records
-from soloterm.store.areas import journal, lists, party, settings, state, tables
+from soloterm.store import named_rows, records
+from soloterm.store.areas import journal, lists, settings, state, tables
+from soloterm.store.areas.fights import Party
+from soloterm.store.areas.foes import SavedFoe
 from soloterm.store.areas.identity import identity
 from soloterm.store.campaign import Db
-from soloterm.store.rows import from_json
 from soloterm.views import dungeons
 
 
@@ -38,10 +41,20 @@ def _read_the_rest(db: Db) -> None:
         entry.read_record()
     for own in tables.everything(db):
         own.as_table()
-    for foe in party.every(db, party.SavedFoe):
-        from_json(Sheet, foe.sheet)
+    _read_fight_state(db)
     for surveyed in dungeons.all_dungeons(db):
         numbers = {room.number for room in surveyed.rooms}
         named = {way.to for room in surveyed.rooms for way in room.exits}
         if {1, surveyed.dungeon.here, *surveyed.dungeon.trail, *named} - {None, *numbers}:
             raise Refusal(f"{surveyed.dungeon.name} is missing a room")
+
+
+def _read_fight_state(db: Db) -> None:
+    party = Party.of(db)
+    units = party.fight.combatants
+    sheets = [*party.heroes, *(unit.sheet for unit in units)]
+    sheets += [from_json(Sheet, foe.sheet) for foe in named_rows.every(db, SavedFoe)]
+    system_named(party.fight.system)
+    kinds = [kind for system in systems().values() for kind in system.keeps]
+    for state_kept in (party.fight.state, *(u.state for u in units), *(s.state for s in sheets)):
+        state_kept.check(kinds)

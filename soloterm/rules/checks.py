@@ -1,10 +1,13 @@
 """A roll that a player asks for, judged against its target if it has one."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from soloterm.rules.dice.notation import RollLine
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.records import RollRecord
+
+if TYPE_CHECKING:  # the first frame needs no dice grammar
+    from soloterm.rules.dice.notation import RollLine
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,7 @@ class Check:
         return ", ".join(filter(None, [str(self.total), self.record.verdict]))
 
 
-def check(line: RollLine, dice: Dice, doubles: bool = False) -> Check:
+def check(line: "RollLine", dice: Dice, doubles: bool = False) -> Check:
     """With `doubles`, a matching 2d10 against a `vs` target is also a critical or a fumble."""
     first = len(dice.faces)
     roll = line.expression.roll(dice, line.label)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from soloterm.rules.dungeons.generators import generators
+from soloterm.rules.fights.systems import system_names
 
 DEFAULT_PRESET = "one-page"
 Encounter = Literal["yoma", "areas"]
@@ -41,7 +42,7 @@ SETTINGS = {
     "open": _fixed("what answers an open question", "cards", "prompts"),
     "reaction": _fixed("the reaction procedure", "one-page", "ladder"),
     "altered": _fixed("roll for an altered scene as each one starts", "on", "off"),
-    "fights": _fixed("the fight rules", "free", "old-school", "yoma"),
+    "fights": _fixed("the fight rules", *system_names()),
     "tactics": _fixed("how foes decide", "style", "one-page", "script"),
     "dungeons": Choice("the generator for a new dungeon", "areas", lambda _: generators()),
     "heroic": _fixed("heroic mode in old-school fights", "off", "on"),

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from soloterm.rules.fights import health, yoma
-from soloterm.rules.fights.sheet import Sheet, Technique
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.fights import health
+from soloterm.rules.fights.report import Line
 from soloterm.rules.fights.state import Combatant, Fight
-from soloterm.rules.names import either
-from soloterm.rules.text import counted
-from soloterm.store.areas import party, settings
-from soloterm.store.areas.party import Counter, Party
+from soloterm.rules.fights.systems import DEFAULT, system_named, systems
+from soloterm.store import named_rows
+from soloterm.store.areas import fights, settings
+from soloterm.store.areas.counters import Counter
+from soloterm.store.areas.fights import Party
 from soloterm.store.campaign import Db
 
 
@@ -52,27 +54,32 @@ class FightView:
     round: int
     active: str | None
     combatants: tuple[Figure, ...]
-    log: tuple[str, ...]
+    lines: tuple[Line, ...]
+
+    @property
+    def log(self) -> tuple[str, ...]:
+        return tuple(line.text for line in self.lines)
 
 
 def heroes(db: Db) -> list[Figure]:
-    fate = settings.setting(db, "fights") == "yoma"
-    return [figure(sheet, fate) for sheet in Party.of(db).heroes]
+    system = settings.setting(db, "fights")
+    return [figure(sheet, system) for sheet in Party.of(db).heroes]
 
 
 def tallies(db: Db) -> list[Tally]:
-    return [Tally(row.name, row.value, row.size) for row in party.every(db, Counter)]
+    return [Tally(row.name, row.value, row.size) for row in named_rows.every(db, Counter)]
 
 
 def tracker(db: Db, log_lines: int | None = None) -> FightView:
     """The fight, live or not, with the end of its log or all of it."""
     state = Party.of(db).fight
+    variant = system_named(state.system).variant(state) if state.live else ""
     return FightView(
-        state.system + ", heroic" * state.heroic,
+        f"{state.system}, {variant}" if variant else state.system,
         state.round,
         state.active.name if state.active else None,
         tuple(combatant(state, unit) for unit in state.combatants),
-        tuple(line.text for line in party.log(db, log_lines)) if state.live else (),
+        tuple(fights.log(db, log_lines)) if state.live else (),
     )
 
 
@@ -86,10 +93,9 @@ def fight(db: Db) -> FightView | None:
     return tracker(db) if Party.of(db).fight.live else None
 
 
-def figure(sheet: Sheet, fate: bool = False) -> Figure:
+def figure(sheet: Sheet, system: str = DEFAULT) -> Figure:
     marks = [c.name if c.until is None else f"{c.name} {c.until}" for c in sheet.conditions]
-    if fate and sheet.fate_spent:
-        marks.append(f"Fate {sheet.fate_left} until a fight")
+    marks += system_named(system).hero_marks(sheet)
     return _figure(sheet, marks, hero=True)
 
 
@@ -98,35 +104,26 @@ def combatant(state: Fight, unit: Combatant) -> Figure:
         " ".join(filter(None, [held.name, str(health.rounds_left(held, state, unit) or "")]))
         for held in unit.sheet.conditions
     ]
-    in_energy = state.live and state.system == "yoma" and unit.up
-    if in_energy:
-        marks += filter(None, [unit.stance, *(f"{name} ready" for name in unit.reserved)])
-        marks += [f"fumbled, Defense {yoma.defense_of(unit)}"] * unit.fumbled
-        marks += [f"Fate {unit.sheet.fate_left}"] * unit.hero
+    energy = None
+    if state.live and unit.up:
+        system = system_named(state.system)
+        marks += system.marks(unit)
+        energy = system.energy(unit)
     return _figure(
         unit.sheet,
         marks,
         unit.hero,
         state.address(unit),
         unit.handle in state.acting,
-        unit.energy if in_energy else None,
+        energy,
     )
 
 
-def described(technique: Technique) -> str:
-    """`Binding Silk (limited, 3 Energy, +1 to hit, 1/fight)`."""
-    attacks = technique.kind in ("attack", "limited")
-    helps = "Defense" if technique.kind == "defence" else "to hit"
-    parts = [
-        technique.kind,
-        f"{technique.cost} Energy",
-        f"{technique.bonus:+} {helps}" if technique.bonus else "",
-        f"{technique.defense:+} Defense" if technique.defense else "",
-        counted(technique.wounds, "Wound") if attacks and technique.wounds != 1 else "",
-        f"leaves its target {technique.condition}" if technique.condition else "",
-        f"{technique.uses}/{technique.per}" if technique.uses else "",
-    ]
-    return f"{technique.name} ({', '.join(filter(None, parts))})"
+def abilities(sheet: Sheet) -> list[str]:
+    """What any system keeps on the sheet, such as techniques."""
+    if not sheet.state.as_stored():
+        return []  # without importing every system
+    return [ability for system in systems().values() for ability in system.abilities(sheet)]
 
 
 def stat_line(stats: dict[str, int | str]) -> str:
@@ -151,7 +148,7 @@ def _figure(
         sheet.number("xp"),
         dict(sheet.stats),
         tuple(item if count == 1 else f"{item} ×{count:,}" for item, count in sheet.gear.items()),
-        tuple(map(described, sheet.techniques)),
+        tuple(abilities(sheet)),
         tuple(marks),
         handle,
         acting,
@@ -163,24 +160,12 @@ def awaited(fight: Fight) -> str:
     """What the fight is waiting for."""
     if not fight.live:
         return ""
-    if blow := fight.waiting:
-        wounds = counted(yoma.wounds_of(fight, blow), "Wound")
-        ways = ["/defend"] * any(yoma.turns(blow, each) for each in yoma.answers(fight, blow))
-        ways += ["/fate save"] * yoma.can_save(fight, blow)
-        choice = either([*ways, "/take"]) if ways else "no defence is enough, so /take"
-        return f"{fight[blow.target].name} faces {wounds}: {choice}"
+    system = system_named(fight.system)
+    if system.is_waiting(fight):
+        return system.awaited(fight)
     if fight.decided:
         out = "Everyone is"
         if any(unit.up for unit in fight.combatants):
             out = "The heroes are" if fight.beaten(hero=True) else "Every foe is"
         return f"{out} down or gone. /endfight ends the fight."
-    active = fight.active
-    if active is None:
-        return "Nobody is acting. /done moves on."
-    if fight.system != "yoma":
-        return f"{', '.join(fight[handle].name for handle in fight.acting)} to act"
-    if not active.hero and fight.tactics == "script":
-        return f"{active.name}'s breath is spent, with {active.energy} Energy left"
-    return (
-        f"{active.name}'s breath: {yoma.budget(fight, active)} of {active.energy} Energy to spend"
-    )
+    return system.awaited(fight) if fight.active else "Nobody is acting. /done moves on."

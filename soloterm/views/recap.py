@@ -8,9 +8,9 @@ from soloterm.rules.dungeons.describing import contents, exit_list, title
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import desk
 from soloterm.store.areas import dungeons, journal, lists
+from soloterm.store.areas.fights import Party
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.lists import Thread
-from soloterm.store.areas.party import Party
 from soloterm.store.campaign import Db
 from soloterm.views import party
 from soloterm.views.dungeons import summary

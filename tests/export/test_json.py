@@ -38,7 +38,7 @@ def test_an_export_turns_back_into_an_equal_campaign_that_plays_on(full, text, t
     source.write_text(text, encoding="utf-8-sig")
     assert run("new", copy, "--from", source).exit_code == 0
     rows = dump(full)
-    assert all(rows[table] for table in ("entry", "link", "hero", "tracker", "room", "owntable"))
+    assert all(rows[table] for table in ("entry", "link", "hero", "combatant", "room", "owntable"))
     assert dump(copy) == rows
     assert exported(copy, "json") == text
     with Game.open(copy) as game:
@@ -75,7 +75,7 @@ def changed(table, **values):
         (changed("entry", id=2), "repeats a row"),
         (changed("entry", field=9), "cannot be read"),
         (changed("entry", dice="[1]"), "cannot be read"),
-        (changed("hero", sheet="{}"), "cannot be read"),
+        (changed("hero", sheet='{"wings":2}'), "cannot be read"),
         (changed("thread", status="odd"), "no such status"),
         (changed("state", value="{"), "cannot be read"),
         (changed("owntable", rows="[[]]"), "cannot be read"),

@@ -2,12 +2,14 @@
 
 import random
 
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import write_stats
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights import roster, turns
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Fight
-from soloterm.rules.fights.stats import write_stats
+from soloterm.rules.fights.systems import system_stats
+from soloterm.rules.fights.systems.yoma.state import YomaSheet
 from soloterm.views import party
 
 
@@ -16,8 +18,9 @@ def faces(*values):
 
 
 def sheet(name, *techniques, **stats):
-    made = Sheet(name, techniques=list(techniques))
-    write_stats(made, {key: str(value) for key, value in stats.items()})
+    made = Sheet(name)
+    made.state[YomaSheet].techniques = list(techniques)
+    write_stats(made, {key: str(value) for key, value in stats.items()}, system_stats())
     return made
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from soloterm.actions.registry import registry
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dungeons.model import Room
-from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Fight
+from soloterm.rules.fights.systems import systems
 from soloterm.rules.records import RECORD_TYPES
 from soloterm.store.areas.state import DECLARED
 
@@ -41,6 +42,7 @@ def stored_shapes():
     """The fields of each dataclass that a column holds as JSON, and of those inside it."""
     registry()
     roots = [Sheet, Fight, Room, *RECORD_TYPES.values(), *(s.shape for s in DECLARED.values())]
+    roots += [kind for system in systems().values() for kind in system.keeps]
     shapes = {}
     for root in roots:
         described = TypeAdapter(root).json_schema()

@@ -5,22 +5,22 @@ from typing import Annotated, Literal
 
 from soloterm.actions import delving
 from soloterm.actions.arguments import Args, Word
+from soloterm.actions.fighting.offers import as_offers
 from soloterm.actions.fighting.people import party_of
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Page, Reply
-from soloterm.rules.errors import Refusal
+from soloterm.rules.codec import to_json
 from soloterm.rules.fights import aftermath
 from soloterm.rules.fights import forecast as forecasts
 from soloterm.rules.fights.state import Fight
+from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import quoted
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted, percent
-from soloterm.store.areas import lists
-from soloterm.store.areas import party as stored
+from soloterm.store.areas import fights, lists
 from soloterm.store.areas.journal import Part
 from soloterm.store.areas.lists import Element
-from soloterm.store.rows import to_json
 
 _GOT_AWAY = "fled", "surrendered"
 Defeat = Literal["captured", "driven-off", "escaped-at-a-cost"]
@@ -47,32 +47,26 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     if not fight.live:
         party.save()
         return Reply("The foes are gone, with no fight.", pane="combat")
-    if fight.waiting:
-        raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
+    system = system_named(fight.system)
+    system.refuse_if_waiting(fight, ending=True)
     lost = fight.beaten(hero=True) and not aftermath.retreated(fight)
-    lines = stored.log(play.db)
+    lines = fights.log(play.db)
     delving.note_fight(play, fight)
     offers = _what_follows(play, fight, lost and not args.defeat)
     summary = aftermath.end(fight)
     party.save()
     play.record(Part.TURN, summary, kind="fight", detail="\n".join(line.text for line in lines))
-    for line in lines:
-        play.db.delete(line)
     reply = Reply(summary, offers=offers, pane="combat")
     if args.defeat:
         branch = defeat(play, DefeatArgs(branch=args.defeat))
         reply.text, reply.outcomes = f"{summary}\n{branch.text}", branch.outcomes
-    elif lost and fight.system == "yoma":
-        reply.text += "\nDefeat is not death: /defeat captured, driven-off or escaped-at-a-cost."
+    elif lost and system.defeat_advice:
+        reply.text += f"\n{system.defeat_advice}"
     return reply
 
 
 def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
-    offers = []
-    if lost and fight.system == "yoma":
-        offers += [
-            Offer(f"/defeat {branch}", branch.replace("-", " ")) for branch in aftermath.DEFEATS
-        ]
+    offers = as_offers(system_named(fight.system).defeat_offers) if lost else []
     room = delving.party_room(play)
     if room and room.number > 1 and aftermath.retreated(fight):
         offers.append(Offer("/back", "retreat the way you came"))
@@ -114,7 +108,7 @@ def forecast(play: Play, _: Args) -> Reply:
         lambda done: play.progress("Playing it out", done, forecasts.RUNS),
     )
     low, high = seen.usually
-    unit = "Wounds" if party.fight.system == "yoma" else "HP"
+    unit = system_named(party.fight.system).health_unit
     spread = f", usually {low} to {high}" if low != high else ""
     headline = f"{percent(seen.wins)} to win, in about {counted(seen.rounds, 'round')}{spread}"
     lines = [

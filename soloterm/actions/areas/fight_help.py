@@ -4,6 +4,8 @@ from soloterm.actions.pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import topic
 from soloterm.rules.fights.state import MAX_COMBATANTS
+from soloterm.rules.fights.system import FightSystem
+from soloterm.rules.fights.systems import systems
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tactics import STATES, STYLES
 
@@ -35,9 +37,11 @@ Equal challenge dice are a match."""
 @topic("fights")
 def _fights(play: Play) -> str:
     """Running a fight, in any game."""
+    with_pages = " and ".join(name for name, system in systems().items() if system.help)
+    with_odds = " and ".join(name for name, system in systems().items() if system.judges_hits)
     return f"""\
 This campaign's fights are {play.setting("fights")}. /set fights changes that for the next one: \
-free suits any game, and old-school and yoma have their own help pages.
+free suits any game, and {with_pages} have their own help pages.
 
 | /foe Goblin count:3 hp:1d6   the other side; /bestiary has some ready
 | /fight                       rolls each sheet's init, or a d20
@@ -46,7 +50,7 @@ free suits any game, and old-school and yoma have their own help pages.
 | /condition g2 stunned 2      for two of its turns; “off” lifts it
 | /order g2 1                  a new place in the order
 | /flee g1                     or /surrender, /remove, /join
-| /forecast                    the odds, in old-school and yoma fights
+| /forecast                    the odds, in {with_odds} fights
 | /endfight                    a summary in Turn, with the log beneath
 
 Everyone who is up acts once a round, newcomers included. Ties go to heroes, then to whoever was \
@@ -92,52 +96,14 @@ A foe does the first of these that it can, until its breath is spent: take a sta
 technique, make its best attack, reserve a defence. It aims at the first hero, or the /threat."""
 
 
-@topic("old-school")
-def _old_school(_: Play) -> str:
-    """Fights by d20 and armour class."""
-    return """\
-A hit is d20 + combat bonus + the target's descending AC, 20 or more; then the damage dice. An \
-ascending aac: counts as 19 less it. A sheet that does not say has AC 9 and deals 1d6.
+def _declare_page(name: str, system: FightSystem) -> None:
+    def write(play: Play) -> str:
+        return "\n\n".join([system.help, *(table_section(play, t) for t in system.help_tables)])
 
-The bonus is ours, unless a sheet gives one: a fighter's level, two thirds of it for a cleric or a \
-thief, half for a magic-user, rounded down; a monster's Hit Dice.
-
-# Death
-Foes fall at 0. A hero is unconscious from 0 down to minus their level, and dead below that. Gold \
-spent on a /funeral passes to one heir as XP; one funeral each is our rule.
-
-# Heroic mode · /set heroic on
-Damage comes off a foe's Hit Dice or a hero's HP, and each die converts (bands ours). A modifier \
-goes on the highest die. After the fight each hero may /bind up to 2 of the HP lost in it.
-
-| die      1 or less   2-5   6-9   10+
-| damage   0           1     2     4"""
+    write.__doc__ = system.__doc__
+    topic(name)(write)
 
 
-@topic("yoma")
-def _yoma(play: Play) -> str:
-    """Fights by Energy and Wounds."""
-    return f"""\
-Energy refills each round. Whoever has most takes a breath of up to 5, heroes winning ties; then \
-look again. A breath with nothing spent passes for the round, and keeps its Energy for defence.
-
-# Attacks
-/attack costs 2 and is 2d10 + bonus against Defense, for 1 Wound. Doubles that hit are a critical: \
-2 Wounds, or the sheet's critical. Doubles that miss are a fumble (ours: Defense -2 and no defence \
-until the next breath). /technique teaches stances, attacks and defences, and /use plays them.
-
-# Defences
-A hit on a hero who could answer it waits for /defend, /fate save or /take. A defence paid for \
-with /reserve is free until the round ends; improvised, it costs 1.5 times as much. One defence a \
-hit. Parry costs 1 and (ours) adds 2 to Defense.
-
-# Fate
-Right after a hero's own 2d10, /fate 1 +1 moves the first die up by one. A hero has as many uses \
-a fight as their Fate, and at least 1. /fate save turns a felling blow into a miss, and is always \
-the last use.
-
-# Defeat
-Losing is a branch: /defeat writes it to Next. Only if you put a life at stake, /deathcheck rolls \
-2d10 + the higher of Physique and Fate, and 11 or more survives with 1 Wound.
-
-{table_section(play, "yoma/defeat")}"""
+for _name, _system in systems().items():
+    if _system.help:
+        _declare_page(_name, _system)

@@ -13,31 +13,35 @@ from soloterm.actions.fighting.telling import tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Page, Reply, shown
+from soloterm.rules.characters.sheet import Status
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import attacks, roster, turns, yoma
-from soloterm.rules.fights.attacks import Attack
+from soloterm.rules.fights import attacks, roster, turns
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import BASIC_ATTACK, Status, Technique
-from soloterm.rules.fights.state import BREATH, Fight
-from soloterm.rules.names import quoted
+from soloterm.rules.fights.state import Attack, Fight
+from soloterm.rules.fights.systems import system_named
+from soloterm.rules.fights.systems.yoma.state import BREATH
 from soloterm.rules.text import percent
-from soloterm.store.areas import party as stored
-from soloterm.store.areas.party import Party
+from soloterm.store.areas import fights
+from soloterm.store.areas.fights import Party
 from soloterm.views.party import awaited
+
+
+def _is_waiting(state: Fight) -> bool:
+    return state.live and system_named(state.system).is_waiting(state)
 
 
 @offering(100)
 def _a_waiting_hit(play: Play) -> Iterable[Offer]:
     state = Party.of(play.db).fight
-    return offers.next_lines(state) if state.waiting else ()
+    return offers.next_lines(state) if _is_waiting(state) else ()
 
 
 @offering(80)
 def _the_next_move(play: Play) -> Iterable[Offer]:
     party = party_of(play)
     state = party.fight
-    if state.waiting or (not state.combatants and not state.live):
+    if _is_waiting(state) or (not state.combatants and not state.live):
         return ()
     here = delving.monsters_in(delving.party_room(play))
     if state.side(hero=False):
@@ -89,15 +93,15 @@ class AttackArgs(Args):
     damage: Annotated[str | None, Option("DICE")] = None
 
 
-def aimed(state: Fight, args: AttackArgs, technique: Technique = BASIC_ATTACK) -> Attack:
+def aimed(state: Fight, args: AttackArgs, using: str = "") -> Attack:
     if args.damage:
         parse(args.damage)  # a slip is refused whether or not the attack hits
     attacker = people.actor(state, args.by)
     target = people.combatant(state, args.target) if args.target else None
-    target = target or people.target_of(state, attacker)
+    target = target or state.target_of(attacker)
     if target is None:
         raise Refusal(f"{attacker.name} has no enemy left. Name a target, or /endfight.")
-    return Attack(attacker, target, technique, args.bonus, args.cost, args.damage)
+    return Attack(attacker, target, using, args.bonus, args.cost, args.damage)
 
 
 def preview_attack(state: Fight, attack: Attack, play: Play) -> str:
@@ -105,9 +109,8 @@ def preview_attack(state: Fight, attack: Attack, play: Play) -> str:
     parts = [f"{attack.attacker.name} attacks {attack.target.name}"]
     if (chance := attacks.chance(state, attack)) is not None:
         parts.append(f"{percent(chance)} to hit")
-    if state.system == "yoma":
-        cost = attack.cost or attack.technique.cost
-        parts.append(f"{cost} of {yoma.budget(state, attack.attacker)} Energy")
+    if cost := system_named(state.system).attack_cost(state, attack):
+        parts.append(cost)
     attacks.roll(state, attack, play.dice, Report())
     return " · ".join(parts)
 
@@ -116,13 +119,7 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     state, report = party.fight, Report()
     attacks.roll(state, attack, play.dice, report)
     reply = tell(play, party, report, rolled=True)
-    if state.system == "free":
-        dice = attack.damage or attack.attacker.sheet.text("damage")
-        who, dice = state.address(attack.target), quoted(dice) if dice else ""
-        guards = [k for k in ("ac", "aac", "defense") if k in attack.target.sheet.stats]
-        guard = "".join(f" {key} {attack.target.sheet.stats[key]}" for key in guards[:1])
-        label = f"if that hits{guard}, damage {attack.target.name}"
-        reply.offers = [Offer(f"/damage {who} {dice}", label)]
+    reply.offers = offers.as_offers(system_named(state.system).offers_after(state, attack))
     return reply
 
 
@@ -212,12 +209,12 @@ def order(play: Play, args: OrderArgs) -> Reply:
     if place is None and not args.place.isdecimal():
         raise Refusal("Say up, down, or a place in the order such as 1.")
     roster.move(state, unit, int(args.place) if place is None else place)
-    return tell(play, party, Report([f"Order: {', '.join(u.name for u in state.combatants)}"]))
+    return tell(play, party, Report.saying(f"Order: {', '.join(u.name for u in state.combatants)}"))
 
 
 @action("log", "fights", example="/log", writes=False, unavailable=no_fight)
 def log(play: Play, _: Args) -> Reply:
     """Read the whole log of the fight so far."""
-    lines = (line.text for line in stored.log(play.db))
-    marked = (f"# {line}" if line.removeprefix("Round ").isdecimal() else line for line in lines)
+    lines = fights.log(play.db)
+    marked = (f"# {line.text}" if line.kind == "round" else line.text for line in lines)
     return shown(Page("The fight so far", "\n".join(marked)))

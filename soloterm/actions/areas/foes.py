@@ -15,18 +15,20 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.content.bestiary import bestiary, find_beast
+from soloterm.rules.characters import stats
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import foes, health, roster, script, stats, yoma
+from soloterm.rules.fights import foes, health, roster
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Sheet
-from soloterm.rules.fights.state import BREATH, Combatant, Fight
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import system_named, system_stats
 from soloterm.rules.names import choose, name_key, nearest, quoted
 from soloterm.rules.tactics import STYLES
 from soloterm.rules.text import fold, unmarked
-from soloterm.store.areas import party as stored
+from soloterm.store import named_rows
+from soloterm.store.areas.foes import SavedFoe
 from soloterm.store.areas.journal import Part
-from soloterm.store.areas.party import SavedFoe
-from soloterm.store.rows import from_json, to_json
 from soloterm.views import party as views
 from soloterm.views.party import awaited
 
@@ -34,7 +36,7 @@ _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men",
 
 
 def _known_foes(play: Play, typed: str) -> list[str]:
-    saved = [foe.name for foe in stored.every(play.db, SavedFoe)]
+    saved = [foe.name for foe in named_rows.every(play.db, SavedFoe)]
     return [*foe_names(play, typed), *saved, *(beast.name for beast in bestiary().values())]
 
 
@@ -54,7 +56,7 @@ def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
         sheet = roster.fresh_copy(kin[-1].sheet)
         sheet.name = kin[-1].group
         return sheet
-    if saved := stored.named(play.db, SavedFoe, name):
+    if saved := named_rows.named(play.db, SavedFoe, name):
         return from_json(Sheet, saved.sheet)
     beast = find_beast(name)
     return beast.sheet(fight.system) if beast else Sheet(name)
@@ -77,7 +79,7 @@ def _unknown(play: Play, sheet: Sheet) -> str:
     if sheet.stats or sheet.max_hp or sheet.hp_dice:
         return ""
     near = nearest(sheet.name, [beast.name for beast in bestiary().values()], 75)
-    keys = "hp: defense: bonus:" if party_of(play).fight.system == "yoma" else "hp: ac: style:"
+    keys = system_named(party_of(play).fight.system).foe_keys
     return f"not in the bestiary{f' (is it {near}?)' if near else ''}, so add {keys}"
 
 
@@ -101,7 +103,7 @@ def _one_to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
     if unit.name != unit.group:
         return unit
     before, after = roster.fresh_copy(unit.sheet), roster.fresh_copy(unit.sheet)
-    stats.write_stats(after, args.stats, foe=True)
+    stats.write_stats(after, args.stats, system_stats(), foe=True)
     return unit if unit.up and after != before else None
 
 
@@ -122,7 +124,7 @@ def _preview_foe(play: Play, args: FoeArgs) -> str:
         return f"Face again: {', '.join(map(in_brief, survivors))}"
     units = _to_change(fight, args)
     sheet = units[-1].sheet if units else _pattern(play, fight, unmarked(args.name))
-    stats.write_stats(sheet, args.stats, foe=True)
+    stats.write_stats(sheet, args.stats, system_stats(), foe=True)
     if units:
         return f"Change {_listed(units)}"
     return " · ".join(
@@ -146,9 +148,9 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     play.mention(args.name)
     if units := _to_change(fight, args):
         for unit in units:
-            stats.write_stats(unit.sheet, args.stats, foe=True)
+            stats.write_stats(unit.sheet, args.stats, system_stats(), foe=True)
             roster.give_hp(fight, unit.sheet, play.dice)
-            health.settle(unit.sheet, fight.system, hero=False)
+            health.settle(fight, unit.sheet, hero=False)
         return noted(party, f"Changed {_listed(units)}")
     if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
         raise Refusal(f"A hero is called {name}. Give the foe another name.")
@@ -156,13 +158,13 @@ def foe(play: Play, args: FoeArgs) -> Reply:
         pattern, added = survivors[0], roster.bring_back(fight, name, survivors, play.dice)
     else:
         pattern = _pattern(play, fight, name)
-        stats.write_stats(pattern, args.stats, foe=True)
+        stats.write_stats(pattern, args.stats, system_stats(), foe=True)
         added = roster.add_foes(fight, pattern, args.count or 1, play.dice)
     if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
         raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
     if fight.live:
-        return tell(play, party, Report([f"Joining the fight: {who}"]))
+        return tell(play, party, Report.saying(f"Joining the fight: {who}"))
     return noted(
         party,
         "\n".join(filter(None, [who, views.stat_line(pattern.stats) or _unknown(play, pattern)])),
@@ -178,7 +180,9 @@ class SaveArgs(Args):
 def savefoe(play: Play, args: SaveArgs) -> Reply:
     """Keep a foe on the tracker in this campaign's bestiary, for /foe to use again."""
     if args.forget:
-        saved = choose(args.name, stored.every(play.db, SavedFoe), lambda f: f.name, "saved foe")
+        saved = choose(
+            args.name, named_rows.every(play.db, SavedFoe), lambda f: f.name, "saved foe"
+        )
         play.db.delete(saved)
         return Reply(f"{saved.name} is out of your bestiary.")
     fight = party_of(play).fight
@@ -186,12 +190,12 @@ def savefoe(play: Play, args: SaveArgs) -> Reply:
     unit = kin[0] if kin else people.combatant(fight, args.name, fight.side(hero=False))
     sheet = roster.fresh_copy(unit.sheet)
     sheet.name = unit.group if unit.name.startswith(unit.group) else unit.name
-    stored.named_or_new(play.db, SavedFoe, sheet.name).sheet = to_json(sheet)
+    named_rows.named_or_new(play.db, SavedFoe, sheet.name).sheet = to_json(sheet)
     return Reply(f"Saved. /foe {sheet.name} now brings in: {in_brief(sheet)}")
 
 
 def _entry(sheet: Sheet, note: str, about: str = "") -> Item:
-    parts = [about, in_brief(sheet), *map(views.described, sheet.techniques)]
+    parts = [about, in_brief(sheet), *views.abilities(sheet)]
     then = f"/foe {quoted(sheet.name)} "
     return Item(sheet.name, note, "\n\n".join(filter(None, parts)), then)
 
@@ -200,13 +204,11 @@ def _entry(sheet: Sheet, note: str, about: str = "") -> Item:
 def bestiary_(play: Play, _: Args) -> Reply:
     """Browse the foes you can bring in: your own, the yoma and the old-school monsters."""
     system = party_of(play).fight.system
-    saved = stored.every(play.db, SavedFoe)
+    saved = named_rows.every(play.db, SavedFoe)
     items = [_entry(from_json(Sheet, foe.sheet), "yours") for foe in saved]
-    for beast in sorted(
-        bestiary().values(), key=lambda b: (b.family == "yoma") != (system == "yoma")
-    ):
-        kind = f"yoma {beast.stats['rank']}" if beast.family == "yoma" else f"{beast.hd} HD"
-        items.append(_entry(beast.sheet(system), kind, beast.about))
+    family = system_named(system).foe_family
+    for beast in sorted(bestiary().values(), key=lambda beast: beast.family != family):
+        items.append(_entry(beast.sheet(system), beast.kind, beast.about))
     return shown(Listing("Bestiary", items, "add"))
 
 
@@ -254,13 +256,13 @@ def tactic(play: Play, args: TacticArgs) -> Reply:
         unit.intent = None
     reply = tell(play, party, report)
     if not fight.live:
-        asked, _, answer = report.lines[0].partition(" → ")
+        decision = report.lines[0]
         play.record(
             Part.ORACLE,
             f"What does {unit.name} do?",
             kind="tactic",
-            working=asked.removeprefix(f"{unit.name} · "),
-            answer=answer,
+            working=decision.working,
+            answer=decision.result + decision.detail,
             outcomes=report.outcomes,
             total=report.total,
         )
@@ -269,17 +271,16 @@ def tactic(play: Play, args: TacticArgs) -> Reply:
 
 def _scripted(play: Play, fight: Fight, unit: Combatant) -> Reply:
     """Play what is left of the foe's breath, or out of turn say how its next would open."""
-    if not fight.live or fight.system != "yoma":
+    system = system_named(fight.system)
+    if not fight.live or not system.has_script:
         raise Refusal("The script spends Energy, so it needs a yoma fight. Try using:style.")
-    yoma.refuse_if_waiting(fight)
+    system.refuse_if_waiting(fight)
     report = Report()
     if unit is fight.active:
-        script.run(fight, play.dice, report)
+        system.run_script(fight, play.dice, report)
         return tell(play, party_of(play), report) if report.lines else Reply(awaited(fight))
-    step = script.choose(fight, unit, min(BREATH, unit.energy))
-    if step is None:
-        return Reply(f"{unit.name} can do no more this round.")
-    return Reply(f"{unit.name} would open with {views.described(step)}", [script.STEPS[step.kind]])
+    system.script_opening(fight, unit, report)
+    return Reply("\n".join(report.texts), report.outcomes)
 
 
 @action("threat", "fights", example="/threat Brand", unavailable=no_fight)
@@ -288,4 +289,4 @@ def threat(play: Play, args: OneHero) -> Reply:
     party = party_of(play)
     unit = people.combatant(party.fight, args.name, party.fight.side(hero=True))
     party.fight.threat = unit.handle
-    return tell(play, party, Report([f"{unit.name} is now the greatest threat"]))
+    return tell(play, party, Report.saying(f"{unit.name} is now the greatest threat"))

@@ -10,13 +10,14 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import Call, action, registry, shorthand
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.rules import macros
+from soloterm.rules.characters.stats import values_of
 from soloterm.rules.dice.typed import like_faces, without_faces
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.stats import values_of
 from soloterm.rules.names import choose
 from soloterm.rules.text import shorten
-from soloterm.store.areas import party
-from soloterm.store.areas.party import Counter, Macro
+from soloterm.store import named_rows
+from soloterm.store.areas.counters import Counter
+from soloterm.store.areas.macros import Macro
 
 MAX_DEPTH = 5
 
@@ -24,11 +25,11 @@ _A_SCORE = re.compile(r"-?\d+ (cap \d+ )?vs \d*d\d")
 
 
 def _names(play: Play, _: str) -> list[str]:
-    return [macro.name for macro in party.every(play.db, Macro)]
+    return [macro.name for macro in named_rows.every(play.db, Macro)]
 
 
 def _meant(play: Play, name: str) -> Macro:
-    return choose(name.lstrip("/"), party.every(play.db, Macro), lambda m: m.name, "macro")
+    return choose(name.lstrip("/"), named_rows.every(play.db, Macro), lambda m: m.name, "macro")
 
 
 class MacroArgs(Args):
@@ -44,7 +45,7 @@ def macro(play: Play, args: MacroArgs) -> Reply:
     first word typed after the macro, which may name a value; {2=0} is 0 when left out.
     """
     if not args.line:
-        found = [_meant(play, args.name)] if args.name else party.every(play.db, Macro)
+        found = [_meant(play, args.name)] if args.name else named_rows.every(play.db, Macro)
         if not found:
             raise Refusal("There are no macros yet. Save one: /macro sneak d20+{dex} vs 12")
         items = [Item(f"/{m.name}", m.line, then=f"/run {m.name} ") for m in found]
@@ -56,7 +57,7 @@ def macro(play: Play, args: MacroArgs) -> Reply:
     name = args.name.lstrip("/")
     if not re.fullmatch(r"\w[\w-]*", name):
         raise Refusal("A macro's name is one word of letters, digits or hyphens.")
-    party.named_or_new(play.db, Macro, name).line = args.line
+    named_rows.named_or_new(play.db, Macro, name).line = args.line
     command = registry().actions.get(name.lower())
     typed = f"/run {name}" if command and not command.yields_to_macro else f"/{name}"
     return Reply(f"{typed} now plays: {args.line}")
@@ -71,7 +72,7 @@ class RunArgs(Args):
 @shorthand
 def _by_its_name(play: Play, line: str) -> Call | None:
     """`/NAME words`, where NAME is a macro and no command of format 1."""
-    if not (line.startswith("/") and party.named(play.db, Macro, line.split()[0][1:])):
+    if not (line.startswith("/") and named_rows.named(play.db, Macro, line.split()[0][1:])):
         return None
     body, faces = without_faces(line[1:])
     if not like_faces(faces):
@@ -81,7 +82,7 @@ def _by_its_name(play: Play, line: str) -> Call | None:
 
 def _filled_in(play: Play, args: RunArgs) -> str:
     group = people.party_of(play)
-    values: dict[str, int | str] = {c.key: c.value for c in party.every(play.db, Counter)}
+    values: dict[str, int | str] = {c.key: c.value for c in named_rows.every(play.db, Counter)}
     for sheet in group.heroes:
         values |= {f"{sheet.name.casefold()}.{key}": v for key, v in values_of(sheet).items()}
     if group.heroes or args.who:

@@ -15,6 +15,7 @@ from soloterm.rules.checks import check
 from soloterm.rules.dice.notation import RollLine, split_roll
 from soloterm.rules.dice.odds import chance
 from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.systems import system_named
 from soloterm.rules.macros import read_contest
 from soloterm.rules.oracles.catalogue import bundled_oracles
 from soloterm.rules.oracles.events import random_event
@@ -163,7 +164,7 @@ def roll(play: Play, args: RollArgs) -> Reply:
         reply.asked = reply.asked or str(contest)
         return reply
     line = args.line()
-    rolled = check(line, play.dice, doubles=play.setting("fights") == "yoma")
+    rolled = check(line, play.dice, doubles=system_named(play.setting("fights")).doubles_count)
     reply = play.record_check("roll", line.label, rolled)
     reply.asked = reply.asked or rolled.record.notation
     return reply

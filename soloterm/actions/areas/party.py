@@ -7,20 +7,27 @@ from pydantic import ConfigDict, Field, field_validator
 
 from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
 from soloterm.actions.fighting import people
-from soloterm.actions.fighting.offers import SAMPLE_SHEETS
 from soloterm.actions.fighting.people import all_names, hero_names, name_of, party_of
 from soloterm.actions.fighting.telling import noted, tell, tell_turn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Page, Reply, shown
+from soloterm.rules.characters import stats
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import health, roster, stats, turns
+from soloterm.rules.fights import health, roster, turns
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Sheet, Technique, TechniqueKind
-from soloterm.rules.fights.state import BREATH
+from soloterm.rules.fights.systems import system_named, system_stats
+from soloterm.rules.fights.systems.yoma.state import BREATH, YomaSheet, YomaUnit
+from soloterm.rules.fights.systems.yoma.techniques import (
+    Technique,
+    TechniqueKind,
+    described,
+    write_technique,
+)
 from soloterm.rules.names import choose, name_key, namesake
 from soloterm.rules.text import unmarked
-from soloterm.store.areas.party import Party
+from soloterm.store.areas.fights import Party
 from soloterm.views import party as views
 
 MAX_HEROES = 100
@@ -36,7 +43,8 @@ class SheetArgs(Args):
     @field_validator("name", check_fields=False)
     @classmethod
     def _holds_no_stat(cls, name: str) -> str:
-        if slip := re.search(rf"(?i) ({'|'.join(stats.READ)})[ =:]+(\d\S*)", name):
+        keys = "|".join(stats.keys_read(system_stats()))
+        if slip := re.search(rf"(?i) ({keys})[ =:]+(\d\S*)", name):
             raise ValueError(f"A stat takes a colon and no space: {slip[1]}:{slip[2]}")
         return name
 
@@ -72,25 +80,25 @@ def _known_hero(party: Party, name: str) -> Sheet | None:
 def _cautions(party: Party, args: HeroArgs) -> list[str]:
     """Where a line may not do what it seems to: a second hero, or a key that no rule reads."""
     like = "" if _known_hero(party, args.name) else namesake(args.name, map(name_of, party.heroes))
-    return [f"a second hero, apart from {like}"] * bool(like) + [
-        f"the rules read {full}:, not {key}:"
-        for key in args.stats
-        for full in stats.READ
-        if party.fight.system != "free" and len(key) > 2 and full != key and full.startswith(key)
-    ]
+    cautions = [f"a second hero, apart from {like}"] if like else []
+    if system_named(party.fight.system).judges_hits:
+        cautions += [
+            f"the rules read {full}:, not {key}:"
+            for key in args.stats
+            for full in stats.keys_read(system_stats())
+            if len(key) > 2 and full != key and full.startswith(key)
+        ]
+    return cautions
 
 
 def _preview_hero(play: Play, args: HeroArgs) -> str:
     party = party_of(play)
     known = _known_hero(party, args.name)
     sheet = known or Sheet(args.name)
-    stats.write_stats(sheet, args.stats)
+    stats.write_stats(sheet, args.stats, system_stats())
     sheet.status = "dead" if args.dies else sheet.status
-    hints = (
-        []
-        if args.stats or args.dies
-        else [f"add {SAMPLE_SHEETS[party.fight.system]}, or any key:value"]
-    )
+    sample = system_named(party.fight.system).sample_hero
+    hints = [] if args.stats or args.dies else [f"add {sample}, or any key:value"]
     said = f"{'Change' if known else 'New hero'}: {in_brief(sheet)}"
     return " · ".join([said, *(_cautions(party, args) or hints)])
 
@@ -119,10 +127,10 @@ def hero(play: Play, args: HeroArgs) -> Reply:
             raise Refusal(f"A party holds at most {MAX_HEROES} heroes. /retire one first.")
         party.heroes.append(sheet)
     before = (sheet.max_hp, sheet.lost)
-    stats.write_stats(sheet, args.stats)
+    stats.write_stats(sheet, args.stats, system_stats())
     stats.roll_hp(sheet, play.dice)
     if (sheet.max_hp, sheet.lost) != before:
-        health.settle(sheet, party.fight.system, hero=True)
+        health.settle(party.fight, sheet, hero=True)
     if args.dies:
         sheet.status, sheet.lost = "dead", max(sheet.lost, sheet.max_hp or 0)
     play.mention(args.name)
@@ -130,7 +138,7 @@ def hero(play: Play, args: HeroArgs) -> Reply:
         reply = noted(party, in_brief(sheet))
     else:
         roster.add_hero(party.fight, sheet, play.dice)
-        reply = tell(play, party, Report([f"{name} joins the fight"]))
+        reply = tell(play, party, Report.saying(f"{name} joins the fight"))
     reply.text += "".join(f"\nNote: {caution}." for caution in cautions)
     return reply
 
@@ -174,23 +182,23 @@ def technique(play: Play, args: TechniqueArgs) -> Reply:
     """
     party = party_of(play)
     unit = people.anyone(party, args.who)
-    known = unit.sheet.techniques
+    known, own = unit.sheet.state[YomaSheet].techniques, unit.state[YomaUnit]
     old = next((t for t in known if name_key(t.name) == name_key(args.name)), None)
     if args.forget:
         old = choose(args.name, known, lambda t: t.name, "technique")
         known.remove(old)
-        unit.stance = "" if unit.stance == old.name else unit.stance
-        unit.reserved = [name for name in unit.reserved if name != old.name]
+        own.stance = "" if own.stance == old.name else own.stance
+        own.reserved = [name for name in own.reserved if name != old.name]
         return noted(party, f"{unit.name} forgets {old.name}.")
     changes = args.model_dump(exclude={"who", "name", "forget"}, exclude_none=True)
-    learnt = stats.write_technique(old or Technique(args.name), changes, new=old is None)
+    learnt = write_technique(old or Technique(args.name), changes, new=old is None)
     if old:
         known[known.index(old)] = learnt
     elif len(known) < MAX_TECHNIQUES:
         known.append(learnt)
     else:
         raise Refusal(f"A sheet holds at most {MAX_TECHNIQUES} techniques. Drop one: forget:yes.")
-    return noted(party, f"{unit.name} knows {views.described(learnt)}")
+    return noted(party, f"{unit.name} knows {described(learnt)}")
 
 
 class GearArgs(Args):

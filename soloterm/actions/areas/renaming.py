@@ -17,11 +17,12 @@ from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import shorten, unmarked
-from soloterm.store.areas import dungeons, lists, party
+from soloterm.store import named_rows
+from soloterm.store.areas import dungeons, lists
+from soloterm.store.areas.counters import Counter
 from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.areas.lists import Element, Listed
 from soloterm.store.areas.notes import add_note, notes_on
-from soloterm.store.areas.party import Counter
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ def _unlisted(play: Play) -> Iterator[_Named]:
         yield _Named(unit.name, partial(_rename_figure, play, unit))
     for atlas in dungeons.every(play.db):
         yield _Named(atlas.dungeon.name, partial(_rename_dungeon, play, atlas))
-    for counter in party.every(play.db, Counter):
+    for counter in named_rows.every(play.db, Counter):
         yield _Named(counter.name, partial(_rename_counter, play, counter))
 
 
@@ -119,7 +120,7 @@ def _rename_figure(play: Play, unit: Combatant, new: str) -> Reply:
         element.name, element.key = new, name_key(new)
     said = f"{unit.name} is now {new}."
     unit.sheet.name = new
-    return tell(play, group, Report([said]))
+    return tell(play, group, Report.saying(said))
 
 
 def _rename_dungeon(play: Play, atlas: StoredAtlas, new: str) -> Reply:
@@ -133,7 +134,7 @@ def _rename_dungeon(play: Play, atlas: StoredAtlas, new: str) -> Reply:
 
 
 def _rename_counter(play: Play, counter: Counter, new: str) -> Reply:
-    if party.named(play.db, Counter, new) not in (None, counter):
+    if named_rows.named(play.db, Counter, new) not in (None, counter):
         raise _taken(new)
     said = f"{counter.name} is now {new}."
     counter.name, counter.key = new, name_key(new)

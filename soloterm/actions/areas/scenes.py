@@ -18,8 +18,8 @@ from soloterm.rules.names import choose, quoted
 from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
 from soloterm.store.areas import journal
+from soloterm.store.areas.fights import Party
 from soloterm.store.areas.journal import Part, Scene
-from soloterm.store.areas.party import Party
 from soloterm.store.areas.state import State
 from soloterm.views.lists import prune_notice
 

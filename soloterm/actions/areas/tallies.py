@@ -9,11 +9,12 @@ from soloterm.actions.fighting.telling import noted
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
+from soloterm.rules.characters import stats
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import stats
+from soloterm.rules.fights.systems import system_stats
 from soloterm.rules.names import choose, either, name_key, quoted
-from soloterm.store.areas import party
-from soloterm.store.areas.party import Counter
+from soloterm.store import named_rows
+from soloterm.store.areas.counters import Counter
 from soloterm.views.party import Tally
 
 MAX_COUNTERS = 100
@@ -22,7 +23,7 @@ MAX_COUNT = 999_999_999
 
 
 def _names(play: Play, _: str) -> list[str]:
-    return [counter.name for counter in party.every(play.db, Counter)]
+    return [counter.name for counter in named_rows.every(play.db, Counter)]
 
 
 class TallyArgs(Args):
@@ -42,11 +43,11 @@ def _changed(value: int, change: str) -> int:
 
 def _counter(play: Play, args: TallyArgs) -> Counter:
     """The counter named. Changing one takes a prefix; setting one makes it if it is new."""
-    known = party.every(play.db, Counter)
+    known = named_rows.every(play.db, Counter)
     starts = any(counter.key.startswith(name_key(args.name)) for counter in known)
     if args.change.lower() == "off" or (starts and args.change[0] in "+-"):
         return choose(args.name, known, lambda counter: counter.name, "counter or clock")
-    counter = party.named_or_new(play.db, Counter, args.name)
+    counter = named_rows.named_or_new(play.db, Counter, args.name)
     if counter not in known and len(known) >= MAX_COUNTERS:
         raise Refusal(f"There are {MAX_COUNTERS} counters, the limit. Drop one: /count NAME off")
     return counter
@@ -72,7 +73,7 @@ def count(play: Play, args: CountArgs) -> Reply:
     """
     group, key = people.party_of(play), args.name.casefold()
     bearers = [hero for hero in group.heroes if key in hero.stats or key == "hp"]
-    if not args.who and (not bearers or party.named(play.db, Counter, args.name)):
+    if not args.who and (not bearers or named_rows.named(play.db, Counter, args.name)):
         known, counter = _names(play, ""), _counter(play, args)
         reply = _set(play, counter, args.change)
         if counter.name not in known and args.change[0] in "+-":
@@ -85,7 +86,7 @@ def count(play: Play, args: CountArgs) -> Reply:
     if key == "hp" or not isinstance(value, int):
         raise Refusal(f"{key} is not a count. Use /damage, /heal or /hero to change it.")
     changed = "" if args.change.lower() == "off" else str(_changed(value, args.change))
-    stats.write_stats(sheet, {key: changed})
+    stats.write_stats(sheet, {key: changed}, system_stats())
     return noted(group, f"{sheet.name} · {key} {changed or 'rubbed out'}")
 
 

@@ -9,21 +9,23 @@ from pydantic import Field
 from soloterm.actions.areas.party import OneHero
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
 from soloterm.actions.fighting import people
+from soloterm.actions.fighting.offers import as_offers
 from soloterm.actions.fighting.people import all_names, hero_names, party_of
 from soloterm.actions.fighting.telling import tell
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, action, offering, shorthand
 from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.characters.stats import MAX_HP
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.typed import without_faces
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import aftermath, health, old_school, roster
-from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.stats import MAX_HP
+from soloterm.rules.fights import aftermath, health, roster
+from soloterm.rules.fights.report import Line, Report
+from soloterm.rules.fights.systems import old_school, system_named
 from soloterm.rules.names import choose, either, namesake, quoted
 from soloterm.rules.text import counted
+from soloterm.store.areas.fights import Party
 from soloterm.store.areas.journal import Part
-from soloterm.store.areas.party import Party
 
 MAX_ROUNDS = 999
 
@@ -67,13 +69,14 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
     else:
         what = "damage" if hurts else "healing"
         roll = parse(args.amount).roll(play.dice, what)
-        amount = old_school.heroic_damage(roll) if hurts and fight.heroic else max(0, roll.total)
+        dealt = system_named(fight.system).rolled_damage(fight, roll.total, roll.kept)
+        amount = dealt if hurts else max(0, roll.total)
         report.total = roll.total
-        working = "" if roll.working == str(amount) else f" · {roll.working}"
-        report.say(f"{args.amount} {what}{working} → {amount}")
+        working = "" if roll.working == str(amount) else roll.working
+        report.add(Line(f"{args.amount} {what}", working, str(amount)))
     if amount > MAX_HP:
         raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
-    (health.hurt if hurts else health.heal)(unit.sheet, amount, fight.system, unit.hero, report)
+    (health.hurt if hurts else health.heal)(fight, unit, amount, report)
     if hurts and amount and fight.active and fight.active.hero != unit.hero:
         unit.hurt_by = fight.active.handle
     return party, report
@@ -81,7 +84,7 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
 
 def _preview_change(play: Play, args: AmountArgs, hurts: bool) -> str:
     if args.amount.isdecimal():
-        return _change(play, args, hurts)[1].lines[-1]
+        return _change(play, args, hurts)[1].texts[-1]
     name = people.anyone(party_of(play), args.name).name
     return f"Roll {parse(args.amount).text} to {'damage' if hurts else 'heal'} {name}"
 
@@ -131,18 +134,18 @@ def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
     if rounds == 0:
         held = choose(condition, unit.sheet.conditions, lambda held: held.name, "condition")
         unit.sheet.conditions.remove(held)
-        return party, Report([f"{unit.name} is no longer {held.name}"])
+        return party, Report.saying(f"{unit.name} is no longer {held.name}")
     until = None if rounds is None else health.last_round(party.fight, unit, rounds)
     health.afflict(unit.sheet, condition, until)
     lasting = f" for {counted(rounds, 'round')}" if rounds else ""
-    return party, Report([f"{unit.name} is {condition}{lasting}"])
+    return party, Report.saying(f"{unit.name} is {condition}{lasting}")
 
 
 @action(
     "condition",
     "fights",
     example="/condition Brand stunned 2",
-    preview=lambda play, args: _condition(play, args)[1].lines[0],
+    preview=lambda play, args: _condition(play, args)[1].texts[0],
 )
 def condition(play: Play, args: ConditionArgs) -> Reply:
     """Put a condition on someone, for some rounds or until you end the line with “off”.
@@ -158,7 +161,7 @@ def bind(play: Play, args: OneHero) -> Reply:
     party, report = party_of(play), Report()
     if party.fight.live:
         raise Refusal("Wounds are bound after the fight. End it with /endfight.")
-    aftermath.bind(people.hero(party, args.name), report)
+    old_school.bind(people.hero(party, args.name), report)
     return tell(play, party, report)
 
 
@@ -174,7 +177,7 @@ def funeral(play: Play, args: FuneralArgs) -> Reply:
     dead, heir = people.hero(party, args.name), people.hero(party, args.heir)
     aftermath.funeral(dead, heir, args.gold, report)
     party.save()
-    return Reply(play.record(Part.TURN, report.lines[0]).text, pane="combat")
+    return Reply(play.record(Part.TURN, report.texts[0]).text, pane="combat")
 
 
 @offering(30)
@@ -182,8 +185,8 @@ def _wounds_to_bind(play: Play) -> list[Offer]:
     party = Party.of(play.db)
     return [
         Offer(f"/bind {quoted(sheet.name)}", f"bind {sheet.name}'s wounds")
-        for sheet in party.heroes
-        if sheet.bindable and sheet.lost and sheet.status != "dead" and not party.fight.live
+        for sheet in (() if party.fight.live else party.heroes)
+        if sheet.lost and sheet.status != "dead" and old_school.bindable(sheet)
     ]
 
 
@@ -194,8 +197,7 @@ def _the_fallen(play: Play) -> Iterator[Offer]:
         if sheet.status in ("down", "unconscious"):
             name = quoted(sheet.name)
             yield Offer(f"/heal {name} {1 - (sheet.hp or 0)}", f"{sheet.name} comes round")
-            if party.fight.system == "yoma":
-                yield Offer(f"/deathcheck {name}", f"stake {sheet.name}'s life")
+            yield from as_offers(system_named(party.fight.system).offers_for_fallen(sheet))
 
 
 @offering(URGENT)

@@ -1,7 +1,7 @@
 """Yoma fights: techniques, defences, Fate and the death check."""
 
-import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from soloterm.actions.areas.fights import AttackArgs, aimed, preview_attack, roll_attack
@@ -17,21 +17,27 @@ from soloterm.rules.checks import check
 from soloterm.rules.dice.notation import split_roll
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import fate, yoma
-from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Sheet, Technique
+from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import system_named
+from soloterm.rules.fights.systems.yoma import Yoma, blows, fate
+from soloterm.rules.fights.systems.yoma.state import YomaFight, fate_left
+from soloterm.rules.fights.systems.yoma.techniques import Technique, described
 from soloterm.rules.names import choose
+from soloterm.rules.records import RollRecord
 from soloterm.store.areas import journal
+from soloterm.store.areas.fights import Party
 from soloterm.store.areas.journal import Entry
-from soloterm.store.areas.party import Party
-from soloterm.views.party import described
 
 By = Annotated[str, Option("NAME", all_names)]
 
 
+def _is_yoma(fight: Fight) -> bool:
+    return isinstance(system_named(fight.system), Yoma)
+
+
 def _not_yoma(play: Play) -> str | None:
-    if party_of(play).fight.system == "yoma":
+    if _is_yoma(party_of(play).fight):
         return None
     return "That belongs to yoma fights. Between fights, switch with /set fights yoma."
 
@@ -41,22 +47,19 @@ def _no_yoma_fight(play: Play) -> str | None:
 
 
 def _no_hit_waits(play: Play) -> str | None:
-    return None if party_of(play).fight.waiting else "No hit is waiting for an answer."
-
-
-def _repertoire(unit: Combatant) -> list[Technique]:
-    return list(dict.fromkeys([*unit.sheet.techniques, *yoma.defences_of(unit)]))
+    waiting = party_of(play).fight.state[YomaFight].waiting
+    return None if waiting else "No hit is waiting for an answer."
 
 
 def _technique_names(play: Play, _: str) -> list[str]:
     fight = party_of(play).fight
     units = [*filter(None, [fight.active]), *fight.side(hero=True)]
-    return [technique.name for unit in units for technique in _repertoire(unit)]
+    return [technique.name for unit in units for technique in blows.repertoire(unit)]
 
 
 def _defence_names(play: Play, _: str) -> list[str]:
     heroes = party_of(play).fight.side(hero=True)
-    return [defence.name for unit in heroes for defence in yoma.defences_of(unit)]
+    return [defence.name for unit in heroes for defence in blows.defences_of(unit)]
 
 
 def _named(typed: str, among: Iterable[Technique], what: str) -> Technique:
@@ -70,7 +73,7 @@ class UseArgs(Args):
 
 def _used(fight: Fight, args: UseArgs) -> tuple[Combatant, Technique, AttackArgs]:
     unit = people.actor(fight, args.by)
-    known = _repertoire(unit)
+    known = blows.repertoire(unit)
     name, target = people.lead_name(args.text, (technique.name for technique in known))
     technique = _named(name, known, f"technique of {unit.name}'s")
     return unit, technique, AttackArgs(target=target, by=args.by)
@@ -80,7 +83,8 @@ def _preview_use(play: Play, args: UseArgs) -> str:
     fight = party_of(play).fight
     unit, technique, aim = _used(fight, args)
     if technique.kind in ("attack", "limited"):
-        return f"{technique.name}: {preview_attack(fight, aimed(fight, aim, technique), play)}"
+        attack = aimed(fight, aim, technique.name)
+        return f"{technique.name}: {preview_attack(fight, attack, play)}"
     return f"{unit.name} readies {described(technique)}"
 
 
@@ -97,8 +101,8 @@ def use(play: Play, args: UseArgs) -> Reply:
     party, report = party_of(play), Report()
     unit, technique, aim = _used(party.fight, args)
     if technique.kind in ("attack", "limited"):
-        return roll_attack(play, party, aimed(party.fight, aim, technique))
-    ready = yoma.hold_stance if technique.kind == "stance" else yoma.reserve
+        return roll_attack(play, party, aimed(party.fight, aim, technique.name))
+    ready = blows.hold_stance if technique.kind == "stance" else blows.reserve
     ready(party.fight, unit, technique, report)
     return tell(play, party, report)
 
@@ -116,16 +120,16 @@ def reserve(play: Play, args: ReserveArgs) -> Reply:
     """Pay for a defence now, so that it is free when a hit comes this round."""
     party, report = party_of(play), Report()
     unit = people.actor(party.fight, args.by)
-    known = yoma.defences_of(unit)
+    known = blows.defences_of(unit)
     defence = _named(args.defence, known, "defence") if args.defence else known[0]
-    yoma.reserve(party.fight, unit, defence, report)
+    blows.reserve(party.fight, unit, defence, report)
     return tell(play, party, report)
 
 
 def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
     party, report = party_of(play), Report()
-    known = yoma.defences_of(party.fight[yoma.waiting_blow(party.fight).target])
-    yoma.defend(
+    known = blows.defences_of(party.fight[blows.waiting_blow(party.fight).target])
+    blows.defend(
         party.fight, _named(args.defence, known, "defence") if args.defence else None, report
     )
     return party, report
@@ -137,7 +141,7 @@ def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
     example="/defend",
     rolls=True,
     unavailable=_no_hit_waits,
-    preview=lambda play, args: _defended(play, args)[1].lines[0],
+    preview=lambda play, args: _defended(play, args)[1].texts[0],
 )
 def defend(play: Play, args: DefenceArgs) -> Reply:
     """Answer the waiting hit with a defence: free if reserved, otherwise at 1.5 times its cost."""
@@ -148,7 +152,7 @@ def defend(play: Play, args: DefenceArgs) -> Reply:
 def take(play: Play, _: Args) -> Reply:
     """Accept the waiting hit."""
     party, report = party_of(play), Report()
-    yoma.take(party.fight, report)
+    blows.take(party.fight, report)
     return tell_turn(play, party, report)
 
 
@@ -166,7 +170,7 @@ def _preview_fate(play: Play, args: FateArgs) -> str:
         return "Move a die of the 2d10 just rolled"
     report = Report()
     fate.amend_attack(party.fight, int(args.die), _step(args), report)
-    return report.lines[1]
+    return report.texts[1]
 
 
 def _step(args: FateArgs) -> int:
@@ -178,11 +182,7 @@ def _step(args: FateArgs) -> int:
 def _latest_roll(play: Play, party: Party) -> Entry | None:
     """The journal's last roll or answer, unless the fight has moved on since."""
     entry = journal.last_answer(play.db, within=50)
-    return (
-        entry
-        if entry and not (party.fight.live and entry.id <= party.tracker.last_answer)
-        else None
-    )
+    return entry if entry and entry.uid != party.fight.last_answer else None
 
 
 @action(
@@ -206,37 +206,36 @@ def fate_(play: Play, args: FateArgs) -> Reply:
 def _amend_entry(play: Play, party: Party, entry: Entry, args: FateArgs) -> Reply:
     """Read a check in the journal again on its new faces, as an entry of its own."""
     dice = [face.die for face in entry.faces]
-    if entry.kind not in ("roll", "death-check") or dice != ["d10", "d10"]:
+    record = entry.read_record() if entry.kind in ("roll", "death-check") else None
+    if not isinstance(record, RollRecord) or dice != ["d10", "d10"]:
         raise Refusal("Fate moves a die once, right after a hero's own 2d10, never the oracle's.")
-    at_stake = next((s for s in party.heroes if entry.text == _death_check_of(s)), None)
+    at_stake = party.stored_heroes.with_uid(record.hero)
     sheet, report = at_stake or people.hero(party, args.by), Report()
     first, second = (int(face.value) for face in entry.faces)
     faces = fate.intervene(sheet, (first, second), int(args.die), _step(args), report)
     if entry.kind == "death-check":
         rolled = fate.death_check(sheet, faces)
     else:
-        line = split_roll(entry.working.partition(" · ")[0], insist=True)
+        line = split_roll(record.notation, insist=True)
         assert line is not None
         rolled = check(line, Dice(typed=map(str, faces)), doubles=True)
     party.save()
-    return play.record_check("fate", report.lines[0], rolled)
+    return play.record_check("fate", report.texts[0], rolled)
 
 
 @offering(65)
 def _one_short(play: Play) -> Iterator[Offer]:
     """Fate, for a check that it would just turn."""
     party = party_of(play)
-    if party.fight.system != "yoma" or not party.heroes or not people.hero(party).fate_left:
+    if not _is_yoma(party.fight) or not party.heroes or not fate_left(people.hero(party)):
         return
     for entry in journal.latest(play.db):
         faces = [int(face.value) for face in entry.faces if face.die == "d10"]
-        target = re.search(r" vs (\d+) · ", entry.working) if entry.kind == "roll" else None
-        if target and len(faces) == len(entry.faces) == 2 and entry.total == int(target[1]) - 1:
+        record = entry.read_record() if entry.kind == "roll" else None
+        if not isinstance(record, RollRecord) or record.comparison != "vs" or not record.target:
+            continue
+        if len(faces) == len(entry.faces) == 2 and entry.total == record.target - 1:
             yield Offer(f"/fate {faces.index(min(faces)) + 1} +1", "one short: call on Fate")
-
-
-def _death_check_of(sheet: Sheet) -> str:
-    return f"{sheet.name}'s death check"
 
 
 @action("deathcheck", "fights", example="/deathcheck Brand", rolls=True)
@@ -249,10 +248,12 @@ def deathcheck(play: Play, args: OneHero) -> Reply:
     sheet = people.hero(party, args.name)
     if sheet.status == "dead":
         raise Refusal(f"{sheet.name} is already dead.")
-    asked = _death_check_of(sheet)
+    asked = f"{sheet.name}'s death check"
     rolled = fate.death_check(sheet, (play.dice.roll(10, asked), play.dice.roll(10, asked)))
-    tell(play, party, Report([f"{asked} · {rolled.working} → {rolled.answer}"]))
+    hero_uid = party.stored_heroes.row_of(sheet).uid
+    rolled = replace(rolled, record=replace(rolled.record, hero=hero_uid))
+    tell(play, party, Report([Line(asked, rolled.working, rolled.answer)]))
     reply = play.record_check("death-check", asked, rolled)
-    if rolled.total == fate.SURVIVAL - 1 and sheet.fate_left:
+    if rolled.total == fate.SURVIVAL - 1 and fate_left(sheet):
         reply.offers = [Offer("/fate 1 +1", "one short: Fate can still save them")]
     return reply

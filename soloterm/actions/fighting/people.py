@@ -1,18 +1,18 @@
 """Finding the hero or combatant that a player means."""
 
 from collections.abc import Iterable
-from typing import cast
 
 from soloterm.actions.arguments import unquoted, words_in_name, words_of
 from soloterm.actions.play import Play
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
-from soloterm.rules.fights.sheet import Sheet
-from soloterm.rules.fights.state import Combatant, Fight, System
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import unmarked
 from soloterm.store.areas import settings
-from soloterm.store.areas.party import Party
+from soloterm.store.areas.fights import Party
 
 
 def party_of(play: Play) -> Party:
@@ -20,10 +20,11 @@ def party_of(play: Play) -> Party:
     party = Party.of(play.db)
     fight = party.fight
     if not fight.live:
-        fight.system = cast(System, play.setting("fights"))
-        fight.heroic = fight.system == "old-school" and play.setting("heroic") == "on"
+        fight.system = play.setting("fights")
+        fight.state.clear()
+        system_named(fight.system).prepare(fight, play.setting)
     fight.shared_turns = play.setting("shared-turns") == "on"
-    if fight.system == "yoma":
+    if system_named(fight.system).has_script:
         fight.tactics = settings.chosen(play.db, "tactics") or "script"
     else:
         fight.tactics = "one-page" if play.setting("tactics") == "one-page" else "style"
@@ -38,9 +39,9 @@ def no_fight(play: Play) -> str | None:
 
 def everyone(party: Party) -> list[Combatant]:
     """The combatants, and then the heroes who are not among them."""
-    fighting = {unit.name for unit in party.fight.side(hero=True)}
-    outside = [Combatant(sheet, "", hero=True) for sheet in party.heroes]
-    return [*party.fight.combatants, *(unit for unit in outside if unit.name not in fighting)]
+    fighting = {id(unit.sheet) for unit in party.fight.side(hero=True)}
+    outside = [sheet for sheet in party.heroes if id(sheet) not in fighting]
+    return [*party.fight.combatants, *(Combatant(sheet, "", hero=True) for sheet in outside)]
 
 
 def exactly(units: Iterable[Combatant], typed: str) -> Combatant | None:
@@ -89,13 +90,6 @@ def actor(fight: Fight, by: str) -> Combatant:
     if not acting:
         raise Refusal("It is nobody's turn. Name someone with by:NAME, or move on with /done.")
     return next((unit for unit in acting if unit.up and not unit.attacked), acting[0])
-
-
-def target_of(fight: Fight, unit: Combatant) -> Combatant | None:
-    """Whom a unit would attack: its move's target, its last opponent, or the first enemy."""
-    handles = (unit.intent.target if unit.intent else "", unit.opponent)
-    likely = [*filter(None, map(fight.find, handles)), *fight.standing(not unit.hero)]
-    return next((other for other in likely if other.up), None)
 
 
 def lead_name(text: str, names: Iterable[str]) -> tuple[str, str]:

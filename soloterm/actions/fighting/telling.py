@@ -1,75 +1,58 @@
 """Saving what the rules did, and telling it to the player."""
 
-from dataclasses import dataclass
-
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
 from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import foes
 from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.systems import system_named
 from soloterm.store.areas import journal
-from soloterm.store.areas.party import FightLine, Party
-from soloterm.store.areas.state import State
+from soloterm.store.areas.fights import Party
 from soloterm.views.party import awaited
 
 
-@dataclass(frozen=True)
-class CallForHelp:
-    """The uid of the journal's latest answer when a foe last called for help."""
-
-    after: str
-
-
-CALL_FOR_HELP = State("called for help", CallForHelp)
-
-
-def _save(party: Party, rolled: bool = False) -> None:
-    fight = party.fight
-    if not rolled:
-        fight.amendable = None
-    if fight.waiting and not fight[fight.waiting.target].up:
-        fight.waiting = None
-    party.save()
-
-
 def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> Reply:
-    """Save the party and log the report. Only what was just `rolled` stays open to Fate."""
-    fight = party.fight
+    """Save the party and log the report. `rolled` says that the line was an attack."""
+    fight, system = party.fight, system_named(party.fight.system)
     if fight.live:
-        play.db.add_all(FightLine(text=line) for line in report.lines)
         answer = journal.last_answer(play.db, within=50)
-        party.tracker.last_answer = answer.id if answer else 0
+        fight.last_answer = answer.uid if answer else ""
         if "call-help" in report.outcomes:
-            CALL_FOR_HELP.set(play.db, CallForHelp(answer.uid if answer else ""))
-    _save(party, rolled)
-    lines = [*report.lines, awaited(fight)] if fight.waiting or fight.decided else report.lines
-    reply = Reply("\n".join(filter(None, lines)), report.outcomes, report.total, pane="combat")
-    if decisive := next((line for line in reversed(report.lines) if " → " in line), ""):
-        reply.asked = decisive.partition(" · ")[0]
-        reply.headline = decisive.rpartition(" → ")[2].partition(" · ")[0].partition(":")[0]
+            fight.called_for_help = fight.last_answer
+    system.after_line(fight, attacked=rolled)
+    party.save(report.lines if fight.live else ())
+    texts = report.texts
+    if system.is_waiting(fight) or fight.decided:
+        texts.append(awaited(fight))
+    reply = Reply("\n".join(filter(None, texts)), report.outcomes, report.total, pane="combat")
+    if decisive := next((line for line in reversed(report.lines) if line.result), None):
+        reply.asked = decisive.subject if decisive.working else decisive.text
+        reply.headline = decisive.result
     return reply
 
 
 def tell_turn(play: Play, party: Party, report: Report) -> Reply:
     """Let the foes whose turn it now is decide, and then `tell`, ending on whose turn it is."""
     fight, thrown = party.fight, len(play.dice.faces)
+    system = system_named(fight.system)
     try:
         if fight.live:
             foes.act(fight, play.dice, play.tables, report)
     except NeedDie as need:
-        need.so_far = "\n".join(report.lines[-3:])
+        need.so_far = "\n".join(report.texts[-3:])
         raise
     reply = tell(play, party, report)
     reply.first_drawn = thrown if len(play.dice.faces) > thrown else 0
-    if fight.tactics == "script" and fight.system == "yoma":  # only the last attack's 2d10
-        reply.first_drawn = max(reply.first_drawn, len(play.dice.faces) - 2)
+    if fight.tactics == "script":
+        reply.first_drawn = max(reply.first_drawn, len(play.dice.faces) - system.script_faces)
     active = fight.active
-    if active and not (fight.waiting or fight.decided or active.intent):
+    if active and not (system.is_waiting(fight) or fight.decided or active.intent):
         reply.text = f"{reply.text}\n{awaited(fight)}".strip()
     return reply
 
 
 def noted(party: Party, text: str) -> Reply:
     """Save a change to a sheet, which the fight's log has no use for."""
-    _save(party)
+    system_named(party.fight.system).after_line(party.fight, attacked=False)
+    party.save()
     return Reply(text, pane="combat")

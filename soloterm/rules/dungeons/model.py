@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons.geometry import COMPASS, OPPOSITE, Rect, Square
-from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.tables.model import Tables
 
 WIDEST = 18

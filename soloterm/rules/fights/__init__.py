@@ -1,1 +1,1 @@
-"""Sheets and fights. State is plain dataclasses; each rule changes it and tells a `Report`."""
+"""Fights. State is plain dataclasses; each rule changes it and tells a `Report`."""

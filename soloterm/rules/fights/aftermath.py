@@ -1,14 +1,12 @@
-"""The end of a fight, and what follows it: binding wounds and funerals."""
+"""The end of a fight, and the funerals that follow it."""
 
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import systems
 from soloterm.rules.text import counted
-
-BINDABLE = 2
-DEFEATS = ("captured", "driven-off", "escaped-at-a-cost")
 
 
 def end(fight: Fight) -> str:
@@ -18,24 +16,10 @@ def end(fight: Fight) -> str:
         sheet = unit.sheet
         if sheet.status in ("fled", "surrendered"):
             sheet.status = "up"
-        if sheet.status == "up":
-            sheet.fate_spent = 0
         sheet.conditions = [held for held in sheet.conditions if held.until is None]
-        if fight.heroic and sheet.status != "dead":
-            sheet.bindable = max(0, min(BINDABLE, sheet.lost - unit.lost_before))
+        for system in systems().values():
+            system.any_fight_ends(fight, unit)
     return summary
-
-
-def bind(sheet: Sheet, report: Report) -> None:
-    """Heroic mode: once after a fight, regain up to 2 of the HP lost in it."""
-    if not sheet.bindable:
-        raise Refusal(
-            f"{sheet.name} has nothing to bind. Wounds are bound once after a heroic fight, "
-            "for HP lost in it."
-        )
-    report.say(f"{sheet.name} binds their wounds")
-    health.heal(sheet, sheet.bindable, "old-school", True, report)
-    sheet.bindable = 0
 
 
 def funeral(dead: Sheet, heir: Sheet, gold: int, report: Report) -> None:

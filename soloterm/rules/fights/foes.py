@@ -3,10 +3,9 @@
 from soloterm.rules import tactics
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import script
-from soloterm.rules.fights.old_school import combat_bonus
-from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Combatant, Fight, Intent
+from soloterm.rules.fights.systems import system_named
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import Drawn
 
@@ -14,7 +13,7 @@ from soloterm.rules.tables.rolling import Drawn
 def act(fight: Fight, dice: Dice, tables: Tables, report: Report) -> None:
     """Let each acting foe that has yet to decide do so."""
     if fight.tactics == "script":
-        script.run(fight, dice, report)
+        system_named(fight.system).run_script(fight, dice, report)
     elif not fight.beaten(hero=True):
         for unit in map(fight.__getitem__, fight.acting):
             if unit.up and not unit.hero and unit.intent is None:
@@ -52,11 +51,11 @@ def decide(
         aim = Drawn(0, "", tactics.IMPLIED_AIMS.get(move.id, ""))
         unit.tactic = Intent(move.id, move.text)
     known = _known_target(fight, unit, aim.id)
-    text = move.text + tactics.meaning(tables, move.id, ": ")
+    detail = tactics.meaning(tables, move.id, ": ")
     if known:
-        text += f" Target: {known.name} ({aim.text})." if aim.text else f" Target: {known.name}."
+        detail += f" Target: {known.name} ({aim.text})." if aim.text else f" Target: {known.name}."
     elif aim.text:
-        text += f" Target: {aim.text}."
+        detail += f" Target: {aim.text}."
     target = ""
     if move.id in tactics.ATTACKS:
         marked = known or _any_target(fight, unit, move.id, dice)
@@ -64,24 +63,25 @@ def decide(
     if move.id == "focus" and target:
         for ally in fight.standing(hero=False):
             ally.opponent = target
-    unit.intent = Intent(move.id, text, target)
+    unit.intent = Intent(move.id, move.text + detail, target)
     report.total = move.total
-    report.say(f"{unit.name} · {heading} → {text}", move.id)
+    gist, colon, examples = move.text.partition(":")  # a table's row may read `gist: examples`
+    report.add(Line(unit.name, heading, gist, colon + examples + detail), move.id)
 
 
 def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
     """The hero that an aim picks out, where the tracker can tell."""
-    heroes = fight.standing(hero=True)
+    heroes, system = fight.standing(hero=True), system_named(fight.system)
     if not heroes or not aim:
         return None
     if len(heroes) == 1:
         return heroes[0]
     if aim == "weakest":
-        return min(heroes, key=lambda hero: (_share_left(hero), -hero.sheet.armour_class))
+        return min(heroes, key=lambda hero: (_share_left(hero), -system.exposure(hero)))
     if aim == "hurt":
         return min((hero for hero in heroes if hero.sheet.lost), key=_share_left, default=None)
     if aim == "threat":
-        return max(heroes, key=lambda hero: (hero.handle == fight.threat, combat_bonus(hero)))
+        return max(heroes, key=lambda hero: (hero.handle == fight.threat, system.menace(hero)))
     handle = {"last-hit": unit.hurt_by, "opponent": unit.opponent or unit.hurt_by}.get(aim)
     return next((hero for hero in heroes if hero.handle == handle), None)
 

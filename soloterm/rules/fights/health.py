@@ -1,45 +1,43 @@
 """Damage, healing and conditions."""
 
+from soloterm.rules.characters.sheet import Condition, Sheet, Status
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Condition, Sheet, Status
-from soloterm.rules.fights.state import Combatant, Fight, System
-from soloterm.rules.text import counted
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import system_named
 
 MAX_CONDITIONS = 12
 
 
-def hurt(sheet: Sheet, amount: int, system: System, hero: bool, report: Report) -> None:
-    """Take HP or Wounds off. Only an old-school hero goes below 0."""
+def hurt(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
+    """Take HP or Wounds off."""
+    sheet = unit.sheet
     if sheet.status == "dead":
         raise Refusal(f"{sheet.name} is already dead.")
     before = sheet.status
     sheet.lost += amount
-    settle(sheet, system, hero)
-    harm = counted(amount, "Wound") if system == "yoma" else f"{amount} damage"
-    _tell(sheet, f"takes {harm}", before, report)
+    settle(fight, sheet, unit.hero)
+    _tell(sheet, f"takes {system_named(fight.system).harm(amount)}", before, report)
 
 
-def heal(sheet: Sheet, amount: int, system: System, hero: bool, report: Report) -> None:
+def heal(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
     """Give HP or Wounds back, up to full health."""
+    sheet = unit.sheet
     if sheet.status == "dead":
         raise Refusal(f"{sheet.name} is dead. To bring them back, give them hp: with /hero.")
     before, healed = sheet.status, min(amount, sheet.lost)
     sheet.lost -= healed
-    settle(sheet, system, hero)
+    settle(fight, sheet, unit.hero)
     _tell(sheet, f"recovers {healed}", before, report)
 
 
-def settle(sheet: Sheet, system: System, hero: bool) -> None:
+def settle(fight: Fight, sheet: Sheet, hero: bool) -> None:
     """Work the status out from the HP."""
     if sheet.max_hp is None or sheet.lost < sheet.max_hp:
         if sheet.status not in ("fled", "surrendered"):
             sheet.status = "up"
-    elif hero and system == "old-school":
-        beyond = sheet.lost - sheet.max_hp
-        sheet.status = "dead" if beyond > sheet.number("level") else "unconscious"
     else:
-        sheet.lost, sheet.status = sheet.max_hp, "down"
+        system_named(fight.system).fall(sheet, sheet.max_hp, hero)
 
 
 def health_of(sheet: Sheet) -> str:
@@ -53,7 +51,8 @@ def rounds_left(condition: Condition, fight: Fight, unit: Combatant) -> int | No
     """How many more of its bearer's turns a condition covers, counting one under way."""
     if condition.until is None:
         return None
-    return max(1, condition.until - fight.round + (fight.live and not unit.finished))
+    this_round = 1 if fight.live and not unit.finished else 0
+    return max(1, condition.until - fight.round + this_round)
 
 
 def afflict(sheet: Sheet, name: str, until: int | None) -> None:
@@ -67,7 +66,7 @@ def afflict(sheet: Sheet, name: str, until: int | None) -> None:
 def last_round(fight: Fight, unit: Combatant, rounds: int) -> int:
     """The round in which a condition put on now has lasted that many of its bearer's turns."""
     turn_to_come = fight.live and not unit.finished and unit.handle not in fight.acting
-    return fight.round + rounds - turn_to_come
+    return fight.round + rounds - 1 if turn_to_come else fight.round + rounds
 
 
 def expire(fight: Fight, unit: Combatant, report: Report) -> None:

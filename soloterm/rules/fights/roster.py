@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
+from copy import deepcopy
 from dataclasses import replace
 from itertools import chain, count
 
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import roll_hp
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.sheet import Sheet
 from soloterm.rules.fights.state import MAX_COMBATANTS, Combatant, Fight
-from soloterm.rules.fights.stats import roll_hp
+from soloterm.rules.fights.systems import system_named, systems
 
 _DIE = re.compile(r"df?\d*")
 
@@ -19,7 +21,8 @@ def add_hero(fight: Fight, sheet: Sheet, dice: Dice) -> Combatant:
     """Bring a hero in. The combatant shares the party's sheet."""
     _make_room(fight, 1)
     unit = Combatant(sheet, _stem(fight, sheet.name), hero=True, lost_before=sheet.lost)
-    sheet.fate_spent = sheet.bindable = 0
+    for system in systems().values():
+        system.any_fight_begins(sheet)
     fight.combatants.insert(len(fight.side(hero=True)), unit)
     if fight.live:
         enter(fight, [unit], dice)
@@ -68,7 +71,7 @@ def fresh_copy(sheet: Sheet) -> Sheet:
     """Another of the same kind, with no conditions, and its HP still to roll if they are dice."""
     full = None if sheet.hp_dice or sheet.hp_from_hd else sheet.max_hp
     hp_dice = "" if sheet.hp_from_hd else sheet.hp_dice
-    return Sheet(sheet.name, full, hp_dice, stats=dict(sheet.stats), techniques=sheet.techniques[:])
+    return Sheet(sheet.name, full, hp_dice, stats=dict(sheet.stats), state=deepcopy(sheet.state))
 
 
 def group_of(fight: Fight, name: str) -> list[Combatant]:
@@ -82,14 +85,15 @@ def is_taken(fight: Fight, name: str) -> bool:
 
 def enter(fight: Fight, units: list[Combatant], dice: Dice) -> None:
     """Ready combatants for the fight's rules, and give each a place in the order."""
+    system = system_named(fight.system)
     for unit in units:
-        unit.energy = unit.sheet.number("energy") if fight.system == "yoma" else 0
+        system.enter(unit)
         if not unit.hero:
             give_hp(fight, unit.sheet, dice.unseen())
     foes = fight.standing(hero=False)
     for foe in foes:
         foe.had_allies = foe.had_allies or len(foes) > 1
-    if fight.system == "yoma":
+    if not system.by_initiative:
         return
     entering = {unit.handle for unit in units}
     order = [unit for unit in fight.combatants if unit.handle not in entering]
@@ -111,19 +115,15 @@ def move(fight: Fight, unit: Combatant, place: int) -> None:
 
 def give_hp(fight: Fight, sheet: Sheet, dice: Dice) -> None:
     """Settle a foe's health: its own HP, else what its Hit Dice come to under the fight's rules."""
+    system = system_named(fight.system)
     if sheet.max_hp is None and not sheet.hp_dice:
         sheet.hp_from_hd = True
-        if fight.system == "yoma":
-            sheet.max_hp = min(3, sheet.hit_dice)
-        elif fight.heroic:
-            sheet.max_hp = sheet.hit_dice
-        elif fight.system == "old-school" or "hd" in sheet.stats:
-            sheet.hp_dice = re.sub(r"^\d+", r"\g<0>d6", sheet.text("hd", "1"))
+        system.hp_from_hit_dice(fight, sheet)
     roll_hp(sheet, dice)
-    if fight.heroic and "hd" in sheet.stats:
-        sheet.max_hp = sheet.hit_dice
+    system.adjust_foe_hp(fight, sheet)
     if sheet.max_hp is not None:
-        sheet.lost = min(sheet.lost, sheet.max_hp - (sheet.status == "up"))
+        least_left = 1 if sheet.status == "up" else 0
+        sheet.lost = min(sheet.lost, sheet.max_hp - least_left)
 
 
 def _initiative(fight: Fight, unit: Combatant, order: list[Combatant], dice: Dice) -> int:

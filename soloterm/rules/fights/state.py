@@ -1,15 +1,14 @@
 """A fight as it stands. Campaign files hold these fields by name: add, but never rename."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-from soloterm.rules.fights.sheet import Condition, Sheet, Technique
+from soloterm.rules.characters.own_state import OwnState
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.fights.report import Line
+from soloterm.rules.fights.systems import DEFAULT
 from soloterm.rules.names import quoted
 
-System = Literal["free", "old-school", "yoma"]
-
 MAX_COMBATANTS = 40
-BREATH = 5
 
 
 @dataclass(slots=True)
@@ -38,11 +37,7 @@ class Combatant:
     had_allies: bool = False
     tactic: Intent | None = None
     intent: Intent | None = None
-    energy: int = 0
-    stance: str = ""
-    fumbled: bool = False
-    reserved: list[str] = field(default_factory=list)
-    used: dict[str, int] = field(default_factory=dict)
+    state: OwnState = field(default_factory=OwnState)
 
     @property
     def name(self) -> str:
@@ -59,48 +54,44 @@ class Combatant:
 
 
 @dataclass(slots=True)
-class Blow:
-    """One yoma attack roll."""
+class Attack:
+    """Who attacks whom, and anything that stands in for the sheet's figures this once.
 
-    attacker: str
-    target: str
-    technique: Technique
-    faces: tuple[int, int]
-    bonus: int
-    defense: int
-    defended: bool = False
+    `using` names one of the attacker's abilities.
+    """
 
-    @property
-    def total(self) -> int:
-        return self.faces[0] + self.faces[1] + self.bonus
+    attacker: Combatant
+    target: Combatant
+    using: str = ""
+    bonus: int | None = None
+    cost: int | None = None
+    damage: str | None = None
 
-
-@dataclass(slots=True)
-class Amendable:
-    """A hero's attack that Fate can still change, and what there was before it fell."""
-
-    blow: Blow
-    fumbled: bool
-    lost: int
-    reserved: list[str]
-    conditions: list[Condition]
+    def line(self, working: str, result: str = "", detail: str = "") -> Line:
+        """How the log tells it."""
+        using = f" with {self.using}" if self.using else ""
+        subject = f"{self.attacker.name} attacks {self.target.name}{using}"
+        return Line(subject, working, result, detail, "attack")
 
 
 @dataclass(slots=True)
 class Fight:
-    """Combatants in turn order. In round 0 the foes are only gathering."""
+    """Combatants in turn order. In round 0 the foes are only gathering.
 
-    system: System = "free"
-    heroic: bool = False
+    `last_answer` is the uid of the journal's latest roll or answer as of the fight's last line,
+    and `called_for_help` the same as of a foe's last call for help.
+    """
+
+    system: str = DEFAULT
     shared_turns: bool = False
     tactics: str = "style"
     round: int = 0
     combatants: list[Combatant] = field(default_factory=list)
     acting: list[str] = field(default_factory=list)
-    breath: int = 0
     threat: str = ""
-    waiting: Blow | None = None
-    amendable: Amendable | None = None
+    last_answer: str = ""
+    called_for_help: str = ""
+    state: OwnState = field(default_factory=OwnState)
 
     @property
     def live(self) -> bool:
@@ -139,6 +130,15 @@ class Fight:
             if unit.hero == hero and unit.sheet.status == "up":
                 return unit
         return None
+
+    def weakest_foe(self) -> Combatant:
+        return min(self.standing(hero=False), key=lambda unit: unit.sheet.hp or 0)
+
+    def target_of(self, unit: Combatant) -> Combatant | None:
+        """Whom a unit would attack: its move's target, its last opponent, or the first enemy."""
+        handles = (unit.intent.target if unit.intent else "", unit.opponent)
+        likely = [*filter(None, map(self.find, handles)), *self.standing(not unit.hero)]
+        return next((other for other in likely if other.up), None)
 
     def beaten(self, hero: bool) -> bool:
         """Whether a side took part and has nobody left."""

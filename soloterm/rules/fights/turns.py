@@ -1,11 +1,12 @@
-"""Whose turn it is: by initiative, or in a yoma fight by Energy."""
+"""Whose turn it is: by initiative, or as the fight's system decides."""
 
+from soloterm.rules.characters.sheet import Sheet, Status
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import health, roster, script, yoma
-from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import Sheet, Status
-from soloterm.rules.fights.state import BREATH, Combatant, Fight
+from soloterm.rules.fights import health, roster
+from soloterm.rules.fights.report import Line, Report
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import system_named
 
 
 def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None:
@@ -19,26 +20,24 @@ def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None
         raise Refusal("There is nobody to fight. Add someone with /hero NAME or /foe NAME.")
     fight.round = 1
     roster.enter(fight, fight.combatants[:], dice)
-    if fight.system != "yoma":
+    if system_named(fight.system).by_initiative:
         order = ", ".join(f"{unit.name} ({unit.initiative})" for unit in fight.combatants)
         report.say(f"Initiative: {order}")
-    report.say("Round 1")
+    report.add(Line("Round 1", kind="round"))
     _next_turn(fight, report)
 
 
 def end_turn(fight: Fight, report: Report) -> None:
-    """Pass the turn on. A breath in which nothing was spent gives up the rest of the round."""
-    yoma.refuse_if_waiting(fight)
+    """Pass the turn on."""
+    system = system_named(fight.system)
+    system.refuse_if_waiting(fight)
     for handle in fight.acting:
         unit = fight[handle]
         unit.intent, unit.attacked = None, False
-        if fight.system != "yoma":
+        if system.by_initiative:
             unit.finished = True
             health.expire(fight, unit, report)
-        elif fight.breath == 0:
-            unit.finished = True
-            if unit.hero and unit.up:
-                report.say(f"{unit.name} holds {unit.energy} Energy until the round ends")
+        system.end_turn(fight, unit, report)
     _next_turn(fight, report)
 
 
@@ -75,8 +74,7 @@ def remove(fight: Fight, unit: Combatant, report: Report) -> None:
 
 def _step_out(fight: Fight, unit: Combatant, report: Report) -> None:
     unit.intent, unit.attacked = None, False
-    if fight.waiting and unit.handle in (fight.waiting.attacker, fight.waiting.target):
-        fight.waiting = None
+    system_named(fight.system).step_out(fight, unit)
     if unit.handle in fight.acting:
         fight.acting.remove(unit.handle)
         if not fight.acting:
@@ -84,51 +82,31 @@ def _step_out(fight: Fight, unit: Combatant, report: Report) -> None:
 
 
 def _next_turn(fight: Fight, report: Report, new_round: bool = True) -> None:
-    fight.acting, fight.breath, fight.amendable = [], 0, None
-    unit = _due(fight)
+    system, fight.acting = system_named(fight.system), []
+    unit = system.due(fight)
     if unit is None and new_round and _can_go_on(fight):
         _next_round(fight, report)
-        unit = _due(fight)
+        unit = system.due(fight)
+    system.pass_turn(fight, unit)
     if unit is None:
         return
-    unit.fumbled = False
     fight.acting = [unit.handle]
-    if fight.shared_turns and fight.system != "yoma" and not unit.hero:
+    if fight.shared_turns and system.by_initiative and not unit.hero:
         kin = roster.group_of(fight, unit.group)
         fight.acting = [other.handle for other in kin if other.up and not other.finished]
 
 
 def _can_go_on(fight: Fight) -> bool:
-    """A new round needs someone up. Yoma have nothing to spend Energy on without a hero."""
-    foes_alone = fight.system != "yoma" and fight.first_standing(hero=False)
+    """A new round needs someone up."""
+    foes_alone = system_named(fight.system).foes_act_alone and fight.first_standing(hero=False)
     return bool(fight.first_standing(hero=True) or foes_alone)
 
 
-def _due(fight: Fight) -> Combatant | None:
-    """The next in order, or in a yoma fight the one with most Energy who can spend any."""
-    due = None
-    for unit in fight.combatants:
-        if unit.finished or unit.sheet.status != "up":
-            continue
-        if fight.system != "yoma":
-            return unit
-        ahead = due is None or (unit.energy, unit.hero) > (due.energy, due.hero)
-        if ahead and _can_spend(fight, unit):
-            due = unit
-    return due
-
-
-def _can_spend(fight: Fight, unit: Combatant) -> bool:
-    if unit.hero:
-        return unit.energy > 0
-    return script.choose(fight, unit, min(BREATH, unit.energy)) is not None
-
-
 def _next_round(fight: Fight, report: Report) -> None:
+    system = system_named(fight.system)
     for unit in fight.combatants:
         health.expire(fight, unit, report)
         unit.finished = False
-        if fight.system == "yoma":
-            yoma.refill(unit)
+        system.new_round(unit)
     fight.round += 1
-    report.say(f"Round {fight.round}")
+    report.add(Line(f"Round {fight.round}", kind="round"))

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Index, bindparam, true
 from sqlmodel import Field, Session, col, func, select
 
+from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import WIDEST, Dungeon, Room
 from soloterm.rules.names import name_key
 from soloterm.store.areas.state import State
-from soloterm.store.rows import Row, from_json, to_json
+from soloterm.store.rows import Row
 
 
 class DungeonRow(Row, table=True):

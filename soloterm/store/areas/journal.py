@@ -10,11 +10,12 @@ from sqlalchemy import Index, Integer, bindparam, event, text
 from sqlmodel import Field, Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.dice.source import Face
 from soloterm.rules.records import RECORD_TYPES, Record
 from soloterm.rules.text import fold, unmarked
 from soloterm.store.query_cache import until_changed
-from soloterm.store.rows import Row, from_json, to_json
+from soloterm.store.rows import Row
 
 _LAST = 2**62
 _SETBACKS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}

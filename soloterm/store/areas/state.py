@@ -4,8 +4,9 @@ from typing import Any, Generic, TypeVar
 
 from sqlmodel import Field, Session, select
 
+from soloterm.rules.codec import from_json, to_json
 from soloterm.store.query_cache import forget, per_transaction
-from soloterm.store.rows import Row, from_json, to_json
+from soloterm.store.rows import Row
 
 T = TypeVar("T")
 

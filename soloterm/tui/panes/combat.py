@@ -1,11 +1,13 @@
 """The Combat pane: the turn order and the log in a fight, and otherwise the party."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from soloterm.game import Game
+from soloterm.rules.fights.report import Line
 from soloterm.rules.names import quoted
 from soloterm.tui.keys import Key, Shortcut
 from soloterm.tui.layout import Placement, Slot
@@ -24,7 +26,8 @@ def _bar(figure: Figure, cells: int) -> Text:
     if figure.hp is None or not figure.max_hp:
         return line(" " * cells)
     share = max(0, figure.hp) / figure.max_hp
-    filled = cells if share == 1 else min(cells - 1, max(share > 0, round(share * cells)))
+    least = 1 if share > 0 else 0
+    filled = cells if share == 1 else min(cells - 1, max(least, round(share * cells)))
     role = "good" if share > 2 / 3 else "accent" if share > 1 / 3 else "bad"
     return line(("━" * filled, role), ("┄" * (cells - filled), "quiet"))
 
@@ -51,7 +54,7 @@ def _condition(figure: Figure, figures: list[Figure], width: int) -> Text:
 def _named(lead: Text, figure: Figure, right: Text, width: int) -> Text:
     """A long name is cut, but keeps the number that tells it from its kin."""
     role = "quiet" if figure.status != "up" else "strong" if figure.acting else "ink"
-    room = max(width - lead.cell_len - right.cell_len - bool(right), 3)
+    room = max(width - lead.cell_len - right.cell_len - (1 if right else 0), 3)
     stem, _, number = figure.name.rpartition(" ")
     if number.isdecimal() and cell_len(figure.name) > room > len(number) + 2:
         name = line(fit(line((stem, role)), room - len(number) - 1), (f" {number}", role))
@@ -76,6 +79,17 @@ def _stats(figure: Figure, width: int) -> list[Text]:
     return lines
 
 
+def _log_line(entry: Line, role: str, width: int) -> Text:
+    if entry.kind == "round":
+        return line((entry.text, "heading"))
+    lead_role, result = "quiet" if entry.result else role, (entry.result + entry.detail, role)
+    text = line((entry.lead, lead_role), result)
+    if entry.kind == "attack" and text.cell_len > width:  # keeps the sum on one line
+        working = replace(entry, subject=entry.working, working="").lead
+        return line((entry.subject, lead_role), "\n", (working, lead_role), result)
+    return text
+
+
 def _health_keys(who: str) -> dict[str, Key]:
     return {
         "-": Key("hurt", f"/damage {who} 1"),
@@ -92,11 +106,11 @@ class CombatPane(Pane):
     FOOTER = "party"
     FOOTER_WHEN_LIVE: ClassVar = {"next-turn": "next turn", NAME: "combat"}
     STEADIES_STATUS = True
-    TABLES = frozenset({"hero", "tracker", "fightline", "counter", "setting"})
+    TABLES = frozenset({"hero", "fight", "combatant", "fightline", "counter", "setting"})
 
     def __init__(self) -> None:
         super().__init__()
-        self._fight = FightView("free", 0, None, (), ())
+        self._fight = FightView("", 0, None, (), ())
         self._heroes: list[Figure] = []
         self._tallies: list[Tally] = []
         self._rows: dict[tuple[int, int], list[Row]] = {}
@@ -138,14 +152,15 @@ class CombatPane(Pane):
     def _order(self, width: int, roomy: bool) -> list[Row]:
         figures = list(self._fight.combatants)
         handles = max((cell_len(figure.handle) for figure in figures), default=0)
+        gap = " " if width >= 30 else ""
         rows = []
         for figure in figures:
-            short = figure.handle * (figure.handle != figure.name)
+            short = "" if figure.handle == figure.name else figure.handle
             handle = fit(line((short, "key" if figure.hero else "link")), handles)
-            lead = line(("▶" if figure.acting else " ", "accent"), " " * (width >= 30), handle, " ")
+            lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
             lines = [_named(lead, figure, _condition(figure, figures, width), width)]
             notes = [*figure.marks] if figure.status == "up" else []
-            lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 1 + roomy)
+            lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
             if width >= WIDE and roomy and figure.status == "up":
                 lines += _beneath(party.stat_line(figure.stats), "quiet", lead.cell_len, width, 1)
             pinned = figure.name == self._fight.active
@@ -178,17 +193,8 @@ class CombatPane(Pane):
     def _log(self, width: int, room: int) -> list[Text]:
         """The newest whole entries that fit, with the last two brighter than the rest."""
         lines: list[Text] = []
-        for age, entry in enumerate(reversed(self._fight.log)):
-            working, arrow, result = entry.partition(" → ")
-            if entry.removeprefix("Round ").isdecimal():
-                text = line((entry, "heading"))
-            elif arrow:
-                text = line((working + arrow, "quiet"), (result, "ink" if age < 2 else "soft"))
-            else:
-                text = line((entry, "ink" if age < 2 else "soft"))
-            who, dot, _ = working.partition(" · ")
-            if " attacks " in who and text.cell_len > width:  # keeps the sum on one line
-                text = line(text[: len(who)], "\n", text[len(who + dot) :])
+        for age, entry in enumerate(reversed(self._fight.lines)):
+            text = _log_line(entry, "ink" if age < 2 else "soft", width)
             wrapped = wrap(text, width - 1, "", " ")
             if len(lines) + len(wrapped) > room:
                 return lines or clipped(wrapped, room, width)

@@ -4,16 +4,18 @@ import pytest
 
 from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.dice.notation import parse
-from soloterm.rules.fights import attacks, fate, old_school
+from soloterm.rules.fights import attacks
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.state import Combatant
+from soloterm.rules.fights.state import Attack, Combatant
+from soloterm.rules.fights.systems import old_school
+from soloterm.rules.fights.systems.yoma import fate
 from tests.support.fights import begun, faces, sheet
 
 
 def duel(system):
     hero, foe = sheet("Ash", hp=5, bonus=3, damage=2), sheet("Rat", hp=9, ac=6, defense=13)
     fight = begun(system, [hero], [foe])
-    return fight, attacks.Attack(fight["a"], fight["r"])
+    return fight, Attack(fight["a"], fight["r"])
 
 
 def results(system):
@@ -53,7 +55,8 @@ def test_the_combat_bonus(stats, hero, bonus):
 
 def test_heroic_damage_converts_each_die():
     def dealt(notation, *rolled):
-        return old_school.heroic_damage(parse(notation).roll(faces(*rolled)))
+        roll = parse(notation).roll(faces(*rolled))
+        return old_school.heroic_damage(roll.total, roll.kept)
 
     assert [dealt("1d12", n) for n in range(1, 13)] == [0, 1, 1, 1, 1, 2, 2, 2, 2, 4, 4, 4]
     assert (dealt("2d6", 6, 5), dealt("1d6+1", 5), dealt("1d6-1", 2), dealt("7")) == (3, 2, 0, 2)

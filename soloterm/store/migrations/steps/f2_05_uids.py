@@ -7,7 +7,7 @@ from soloterm.store.migrations.step import Reshape, Source, Step, Values
 
 _TABLES = (
     *("scene", "entry", "thread", "element", "link", "note", "setting", "state"),
-    *("hero", "tracker", "fightline", "savedfoe", "counter", "macro"),
+    *("hero", "fight", "combatant", "fightline", "savedfoe", "counter", "macro"),
     *("dungeon", "room", "owntable", "standin", "step"),
 )
 

@@ -1,10 +1,11 @@
 """The yoma priority script: stance, limited technique, attack, reserve."""
 
 from soloterm.rules.dice.source import Dice
-from soloterm.rules.fights import yoma
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.sheet import BASIC_ATTACK, Technique
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems.yoma import blows, fate
+from soloterm.rules.fights.systems.yoma.state import BREATH, YomaFight, YomaSheet, YomaUnit
+from soloterm.rules.fights.systems.yoma.techniques import BASIC_ATTACK, Technique
 
 STEPS = {"stance": "stance", "limited": "technique", "attack": "attack", "defence": "reserve"}
 """The outcome id of the step that uses each kind of technique."""
@@ -14,20 +15,26 @@ def choose(fight: Fight, unit: Combatant, budget: int) -> Technique | None:
     """The first step that applies within the budget, if there is anyone left to fight."""
     if fight.first_standing(not unit.hero) is None:
         return None
+    own = unit.state[YomaUnit]
     limited = defence = None
     attack = BASIC_ATTACK if BASIC_ATTACK.cost <= budget else None
-    for known in unit.sheet.techniques:
-        if known.cost > budget or not yoma.has_use(unit, known):
+    for known in unit.sheet.state[YomaSheet].techniques:
+        if known.cost > budget or not blows.has_use(unit, known):
             continue
-        if known.kind == "stance" and not unit.stance:
+        if known.kind == "stance" and not own.stance:
             return known
         if known.kind == "limited":
             limited = limited or known
         elif known.kind == "attack" and (attack is None or _aim(known) > _aim(attack)):
             attack = known
-        elif known.kind == "defence" and not (unit.reserved or unit.fumbled):
+        elif known.kind == "defence" and not (own.reserved or own.fumbled):
             defence = defence or known
     return limited or attack or defence
+
+
+def opening(fight: Fight, unit: Combatant) -> Technique | None:
+    """The first step of a fresh breath."""
+    return choose(fight, unit, min(BREATH, unit.state[YomaUnit].energy))
 
 
 def _aim(attack: Technique) -> tuple[int, int]:
@@ -53,18 +60,38 @@ def perform(
     """Take one step of the script."""
     report.outcomes.append(STEPS[technique.kind])
     if technique.kind == "stance":
-        yoma.hold_stance(fight, unit, technique, report)
+        blows.hold_stance(fight, unit, technique, report)
     elif technique.kind == "defence":
-        yoma.reserve(fight, unit, technique, report)
+        blows.reserve(fight, unit, technique, report)
     else:
-        yoma.attack(fight, unit, target, technique, dice, report)
+        blows.attack(fight, unit, target, technique, dice, report)
 
 
 def run(fight: Fight, dice: Dice, report: Report) -> None:
     """Play the acting foe's breath until it is spent, or a hit waits for a hero's answer."""
     unit = fight.active
-    while unit and not unit.hero and unit.up and not fight.waiting:
-        technique = choose(fight, unit, yoma.budget(fight, unit))
+    while unit and not unit.hero and unit.up and not fight.state[YomaFight].waiting:
+        technique = choose(fight, unit, blows.budget(fight, unit))
         if technique is None:
             return
         perform(fight, unit, technique, mark_of(fight), dice, report)
+
+
+def play_breath(fight: Fight, dice: Dice, report: Report) -> None:
+    """Play anyone's breath with no player: heroes defend when that turns a hit."""
+    run(fight, dice, report)
+    while blow := fight.state[YomaFight].waiting:
+        defences = blows.answers(fight, blow)
+        if defences and blows.turns(blow, defences[0]):
+            blows.defend(fight, defences[0], report)
+        elif blows.can_save(fight, blow):
+            fate.save(fight, report)
+        else:
+            blows.take(fight, report)
+        run(fight, dice, report)
+    unit = fight.active
+    while unit and unit.hero and unit.up:
+        technique = choose(fight, unit, blows.budget(fight, unit))
+        if technique is None:
+            return
+        perform(fight, unit, technique, fight.weakest_foe(), dice, report)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
+from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.sheet import PARRY, Sheet, Technique
 from soloterm.rules.names import either
 from soloterm.rules.tactics import STATES, STYLES
 
@@ -17,24 +16,16 @@ MAX_STATS = 60
 MAX_KEY = 40
 
 NUMBERS = {
-    "ac": (-99, 99),
-    "aac": (-99, 99),
-    "level": (0, 999),
-    "bonus": (-99, 99),
-    "notice": (-6, 6),
-    "xp": (0, 999_999_999),
-    "defense": (0, 99),
-    "energy": (0, 99),
-    "fate": (0, 99),
-    "physique": (-99, 99),
-    "critical": (1, 99),
+    "level": Stat(0, 999),
+    "bonus": Stat(-99, 99),
+    "notice": Stat(-6, 6),
+    "xp": Stat(0, 999_999_999),
 }
+"""The numbers that are read under any rules. A set of rules can add its own."""
 DICE = ("damage", "init", "attack")
-READ = ("hp", "hd", *NUMBERS, *DICE)
-"""The keys that the rules read."""
 
 _FOE_WORDS = {"style": STYLES, "state": STATES}
-_SPELLINGS = {"defence": "defense", "wounds": "hp", "initiative": "init"}
+_SPELLINGS = {"wounds": "hp", "initiative": "init"}
 _WHOLE = re.compile(r"[+-]?[0-9]{1,12}")
 
 
@@ -46,10 +37,19 @@ def whole_number(key: str, typed: str, low: int, high: int) -> int:
     return int(typed)
 
 
-def write_stats(sheet: Sheet, words: Mapping[str, str], *, foe: bool = False) -> None:
+def keys_read(added: Mapping[str, Stat]) -> tuple[str, ...]:
+    """The keys that the rules read, with those `added` by sets of rules."""
+    return ("hp", "hd", *NUMBERS, *added, *DICE)
+
+
+def write_stats(
+    sheet: Sheet, words: Mapping[str, str], added: Mapping[str, Stat], *, foe: bool = False
+) -> None:
     """Set each stat, or rub it out if its value is empty. HP dice wait for `roll_hp`."""
+    numbers = {**NUMBERS, **added}
+    spellings = _SPELLINGS | {s.also_spelt: key for key, s in numbers.items() if s.also_spelt}
     for typed_key, value in words.items():
-        key = _SPELLINGS.get(typed_key.casefold(), typed_key.casefold())
+        key = spellings.get(typed_key.casefold(), typed_key.casefold())
         if len(key) > MAX_KEY:
             raise Refusal(f"A stat's name has at most {MAX_KEY} characters.")
         if key == "hd" and sheet.hp_from_hd and value != sheet.text("hd"):
@@ -58,8 +58,10 @@ def write_stats(sheet: Sheet, words: Mapping[str, str], *, foe: bool = False) ->
             _write_hp(sheet, value)
         elif not value or (foe and key in _FOE_WORDS and value.casefold() == "none"):
             sheet.stats.pop(key, None)
+        elif stat := numbers.get(key):
+            sheet.stats.pop(stat.replaces, None)
+            sheet.stats[key] = whole_number(key, value, stat.low, stat.high)
         else:
-            sheet.stats.pop({"ac": "aac", "aac": "ac"}.get(key, ""), None)
             sheet.stats[key] = _read(key, value, foe)
     if len(sheet.stats) > MAX_STATS:
         raise Refusal(f'A sheet holds at most {MAX_STATS} stats. Rub one out with key:"".')
@@ -83,7 +85,8 @@ def _write_hp(sheet: Sheet, typed: str) -> None:
 
     Damage that was counted for want of HP stays.
     """
-    sheet.lost *= sheet.max_hp is None
+    if sheet.max_hp is not None:
+        sheet.lost = 0
     sheet.max_hp, sheet.hp_dice, sheet.hp_from_hd = None, "", False
     now, _, full = typed.rpartition("/")
     if _WHOLE.fullmatch(full) and (not now or _WHOLE.fullmatch(now)):
@@ -103,8 +106,6 @@ def _dice(key: str, typed: str) -> str:
 
 
 def _read(key: str, typed: str, foe: bool) -> int | str:
-    if key in NUMBERS:
-        return whole_number(key, typed, *NUMBERS[key])
     if key == "hd" and foe and not re.fullmatch(r"[1-9][0-9]?([+-][0-9]{1,2})?", typed):
         raise Refusal(f"hd takes 1 to 99 Hit Dice, such as hd:2 or hd:3+1, not “{typed[:20]}”.")
     if key in _FOE_WORDS and foe:
@@ -115,24 +116,3 @@ def _read(key: str, typed: str, foe: bool) -> int | str:
     if _WHOLE.fullmatch(typed):
         return int(typed)
     return _dice(key, typed) if key in DICE else typed
-
-
-def write_technique(technique: Technique, changes: dict[str, Any], new: bool) -> Technique:
-    """The technique with a player's changes. A new one starts from what is usual for its kind."""
-    if typed := changes.get("uses"):
-        found = re.fullmatch(r"([1-9][0-9]?)(?:/(round|fight))?", typed.casefold())
-        if found is None:
-            raise Refusal(f"uses takes N/fight or N/round, such as 1/fight, not “{typed[:20]}”.")
-        changes = changes | {"uses": int(found[1]), "per": found[2] or "fight"}
-    if new and "kind" not in changes and "uses" in changes:
-        changes = changes | {"kind": "limited"}
-    if new and changes.get("kind") == "defence":
-        technique = replace(PARRY, name=technique.name)
-    technique = replace(technique, **changes)
-    if technique.kind == "defence" and technique.defense:
-        technique = replace(technique, bonus=technique.defense, defense=0)
-    if technique.kind == "limited" and technique.uses is None:
-        technique = replace(technique, uses=1)
-    if technique.kind == "attack" and not technique.cost:
-        raise Refusal("An attack costs at least 1 Energy. A free one needs kind:limited.")
-    return technique

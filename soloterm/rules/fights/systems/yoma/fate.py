@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.checks import Check
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import yoma
-from soloterm.rules.fights.report import Report, plus
-from soloterm.rules.fights.sheet import Sheet
+from soloterm.rules.fights.report import Line, Report, plus
 from soloterm.rules.fights.state import Fight
+from soloterm.rules.fights.systems.yoma import blows
+from soloterm.rules.fights.systems.yoma.state import YomaFight, YomaSheet, YomaUnit, fate_left
 from soloterm.rules.records import RollRecord
 
 SURVIVAL = 11
@@ -22,38 +23,43 @@ def intervene(
     old = faces[die - 1]
     if not 1 <= old + change <= 10:
         raise Refusal(f"Die {die} shows {old}, and has to stay within 1 to 10.")
-    sheet.fate_spent += 1
-    report.say(f"{sheet.name} calls on Fate: {old} becomes {old + change} · {sheet.fate_left} left")
+    sheet.state[YomaSheet].fate_spent += 1
+    left = fate_left(sheet)
+    report.say(f"{sheet.name} calls on Fate: {old} becomes {old + change} · {left} left")
     return (old + change, faces[1]) if die == 1 else (faces[0], old + change)
 
 
 def amend_attack(fight: Fight, die: int, change: int, report: Report) -> None:
     """Take back what the hero's last attack did, and read it again on the new faces."""
-    before = fight.amendable
+    before = fight.state[YomaFight].amendable
     if before is None:
         raise Refusal("Fate moves a die once, right after a hero's own 2d10.")
     attacker, target = fight[before.blow.attacker], fight[before.blow.target]
     faces = intervene(attacker.sheet, before.blow.faces, die, change, report)
-    attacker.fumbled, target.reserved = before.fumbled, before.reserved
+    attacker.state[YomaUnit].fumbled, target.state[YomaUnit].reserved = (
+        before.fumbled,
+        before.reserved,
+    )
     sheet = target.sheet
     if sheet.status == "down":
         sheet.status = "up"
     sheet.lost, sheet.conditions = before.lost, before.conditions
-    fight.amendable = fight.waiting = None
-    yoma.resolve(fight, replace(before.blow, faces=faces), report)
+    fight.state[YomaFight].amendable = fight.state[YomaFight].waiting = None
+    blows.resolve(fight, replace(before.blow, faces=faces), report)
 
 
 def best_use(fight: Fight) -> tuple[int, int, str] | None:
     """The die and change that would most improve the attack just rolled, and what it becomes."""
-    if fight.amendable is None or not fight[fight.amendable.blow.attacker].sheet.fate_left:
+    before = fight.state[YomaFight].amendable
+    if before is None or not fate_left(fight[before.blow.attacker].sheet):
         return None
-    blow = fight.amendable.blow
+    blow = before.blow
     first, second = blow.faces
     moves = {(0, 0): blow.faces}
     for change in (1, -1):
         moves |= {(1, change): (first + change, second), (2, change): (first, second + change)}
     verdicts = {
-        move: yoma.verdict(faces, blow.bonus, blow.defense)
+        move: blows.verdict(faces, blow.bonus, blow.defense)
         for move, faces in moves.items()
         if all(1 <= face <= 10 for face in faces)
     }
@@ -63,16 +69,16 @@ def best_use(fight: Fight) -> tuple[int, int, str] | None:
 
 def save(fight: Fight, report: Report) -> None:
     """Turn a felling blow into a miss. It is the hero's last use of Fate in this fight."""
-    blow = yoma.waiting_blow(fight)
+    blow = blows.waiting_blow(fight)
     sheet = fight[blow.target].sheet
     _need_fate(sheet)
-    if not yoma.can_save(fight, blow):
+    if not blows.can_save(fight, blow):
         raise Refusal(
             f"Fate only turns a blow that would take {sheet.name} to 0 Wounds. /defend or /take."
         )
-    sheet.fate_spent += sheet.fate_left
-    fight.waiting = fight.amendable = None
-    report.say(f"{sheet.name} spends the last of their Fate → miss", "miss")
+    sheet.state[YomaSheet].fate_spent += fate_left(sheet)
+    fight.state[YomaFight].waiting = fight.state[YomaFight].amendable = None
+    report.add(Line(f"{sheet.name} spends the last of their Fate", result="miss"), "miss")
 
 
 def death_check(sheet: Sheet, faces: tuple[int, int]) -> Check:
@@ -82,7 +88,7 @@ def death_check(sheet: Sheet, faces: tuple[int, int]) -> Check:
     lives = total >= SURVIVAL
     sheet.status = "up" if lives else "dead"
     if sheet.max_hp is not None:
-        sheet.lost = sheet.max_hp - lives
+        sheet.lost = sheet.max_hp - 1 if lives else sheet.max_hp
     verdict = "survives, gravely wounded" if lives else "dead"
     return Check(
         f"{faces[0]}, {faces[1]}{plus(bonus)} vs {SURVIVAL}",
@@ -93,5 +99,5 @@ def death_check(sheet: Sheet, faces: tuple[int, int]) -> Check:
 
 
 def _need_fate(sheet: Sheet) -> None:
-    if not sheet.fate_left:
+    if not fate_left(sheet):
         raise Refusal(f"{sheet.name} has no Fate left. It comes back with the next fight.")

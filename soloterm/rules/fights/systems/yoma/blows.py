@@ -1,13 +1,24 @@
-"""Yoma fights: Energy, attacks on 2d10, stances and defences."""
+"""Energy, attacks on 2d10, stances and defences."""
 
 from dataclasses import replace
 
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
-from soloterm.rules.fights.report import Report, plus
-from soloterm.rules.fights.sheet import PARRY, Technique
-from soloterm.rules.fights.state import BREATH, Amendable, Blow, Combatant, Fight
+from soloterm.rules.fights.report import Line, Report, plus
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems.yoma.state import (
+    BREATH,
+    Amendable,
+    Blow,
+    YomaFight,
+    YomaSheet,
+    YomaUnit,
+    fate_left,
+    number,
+    technique_named,
+)
+from soloterm.rules.fights.systems.yoma.techniques import PARRY, Technique
 
 FUMBLE_PENALTY = 2
 
@@ -20,39 +31,52 @@ def verdict(faces: tuple[int, int], bonus: int, target: int) -> str:
     return "fumble" if doubles else "miss"
 
 
+def _stance_of(unit: Combatant) -> Technique | None:
+    name = unit.state[YomaUnit].stance
+    return technique_named(unit.sheet, name) if name else None
+
+
 def defense_of(unit: Combatant) -> int:
-    stance = unit.sheet.technique(unit.stance) if unit.stance else None
+    stance = _stance_of(unit)
     held = stance.defense if stance else 0
-    return unit.sheet.number("defense") + held - FUMBLE_PENALTY * unit.fumbled
+    penalty = FUMBLE_PENALTY if unit.state[YomaUnit].fumbled else 0
+    return number(unit.sheet, "defense") + held - penalty
 
 
 def bonus_of(unit: Combatant, technique: Technique, bonus: int | None = None) -> int:
     """The attack bonus: the sheet's (or `bonus` in its place), the technique's and the stance's."""
-    stance = unit.sheet.technique(unit.stance) if unit.stance else None
+    stance = _stance_of(unit)
     own = unit.sheet.number("bonus") if bonus is None else bonus
     return own + technique.bonus + (stance.bonus if stance else 0)
 
 
 def has_use(unit: Combatant, technique: Technique) -> bool:
-    return technique.uses is None or unit.used.get(technique.name, 0) < technique.uses
+    return (
+        technique.uses is None or unit.state[YomaUnit].used.get(technique.name, 0) < technique.uses
+    )
 
 
 def budget(fight: Fight, unit: Combatant) -> int:
     """What a unit can spend now. Out of turn, only its Energy limits it."""
-    return min(unit.energy, BREATH - fight.breath) if unit.handle in fight.acting else unit.energy
+    energy = unit.state[YomaUnit].energy
+    return (
+        min(energy, BREATH - fight.state[YomaFight].breath)
+        if unit.handle in fight.acting
+        else energy
+    )
 
 
 def refill(unit: Combatant) -> None:
     """A new round: full Energy, no reserved defence, and once-a-round techniques again."""
-    unit.energy, unit.reserved = unit.sheet.number("energy"), []
-    for technique in unit.sheet.techniques:
+    unit.state[YomaUnit].energy, unit.state[YomaUnit].reserved = number(unit.sheet, "energy"), []
+    for technique in unit.sheet.state[YomaSheet].techniques:
         if technique.per == "round":
-            unit.used.pop(technique.name, None)
+            unit.state[YomaUnit].used.pop(technique.name, None)
 
 
 def refuse_if_waiting(fight: Fight) -> None:
-    if fight.waiting:
-        name = fight[fight.waiting.target].name
+    if blow := fight.state[YomaFight].waiting:
+        name = fight[blow.target].name
         raise Refusal(f"A hit on {name} is waiting. Answer it with /defend, /fate save or /take.")
 
 
@@ -73,8 +97,12 @@ def attack(
     blow = Blow(attacker.handle, target.handle, technique, faces, bonus, defense_of(target))
     if attacker.hero:
         sheet = target.sheet
-        fight.amendable = Amendable(
-            blow, attacker.fumbled, sheet.lost, target.reserved[:], sheet.conditions[:]
+        fight.state[YomaFight].amendable = Amendable(
+            blow,
+            attacker.state[YomaUnit].fumbled,
+            sheet.lost,
+            target.state[YomaUnit].reserved[:],
+            sheet.conditions[:],
         )
     resolve(fight, blow, report)
 
@@ -84,18 +112,22 @@ def resolve(fight: Fight, blow: Blow, report: Report) -> None:
     attacker, target = fight[blow.attacker], fight[blow.target]
     guard = ""
     lands = blow.total >= blow.defense
-    if lands and not target.hero and target.reserved and not target.fumbled:
-        defence = target.sheet.technique(target.reserved.pop(0)) or PARRY
+    if (
+        lands
+        and not target.hero
+        and target.state[YomaUnit].reserved
+        and not target.state[YomaUnit].fumbled
+    ):
+        defence = technique_named(target.sheet, target.state[YomaUnit].reserved.pop(0)) or PARRY
         guard = f" ({defence.name} {defence.bonus:+})"
         blow = replace(blow, defense=blow.defense + defence.bonus)
     outcome = verdict(blow.faces, blow.bonus, blow.defense)
     using = "" if blow.technique.name == "attack" else f" with {blow.technique.name}"
     report.total = blow.total
-    report.say(
-        f"{attacker.name} attacks {target.name}{using} · {blow.faces[0]}, {blow.faces[1]}"
-        f"{plus(blow.bonus)} = {blow.total} vs {blow.defense}{guard} → {outcome}",
-        outcome,
-    )
+    subject = f"{attacker.name} attacks {target.name}{using}"
+    thrown = f"{blow.faces[0]}, {blow.faces[1]}{plus(blow.bonus)}"
+    working = f"{thrown} = {blow.total} vs {blow.defense}{guard}"
+    report.add(Line(subject, working, outcome, kind="attack"), outcome)
     if outcome == "fumble":
         _fumble(attacker, report)
     elif outcome != "miss":
@@ -106,54 +138,63 @@ def wounds_of(fight: Fight, blow: Blow) -> int:
     """What a blow deals. A critical deals the weapon's figure, and more than a plain hit."""
     if blow.faces[0] != blow.faces[1]:
         return blow.technique.wounds
-    weapon = fight[blow.attacker].sheet.number("critical")
+    weapon = number(fight[blow.attacker].sheet, "critical")
     return max(weapon, blow.technique.wounds + 1) if blow.technique.wounds > 1 else weapon
 
 
 def can_save(fight: Fight, blow: Blow) -> bool:
     """Whether the blow would fell a hero who has Fate left."""
     sheet = fight[blow.target].sheet
-    return sheet.hp is not None and sheet.fate_left > 0 and wounds_of(fight, blow) >= sheet.hp
+    return sheet.hp is not None and fate_left(sheet) > 0 and wounds_of(fight, blow) >= sheet.hp
 
 
 def hold_stance(fight: Fight, unit: Combatant, stance: Technique, report: Report) -> None:
     """Take a stance for the rest of the fight, in place of any other."""
-    if unit.stance == stance.name:
+    if unit.state[YomaUnit].stance == stance.name:
         raise Refusal(f"{unit.name} already holds {stance.name}.")
     _pay(fight, unit, stance)
-    unit.stance = stance.name
+    unit.state[YomaUnit].stance = stance.name
     report.say(f"{unit.name} takes a stance: {stance.name}")
 
 
 def reserve(fight: Fight, unit: Combatant, defence: Technique, report: Report) -> None:
     """Pay for a defence now, to fire free later in the round."""
-    if unit.fumbled:
+    if unit.state[YomaUnit].fumbled:
         raise Refusal(f"{unit.name} fumbled, and has no defence until their next breath.")
     _pay(fight, unit, defence)
-    unit.reserved.append(defence.name)
+    unit.state[YomaUnit].reserved.append(defence.name)
     report.say(f"{unit.name} reserves {defence.name}")
 
 
 def defences_of(unit: Combatant) -> list[Technique]:
-    own = [technique for technique in unit.sheet.techniques if technique.kind == "defence"]
+    own = [
+        technique
+        for technique in unit.sheet.state[YomaSheet].techniques
+        if technique.kind == "defence"
+    ]
     return own if any(t.name.casefold() == "parry" for t in own) else [*own, PARRY]
+
+
+def repertoire(unit: Combatant) -> list[Technique]:
+    """All that a unit knows, with the parry that everyone has."""
+    return list(dict.fromkeys([*unit.sheet.state[YomaSheet].techniques, *defences_of(unit)]))
 
 
 def price(unit: Combatant, defence: Technique) -> int:
     """Nothing if it was reserved; improvised, half as much again, rounded up."""
-    return 0 if defence.name in unit.reserved else (defence.cost * 3 + 1) // 2
+    return 0 if defence.name in unit.state[YomaUnit].reserved else (defence.cost * 3 + 1) // 2
 
 
 def answers(fight: Fight, blow: Blow) -> list[Technique]:
     """The defences that the target could make now: those that turn the blow, cheapest first."""
     unit = fight[blow.target]
-    if blow.defended or unit.fumbled:
+    if blow.defended or unit.state[YomaUnit].fumbled:
         return []
     possible = [
         defence
         for defence in defences_of(unit)
-        if defence.name in unit.reserved
-        or (price(unit, defence) <= unit.energy and has_use(unit, defence))
+        if defence.name in unit.state[YomaUnit].reserved
+        or (price(unit, defence) <= unit.state[YomaUnit].energy and has_use(unit, defence))
     ]
     return sorted(possible, key=lambda defence: (not turns(blow, defence), price(unit, defence)))
 
@@ -164,9 +205,10 @@ def turns(blow: Blow, defence: Technique) -> bool:
 
 
 def waiting_blow(fight: Fight) -> Blow:
-    if fight.waiting is None:
+    blow = fight.state[YomaFight].waiting
+    if blow is None:
         raise Refusal("No hit is waiting for an answer.")
-    return fight.waiting
+    return blow
 
 
 def defend(fight: Fight, defence: Technique | None, report: Report) -> None:
@@ -175,23 +217,21 @@ def defend(fight: Fight, defence: Technique | None, report: Report) -> None:
     unit = fight[blow.target]
     if blow.defended:
         raise Refusal("One defence a hit, and this one has had it. /fate save or /take.")
-    if unit.fumbled:
+    if unit.state[YomaUnit].fumbled:
         raise Refusal(f"{unit.name} fumbled, and has no defence until their next breath.")
     defence = defence or next(iter(answers(fight, blow)), PARRY)
-    if defence.name in unit.reserved:
-        unit.reserved.remove(defence.name)
+    if defence.name in unit.state[YomaUnit].reserved:
+        unit.state[YomaUnit].reserved.remove(defence.name)
         how = "reserved"
     else:
         how = f"improvised for {price(unit, defence)} Energy"
         _spend(unit, defence, price(unit, defence))
     blow.defended, blow.defense = True, blow.defense + defence.bonus
     outcome = verdict(blow.faces, blow.bonus, blow.defense)
-    fight.waiting, fight.amendable, report.total = None, None, blow.total
-    report.say(
-        f"{unit.name} defends with {defence.name}, {how} · {blow.total} vs {blow.defense} "
-        f"→ {outcome}",
-        outcome,
-    )
+    fight.state[YomaFight].waiting = fight.state[YomaFight].amendable = None
+    report.total = blow.total
+    subject = f"{unit.name} defends with {defence.name}, {how}"
+    report.add(Line(subject, f"{blow.total} vs {blow.defense}", outcome), outcome)
     if outcome == "fumble":
         _fumble(fight[blow.attacker], report)
     elif outcome != "miss":
@@ -201,13 +241,13 @@ def defend(fight: Fight, defence: Technique | None, report: Report) -> None:
 def take(fight: Fight, report: Report) -> None:
     """Accept the waiting hit."""
     blow = waiting_blow(fight)
-    fight.waiting = fight.amendable = None
+    fight.state[YomaFight].waiting = fight.state[YomaFight].amendable = None
     _land(fight, blow, report)
 
 
 def _wait_or_land(fight: Fight, blow: Blow, report: Report) -> None:
     if fight[blow.target].hero and (answers(fight, blow) or can_save(fight, blow)):
-        fight.waiting = blow
+        fight.state[YomaFight].waiting = blow
     else:
         _land(fight, blow, report)
 
@@ -216,14 +256,14 @@ def _land(fight: Fight, blow: Blow, report: Report) -> None:
     target, condition = fight[blow.target], blow.technique.condition
     target.hurt_by = blow.attacker
     if wounds := wounds_of(fight, blow):
-        health.hurt(target.sheet, wounds, "yoma", target.hero, report)
+        health.hurt(fight, target, wounds, report)
     if condition and target.up and len(target.sheet.conditions) < health.MAX_CONDITIONS:
         health.afflict(target.sheet, condition, fight.round)
         report.say(f"{target.name} is {condition} until the round ends")
 
 
 def _fumble(unit: Combatant, report: Report) -> None:
-    unit.fumbled = True
+    unit.state[YomaUnit].fumbled = True
     report.say(f"{unit.name} has Defense -2 and no defence until their next breath")
 
 
@@ -231,24 +271,25 @@ def _pay(fight: Fight, unit: Combatant, technique: Technique) -> None:
     refuse_if_waiting(fight)
     if not unit.up:
         raise Refusal(f"{unit.name} cannot act ({unit.sheet.status}). /done moves on.")
-    in_turn = unit.handle in fight.acting
-    if in_turn and BREATH - fight.breath < technique.cost <= unit.energy:
+    in_turn, spent = unit.handle in fight.acting, fight.state[YomaFight].breath
+    if in_turn and BREATH - spent < technique.cost <= unit.state[YomaUnit].energy:
         raise Refusal(
-            f"A breath is at most {BREATH} Energy: {unit.name} has spent {fight.breath}, and this "
+            f"A breath is at most {BREATH} Energy: {unit.name} has spent {spent}, and this "
             f"costs {technique.cost}. /done ends the breath."
         )
     _spend(unit, technique, technique.cost)
-    fight.breath += technique.cost if in_turn else 0
-    fight.amendable = None
+    fight.state[YomaFight].breath += technique.cost if in_turn else 0
+    fight.state[YomaFight].amendable = None
 
 
 def _spend(unit: Combatant, technique: Technique, cost: int) -> None:
+    own = unit.state[YomaUnit]
     if not has_use(unit, technique):
         raise Refusal(f"{unit.name} has no use of {technique.name} left this {technique.per}.")
-    if cost > unit.energy:
+    if cost > own.energy:
         raise Refusal(
-            f"Too little Energy: {unit.name} has {unit.energy}, and {technique.name} costs {cost}."
+            f"Too little Energy: {unit.name} has {own.energy}, and {technique.name} costs {cost}."
         )
-    unit.energy -= cost
+    own.energy -= cost
     if technique.uses is not None:
-        unit.used[technique.name] = unit.used.get(technique.name, 0) + 1
+        own.used[technique.name] = own.used.get(technique.name, 0) + 1

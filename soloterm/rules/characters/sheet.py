@@ -1,0 +1,64 @@
+"""A hero's or a foe's sheet. Campaign files hold these fields by name: add, but never rename."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from soloterm.rules.characters.own_state import OwnState
+
+Status = Literal["up", "unconscious", "down", "dead", "fled", "surrendered"]
+
+
+@dataclass(frozen=True, slots=True)
+class Stat:
+    """A key that takes a whole number from `low` to `high`. Setting it rubs out `replaces`."""
+
+    low: int
+    high: int
+    replaces: str = ""
+    also_spelt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """Something that lasts through the bearer's turn in round `until`, or until it is lifted."""
+
+    name: str
+    until: int | None = None
+
+
+@dataclass(slots=True)
+class Sheet:
+    """Anyone who can fight. With no `max_hp`, damage is only counted and nobody falls."""
+
+    name: str
+    max_hp: int | None = None
+    hp_dice: str = ""
+    hp_from_hd: bool = False
+    lost: int = 0
+    status: Status = "up"
+    stats: dict[str, int | str] = field(default_factory=dict)
+    conditions: list[Condition] = field(default_factory=list)
+    gear: dict[str, int] = field(default_factory=dict)
+    buried: bool = False
+    state: OwnState = field(default_factory=OwnState)
+
+    @property
+    def hp(self) -> int | None:
+        return None if self.max_hp is None else self.max_hp - self.lost
+
+    @property
+    def hit_dice(self) -> int:
+        """Whole Hit Dice: 3 for `3+1`, and 1 when the sheet has none."""
+        return int(self.text("hd", "1").replace("-", "+").partition("+")[0])
+
+    @property
+    def hit_dice_modifier(self) -> str:
+        """`+1` for `3+1`."""
+        return self.text("hd").lstrip("0123456789")
+
+    def number(self, key: str, default: int = 0) -> int:
+        value = self.stats.get(key)
+        return value if isinstance(value, int) else default
+
+    def text(self, key: str, default: str = "") -> str:
+        return str(self.stats.get(key, default))

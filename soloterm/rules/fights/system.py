@@ -1,0 +1,232 @@
+"""What the tracker asks of a fight system. Only `attack` has no default."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple, Protocol
+
+from soloterm.rules.characters.sheet import Sheet, Stat
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Attack, Combatant, Fight
+from soloterm.rules.text import percent
+
+
+class Suggestion(NamedTuple):
+    """A line to offer the player."""
+
+    line: str
+    label: str
+
+
+class FightSystem(Protocol):
+    """One game's fights. The defaults are turns by initiative, and falling at 0 HP.
+
+    The docstring of a subclass is the summary of its help page.
+    """
+
+    help: str = ""
+    """Its help page, which ends with the tables in `help_tables`. With none, it has no page."""
+    help_tables: tuple[str, ...] = ()
+    stats: Mapping[str, Stat] = {}
+    """Keys to check as they are typed. This holds under any rules, as a campaign can switch."""
+    keeps: tuple[type, ...] = ()
+    """The dataclasses that it keeps in the `state` of a sheet, a combatant or a fight."""
+    sample_hero: str = "hp:8"
+    foe_keys: str = "hp: ac: style:"
+    foe_family: str = "old-school"
+    """The part of the bestiary that suits it."""
+    health_unit: str = "HP"
+    judges_hits: bool = True
+    """False leaves each hit to the player, so there is nothing to forecast."""
+    forecast_assumes: str = (
+        "Everyone attacks every turn: heroes the weakest foe, foes a hero at random."
+    )
+    by_initiative: bool = True
+    """False rolls none, and leaves the order to `due` and `end_turn`."""
+    foes_act_alone: bool = True
+    """Whether rounds go on with no hero up."""
+    doubles_count: bool = False
+    """Whether doubles on any 2d10 check are a critical or a fumble."""
+    has_script: bool = False
+    """Whether foes play their own turns through `run_script`, unless the player sets tactics."""
+    script_faces: int = 0
+    """How many of the script's last faces the Oracle pane draws."""
+    defeat_advice: str = ""
+    defeat_offers: tuple[Suggestion, ...] = ()
+
+    # Attacks
+
+    @abstractmethod
+    def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
+        """Roll an attack, tell it, and deal its damage with `health.hurt`."""
+
+    def chance(self, fight: Fight, attack: Attack) -> Fraction | None:
+        """The exact chance to hit, for previews and offers."""
+        return None
+
+    def attack_cost(self, fight: Fight, attack: Attack) -> str:
+        """What an attack would spend, for its preview."""
+        return ""
+
+    def can_attack(self, fight: Fight, unit: Combatant) -> bool:
+        """Whether to offer an attack."""
+        return not unit.attacked
+
+    def menace(self, unit: Combatant) -> int:
+        """Foes that aim at the greatest threat pick the hero for whom this is highest."""
+        return unit.sheet.number("bonus")
+
+    def exposure(self, unit: Combatant) -> int:
+        """Of two heroes equally hurt, foes take the one for whom this is higher as the weaker."""
+        return 0
+
+    def play_turn(self, fight: Fight, dice: Dice, report: Report) -> None:
+        """Play the present turn with no player, for the forecast."""
+        for unit in map(fight.__getitem__, fight.acting):
+            if unit.up and not unit.attacked and (enemies := fight.standing(not unit.hero)):
+                target = fight.weakest_foe() if unit.hero else dice.pick(enemies)
+                self.attack(fight, Attack(unit, target), dice, report)
+
+    # Health
+
+    def harm(self, amount: int) -> str:
+        """An amount of damage, in words."""
+        return f"{amount} damage"
+
+    def rolled_damage(self, fight: Fight, total: int, faces: Iterable[int]) -> int:
+        """What a roll of damage dice deals."""
+        return max(0, total)
+
+    def fall(self, sheet: Sheet, max_hp: int, hero: bool) -> None:
+        """Set the status of one who has lost all their HP."""
+        sheet.lost, sheet.status = max_hp, "down"
+
+    def hp_from_hit_dice(self, fight: Fight, sheet: Sheet) -> None:
+        """Give HP, or dice for them, to a foe that has none."""
+        sheet.hp_dice = f"{sheet.hit_dice}d6{sheet.hit_dice_modifier}"
+
+    def adjust_foe_hp(self, fight: Fight, sheet: Sheet) -> None:
+        """Overrule a foe's HP, once they are rolled."""
+        return
+
+    def takes_hp_of(self, family: str) -> bool:
+        """Whether a bestiary family's HP hold here. If not, its foes go by Hit Dice."""
+        return family == self.foe_family
+
+    # The course of a fight
+
+    def prepare(self, fight: Fight, setting: Callable[[str], str]) -> None:
+        """Take what a fight that has yet to begin needs from the campaign's settings."""
+        return
+
+    def any_fight_begins(self, sheet: Sheet) -> None:
+        """A hero joins a fight, by these rules or by others."""
+        return
+
+    def any_fight_ends(self, fight: Fight, hero: Combatant) -> None:
+        """A hero's fight is over, by these rules or by others."""
+        return
+
+    def enter(self, unit: Combatant) -> None:
+        """A combatant enters a live fight."""
+        return
+
+    def due(self, fight: Fight) -> Combatant | None:
+        """Who acts next in this round, if anyone."""
+        for unit in fight.combatants:
+            if not unit.finished and unit.sheet.status == "up":
+                return unit
+        return None
+
+    def pass_turn(self, fight: Fight, unit: Combatant | None) -> None:
+        """The turn passes to `unit`, or to nobody."""
+        return
+
+    def end_turn(self, fight: Fight, unit: Combatant, report: Report) -> None:
+        """A combatant's turn ends."""
+        return
+
+    def new_round(self, unit: Combatant) -> None:
+        """A round begins, for each combatant."""
+        return
+
+    def step_out(self, fight: Fight, unit: Combatant) -> None:
+        """A combatant flees, surrenders or is removed."""
+        return
+
+    def after_line(self, fight: Fight, attacked: bool) -> None:
+        """A line has changed the party or the fight, which are about to be saved."""
+        return
+
+    def is_waiting(self, fight: Fight) -> bool:
+        """Whether the player has to give one of `answers` before the fight goes on."""
+        return False
+
+    def refuse_if_waiting(self, fight: Fight, ending: bool = False) -> None:
+        """Refuse to move on, or to end the fight, while it waits for an answer."""
+        return
+
+    def run_script(self, fight: Fight, dice: Dice, report: Report) -> None:
+        """Play the acting foe's turn."""
+        return
+
+    def script_opening(self, fight: Fight, unit: Combatant, report: Report) -> None:
+        """Say how a foe's next turn would open."""
+        raise Refusal(f"{unit.name} follows no script. Try using:style.")
+
+    # What the player sees
+
+    def variant(self, fight: Fight) -> str:
+        """An option in force, to show beside the system's name."""
+        return ""
+
+    def awaited(self, fight: Fight) -> str:
+        """Whose turn it is, or what answer the fight waits for."""
+        return f"{', '.join(fight[handle].name for handle in fight.acting)} to act"
+
+    def marks(self, unit: Combatant) -> list[str]:
+        """What holds for now, to show beside the conditions of a combatant who is up."""
+        return []
+
+    def hero_marks(self, sheet: Sheet) -> list[str]:
+        """The same for a hero between fights."""
+        return []
+
+    def energy(self, unit: Combatant) -> int | None:
+        """Points to spend in this round, to show beside a combatant's health."""
+        return None
+
+    def abilities(self, sheet: Sheet) -> list[str]:
+        """What it keeps on a sheet that is worth listing, under any rules."""
+        return []
+
+    # Offers
+
+    def attack_offer(self, fight: Fight, unit: Combatant, target: Combatant) -> Suggestion:
+        chance = self.chance(fight, Attack(unit, target))
+        by = f" by:{fight.address(unit)}" if len(fight.acting) > 1 else ""
+        odds = "" if chance is None else f", {percent(chance)}"
+        label = f"{unit.name} attacks {target.name}{odds}"
+        return Suggestion(f"/attack {fight.address(target)}{by}", label)
+
+    def answers(self, fight: Fight) -> Iterable[Suggestion]:
+        """The ways to answer a fight that is waiting."""
+        return ()
+
+    def hero_offers(self, fight: Fight, unit: Combatant) -> Iterable[Suggestion]:
+        """What an acting hero can do besides attack."""
+        return ()
+
+    def late_offers(self, fight: Fight) -> Iterable[Suggestion]:
+        """What to offer after the next turn."""
+        return ()
+
+    def offers_after(self, fight: Fight, attack: Attack) -> Iterable[Suggestion]:
+        """What follows from an attack just rolled."""
+        return ()
+
+    def offers_for_fallen(self, sheet: Sheet) -> Iterable[Suggestion]:
+        """What can become of a fallen hero after the fight, besides healing."""
+        return ()

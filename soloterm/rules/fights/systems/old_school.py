@@ -1,0 +1,181 @@
+"""Attacks by d20 against armour class, and the heroic mode's smaller damage."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from types import MappingProxyType
+
+from soloterm.rules.characters.sheet import Sheet, Stat
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import health
+from soloterm.rules.fights.report import Report, plus
+from soloterm.rules.fights.state import Attack, Combatant, Fight
+from soloterm.rules.fights.system import FightSystem
+
+TO_HIT = 20
+BINDABLE = 2
+
+HELP = """\
+A hit is d20 + combat bonus + the target's descending AC, 20 or more; then the damage dice. An \
+ascending aac: counts as 19 less it. A sheet that does not say has AC 9 and deals 1d6.
+
+The bonus is ours, unless a sheet gives one: a fighter's level, two thirds of it for a cleric or a \
+thief, half for a magic-user, rounded down; a monster's Hit Dice.
+
+# Death
+Foes fall at 0. A hero is unconscious from 0 down to minus their level, and dead below that. Gold \
+spent on a /funeral passes to one heir as XP; one funeral each is our rule.
+
+# Heroic mode · /set heroic on
+Damage comes off a foe's Hit Dice or a hero's HP, and each die converts (bands ours). A modifier \
+goes on the highest die. After the fight each hero may /bind up to 2 of the HP lost in it.
+
+| die      1 or less   2-5   6-9   10+
+| damage   0           1     2     4"""
+
+_SIXTHS_OF_LEVEL = {
+    **dict.fromkeys(("fighter", "fightingman", "warrior", "paladin", "ranger", "barbarian"), 6),
+    **dict.fromkeys(("dwarf", "elf", "halfling"), 6),
+    **dict.fromkeys(("cleric", "thief", "priest", "druid", "rogue"), 4),
+    **dict.fromkeys(("magicuser", "mu", "mage", "wizard", "illusionist"), 3),
+}
+
+
+@dataclass(slots=True)
+class OldSchoolSheet:
+    """`bindable` is the HP that binding wounds would give back."""
+
+    bindable: int = 0
+
+
+@dataclass(slots=True)
+class OldSchoolFight:
+    heroic: bool = False
+
+
+def armour_class(sheet: Sheet) -> int:
+    """Descending AC, whichever way it was given."""
+    return 19 - sheet.number("aac") if "aac" in sheet.stats else sheet.number("ac", 9)
+
+
+def combat_bonus(unit: Combatant) -> int:
+    """The sheet's own bonus, or else one from class and level, or a monster's Hit Dice."""
+    sheet = unit.sheet
+    if "bonus" in sheet.stats:
+        return sheet.number("bonus")
+    if not unit.hero and ("hd" in sheet.stats or "class" not in sheet.stats):
+        return sheet.hit_dice
+    calling = "".join(filter(str.isalpha, sheet.text("class").casefold()))
+    return sheet.number("level", 1) * _SIXTHS_OF_LEVEL.get(calling, 0) // 6
+
+
+def heroic_damage(total: int, rolled: Iterable[int]) -> int:
+    """Convert each die. A modifier goes on the highest die first."""
+    faces = sorted(rolled) or [0]
+    faces[-1] += total - sum(faces)
+    return sum(0 if face <= 1 else 1 if face <= 5 else 2 if face <= 9 else 4 for face in faces)
+
+
+def bindable(sheet: Sheet) -> int:
+    return sheet.state[OldSchoolSheet].bindable
+
+
+def bind(sheet: Sheet, report: Report) -> None:
+    """Heroic mode: once after a fight, regain up to 2 of the HP lost in it."""
+    if not bindable(sheet):
+        raise Refusal(
+            f"{sheet.name} has nothing to bind. Wounds are bound once after a heroic fight, "
+            "for HP lost in it."
+        )
+    report.say(f"{sheet.name} binds their wounds")
+    health.heal(Fight("old-school"), Combatant(sheet, "", hero=True), bindable(sheet), report)
+    sheet.state[OldSchoolSheet].bindable = 0
+
+
+def _is_heroic(fight: Fight) -> bool:
+    return fight.state[OldSchoolFight].heroic
+
+
+def _bonus_for(attack: Attack) -> int:
+    return combat_bonus(attack.attacker) if attack.bonus is None else attack.bonus
+
+
+class OldSchool(FightSystem):
+    """Fights by d20 and armour class."""
+
+    help = HELP
+    stats = MappingProxyType(
+        {"ac": Stat(-99, 99, replaces="aac"), "aac": Stat(-99, 99, replaces="ac")}
+    )
+    keeps = (OldSchoolSheet, OldSchoolFight)
+    sample_hero = "hp:8 ac:5 class:fighter level:1 damage:1d8"
+
+    def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
+        """The d20, and on a hit the damage dice."""
+        from soloterm.rules.dice.notation import parse  # the first frame needs no dice grammar
+
+        attacker, target = attack.attacker, attack.target
+        bonus, armour = _bonus_for(attack), armour_class(target.sheet)
+        face = dice.roll(20, f"{attacker.name}'s attack")
+        report.total = face + bonus + armour
+        working = f"{face}{plus(bonus)} + AC {armour} = {report.total}"
+        if report.total < TO_HIT:
+            report.add(attack.line(working, "miss"), "miss")
+            return
+        notation = attack.damage or attacker.sheet.text("damage", "1d6")
+        roll = parse(notation).roll(dice, f"{attacker.name}'s damage")
+        amount = self.rolled_damage(fight, roll.total, roll.kept)
+        converted = f" (heroic: {amount})" if _is_heroic(fight) else ""
+        report.add(attack.line(working, "hit", f" · {notation}: {roll.working}{converted}"), "hit")
+        if amount:
+            target.hurt_by = attacker.handle
+        health.hurt(fight, target, amount, report)
+
+    def chance(self, fight: Fight, attack: Attack) -> Fraction:
+        need = TO_HIT - _bonus_for(attack) - armour_class(attack.target.sheet)
+        return Fraction(sum(face >= need for face in range(1, 21)), 20)
+
+    def menace(self, unit: Combatant) -> int:
+        return combat_bonus(unit)
+
+    def exposure(self, unit: Combatant) -> int:
+        return armour_class(unit.sheet)
+
+    def rolled_damage(self, fight: Fight, total: int, faces: Iterable[int]) -> int:
+        return heroic_damage(total, faces) if _is_heroic(fight) else max(0, total)
+
+    def fall(self, sheet: Sheet, max_hp: int, hero: bool) -> None:
+        """A hero goes below 0, and dies below minus their level."""
+        if hero:
+            beyond = sheet.lost - max_hp
+            sheet.status = "dead" if beyond > sheet.number("level", 1) else "unconscious"
+        else:
+            super().fall(sheet, max_hp, hero)
+
+    def hp_from_hit_dice(self, fight: Fight, sheet: Sheet) -> None:
+        if _is_heroic(fight):
+            sheet.max_hp = sheet.hit_dice
+        else:
+            super().hp_from_hit_dice(fight, sheet)
+
+    def adjust_foe_hp(self, fight: Fight, sheet: Sheet) -> None:
+        if _is_heroic(fight) and "hd" in sheet.stats:
+            sheet.max_hp = sheet.hit_dice
+
+    def prepare(self, fight: Fight, setting: Callable[[str], str]) -> None:
+        fight.state[OldSchoolFight].heroic = setting("heroic") == "on"
+
+    def any_fight_begins(self, sheet: Sheet) -> None:
+        sheet.state[OldSchoolSheet].bindable = 0
+
+    def any_fight_ends(self, fight: Fight, hero: Combatant) -> None:
+        if _is_heroic(fight) and hero.sheet.status != "dead":
+            lost = hero.sheet.lost - hero.lost_before
+            hero.sheet.state[OldSchoolSheet].bindable = max(0, min(BINDABLE, lost))
+
+    def variant(self, fight: Fight) -> str:
+        return "heroic" if _is_heroic(fight) else ""
+
+
+SYSTEM = OldSchool()

@@ -1,0 +1,130 @@
+"""The fight, its combatants and its log, read and saved together with the heroes."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import cast
+
+from sqlmodel import Field, Session, col, select
+
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.codec import from_json, to_json
+from soloterm.rules.fights.report import Line, LineKind
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.store.areas.heroes import StoredHeroes
+from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.rows import Row
+
+
+class FightRow(Row, table=True):
+    """The one fight. `data` is a `Fight` as JSON, without its combatants."""
+
+    __tablename__ = "fight"
+
+    data: str = ""
+
+
+class CombatantRow(Row, table=True):
+    """`data` is a `Combatant` as JSON. A hero's has no sheet, which is in the hero's own row."""
+
+    __tablename__ = "combatant"
+
+    fight: int = Field(foreign_key="fight.id")
+    hero: int | None = Field(default=None, foreign_key="hero.id")
+    place: int = 0
+    data: str = ""
+
+
+class FightLine(Row, table=True):
+    """A `Line` of the live fight's log. The journal takes them all when the fight ends."""
+
+    fight: int = Field(foreign_key="fight.id")
+    kind: str
+    subject: str
+    working: str
+    result: str
+    detail: str
+
+
+def log(db: Session, last: int | None = None) -> list[Line]:
+    """The fight's log in order: all of it, or its last lines."""
+    rows = db.exec(select(FightLine).order_by(col(FightLine.id).desc()).limit(last)).all()
+    return [
+        Line(row.subject, row.working, row.result, row.detail, cast(LineKind, row.kind))
+        for row in reversed(rows)
+    ]
+
+
+_FIGHT = select(FightRow)
+_COMBATANTS = select(CombatantRow).order_by(col(CombatantRow.place))
+
+
+def _combatant(row: CombatantRow, heroes: dict[int, Sheet]) -> Combatant:
+    if row.hero is None:
+        return from_json(Combatant, row.data)
+    return from_json(Combatant, row.data, sheet=heroes[row.hero], hero=True)
+
+
+class Party:
+    """The heroes and the fight, to change freely and then `save`.
+
+    A hero's combatant shares the hero's sheet. With no fight, `fight` is empty and in round 0.
+    """
+
+    def __init__(self, db: Session) -> None:
+        self._db = db
+        self.stored_heroes = StoredHeroes(db)
+        sheets = self.stored_heroes.by_id()
+        self.heroes = list(sheets.values())
+        self._row = db.exec(_FIGHT).first()
+        rows = db.exec(_COMBATANTS).all() if self._row else []
+        self._combatants = [(row, _combatant(row, sheets)) for row in rows]
+        self.fight = from_json(Fight, self._row.data) if self._row else Fight()
+        self.fight.combatants = [unit for _, unit in self._combatants]
+
+    @classmethod
+    def of(cls, db: Session) -> "Party":
+        """The party, read once in a transaction."""
+        return _party(db)
+
+    def save(self, log: Sequence[Line] = ()) -> None:
+        """Write the rows that changed, and add to the log. A fight that is over loses its log."""
+        self.stored_heroes.write(self.heroes)
+        if self.fight.live or self.fight.combatants:
+            self._write_fight(log)
+        elif self._row:
+            self._delete_fight(self._row)
+        self._db.flush()  # a combatant has to go before the hero that it refers to
+        self.stored_heroes.delete_all_but(self.heroes)
+        self._db.flush()
+        forget(self._db, _party)
+
+    def _write_fight(self, log: Sequence[Line]) -> None:
+        db, data = self._db, to_json(self.fight, leave_out={"combatants"})
+        if self._row is None:
+            self._row = FightRow(data=data)
+            db.add(self._row)
+            db.flush()
+        self._row.data = data
+        rows = {id(unit): row for row, unit in self._combatants}
+        for place, unit in enumerate(self.fight.combatants):
+            row = rows.pop(id(unit), None) or CombatantRow(fight=self._row.id)
+            row.hero = self.stored_heroes.row_of(unit.sheet).id if unit.hero else None
+            row.place = place
+            row.data = to_json(unit, leave_out={"sheet", "hero"} if unit.hero else None)
+            db.add(row)
+        for row in rows.values():
+            db.delete(row)
+        db.add_all(FightLine(fight=self._row.id, **asdict(line)) for line in log)
+
+    def _delete_fight(self, fight: FightRow) -> None:
+        for line in self._db.exec(select(FightLine)).all():
+            self._db.delete(line)
+        for row, _ in self._combatants:
+            self._db.delete(row)
+        self._db.flush()
+        self._db.delete(fight)
+
+
+@per_transaction
+def _party(db: Session) -> Party:
+    return Party(db)

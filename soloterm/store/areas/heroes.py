@@ -1,0 +1,52 @@
+"""The heroes."""
+
+from sqlmodel import Session, col, select
+
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.codec import from_json, to_json
+from soloterm.rules.names import name_key
+from soloterm.store.named_rows import Named
+
+
+class Hero(Named, table=True):
+    """`sheet` is a `Sheet` as JSON, without its name."""
+
+    sheet: str
+
+
+_EVERY = select(Hero).order_by(col(Hero.id))
+
+
+class StoredHeroes:
+    """Each hero's row and sheet, for the length of a transaction."""
+
+    def __init__(self, db: Session) -> None:
+        self._db = db
+        self._known = [(row, from_json(Sheet, row.sheet, name=row.name)) for row in db.exec(_EVERY)]
+
+    def by_id(self) -> dict[int, Sheet]:
+        return {row.id: sheet for row, sheet in self._known}
+
+    def with_uid(self, uid: str) -> Sheet | None:
+        return next((sheet for row, sheet in self._known if row.uid == uid), None)
+
+    def row_of(self, sheet: Sheet) -> Hero:
+        return next(row for row, known in self._known if known is sheet)
+
+    def write(self, sheets: list[Sheet]) -> None:
+        """Store these sheets. A new hero has an id afterwards."""
+        rows = {id(sheet): row for row, sheet in self._known}
+        for sheet in sheets:
+            row = rows.get(id(sheet)) or Hero(name="", key="", sheet="")
+            row.name, row.key = sheet.name, name_key(sheet.name)
+            row.sheet = to_json(sheet, leave_out={"name"})
+            if id(sheet) not in rows:
+                self._known.append((row, sheet))
+                self._db.add(row)
+                self._db.flush()
+
+    def delete_all_but(self, sheets: list[Sheet]) -> None:
+        kept = set(map(id, sheets))
+        for row, sheet in self._known:
+            if id(sheet) not in kept:
+                self._db.delete(row)

@@ -1,0 +1,7 @@
+"""The player's own commands."""
+
+from soloterm.store.named_rows import Named
+
+
+class Macro(Named, table=True):
+    line: str = ""
