@@ -10,7 +10,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import turns
-from soloterm.rules.fights.report import Line, Report
+from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import system_named, systems
 
@@ -51,16 +51,6 @@ class _QuickDice(Dice):
 
     def below(self, count: int) -> int:
         return int(self._rng.random() * count)
-
-
-class _Unread(Report):
-    """A report that keeps no lines, as nobody reads a forecast's log."""
-
-    def say(self, words: str, outcome: str = "") -> None:
-        pass
-
-    def add(self, line: Line, outcome: str = "") -> None:
-        pass
 
 
 def _party(fight: Fight, heroes: list[Sheet]) -> list[Sheet]:
@@ -118,7 +108,7 @@ def forecast(
 
 def play_out(fight: Fight, heroes: list[Sheet], dice: Dice) -> int:
     """Play until one side is beaten or the rounds run out. Returns the number of turns."""
-    report = _Unread()
+    report = Report(is_read=False)
     if not fight.live:
         turns.begin(fight, heroes, dice, report)
     last, taken = fight.round + MAX_ROUNDS, 0

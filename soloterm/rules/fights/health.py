@@ -17,7 +17,8 @@ def hurt(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
     before = sheet.status
     sheet.lost += amount
     settle(fight, sheet, unit.hero)
-    _tell(sheet, f"takes {system_named(fight.system).harm(amount)}", before, report)
+    if report.is_read:
+        _tell(sheet, f"takes {system_named(fight.system).harm(amount)}", before, report)
 
 
 def heal(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:

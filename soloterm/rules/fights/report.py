@@ -37,6 +37,8 @@ class Report:
     lines: list[Line] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)
     total: int | None = None
+    is_read: bool = True
+    """False in a forecast, where a rule can save the time of wording its lines."""
 
     @classmethod
     def saying(cls, words: str) -> "Report":
@@ -44,9 +46,12 @@ class Report:
 
     def say(self, words: str, outcome: str = "") -> None:
         """Add a line that is only words."""
-        self.add(Line(words), outcome)
+        if self.is_read:
+            self.add(Line(words), outcome)
 
     def add(self, line: Line, outcome: str = "") -> None:
+        if not self.is_read:
+            return
         self.lines.append(line)
         if outcome:
             self.outcomes.append(outcome)

@@ -54,8 +54,7 @@ def log(db: Session, last: int | None = None) -> list[Line]:
     ]
 
 
-_FIGHT = select(FightRow)
-_COMBATANTS = select(CombatantRow).order_by(col(CombatantRow.place))
+_FIGHT = select(FightRow, CombatantRow).outerjoin(CombatantRow).order_by(col(CombatantRow.place))
 
 
 def _combatant(row: CombatantRow, heroes: dict[int, Sheet]) -> Combatant:
@@ -75,9 +74,9 @@ class Party:
         self.stored_heroes = StoredHeroes(db)
         sheets = self.stored_heroes.by_id()
         self.heroes = list(sheets.values())
-        self._row = db.exec(_FIGHT).first()
-        rows = db.exec(_COMBATANTS).all() if self._row else []
-        self._combatants = [(row, _combatant(row, sheets)) for row in rows]
+        found = db.exec(_FIGHT).all()
+        self._row = found[0][0] if found else None
+        self._combatants = [(row, _combatant(row, sheets)) for _, row in found if row]
         self.fight = from_json(Fight, self._row.data) if self._row else Fight()
         self.fight.combatants = [unit for _, unit in self._combatants]
 
@@ -104,14 +103,16 @@ class Party:
             self._row = FightRow(data=data)
             db.add(self._row)
             db.flush()
-        self._row.data = data
+        elif self._row.data != data:
+            self._row.data = data
         rows = {id(unit): row for row, unit in self._combatants}
         for place, unit in enumerate(self.fight.combatants):
             row = rows.pop(id(unit), None) or CombatantRow(fight=self._row.id)
-            row.hero = self.stored_heroes.row_of(unit.sheet).id if unit.hero else None
-            row.place = place
-            row.data = to_json(unit, leave_out={"sheet", "hero"} if unit.hero else None)
-            db.add(row)
+            hero = self.stored_heroes.row_of(unit.sheet).id if unit.hero else None
+            data = to_json(unit, leave_out={"sheet", "hero"} if unit.hero else None)
+            if (row.hero, row.place, row.data) != (hero, place, data):
+                row.hero, row.place, row.data = hero, place, data
+                db.add(row)
         for row in rows.values():
             db.delete(row)
         db.add_all(FightLine(fight=self._row.id, **asdict(line)) for line in log)

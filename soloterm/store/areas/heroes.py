@@ -38,8 +38,9 @@ class StoredHeroes:
         rows = {id(sheet): row for row, sheet in self._known}
         for sheet in sheets:
             row = rows.get(id(sheet)) or Hero(name="", key="", sheet="")
-            row.name, row.key = sheet.name, name_key(sheet.name)
-            row.sheet = to_json(sheet, leave_out={"name"})
+            written = to_json(sheet, leave_out={"name"})
+            if (row.name, row.sheet) != (sheet.name, written):
+                row.name, row.key, row.sheet = sheet.name, name_key(sheet.name), written
             if id(sheet) not in rows:
                 self._known.append((row, sheet))
                 self._db.add(row)

@@ -113,21 +113,24 @@ class OldSchool(FightSystem):
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
         """The d20, and on a hit the damage dice."""
-        from soloterm.rules.dice.notation import parse  # the first frame needs no dice grammar
-
         attacker, target = attack.attacker, attack.target
         bonus, armour = _bonus_for(attack), armour_class(target.sheet)
         face = dice.roll(20, f"{attacker.name}'s attack")
         report.total = face + bonus + armour
         working = f"{face}{plus(bonus)} + AC {armour} = {report.total}"
         if report.total < TO_HIT:
-            report.add(attack.line(working, "miss"), "miss")
+            if report.is_read:
+                report.add(attack.line(working, "miss"), "miss")
             return
+        from soloterm.rules.dice.notation import parse  # the first frame needs no dice grammar
+
         notation = attack.damage or attacker.sheet.text("damage", "1d6")
         roll = parse(notation).roll(dice, f"{attacker.name}'s damage")
         amount = self.rolled_damage(fight, roll.total, roll.kept)
-        converted = f" (heroic: {amount})" if _is_heroic(fight) else ""
-        report.add(attack.line(working, "hit", f" · {notation}: {roll.working}{converted}"), "hit")
+        if report.is_read:
+            converted = f" (heroic: {amount})" if _is_heroic(fight) else ""
+            detail = f" · {notation}: {roll.working}{converted}"
+            report.add(attack.line(working, "hit", detail), "hit")
         if amount:
             target.hurt_by = attacker.handle
         health.hurt(fight, target, amount, report)

@@ -109,7 +109,7 @@ def attack(
 
 def resolve(fight: Fight, blow: Blow, report: Report) -> None:
     """Read a rolled attack. A foe's reserved defence fires by itself."""
-    attacker, target = fight[blow.attacker], fight[blow.target]
+    target = fight[blow.target]
     guard = ""
     lands = blow.total >= blow.defense
     if (
@@ -122,16 +122,22 @@ def resolve(fight: Fight, blow: Blow, report: Report) -> None:
         guard = f" ({defence.name} {defence.bonus:+})"
         blow = replace(blow, defense=blow.defense + defence.bonus)
     outcome = verdict(blow.faces, blow.bonus, blow.defense)
-    using = "" if blow.technique.name == "attack" else f" with {blow.technique.name}"
     report.total = blow.total
+    if report.is_read:
+        report.add(_told(fight, blow, guard, outcome), outcome)
+    if outcome == "fumble":
+        _fumble(fight[blow.attacker], report)
+    elif outcome != "miss":
+        _wait_or_land(fight, blow, report)
+
+
+def _told(fight: Fight, blow: Blow, guard: str, outcome: str) -> Line:
+    attacker, target = fight[blow.attacker], fight[blow.target]
+    using = "" if blow.technique.name == "attack" else f" with {blow.technique.name}"
     subject = f"{attacker.name} attacks {target.name}{using}"
     thrown = f"{blow.faces[0]}, {blow.faces[1]}{plus(blow.bonus)}"
     working = f"{thrown} = {blow.total} vs {blow.defense}{guard}"
-    report.add(Line(subject, working, outcome, kind="attack"), outcome)
-    if outcome == "fumble":
-        _fumble(attacker, report)
-    elif outcome != "miss":
-        _wait_or_land(fight, blow, report)
+    return Line(subject, working, outcome, kind="attack")
 
 
 def wounds_of(fight: Fight, blow: Blow) -> int:
