@@ -17,9 +17,9 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.rules.text import clean, shorten
-from soloterm.store import desk, history
+from soloterm.store import drafts, history
 from soloterm.store.campaign import Db, Store
-from soloterm.store.settling import Settled, Settling
+from soloterm.store.related import RelatedSearch, Settled
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -125,10 +125,10 @@ class Game:
             reply.in_journal |= play.has_recorded
             if action.writes:
                 history.name_step(db, shorten(clean(reply.step or label), 100))
-                desk.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
+                drafts.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
                 if typed:
-                    desk.note_line(db, clean(label))
-                    desk.put(db, desk.draft_key(self.window, "prompt"), "")
+                    drafts.note_line(db, clean(label))
+                    drafts.put(db, drafts.draft_key(self.window, "prompt"), "")
         if action.writes:
             reply.changed = self.store.changed
         if play.afterwards:
@@ -152,7 +152,7 @@ class Game:
 
     def settling(self, question: str) -> Iterator[list[Settled] | None]:
         """“Already settled”, in short steps. The last gives what it found, best first."""
-        settling = Settling(question)
+        settling = RelatedSearch(question)
         while self.view(settling.step):
             yield None
         yield settling.found
@@ -174,11 +174,11 @@ class Game:
         with self.store.reading() as db:
             return look(db, *args, **keys)
 
-    def keep_on_desk(self, values: dict[str, str]) -> None:
+    def save_drafts(self, values: dict[str, str]) -> None:
         """Save drafts, outside the undo history."""
         with self.store.writing() as db:
             for key, value in values.items():
-                desk.put(db, key, clean(value))
+                drafts.put(db, key, clean(value))
 
     @staticmethod
     def _question(call: Call) -> str:

@@ -9,7 +9,7 @@ from soloterm.actions.lines import command_called
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, registry
 from soloterm.rules.names import name_key, quoted
-from soloterm.store.areas import lists
+from soloterm.store.models import lists
 
 _MENTION = re.compile(r'(?<!\S)@(?:"([^"]*)|([^\s"]*))\Z')
 MOST = 50

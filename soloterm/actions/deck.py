@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from soloterm.actions.play import Play
-from soloterm.store.areas.state import State
+from soloterm.store.models.state import State
 
 
 @dataclass(frozen=True)

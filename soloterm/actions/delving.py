@@ -15,10 +15,10 @@ from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import choose, name_key, quoted
-from soloterm.store.areas import dungeons
-from soloterm.store.areas.dungeons import StoredAtlas
-from soloterm.store.areas.journal import Part
-from soloterm.store.areas.state import State
+from soloterm.store.models import dungeons
+from soloterm.store.models.dungeons import StoredAtlas
+from soloterm.store.models.journal import Part
+from soloterm.store.models.state import State
 
 CLEAR = Offer("/clear", "mark the room cleared")
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."

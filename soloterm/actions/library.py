@@ -11,8 +11,8 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either, name_key, nearest
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.stand_ins import stand_in
-from soloterm.store.areas import tables as stored
 from soloterm.store.campaign import Db
+from soloterm.store.models import tables as stored
 
 fold = lru_cache(maxsize=16_384)(text.fold)
 """Names are searched on every keystroke."""

@@ -5,8 +5,8 @@ import re
 from soloterm.actions.play import Play
 from soloterm.rules.names import name_key, namesake
 from soloterm.rules.text import Mention, mentions
-from soloterm.store.areas import lists
-from soloterm.store.areas.lists import Element
+from soloterm.store.models import lists
+from soloterm.store.models.lists import Element
 
 _MOST_LOOKED_UP = 50
 _KANA = re.compile("[\u3041-\u3096]")

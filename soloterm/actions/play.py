@@ -15,11 +15,11 @@ from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.records import Record
 from soloterm.rules.text import mentions
-from soloterm.store.areas import journal, lists, settings
-from soloterm.store.areas.journal import Entry, Part, Scene
-from soloterm.store.areas.lists import Element, Link, Listed
-from soloterm.store.areas.oracles import catalogue
 from soloterm.store.campaign import Db, Store
+from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.journal import Entry, Part, Scene
+from soloterm.store.models.lists import Element, Link, Listed
+from soloterm.store.models.oracles import catalogue
 
 if TYPE_CHECKING:
     from soloterm.actions.library import Library

@@ -26,7 +26,7 @@ def check(file: Path) -> None:
     from soloterm.export.checking import read_whole
     from soloterm.store.backups import backups_of
     from soloterm.store.campaign import Store
-    from soloterm.store.trouble import Damaged, FileTrouble
+    from soloterm.store.errors import Damaged, FileError
 
     registry()  # the commands declare the state that they keep
     with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
@@ -34,7 +34,7 @@ def check(file: Path) -> None:
         try:
             with copy.reading() as db:
                 scenes = read_whole(db)["scenes"]
-        except FileTrouble:
+        except FileError:
             raise
         except Refusal as refusal:
             raise Damaged(file, f"is damaged ({str(refusal).rstrip('.')})") from None

@@ -25,19 +25,19 @@ def play(file: Path | None) -> None:
     """Play the campaign in FILE, creating it if new."""
     _start_up()
     from soloterm.game import Game
-    from soloterm.store import shelf
+    from soloterm.store import recent
     from soloterm.tui.launch import launch
 
     if file:
         game = Game.open(file, progress=show_progress) if file.exists() else Game.create(file)
         sys.exit(launch(game))
-    campaigns = shelf.campaigns()
+    campaigns = recent.campaigns()
     latest = next((campaign.path for campaign in campaigns if not campaign.problem), None)
     title = "My first campaign"
     game = (
         Game.open(latest, progress=show_progress)
         if latest
-        else Game.create(shelf.free_path(title), title)
+        else Game.create(recent.free_path(title), title)
     )
     sys.exit(launch(game, "/campaigns" if campaigns else ""))
 
@@ -48,11 +48,11 @@ def play_demo() -> None:
     _start_up()
     from soloterm.content.demo import demo
     from soloterm.game import Game
-    from soloterm.store import shelf
+    from soloterm.store import recent
     from soloterm.tui.launch import launch
 
     story = demo()
-    path = shelf.free_path("demo")
+    path = recent.free_path("demo")
     with Game.create(path, f"{story.title} (demo)", story.rules, seed=story.seed) as game:
         for lines in story.parts.values():
             for line in lines:

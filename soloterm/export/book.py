@@ -11,10 +11,10 @@ from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress
 from soloterm.rules.records import Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked
-from soloterm.store.areas import journal, lists, settings
-from soloterm.store.areas.journal import Entry, Part
-from soloterm.store.areas.notes import all_notes
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.journal import Entry, Part
+from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
 from soloterm.views.lists import traits
 

@@ -8,12 +8,12 @@ from soloterm.rules.codec import from_json
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_named, systems
 from soloterm.rules.settings import SETTINGS
-from soloterm.store import named_rows, records
-from soloterm.store.areas import journal, lists, settings, state, tables
-from soloterm.store.areas.fights import Party
-from soloterm.store.areas.foes import SavedFoe
-from soloterm.store.areas.identity import identity
+from soloterm.store import named_rows, plain_rows
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal, lists, settings, state, tables
+from soloterm.store.models.fights import Party
+from soloterm.store.models.foes import SavedFoe
+from soloterm.store.models.identity import identity
 from soloterm.views import dungeons
 
 
@@ -22,7 +22,7 @@ def read_whole(db: Db) -> dict[str, Any]:
     try:
         whole = summary(db)
         _read_the_rest(db)
-    except records.UNREADABLE:
+    except plain_rows.UNREADABLE:
         raise Refusal("some of its records hold values that cannot be read") from None
     return whole
 

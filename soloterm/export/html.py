@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from soloterm.export import maps, sheets
 from soloterm.export.book import Book
 from soloterm.rules.text import counted
-from soloterm.store.areas.journal import Part
+from soloterm.store.models.journal import Part
 
 
 def _spelt(day: str) -> str:

@@ -7,11 +7,11 @@ from typing import Any
 from soloterm import __version__
 from soloterm.export.progress import counting
 from soloterm.rules.progress import Progress, quietly
-from soloterm.store import records, schema
-from soloterm.store.areas import journal, lists, settings
-from soloterm.store.areas.journal import Entry, Part
-from soloterm.store.areas.notes import all_notes
+from soloterm.store import plain_rows, schema
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.journal import Entry, Part
+from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
 
 FORMAT = "soloterm-campaign"
@@ -23,7 +23,7 @@ def write(db: Db, progress: Progress) -> str:
         "version": schema.FORMAT,
         "soloterm": __version__,
         **summary(db, progress),
-        "records": records.dump(db),
+        "records": plain_rows.dump(db),
     }
     text = json.dumps(document, ensure_ascii=False, indent=1)
     # JSON escapes the other control characters by itself.

@@ -9,7 +9,7 @@ from soloterm.export.book import Book, Passage, Subject, Words, plain
 from soloterm.export.markdown import document, escape, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
 from soloterm.rules.records import QuestionRecord, RollRecord, TableRecord
-from soloterm.store.areas.journal import Part
+from soloterm.store.models.journal import Part
 from soloterm.views.party import Figure
 
 _STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}

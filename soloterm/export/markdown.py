@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from soloterm.export import sheets
 from soloterm.export.book import Book, Chapter, Passage, Subject, Words
 from soloterm.rules.dungeons.describing import title
-from soloterm.store.areas.journal import Part
+from soloterm.store.models.journal import Part
 from soloterm.views.dungeons import Surveyed
 from soloterm.views.party import Figure
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from soloterm.rules.progress import Progress
-from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Entry
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Entry
 
 
 def counting(db: Db, progress: Progress) -> Iterator[Entry]:

@@ -11,11 +11,11 @@ from soloterm.export.checking import read_whole
 from soloterm.export.json import FORMAT
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
-from soloterm.store import records, schema
-from soloterm.store.areas import settings
+from soloterm.store import plain_rows, schema
 from soloterm.store.campaign import Db, Store
+from soloterm.store.errors import Damaged
 from soloterm.store.migrations.running import empty_campaign, migrate
-from soloterm.store.trouble import Damaged
+from soloterm.store.models import settings
 
 MOST_MEGABYTES = 500
 
@@ -28,7 +28,7 @@ def restore(source: Path, path: Path, title: str = "", progress: Progress = quie
     document = _read(source)
     with closing(empty_campaign(document["version"])) as raw:
         with _blamed_on(source):
-            records.load(raw, document["records"])
+            plain_rows.load(raw, document["records"])
             migrate(raw, source, progress)
         with Store.creating(path, raw) as db:
             with _blamed_on(source):

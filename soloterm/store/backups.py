@@ -12,9 +12,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from soloterm.rules.errors import Refusal
-from soloterm.store import desk, files
+from soloterm.store import drafts, files
+from soloterm.store.errors import Damaged, FileError, explained
 from soloterm.store.files import Raw
-from soloterm.store.trouble import Damaged, FileTrouble, explained
 
 EVERY = timedelta(minutes=30)
 KEPT = {"%Y%m%d%H%M%S%f": 5, "%Y%m%d": 7, "%Y%m": 12}
@@ -57,20 +57,20 @@ def take(raw: Raw, campaign: Path, reason: str, to: Path | None = None) -> Path:
     path = to or _new_path(campaign, reason)
     files.refuse_taken(path)
     with explained(campaign):
-        desk.revision(raw)  # so that a lock is blamed on the campaign, and not on the copy
+        drafts.revision(raw)  # so that a lock is blamed on the campaign, and not on the copy
     try:
         files.write_copy(raw, path)
-    except FileTrouble as trouble:
-        raise FileTrouble(f"No backup could be made in {path.parent}. {trouble}") from None
+    except FileError as error:
+        raise FileError(f"No backup could be made in {path.parent}. {error}") from None
     return path
 
 
 def _revision(path: Path, inspected: bool = False) -> int | None:
     """None for a file that does not open, or is found damaged."""
-    with suppress(FileTrouble), closing(files.connect(path)) as raw, explained(path):
+    with suppress(FileError), closing(files.connect(path)) as raw, explained(path):
         if inspected:
             files.inspect(raw, path)
-        return desk.revision(raw)
+        return drafts.revision(raw)
     return None
 
 
@@ -80,7 +80,7 @@ def automatic(campaign: Path, after: timedelta = timedelta()) -> None:
     if latest and timedelta() <= datetime.now(UTC) - latest.taken < after:
         return
     with closing(files.connect(campaign)) as raw, explained(campaign):
-        if desk.revision(raw) == (_revision(latest.path) if latest else 0):
+        if drafts.revision(raw) == (_revision(latest.path) if latest else 0):
             return
         copy = take(raw, campaign, AUTOMATIC)
         if _revision(copy, inspected=True) is None:  # it must not push a sound one out
@@ -126,7 +126,7 @@ def restore(campaign: Path, backup: Path) -> Path | None:
 
 
 def _set_aside(campaign: Path) -> Path:
-    with suppress(FileTrouble), closing(files.connect(campaign)) as raw:
+    with suppress(FileError), closing(files.connect(campaign)) as raw:
         return take(raw, campaign, BEFORE_RESTORE)
     kept = _new_path(campaign, BEFORE_RESTORE)  # what does not open is kept byte for byte
     with explained(kept):

@@ -9,9 +9,9 @@ from sqlalchemy import NullPool
 from sqlmodel import Session, create_engine
 
 from soloterm.rules.progress import Progress, quietly
-from soloterm.store import backups, desk, files, history, schema
+from soloterm.store import backups, drafts, files, history, schema
+from soloterm.store.errors import FileError, Locked, explained
 from soloterm.store.files import Raw
-from soloterm.store.trouble import FileTrouble, Locked, explained
 
 Db = Session
 """An open transaction, for the layers that may not import sqlmodel."""
@@ -141,7 +141,7 @@ class Store:
         """Leave no trace of deleted text in the file, its free space included."""
         with self.writing() as db:
             history.clear(db)
-            desk.clear(db)
+            drafts.clear(db)
         with explained(self.path):
             self._raw.execute("VACUUM")
 
@@ -172,8 +172,8 @@ class Store:
             yield db
             db.flush()
             if changed := history.close_step(db):
-                desk.raise_revision(self._raw)
-            revision = desk.revision(self._raw)
+                drafts.raise_revision(self._raw)
+            revision = drafts.revision(self._raw)
         self.changed, self._revision = changed, revision
         self._wait_for_locks(files.PATIENCE)
         if self._stamp and (now := _stamp(self.path)) and now.file == self._stamp.file:
@@ -192,7 +192,7 @@ class Store:
             raw.execute(f"PRAGMA {setting}")
         self._connection = self._engine.connect()
         self._watched = False
-        self._version, self._revision = files.pragma(raw, "data_version"), desk.revision(raw)
+        self._version, self._revision = files.pragma(raw, "data_version"), drafts.revision(raw)
 
     def _follow_file(self) -> None:
         """Open the file afresh if anything else has touched it, and say so if it was swapped.
@@ -203,14 +203,14 @@ class Store:
             return
         name, revision = self.path.name, self._revision
         if now is None:
-            raise FileTrouble(
+            raise FileError(
                 f"{name} has been moved or deleted, so nothing more can be saved. "
                 f"Put it back, or write it there again with: /backup {name}"
             )
         with self._watching_locks():
             raw = _upgraded(self.path, self._patience)
             notice = ""
-            if now.file != self._stamp.file and desk.revision(raw) != revision:
+            if now.file != self._stamp.file and drafts.revision(raw) != revision:
                 kept = backups.take(self._raw, self.path, backups.REPLACED)
                 notice = f"{name} was replaced by another copy, which is now open. "
                 notice += f"What it held before is kept in {kept}"
@@ -221,7 +221,7 @@ class Store:
             notice = f"An earlier copy was written over {name}, and is now open. "
             notice += f"`soloterm restore {name}` brings back the latest backup."
         if notice:
-            raise FileTrouble(notice)
+            raise FileError(notice)
 
     def _wait_for_locks(self, seconds: float) -> None:
         self._patience = seconds

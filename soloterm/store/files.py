@@ -7,7 +7,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from soloterm.store import schema
-from soloterm.store.trouble import Damaged, FileTrouble, Foreign, explained
+from soloterm.store.errors import Damaged, FileError, Foreign, explained
 
 Raw = sqlite3.Connection
 
@@ -36,7 +36,7 @@ def connect(path: Path, patience: float = PATIENCE) -> Raw:
     """A connection to a campaign in this format or an earlier one. Nothing else is touched."""
     with explained(path):
         if not path.exists():
-            raise FileTrouble(f"There is no campaign at {path}. Start one with: soloterm new FILE")
+            raise FileError(f"There is no campaign at {path}. Start one with: soloterm new FILE")
         if not path.is_file():
             raise Foreign(path)
         if not path.stat().st_size:
@@ -66,7 +66,7 @@ def _vet(raw: Raw, path: Path) -> None:
     if pragma(raw, "application_id") != schema.APPLICATION_ID or version < 1:
         raise Foreign(path)
     if version > schema.FORMAT:
-        raise FileTrouble(
+        raise FileError(
             f"{path.name} comes from a newer soloterm (format {version}; this one reads up to "
             f"{schema.FORMAT}), and is left as it is. Upgrade to open it."
         )
@@ -94,7 +94,7 @@ def _copy(source: Raw, target: Raw) -> None:
 def refuse_taken(path: Path) -> None:
     with explained(path):
         if path.exists():
-            raise FileTrouble(f"{path} already exists, and is left as it is.")
+            raise FileError(f"{path} already exists, and is left as it is.")
 
 
 def write_copy(source: Raw, path: Path, replace: bool = False) -> None:

@@ -7,22 +7,22 @@ import sqlite3
 from sqlalchemy import StaticPool
 from sqlmodel import SQLModel, create_engine
 
-from soloterm.store import areas, desk, history
+from soloterm.store import drafts, history, models
 from soloterm.store.rows import new_uid
 
 APPLICATION_ID = int.from_bytes(b"SOLO")
 FORMAT = 2
 """Raise it with the first step in `migrations/steps/` that leads to a new format."""
 
-for _area in pkgutil.iter_modules(areas.__path__):
-    importlib.import_module(f"{areas.__name__}.{_area.name}")
+for _module in pkgutil.iter_modules(models.__path__):
+    importlib.import_module(f"{models.__name__}.{_module.name}")
 
 
 def create(raw: sqlite3.Connection) -> None:
     """Make an empty database a new campaign."""
     engine = create_engine("sqlite://", creator=lambda: raw, poolclass=StaticPool)
     SQLModel.metadata.create_all(engine, checkfirst=False)
-    for statement in (*history.SCHEMA, *desk.SCHEMA):
+    for statement in (*history.SCHEMA, *drafts.SCHEMA):
         raw.execute(statement)
     raw.execute("INSERT INTO identity(uid, first_format) VALUES(?, ?)", (new_uid(), FORMAT))
     label(raw, FORMAT)

@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, LargeBinary, cast
 from sqlmodel import Session, col, func, select
 
 from soloterm.rules.text import fold, plain, unmarked
-from soloterm.store.areas.journal import Entry, Part, Scene
-from soloterm.store.areas.lists import Listed
-from soloterm.store.areas.notes import Note, owner_column
+from soloterm.store.models.journal import Entry, Part, Scene
+from soloterm.store.models.lists import Listed
+from soloterm.store.models.notes import Note, owner_column
 
 
 def _holds(needle: str) -> ColumnElement[bool]:

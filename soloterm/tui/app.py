@@ -20,8 +20,8 @@ from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
-from soloterm.store import backups, shelf
-from soloterm.store.trouble import FileTrouble
+from soloterm.store import backups, recent
+from soloterm.store.errors import FileError
 from soloterm.tui import external_editor, theme
 from soloterm.tui.host import Host
 from soloterm.tui.keyboard import Keyboard
@@ -113,7 +113,7 @@ class Soloterm(App[None], inherit_bindings=False):
             self.game.close()
             self._back_up()
         self.game, self.status.alarm = game, ""
-        shelf.shelve(game.path)
+        recent.remember(game.path)
         main = self.main
         main.go_to(None)
         main.load(game)
@@ -160,7 +160,7 @@ class Soloterm(App[None], inherit_bindings=False):
             if self.main.overlay is self.main.editor:
                 self.main.editor.warn(text)
             before = self.status.alarm, self.status.message
-            if isinstance(error, FileTrouble):
+            if isinstance(error, FileError):
                 self.status.alarm = text
             else:
                 self.status.message = Message(text, problem=True)
@@ -238,7 +238,7 @@ class Soloterm(App[None], inherit_bindings=False):
 
     def _create(self, title: str, rules: str, opening: str) -> None:
         title = title or "A new campaign"
-        self.take_up(Game.create(shelf.free_path(title), title, rules, opening))
+        self.take_up(Game.create(recent.free_path(title), title, rules, opening))
         self.main.recap.close()
 
     def play_call(self, call: Call, label: str, then: Callable[[], None] | None = None) -> None:

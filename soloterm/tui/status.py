@@ -7,7 +7,7 @@ from rich.text import Text
 
 from soloterm.actions.reply import Offer, Preview
 from soloterm.rules.text import shorten, unmarked
-from soloterm.store.settling import Settled
+from soloterm.store.related import Settled
 from soloterm.tui.styled_text import clipped, fit, line, wrap
 
 MOST_LINES = 5

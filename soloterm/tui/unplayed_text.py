@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from soloterm.actions.reply import Editor
 from soloterm.game import Game
-from soloterm.store import desk
+from soloterm.store import drafts
 from soloterm.tui.main_screen import MainScreen
 
 SAVE_AFTER = 0.4
@@ -17,7 +17,7 @@ class UnplayedText:
 
     def __init__(self, game: Game, main: MainScreen) -> None:
         self._game, self._main = game, main
-        self._saved = game.view(desk.drafts)
+        self._saved = game.view(drafts.every_draft)
 
     def restore(self) -> None:
         found: dict[str, list[str]] = {"prompt": [], "aside": [], "editor": []}
@@ -26,7 +26,7 @@ class UnplayedText:
         editors = [Editor(**json.loads(value)) for value in dict.fromkeys(found["editor"])]
         aside = [line for value in found["aside"] for line in json.loads(value)]
         prompt = self._main.prompt
-        prompt.lines = self._game.view(desk.typed_lines)
+        prompt.lines = self._game.view(drafts.typed_lines)
         others = [editor.text for editor in editors[:-1]]
         prompt.aside = [
             *others,
@@ -49,16 +49,16 @@ class UnplayedText:
             "editor": json.dumps(asdict(main.editor.state)) if editing else "",
         }
         now = dict.fromkeys(self._saved, "")
-        now |= {desk.draft_key(self._game.window, part): text for part, text in parts.items()}
+        now |= {drafts.draft_key(self._game.window, part): text for part, text in parts.items()}
         return {key: text for key, text in now.items() if text != self._saved.get(key, "")}
 
     def save(self, unplayed: list[str]) -> None:
         if changes := self.unsaved(unplayed):
-            self._game.keep_on_desk(changes)
+            self._game.save_drafts(changes)
             self._saved = {key: text for key, text in (self._saved | changes).items() if text}
 
     def recheck(self) -> None:
         """Notice drafts that a played line, or another program, has taken out of the file."""
         if self._saved:
-            on_disk = self._game.view(desk.drafts)
+            on_disk = self._game.view(drafts.every_draft)
             self._saved = {key: on_disk[key] for key in self._saved if key in on_disk}

@@ -13,9 +13,9 @@ from soloterm.rules.dungeons.drawing.maps import (
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import Dungeon, Room
 from soloterm.rules.text import counted
-from soloterm.store.areas import dungeons
-from soloterm.store.areas.dungeons import StoredAtlas
 from soloterm.store.campaign import Db
+from soloterm.store.models import dungeons
+from soloterm.store.models.dungeons import StoredAtlas
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 
 from soloterm.rules.dice.source import Face
-from soloterm.store.areas import journal, settings
-from soloterm.store.areas.journal import Entry, Part, Scene
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal, settings
+from soloterm.store.models.journal import Entry, Part, Scene
 
 Place = tuple[int, int, int]
 """Scene, field and entry id. A scene's heading is at field 0 and id 0."""

@@ -6,9 +6,9 @@ from soloterm.rules import relevance
 from soloterm.rules.names import UNSPACED_FROM, quoted
 from soloterm.rules.text import fold, shorten, unmarked
 from soloterm.store import search
-from soloterm.store.areas import journal, lists
-from soloterm.store.areas.lists import Element, Listed, Thread
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal, lists
+from soloterm.store.models.lists import Element, Listed, Thread
 
 STALE_AFTER = 4
 MOST_SHOWN = 100

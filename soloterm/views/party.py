@@ -8,10 +8,10 @@ from soloterm.rules.fights.report import Line
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import DEFAULT, system_named, systems
 from soloterm.store import named_rows
-from soloterm.store.areas import fights, settings
-from soloterm.store.areas.counters import Counter
-from soloterm.store.areas.fights import Party
 from soloterm.store.campaign import Db
+from soloterm.store.models import fights, settings
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.fights import Party
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,12 @@ from datetime import UTC, date, datetime
 
 from soloterm.rules.dungeons.describing import contents, exit_list, title
 from soloterm.rules.text import shorten, unmarked
-from soloterm.store import desk
-from soloterm.store.areas import dungeons, journal, lists
-from soloterm.store.areas.fights import Party
-from soloterm.store.areas.journal import Part
-from soloterm.store.areas.lists import Thread
+from soloterm.store import drafts
 from soloterm.store.campaign import Db
+from soloterm.store.models import dungeons, journal, lists
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
+from soloterm.store.models.lists import Thread
 from soloterm.views import party
 from soloterm.views.dungeons import summary
 
@@ -72,7 +72,7 @@ def recap_view(db: Db) -> RecapView:
     facts = journal.latest(db, Part.FIXED, count=3)
     lines += [("" if index else "Facts", fact.line) for index, fact in enumerate(facts)]
     lines += [*_party(db), *_dungeon(db)]
-    played = desk.get(db, "played")
+    played = drafts.get(db, "played")
     return RecapView(
         [(name, shorten(unmarked(text), 400)) for name, text in lines],
         how_long_ago(datetime.fromisoformat(played)) if lines and played else "",

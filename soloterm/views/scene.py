@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import journal, settings
-from soloterm.store.areas.journal import Part
 from soloterm.store.campaign import Db
+from soloterm.store.models import journal, settings
+from soloterm.store.models.journal import Part
 
 STEPS = {
     "Goal": (Part.GOAL,),

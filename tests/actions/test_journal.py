@@ -3,7 +3,7 @@
 import pytest
 
 from soloterm.game import Game
-from soloterm.store.areas.lists import Element, Thread
+from soloterm.store.models.lists import Element, Thread
 from soloterm.views.journal import END, START, walk
 from tests.support.mill import AWKWARD
 from tests.support.playing import dump, entries, play, refused, statuses, texts

@@ -2,7 +2,7 @@
 
 import pytest
 
-from soloterm.store.areas.lists import Element, all_links
+from soloterm.store.models.lists import Element, all_links
 from tests.support.playing import play, refused, statuses
 
 

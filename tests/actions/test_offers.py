@@ -4,7 +4,7 @@ import pytest
 
 from soloterm.game import Game
 from soloterm.rules.dungeons.model import Thing
-from soloterm.store.areas import dungeons
+from soloterm.store.models import dungeons
 from soloterm.views.lists import prune_notice
 from tests.support.playing import play
 

@@ -4,7 +4,7 @@ import pytest
 
 from soloterm.content.openings import openings
 from soloterm.game import Game
-from soloterm.store.areas.lists import Element, Thread
+from soloterm.store.models.lists import Element, Thread
 from soloterm.views.recap import recap_lines
 from soloterm.views.scene import scene_view
 from tests.support.playing import entries, play, refused, statuses, texts

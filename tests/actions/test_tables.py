@@ -1,9 +1,9 @@
 import pytest
 
 from soloterm.actions.reply import Listing
-from soloterm.store.areas import lists
-from soloterm.store.areas.lists import Element
-from soloterm.store.areas.notes import notes_on
+from soloterm.store.models import lists
+from soloterm.store.models.lists import Element
+from soloterm.store.models.notes import notes_on
 from tests.support.playing import play, refused
 
 

@@ -10,8 +10,8 @@ from soloterm.rules.characters.own_state import OwnState
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.fights.systems.yoma.state import YomaFight, YomaSheet, YomaUnit
-from soloterm.store.areas.fights import Party
 from soloterm.store.migrations.running import empty_campaign
+from soloterm.store.models.fights import Party
 from tests.support.exporting import run
 from tests.support.fights import figure, tracker
 from tests.support.playing import dump, play

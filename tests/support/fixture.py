@@ -12,7 +12,7 @@ from soloterm.rules.dungeons.model import Room
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import systems
 from soloterm.rules.records import RECORD_TYPES
-from soloterm.store.areas.state import DECLARED
+from soloterm.store.models.state import DECLARED
 
 FOLDER = Path(__file__).resolve().parents[1] / "release" / "formats"
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from soloterm.rules.errors import Refusal
-from soloterm.store.areas.journal import Part, all_entries
-from soloterm.store.areas.lists import listed
+from soloterm.store.models.journal import Part, all_entries
+from soloterm.store.models.lists import listed
 
 UNTRACKED = {"step", "change", "desk", "typed"}
 

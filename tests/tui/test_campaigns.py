@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from soloterm.store import shelf
+from soloterm.store import recent
 from soloterm.store.campaign import needs_upgrade
 from tests.support.fixture import FOLDER
 from tests.support.playing import play
@@ -23,7 +23,7 @@ async def test_a_new_campaign_is_one_screen_and_joins_the_list(game):
     async with on_screen(game, SMALL, "/campaigns") as player:
         await player.press("down", "enter", *"../Salt: Road", "right", "down", "enter")
         assert "../Salt: Road · Scene 1" in player.text
-        new = next(each for each in shelf.campaigns() if each.title == "../Salt: Road")
+        new = next(each for each in recent.campaigns() if each.title == "../Salt: Road")
         assert (new.path.name, new.path.parent.name, new.rules) == (
             "salt-road.solo",
             "campaigns",
@@ -38,7 +38,7 @@ async def test_a_campaign_in_an_earlier_format_is_listed_and_then_upgraded_under
     game, tmp_path
 ):
     old = Path(shutil.copy(FOLDER / "1-solus.solo", tmp_path))
-    shelf.shelve(old)
+    recent.remember(old)
     async with on_screen(game, SMALL, "/campaigns") as player:
         assert needs_upgrade(old)
         bars, report = [], player.app.runner._report

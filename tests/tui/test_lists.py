@@ -1,6 +1,6 @@
 """The Threads and Elements pane, with Pilot."""
 
-from soloterm.store.areas.lists import Element, Thread
+from soloterm.store.models.lists import Element, Thread
 from tests.support.playing import play, statuses
 from tests.support.screen import LARGE, on_screen
 

@@ -5,7 +5,7 @@ import string
 import pytest
 
 from soloterm.game import Game
-from soloterm.store.areas.lists import Thread
+from soloterm.store.models.lists import Thread
 from tests.support.mill import AWKWARD
 from tests.support.playing import dump, entries, play, statuses, texts
 from tests.support.screen import LARGE, SMALL, on_screen

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from soloterm.store import backups, desk, shelf
+from soloterm.store import backups, drafts, recent
 from tests.support.mill import OPENING_LINES, RESULTS
 from tests.support.playing import dump, entries, play, texts
 from tests.support.terminal import BACKSPACE, ENTER, Terminal
@@ -69,7 +69,7 @@ def test_a_first_run_goes_straight_to_an_answer_and_the_next_lists_it():
     with running() as terminal:
         terminal.send(f"Is the gate open? [6,6]{ENTER}")
         terminal.wait_for("Yes, and", PATIENCE)
-    assert len(shelf.campaigns()) == 1
+    assert len(recent.campaigns()) == 1
     with running() as terminal:
         terminal.wait_for("New campaign", PATIENCE)
         terminal.send(ENTER)
@@ -85,7 +85,7 @@ def test_no_ending_loses_the_draft_or_the_editor(game, ending):
             terminal.hang_up()
         else:
             deadline = time.monotonic() + PATIENCE
-            while ending == "SIGKILL" and "hail" not in str(game.view(desk.drafts)):
+            while ending == "SIGKILL" and "hail" not in str(game.view(drafts.every_draft)):
                 assert time.monotonic() < deadline
                 time.sleep(0.05)
             terminal.send_signal(signal.Signals[ending])
@@ -124,7 +124,7 @@ def test_escapes_stored_by_another_program_never_reach_the_terminal(game):
     game.play("/goal Rain.")
     with game.store.writing() as db:
         db.connection().exec_driver_sql("UPDATE entry SET text = 'a\x1b]0;owned\x07b'")
-        desk.put(db, desk.draft_key("other", "prompt"), "c\x1b]0;owned\x07d")
+        drafts.put(db, drafts.draft_key("other", "prompt"), "c\x1b]0;owned\x07d")
     with running(game.path) as terminal:
         terminal.wait_for("a]0;ownedb", PATIENCE)
     assert b"\x1b]0;owned" not in terminal.output

@@ -10,7 +10,7 @@ from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 from soloterm.rules.settings import SETTINGS
-from soloterm.store.areas import settings
+from soloterm.store.models import settings
 
 _SWITCHED = {"yes": "on", "true": "on", "no": "off", "false": "off"}
 

@@ -27,12 +27,12 @@ from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.content.presets import presets
 from soloterm.rules.text import unmarked
-from soloterm.store import shelf
-from soloterm.store.areas import journal, settings
+from soloterm.store import recent
+from soloterm.store.models import journal, settings
 from soloterm.views.recap import how_long_ago
 
 
-def _shelf_item(campaign: shelf.Shelved) -> Item:
+def _campaign_item(campaign: recent.RecentCampaign) -> Item:
     opening = OpenCampaign(campaign.path)
     if campaign.problem:
         return Item(campaign.title, "does not open", campaign.problem, opening, muted=True)
@@ -47,7 +47,7 @@ def _shelf_item(campaign: shelf.Shelved) -> Item:
 def campaigns(_: Play, __: Args) -> Reply:
     """Switch to another campaign, or start a new one."""
     new = Item("New campaign…", "", "Choose its rules and an opening.", NewCampaign())
-    return shown(Listing("Campaigns", [*map(_shelf_item, shelf.campaigns()), new], "play"))
+    return shown(Listing("Campaigns", [*map(_campaign_item, recent.campaigns()), new], "play"))
 
 
 def _preset_ids(play: Play, _: str) -> list[str]:

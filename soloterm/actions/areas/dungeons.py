@@ -15,9 +15,9 @@ from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
 from soloterm.rules.text import counted, unmarked
-from soloterm.store.areas import dungeons, journal
-from soloterm.store.areas.dungeons import StoredAtlas
-from soloterm.store.areas.journal import Part
+from soloterm.store.models import dungeons, journal
+from soloterm.store.models.dungeons import StoredAtlas
+from soloterm.store.models.journal import Part
 from soloterm.views.dungeons import seeking, summary
 
 _GENERATORS = "|".join(generators())

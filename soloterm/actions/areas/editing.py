@@ -14,8 +14,8 @@ from soloterm.actions.reply import Editor, Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, shorten
 from soloterm.store import history
-from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Entry, Part
 
 
 def _a_number(typed: object) -> object:

@@ -16,8 +16,8 @@ from soloterm.export.saving import is_taken, save
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
 from soloterm.rules.text import counted, shorten
-from soloterm.store import shelf
-from soloterm.store.areas import settings
+from soloterm.store import recent
+from soloterm.store.models import settings
 
 
 class ExportArgs(Args):
@@ -46,8 +46,8 @@ def _destination(play: Play, args: ExportArgs) -> Path:
     name, typed = _chosen(args)
     check_story(name, args.story)
     chosen, folder, stem = FORMATS[name], play.path.parent, play.path.stem
-    if shelf.holds(play.path):
-        folder, stem = user_documents_path(), shelf.file_stem(settings.title(play.db))
+    if recent.holds(play.path):
+        folder, stem = user_documents_path(), recent.file_stem(settings.title(play.db))
     usual = stem + ("-story" if args.story else "") + chosen.ending
     path = typed_path(typed).absolute() if typed else folder / usual
     if typed and not chosen.folder and (typed.endswith("/") or os.path.isdir(path)):  # noqa: PTH112

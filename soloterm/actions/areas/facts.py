@@ -10,8 +10,8 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
 from soloterm.rules.text import counted, fold, shorten, unmarked
 from soloterm.store import search
-from soloterm.store.areas import lists
-from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.models import lists
+from soloterm.store.models.journal import Entry, Part
 
 MOST_FOUND = 100
 MOST_WORDS = 20

@@ -18,9 +18,9 @@ from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import quoted
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted, percent
-from soloterm.store.areas import fights, lists
-from soloterm.store.areas.journal import Part
-from soloterm.store.areas.lists import Element
+from soloterm.store.models import fights, lists
+from soloterm.store.models.journal import Part
+from soloterm.store.models.lists import Element
 
 _GOT_AWAY = "fled", "surrendered"
 Defeat = Literal["captured", "driven-off", "escaped-at-a-cost"]

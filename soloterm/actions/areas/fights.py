@@ -22,8 +22,8 @@ from soloterm.rules.fights.state import Attack, Fight
 from soloterm.rules.fights.systems import system_named
 from soloterm.rules.fights.systems.yoma.state import BREATH
 from soloterm.rules.text import percent
-from soloterm.store.areas import fights
-from soloterm.store.areas.fights import Party
+from soloterm.store.models import fights
+from soloterm.store.models.fights import Party
 from soloterm.views.party import awaited
 
 

@@ -27,8 +27,8 @@ from soloterm.rules.names import choose, name_key, nearest, quoted
 from soloterm.rules.tactics import STYLES
 from soloterm.rules.text import fold, unmarked
 from soloterm.store import named_rows
-from soloterm.store.areas.foes import SavedFoe
-from soloterm.store.areas.journal import Part
+from soloterm.store.models.foes import SavedFoe
+from soloterm.store.models.journal import Part
 from soloterm.views import party as views
 from soloterm.views.party import awaited
 

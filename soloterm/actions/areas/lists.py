@@ -12,9 +12,9 @@ from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 from soloterm.rules.text import shorten, unmarked
-from soloterm.store.areas import lists
-from soloterm.store.areas.lists import Element, Listed, Thread
-from soloterm.store.areas.notes import add_note, notes_on, rewrite_notes
+from soloterm.store.models import lists
+from soloterm.store.models.lists import Element, Listed, Thread
+from soloterm.store.models.notes import add_note, notes_on, rewrite_notes
 from soloterm.views.lists import addressed, dossier, label
 
 Stance = Literal["friendly", "neutral", "unfriendly"]

@@ -16,8 +16,8 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 from soloterm.rules.text import shorten
 from soloterm.store import named_rows
-from soloterm.store.areas.counters import Counter
-from soloterm.store.areas.macros import Macro
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.macros import Macro
 
 MAX_DEPTH = 5
 

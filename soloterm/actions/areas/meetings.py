@@ -23,9 +23,9 @@ from soloterm.rules.names import choose
 from soloterm.rules.settings import Encounter
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import lists, settings
-from soloterm.store.areas.lists import Element
-from soloterm.store.areas.state import State
+from soloterm.store.models import lists, settings
+from soloterm.store.models.lists import Element
+from soloterm.store.models.state import State
 
 LAST_ROLL = 3
 

@@ -23,9 +23,9 @@ from soloterm.rules.oracles.model import Counters, Oracle
 from soloterm.rules.oracles.open_questions import draw_card, draw_prompts
 from soloterm.rules.records import QuestionRecord
 from soloterm.rules.text import percent, shorten
-from soloterm.store.areas import lists
-from soloterm.store.areas.lists import Element, Thread
-from soloterm.store.areas.oracles import counters_of, save_counters
+from soloterm.store.models import lists
+from soloterm.store.models.lists import Element, Thread
+from soloterm.store.models.oracles import counters_of, save_counters
 
 _AFTER_EVENT = {
     "new-thread": Offer("# ", "open the new thread"),

@@ -31,7 +31,7 @@ from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.rules.text import counted, shorten
-from soloterm.store.areas import tables as stored
+from soloterm.store.models import tables as stored
 
 if TYPE_CHECKING:
     from soloterm.content.importers.reading import Found

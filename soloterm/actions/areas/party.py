@@ -27,7 +27,7 @@ from soloterm.rules.fights.systems.yoma.techniques import (
 )
 from soloterm.rules.names import choose, name_key, namesake
 from soloterm.rules.text import unmarked
-from soloterm.store.areas.fights import Party
+from soloterm.store.models.fights import Party
 from soloterm.views import party as views
 
 MAX_HEROES = 100

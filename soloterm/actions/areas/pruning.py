@@ -9,8 +9,8 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.text import shorten
-from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Part
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Part
 from soloterm.views.lists import STALE_AFTER, addressed, label, some_names, stale, worth_pruning
 
 

@@ -7,8 +7,8 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Page, Reply, shown
 from soloterm.rules.text import counted
-from soloterm.store.areas import journal, lists, settings
-from soloterm.store.areas.lists import Element, Thread
+from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.lists import Element, Thread
 from soloterm.views.lists import label
 from soloterm.views.recap import long_date, recap_lines
 

@@ -18,11 +18,11 @@ from soloterm.rules.fights.state import Combatant
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import named_rows
-from soloterm.store.areas import dungeons, lists
-from soloterm.store.areas.counters import Counter
-from soloterm.store.areas.dungeons import StoredAtlas
-from soloterm.store.areas.lists import Element, Listed
-from soloterm.store.areas.notes import add_note, notes_on
+from soloterm.store.models import dungeons, lists
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.dungeons import StoredAtlas
+from soloterm.store.models.lists import Element, Listed
+from soloterm.store.models.notes import add_note, notes_on
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,8 @@ from soloterm.rules.dungeons.drawing.maps import draw_level
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, percent, shorten, unmarked
-from soloterm.store.areas.fights import Party
-from soloterm.store.areas.journal import Part
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
 
 
 class RoomArgs(Args):

@@ -17,10 +17,10 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, quoted
 from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
-from soloterm.store.areas import journal
-from soloterm.store.areas.fights import Party
-from soloterm.store.areas.journal import Part, Scene
-from soloterm.store.areas.state import State
+from soloterm.store.models import journal
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part, Scene
+from soloterm.store.models.state import State
 from soloterm.views.lists import prune_notice
 
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]

@@ -18,10 +18,10 @@ from soloterm.rules.records import TableRecord
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, draw
 from soloterm.rules.text import counted, shorten, unmarked
-from soloterm.store.areas import lists
-from soloterm.store.areas.lists import Element
-from soloterm.store.areas.notes import add_note
-from soloterm.store.areas.state import State
+from soloterm.store.models import lists
+from soloterm.store.models.lists import Element
+from soloterm.store.models.notes import add_note
+from soloterm.store.models.state import State
 
 _KINDS = {
     "faction": r"faction|guild|cult",

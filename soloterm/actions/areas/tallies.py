@@ -14,7 +14,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_stats
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.store import named_rows
-from soloterm.store.areas.counters import Counter
+from soloterm.store.models.counters import Counter
 from soloterm.views.party import Tally
 
 MAX_COUNTERS = 100

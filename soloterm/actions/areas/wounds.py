@@ -24,8 +24,8 @@ from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.systems import old_school, system_named
 from soloterm.rules.names import choose, either, namesake, quoted
 from soloterm.rules.text import counted
-from soloterm.store.areas.fights import Party
-from soloterm.store.areas.journal import Part
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
 
 MAX_ROUNDS = 999
 

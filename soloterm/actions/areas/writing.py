@@ -8,8 +8,8 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.text import counted, shorten
-from soloterm.store.areas import journal
-from soloterm.store.areas.journal import Part
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Part
 
 
 class Words(Args):

@@ -25,9 +25,9 @@ from soloterm.rules.fights.systems.yoma.state import YomaFight, fate_left
 from soloterm.rules.fights.systems.yoma.techniques import Technique, described
 from soloterm.rules.names import choose
 from soloterm.rules.records import RollRecord
-from soloterm.store.areas import journal
-from soloterm.store.areas.fights import Party
-from soloterm.store.areas.journal import Entry
+from soloterm.store.models import journal
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Entry
 
 By = Annotated[str, Option("NAME", all_names)]
 

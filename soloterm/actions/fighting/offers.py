@@ -7,7 +7,7 @@ from soloterm.actions.reply import Offer
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion
 from soloterm.rules.fights.systems import system_named
-from soloterm.store.areas import journal
+from soloterm.store.models import journal
 
 _HELP = "Does help come?"
 

@@ -11,8 +11,8 @@ from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import unmarked
-from soloterm.store.areas import settings
-from soloterm.store.areas.fights import Party
+from soloterm.store.models import settings
+from soloterm.store.models.fights import Party
 
 
 def party_of(play: Play) -> Party:

@@ -6,8 +6,8 @@ from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import foes
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.systems import system_named
-from soloterm.store.areas import journal
-from soloterm.store.areas.fights import Party
+from soloterm.store.models import journal
+from soloterm.store.models.fights import Party
 from soloterm.views.party import awaited
 
 

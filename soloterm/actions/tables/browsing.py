@@ -7,7 +7,7 @@ from soloterm.rules.names import quoted
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted
-from soloterm.store.areas import tables as stored
+from soloterm.store.models import tables as stored
 
 _ROWS_IN_THE_BROWSER = 120
 

@@ -13,8 +13,8 @@ from soloterm.rules.names import name_key
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
-from soloterm.store.areas import tables as stored
-from soloterm.store.areas.tables import OwnTable
+from soloterm.store.models import tables as stored
+from soloterm.store.models.tables import OwnTable
 
 
 @dataclass

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from soloterm.rules.progress import Progress, quietly
-from soloterm.store import files, records, schema
+from soloterm.store import files, plain_rows, schema
+from soloterm.store.errors import Damaged, FileError, explained
 from soloterm.store.files import Raw
 from soloterm.store.migrations import steps
 from soloterm.store.migrations.step import Reshape, Source, Step, Values
-from soloterm.store.trouble import Damaged, FileTrouble, explained
 
 _DOING = "Upgrading the campaign"
 _REPORT_EVERY = 2000
@@ -54,11 +54,11 @@ def migrate(raw: Raw, path: Path, progress: Progress = quietly) -> None:
                 schema.label(raw, schema.FORMAT)
                 progress(_DOING, 1, 1)
     except sqlite3.Error as error:
-        raise FileTrouble(
+        raise FileError(
             f"{path.name} could not be brought up to this release's format ({error}), "
             "and is left as it is."
         ) from None
-    except records.UNREADABLE:
+    except plain_rows.UNREADABLE:
         raise Damaged(path, "holds values that cannot be read") from None
 
 
@@ -74,8 +74,8 @@ def _uid_from(text: str) -> str:
 def _source(raw: Raw, version: int) -> Source:
     if version == 1:  # which had no uids, so only what a campaign holds can tell it from another
         digest = hashlib.sha256()
-        for table in records.story_tables(raw):
-            for row in records.rows_of(raw, table):
+        for table in plain_rows.story_tables(raw):
+            for row in plain_rows.rows_of(raw, table):
                 digest.update(json.dumps([table, row]).encode())
         campaign = _uid_from(digest.hexdigest())
     else:
@@ -96,7 +96,7 @@ def _run(step: Step, source: Source, report: Callable[[float], None]) -> None:
         if done % _REPORT_EVERY == 0:
             report(done / total)
         for table, row in new_rows:
-            raw.execute(records.insertion(table, tuple(row)), tuple(row.values()))
+            raw.execute(plain_rows.insertion(table, tuple(row)), tuple(row.values()))
     step.finish(source)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from soloterm.actions.registry import registry
-from soloterm.store.areas.lists import Element
+from soloterm.store.models.lists import Element
 from soloterm.views.party import tallies
 from soloterm.views.recap import recap_lines
 from tests.support.fights import figure, tracker

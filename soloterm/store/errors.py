@@ -11,15 +11,15 @@ from sqlalchemy import exc
 from soloterm.rules.errors import Refusal
 
 
-class FileTrouble(Refusal):
+class FileError(Refusal):
     """The file is at fault, and not the line."""
 
 
-class Locked(FileTrouble):
+class Locked(FileError):
     pass
 
 
-class Damaged(FileTrouble):
+class Damaged(FileError):
     def __init__(self, path: Path, how: str = "is cut short or damaged") -> None:
         self.how = how
         super().__init__(
@@ -28,7 +28,7 @@ class Damaged(FileTrouble):
         )
 
 
-class Foreign(FileTrouble):
+class Foreign(FileError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path.name} is not a soloterm campaign, and is left as it is.")
 
@@ -46,10 +46,10 @@ _CAUSES = {
 _OS_CAUSES = {errno.ENOSPC: _FULL, errno.EROFS: _READ_ONLY_FOLDER}
 
 
-def _trouble(path: Path, error: BaseException) -> FileTrouble | None:
+def _file_error(path: Path, error: BaseException) -> FileError | None:
     if isinstance(error, OSError):
         cause = _OS_CAUSES.get(error.errno or 0, "{} cannot be used: {}.")
-        return FileTrouble(cause.format(path.name, error.strerror))
+        return FileError(cause.format(path.name, error.strerror))
     code = getattr(error, "sqlite_errorname", "")
     if code.startswith("SQLITE_BUSY"):
         return Locked(f"Another program has {path.name} locked. Try again when it has finished.")
@@ -58,7 +58,7 @@ def _trouble(path: Path, error: BaseException) -> FileTrouble | None:
     if code == "SQLITE_NOTADB":
         return Foreign(path)
     known = next((cause for start, cause in _CAUSES.items() if code.startswith(start)), None)
-    return FileTrouble(known.format(path.name)) if known else None
+    return FileError(known.format(path.name)) if known else None
 
 
 @contextmanager
@@ -67,4 +67,4 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, exc.DBAPIError, OSError) as error:
-        raise _trouble(path, getattr(error, "orig", error)) or error from None
+        raise _file_error(path, getattr(error, "orig", error)) or error from None

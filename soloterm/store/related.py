@@ -8,7 +8,7 @@ from sqlmodel import Session, func, select
 
 from soloterm.rules import relevance
 from soloterm.rules.text import fold, unmarked
-from soloterm.store.areas.journal import Entry, Part
+from soloterm.store.models.journal import Entry, Part
 
 _CANDIDATES = 60
 _STRIDE = 12_000
@@ -29,7 +29,7 @@ def _settled(entry: Entry) -> Settled:
     return Settled(entry.scene, entry.line, entry.text, answer)
 
 
-class Settling:
+class RelatedSearch:
     """The search for facts and earlier answers that bear on a question.
 
     It goes in steps of a millisecond or two, so that a key never has to wait for it.

@@ -6,7 +6,7 @@ from typing import TypeVar
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.names import name_key
-from soloterm.store.areas.journal import Entry
+from soloterm.store.models.journal import Entry
 from soloterm.store.rows import Row
 
 

@@ -1,4 +1,4 @@
-"""What lies on the desk and is no part of the story, so undo leaves it alone.
+"""Drafts, and what else is no part of the story, so that undo leaves it alone.
 
 That is each window's drafts, the lines that Up recalls, when last played, and the revision.
 """
@@ -35,7 +35,7 @@ def draft_key(window: str, part: str) -> str:
     return f"draft/{window}/{part}"
 
 
-def drafts(db: Session) -> dict[str, str]:
+def every_draft(db: Session) -> dict[str, str]:
     """The drafts of every window, open or not, oldest first."""
     query = "SELECT key, value FROM desk WHERE key LIKE 'draft/%' ORDER BY rowid"
     return {row.key: row.value for row in db.connection().exec_driver_sql(query)}

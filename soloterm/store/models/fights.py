@@ -10,7 +10,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.fights.report import Line, LineKind
 from soloterm.rules.fights.state import Combatant, Fight
-from soloterm.store.areas.heroes import StoredHeroes
+from soloterm.store.models.heroes import StoredHeroes
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 

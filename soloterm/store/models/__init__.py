@@ -1,4 +1,4 @@
-"""A file for each area of play, with its tables and its queries. Every file here is loaded.
+"""A file for each feature, with its tables and its queries. Every file here is loaded.
 
 Undo tracks every table, so each extends `Row` and has only integer, boolean or text columns.
 """

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlmodel import Session
 
-from soloterm.store.areas.state import State
+from soloterm.store.models.state import State
 
 if TYPE_CHECKING:
     from soloterm.rules.oracles.catalogue import Oracles

@@ -12,7 +12,7 @@ from sqlmodel import Session
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
-from soloterm.store.areas.journal import folded_text
+from soloterm.store.models.journal import folded_text
 
 Values = dict[str, Any]
 

@@ -4,7 +4,7 @@ from sqlmodel import Field, Session, select
 
 from soloterm.content import presets
 from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, Catalogues, Preset
-from soloterm.store.areas import oracles
+from soloterm.store.models import oracles
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlmodel import Field, Session, col, func, select
 
-from soloterm.store.areas.lists import Listed, Thread
+from soloterm.store.models.lists import Listed, Thread
 from soloterm.store.rows import Row
 
 

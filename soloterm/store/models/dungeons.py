@@ -11,7 +11,7 @@ from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import WIDEST, Dungeon, Room
 from soloterm.rules.names import name_key
-from soloterm.store.areas.state import State
+from soloterm.store.models.state import State
 from soloterm.store.rows import Row
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from soloterm.rules.errors import Refusal
-from soloterm.store import desk
-from soloterm.store.areas import journal, settings
+from soloterm.store import drafts
 from soloterm.store.campaign import Store
+from soloterm.store.models import journal, settings
 
 
 @dataclass(frozen=True, slots=True)
-class Shelved:
+class RecentCampaign:
     """A campaign at a glance. `problem` says why it does not open, if it does not."""
 
     path: Path
@@ -38,7 +38,7 @@ def _known() -> list[Path]:
     return [Path(os.fsdecode(line)) for line in lines if line]
 
 
-def shelve(path: Path) -> None:
+def remember(path: Path) -> None:
     """Put a campaign on the list. The list is a convenience, so failing to is no error."""
     if path not in _known():
         with suppress(OSError):
@@ -65,19 +65,21 @@ def free_path(title: str) -> Path:
     return next(path for name in names if not (path := _home() / "campaigns" / name).exists())
 
 
-def campaigns() -> list[Shelved]:
+def campaigns() -> list[RecentCampaign]:
     """Last played first."""
     paths = {path.resolve() for path in [*_known(), *(_home() / "campaigns").glob("*.solo")]}
     found = [_glance(path) for path in sorted(paths) if os.path.exists(path)]  # noqa: PTH110
     return sorted(found, key=lambda campaign: campaign.played, reverse=True)
 
 
-def _glance(path: Path) -> Shelved:
+def _glance(path: Path) -> RecentCampaign:
     try:
         with closing(Store.peek(path, entries=False)) as store, store.reading() as db:
             scene = journal.last_scene(db)
             heading = scene.heading if scene else "Not begun"
-            played = desk.get(db, "played")
-            return Shelved(path, settings.title(db), played, heading, settings.setting(db, "rules"))
+            played = drafts.get(db, "played")
+            return RecentCampaign(
+                path, settings.title(db), played, heading, settings.setting(db, "rules")
+            )
     except Refusal as refusal:
-        return Shelved(path, path.stem, problem=str(refusal))
+        return RecentCampaign(path, path.stem, problem=str(refusal))
