@@ -18,7 +18,7 @@ fold = lru_cache(maxsize=16_384)(text.fold)
 """Names are searched on every keystroke."""
 
 
-class Library:
+class TableCatalogue:
     """Looks tables up for one line. What it has read does not follow later changes."""
 
     def __init__(self, db: Db) -> None:
@@ -121,7 +121,7 @@ class Library:
 
 def _rank(table: Table) -> int:
     """The player's own come first, then generators, the rules' tables, and parts of generators."""
-    if not table.rows:  # as `Library.own` lists them
+    if not table.rows:  # as `TableCatalogue.own` lists them
         return 0
     return 3 if table.part else 1 if table.group == "Generators" else 2
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from soloterm.actions.play import Play
-from soloterm.content.importers.limits import MOST_FILES
+from soloterm.content.table_import.limits import MOST_FILES
 
 
 def typed_path(typed: str) -> Path:
@@ -21,7 +21,7 @@ def typed_path(typed: str) -> Path:
 
 def completions(play: Play, typed: str) -> Iterator[str]:
     """The folders and table files in the folder typed so far."""
-    from soloterm.content.importers.formats import READERS
+    from soloterm.content.table_import.formats import READERS
 
     if typed in ("~", ".."):
         yield typed + os.sep

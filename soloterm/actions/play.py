@@ -22,7 +22,7 @@ from soloterm.store.models.lists import Element, Link, Listed
 from soloterm.store.models.oracles import catalogue
 
 if TYPE_CHECKING:
-    from soloterm.actions.library import Library
+    from soloterm.actions.library import TableCatalogue
     from soloterm.rules.checks import Check
     from soloterm.rules.oracles.catalogue import Oracles
 
@@ -50,10 +50,10 @@ class Play:
     _recorded: int = 0
 
     @cached_property
-    def tables(self) -> "Library":
-        from soloterm.actions.library import Library  # the first frame needs no table
+    def tables(self) -> "TableCatalogue":
+        from soloterm.actions.library import TableCatalogue  # the first frame needs no table
 
-        return Library(self.db)
+        return TableCatalogue(self.db)
 
     @cached_property
     def oracles(self) -> "Oracles":

@@ -15,14 +15,14 @@ from soloterm.rules.text import clean
 def tables(file: Path, as_json: bool) -> None:
     """Show what a table file or a folder holds, with no campaign."""
     from soloterm.content.bundled import Bundled
-    from soloterm.content.importers import report
-    from soloterm.content.importers.reading import read_path
+    from soloterm.content.table_import import findings
+    from soloterm.content.table_import.reading import read_path
     from soloterm.content.table_text import to_read
-    from soloterm.rules.tables.model import Shelf
+    from soloterm.rules.tables.model import TableIndex
 
     found = read_path(file)
-    problems = found.problems(Shelf([replace(t, aliases=(t.name,)) for t in Bundled().all()]))
-    remarks = report.remarks(found, problems)
+    problems = found.problems(TableIndex([replace(t, aliases=(t.name,)) for t in Bundled().all()]))
+    remarks = findings.remarks(found, problems)
     if as_json:
         say_json(
             [
@@ -42,4 +42,4 @@ def tables(file: Path, as_json: bool) -> None:
         say(f"{table.full_name} · {table.dice}\n{to_read(table)}\n")
     for line in [*dict.fromkeys(table.credit for table in found.tables), *remarks]:
         say(line)
-    say(f"{report.size(found)}; {report.tally(problems)}")
+    say(f"{findings.size(found)}; {findings.tally(problems)}")

@@ -107,7 +107,7 @@ class Book:
         self.title = settings.title(db)
         self.rules = settings.setting(db, "rules")
         self.heroes = party.heroes(db)
-        self.tallies = party.tallies(db)
+        self.counters = party.counters(db)
         self.fight = None if story else party.fight(db)
         self.dungeons = dungeons.all_dungeons(db)
         self.facts: list[Passage] = []

@@ -55,7 +55,9 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
             _figure(hero) | {"xp": hero.xp, "stats": hero.stats, "gear": list(hero.gear)}
             for hero in party.heroes(db)
         ],
-        "counters": [{"name": t.name, "value": t.value, "size": t.size} for t in party.tallies(db)],
+        "counters": [
+            {"name": t.name, "value": t.value, "size": t.size} for t in party.counters(db)
+        ],
         "fight": fight
         and {
             "round": fight.round,

@@ -169,7 +169,7 @@ class _Log:
             yield from (f"(note: {_said(line)})" for line in book.fight.log)
             yield from (_hero_tag(unit, "N") for unit in book.fight.combatants if not unit.hero)
         yield from map(_hero_tag, book.heroes)
-        for tally in book.tallies:
+        for tally in book.counters:
             name = _name(tally.name)
             clock = f"[Clock:{name} {tally.value}/{tally.size}]"
             yield clock if tally.size else f"[Inv:{name}|×{tally.value}]"

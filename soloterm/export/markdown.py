@@ -73,8 +73,8 @@ class Markdown:
         for heading, subjects in (("Threads", book.threads), ("Cast", book.cast)):
             if subjects:
                 yield from (f"## {heading}", bullets(map(self._listed, subjects)))
-        if book.heroes or book.tallies:
-            yield from ("## Party", self.tallies())
+        if book.heroes or book.counters:
+            yield from ("## Party", self.counters())
         for hero in book.heroes:
             yield from (f"### {one_line(hero.name)}", self.hero(hero))
         for surveyed in book.dungeons:
@@ -106,8 +106,8 @@ class Markdown:
     def hero(self, hero: Figure) -> str:
         return bullets(f"**{label}** {one_line(text)}" for label, text in sheets.hero_sheet(hero))
 
-    def tallies(self) -> str:
-        return bullets(paragraphs(one_line(str(tally))) for tally in self.book.tallies)
+    def counters(self) -> str:
+        return bullets(paragraphs(one_line(str(tally))) for tally in self.book.counters)
 
     def fight(self) -> Iterator[str]:
         if fight := self.book.fight:

@@ -35,7 +35,7 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class CounterView:
     """A counter, or with a `size` a clock."""
 
     name: str
@@ -66,8 +66,8 @@ def heroes(db: Db) -> list[Figure]:
     return [figure(sheet, system) for sheet in Party.of(db).heroes]
 
 
-def tallies(db: Db) -> list[Tally]:
-    return [Tally(row.name, row.value, row.size) for row in named_rows.every(db, Counter)]
+def counters(db: Db) -> list[CounterView]:
+    return [CounterView(row.name, row.value, row.size) for row in named_rows.every(db, Counter)]
 
 
 def tracker(db: Db, log_lines: int | None = None) -> FightView:
@@ -83,9 +83,9 @@ def tracker(db: Db, log_lines: int | None = None) -> FightView:
     )
 
 
-def overview(db: Db, log_lines: int) -> tuple[FightView, list[Figure], list[Tally]]:
+def overview(db: Db, log_lines: int) -> tuple[FightView, list[Figure], list[CounterView]]:
     """Everything that the Combat pane shows."""
-    return tracker(db, log_lines), heroes(db), tallies(db)
+    return tracker(db, log_lines), heroes(db), counters(db)
 
 
 def fight(db: Db) -> FightView | None:

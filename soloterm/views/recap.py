@@ -84,8 +84,8 @@ def _party(db: Db) -> Iterator[tuple[str, str]]:
     if living := [hero for hero in party.heroes(db) if hero.status != "dead"]:
         told = (f"{h.name} {h.health} {h.status * (h.status != 'up')}".split() for h in living)
         yield "Heroes", " · ".join(map(" ".join, told))
-    if tallies := party.tallies(db):
-        yield "Counters", " · ".join(map(str, tallies))
+    if counters := party.counters(db):
+        yield "Counters", " · ".join(map(str, counters))
     if (fight := Party.of(db).fight).live:
         foes = ", ".join(unit.name for unit in fight.standing(hero=False))
         against = f" against {foes}" if foes else ""

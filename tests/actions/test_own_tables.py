@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from soloterm.actions.library import Library
+from soloterm.actions.library import TableCatalogue
 from soloterm.actions.registry import Call
 from soloterm.content.bundled import Bundled
-from soloterm.content.importers.reading import read_path, read_text
+from soloterm.content.table_import.reading import read_path, read_text
 from soloterm.content.table_text import edited, to_edit
 from soloterm.game import Game
 from tests.support.playing import dump, entries, play, refused
@@ -25,7 +25,7 @@ def put(tmp_path, monkeypatch):
 
 
 def yours(game):
-    return game.view(lambda db: [table.name for table in Library(db).own])
+    return game.view(lambda db: [table.name for table in TableCatalogue(db).own])
 
 
 def save(game, line, change):

@@ -2,9 +2,9 @@
 
 import random
 
-from soloterm.content.importers.reading import read_text
+from soloterm.content.table_import.reading import read_text
 from soloterm.rules.dice.source import Dice
-from soloterm.rules.tables.model import Row, Shelf, Table
+from soloterm.rules.tables.model import Row, Table, TableIndex
 from soloterm.rules.tables.rolling import draw
 
 
@@ -26,6 +26,6 @@ def cells(table):
 def rolled(tables, table_id, *faces):
     """What a table gives for these faces, all of which it must use."""
     dice = Dice(random.Random(1), map(str, faces))
-    drawn = draw(Shelf(tables), table_id, dice)
+    drawn = draw(TableIndex(tables), table_id, dice)
     dice.finish()
     return drawn.text

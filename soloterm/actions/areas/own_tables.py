@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions import paths
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
-from soloterm.actions.library import Library
+from soloterm.actions.library import TableCatalogue
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Offer, Page, Reply, shown
@@ -21,9 +21,9 @@ from soloterm.actions.tables.browsing import (
     own_names,
     table_names,
 )
-from soloterm.actions.tables.shelving import Shelving
+from soloterm.actions.tables.shelving import TableChanges
 from soloterm.content.bundled import Bundled
-from soloterm.content.importers.limits import MOST_BYTES
+from soloterm.content.table_import.limits import MOST_BYTES
 from soloterm.content.table_text import edited, to_edit
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key
@@ -34,7 +34,7 @@ from soloterm.rules.text import counted, shorten
 from soloterm.store.models import tables as stored
 
 if TYPE_CHECKING:
-    from soloterm.content.importers.reading import Found
+    from soloterm.content.table_import.reading import Found
 
 _MOST_REMARKS = 20
 
@@ -56,32 +56,32 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
 
     They are kept in the campaign with their credit. Importing a file again updates its tables.
     """
-    from soloterm.content.importers.reading import read_path
+    from soloterm.content.table_import.reading import read_path
 
     path = paths.typed_path(args.file)
     doing = f"Importing {shorten(path.name, 40)}"
     play.progress(doing, 0, 100)
     found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))
-    shelving = Shelving(play)
+    changes = TableChanges(play)
     for done, source in enumerate(found.sources, 1):
-        shelving.put_file(source.path or path, source.tables)
+        changes.put_file(source.path or path, source.tables)
         play.progress(doing, 80 + 15 * done // len(found.sources), 100)
-    return _report(play, "Imported", found, shelving)
+    return _report(play, "Imported", found, changes)
 
 
-def _report(play: Play, did: str, found: "Found", shelving: Shelving, also: str = "") -> Reply:
+def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: str = "") -> Reply:
     """A line or two for one table with little to check, and otherwise a page."""
-    from soloterm.content.importers import report
+    from soloterm.content.table_import import findings
 
-    play.tables = Library(play.db)
+    play.tables = TableCatalogue(play.db)
     problems = found.problems(play.tables)
-    remarks = report.remarks(found, problems)
-    held = shelving.added + shelving.updated
-    what = _summary(held[0]) if len(held) == 1 else report.size(found)
-    if shelving.updated and did == "Imported":
-        what += f" ({len(shelving.added):,} new, {len(shelving.updated):,} updated)"
-    lines = [*filter(None, [also]), *(f"No longer in the file: {n}" for n in shelving.removed)]
-    lines += _freed(shelving)
+    remarks = findings.remarks(found, problems)
+    held = changes.added + changes.updated
+    what = _summary(held[0]) if len(held) == 1 else findings.size(found)
+    if changes.updated and did == "Imported":
+        what += f" ({len(changes.added):,} new, {len(changes.updated):,} updated)"
+    lines = [*filter(None, [also]), *(f"No longer in the file: {n}" for n in changes.removed)]
+    lines += _freed(changes)
     if len(held) == 1 and len(lines + remarks) < 3:
         reply = Reply("\n".join([f"{did} {what}", *lines, *remarks]))
         reply.offers = [Offer(line_for(play, "table", held[0]), "roll it")]
@@ -93,7 +93,7 @@ def _report(play: Play, did: str, found: "Found", shelving: Shelving, also: str 
     sections = [
         ["They are ready to roll, and /tables browses them.", *lines],
         ["# Credit", *filter(None, dict.fromkeys(table.credit for table in held))],
-        [f"# Found {report.tally(problems)}", *remarks],
+        [f"# Found {findings.tally(problems)}", *remarks],
         ["# Tables", *(f" {_summary(table)}" for table in held)],
     ]
     text = "\n\n".join(
@@ -108,8 +108,8 @@ def _summary(table: Table) -> str:
     return f"{table.full_name} · {table.dice} · {counted(len(table.rows), 'row')}"
 
 
-def _freed(shelving: Shelving) -> list[str]:
-    return [f"The bundled {name} is back in its place." for name in shelving.freed]
+def _freed(changes: TableChanges) -> list[str]:
+    return [f"The bundled {name} is back in its place." for name in changes.freed]
 
 
 class NewArgs(Args):
@@ -149,7 +149,7 @@ class SaveArgs(Args):
 @action("savetable", "tables", example="/savetable Road: mud; pilgrims; a toll")
 def save_table(play: Play, args: SaveArgs) -> Reply:
     """Make a table in one line: its name, a colon, and rows between semicolons."""
-    from soloterm.content.importers.reading import read_text
+    from soloterm.content.table_import.reading import read_text
 
     text, name = args.text, args.name
     line = re.fullmatch(r"([^:;{\n]+):(.+)", text.strip())
@@ -172,14 +172,14 @@ def save_table(play: Play, args: SaveArgs) -> Reply:
                 f"You have a table called {table.name}. Give this one another name, "
                 "or change that one with /edittable."
             )
-    shelving = Shelving(play)
-    first = shelving.put(
+    changes = TableChanges(play)
+    first = changes.put(
         built[0].table, earlier=stored.keyed(play.db, before.id) if before else None
     )
     for table in found.tables[1:]:
-        shelving.put(table)
+        changes.put(table)
     also = _stand_in(play, before, first) if before and Bundled().get(before.id) else ""
-    return _report(play, "Saved", found, shelving, also)
+    return _report(play, "Saved", found, changes, also)
 
 
 class DropArgs(Args):
@@ -211,13 +211,13 @@ def drop_table(play: Play, args: DropArgs) -> Reply:
         return browser(play, "Remove a table", "droptable", "remove", bundled=False)
     key = _yours(play, args.name).id
     origins = {own.key: own.origin for own in stored.everything(play.db)}
-    shelving = Shelving(play)
+    changes = TableChanges(play)
     for other, origin in origins.items():
         if other == key or (args.file and origin and origin == origins[key]):
-            shelving.remove(other)
-    gone = shelving.removed
+            changes.remove(other)
+    gone = changes.removed
     what = gone[0] if len(gone) == 1 else counted(len(gone), "table")
-    return Reply("\n".join([f"Removed {what}.", *_freed(shelving)]), offers=[Offer("/undo")])
+    return Reply("\n".join([f"Removed {what}.", *_freed(changes)]), offers=[Offer("/undo")])
 
 
 class StandInArgs(Args):

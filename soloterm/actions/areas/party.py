@@ -252,8 +252,8 @@ def sheet(play: Play, args: WhoseArgs) -> Reply:
         unit = people.anyone(party, args.name)
         return shown(Page("Sheet", _written_out(views.combatant(party.fight, unit))))
     parts = list(map(_written_out, views.heroes(play.db)))
-    if tallies := views.tallies(play.db):
-        parts.append("\n".join(["# Counters and clocks", *map(str, tallies)]))
+    if counters := views.counters(play.db):
+        parts.append("\n".join(["# Counters and clocks", *map(str, counters)]))
     return shown(Page("The party", "\n\n".join(parts) or "Nobody yet. Start with /hero NAME."))
 
 

@@ -11,7 +11,7 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Offer, Page, Reply, shown
 from soloterm.actions.tables.browsing import browser, described, line_for, table_names
-from soloterm.content.importers import limits
+from soloterm.content.table_import import limits
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
 from soloterm.rules.records import TableRecord

@@ -15,7 +15,7 @@ from soloterm.rules.fights.systems import system_stats
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.store import named_rows
 from soloterm.store.models.counters import Counter
-from soloterm.views.party import Tally
+from soloterm.views.party import CounterView
 
 MAX_COUNTERS = 100
 MAX_SEGMENTS = 100
@@ -61,7 +61,7 @@ def _set(play: Play, counter: Counter, change: str) -> Reply:
     if counter.size:
         counter.value = max(0, min(counter.size, counter.value))
     full = " · the clock is full" if counter.value == counter.size else ""
-    return Reply(f"{Tally(counter.name, counter.value, counter.size)}{full}", pane="combat")
+    return Reply(f"{CounterView(counter.name, counter.value, counter.size)}{full}", pane="combat")
 
 
 @action("count", "party", example="/count torches 6")

@@ -18,7 +18,7 @@ from soloterm.store.models.tables import OwnTable
 
 
 @dataclass
-class Shelving:
+class TableChanges:
     """One line's changes to the player's tables."""
 
     play: Play

@@ -74,7 +74,7 @@ class Tables(Protocol):
     def get(self, table_id: str) -> Table | None: ...
 
 
-class Shelf:
+class TableIndex:
     """Some tables, found by id or by alias, in front of any others."""
 
     def __init__(self, tables: Sequence[Table], behind: Tables | None = None) -> None:

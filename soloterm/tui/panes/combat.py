@@ -14,7 +14,7 @@ from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
 from soloterm.views import party
-from soloterm.views.party import FightView, Figure, Tally
+from soloterm.views.party import CounterView, FightView, Figure
 
 LOG_LINES = 40
 WIDE = 70
@@ -112,7 +112,7 @@ class CombatPane(Pane):
         super().__init__()
         self._fight = FightView("", 0, None, (), ())
         self._heroes: list[Figure] = []
-        self._tallies: list[Tally] = []
+        self._tallies: list[CounterView] = []
         self._rows: dict[tuple[int, int], list[Row]] = {}
 
     def load(self, game: Game) -> None:
@@ -234,7 +234,7 @@ class CombatPane(Pane):
         return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}")
 
     @staticmethod
-    def _tally(tally: Tally, width: int) -> Row:
+    def _tally(tally: CounterView, width: int) -> Row:
         command = f"/count {quoted(tally.name)}"
         value = line((f"{tally.value:,}", "ink"))
         if tally.size:

@@ -2,7 +2,7 @@ import pytest
 
 from soloterm.actions.registry import registry
 from soloterm.store.models.lists import Element
-from soloterm.views.party import tallies
+from soloterm.views.party import counters
 from soloterm.views.recap import recap_lines
 from tests.support.fights import figure, tracker
 from tests.support.playing import entries, play, refused, statuses
@@ -15,7 +15,7 @@ def game(game):
 
 
 def counts(game):
-    return list(map(str, game.view(tallies)))
+    return list(map(str, game.view(counters)))
 
 
 def test_a_sheet_takes_any_stat_and_changes(game):

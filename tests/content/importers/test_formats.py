@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from soloterm.content.importers.reading import read_text
+from soloterm.content.table_import.reading import read_text
 from tests.support.tables import cells, rolled, typed
 
 SKY = [(1, 3, "Rain, cold"), (4, 6, "Sun")]

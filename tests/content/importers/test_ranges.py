@@ -1,7 +1,7 @@
 import pytest
 
-from soloterm.content.importers.ranges import dice_for, looks_like_a_date, read_dice, read_range
-from soloterm.content.importers.reading import read_text
+from soloterm.content.table_import.ranges import dice_for, looks_like_a_date, read_dice, read_range
+from soloterm.content.table_import.reading import read_text
 from soloterm.rules.tables.coverage import totals
 from tests.support.tables import cells, rolled, typed
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soloterm.content.importers import limits
-from soloterm.content.importers.formats import READERS
-from soloterm.content.importers.reading import read_path, read_text
+from soloterm.content.table_import import limits
+from soloterm.content.table_import.formats import READERS
+from soloterm.content.table_import.reading import read_path, read_text
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.tables.model import Shelf
+from soloterm.rules.tables.model import TableIndex
 from soloterm.rules.tables.rolling import draw
 from tests.support.tables import cells, rolled
 
@@ -96,7 +96,7 @@ def reads_and_rolls_or_is_refused(text, suffix):
     for table in found.tables if found else ():
         assert table.name
         repr((table, found.problems())).encode()
-        assert "\x1b" not in draw(Shelf(found.tables), table.id, Dice(random.Random(0))).text
+        assert "\x1b" not in draw(TableIndex(found.tables), table.id, Dice(random.Random(0))).text
 
 
 @settings(max_examples=80)

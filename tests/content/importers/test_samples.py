@@ -3,10 +3,10 @@ from functools import cache
 
 import pytest
 
-from soloterm.content.importers.reading import read_path
+from soloterm.content.table_import.reading import read_path
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.tables.coverage import totals
-from soloterm.rules.tables.model import Shelf
+from soloterm.rules.tables.model import TableIndex
 from soloterm.rules.tables.rolling import read
 from tests.support.samples import SAMPLES, needs_samples
 from tests.support.tables import rolled
@@ -42,7 +42,7 @@ def found(name):
 def test_counts_and_every_face(name):
     tables = found(name).tables
     assert (len(tables), sum(len(table.rows) for table in tables)) == COUNTS[name]
-    shelf, dice = Shelf(tables), Dice(random.Random(1))
+    shelf, dice = TableIndex(tables), Dice(random.Random(1))
     for table in tables:
         for total in totals(table.dice):
             text = read(shelf, table.id, total, dice).text
@@ -81,7 +81,7 @@ def test_counts_and_every_face(name):
     ],
 )
 def test_cells(name, table, total, texts):
-    assert [row.text for row in Shelf(found(name).tables).get(table).matching(total)] == texts
+    assert [row.text for row in TableIndex(found(name).tables).get(table).matching(total)] == texts
 
 
 @pytest.mark.parametrize("name", [OLD, NEW])

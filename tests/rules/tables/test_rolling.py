@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.dice.source import Dice, NeedDie
-from soloterm.rules.tables.model import Row, Shelf, Table
+from soloterm.rules.tables.model import Row, Table, TableIndex
 from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, draw, read
 from soloterm.rules.tables.templates import literal, outline, parts_of
 from tests.support.tables import listed, rolled
@@ -33,26 +33,26 @@ def test_forms_in_a_row(row, faces, text):
 
 
 def test_choices_are_even_and_may_nest():
-    shelf = Shelf([listed("t", "{a|{b|c}}")])
+    shelf = TableIndex([listed("t", "{a|{b|c}}")])
     odds = exact_odds(lambda dice: draw(shelf, "t", dice).text)
     assert odds == {"a": Fraction(1, 2), "b": Fraction(1, 4), "c": Fraction(1, 4)}
 
 
 def test_roll_twice():
-    shelf = Shelf([listed("t", "a", "b", "{again*2}")])
+    shelf = TableIndex([listed("t", "a", "b", "{again*2}")])
     drawn = draw(shelf, "t", Dice(typed=["3", "2", "1"]))
     assert (drawn.total, drawn.text) == (3, "b + a")
 
 
 def test_a_table_that_refers_to_itself_ends():
-    drawn = draw(Shelf([listed("t", "x{again}")]), "t", Dice())
+    drawn = draw(TableIndex([listed("t", "x{again}")]), "t", Dice())
     assert drawn.text == "x" * (MOST_DEPTH + 1) + "‹this table›"
 
 
 @pytest.mark.parametrize("row", ["{again*99}{again*99}", "{again*9!}", "{table*9:t}" + "x" * 9000])
 def test_a_table_that_multiplies_itself_ends(row):
     dice = Dice()
-    drawn = draw(Shelf([listed("t", row)]), "t", dice)
+    drawn = draw(TableIndex([listed("t", row)]), "t", dice)
     assert len(dice.faces) <= 1 + MOST_ROLLS
     assert len(drawn.text) < 50_000
 
@@ -63,13 +63,13 @@ def test_an_overlap_gives_every_row_and_a_gap_says_so():
 
 
 def test_a_modified_total_stays_on_the_table():
-    shelf = Shelf([BEASTS])
+    shelf = TableIndex([BEASTS])
     assert read(shelf, "beasts", -4, Dice()).text == "wolf"
     assert draw(shelf, "beasts", Dice(typed=["2"]), modifier=5).text == "boar"
 
 
 def test_manual_dice_ask_for_a_nested_roll():
-    shelf = Shelf([listed("t", "{table:beasts}", "x"), BEASTS])
+    shelf = TableIndex([listed("t", "{table:beasts}", "x"), BEASTS])
     with pytest.raises(NeedDie, match="d3 for beasts"):
         draw(shelf, "t", Dice(typed=["1"], manual=True))
 
@@ -77,5 +77,5 @@ def test_manual_dice_ask_for_a_nested_roll():
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.sampled_from([*"{}|\\*!:2", "again", "table", "t", "d6", "é"])).map("".join))
 def test_any_row_rolls_and_any_text_can_be_quoted(text):
-    draw(Shelf([listed("t", text)]), "t", Dice(random.Random(0)))
+    draw(TableIndex([listed("t", text)]), "t", Dice(random.Random(0)))
     assert outline(parts_of(literal(text))) == text

@@ -5,7 +5,7 @@ import pytest
 from soloterm.content.bundled import Bundled
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.tables.model import Row, Shelf, Table
+from soloterm.rules.tables.model import Row, Table, TableIndex
 from soloterm.rules.tables.rolling import read
 from soloterm.rules.tables.stand_ins import stand_in
 from tests.support.tables import listed, rolled, typed
@@ -56,7 +56,9 @@ def test_a_table_of_words_may_have_any_dice():
     fitted = stand_in(listed("book/words", "a", "b"), typed("d4\nw\nx\ny\nz"))
     assert rolled([fitted], "book/words", 4) == "z"
     dice = Dice(random.Random(0))
-    assert {read(Shelf([fitted]), "book/words", 1, dice).text for _ in range(50)} == set("wxyz")
+    assert {read(TableIndex([fitted]), "book/words", 1, dice).text for _ in range(50)} == set(
+        "wxyz"
+    )
 
 
 def test_rules_quote_a_stand_in_without_its_markup():

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from soloterm.content.importers import datasworn, delimited, foundry, json_text, markdown, plain
-from soloterm.content.importers.drafts import Draft
+from soloterm.content.table_import import datasworn, delimited, foundry, json_text, markdown, plain
+from soloterm.content.table_import.raw_tables import RawTable
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Given:
     in_folder: bool
 
 
-Reader = Callable[[Given], Iterable[Draft]]
+Reader = Callable[[Given], Iterable[RawTable]]
 READERS: dict[str, Reader] = {}
 
 
@@ -48,22 +48,22 @@ def format_of(text: str, suffix: str) -> str:
 
 
 @reads(".json")
-def _json(given: Given) -> Iterator[Draft]:
+def _json(given: Given) -> Iterator[RawTable]:
     document = json_text.load(given.text)
     yield from foundry.read(document)
     yield from datasworn.read(document)
 
 
 @reads(".md", ".markdown")
-def _markdown(given: Given) -> Iterable[Draft]:
+def _markdown(given: Given) -> Iterable[RawTable]:
     return markdown.read(given.text, given.name, any_list=not given.in_folder)
 
 
 @reads(".csv", ".tsv")
-def _delimited(given: Given) -> Iterable[Draft]:
+def _delimited(given: Given) -> Iterable[RawTable]:
     return delimited.read(given.text, given.name, given.pasted)
 
 
 @reads(".txt")
-def _plain(given: Given) -> Iterable[Draft]:
+def _plain(given: Given) -> Iterable[RawTable]:
     return plain.read(given.text, given.name)

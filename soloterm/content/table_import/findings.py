@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from soloterm.content.importers.reading import Found, Problem
+from soloterm.content.table_import.reading import Found, Problem
 from soloterm.rules.text import counted
 
 

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any, TypeVar
 
-from soloterm.content.importers.drafts import Unreadable, bounded
-from soloterm.content.importers.limits import MOST_CELLS, MOST_NESTING
+from soloterm.content.table_import.limits import MOST_CELLS, MOST_NESTING
+from soloterm.content.table_import.raw_tables import Unreadable, bounded
 
 T = TypeVar("T")
 

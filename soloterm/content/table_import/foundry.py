@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable
-from soloterm.content.importers.json_text import Node, range_text
-from soloterm.content.importers.markup import foundry_link, template_of, without_html
+from soloterm.content.table_import.json_text import Node, range_text
+from soloterm.content.table_import.markup import foundry_link, template_of, without_html
+from soloterm.content.table_import.raw_tables import RawRow, RawTable, Unreadable
 from soloterm.rules.tables.templates import link, literal
 
 
-def read(document: Any) -> Iterator[Draft]:
+def read(document: Any) -> Iterator[RawTable]:
     """One exported table, a list of them, or those of an adventure or a pack."""
     if isinstance(document, Node) and "results" not in document:
         document = document.get("tables") or document.get("items")
@@ -18,9 +18,9 @@ def read(document: Any) -> Iterator[Draft]:
             yield _table(node)
 
 
-def _table(node: Node) -> Draft:
+def _table(node: Node) -> RawTable:
     key = node.field("_id", str, "")
-    draft = Draft(
+    raw_table = RawTable(
         node.line,
         name=node.field("name", str, ""),
         dice=node.field("formula", str, ""),
@@ -36,11 +36,11 @@ def _table(node: Node) -> Draft:
             bounds = [reached + 1, reached := reached + result.field("weight", int, 1)]
         if len(bounds) not in (0, 2):
             raise Unreadable(result.line, '"range" should hold two numbers, such as [1, 3].')
-        draft.add(_row(result, range_text(*bounds) if bounds else "", key, draft.name))
-    return draft
+        raw_table.add(_row(result, range_text(*bounds) if bounds else "", key, raw_table.name))
+    return raw_table
 
 
-def _row(result: Node, roll: str, own_key: str, own_name: str) -> DraftRow:
+def _row(result: Node, roll: str, own_key: str, own_name: str) -> RawRow:
     name, description = result.text("name"), result.text("text") or result.text("description")
     uuid = result.text("documentUuid")
     collection = result.text("documentCollection") or result.text("collection")
@@ -53,7 +53,7 @@ def _row(result: Node, roll: str, own_key: str, own_name: str) -> DraftRow:
         template = link("") if itself else foundry_link(key, title)
         if in_a_pack and not itself and not any(w in collection for w in ("table", "oracle")):
             template = link(f"foundry/{key}", literal(title))
-        return DraftRow(result.line, roll, text, template=template)
+        return RawRow(result.line, roll, text, template=template)
     if name and words and name != words:
-        return DraftRow(result.line, roll, name, words, template_of(name))
-    return DraftRow(result.line, roll, text, template=template_of(words or name))
+        return RawRow(result.line, roll, name, words, template_of(name))
+    return RawRow(result.line, roll, text, template=template_of(words or name))

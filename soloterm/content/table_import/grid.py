@@ -5,15 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, bounded, check_rows
-from soloterm.content.importers.limits import MOST_CELLS, MOST_COLUMNS
-from soloterm.content.importers.markup import without_markdown
-from soloterm.content.importers.ranges import (
+from soloterm.content.table_import.limits import MOST_CELLS, MOST_COLUMNS
+from soloterm.content.table_import.markup import without_markdown
+from soloterm.content.table_import.ranges import (
     digit_dice,
     is_numbered,
     looks_like_a_date,
     read_dice,
     read_range,
+)
+from soloterm.content.table_import.raw_tables import (
+    RawRow,
+    RawTable,
+    Unreadable,
+    bounded,
+    check_rows,
 )
 
 TOO_MANY_CELLS = f"a sheet may have {MOST_CELLS:,} cells at most. Split it."
@@ -41,7 +47,7 @@ class Line:
         return [cell for cell in self.cells if cell]
 
 
-MakeRow = Callable[[int, str, str, str], DraftRow]
+MakeRow = Callable[[int, str, str, str], RawRow]
 """From a line number, a range, a result and a note."""
 
 
@@ -73,7 +79,9 @@ def holds_a_range(line: Line) -> bool:
     return any(read_range(cell) or looks_like_a_date(cell) for cell in line.filled[:1])
 
 
-def tables_in(header: Line | None, body: list[Line], joint: str, row: MakeRow) -> Iterator[Draft]:
+def tables_in(
+    header: Line | None, body: list[Line], joint: str, row: MakeRow
+) -> Iterator[RawTable]:
     """A table for each column of results. Cells past the last column rejoin it with `joint`."""
     if not body:
         return
@@ -94,25 +102,25 @@ def tables_in(header: Line | None, body: list[Line], joint: str, row: MakeRow) -
     others = [column for column in columns if column not in rolls]
     notes = [column for column in others if _says(_NOTE, head.at(column))]
     notes = notes[1:] if notes == others else notes
-    drafts: list[Draft] = []
+    raw_tables: list[RawTable] = []
     for column in (column for column in others if column not in notes):
         leading = max((c for c in rolls if c < column), default=min(rolls, default=None))
         following = min((c for c in others if c > column and c not in notes), default=width)
-        own_notes = [c for c in notes if c < following and (c > column or not drafts)]
-        nameless = _says(_RESULT, head.at(column)) and not any(each.name for each in drafts)
+        own_notes = [c for c in notes if c < following and (c > column or not raw_tables)]
+        nameless = _says(_RESULT, head.at(column)) and not any(each.name for each in raw_tables)
         name = "" if nameless else label(head.at(column))
-        draft = Draft(head.number, name)
+        raw_table = RawTable(head.number, name)
         if leading is not None:
-            draft.dice = read_dice(head.at(leading)) or ""
+            raw_table.dice = read_dice(head.at(leading)) or ""
         cells = [""] * len(body) if leading is None else rolls[leading]
-        if drafts and _continues(drafts[-1], draft, cells):
-            draft = drafts.pop()
+        if raw_tables and _continues(raw_tables[-1], raw_table, cells):
+            raw_table = raw_tables.pop()
         for line, roll in zip(body, cells, strict=True):
             if line.at(column) or (roll and len(others) - len(notes) == 1):
                 note = "; ".join(filter(None, map(line.at, own_notes)))
-                draft.add(row(line.number, roll, bounded(line.at(column), line.number), note))
-        drafts.append(draft)
-    yield from drafts
+                raw_table.add(row(line.number, roll, bounded(line.at(column), line.number), note))
+        raw_tables.append(raw_table)
+    yield from raw_tables
 
 
 def _width(header: Line | None, body: list[Line]) -> int:
@@ -167,9 +175,9 @@ def _by_weight(body: list[Line], cells: list[str]) -> list[str]:
     return [f"{end - weight + 1}-{end}" if weight else "" for weight, end in ends]
 
 
-def _continues(earlier: Draft, draft: Draft, cells: list[str]) -> bool:
+def _continues(earlier: RawTable, raw_table: RawTable, cells: list[str]) -> bool:
     """Whether a column goes on where the one before stopped, as books print long tables."""
-    if (earlier.name, earlier.dice) != (draft.name, draft.dice) or not earlier.rows:
+    if (earlier.name, earlier.dice) != (raw_table.name, raw_table.dice) or not earlier.rows:
         return False
     last, first = read_range(earlier.rows[-1].roll), read_range(cells[0])
     return bool(last and first and (first[0].low or 0) > (last[-1].high or 0))

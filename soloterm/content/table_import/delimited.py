@@ -6,24 +6,24 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from soloterm.content.importers.drafts import Draft, Unreadable, check_rows, tidy
-from soloterm.content.importers.grid import (
+from soloterm.content.table_import.grid import (
     TOO_MANY_CELLS,
     Line,
     holds_a_range,
     is_header,
     tables_in,
 )
-from soloterm.content.importers.limits import MOST_CELLS
-from soloterm.content.importers.plain import make_row, read_heading
-from soloterm.content.importers.ranges import read_range
+from soloterm.content.table_import.limits import MOST_CELLS
+from soloterm.content.table_import.plain import make_row, read_heading
+from soloterm.content.table_import.ranges import read_range
+from soloterm.content.table_import.raw_tables import RawTable, Unreadable, check_rows, tidy
 
 _DELIMITERS = "\t|;,"
 _LINES_TO_JUDGE_BY = 200
 _MOST_TITLES = 6
 
 
-def read(text: str, note: str, pasted: bool) -> Iterator[Draft]:
+def read(text: str, note: str, pasted: bool) -> Iterator[RawTable]:
     """The tables of a sheet: one for each column of results, under each header.
 
     A file's only table is named by its header or its file, whatever is written above the header.
@@ -34,17 +34,19 @@ def read(text: str, note: str, pasted: bool) -> Iterator[Draft]:
     joint = f"{delimiter} " if delimiter in ",;" else delimiter.replace("\t", " ")
     blocks = list(_blocks(list(_lines(text, delimiter))))
     for titles, header, body in blocks:
-        drafts = list(tables_in(header, body, joint, lambda *cells: make_row(*cells, file=note)))
+        raw_tables = list(
+            tables_in(header, body, joint, lambda *cells: make_row(*cells, file=note))
+        )
         names = [read_heading(" ".join(line.filled).lstrip("# ")) for line in titles]
-        takes_title = len(drafts) == 1 and (pasted or len(blocks) > 1 or not header)
-        for draft in drafts:
-            if names and takes_title and not draft.name:
-                draft.name = names[0][0]
+        takes_title = len(raw_tables) == 1 and (pasted or len(blocks) > 1 or not header)
+        for raw_table in raw_tables:
+            if names and takes_title and not raw_table.name:
+                raw_table.name = names[0][0]
             elif names:
-                draft.group = names[0][0]
-            draft.dice = draft.dice or next((dice for _, dice in names if dice), "")
-            draft.about = " ".join(name for name, _ in names[1:])
-            yield draft
+                raw_table.group = names[0][0]
+            raw_table.dice = raw_table.dice or next((dice for _, dice in names if dice), "")
+            raw_table.about = " ".join(name for name, _ in names[1:])
+            yield raw_table
 
 
 def _delimiter(text: str) -> str:

@@ -6,19 +6,19 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from soloterm.content.importers.building import Built, Kind, build, one_line
-from soloterm.content.importers.drafts import Draft, NoTables, Unreadable, tidy
-from soloterm.content.importers.formats import READERS, Given, format_of
-from soloterm.content.importers.limits import (
+from soloterm.content.table_import.building import Built, Kind, build, one_line
+from soloterm.content.table_import.formats import READERS, Given, format_of
+from soloterm.content.table_import.limits import (
     MOST_BYTES,
     MOST_FILES,
     MOST_LINES,
     MOST_ROWS,
     MOST_TABLES,
 )
+from soloterm.content.table_import.raw_tables import NoTables, RawTable, Unreadable, tidy
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
-from soloterm.rules.tables.model import Shelf, Table, Tables
+from soloterm.rules.tables.model import Table, TableIndex, Tables
 
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
 _FENCED = re.compile(r"(\s*+```\w*\n)(.*)\n```", re.DOTALL)
@@ -67,7 +67,7 @@ class Found:
 
     def problems(self, known: Tables | None = None) -> list[Problem]:
         """Gaps, overlaps, odd rows, and links that lead neither here nor to a `known` table."""
-        shelf = Shelf(self.tables, known)
+        shelf = TableIndex(self.tables, known)
         problems = [
             Problem(source.name, line, _called(built.table), kind, what)
             for source in self.sources
@@ -188,15 +188,15 @@ class _Reader:
         lines = text.count("\n") + 1
         if lines > MOST_LINES and suffix != ".json":
             raise Unreadable(MOST_LINES + 1, f"a file may have {MOST_LINES:,} lines at most.")
-        drafts = []
-        for draft in READERS[suffix](Given(text, stem, not file, in_folder)):
-            if draft.rows:
-                drafts.append(self._counted(draft))
-                self._tell(draft.line / lines / 2)
+        raw_tables = []
+        for raw_table in READERS[suffix](Given(text, stem, not file, in_folder)):
+            if raw_table.rows:
+                raw_tables.append(self._counted(raw_table))
+                self._tell(raw_table.line / lines / 2)
         built: list[Built] = []
-        for draft in drafts:
-            built.append(self._table(draft, stem, file, first=not built))
-            self._tell((1 + len(built) / len(drafts)) / 2)
+        for raw_table in raw_tables:
+            built.append(self._table(raw_table, stem, file, first=not built))
+            self._tell((1 + len(built) / len(raw_tables)) / 2)
         if not built:
             raise NoTables(
                 "it is neither Datasworn nor a Foundry RollTable with rows."
@@ -208,38 +208,41 @@ class _Reader:
     def _tell(self, of_this_file: float) -> None:
         self._progress("Reading", int(100 * (self.share[0] + self.share[1] * of_this_file)), 100)
 
-    def _counted(self, draft: Draft) -> Draft:
+    def _counted(self, raw_table: RawTable) -> RawTable:
         self._tables += 1
-        self._rows += len(draft.rows)
+        self._rows += len(raw_table.rows)
         if self._tables > MOST_TABLES or self._rows > MOST_ROWS:
             raise Unreadable(
-                draft.line, f"one import may hold {MOST_TABLES:,} tables and {MOST_ROWS:,} rows."
+                raw_table.line,
+                f"one import may hold {MOST_TABLES:,} tables and {MOST_ROWS:,} rows.",
             )
-        return draft
+        return raw_table
 
-    def _table(self, draft: Draft, stem: str, file: str, first: bool) -> Built:
-        name = draft.name = one_line(draft.name) or stem
-        table_id = one_line(draft.id) or "/".join(
-            dict.fromkeys(("my", _slug(stem), _slug(draft.anchor or name)))
+    def _table(self, raw_table: RawTable, stem: str, file: str, first: bool) -> Built:
+        name = raw_table.name = one_line(raw_table.name) or stem
+        table_id = one_line(raw_table.id) or "/".join(
+            dict.fromkeys(("my", _slug(stem), _slug(raw_table.anchor or name)))
         )
         while self._ids[table_id]:
             self._ids[table_id] += 1
             table_id = f"{table_id}-{self._ids[table_id]}"
         self._ids[table_id] += 1
-        built = build(draft, table_id)
+        built = build(raw_table, table_id)
         aliases = [name, f"{stem}#{name}"]
         if first:
             aliases.append(stem)
-        if draft.group and not self._groups[stem, draft.group]:  # a heading means its first table
+        if (
+            raw_table.group and not self._groups[stem, raw_table.group]
+        ):  # a heading means its first table
             aliases.append(f"{stem}#{built.table.group}")
-            if not draft.id:
+            if not raw_table.id:
                 aliases.append(built.table.group)
-        self._groups[stem, draft.group] += 1
-        if draft.anchor:
-            block = f"{stem}#{draft.anchor}"
-            aliases += [block, f"{block}|{name}", draft.anchor]
+        self._groups[stem, raw_table.group] += 1
+        if raw_table.anchor:
+            block = f"{stem}#{raw_table.anchor}"
+            aliases += [block, f"{block}|{name}", raw_table.anchor]
         group = built.table.group
-        if not draft.id and file and (group or _slug(stem) not in _slug(name)):
+        if not raw_table.id and file and (group or _slug(stem) not in _slug(name)):
             group = f"{stem} › {group}" if group and _slug(group) != _slug(stem) else stem
         built.table = replace(
             built.table,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice, takewhile
 
-from soloterm.content.importers.drafts import Draft, DraftRow, bounded, check_rows, tidy
-from soloterm.content.importers.markup import template_of
-from soloterm.content.importers.ranges import is_numbered, notation, read_dice, read_range
+from soloterm.content.table_import.markup import template_of
+from soloterm.content.table_import.ranges import is_numbered, notation, read_dice, read_range
+from soloterm.content.table_import.raw_tables import RawRow, RawTable, bounded, check_rows, tidy
 from soloterm.rules.tables.coverage import totals
 
 _N = r"[-+−–]?\d{1,12}"
@@ -48,7 +48,7 @@ class Item:
 
 @dataclass(slots=True)
 class _Section:
-    draft: Draft
+    raw_table: RawTable
     titled: bool = False
     items: list[Item] = field(default_factory=list)
 
@@ -66,10 +66,10 @@ def read_heading(text: str) -> tuple[str, str]:
     return text.rstrip(":"), ""
 
 
-def make_row(line: int, roll: str, text: str, note: str, *, file: str) -> DraftRow:
+def make_row(line: int, roll: str, text: str, note: str, *, file: str) -> RawRow:
     """A row whose text may end in `### a description`."""
     text, _, described = (part.strip() for part in text.partition("###"))
-    return DraftRow(line, roll, text, note or _with_breaks(described), template_of(text, file))
+    return RawRow(line, roll, text, note or _with_breaks(described), template_of(text, file))
 
 
 def _with_breaks(text: str) -> str:
@@ -89,12 +89,12 @@ def numbered(items: list[Item], dice: str) -> list[tuple[int, str, str]]:
     return [(item.line, "", item.whole) for item in items]
 
 
-def read(text: str, note: str) -> Iterator[Draft]:
+def read(text: str, note: str) -> Iterator[RawTable]:
     """The tables of a text."""
     for section in _sections(_items(text)):
-        for line, roll, words in numbered(section.items, section.draft.dice):
-            section.draft.add(make_row(line, roll, words, "", file=note))
-        yield section.draft
+        for line, roll, words in numbered(section.items, section.raw_table.dice):
+            section.raw_table.add(make_row(line, roll, words, "", file=note))
+        yield section.raw_table
 
 
 def _items(text: str) -> Iterator[Item]:
@@ -113,28 +113,28 @@ def _with_those_ahead(items: Iterator[Item]) -> Iterator[tuple[Item, list[Item]]
 
 
 def _sections(items: Iterator[Item]) -> Iterator[_Section]:
-    section = _Section(Draft(1))
+    section = _Section(RawTable(1))
     for item, ahead in _with_those_ahead(items):
-        draft = section.draft
+        raw_table = section.raw_table
         if item.whole.startswith("###") and section.titled and not section.items:
-            draft.about = f"{draft.about}\n{_with_breaks(item.whole.lstrip('# '))}".strip()
+            raw_table.about = f"{raw_table.about}\n{_with_breaks(item.whole.lstrip('# '))}".strip()
         elif (credit := _CREDIT.fullmatch(item.whole)) and section.titled and not section.items:
-            draft.credit = "; ".join(filter(None, (draft.credit, credit[1])))
+            raw_table.credit = "; ".join(filter(None, (raw_table.credit, credit[1])))
         elif heading := _heading(section, item, ahead):
             name, dice = heading
             if _is_only_a_title(section) and dice:
-                title = draft.name or " ".join(earlier.whole for earlier in section.items)
+                title = raw_table.name or " ".join(earlier.whole for earlier in section.items)
                 own = name and name.lower() not in ("result", "results")
-                draft.name, draft.group = (name, title) if own else (title, "")
-                section = _Section(draft, titled=True)
+                raw_table.name, raw_table.group = (name, title) if own else (title, "")
+                section = _Section(raw_table, titled=True)
             else:
                 if section.items:
                     yield section
-                section = _Section(Draft(item.line, name), titled=True)
-            section.draft.dice = dice
+                section = _Section(RawTable(item.line, name), titled=True)
+            section.raw_table.dice = dice
         elif item.after_a_blank and ahead and _restarts(section, item):
             yield section
-            section = _Section(Draft(item.line), items=[item])
+            section = _Section(RawTable(item.line), items=[item])
         else:
             section.items.append(item)
             check_rows(len(section.items), item.line)
@@ -143,7 +143,7 @@ def _sections(items: Iterator[Item]) -> Iterator[_Section]:
 
 
 def _is_only_a_title(section: _Section) -> bool:
-    if section.draft.dice or any(item.roll for item in section.items):
+    if section.raw_table.dice or any(item.roll for item in section.items):
         return False
     return len(section.items) <= (0 if section.titled else 1) and bool(
         section.titled or section.items
@@ -185,7 +185,7 @@ def _heading(section: _Section, item: Item, ahead: list[Item]) -> tuple[str, str
         under_a_title = _is_only_a_title(section) and (not name or item.after_a_blank)
         titled_apart = set_apart and not name[:1].islower()
         sure = first or under_a_title or starts_numbers or titled_apart or _is_full(section)
-        return (name, dice) if sure and (section.items or not section.draft.dice) else None
+        return (name, dice) if sure and (section.items or not section.raw_table.dice) else None
     if item.whole.endswith(":") and item.after_a_blank:
         return name, ""
     if starts_numbers and (opening or (section.items and (item.after_a_blank or has_numbers))):
@@ -205,6 +205,6 @@ def _describes(item: Item) -> bool:
 
 def _is_full(section: _Section) -> bool:
     """Whether an unnumbered list already has a row for each total of its dice."""
-    if not section.draft.dice or not section.items or section.items[0].roll:
+    if not section.raw_table.dice or not section.items or section.items[0].roll:
         return False
-    return len(section.items) == len(totals(notation(section.draft.dice)))
+    return len(section.items) == len(totals(notation(section.raw_table.dice)))

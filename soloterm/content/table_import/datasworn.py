@@ -4,26 +4,26 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from soloterm.content.importers.drafts import Draft, DraftRow
-from soloterm.content.importers.json_text import Node, range_text
-from soloterm.content.importers.markup import (
+from soloterm.content.table_import.json_text import Node, range_text
+from soloterm.content.table_import.markup import (
     MARKDOWN_LINK,
     datasworn_table,
     template_of,
     without_emphasis,
     without_markdown,
 )
+from soloterm.content.table_import.raw_tables import RawRow, RawTable
 from soloterm.rules.tables.templates import link, literal
 
 _PLACEHOLDER = re.compile(r"\{\{(?:text\d?|result)[:>]([^{}]+)\}\}")
 
 
-def read(document: Any) -> Iterator[Draft]:
+def read(document: Any) -> Iterator[RawTable]:
     """Every rollable table, wherever it is in the file."""
     return _walk(document, (), _credit(document) if isinstance(document, Node) else "")
 
 
-def _walk(value: Any, path: tuple[str, ...], credit: str) -> Iterator[Draft]:
+def _walk(value: Any, path: tuple[str, ...], credit: str) -> Iterator[RawTable]:
     if isinstance(value, Node):
         if isinstance(source := value.get("_source"), Node):
             credit = _credit(source) or credit
@@ -48,9 +48,9 @@ def _credit(source: Node) -> str:
     return f"{work} ({terms})" if isinstance(terms, str) else work
 
 
-def _table(node: Node, path: tuple[str, ...], credit: str) -> Draft:
+def _table(node: Node, path: tuple[str, ...], credit: str) -> RawTable:
     name = node.field("name", str, "")
-    draft = Draft(
+    raw_table = RawTable(
         node.line,
         name=name or (path[-1] if path else ""),
         dice=node.field("dice", str, "1d100"),
@@ -64,8 +64,8 @@ def _table(node: Node, path: tuple[str, ...], credit: str) -> Draft:
         notes = [without_markdown(row.text(key)) for key in ("text2", "text3")]
         roll = range_text(bounds.get("min"), bounds.get("max"))
         note = "; ".join(filter(None, notes))
-        draft.add(DraftRow(row.line, roll, row.text("text"), note, _template(row, draft.id)))
-    return draft
+        raw_table.add(RawRow(row.line, roll, row.text("text"), note, _template(row, raw_table.id)))
+    return raw_table
 
 
 def _or_sibling(target: str, table_id: str, label: str) -> str:

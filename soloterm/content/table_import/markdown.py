@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, bounded, tidy
-from soloterm.content.importers.grid import Line, is_header, label, tables_in
-from soloterm.content.importers.markup import template_of, without_emphasis, without_markdown
-from soloterm.content.importers.plain import Item, numbered, read_heading
-from soloterm.content.importers.ranges import read_range
+from soloterm.content.table_import.grid import Line, is_header, label, tables_in
+from soloterm.content.table_import.markup import template_of, without_emphasis, without_markdown
+from soloterm.content.table_import.plain import Item, numbered, read_heading
+from soloterm.content.table_import.ranges import read_range
+from soloterm.content.table_import.raw_tables import RawRow, RawTable, Unreadable, bounded, tidy
 
 RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[ \t>|:-]+$", re.MULTILINE)
 """The line under a pipe table's header."""
@@ -37,7 +37,7 @@ class _Block:
     anchor: str = ""
 
 
-def read(text: str, note: str, any_list: bool) -> Iterator[Draft]:
+def read(text: str, note: str, any_list: bool) -> Iterator[RawTable]:
     """The tables of a note.
 
     A list is a table if it has a block id or a die in its heading. With `any_list`, so is every
@@ -50,16 +50,18 @@ def read(text: str, note: str, any_list: bool) -> Iterator[Draft]:
     credit = ", ".join(front[k] for k in ("source", "author", "license", "licence") if front.get(k))
     for block in blocks:
         title, dice = read_heading(block.heading)
-        drafts = list(_table(block, note) if block.is_table else _list(block, note, dice))
-        for draft in drafts:
-            if len(blocks) == len(drafts) == 1:
-                draft.name = front.get("name") or draft.name or title or front.get("title", "")
-                draft.about = front.get("description", "")
-            draft.name = draft.name or title or block.anchor[1:]
-            draft.group = title if title != draft.name else ""
-            draft.dice = draft.dice or dice
-            draft.anchor, draft.credit = block.anchor, credit
-            yield draft
+        raw_tables = list(_table(block, note) if block.is_table else _list(block, note, dice))
+        for raw_table in raw_tables:
+            if len(blocks) == len(raw_tables) == 1:
+                raw_table.name = (
+                    front.get("name") or raw_table.name or title or front.get("title", "")
+                )
+                raw_table.about = front.get("description", "")
+            raw_table.name = raw_table.name or title or block.anchor[1:]
+            raw_table.group = title if title != raw_table.name else ""
+            raw_table.dice = raw_table.dice or dice
+            raw_table.anchor, raw_table.credit = block.anchor, credit
+            yield raw_table
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -114,7 +116,7 @@ def _goes_on(table: _Block, number: int, line: str) -> bool:
     return line.startswith("|") or ("|" in line and adjacent)
 
 
-def _table(block: _Block, note: str) -> Iterator[Draft]:
+def _table(block: _Block, note: str) -> Iterator[RawTable]:
     rows = [Line(number, _cells(line)) for number, line in block.lines]
     header: Line | None = rows[0]
     body = [row for row in rows[1:] if row.filled]
@@ -133,13 +135,13 @@ def _cells(line: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in cells]
 
 
-def _list(block: _Block, note: str, dice: str) -> Iterator[Draft]:
-    draft = Draft(block.lines[0][0])
+def _list(block: _Block, note: str, dice: str) -> Iterator[RawTable]:
+    raw_table = RawTable(block.lines[0][0])
     for line, roll, text in numbered([Item(*line) for line in block.lines], dice):
-        draft.add(_row(line, roll, text, "", file=note))
-    yield draft
+        raw_table.add(_row(line, roll, text, "", file=note))
+    yield raw_table
 
 
-def _row(line: int, roll: str, text: str, note: str, *, file: str) -> DraftRow:
+def _row(line: int, roll: str, text: str, note: str, *, file: str) -> RawRow:
     template = template_of(without_emphasis(text), file)
-    return DraftRow(line, roll, text, without_markdown(bounded(note, line)), template)
+    return RawRow(line, roll, text, without_markdown(bounded(note, line)), template)

@@ -1,11 +1,10 @@
-"""Makes a table out of a draft, and reports what is odd about it."""
+"""Makes a table out of a raw table, and reports what is odd about it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
-from soloterm.content.importers.drafts import Draft, DraftRow, Unreadable, check_rows, tidy
-from soloterm.content.importers.ranges import (
+from soloterm.content.table_import.ranges import (
     Span,
     dice_for,
     digit_dice,
@@ -15,6 +14,7 @@ from soloterm.content.importers.ranges import (
     read_dice,
     read_range,
 )
+from soloterm.content.table_import.raw_tables import RawRow, RawTable, Unreadable, check_rows, tidy
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.coverage import gaps, overlaps, span_text, totals, within
@@ -63,34 +63,34 @@ def _missing(link: Link, tables: Tables) -> str | None:
     return link.target
 
 
-def build(draft: Draft, table_id: str) -> Built:
-    """The draft with its ranges read and its dice settled."""
-    written = read_dice(draft.dice) or ""
+def build(raw_table: RawTable, table_id: str) -> Built:
+    """The raw_table with its ranges read and its dice settled."""
+    written = read_dice(raw_table.dice) or ""
     remarks = []
     digits = digit_dice(written)
     ranges: list[list[Span] | None] = []
     spans: list[Span] = []
-    for row in draft.rows:
+    for row in raw_table.rows:
         ranges.append(read_range(row.roll, digits))
         spans += ranges[-1] or ()
         check_rows(len(spans), row.line)
-    unnumbered = not any(row.roll for row in draft.rows)
-    dice = notation(written) or (dice_for(spans) if spans else one_die(max(len(draft.rows), 1)))
-    if draft.dice and not written:
-        unread = f"the dice {_short(draft.dice)} cannot be read; using {dice}"
-        remarks.append((draft.line, Kind.DICE, unread))
+    unnumbered = not any(row.roll for row in raw_table.rows)
+    dice = notation(written) or (dice_for(spans) if spans else one_die(max(len(raw_table.rows), 1)))
+    if raw_table.dice and not written:
+        unread = f"the dice {_short(raw_table.dice)} cannot be read; using {dice}"
+        remarks.append((raw_table.line, Kind.DICE, unread))
     try:
         shown = totals(dice)
     except Refusal as refusal:
-        raise Unreadable(draft.line, f"no dice fit these ranges. {refusal}") from None
+        raise Unreadable(raw_table.line, f"no dice fit these ranges. {refusal}") from None
     if unnumbered:
         ranges = [[Span(total, total)] for total in shown[: len(ranges)]]
-        ranges += [None] * (len(draft.rows) - len(ranges))
+        ranges += [None] * (len(raw_table.rows) - len(ranges))
     zero_is_top = (shown[0], shown[-1]) in ((1, 10), (1, 100)) and not any(
         span.high is None or span.high >= shown[-1] for span in spans
     )
     rows, lines = [], []
-    for row, found in zip(draft.rows, ranges, strict=True):
+    for row, found in zip(raw_table.rows, ranges, strict=True):
         bounds = [pair for span in found or () for pair in _closed(span, dice, zero_is_top)]
         if remark := _remark(row, bounds, dice, unnumbered):
             remarks.append((row.line, Kind.UNROLLED if row.text else Kind.EMPTY, remark))
@@ -103,12 +103,12 @@ def build(draft: Draft, table_id: str) -> Built:
             lines.append(row.line)
     table = Table(
         table_id,
-        one_line(draft.name),
+        one_line(raw_table.name),
         dice,
         tuple(rows),
-        credit=tidy(draft.credit),
-        about=tidy(draft.about),
-        group=one_line(draft.group),
+        credit=tidy(raw_table.credit),
+        about=tidy(raw_table.about),
+        group=one_line(raw_table.group),
         bare=unnumbered and not written,
     )
     return Built(table, lines, remarks + list(_coverage(table, lines)))
@@ -133,7 +133,7 @@ def _closed(span: Span, dice: str, zero_is_top: bool) -> Sequence[tuple[int, int
     return [(min(low, high), max(low, high))]
 
 
-def _remark(row: DraftRow, bounds: list[tuple[int, int]], dice: str, unnumbered: bool) -> str:
+def _remark(row: RawRow, bounds: list[tuple[int, int]], dice: str, unnumbered: bool) -> str:
     if any(within(totals(dice), *pair) for pair in bounds):
         return "" if row.text else f"the row for {span_text(*bounds[0])} is empty"
     words = _short(outline(parts_of(row.template or row.text)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from soloterm.content.importers.limits import MOST_CHARACTERS_IN_A_ROW, MOST_ROWS_IN_A_TABLE
+from soloterm.content.table_import.limits import MOST_CHARACTERS_IN_A_ROW, MOST_ROWS_IN_A_TABLE
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
 
@@ -28,7 +28,7 @@ def tidy(text: str) -> str:
 
 
 @dataclass(slots=True)
-class DraftRow:
+class RawRow:
     """`roll` is the range as written, or empty."""
 
     line: int
@@ -39,20 +39,20 @@ class DraftRow:
 
 
 @dataclass(slots=True)
-class Draft:
+class RawTable:
     """`id` is set by formats whose ids hold across files; `anchor` is a Markdown block id."""
 
     line: int
     name: str = ""
     dice: str = ""
-    rows: list[DraftRow] = field(default_factory=list)
+    rows: list[RawRow] = field(default_factory=list)
     id: str = ""
     anchor: str = ""
     group: str = ""
     about: str = ""
     credit: str = ""
 
-    def add(self, row: DraftRow) -> None:
+    def add(self, row: RawRow) -> None:
         check_rows(len(self.rows) + 1, row.line)
         self.rows.append(row)
 
