@@ -10,8 +10,8 @@ import pytest
 from soloterm.actions.arguments import parameters
 from soloterm.actions.registry import registry
 from soloterm.actions.reply import Listing
+from soloterm.archive.restore import restore
 from soloterm.content.presets import presets
-from soloterm.export.restoring import restore
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.views.recap import recap_lines

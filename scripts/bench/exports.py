@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
 from scripts.bench.campaigns import campaign
+from soloterm.archive.restore import restore
 from soloterm.export.formats import FORMATS
-from soloterm.export.restoring import restore
 from soloterm.game import Game
 
 

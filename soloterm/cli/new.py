@@ -48,7 +48,7 @@ def new(file: Path, title: str, rules: str | None, opening: str, source: Path | 
         raise Refusal("--from restores a whole campaign, so it takes no --rules or --opening.")
     else:
         from soloterm.actions.registry import registry
-        from soloterm.export.restoring import restore
+        from soloterm.archive.restore import restore
 
         registry()  # the commands declare the state that they keep
         restore(source, file, shorten(clean(title), MAX_NAME), show_progress)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from soloterm.export.progress import counting
 from soloterm.rules.dice.source import Face
 from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress
@@ -153,7 +152,7 @@ class Book:
         names = _Names([*self.threads, *self.cast])
         present = {number: dict.fromkeys(touched.get(number, ())) for number in self._chapters}
         roll: Passage | None = None
-        for entry in counting(db, self._progress):
+        for entry in journal.all_entries(db, self._progress):
             passage = self._passage(entry)
             if entry.kind == "fate" and self.story and roll:
                 roll.answer = _without_total(entry, entry.read_record())

@@ -40,12 +40,12 @@ def check_story(name: str, story: bool) -> None:
 
 def render(db: "Db", name: str, story: bool, progress: "Progress") -> dict[str, str]:
     """The text of each file, by its path within a folder. A single file's path is empty."""
+    from soloterm.archive import dump
     from soloterm.export.book import Book
 
     check_story(name, story)
-    writer = import_module(f"soloterm.export.{name}")
     if name == "json":
-        return {"": writer.write(db, progress)}
-    written = writer.write(Book(db, story, progress))
+        return {"": dump.write(db, progress)}
+    written = import_module(f"soloterm.export.{name}").write(Book(db, story, progress))
     files = written if FORMATS[name].folder else {"": written}
     return {path: clean(text) for path, text in files.items()}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from soloterm.export.json import summary
+from soloterm.archive.dump import summary
 from soloterm.game import Game
 from tests.support.fixture import FOLDER
 

@@ -12,6 +12,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.dice.source import Face
+from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.records import RECORD_TYPES, Record
 from soloterm.rules.text import fold, unmarked
 from soloterm.store.query_cache import until_changed
@@ -242,10 +243,14 @@ def count_entries(db: Session, scene: int) -> int:
     return db.exec(select(func.count()).where(Entry.scene == scene)).one()
 
 
-def all_entries(db: Session) -> Iterator[Entry]:
+def all_entries(db: Session, progress: Progress = quietly) -> Iterator[Entry]:
     """The whole journal in the order played, read a little at a time."""
+    total = db.exec(select(func.count()).select_from(Entry)).one()
     query = select(Entry).order_by(col(Entry.scene), col(Entry.id))
-    return iter(db.exec(query.execution_options(yield_per=1000)))
+    for done, entry in enumerate(db.exec(query.execution_options(yield_per=1000))):
+        if done % 500 == 0:
+            progress("Reading the journal", done, total)
+        yield entry
 
 
 def play_days(db: Session) -> Sequence[tuple[str, int, int, int]]:

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from soloterm import __version__
-from soloterm.export.progress import counting
 from soloterm.rules.progress import Progress, quietly
 from soloterm.store import plain_rows, schema
 from soloterm.store.campaign import Db
@@ -75,7 +74,7 @@ def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
         | {part.name.lower(): [] for part in Part if part != Part.GOAL}
         for scene in reversed(journal.last_scenes(db))
     }
-    for entry in counting(db, progress):
+    for entry in journal.all_entries(db, progress):
         scene, told = scenes[entry.scene], _entry(entry)
         if entry.field == Part.GOAL:
             scene["goal"] = "\n".join(filter(None, [scene["goal"], told["text"]]))

@@ -23,7 +23,7 @@ def _described(backup: "Backup") -> str:
 def check(file: Path) -> None:
     """Read a whole campaign, and say whether it is sound. Changes nothing."""
     from soloterm.actions.registry import registry
-    from soloterm.export.checking import read_whole
+    from soloterm.archive.check import read_whole
     from soloterm.store.backups import backups_of
     from soloterm.store.campaign import Store
     from soloterm.store.errors import Damaged, FileError

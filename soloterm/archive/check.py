@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from soloterm.export.json import summary
+from soloterm.archive.dump import summary
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json
 from soloterm.rules.errors import Refusal

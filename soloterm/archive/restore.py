@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from soloterm import __version__
-from soloterm.export.checking import read_whole
-from soloterm.export.json import FORMAT
+from soloterm.archive.check import read_whole
+from soloterm.archive.dump import FORMAT
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
 from soloterm.store import plain_rows, schema

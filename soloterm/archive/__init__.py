@@ -1,0 +1,1 @@
+"""A campaign as a whole: its JSON dump, restoring one, and checking it."""
