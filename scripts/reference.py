@@ -29,12 +29,12 @@ def reference():
             "Keys", ["key", "does", "name in the [settings file](playing.md#settings-file)"], keys
         ),
     ]
-    for area, actions in groupby(registry().in_order(), lambda action: action.area):
+    for feature, actions in groupby(registry().in_order(), lambda action: action.feature):
         rows = [
             (f"`{a.usage}`" + " ⚄" * a.rolls, " ".join(a.help.split()), f"`{a.example}`")
             for a in actions
         ]
-        parts.append(table(area.title(), ["command", "does", "example"], rows))
+        parts.append(table(feature.title(), ["command", "does", "example"], rows))
     bundled = Catalogues(list(presets()), bundled_oracles().ids)
     settings = [
         (

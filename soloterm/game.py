@@ -8,7 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from soloterm.actions import completion, lines
+from soloterm.actions import completion, parser
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -59,7 +59,7 @@ class Game:
         rng = random.Random(seed)
         with Store.creating(path) as db:
             for call in calls:
-                lines.perform(Play(db, Dice(rng), path), call)
+                parser.perform(Play(db, Dice(rng), path), call)
         game = cls.open(path)
         game._rng = rng
         return game
@@ -87,7 +87,7 @@ class Game:
 
     def understand(self, line: str) -> Call:
         with self._looking() as play:
-            return lines.read(play, line)
+            return parser.read(play, line)
 
     def run(
         self,
@@ -116,7 +116,7 @@ class Game:
             play.dice = Dice(self._rng, [*call.faces, *faces], play.setting("dice") == "manual")
             play.progress = progress or play.progress
             try:
-                reply = lines.perform(play, call)
+                reply = parser.perform(play, call)
             except NeedDie:
                 self._rng.setstate(before)  # the next try must make the same random picks
                 raise
@@ -139,11 +139,11 @@ class Game:
         """What playing the line would do."""
         with self._looking() as play:
             try:
-                call = lines.read(play, line)
+                call = parser.read(play, line)
                 action = registry().action(call.name)
-                if lines.is_unfinished(play, call):
+                if parser.is_unfinished(play, call):
                     return Preview(action.usage, f"  ·  {action.summary}")
-                _, args = lines.prepare(play, call)
+                _, args = parser.prepare(play, call)
                 said = action.preview(play, args) if action.preview else None
             except Refusal as refusal:
                 return Preview(str(refusal), problem=True)

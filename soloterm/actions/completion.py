@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from soloterm.actions.arguments import Parameter, Text, Word, option_in, parameters, words_of
-from soloterm.actions.lines import command_called
+from soloterm.actions.parser import command_called
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, registry
 from soloterm.rules.names import name_key, quoted

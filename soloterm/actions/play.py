@@ -22,7 +22,7 @@ from soloterm.store.models.lists import Element, Link, Listed
 from soloterm.store.models.oracles import catalogue
 
 if TYPE_CHECKING:
-    from soloterm.actions.library import TableCatalogue
+    from soloterm.actions.table_catalogue import TableCatalogue
     from soloterm.rules.checks import Check
     from soloterm.rules.oracles.catalogue import Oracles
 
@@ -51,7 +51,9 @@ class Play:
 
     @cached_property
     def tables(self) -> "TableCatalogue":
-        from soloterm.actions.library import TableCatalogue  # the first frame needs no table
+        from soloterm.actions.table_catalogue import (
+            TableCatalogue,  # the first frame needs no table
+        )
 
         return TableCatalogue(self.db)
 

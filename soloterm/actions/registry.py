@@ -8,7 +8,7 @@ from functools import cache
 from inspect import cleandoc
 from typing import Any, TypeVar, get_type_hints
 
-from soloterm.actions import areas
+from soloterm.actions import commands
 from soloterm.actions.arguments import Args, parameters
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -17,7 +17,7 @@ from soloterm.rules.names import nearest
 from soloterm.rules.text import shorten
 
 _FIRST = ("scenes", "journal", "oracles", "lists", "party", "fights", "dungeons", "tables", "app")
-"""The areas that lead the help, the palette and the reference. Any other follows, by name."""
+"""The features that lead the help, the palette and the reference. Any other follows, by name."""
 
 URGENT = 70
 """Offers this urgent, such as a fight's, silence all that are less so."""
@@ -30,7 +30,6 @@ class Action:
     """One command. Its function's docstring is its help, and the first line its summary."""
 
     name: str
-    area: str
     run: Callable[[Play, Any], Reply]
     example: str = ""
     rolls: bool = False
@@ -42,6 +41,11 @@ class Action:
     preview: Callable[[Play, Any], str | Preview] | None = None
     since: int = 1
     """The campaign format that brought the command. After 1, a macro of its name wins over it."""
+
+    @property
+    def feature(self) -> str:
+        """The folder of `commands/` that declares it."""
+        return self.run.__module__.removeprefix(f"{commands.__name__}.").partition(".")[0]
 
     @property
     def yields_to_macro(self) -> bool:
@@ -108,14 +112,14 @@ class Registry:
         raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
 
     def in_order(self) -> list[Action]:
-        """By area, and within it those of the area's own file first."""
+        """By feature, and within it those of the file named for the feature first."""
         return sorted(self.actions.values(), key=_place)
 
 
-def _place(command: Action) -> tuple[int, str, bool]:
-    area = command.area
-    rank = _FIRST.index(area) if area in _FIRST else len(_FIRST)
-    return rank, area, not command.run.__module__.endswith(f".{area}")
+def _place(command: Action) -> tuple[int, str, bool, str]:
+    feature, module = command.feature, command.run.__module__
+    rank = _FIRST.index(feature) if feature in _FIRST else len(_FIRST)
+    return rank, feature, not module.endswith(f".{feature}"), module
 
 
 _REGISTRY = Registry()
@@ -123,15 +127,14 @@ _REGISTRY = Registry()
 
 @cache
 def registry() -> Registry:
-    """The registry, with every file of `areas` loaded."""
-    for area in pkgutil.iter_modules(areas.__path__):
-        importlib.import_module(f"{areas.__name__}.{area.name}")
+    """The registry, with every file under `commands/` loaded."""
+    for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
+        importlib.import_module(module.name)
     return _REGISTRY
 
 
 def action(
     name: str,
-    area: str,
     *,
     example: str = "",
     rolls: bool = False,
@@ -146,7 +149,7 @@ def action(
     def declare(run: Run) -> Run:
         assert name not in _REGISTRY.actions, f"/{name} is declared twice"
         _REGISTRY.actions[name] = Action(
-            name, area, run, example, rolls, writes, slow, unavailable, preview, since
+            name, run, example, rolls, writes, slow, unavailable, preview, since
         )
         return run
 

@@ -169,10 +169,10 @@ class _Log:
             yield from (f"(note: {_said(line)})" for line in book.fight.log)
             yield from (_hero_tag(unit, "N") for unit in book.fight.combatants if not unit.hero)
         yield from map(_hero_tag, book.heroes)
-        for tally in book.counters:
-            name = _name(tally.name)
-            clock = f"[Clock:{name} {tally.value}/{tally.size}]"
-            yield clock if tally.size else f"[Inv:{name}|×{tally.value}]"
+        for counter in book.counters:
+            name = _name(counter.name)
+            clock = f"[Clock:{name} {counter.value}/{counter.size}]"
+            yield clock if counter.size else f"[Inv:{name}|×{counter.value}]"
         for surveyed in book.dungeons:
             yield f"[L:{_name(surveyed.dungeon.name)}|Rooms {len(surveyed.rooms)}]"
         for subject in (*book.threads, *book.cast):

@@ -107,7 +107,7 @@ class Markdown:
         return bullets(f"**{label}** {one_line(text)}" for label, text in sheets.hero_sheet(hero))
 
     def counters(self) -> str:
-        return bullets(paragraphs(one_line(str(tally))) for tally in self.book.counters)
+        return bullets(paragraphs(one_line(str(counter))) for counter in self.book.counters)
 
     def fight(self) -> Iterator[str]:
         if fight := self.book.fight:

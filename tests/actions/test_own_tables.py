@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from soloterm.actions.library import TableCatalogue
 from soloterm.actions.registry import Call
+from soloterm.actions.table_catalogue import TableCatalogue
 from soloterm.content.bundled import Bundled
 from soloterm.content.table_import.reading import read_path, read_text
 from soloterm.content.table_text import edited, to_edit

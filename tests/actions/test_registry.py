@@ -20,16 +20,18 @@ def declare(monkeypatch):
     """Declares /sail, for one test."""
     monkeypatch.setattr(registry(), "actions", dict(registry().actions))
 
-    def declared(area, since=1):
-        @action("sail", area, example="/sail", preview=lambda *_: "Set sail", since=since)
+    def declared(feature, since=1):
         def sail(_: object, __: SailArgs) -> Reply:
             """Put to sea."""
             return Reply("Under way.")
 
+        sail.__module__ = f"soloterm.actions.commands.{feature}.sailing"
+        action("sail", example="/sail", preview=lambda *_: "Set sail", since=since)(sail)
+
     return declared
 
 
-def test_a_new_area_comes_last_in_the_help_the_palette_and_the_reference(game, declare):
+def test_a_new_feature_comes_last_in_the_help_the_palette_and_the_reference(game, declare):
     declare("boats")
     for line in ("/help", "/commands"):
         labels = [item.label for item in game.play(line).show.items]

@@ -203,7 +203,7 @@ class CombatPane(Pane):
 
     def _at_rest(self, width: int, height: int) -> list[Row]:
         heroes = sorted(self._heroes, key=lambda hero: hero.status == "dead")
-        below = [self._tally(tally, width) for tally in self._tallies]
+        below = [self._tally(counter, width) for counter in self._tallies]
         foes = self._order(width, roomy=False)
         foes = [advice("Foes · `/fight` begins", width), *foes, Row([line()])] if foes else []
         room = height - sum(len(row.lines) for row in (*foes, *below))
@@ -234,17 +234,23 @@ class CombatPane(Pane):
         return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}")
 
     @staticmethod
-    def _tally(tally: CounterView, width: int) -> Row:
-        command = f"/count {quoted(tally.name)}"
-        value = line((f"{tally.value:,}", "ink"))
-        if tally.size:
-            dial = "●" * tally.value + "○" * (tally.size - tally.value) if tally.size <= 10 else ""
-            role = "bad" if tally.value == tally.size else "accent"
-            value = line((dial, role), (f" {tally.value}/{tally.size}", "ink"))
+    def _tally(counter: CounterView, width: int) -> Row:
+        command = f"/count {quoted(counter.name)}"
+        value = line((f"{counter.value:,}", "ink"))
+        if counter.size:
+            dial = (
+                "●" * counter.value + "○" * (counter.size - counter.value)
+                if counter.size <= 10
+                else ""
+            )
+            role = "bad" if counter.value == counter.size else "accent"
+            value = line((dial, role), (f" {counter.value}/{counter.size}", "ink"))
         keys = {
             "-": Key("less", f"{command} -1"),
             "+": Key("more", f"{command} +1"),
             "enter": Key("set", f"{command} "),
             "delete": Key("drop", f"{command} off"),
         }
-        return Row([spread(line((tally.name, "soft")), value, width)], keys, f"tally {tally.name}")
+        return Row(
+            [spread(line((counter.name, "soft")), value, width)], keys, f"counter {counter.name}"
+        )

@@ -1,0 +1,1 @@
+"""Settings, help, campaigns, backups and exports."""

@@ -1,0 +1,187 @@
+"""Settings, help and the palette."""
+
+from inspect import cleandoc
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Name, Word, parameters
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Action, action, registry, topic
+from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import choose, either
+from soloterm.rules.settings import SETTINGS
+from soloterm.store.models import settings
+
+_SWITCHED = {"yes": "on", "true": "on", "no": "off", "false": "off"}
+
+
+def _values(play: Play, key: str) -> list[str]:
+    return settings.allowed(play.db, key) if key in SETTINGS else []
+
+
+class SetArgs(Args):
+    key: Annotated[str, Word(choices=lambda *_: ["title", *SETTINGS])] = ""
+    value: Annotated[str, Name(after=_values)] = ""
+
+
+def _key(typed: str) -> str:
+    return (
+        "rules"
+        if typed.lower() == "preset"
+        else choose(typed, ["title", *SETTINGS], str, "setting")
+    )
+
+
+def _preview_set(play: Play, args: SetArgs) -> str:
+    if not args.key:
+        return "List the settings"
+    key = _key(args.key)
+    if key == "title":
+        return "Rename the campaign"
+    values = either(_values(play, key))
+    return f"{key}: {values} (now {play.setting(key)})  ·  {SETTINGS[key].summary}"
+
+
+@action("set", example="/set oracle ladder", preview=_preview_set)
+def set_(play: Play, args: SetArgs) -> Reply:
+    """Change a setting of this campaign, or list them all. Presets can be mixed at any time."""
+    if not args.key:
+        items = [
+            Item(
+                key,
+                play.setting(key),
+                f"{c.summary}\n\n{either(_values(play, key))}",
+                f"/set {key}",
+            )
+            for key, c in SETTINGS.items()
+        ]
+        title = Item("title", settings.title(play.db), "the campaign's name", "/set title ")
+        return shown(Listing("Settings", [*items, title], "change"))
+    key = _key(args.key)
+    if key == "title":
+        if not args.value:
+            raise Refusal("Give the new title: /set title The Salt Road")
+        settings.choose(play.db, key, args.value)
+        return Reply(f"The campaign is called {args.value}.")
+    values, now = _values(play, key), play.setting(key)
+    if not args.value:
+        items = [Item(v, "now" if v == now else "", then=f"/set {key} {v}") for v in values]
+        return shown(Listing(f"{key}: {SETTINGS[key].summary}", items, "set", values.index(now)))
+    value = _SWITCHED.get(args.value.lower(), args.value.lower().replace(" ", "-"))
+    if value not in values:
+        raise Refusal(f"{key} cannot be “{args.value}”. Choose {either(values)}.")
+    settings.choose(play.db, key, value)
+    if key == "rules":
+        for covered in settings.preset(play.db).settings:
+            settings.choose(play.db, covered, None)
+    return Reply(f"Set {key} to {value}.")
+
+
+def explained(command: Action) -> str:
+    """A command's help, in the form of `Page.text`."""
+    paragraphs = [" ".join(part.replace("`", "").split()) for part in command.help.split("\n\n")]
+    declared = parameters(command.args)
+    heading = " ".join([f"# /{command.name}", *(p.usage for p in declared if p.positional)])
+    options = "\n".join(
+        f"{p.key}:  {p.takes.replace('|', ', ')}" for p in declared if not p.positional
+    )
+    parts = [heading, *paragraphs, f"For example:\n| {command.example}"]
+    return "\n\n".join([*parts, f"# Options\n{options}"] if options else parts)
+
+
+def _command_item(play: Play, command: Action) -> Item:
+    reason = command.unavailable(play) if command.unavailable else None
+    takes_words = any(parameter.positional for parameter in parameters(command.args))
+    return Item(
+        f"/{command.name}",
+        reason or command.summary,
+        explained(command) + (f"\n\n# Not now\n{reason}" if reason else ""),
+        f"/{command.name}" + (" " if takes_words else ""),
+        muted=reason is not None,
+    )
+
+
+@action("commands", example="/commands", writes=False)
+def commands(play: Play, _: Args) -> Reply:
+    """Search every command: the palette."""
+    items = [_command_item(play, command) for command in registry().in_order()]
+    items += [
+        Item(
+            f"/set {key}",
+            c.summary,
+            f"{either(_values(play, key))}; now {play.setting(key)}",
+            f"/set {key}",
+        )
+        for key, c in SETTINGS.items()
+    ]
+    return shown(Listing("Commands", items, "use"))
+
+
+def _reading_order(name: str) -> int:
+    first = ("playing", "keys", "loop", "oracles", "questions", "dice", "meetings")
+    return first.index(name) if name in first else len(first)
+
+
+class HelpArgs(Args):
+    topic: Annotated[str, Name(choices=lambda *_: [*registry().topics, *registry().actions])] = ""
+
+
+@action("help", example="/help oracles", writes=False)
+def help_(play: Play, args: HelpArgs) -> Reply:
+    """Read about playing, a procedure or a command."""
+    topics = registry().topics
+    if not args.topic:
+        items = [
+            Item(
+                name,
+                cleandoc(page.write.__doc__ or "").rstrip("."),
+                page.write(play),
+                f"/help {name}",
+            )
+            for name, page in sorted(topics.items(), key=lambda pair: _reading_order(pair[0]))
+        ]
+        items += [_command_item(play, command) for command in registry().in_order()]
+        return shown(Listing("Help", items, "open"))
+    every = [*topics, *(f"/{name}" for name in registry().actions)]
+    typed = args.topic.lower()
+    name = choose(
+        f"/{typed}" if f"/{typed}" in every and typed not in topics else typed,
+        every,
+        str,
+        "help topic",
+    )
+    if name in topics:
+        return shown(Page(name.title(), topics[name].write(play)))
+    return shown(Page(name, explained(registry().action(name[1:]))))
+
+
+@action("quit", example="/quit", writes=False)
+def quit_(_: Play, __: Args) -> Reply:
+    """Leave. Everything is already saved, even a half-typed line."""
+    return Reply("Everything is saved.", show=Quit())
+
+
+@topic("playing")
+def _playing(_: Play) -> str:
+    """What to type: the whole play language on one page."""
+    return """\
+# Type a line, and press Enter
+| The gate hangs open.    story, for Turn
+| Is there a sentry?      ask, at even odds
+| Is there a sentry?+     likely; ?- unlikely
+| What is in the chest??  an open question
+| = he is half asleep     your reading of it
+| d20+3 vs 15 climb       roll dice
+| ! the gate is barred    a fact, for Fixed
+| > who barred it?        a lead, for Next
+| # Find the carter       open a thread
+| @Miller  @"Old Tom"     link an element
+| g2 -3                   damage, in a fight
+| Is he honest? [6,3]     use your own dice
+| /scene The Mill         a command
+
+The line above the prompt says what Enter will do. Tab completes, and Up recalls. Every line is \
+saved before you see it, and /undo takes back anything.
+
+Prose stays prose. A line that opens with a dash or a quotation mark is dialogue, a line that \
+ends in a full stop never rolls, and several lines pasted together are always story."""

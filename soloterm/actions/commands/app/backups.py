@@ -1,0 +1,67 @@
+"""Looking after the campaign file."""
+
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Name
+from soloterm.actions.paths import typed_path
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Item, Listing, Reply
+from soloterm.store import backups
+from soloterm.store.campaign import Store
+
+
+class BackupArgs(Args):
+    path: Annotated[str, Name(limit=4096)] = ""
+
+
+@action("backup", example="/backup", writes=False)
+def backup(play: Play, args: BackupArgs) -> Reply:
+    """Copy the campaign to its backups, or to a new file beside it or elsewhere."""
+    to = play.path.parent / typed_path(args.path) if args.path else None
+    play.afterwards = lambda store: f"Backed up to {store.back_up(to)}"
+    return Reply("")
+
+
+class ClearHistoryArgs(Args):
+    confirm: bool = False
+
+
+def _clear_history(store: Store) -> str:
+    store.clear_history()
+    return "The undo history is cleared, and the file holds no deleted text. Its backups still do."
+
+
+@action("clearhistory", example="/clearhistory confirm:yes", writes=False)
+def clear_history(play: Play, args: ClearHistoryArgs) -> Reply:
+    """Clear the undo history, which holds deleted text, before you share the file.
+
+    Saved drafts and the lines that Up recalls go too. The story stays. This cannot be undone.
+    """
+    if args.confirm:
+        play.afterwards = _clear_history
+        return Reply("")
+    items = [Item("Keep it"), Item("Clear it for good", then="/clearhistory confirm:yes")]
+    return Reply(
+        "Nothing is cleared yet. This cannot be undone, so add confirm:yes.",
+        show=Listing("Clear the undo history?", items),
+    )
+
+
+@topic("saving")
+def _saving(play: Play) -> str:
+    """Where your story is kept, and its backups."""
+    return f"""\
+Every line is on disk before it shows, and a half-typed one within a second. The whole campaign \
+is one file, which you may copy at any time:
+
+{play.path}
+
+# Backups
+One is made when you quit and every half hour, and /backup makes one now. To bring one back, \
+run soloterm restore FILE in a shell. They are in:
+
+{backups.folder_of(play.path)}
+
+# Sharing
+The undo history holds what you deleted. /clearhistory clears it."""

@@ -1,0 +1,91 @@
+"""Choosing, starting and dressing a campaign."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated, Literal
+
+from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
+from soloterm.actions.commands.app.app import SetArgs, set_
+from soloterm.actions.commands.scenes.scenes import OpeningArgs, opening
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering
+from soloterm.actions.reply import (
+    BeginCampaign,
+    Item,
+    Listing,
+    NewCampaign,
+    Offer,
+    OpenCampaign,
+    Reply,
+    UseTheme,
+    shown,
+)
+from soloterm.content.openings import openings
+from soloterm.content.preferences import THEMES, save_theme
+from soloterm.content.presets import presets
+from soloterm.store import recent
+from soloterm.store.models import journal, settings
+from soloterm.views.recap import how_long_ago
+
+
+def _campaign_item(campaign: recent.RecentCampaign) -> Item:
+    opening = OpenCampaign(campaign.path)
+    if campaign.problem:
+        return Item(campaign.title, "does not open", campaign.problem, opening, muted=True)
+    when = how_long_ago(datetime.fromisoformat(campaign.played)) if campaign.played else "never"
+    detail = f"# {campaign.title}\n\n{campaign.scene}\n{campaign.rules} rules\nPlayed {when}"
+    return Item(
+        campaign.title, re.sub(r".*, | at .*", "", when), f"{detail}\n\n{campaign.path}", opening
+    )
+
+
+@action("campaigns", example="/campaigns", writes=False)
+def campaigns(_: Play, __: Args) -> Reply:
+    """Switch to another campaign, or start a new one."""
+    new = Item("New campaign…", "", "Choose its rules and an opening.", NewCampaign())
+    return shown(Listing("Campaigns", [*map(_campaign_item, recent.campaigns()), new], "play"))
+
+
+def _preset_ids(play: Play, _: str) -> list[str]:
+    return settings.allowed(play.db, "rules")
+
+
+class BeginArgs(Args):
+    title: Annotated[str, Name()] = ""
+    rules: Annotated[str, OneOf("|".join(presets()), _preset_ids)] = ""
+    opening: Annotated[str, Option("ID", lambda *_: openings())] = ""
+
+
+@action("begin", example="/begin The Salt Road rules:yoma opening:pilgrimage")
+def begin(play: Play, args: BeginArgs) -> Reply:
+    """Choose this campaign's title, rules and opening, on one screen."""
+    if not (args.title or args.rules or args.opening):
+        return Reply("Give a title, rules: or opening:.", show=BeginCampaign())
+    for key, value in (("title", args.title), ("rules", args.rules)):
+        if value:
+            set_(play, SetArgs(key=key, value=value))
+    if args.opening:
+        return opening(play, OpeningArgs(id=args.opening))
+    return Reply(f"{settings.title(play.db)} plays by the {play.setting('rules')} rules.")
+
+
+@offering(5)
+def _begin_when_blank(play: Play) -> Iterator[Offer]:
+    if journal.last_scene(play.db) is None:
+        yield Offer("/begin", "choose rules and a ready opening")
+
+
+class ThemeArgs(Args):
+    name: Annotated[Literal["dark", "light", "contrast"] | None, Word()] = None
+
+
+@action("theme", example="/theme light", writes=False)
+def theme(_: Play, args: ThemeArgs) -> Reply:
+    """Change the colours, for every campaign: dark, light or contrast."""
+    if args.name is None:
+        return shown(
+            Listing("Themes", [Item(name, then=f"/theme {name}") for name in THEMES], "use")
+        )
+    save_theme(args.name)
+    return Reply(f"The theme is {args.name}.", show=UseTheme(args.name))

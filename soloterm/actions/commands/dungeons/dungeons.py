@@ -1,0 +1,237 @@
+"""Entering dungeons and moving through them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
+from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering
+from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
+from soloterm.rules.dungeons import walking
+from soloterm.rules.dungeons.describing import DOOR_NAMES, exit_list, exit_words, title
+from soloterm.rules.dungeons.generators import generators
+from soloterm.rules.dungeons.model import Exit, Room, Site
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import namesake, quoted
+from soloterm.rules.text import counted, unmarked
+from soloterm.store.models import dungeons, journal
+from soloterm.store.models.dungeons import StoredAtlas
+from soloterm.store.models.journal import Part
+from soloterm.views.dungeons import seeking, summary
+
+_GENERATORS = "|".join(generators())
+
+
+def _dungeon_names(play: Play, _: str) -> list[str]:
+    return [atlas.dungeon.name for atlas in dungeons.every(play.db)]
+
+
+class DungeonArgs(Args):
+    name: Annotated[str, Name(choices=_dungeon_names)]
+    using: Annotated[str | None, OneOf(_GENERATORS, lambda *_: generators())] = None
+    seek: Literal["location", "encounter", "object", "nothing"] | None = None
+    volatile: bool | None = None
+
+
+def _entering(play: Play, args: DungeonArgs) -> str:
+    if atlas := dungeons.named(play.db, unmarked(args.name)):
+        return f"Return to {atlas.dungeon.name} · {counted(atlas.dungeon.size, 'room')} known"
+    using = args.using or play.setting("dungeons")
+    if like := namesake(args.name, _dungeon_names(play, "")):
+        return f"Enter a new dungeon, not {like} · Tab completes that name"
+    return f"Enter a new dungeon of {using} · using:{_GENERATORS} seek:location|encounter|object"
+
+
+@action("dungeon", example="/dungeon Barrow seek:object", rolls=True, preview=_entering)
+def dungeon(play: Play, args: DungeonArgs) -> Reply:
+    """Enter a new dungeon, or return to room 1 of one you know.
+
+    `seek` sets a goal to find, and `volatile` makes every restocking roll the worse of two. From
+    inside the dungeon, either can be changed without moving.
+    """
+    play.mention(args.name)
+    name = unmarked(args.name)
+    using = args.using or play.setting("dungeons")
+    atlas = dungeons.named(play.db, name) or dungeons.add(play.db, name, using)
+    kept = atlas.dungeon
+    if args.using not in (None, kept.using):
+        raise Refusal(f"{kept.name} is made of {kept.using}. Give a new name to use {args.using}.")
+    if args.seek:
+        kept.seek = "" if args.seek == "nothing" else args.seek
+    if args.volatile is not None:
+        kept.volatile = args.volatile
+    if kept.here and (args.seek or args.volatile is not None):
+        with current_room.exploring(play, atlas) as site:
+            room = walking.here(site)
+            move = walking.Move(room, hidden_passage=walking.keep_open(site, room))
+            reply = current_room.tell(play, site, move)
+        reply.text = f"{summary(atlas)}\n{reply.text}"
+        return reply
+    if not kept.here and not current_room.outside(play):
+        leave(play, Args())
+    return _enter(play, atlas)
+
+
+def _enter(play: Play, atlas: StoredAtlas) -> Reply:
+    atlas.make_current()
+    kept = atlas.dungeon
+    said = f"{'Returned to' if kept.size else 'Entered'} {kept.name}"
+    said += f", {seeking(kept)}." if kept.seek else "."
+    play.record(Part.TURN, said, kind="room")
+    with current_room.exploring(play, atlas) as site:
+        move = walking.enter(site)
+        reply = current_room.tell(play, site, move)
+    reply.text = f"{said}\n{reply.text}"
+    if atlas.any_cleared():
+        reply.text += "\nThings may have moved in since: /restock rolls for each cleared room."
+        reply.offers = [
+            Offer("/restock", "restock the cleared rooms"),
+            Offer("/restock volatile:yes", "restock after a long absence"),
+            *reply.offers,
+        ]
+    return reply
+
+
+@action("dungeons", example="/dungeons", writes=False, unavailable=current_room.no_dungeon)
+def list_dungeons(play: Play, _: Args) -> Reply:
+    """List the campaign's dungeons, and return to one."""
+    items = [
+        Item(summary(atlas), atlas.dungeon.using, then=f"/dungeon {quoted(atlas.dungeon.name)}")
+        for atlas in dungeons.every(play.db)
+    ]
+    return shown(Listing("Dungeons", items, "enter"))
+
+
+def _exit_choices(play: Play, _: str) -> list[str]:
+    room = current_room.party_room(play)
+    return list(dict.fromkeys(way.direction for way in room.exits)) if room else []
+
+
+class GoArgs(Args):
+    exit: Annotated[str, Word(choices=_exit_choices)] = ""
+    room: Annotated[str, Option("ROOM", current_room.room_names)] = ""
+
+
+def _bound_for(atlas: StoredAtlas, args: GoArgs) -> Exit | Room:
+    here = current_room.room_meant(atlas, "")
+    if args.exit and args.room:
+        raise Refusal("Give an exit or a room, not both.")
+    if args.exit:
+        return walking.find_exit(here, args.exit)
+    if not args.room:
+        raise Refusal(f"Say which exit: {exit_list(here)}. /go room:N goes to a known room.")
+    room = current_room.room_meant(atlas, args.room)
+    if room is here:
+        raise Refusal(f"You are already in room {here.number}.")
+    return room
+
+
+def _going(play: Play, args: GoArgs) -> str:
+    atlas = current_room.current(play)
+    if not (args.exit or args.room):
+        return f"/go EXIT · {exit_list(current_room.room_meant(atlas, ''))}"
+    target = _bound_for(atlas, args)
+    if isinstance(target, Room):
+        return f"Go to {title(target)}"
+    if target.barred and target.tried:
+        return f"Get through: {exit_words(target)}"
+    return f"{'Explore' if target.unexplored else 'Go'} {exit_words(target)}"
+
+
+@action("go", example="/go 1", rolls=True, unavailable=current_room.outside, preview=_going)
+def go(play: Play, args: GoArgs) -> Reply:
+    """Take an exit, by its number or direction, or go straight to a known room.
+
+    A locked or stuck door, a portcullis or a living door stops you the first time. Settle it as
+    your game does, then take the exit again.
+    """
+    atlas = current_room.current(play)
+    target = _bound_for(atlas, args)
+    if isinstance(target, Exit) and target.out:
+        return leave(play, Args())
+    with current_room.exploring(play, atlas) as site:
+        move = (
+            walking.go(site, target) if isinstance(target, Exit) else walking.travel(site, target)
+        )
+        if move.barred_by:
+            return _barred(play, site, move.barred_by)
+        return current_room.tell(play, site, move)
+
+
+def _barred(play: Play, site: Site, way: Exit) -> Reply:
+    number = walking.here(site).exits.index(way) + 1
+    said = f"The way {way.direction} is barred. {way.text}"
+    reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
+    reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
+    reply.pane = "map"
+    current_room.BARRED.set(play.db, current_room.Barred(number))
+    settle = Offer(_whether_through(way), "ask whether you get through")
+    if way.kind == "living":
+        settle = Offer("/react the door", "roll the door's reaction")
+    reply.offers = [settle, Offer(f"/go {number}", f"go through (exit {number} again)")]
+    return reply
+
+
+@action("back", example="/back", unavailable=current_room.outside)
+def back(play: Play, _: Args) -> Reply:
+    """Retrace your last step."""
+    with current_room.exploring(play, current_room.current(play)) as site:
+        move = walking.back(site)
+        return current_room.tell(play, site, move)
+
+
+@action("leave", example="/leave", unavailable=current_room.outside)
+def leave(play: Play, _: Args) -> Reply:
+    """Leave the dungeon, from any room. It is kept as it is."""
+    with current_room.exploring(play, current_room.current(play)) as site:
+        walking.leave(site)
+    return play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
+
+
+def _whether_through(way: Exit) -> str:
+    return f"Do we get through the {way.direction} {DOOR_NAMES[way.looks]}?"
+
+
+def _way_won(play: Play, room: Room) -> int | None:
+    """The exit that has barred the party or been tried again, unless the dice last said no."""
+    barred = current_room.BARRED.get(play.db)
+    tries = {_whether_through(way): n for n, way in enumerate(room.exits, 1) if _holds_out(way)}
+    for entry in journal.latest(play.db, count=12) if tries else ():
+        if entry.kind in ("ask", "roll", "fate", "reaction", "room"):
+            return (
+                None if entry.went_badly else tries.get(entry.text, barred.exit if barred else None)
+            )
+    return None
+
+
+def _holds_out(way: Exit) -> bool:
+    return way.barred and way.tried
+
+
+@offering(60)
+def _ways_on(play: Play) -> Iterator[Offer]:
+    atlas = dungeons.current(play.db)
+    if atlas is None or atlas.dungeon.here is None:
+        return
+    room = atlas.room(atlas.dungeon.here)
+    won = _way_won(play, room)
+    yield from current_room.pressing_offers(room)
+    ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
+    for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
+        if _holds_out(way) and number != won:
+            yield Offer(_whether_through(way), f"try {exit_words(way)} again")
+        else:
+            verb = "get through" if way.tried else "explore"
+            yield Offer(f"/go {number}", f"{verb} {exit_words(way)}")
+    if all(_holds_out(way) for _, way in ways):
+        other = atlas.last_unexplored(besides=room.number)
+        if other:
+            yield Offer(f"/go room:{other}", f"back to room {other}, which has a way on")
+        elif not ways:
+            yield Offer("/leave", "leave: every exit is explored")
+    if room.cleared:
+        yield Offer(f"/restock {room.number}", "restock this room")
+    elif room.things:
+        yield from map(current_room.foe_offer, current_room.monsters_in(room))
+        yield current_room.CLEAR

@@ -1,0 +1,290 @@
+"""Foes: adding them, the bestiary, and what they do."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from soloterm.actions.arguments import Args, Name, Option
+from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.fights.replies import noted, tell
+from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party.lookup import foe_names, no_fight, party_of
+from soloterm.actions.commands.party.party import OneHero, SheetArgs, in_brief
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.content.bestiary import bestiary, find_beast
+from soloterm.rules.characters import stats
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.codec import from_json, to_json
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import foes, health, roster
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import system_named, system_stats
+from soloterm.rules.names import choose, name_key, nearest, quoted
+from soloterm.rules.tactics import STYLES
+from soloterm.rules.text import fold, unmarked
+from soloterm.store import named_rows
+from soloterm.store.models.foes import SavedFoe
+from soloterm.store.models.journal import Part
+from soloterm.views import party as views
+from soloterm.views.party import awaited
+
+_PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
+
+
+def _known_foes(play: Play, typed: str) -> list[str]:
+    saved = [foe.name for foe in named_rows.every(play.db, SavedFoe)]
+    return [*foe_names(play, typed), *saved, *(beast.name for beast in bestiary().values())]
+
+
+class FoeArgs(SheetArgs):
+    name: Annotated[str, Name(choices=_known_foes)]
+    count: int | None = Field(None, ge=1)
+    style: Annotated[str | None, Option("STYLE", lambda *_: [*STYLES, "none"])] = None
+
+    @property
+    def stats(self) -> dict[str, str]:
+        return super().stats | ({} if self.style is None else {"style": self.style})
+
+
+def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
+    """What a new foe starts from: its kin in the fight, a saved foe, the bestiary, or nothing."""
+    if kin := roster.group_of(fight, name):
+        sheet = roster.fresh_copy(kin[-1].sheet)
+        sheet.name = kin[-1].group
+        return sheet
+    if saved := named_rows.named(play.db, SavedFoe, name):
+        return from_json(Sheet, saved.sheet)
+    beast = find_beast(name)
+    return beast.sheet(fight.system) if beast else Sheet(name)
+
+
+def _one_by_one(play: Play, args: FoeArgs) -> FoeArgs:
+    """`3 kobolds` and `kobolds count:3` as `Kobold count:3`, where that is a known foe."""
+    found = re.fullmatch(r"([1-9][0-9]?) (.+)", args.name)
+    number, name = found.groups() if found else ("", args.name)
+    count, known = args.count or int(number or 0), set(map(fold, _known_foes(play, "")))
+    if count > 1 and fold(args.name) not in known:
+        for plural, single in _PLURALS:
+            if fold(one := re.sub(f"(?i){plural}$", single, name)) in known:
+                return args.model_copy(update={"name": one, "count": count})
+    return args
+
+
+def _unknown(play: Play, sheet: Sheet) -> str:
+    """A word of warning about a foe that has nothing on its sheet."""
+    if sheet.stats or sheet.max_hp or sheet.hp_dice:
+        return ""
+    near = nearest(sheet.name, [beast.name for beast in bestiary().values()], 75)
+    keys = system_named(party_of(play).fight.system).foe_keys
+    return f"not in the bestiary{f' (is it {near}?)' if near else ''}, so add {keys}"
+
+
+def _to_change(fight: Fight, args: FoeArgs) -> list[Combatant]:
+    """The foes that the line changes: one by its name, or a group whose sheets are still blank."""
+    kin = roster.group_of(fight, unmarked(args.name))
+    blank = all(unit.up and unit.sheet.hp_from_hd and not unit.sheet.stats for unit in kin)
+    if blank and len(kin) > 1 and args.stats and not args.count:
+        return kin
+    return [unit] if (unit := _one_to_change(fight, args)) else []
+
+
+def _one_to_change(fight: Fight, args: FoeArgs) -> Combatant | None:
+    """None if the line asks for more of its kind."""
+    name = unmarked(args.name)
+    unit = lookup.exactly(fight.side(hero=False), name)
+    if unit is None or args.count:
+        return None
+    if name_key(unit.name) != name_key(name):
+        return unit if name[-1].isdigit() else None
+    if unit.name != unit.group:
+        return unit
+    before, after = roster.fresh_copy(unit.sheet), roster.fresh_copy(unit.sheet)
+    stats.write_stats(after, args.stats, system_stats(), foe=True)
+    return unit if unit.up and after != before else None
+
+
+def _survivors(play: Play, fight: Fight, args: FoeArgs) -> list[Sheet]:
+    """Those that the party left standing in this room, if the line just names them."""
+    monster = current_room.monster_called(current_room.party_room(play), unmarked(args.name))
+    asks_for_others = args.count or args.stats or roster.group_of(fight, unmarked(args.name))
+    return monster.survivors if monster and not asks_for_others else []
+
+
+def _listed(units: list[Combatant]) -> str:
+    return ", ".join([*(unit.name for unit in units[:-1]), in_brief(units[-1].sheet)])
+
+
+def _preview_foe(play: Play, args: FoeArgs) -> str:
+    fight, args = party_of(play).fight, _one_by_one(play, args)
+    if survivors := _survivors(play, fight, args):
+        return f"Face again: {', '.join(map(in_brief, survivors))}"
+    units = _to_change(fight, args)
+    sheet = units[-1].sheet if units else _pattern(play, fight, unmarked(args.name))
+    stats.write_stats(sheet, args.stats, system_stats(), foe=True)
+    if units:
+        return f"Change {_listed(units)}"
+    return " · ".join(
+        filter(None, [f"Add {args.count or 1} × {in_brief(sheet)}", _unknown(play, sheet)])
+    )
+
+
+@action("foe", example="/foe Goblin count:3 hp:1d6 ac:6", rolls=True, preview=_preview_foe)
+def foe(play: Play, args: FoeArgs) -> Reply:
+    """Add foes, before a fight or during one, or change one that is there.
+
+    A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
+    name again adds more, unless the line changes a foe of that whole name, or fills in blank
+    sheets; count:1 always adds.
+    """
+    args = _one_by_one(play, args)
+    party, name = party_of(play), unmarked(args.name)
+    fight = party.fight
+    play.mention(args.name)
+    if units := _to_change(fight, args):
+        for unit in units:
+            stats.write_stats(unit.sheet, args.stats, system_stats(), foe=True)
+            roster.give_hp(fight, unit.sheet, play.dice)
+            health.settle(fight, unit.sheet, hero=False)
+        return noted(party, f"Changed {_listed(units)}")
+    if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
+        raise Refusal(f"A hero is called {name}. Give the foe another name.")
+    if survivors := _survivors(play, fight, args):
+        pattern, added = survivors[0], roster.bring_back(fight, name, survivors, play.dice)
+    else:
+        pattern = _pattern(play, fight, name)
+        stats.write_stats(pattern, args.stats, system_stats(), foe=True)
+        added = roster.add_foes(fight, pattern, args.count or 1, play.dice)
+    if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
+        raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
+    who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
+    if fight.live:
+        return tell(play, party, Report.saying(f"Joining the fight: {who}"))
+    return noted(
+        party,
+        "\n".join(filter(None, [who, views.stat_line(pattern.stats) or _unknown(play, pattern)])),
+    )
+
+
+class SaveArgs(Args):
+    name: Annotated[str, Name(choices=foe_names)]
+    forget: bool = False
+
+
+@action("savefoe", example="/savefoe g1")
+def savefoe(play: Play, args: SaveArgs) -> Reply:
+    """Keep a foe on the tracker in this campaign's bestiary, for /foe to use again."""
+    if args.forget:
+        saved = choose(
+            args.name, named_rows.every(play.db, SavedFoe), lambda f: f.name, "saved foe"
+        )
+        play.db.delete(saved)
+        return Reply(f"{saved.name} is out of your bestiary.")
+    fight = party_of(play).fight
+    kin = roster.group_of(fight, args.name)
+    unit = kin[0] if kin else lookup.combatant(fight, args.name, fight.side(hero=False))
+    sheet = roster.fresh_copy(unit.sheet)
+    sheet.name = unit.group if unit.name.startswith(unit.group) else unit.name
+    named_rows.named_or_new(play.db, SavedFoe, sheet.name).sheet = to_json(sheet)
+    return Reply(f"Saved. /foe {sheet.name} now brings in: {in_brief(sheet)}")
+
+
+def _entry(sheet: Sheet, note: str, about: str = "") -> Item:
+    parts = [about, in_brief(sheet), *views.abilities(sheet)]
+    then = f"/foe {quoted(sheet.name)} "
+    return Item(sheet.name, note, "\n\n".join(filter(None, parts)), then)
+
+
+@action("bestiary", example="/bestiary", writes=False)
+def bestiary_(play: Play, _: Args) -> Reply:
+    """Browse the foes you can bring in: your own, the yoma and the old-school monsters."""
+    system = party_of(play).fight.system
+    saved = named_rows.every(play.db, SavedFoe)
+    items = [_entry(from_json(Sheet, foe.sheet), "yours") for foe in saved]
+    family = system_named(system).foe_family
+    for beast in sorted(bestiary().values(), key=lambda beast: beast.family != family):
+        items.append(_entry(beast.sheet(system), beast.kind, beast.about))
+    return shown(Listing("Bestiary", items, "add"))
+
+
+class TacticArgs(Args):
+    name: Annotated[str, Name(choices=foe_names)] = ""
+    state: Literal["fresh", "hurt", "badly-hurt", "alone"] | None = None
+    using: Literal["style", "one-page", "script"] | None = None
+    style: Literal["cowardly", "brute", "sneaky", "disciplined", "mindless"] | None = None
+
+
+def _deciding(fight: Fight, name: str) -> Combatant:
+    """The foe named, or the one whose turn it is, or the only one. With no foes, a passing one."""
+    known, up = fight.side(hero=False), fight.standing(hero=False)
+    if not known and not fight.live:
+        return Combatant(Sheet(name or "The foe"), "")
+    if name:
+        return lookup.combatant(fight, name, known)
+    if fight.active and not fight.active.hero:
+        return fight.active
+    if not up:
+        raise Refusal("No foe is up. Add one with /foe.")
+    if len(up) > 1:
+        raise Refusal(f"Which foe? Name {', '.join(unit.name for unit in up)}.")
+    return up[0]
+
+
+@action("tactic", example="/tactic g1 state:hurt", rolls=True)
+def tactic(play: Play, args: TacticArgs) -> Reply:
+    """Ask what a foe does. Its turn asks this by itself.
+
+    state: and style: hold for this roll; given to /foe, they stay. Outside a fight the answer goes
+    in the journal.
+    """
+    party, report = party_of(play), Report()
+    fight, unit = party.fight, _deciding(party.fight, args.name)
+    if not unit.up:
+        raise Refusal(f"{unit.name} is out of the fight ({unit.sheet.status}).")
+    using = args.using or (
+        "style" if args.style or (args.state and unit.sheet.text("style")) else ""
+    )
+    if (using or (fight.tactics if fight.live else "")) == "script":
+        return _scripted(play, fight, unit)
+    foes.decide(fight, unit, play.dice, play.tables, report, using, args.state, args.style)
+    if unit.handle not in fight.acting:
+        unit.intent = None
+    reply = tell(play, party, report)
+    if not fight.live:
+        decision = report.lines[0]
+        play.record(
+            Part.ORACLE,
+            f"What does {unit.name} do?",
+            kind="tactic",
+            working=decision.working,
+            answer=decision.result + decision.detail,
+            outcomes=report.outcomes,
+            total=report.total,
+        )
+    return reply
+
+
+def _scripted(play: Play, fight: Fight, unit: Combatant) -> Reply:
+    """Play what is left of the foe's breath, or out of turn say how its next would open."""
+    system = system_named(fight.system)
+    if not fight.live or not system.has_script:
+        raise Refusal("The script spends Energy, so it needs a yoma fight. Try using:style.")
+    system.refuse_if_waiting(fight)
+    report = Report()
+    if unit is fight.active:
+        system.run_script(fight, play.dice, report)
+        return tell(play, party_of(play), report) if report.lines else Reply(awaited(fight))
+    system.script_opening(fight, unit, report)
+    return Reply("\n".join(report.texts), report.outcomes)
+
+
+@action("threat", example="/threat Brand", unavailable=no_fight)
+def threat(play: Play, args: OneHero) -> Reply:
+    """Name the most threatening hero, whom scripted foes aim at. It starts as the first."""
+    party = party_of(play)
+    unit = lookup.combatant(party.fight, args.name, party.fight.side(hero=True))
+    party.fight.threat = unit.handle
+    return tell(play, party, Report.saying(f"{unit.name} is now the greatest threat"))

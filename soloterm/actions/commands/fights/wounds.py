@@ -1,0 +1,203 @@
+"""Damage, healing and conditions, in a fight or out of one, and what follows a death."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.commands.fights.offers import as_offers
+from soloterm.actions.commands.fights.replies import tell
+from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party.lookup import all_names, hero_names, party_of
+from soloterm.actions.commands.party.party import OneHero
+from soloterm.actions.play import Play
+from soloterm.actions.registry import URGENT, Call, action, offering, shorthand
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.characters.stats import MAX_HP
+from soloterm.rules.dice.notation import parse
+from soloterm.rules.dice.typed import without_faces
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import aftermath, health, roster
+from soloterm.rules.fights.report import Line, Report
+from soloterm.rules.fights.systems import old_school, system_named
+from soloterm.rules.names import choose, either, namesake, quoted
+from soloterm.rules.text import counted
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
+
+MAX_ROUNDS = 999
+
+_QUICK_CHANGE = re.compile(r"(.{1,200}?) *([-+−]) ?([0-9]+|[0-9]*[dD][0-9]+(?:[-+][0-9]+)?)")
+_NUMBERED = re.compile(r"([^\W\d]+)[0-9]{1,3}")
+_DURATION = re.compile(r"(.+?)\s+(off|[0-9]+)(?:\s+rounds?)?", re.IGNORECASE)
+
+
+class AmountArgs(Args):
+    name: Annotated[str, Name(choices=all_names)]
+    amount: Annotated[str, Word("N")]
+
+
+@shorthand
+def _quick_change(play: Play, line: str) -> Call | None:
+    """`g2 -3`, `g2 -1d6` or `Kaede +2`, as a whole line about a combatant."""
+    body, faces = without_faces(line)
+    found = _QUICK_CHANGE.fullmatch(body)
+    if found is None or not (fight := Party.of(play.db).fight).live:
+        return None
+    name = found[1] if lookup.exactly(fight.combatants, found[1]) else found[1].strip('"')
+    called = namesake(name, (unit.name for unit in fight.combatants)) and not name.isdecimal()
+    if called or lookup.exactly(fight.combatants, name) or roster.group_of(fight, name):
+        values = {"name": name, "amount": found[3]}
+        return Call("heal" if found[2] == "+" else "damage", values, faces)
+    if numbered := _NUMBERED.fullmatch(name.lower()):
+        kin = [unit.handle for unit in fight.combatants if unit.stem == numbered[1]]
+        if kin:
+            meant = either(sorted(kin, key=lambda handle: (len(handle), handle)), 4)
+            raise Refusal(f"There is no {name} in this fight. Did you mean {meant}?")
+    return None
+
+
+def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
+    party, report = party_of(play), Report()
+    fight, unit = party.fight, lookup.anyone(party, args.name)
+    if args.amount.startswith(("-", "−")):
+        raise Refusal("Give the amount without a sign: /damage takes off and /heal gives back.")
+    if args.amount.isdecimal():
+        amount = int(args.amount)
+    else:
+        what = "damage" if hurts else "healing"
+        roll = parse(args.amount).roll(play.dice, what)
+        dealt = system_named(fight.system).rolled_damage(fight, roll.total, roll.kept)
+        amount = dealt if hurts else max(0, roll.total)
+        report.total = roll.total
+        working = "" if roll.working == str(amount) else roll.working
+        report.add(Line(f"{args.amount} {what}", working, str(amount)))
+    if amount > MAX_HP:
+        raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
+    (health.hurt if hurts else health.heal)(fight, unit, amount, report)
+    if hurts and amount and fight.active and fight.active.hero != unit.hero:
+        unit.hurt_by = fight.active.handle
+    return party, report
+
+
+def _preview_change(play: Play, args: AmountArgs, hurts: bool) -> str:
+    if args.amount.isdecimal():
+        return _change(play, args, hurts)[1].texts[-1]
+    name = lookup.anyone(party_of(play), args.name).name
+    return f"Roll {parse(args.amount).text} to {'damage' if hurts else 'heal'} {name}"
+
+
+@action(
+    "damage",
+    example="/damage Brand 1d6",
+    rolls=True,
+    preview=lambda play, args: _preview_change(play, args, hurts=True),
+)
+def damage(play: Play, args: AmountArgs) -> Reply:
+    """Take HP or Wounds off, by a number or by dice. Short form in a fight: g2 -3"""
+    return tell(play, *_change(play, args, hurts=True))
+
+
+@action(
+    "heal",
+    example="/heal Brand 2",
+    rolls=True,
+    preview=lambda play, args: _preview_change(play, args, hurts=False),
+)
+def heal(play: Play, args: AmountArgs) -> Reply:
+    """Give HP or Wounds back, by a number or by dice. Short form in a fight: g2 +2"""
+    was_out = not lookup.anyone(party_of(play), args.name).up
+    reply = tell(play, *_change(play, args, hurts=False))
+    reply.offers = [*_the_fallen(play)] if was_out else []
+    return reply
+
+
+class ConditionArgs(Args):
+    text: Annotated[str, Text("NAME CONDITION", all_names, limit=300)]
+    rounds: int | None = Field(None, ge=0)
+
+
+def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
+    party = party_of(play)
+    name, condition = lookup.lead_name(args.text, all_names(play, ""))
+    unit, rounds = lookup.anyone(party, name), args.rounds
+    if found := _DURATION.fullmatch(condition):
+        condition, rounds = found[1].strip('"'), int(found[2]) if found[2].isdecimal() else 0
+    if rounds and rounds > MAX_ROUNDS:
+        raise Refusal(f"A condition lasts at most {MAX_ROUNDS} rounds. With none, it stays.")
+    if not condition:
+        raise Refusal("Name the condition, then its rounds or “off”: /condition g2 stunned 2")
+    if rounds == 0:
+        held = choose(condition, unit.sheet.conditions, lambda held: held.name, "condition")
+        unit.sheet.conditions.remove(held)
+        return party, Report.saying(f"{unit.name} is no longer {held.name}")
+    until = None if rounds is None else health.last_round(party.fight, unit, rounds)
+    health.afflict(unit.sheet, condition, until)
+    lasting = f" for {counted(rounds, 'round')}" if rounds else ""
+    return party, Report.saying(f"{unit.name} is {condition}{lasting}")
+
+
+@action(
+    "condition",
+    example="/condition Brand stunned 2",
+    preview=lambda play, args: _condition(play, args)[1].texts[0],
+)
+def condition(play: Play, args: ConditionArgs) -> Reply:
+    """Put a condition on someone, for some rounds or until you end the line with “off”.
+
+    It lifts after that many of their turns. One with no rounds stays on a hero after the fight.
+    """
+    return tell(play, *_condition(play, args))
+
+
+@action("bind", example="/bind Brand")
+def bind(play: Play, args: OneHero) -> Reply:
+    """Heroic mode: bind a hero's wounds, once after a fight, for up to 2 of the HP lost in it."""
+    party, report = party_of(play), Report()
+    if party.fight.live:
+        raise Refusal("Wounds are bound after the fight. End it with /endfight.")
+    old_school.bind(lookup.hero(party, args.name), report)
+    return tell(play, party, report)
+
+
+class FuneralArgs(OneHero):
+    gold: int = Field(ge=0)
+    heir: Annotated[str, Option("NAME", hero_names)]
+
+
+@action("funeral", example="/funeral Brand gold:200 heir:Wren")
+def funeral(play: Play, args: FuneralArgs) -> Reply:
+    """Bury a dead hero. The gold spent passes to one heir as XP."""
+    party, report = party_of(play), Report()
+    dead, heir = lookup.hero(party, args.name), lookup.hero(party, args.heir)
+    aftermath.funeral(dead, heir, args.gold, report)
+    party.save()
+    return Reply(play.record(Part.TURN, report.texts[0]).text, pane="combat")
+
+
+@offering(30)
+def _wounds_to_bind(play: Play) -> list[Offer]:
+    party = Party.of(play.db)
+    return [
+        Offer(f"/bind {quoted(sheet.name)}", f"bind {sheet.name}'s wounds")
+        for sheet in (() if party.fight.live else party.heroes)
+        if sheet.lost and sheet.status != "dead" and old_school.bindable(sheet)
+    ]
+
+
+@offering(25)
+def _the_fallen(play: Play) -> Iterator[Offer]:
+    party = party_of(play)
+    for sheet in () if party.fight.live else party.heroes:
+        if sheet.status in ("down", "unconscious"):
+            name = quoted(sheet.name)
+            yield Offer(f"/heal {name} {1 - (sheet.hp or 0)}", f"{sheet.name} comes round")
+            yield from as_offers(system_named(party.fight.system).offers_for_fallen(sheet))
+
+
+@offering(URGENT)
+def _when_all_have_fallen(play: Play) -> Iterator[Offer]:
+    if not any(sheet.status == "up" for sheet in Party.of(play.db).heroes):
+        yield from _the_fallen(play)

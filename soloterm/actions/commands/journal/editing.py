@@ -1,0 +1,185 @@
+"""Changing the past: editing, moving and deleting entries, and undo."""
+
+import re
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from soloterm.actions.arguments import Args, Text, Word
+from soloterm.actions.commands.scenes.scenes import need_scene
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Copy, Editor, Reply
+from soloterm.rules.errors import Refusal
+from soloterm.rules.text import counted, shorten, unmarked
+from soloterm.store import history
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Entry, Part
+
+
+def _a_number(typed: object) -> object:
+    if isinstance(typed, str) and not typed.isdecimal():
+        raise ValueError(
+            "It takes a whole number, as the Journal (F2) shows, or none for the newest"
+        )
+    return typed
+
+
+EntryNumber = Annotated[int | None, Word("ENTRY"), BeforeValidator(_a_number)]
+
+
+def need_entry(play: Play, number: int | None) -> Entry:
+    """The entry with this number, or the newest."""
+    if number is None:
+        entry = next(iter(journal.latest(play.db)), None)
+    else:
+        entry = play.db.get(Entry, number)
+    if entry is None:
+        missing = "The journal is empty" if number is None else f"There is no entry {number}"
+        raise Refusal(f"{missing}.")
+    return entry
+
+
+def _named(entry: Entry) -> str:
+    return f"{Part(entry.field).name.title()} “{shorten(entry.line, 40)}” in scene {entry.scene}"
+
+
+class EditArgs(Args):
+    entry: EntryNumber = None
+    text: Annotated[str | None, Text()] = None
+
+
+@action(
+    "edit",
+    example="/edit",
+    preview=lambda play, args: f"Edit {_named(need_entry(play, args.entry))}",
+)
+def edit(play: Play, args: EditArgs) -> Reply:
+    """Change the words of the newest entry, or of any other.
+
+    With no text it opens the editor; text needs the entry's number before it.
+    For an answer or a roll, a line that starts with = is your
+    reading. The dice and the answer never change. The journal shows a selected entry's number.
+    """
+    entry = need_entry(play, args.entry)
+    if args.text is None:
+        words = f"{entry.text}\n= {entry.reading}" if entry.answer else entry.text
+        title = f"{Part(entry.field).name.title()}, scene {entry.scene}"
+        if entry.answer:
+            title += f" · {shorten(entry.answer, 40)}"
+        return Reply(entry.line, show=Editor(title, words, "edit", {"entry": entry.id}))
+    was = _named(entry)
+    if not entry.answer:
+        if not args.text.strip():
+            raise Refusal(f"That would leave the entry empty. /delete {entry.id} removes it.")
+        entry.text = args.text.strip()
+    elif args.text.startswith("="):
+        entry.reading = args.text[1:].strip()
+    else:
+        text, *reading = re.split(r"\n=", args.text, maxsplit=1)
+        entry.text = text.strip()
+        entry.reading = reading[0].strip() if reading else entry.reading
+    play.relink(entry)
+    return Reply(f"Edited {was}: {entry.line}")
+
+
+class MoveArgs(Args):
+    entry: Annotated[int, Word()]
+    field: Annotated[Literal["goal", "oracle", "turn", "fixed", "next"], Word()]
+
+
+@action(
+    "move",
+    example="/move 3 fixed",
+    preview=lambda play, args: (
+        f"Move {_named(need_entry(play, args.entry))} to {args.field.title()}"
+    ),
+)
+def move(play: Play, args: MoveArgs) -> Reply:
+    """Move an entry to another field: goal, oracle, turn, fixed or next."""
+    entry, field = need_entry(play, args.entry), Part[args.field.upper()]
+    if entry.field == field:
+        raise Refusal(f"That entry is already in {args.field.title()}.")
+    if field == Part.GOAL and (goal := journal.goal_of(play.db, entry.scene)):
+        raise Refusal(f"Scene {entry.scene} has a Goal. Move or delete entry {goal.id} first.")
+    moved = f"{_named(entry)} to {args.field.title()}"
+    entry.field, entry.retconned = field, None
+    return Reply(f"Moved {moved}.", step=f"move {moved}")
+
+
+class DeleteArgs(Args):
+    entry: EntryNumber = None
+    scene: int | None = None
+
+
+def _doomed(play: Play, args: DeleteArgs) -> str:
+    if args.scene is None:
+        return _named(need_entry(play, args.entry))
+    if args.entry is not None:
+        raise Refusal("Name an entry or a scene, not both.")
+    scene = need_scene(play, args.scene)
+    entries = counted(journal.count_entries(play.db, scene.number), "entry", "entries")
+    title = f" “{shorten(scene.title, 40)}”" if scene.title else ""
+    return f"scene {scene.number}{title} and its {entries}"
+
+
+@action(
+    "delete",
+    example="/delete",
+    preview=lambda play, args: f"Delete {_doomed(play, args)}",
+)
+def delete(play: Play, args: DeleteArgs) -> Reply:
+    """Delete the newest entry, any other, or a whole scene. Undo brings it back."""
+    doomed = _doomed(play, args)
+    if args.scene is None:
+        play.db.delete(need_entry(play, args.entry))
+    else:
+        for entry in journal.entries_of(play.db, args.scene):
+            play.db.delete(entry)
+        play.db.flush()
+        play.db.delete(need_scene(play, args.scene))
+    return Reply(f"Deleted {doomed}.", step=f"delete {doomed}")
+
+
+class CopyArgs(Args):
+    entry: EntryNumber = None
+
+
+@action("copy", example="/copy", writes=False)
+def copy(play: Play, args: CopyArgs) -> Reply:
+    """Copy the newest entry, or any other, to the clipboard.
+
+    It asks your terminal to do so, which most allow, even over SSH.
+    """
+    line = unmarked(need_entry(play, args.entry).line)
+    return Reply(line, show=Copy(line))
+
+
+def _no_step(back: bool, play: Play) -> str | None:
+    verb = "undo" if back else "redo"
+    if play.depth:
+        return f"A macro cannot {verb}."
+    return None if history.next_label(play.db, back) is not None else f"There is nothing to {verb}."
+
+
+@action(
+    "undo",
+    example="/undo",
+    unavailable=partial(_no_step, True),
+    preview=lambda play, _: f"Undo: {history.next_label(play.db, True)}",
+)
+def undo(play: Play, _: Args) -> Reply:
+    """Take back the last change, even one from an earlier day."""
+    return Reply(f"Undid: {history.travel(play.db, back=True)}")
+
+
+@action(
+    "redo",
+    example="/redo",
+    unavailable=partial(_no_step, False),
+    preview=lambda play, _: f"Redo: {history.next_label(play.db, False)}",
+)
+def redo(play: Play, _: Args) -> Reply:
+    """Bring back what undo took, with the same dice."""
+    return Reply(f"Redid: {history.travel(play.db, back=False)}")

@@ -1,0 +1,119 @@
+"""Looking things up: search, the world dictionary, and facts that stop being true."""
+
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Text
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import either
+from soloterm.rules.text import counted, fold, shorten, unmarked
+from soloterm.store import search
+from soloterm.store.models import lists
+from soloterm.store.models.journal import Entry, Part
+
+MOST_FOUND = 100
+MOST_WORDS = 20
+
+
+def _needles(text: str) -> list[str]:
+    words = dict.fromkeys(fold(word).strip() for word in unmarked(text).split())
+    if len(words) > MOST_WORDS:
+        raise Refusal(f"Search for at most {MOST_WORDS} words.")
+    return list(words)
+
+
+class FindArgs(Args):
+    text: Annotated[str, Text(limit=500)]
+
+
+@action("find", example="/find sluice", writes=False)
+def find(play: Play, args: FindArgs) -> Reply:
+    """Search the whole campaign, ignoring case and accents.
+
+    It finds the entries, scene titles, threads and elements that hold every word, newest first.
+    """
+    needles = _needles(args.text)
+    entries = search.containing(play.db, needles, MOST_FOUND + 1)
+    items = [
+        Item(
+            unmarked(entry.line),
+            f"scene {entry.scene} · {Part(entry.field).name.title()} {entry.id}"
+            + (" · retconned" if entry.retconned else ""),
+            then=Jump(entry.scene, entry.id),
+            muted=entry.retconned is not None,
+        )
+        for entry in entries[:MOST_FOUND]
+    ]
+    for number, title in search.scenes_titled(play.db, needles):
+        items.append(Item(title, f"scene {number}", then=Jump(number)))
+    for kind in (lists.Thread, lists.Element):
+        for name in search.names_of(play.db, kind, needles):
+            items.append(Item(name, kind.__name__.lower(), then=f"/about {name}"))
+    if not items:
+        return Reply("Nothing matches.")
+    more = len(entries) > MOST_FOUND
+    title = f"The newest {MOST_FOUND} matches" if more else counted(len(items), "match", "matches")
+    return shown(Listing(title, items, "go there", fuzzy=False))
+
+
+class FactsArgs(Args):
+    text: Annotated[str, Text(limit=500)] = ""
+
+
+@action("facts", example="/facts mill", writes=False)
+def facts(play: Play, args: FactsArgs) -> Reply:
+    """Read the world dictionary: every fact that stands, or those that hold some words."""
+    items = [
+        Item(unmarked(text), f"scene {scene}", then=Jump(scene, entry))
+        for entry, scene, text in search.facts(play.db, _needles(args.text))
+    ]
+    if not items:
+        return Reply(
+            "No fact matches." if args.text else "No facts yet. Start a line with ! to fix one."
+        )
+    return shown(
+        Listing(f"World dictionary · {counted(len(items), 'fact')}", items, "go there", fuzzy=False)
+    )
+
+
+class RetconArgs(Args):
+    text: Annotated[str, Text("FACT", limit=2000)] = ""
+
+
+def _fact_meant(play: Play, typed: str) -> Entry:
+    entry = play.db.get(Entry, int(typed)) if typed.isdecimal() and len(typed) < 10 else None
+    if entry and entry.field == Part.FIXED and entry.retconned is None:
+        return entry
+    whole = fold(unmarked(typed))
+    found = search.facts(play.db, [whole.strip()]) or search.facts(play.db, _needles(typed))
+    found = [fact for fact in found if fold(unmarked(fact[2])) == whole][:1] or found
+    if not found:
+        raise Refusal(f"No fact that stands holds “{shorten(typed)}”. /facts lists them.")
+    if len(found) > 1:
+        raise Refusal(f"That could be {either([f'{n} “{text}”' for n, _, text in found], 4, 90)}.")
+    return play.db.get_one(Entry, found[0][0])
+
+
+def _preview_retcon(play: Play, args: RetconArgs) -> str:
+    if not args.text:
+        return "Choose a fact that stops being true"
+    return f"No longer true: {shorten(_fact_meant(play, args.text).text)}"
+
+
+@action("retcon", example="/retcon sluice", preview=_preview_retcon)
+def retcon(play: Play, args: RetconArgs) -> Reply:
+    """Say that a fact has stopped being true, by some of its words or its entry number.
+
+    It stays in its scene, struck out, and leaves the world dictionary and “Already settled”.
+    """
+    if not args.text:
+        items = [
+            Item(unmarked(text), f"scene {scene}", then=f"/retcon {entry}")
+            for entry, scene, text in search.facts(play.db, [])
+        ]
+        return shown(Listing("Which fact stops being true?", items, "retcon", fuzzy=False))
+    entry = _fact_meant(play, args.text)
+    entry.retconned = play.scene_number()
+    return Reply(f"No longer true: {entry.text}", step=f"/retcon {entry.text}")

@@ -1,0 +1,141 @@
+"""Renaming anything that has a name, and merging two elements that turn out to be one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, cast
+
+from soloterm.actions.arguments import Name, Word
+from soloterm.actions.commands.fights.replies import tell
+from soloterm.actions.commands.lists.lists import KINDS, OneOfThem, Which, meant
+from soloterm.actions.commands.party import lookup
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Reply
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Combatant
+from soloterm.rules.names import choose, name_key
+from soloterm.rules.text import shorten, unmarked
+from soloterm.store import named_rows
+from soloterm.store.models import dungeons, lists
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.dungeons import StoredAtlas
+from soloterm.store.models.lists import Element, Listed
+from soloterm.store.models.notes import add_note, notes_on
+
+
+@dataclass(frozen=True, slots=True)
+class _Named:
+    name: str
+    rename: Callable[[str], Reply]
+
+
+def _unlisted(play: Play) -> Iterator[_Named]:
+    """Heroes, foes, dungeons and counters."""
+    for unit in lookup.everyone(lookup.party_of(play)):
+        yield _Named(unit.name, partial(_rename_figure, play, unit))
+    for atlas in dungeons.every(play.db):
+        yield _Named(atlas.dungeon.name, partial(_rename_dungeon, play, atlas))
+    for counter in named_rows.every(play.db, Counter):
+        yield _Named(counter.name, partial(_rename_counter, play, counter))
+
+
+def _names(play: Play, _: str) -> list[str]:
+    listed = [name for kind in KINDS for name in lists.names(play.db, kind, "active")]
+    return [*(each.name for each in _unlisted(play)), *listed]
+
+
+class RenameArgs(OneOfThem):
+    old: Annotated[str, Word(choices=_names, limit=500)]
+    new: Annotated[str, Name()]
+    merge: bool = False
+
+
+def _meant(play: Play, args: RenameArgs) -> _Named:
+    """A hero's or foe's name comes first, then a thread's or element's, then the rest."""
+    old, units = unmarked(args.old), lookup.everyone(lookup.party_of(play))
+    unit = lookup.exactly(units, old)
+    listed = any(lists.named(play.db, kind, old) for kind in KINDS)
+    if not (args.list or args.merge or old.isdecimal()):
+        if unit and (name_key(unit.name) == name_key(old) or not listed):
+            old = unit.name
+        elif not listed:
+            old = choose(old, dict.fromkeys(_names(play, "")), str, "thread, element, hero or foe")
+            listed = any(lists.named(play.db, kind, old) for kind in KINDS)
+        is_figure = any(name_key(each.name) == name_key(old) for each in units)
+        if is_figure or not listed:
+            return next(each for each in _unlisted(play) if name_key(each.name) == name_key(old))
+    item = meant(play, old, args.list)
+    return _Named(item.name, partial(_rename_listed, play, item, args.merge))
+
+
+def _new_name(play: Play, args: RenameArgs) -> str:
+    """A merge needs something that is there already."""
+    if args.merge:
+        kind = type(meant(play, args.old, args.list)).__name__.lower()
+        return meant(play, args.new, cast(Which, kind)).name
+    return unmarked(args.new)
+
+
+def _preview(play: Play, args: RenameArgs) -> str:
+    verb = "Merge {} into {}" if args.merge else "Rename {} to {}"
+    return verb.format(f"“{shorten(_meant(play, args).name)}”", f"“{_new_name(play, args)}”")
+
+
+@action("rename", example='/rename Miller "Old Tom"', preview=_preview)
+def rename(play: Play, args: RenameArgs) -> Reply:
+    """Rename a thread, element, hero, foe, dungeon or counter.
+
+    Old entries keep their words, and stay linked. `merge:yes` folds one element into another.
+    """
+    return _meant(play, args).rename(_new_name(play, args))
+
+
+def _taken(name: str, advice: str = "") -> Refusal:
+    return Refusal(f"The name “{shorten(name)}” is taken.{advice}")
+
+
+def _rename_listed(play: Play, item: Listed, merge: bool, new: str) -> Reply:
+    said = f"{item.name} is now {new}."
+    other = lists.named(play.db, type(item), new)
+    if other in (None, item):
+        item.name, item.key = new, name_key(new)
+    elif other and merge:
+        add_note(play.db, other, notes_on(play.db, item))
+        lists.merge(play.db, item, play.touch(other))
+    else:
+        raise _taken(new, " If the two are one, add merge:yes.")
+    return Reply(said, pane="lists")
+
+
+def _rename_figure(play: Play, unit: Combatant, new: str) -> Reply:
+    """An element of the same name goes along."""
+    group = lookup.party_of(play)
+    others = (each for each in lookup.everyone(group) if each.sheet is not unit.sheet)
+    if any(name_key(each.name) == name_key(new) for each in others):
+        raise _taken(new)
+    element = lists.named(play.db, Element, unit.name)
+    if element and lists.named(play.db, Element, new) in (None, element):
+        element.name, element.key = new, name_key(new)
+    said = f"{unit.name} is now {new}."
+    unit.sheet.name = new
+    return tell(play, group, Report.saying(said))
+
+
+def _rename_dungeon(play: Play, atlas: StoredAtlas, new: str) -> Reply:
+    other = dungeons.named(play.db, new)
+    if other and other.dungeon.name != atlas.dungeon.name:
+        raise _taken(new)
+    said = f"{atlas.dungeon.name} is now {new}."
+    atlas.dungeon.name = new
+    atlas.keep()
+    return Reply(said, pane="map")
+
+
+def _rename_counter(play: Play, counter: Counter, new: str) -> Reply:
+    if named_rows.named(play.db, Counter, new) not in (None, counter):
+        raise _taken(new)
+    said = f"{counter.name} is now {new}."
+    counter.name, counter.key = new, name_key(new)
+    return Reply(said, pane="combat")

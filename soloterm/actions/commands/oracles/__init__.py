@@ -1,0 +1,1 @@
+"""Questions, rolls and meetings."""

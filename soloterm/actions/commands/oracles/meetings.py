@@ -1,0 +1,200 @@
+"""Meeting things: reactions, parleys and encounters."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.lists.lists import Stance, element_names
+from soloterm.actions.commands.tables.browsing import table_names
+from soloterm.actions.help_pages import table_section
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Offer, Reply
+from soloterm.content.bestiary import find_beast
+from soloterm.rules import reactions
+from soloterm.rules.answer import Answer
+from soloterm.rules.encounters import yoma_encounter
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import choose
+from soloterm.rules.settings import Encounter
+from soloterm.rules.tables.rolling import draw
+from soloterm.rules.text import unmarked
+from soloterm.store.models import lists, settings
+from soloterm.store.models.lists import Element
+from soloterm.store.models.state import State
+
+LAST_ROLL = 3
+
+
+@dataclass(frozen=True)
+class Parley:
+    """Talk that can go on. The next roll adds the `stance`, and the `lean` of the last one."""
+
+    name: str
+    stance: int
+    rolls: int
+    lean: int
+
+
+_PARLEY = State("parley", Parley)
+
+
+class ParleyArgs(Args):
+    mod: Annotated[int, Field(ge=-2, le=2)] = 0
+    situation: Annotated[str, Option("A,B", lambda play, typed: reactions.SITUATIONS)] = ""
+
+    def modifier(self) -> int:
+        named = self.situation.lower().replace(",", " ").split()
+        return max(-2, min(self.mod + reactions.situation_modifier(named), 2))
+
+
+class ReactArgs(ParleyArgs):
+    name: Annotated[str, Name(choices=element_names)] = ""
+    using: Literal["one-page", "ladder"] | None = None
+    stance: Stance | None = None
+
+
+def _who(play: Play, typed: str) -> Element | None:
+    """The element that a name stands for. A stranger needs none."""
+    if "@" in typed or not typed or find_beast(typed):
+        return lists.named(play.db, Element, unmarked(typed))
+    with suppress(Refusal):
+        name = choose(typed, lists.names(play.db, Element, "active"), str, "element")
+        return lists.named(play.db, Element, name)
+    return None
+
+
+@action("react", example="/react Miller", rolls=True)
+def react(play: Play, args: ReactArgs) -> Reply:
+    """Roll how someone takes to you.
+
+    The ladder procedure adds a stance (the element's own, unless you give one) and up to 2 either
+    way for the situation, as `mod` or by name.
+    """
+    play.mention(args.name)
+    room = current_room.party_room(play)
+    here = current_room.monsters_in(room)
+    typed = args.name or (here[0].name if here else "")
+    element = _who(play, typed)
+    name = play.touch(element).name if element else typed
+    place = f" in room {room.number}" if room else ""
+    asked = f"Reaction of {name}" if name else f"Reaction{place}"
+    peaceful = not name and current_room.has_peaceful_stranger(room)
+    if (args.using or play.setting("reaction")) == "ladder":
+        stance = args.stance or (element and element.stance) or "neutral"
+        talk = Parley(name, reactions.STANCES[stance], rolls=0, lean=0)
+        return _ladder(play, asked, talk, args, peaceful)
+    if args.stance or args.modifier():
+        raise Refusal("The one-page reaction takes no modifiers. Add using:ladder, or drop them.")
+    _PARLEY.set(play.db, None)
+    answer = reactions.react_one_page(play.dice, play.tables, peaceful)
+    return _reacted(play, name, asked, "", answer)
+
+
+def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Reply:
+    hostile = answer.outcomes[0] in ("hostile", "attack")
+    current_room.note_reaction(play, name, "hostile" if hostile else "peaceful")
+    reply = play.consult("reaction", asked, how, answer)
+    if "attack" in answer.outcomes and name:
+        reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]
+    return reply
+
+
+def _ladder(
+    play: Play, asked: str, talk: Parley, args: ParleyArgs, peaceful: bool = False
+) -> Reply:
+    stance, rolls = talk.stance, talk.rolls
+    modifier = stance + talk.lean + args.modifier()
+    answer = reactions.react_ladder(modifier, play.dice, play.tables, peaceful)
+    reply = _reacted(play, talk.name, asked, f"2d6{modifier:+}" if modifier else "", answer)
+    band = answer.outcomes[0]
+    goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL
+    following = replace(talk, rolls=rolls + 1, lean=reactions.PARLEY[band]) if goes_on else None
+    _PARLEY.set(play.db, following)
+    if goes_on:
+        reply.offers = [Offer("/parley", f"parley, at {reactions.PARLEY[band] + stance:+}")]
+    return reply
+
+
+def _no_parley(play: Play) -> str | None:
+    if _PARLEY.get(play.db):
+        return None
+    return (
+        "There is no parley to go on with. One follows a hostile, uncertain or open ladder "
+        "reaction, and the third roll stands."
+    )
+
+
+class KeepTalkingArgs(ParleyArgs):
+    by: Annotated[int, Word("MOD"), Field(ge=-2, le=2)] = 0
+
+
+@action("parley", example="/parley", rolls=True, unavailable=_no_parley)
+def parley(play: Play, args: KeepTalkingArgs) -> Reply:
+    """Keep talking: roll the last ladder reaction again, at -4, 0 or +4 for how it went."""
+    talk, args.mod = _PARLEY.get(play.db), args.mod + args.by
+    assert talk is not None
+    return _ladder(play, f"Parley with {talk.name}" if talk.name else "Parley", talk, args)
+
+
+class EncounterArgs(Args):
+    table: Annotated[str, Name(choices=table_names)] = ""
+    using: Encounter | None = None
+
+
+@action("encounter", example="/encounter", rolls=True)
+def encounter(play: Play, args: EncounterArgs) -> Reply:
+    """Roll what you meet: a yoma and its Scent, an area's encounter, or a row of any table."""
+    using = args.using or settings.preset(play.db).encounter
+    if using == "yoma" and not args.table:
+        reply = play.consult("encounter", "Encounter", "", yoma_encounter(play.dice, play.tables))
+        creature = reply.outcomes[0].title()
+    else:
+        table = play.tables.choose(args.table).id if args.table else "one-page/encounter"
+        drawn = draw(play.tables, table, play.dice)
+        answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
+        reply = play.consult("encounter", "Encounter", "", answer)
+        if drawn.id == "none":
+            return reply
+        if args.table and len(drawn.text) <= 40:
+            reply.offers = [
+                Offer(f"/foe {drawn.text} ", f"face {drawn.text}"),
+                Offer("/react", "roll its reaction"),
+            ]
+            return reply
+        creature = ""
+    reply.offers = [
+        Offer(f"/foe {creature}", f"face the {creature}" if creature else "name a foe"),
+        Offer(f"/react {creature}".strip(), "roll its reaction"),
+    ]
+    return reply
+
+
+@topic("meetings")
+def _meetings(play: Play) -> str:
+    """Reactions, parleys and encounters."""
+    attitudes = ("attitudes", "friendly", "neutral", "hostile")
+    one_page = "\n\n".join(table_section(play, f"one-page/{name}") for name in attitudes)
+    situations = ", ".join(f"{name} {value:+}" for name, value in reactions.SITUATIONS.items())
+    return f"""\
+This campaign's /react uses {play.setting("reaction")}. /set reaction changes that.
+
+The one-page reaction is a d6 for the attitude, then a d6 for what they do.
+
+{one_page}
+
+The ladder is 2d6, +2 for a friendly stance and -2 for an unfriendly one. Situations (values ours) \
+add at most 2 either way: {situations}. The middle three bands invite a /parley at -4, 0 or +4, \
+with the stance again. The third roll stands.
+
+{table_section(play, "solus/reactions")}
+
+For a yoma, first ask whether you meet one. /encounter then rolls the creature and its Scent.
+
+{table_section(play, "yoma/creatures")}
+
+{table_section(play, "yoma/scents")}"""

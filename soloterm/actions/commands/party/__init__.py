@@ -1,0 +1,1 @@
+"""Heroes, counters and macros."""

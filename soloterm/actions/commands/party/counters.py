@@ -1,0 +1,104 @@
+"""Counters and clocks."""
+
+import re
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.commands.fights.replies import noted
+from soloterm.actions.commands.party import lookup
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Reply
+from soloterm.rules.characters import stats
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.systems import system_stats
+from soloterm.rules.names import choose, either, name_key, quoted
+from soloterm.store import named_rows
+from soloterm.store.models.counters import Counter
+from soloterm.views.party import CounterView
+
+MAX_COUNTERS = 100
+MAX_SEGMENTS = 100
+MAX_COUNT = 999_999_999
+
+
+def _names(play: Play, _: str) -> list[str]:
+    return [counter.name for counter in named_rows.every(play.db, Counter)]
+
+
+class CounterArgs(Args):
+    name: Annotated[str, Name(choices=_names)]
+    change: Annotated[str, Word("N")]
+
+
+class CountArgs(CounterArgs):
+    who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
+
+
+def _changed(value: int, change: str) -> int:
+    """A signed number changes the value, and a bare one sets it."""
+    number = stats.whole_number("The count", change, -MAX_COUNT, MAX_COUNT)
+    return max(-MAX_COUNT, min(MAX_COUNT, value + number if change[0] in "+-" else number))
+
+
+def _counter(play: Play, args: CounterArgs) -> Counter:
+    """The counter named. Changing one takes a prefix; setting one makes it if it is new."""
+    known = named_rows.every(play.db, Counter)
+    starts = any(counter.key.startswith(name_key(args.name)) for counter in known)
+    if args.change.lower() == "off" or (starts and args.change[0] in "+-"):
+        return choose(args.name, known, lambda counter: counter.name, "counter or clock")
+    counter = named_rows.named_or_new(play.db, Counter, args.name)
+    if counter not in known and len(known) >= MAX_COUNTERS:
+        raise Refusal(f"There are {MAX_COUNTERS} counters, the limit. Drop one: /count NAME off")
+    return counter
+
+
+def _set(play: Play, counter: Counter, change: str) -> Reply:
+    if change.lower() == "off":
+        play.db.delete(counter)
+        return Reply(f"{counter.name} is no longer counted.", pane="combat")
+    counter.value = _changed(counter.value, change)
+    if counter.size:
+        counter.value = max(0, min(counter.size, counter.value))
+    full = " · the clock is full" if counter.value == counter.size else ""
+    return Reply(f"{CounterView(counter.name, counter.value, counter.size)}{full}", pane="combat")
+
+
+@action("count", example="/count torches 6")
+def count(play: Play, args: CountArgs) -> Reply:
+    """Keep a count: 6 sets it, -1 and +2 change it, and “off” drops it.
+
+    It also changes a number on a sheet, with who: if several heroes have it:
+    /count xp +150 who:Brand
+    """
+    group, key = lookup.party_of(play), args.name.casefold()
+    bearers = [hero for hero in group.heroes if key in hero.stats or key == "hp"]
+    if not args.who and (not bearers or named_rows.named(play.db, Counter, args.name)):
+        known, counter = _names(play, ""), _counter(play, args)
+        reply = _set(play, counter, args.change)
+        if counter.name not in known and args.change[0] in "+-":
+            reply.text += " · a new counter, from 0"
+        return reply
+    if not args.who and len(bearers) > 1 and key != "hp":
+        raise Refusal(f"Whose {key}? Add {either([f'who:{quoted(h.name)}' for h in bearers])}.")
+    sheet = lookup.hero(group, args.who) if args.who else bearers[0]
+    value = sheet.stats.get(key, 0)
+    if key == "hp" or not isinstance(value, int):
+        raise Refusal(f"{key} is not a count. Use /damage, /heal or /hero to change it.")
+    changed = "" if args.change.lower() == "off" else str(_changed(value, args.change))
+    stats.write_stats(sheet, {key: changed}, system_stats())
+    return noted(group, f"{sheet.name} · {key} {changed or 'rubbed out'}")
+
+
+@action("clock", example="/clock Alarm 2/6")
+def clock(play: Play, args: CounterArgs) -> Reply:
+    """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it."""
+    counter, change = _counter(play, args), args.change
+    if found := re.fullmatch(r"(\d+)/(\d+)", change):
+        counter.size = stats.whole_number("A clock's size", found[2], 1, MAX_SEGMENTS)
+        change = str(stats.whole_number("This clock", found[1], 0, counter.size))
+    elif counter.size is None and change.isdecimal() and not counter.value:
+        counter.size, change = stats.whole_number("A clock's size", change, 1, MAX_SEGMENTS), "0"
+    elif counter.size is None and change.lower() != "off":
+        raise Refusal(f"A new clock needs its size: /clock {counter.name} 0/6")
+    return _set(play, counter, change)

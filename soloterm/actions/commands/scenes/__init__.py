@@ -1,0 +1,1 @@
+"""The scene loop, and the story so far."""

@@ -1,0 +1,1 @@
+"""Random tables: the bundled ones and the player's own."""

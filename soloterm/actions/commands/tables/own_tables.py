@@ -1,0 +1,259 @@
+"""The player's own tables: importing, typing, editing, removing, and standing in.
+
+The importers are loaded by the commands that need them, as launch does not.
+"""
+
+import os
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from soloterm.actions import paths
+from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.commands.tables.browsing import (
+    browser,
+    bundled_names,
+    line_for,
+    own_names,
+    table_names,
+)
+from soloterm.actions.commands.tables.storing import TableChanges
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Editor, Offer, Page, Reply, shown
+from soloterm.actions.table_catalogue import TableCatalogue
+from soloterm.content.bundled import Bundled
+from soloterm.content.table_import.limits import MOST_BYTES
+from soloterm.content.table_text import edited, to_edit
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import name_key
+from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.rolling import need
+from soloterm.rules.tables.stand_ins import stand_in
+from soloterm.rules.text import counted, shorten
+from soloterm.store.models import tables as stored
+
+if TYPE_CHECKING:
+    from soloterm.content.table_import.reading import Found
+
+_MOST_REMARKS = 20
+
+
+class ImportArgs(Args):
+    file: Annotated[str, Text(choices=paths.completions, limit=4096)]
+
+
+def _will_import(play: Play, args: ImportArgs) -> str:
+    path = paths.typed_path(args.file)
+    if os.path.lexists(path):
+        return f"Import the tables in {path.name or path}"
+    return "Import a file or a folder of tables  ·  Tab completes the path"
+
+
+@action("import", example="/import tables.csv", slow=True, preview=_will_import)
+def import_tables(play: Play, args: ImportArgs) -> Reply:
+    """Import the tables of a file or a folder: Datasworn, Foundry, Markdown, CSV or plain text.
+
+    They are kept in the campaign with their credit. Importing a file again updates its tables.
+    """
+    from soloterm.content.table_import.reading import read_path
+
+    path = paths.typed_path(args.file)
+    doing = f"Importing {shorten(path.name, 40)}"
+    play.progress(doing, 0, 100)
+    found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))
+    changes = TableChanges(play)
+    for done, source in enumerate(found.sources, 1):
+        changes.put_file(source.path or path, source.tables)
+        play.progress(doing, 80 + 15 * done // len(found.sources), 100)
+    return _report(play, "Imported", found, changes)
+
+
+def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: str = "") -> Reply:
+    """A line or two for one table with little to check, and otherwise a page."""
+    from soloterm.content.table_import import findings
+
+    play.tables = TableCatalogue(play.db)
+    problems = found.problems(play.tables)
+    remarks = findings.remarks(found, problems)
+    held = changes.added + changes.updated
+    what = _summary(held[0]) if len(held) == 1 else findings.size(found)
+    if changes.updated and did == "Imported":
+        what += f" ({len(changes.added):,} new, {len(changes.updated):,} updated)"
+    lines = [*filter(None, [also]), *(f"No longer in the file: {n}" for n in changes.removed)]
+    lines += _freed(changes)
+    if len(held) == 1 and len(lines + remarks) < 3:
+        reply = Reply("\n".join([f"{did} {what}", *lines, *remarks]))
+        reply.offers = [Offer(line_for(play, "table", held[0]), "roll it")]
+        return reply
+    if len(remarks) > _MOST_REMARKS:
+        remarks[_MOST_REMARKS:] = [
+            f"and {len(remarks) - _MOST_REMARKS:,} more, which soloterm tables FILE lists"
+        ]
+    sections = [
+        ["They are ready to roll, and /tables browses them.", *lines],
+        ["# Credit", *filter(None, dict.fromkeys(table.credit for table in held))],
+        [f"# Found {findings.tally(problems)}", *remarks],
+        ["# Tables", *(f" {_summary(table)}" for table in held)],
+    ]
+    text = "\n\n".join(
+        "\n".join(section) for section in sections if section not in ([], ["# Credit"])
+    )
+    reply = shown(Page(f"{did} {what}", text))
+    reply.offers = [Offer("/tables", "browse them")]
+    return reply
+
+
+def _summary(table: Table) -> str:
+    return f"{table.full_name} · {table.dice} · {counted(len(table.rows), 'row')}"
+
+
+def _freed(changes: TableChanges) -> list[str]:
+    return [f"The bundled {name} is back in its place." for name in changes.freed]
+
+
+class NewArgs(Args):
+    name: Annotated[str, Name(limit=120)] = ""
+
+
+@action("newtable", example="/newtable Road", writes=False)
+def new_table(play: Play, args: NewArgs) -> Reply:
+    """Type or paste a table, in any format that /import reads."""
+    title = f"{args.name or 'New table'}: a row on each line, such as “1-3 Rain”, or paste a table"
+    editor = Editor(title, "", "savetable", {"name": args.name})
+    return Reply("In a script, use /savetable Name: one row; another", show=editor)
+
+
+class EditArgs(Args):
+    name: Annotated[str, Name(choices=table_names, limit=400)] = ""
+
+
+@action("edittable", example="/edittable Weather", writes=False)
+def edit_table(play: Play, args: EditArgs) -> Reply:
+    """Edit a table. Editing a bundled one makes a copy of yours that stands in for it."""
+    if not args.name:
+        return browser(play, "Edit a table", "edittable", "edit")
+    chosen = play.tables.choose(args.name).id
+    table = need(play.tables, play.tables.stand_ins.get(chosen, chosen))
+    title = f"Your own {table.name}" if Bundled().get(table.id) else table.full_name
+    text = to_edit(table)
+    return Reply(text, show=Editor(title, text, "savetable", {"replacing": table.id}))
+
+
+class SaveArgs(Args):
+    text: Annotated[str, Text(limit=MOST_BYTES)]
+    name: Annotated[str, Option("NAME", limit=120)] = ""
+    replacing: Annotated[str, Option("TABLE", table_names, limit=400)] = ""
+
+
+@action("savetable", example="/savetable Road: mud; pilgrims; a toll")
+def save_table(play: Play, args: SaveArgs) -> Reply:
+    """Make a table in one line: its name, a colon, and rows between semicolons."""
+    from soloterm.content.table_import.reading import read_text
+
+    text, name = args.text, args.name
+    line = re.fullmatch(r"([^:;{\n]+):(.+)", text.strip())
+    if line and not name:
+        text = "\n".join([f"# {line[1]}", *line[2].split(";")])
+    before = play.tables.choose(args.replacing) if args.replacing else None
+    if before:
+        before = need(play.tables, play.tables.stand_ins.get(before.id, before.id))
+    taken = {name_key(own.name) for own in play.tables.own}
+    unused = (f"Table {n}" for n in range(1, len(taken) + 2) if f"table {n}" not in taken)
+    found = read_text(text, name or (before.name if before else next(unused)))
+    built = found.sources[0].built
+    if name and len(built) == 1:
+        built[0].table = replace(built[0].table, name=name, aliases=(name,))
+    if before:
+        built[0].table = edited(before, built[0].table)
+    for table in found.tables[1 if before else 0 :]:
+        if name_key(table.name) in taken and not table.has_a_lasting_id:
+            raise Refusal(
+                f"You have a table called {table.name}. Give this one another name, "
+                "or change that one with /edittable."
+            )
+    changes = TableChanges(play)
+    first = changes.put(
+        built[0].table, earlier=stored.keyed(play.db, before.id) if before else None
+    )
+    for table in found.tables[1:]:
+        changes.put(table)
+    also = _stand_in(play, before, first) if before and Bundled().get(before.id) else ""
+    return _report(play, "Saved", found, changes, also)
+
+
+class DropArgs(Args):
+    name: Annotated[str, Name(choices=own_names, limit=400)] = ""
+    file: Annotated[bool, Option()] = False
+
+
+def _none_of_yours(play: Play) -> str | None:
+    return None if play.tables.own else "You have no tables of your own: /import or /newtable."
+
+
+def _will_drop(play: Play, args: DropArgs) -> str:
+    if not args.name:
+        return "Choose a table of yours to remove"
+    rest = " and the rest of its file" if args.file else ""
+    return f"Remove {_yours(play, args.name).full_name}{rest}"
+
+
+def _yours(play: Play, typed: str) -> Table:
+    return need(play.tables, play.tables.meant(typed, play.tables.own, "table of yours").id)
+
+
+@action("droptable", example="/droptable Road", unavailable=_none_of_yours, preview=_will_drop)
+def drop_table(play: Play, args: DropArgs) -> Reply:
+    """Remove a table of yours, or with file:yes every table that came in the same file."""
+    if not args.name:
+        return browser(play, "Remove a table", "droptable", "remove", bundled=False)
+    key = _yours(play, args.name).id
+    origins = {own.key: own.origin for own in stored.everything(play.db)}
+    changes = TableChanges(play)
+    for other, origin in origins.items():
+        if other == key or (args.file and origin and origin == origins[key]):
+            changes.remove(other)
+    gone = changes.removed
+    what = gone[0] if len(gone) == 1 else counted(len(gone), "table")
+    return Reply("\n".join([f"Removed {what}.", *_freed(changes)]), offers=[Offer("/undo")])
+
+
+class StandInArgs(Args):
+    bundled: Annotated[str, Word(choices=bundled_names)]
+    yours: Annotated[str, Name(choices=own_names, limit=400)] = ""
+
+
+def _place(play: Play, args: StandInArgs) -> Table:
+    return play.tables.meant(args.bundled, play.tables.bundled, "bundled table")
+
+
+def _will_stand_in(play: Play, args: StandInArgs) -> str:
+    bundled = _place(play, args)
+    if not args.yours:
+        stood_in = bundled.id in play.tables.stand_ins
+        return f"Bring back the bundled {bundled.name}" if stood_in else "Now name a table of yours"
+    fitted = stand_in(bundled, _yours(play, args.yours))
+    return f"Roll your {fitted.name} on {fitted.dice} in place of {bundled.full_name}"
+
+
+@action("standin", example="/standin Weather Road", preview=_will_stand_in)
+def stand_in_for(play: Play, args: StandInArgs) -> Reply:
+    """Put a table of yours in the place of a bundled one; name none to bring that back.
+
+    Where the rules act on the rows, yours needs the same ranges, or as many rows in the same order.
+    """
+    bundled = _place(play, args)
+    if args.yours:
+        namesakes = [t for t in play.tables.bundled if t.name == bundled.name and t is not bundled]
+        also = "".join(f"\nFor {t.full_name}, name {t.id} instead." for t in namesakes)
+        return Reply(_stand_in(play, bundled, _yours(play, args.yours)) + also)
+    if bundled.id not in play.tables.stand_ins:
+        raise Refusal(f"Nothing stands in for {bundled.name}. Name a table of yours after it.")
+    stored.set_stand_in(play.db, bundled.id, None)
+    return Reply(f"The bundled {bundled.name} is back in its place.")
+
+
+def _stand_in(play: Play, bundled: Table, mine: Table) -> str:
+    fitted = stand_in(bundled, mine)
+    stored.set_stand_in(play.db, bundled.id, mine.id)
+    return f"Your {mine.name} stands in for {bundled.full_name}, rolled on {fitted.dice}."

@@ -1,0 +1,198 @@
+"""Rolling on tables, browsing them, and keeping a result."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from soloterm.actions.arguments import Args, Name
+from soloterm.actions.commands.tables.browsing import browser, described, line_for, table_names
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Offer, Page, Reply, shown
+from soloterm.content.table_import import limits
+from soloterm.rules.answer import Answer
+from soloterm.rules.errors import Refusal
+from soloterm.rules.records import TableRecord
+from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, draw
+from soloterm.rules.text import counted, shorten, unmarked
+from soloterm.store.models import lists
+from soloterm.store.models.lists import Element
+from soloterm.store.models.notes import add_note
+from soloterm.store.models.state import State
+
+_KINDS = {
+    "faction": r"faction|guild|cult",
+    "place": r"place|location|settlement|town|village|tavern|planet|sector|site|room",
+    "item": r"item|treasure|loot|goods|weapon|trinket|gear|ship",
+}
+_NO_NAME = re.compile(r"(?i) \+ |^(yes|no|none|nothing|roll)\b")
+
+
+@dataclass(frozen=True)
+class LastResult:
+    """The last table result, as /keep would make an element of it."""
+
+    name: str
+    note: str
+    kind: str
+
+
+_LAST_RESULT = State("drawn", LastResult)
+
+
+class TableArgs(Args):
+    name: Annotated[str, Name(choices=table_names, limit=400)] = ""
+    mod: Annotated[int, Field(ge=-1000, le=1000)] = 0
+
+
+def _will_roll(play: Play, args: TableArgs) -> str:
+    if not args.name:
+        return "Browse the tables, or type part of a name"
+    table = play.tables.choose(args.name)
+    return f"Roll {table.full_name} · {_how(table, args.mod)} · {counted(len(table.rows), 'row')}"
+
+
+def _how(table: Table, mod: int) -> str:
+    return f"{table.dice}{mod:+}" if mod else table.dice
+
+
+@action("table", example="/table npc", rolls=True, preview=_will_roll)
+def table(play: Play, args: TableArgs) -> Reply:
+    """Roll on a table: yours, a bundled one, or a generator such as NPC, Place or Weather.
+
+    The first letters of any words in its name or its group are enough. Typed faces fill its own
+    dice, then those of the tables and dice in the result.
+    """
+    if not args.name:
+        return browser(play, "Tables", "table", "roll")
+    chosen = play.tables.choose(args.name)
+    drawn = draw(play.tables, chosen.id, play.dice, args.mod)
+    answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
+    how = _how(chosen, args.mod)
+    reply = play.consult(
+        "table", _title(play, chosen), how, answer, drawn.own_dice, TableRecord(how)
+    )
+    again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
+    reply.offers = [Offer(again, "roll again")]
+    if drawn.gap:
+        return reply
+    name, rest = _name_and_rest(drawn.text)
+    note = "\n".join(filter(None, [rest, drawn.note]))
+    _LAST_RESULT.set(play.db, LastResult(name, note, _kind_of(chosen)))
+    like_a_name = name[0].isalpha() and not _NO_NAME.search(name)
+    reply.offers.insert(not like_a_name, Offer("/keep", f"keep {shorten(name, 30)}"))
+    return reply
+
+
+def _title(play: Play, table: Table) -> str:
+    """A player's table goes by its nearest groups too, though not by its file."""
+    is_own = any(own.id == table.id for own in play.tables.own)
+    groups = table.group.split(" › ")[not table.has_a_lasting_id :] if is_own else []
+    return " › ".join(filter(None, [*groups[-2:], table.name]))
+
+
+def _name_and_rest(text: str) -> tuple[str, str]:
+    """A result's opening words as a name, and what the name leaves unsaid."""
+    name, _, rest = " ".join(text.split()).partition(" — ")
+    lead, _, after = name.partition(": ")
+    if len(name) <= 60 and after.istitle() and len(lead.split()) > 1:  # A stranger: Ibbet Fallow
+        return after.rstrip("."), " ".join([f"{lead}.", rest[:1].upper() + rest[1:]]).strip()
+    if len(name) <= 60:
+        return name.rstrip(".") or "Unnamed", rest[:1].upper() + rest[1:]
+    clause = re.split(r"[.,:;] ", name)[0]
+    return (clause if len(clause) <= 60 else clause[:60].rsplit(" ", 1)[0] + "…"), text
+
+
+def _kind_of(source: Table) -> str:
+    words = source.full_name.lower()
+    fitting = (kind for kind, signs in _KINDS.items() if re.search(rf"(?:{signs})s?\b", words))
+    return source.kind or next(fitting, "npc")
+
+
+class TablesArgs(Args):
+    name: Annotated[str, Name(choices=table_names, limit=400)] = ""
+
+
+@action("tables", example="/tables", writes=False)
+def tables(play: Play, args: TablesArgs) -> Reply:
+    """Browse and search every table, or show the rows of one."""
+    if not args.name:
+        return browser(play, "Tables", "table", "roll")
+    chosen = play.tables.choose(args.name)
+    reply = shown(Page(chosen.full_name, described(play, chosen)))
+    reply.offers = [
+        Offer(line_for(play, "table", chosen), "roll it"),
+        Offer(line_for(play, "edittable", chosen), "edit it"),
+    ]
+    return reply
+
+
+class KeepArgs(Args):
+    name: Annotated[str, Name()] = ""
+    kind: Literal["npc", "item", "faction", "place"] | None = None
+
+
+def _nothing_drawn(play: Play) -> str | None:
+    return None if _LAST_RESULT.get(play.db) else "Roll on a table first, such as /table npc."
+
+
+def _will_keep(play: Play, args: KeepArgs) -> str:
+    drawn = _LAST_RESULT.get(play.db)
+    assert drawn is not None
+    return f"Keep {args.name or drawn.name} as an element · {args.kind or drawn.kind}"
+
+
+@action("keep", example="/keep", unavailable=_nothing_drawn, preview=_will_keep)
+def keep(play: Play, args: KeepArgs) -> Reply:
+    """Keep the last table result as an element, under its own name or the one you give."""
+    drawn = _LAST_RESULT.get(play.db)
+    assert drawn is not None
+    name, note = unmarked(args.name) or drawn.name, drawn.note
+    if name != drawn.name and not note.startswith(drawn.name.rstrip("…")):
+        note = f"{drawn.name}. {note}".strip()
+    known = lists.named(play.db, Element, name)
+    if known and not args.name:
+        raise Refusal(f"{name} is already an element. Give this one another name: /keep NAME")
+    element = play.bring_in(Element, name)
+    element.kind = args.kind or (known.kind if known else drawn.kind)
+    add_note(play.db, element, note)
+    _LAST_RESULT.set(play.db, None)
+    return Reply(f"Kept: {element.name} · {element.kind}", pane="lists")
+
+
+@topic("own-tables")
+def _own_tables(play: Play) -> str:
+    """Importing, typing and replacing tables."""
+    return f"""\
+/import reads a file or a folder: Datasworn JSON, Foundry RollTable JSON, Markdown, CSV, TSV or \
+plain text, saved as UTF-8. The tables are kept in the campaign with their credit, and importing \
+again updates them. /newtable takes a typed or pasted table, /edittable changes one and \
+/droptable removes one.
+
+# Typing a table
+| # d6 Road
+| 1-2 Mud to the axles
+| 3-5 2d4 {{pilgrims|drovers}} ### a note on the row
+| 6 A stranger: [[NPC]]
+
+Numbers and dice are optional: a bare list gets a die with a side for each row.
+
+# In a row
+| 2d6, {{2d6}}            rolls the dice; in brackets, (2d6) stays as written
+| {{gold|silver}}         picks one
+| [[Name]]              rolls on that table
+| Roll twice            rolls twice more on this table
+
+A roll follows links {MOST_DEPTH} tables deep, for {MOST_ROLLS} further rolls at most.
+
+# Standing in
+/standin puts a table of yours in the place of a bundled one, and /edittable on a bundled table \
+makes a copy that does so. Where the rules act on the rows, yours needs the same ranges, or as \
+many rows in the same order.
+
+# Limits
+One import may hold {limits.MOST_BYTES // 10**6} MB, {limits.MOST_TABLES:,} tables and \
+{limits.MOST_ROWS:,} rows, with {limits.MOST_ROWS_IN_A_TABLE:,} rows in a table."""

@@ -1,1 +1,0 @@
-"""What the party and fight commands share: finding people, telling results, and offers."""
