@@ -66,7 +66,7 @@ def test_escapes_that_another_program_stored_reach_no_output(full_game):
             *(("entry", column) for column in ("text", "answer", "reading", "detail")),
             *((table, "name") for table in ("thread", "element", "counter", "dungeon")),
             ("scene", "title"),
-            ("element", "note"),
+            ("note", "text"),
             ("step", "label"),
         ]:
             db.execute(f"UPDATE {table} SET {column} = {column} || ?", (escape,))

@@ -112,11 +112,11 @@ class CombatPane(Pane):
         super().__init__()
         self._fight = FightView("", 0, None, (), ())
         self._heroes: list[Figure] = []
-        self._tallies: list[CounterView] = []
+        self._counters: list[CounterView] = []
         self._rows: dict[tuple[int, int], list[Row]] = {}
 
     def load(self, game: Game) -> None:
-        self._fight, self._heroes, self._tallies = game.view(party.overview, LOG_LINES)
+        self._fight, self._heroes, self._counters = game.view(party.overview, LOG_LINES)
         self._rows.clear()
         if self.live:
             self.label(f"Combat · round {self._fight.round}", self._fight.system)
@@ -141,8 +141,8 @@ class CombatPane(Pane):
 
     def _in_a_fight(self, width: int, height: int) -> list[Row]:
         rows = self._order(width, roomy=len(self._fight.combatants) * 2 < height)
-        if self._tallies:
-            counts = " · ".join(map(str, self._tallies))
+        if self._counters:
+            counts = " · ".join(map(str, self._counters))
             rows.append(Row(_beneath(counts, "soft", 0, width, 2)))
         room = height - sum(len(row.lines) for row in rows) - 1
         if room > 0:
@@ -203,7 +203,7 @@ class CombatPane(Pane):
 
     def _at_rest(self, width: int, height: int) -> list[Row]:
         heroes = sorted(self._heroes, key=lambda hero: hero.status == "dead")
-        below = [self._tally(counter, width) for counter in self._tallies]
+        below = [self._counter(counter, width) for counter in self._counters]
         foes = self._order(width, roomy=False)
         foes = [advice("Foes · `/fight` begins", width), *foes, Row([line()])] if foes else []
         room = height - sum(len(row.lines) for row in (*foes, *below))
@@ -234,7 +234,7 @@ class CombatPane(Pane):
         return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}")
 
     @staticmethod
-    def _tally(counter: CounterView, width: int) -> Row:
+    def _counter(counter: CounterView, width: int) -> Row:
         command = f"/count {quoted(counter.name)}"
         value = line((f"{counter.value:,}", "ink"))
         if counter.size:
