@@ -166,7 +166,7 @@ class Store:
         self._follow_file()
         if not self._watched:
             with self._transaction("BEGIN"):
-                history.watch(self._connection)
+                history.watch(self._connection, schema.tables())
             self._watched = True
         with self._transaction("BEGIN IMMEDIATE") as db:
             yield db

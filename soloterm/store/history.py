@@ -1,6 +1,7 @@
 """Undo and redo for every table at once: triggers record each changed row, before and after."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import Connection, Table
@@ -26,11 +27,11 @@ def _image(table: Table, row: str) -> str:
     return f"json_object({pairs})"
 
 
-def watch(connection: Connection) -> None:
+def watch(connection: Connection, tables: Mapping[str, Table]) -> None:
     """Start noting every change that this connection makes."""
     sql = connection.exec_driver_sql
     sql("CREATE TEMP TABLE pending(tbl, old, new, recorded DEFAULT 0)")
-    for name, table in SQLModel.metadata.tables.items():
+    for name, table in tables.items():
         old, new = _image(table, "old"), _image(table, "new")
         for event, before, after in (
             ("INSERT", "NULL", new),

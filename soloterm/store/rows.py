@@ -16,5 +16,8 @@ class Row(SQLModel):
     a row by a foreign key. JSON, and anything outside the file, refers to it by its uid.
     """
 
+    # Rows are never validated, and building each table's validator would slow start-up.
+    model_config = SQLModel.model_config | {"defer_build": True}
+
     id: int = Field(default=None, primary_key=True)
     uid: str = Field(default_factory=new_uid, unique=True, index=True)

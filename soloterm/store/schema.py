@@ -3,8 +3,10 @@
 import importlib
 import pkgutil
 import sqlite3
+from collections.abc import Mapping
+from functools import cache
 
-from sqlalchemy import StaticPool
+from sqlalchemy import StaticPool, Table
 from sqlmodel import SQLModel, create_engine
 
 from soloterm.store import drafts, history, models
@@ -14,14 +16,19 @@ APPLICATION_ID = int.from_bytes(b"SOLO")
 FORMAT = 2
 """Raise it with the first step in `migrations/steps/` that leads to a new format."""
 
-for _module in pkgutil.iter_modules(models.__path__):
-    importlib.import_module(f"{models.__name__}.{_module.name}")
+
+@cache
+def tables() -> Mapping[str, Table]:
+    """Every table of the story, by name. The first frame loads only those that it reads."""
+    for module in pkgutil.iter_modules(models.__path__):
+        importlib.import_module(f"{models.__name__}.{module.name}")
+    return SQLModel.metadata.tables
 
 
 def create(raw: sqlite3.Connection) -> None:
     """Make an empty database a new campaign."""
     engine = create_engine("sqlite://", creator=lambda: raw, poolclass=StaticPool)
-    SQLModel.metadata.create_all(engine, checkfirst=False)
+    SQLModel.metadata.create_all(engine, list(tables().values()), checkfirst=False)
     for statement in (*history.SCHEMA, *drafts.SCHEMA):
         raw.execute(statement)
     raw.execute("INSERT INTO identity(uid, first_format) VALUES(?, ?)", (new_uid(), FORMAT))

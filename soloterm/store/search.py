@@ -10,7 +10,6 @@ from sqlmodel import Session, col, func, select
 from soloterm.rules.text import fold, plain, unmarked
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.lists import Listed
-from soloterm.store.models.notes import Note, owner_column
 
 
 def _holds(needle: str) -> ColumnElement[bool]:
@@ -46,6 +45,8 @@ def scenes_titled(db: Session, needles: Sequence[str]) -> list[tuple[int, str]]:
 
 def names_of(db: Session, kind: type[Listed], needles: Sequence[str]) -> list[str]:
     """The threads or elements whose name and notes hold every needle."""
+    from soloterm.store.models.notes import Note, owner_column  # not for the first frame
+
     lines = select(func.group_concat(Note.text, " ")).where(owner_column(kind) == kind.id)
     words = kind.name + " " + func.coalesce(lines.scalar_subquery(), "")
     return [name for name, _ in _unfolded(db, kind.name, words, needles)]
