@@ -2,20 +2,20 @@
 
 import json
 import shutil
-import tempfile
 from contextlib import chdir
 
 from soloterm.game import Game
 from soloterm.store import schema
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
+from tests.support.home import temporary_home
 from tests.support.playing import play
 
 
 def add():
     path = FOLDER / f"{schema.FORMAT}.solo"
     assert not path.exists(), "a released format's fixture is never rewritten"
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    with temporary_home() as folder, chdir(folder):
         with Game.create("mill.solo", "The Salt Road", "yoma", seed=3) as game:
             play_a_full_campaign(game)
             game.play("/clearhistory confirm:yes")  # it holds this folder's name

@@ -4,7 +4,6 @@ import asyncio
 import io
 import os
 import re
-import tempfile
 from pathlib import Path
 
 import resvg_py
@@ -13,6 +12,7 @@ from rich.terminal_theme import SVG_EXPORT_THEME
 
 from soloterm.content.demo import demo
 from soloterm.game import Game
+from tests.support.home import temporary_home
 from tests.support.screen import SMALL, on_screen
 
 FOLDER = Path(__file__).resolve().parents[1] / "screenshots"
@@ -61,7 +61,6 @@ async def take_all(path):
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as home:
+    with temporary_home() as home:
         os.environ.pop("NO_COLOR", None)
-        os.environ.update(dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], home))
-        asyncio.run(take_all(Path(home) / "demo.solo"))
+        asyncio.run(take_all(home / "demo.solo"))

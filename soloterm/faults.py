@@ -4,14 +4,12 @@ import traceback
 from contextlib import suppress
 from datetime import datetime
 
-from platformdirs import user_log_path
-
-from soloterm import __version__
+from soloterm import __version__, folders
 
 
 def report(error: BaseException) -> str:
     """Log the error, and return what to tell the player."""
-    path = user_log_path("soloterm-play") / "errors.log"
+    path = folders.logs() / "errors.log"
     told = f"Something went wrong ({type(error).__name__}). Your story is safe."
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

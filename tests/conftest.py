@@ -2,18 +2,25 @@ import pytest
 from hypothesis import settings
 
 from soloterm.game import Game
+from tests.support.home import environment, temporary_home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_home():
+    """Fixtures that several tests share are made before any test has its `own_home`."""
+    with temporary_home():
+        yield
 
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """Keep settings, backups and logs out of the real home folder."""
     home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("HOME", str(home))
-    for name in ("CONFIG", "DATA", "STATE", "CACHE"):
-        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    for name, value in environment(home).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.delenv("NO_COLOR", raising=False)
     return home
 

@@ -3,12 +3,12 @@
 import os
 import sys
 from importlib import import_module
-from tempfile import TemporaryDirectory
+
+from tests.support.home import temporary_home
 
 PARTS = ("screen", "forecast", "dungeons", "imports", "exports")
 
-with TemporaryDirectory() as home:
-    os.environ.update(dict.fromkeys([f"XDG_{n}_HOME" for n in ("CONFIG", "DATA", "STATE")], home))
+with temporary_home():
     os.environ.pop("NO_COLOR", None)
     print("| measure | result | target |\n|---|---|---|", flush=True)
     for part in sys.argv[1:] or PARTS:

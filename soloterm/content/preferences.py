@@ -4,8 +4,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from platformdirs import user_config_path
-
+from soloterm import folders
 from soloterm.rules.errors import Refusal
 
 THEMES = ("dark", "light", "contrast")
@@ -18,8 +17,7 @@ class Preferences:
 
 
 def preferences_file() -> Path:
-    # An unrelated program owns the folder called “soloterm”.
-    return user_config_path("soloterm-play") / "settings.toml"
+    return folders.config() / "settings.toml"
 
 
 def read_preferences() -> Preferences:

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from platformdirs import user_data_path
-
+from soloterm import folders
 from soloterm.rules.errors import Refusal
 from soloterm.store import drafts, files
 from soloterm.store.errors import Damaged, FileError, explained
@@ -35,7 +34,7 @@ class Backup:
 def folder_of(campaign: Path) -> Path:
     """The name tells a player which campaign it is, and the hash tells namesakes apart."""
     digest = hashlib.sha256(os.fsencode(campaign)).hexdigest()[:8]
-    return user_data_path("soloterm-play") / "backups" / f"{campaign.stem[:40]}-{digest}"
+    return folders.data() / "backups" / f"{campaign.stem[:40]}-{digest}"
 
 
 def backups_of(campaign: Path) -> list[Backup]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_data_path
-
+from soloterm import folders
 from soloterm.rules.errors import Refusal
 from soloterm.store import drafts
 from soloterm.store.campaign import Store
@@ -26,13 +25,9 @@ class RecentCampaign:
     problem: str = ""
 
 
-def _home() -> Path:
-    return user_data_path("soloterm-play")
-
-
 def _known() -> list[Path]:
     try:
-        lines = (_home() / "campaigns.txt").read_bytes().splitlines()
+        lines = (folders.data() / "campaigns.txt").read_bytes().splitlines()
     except OSError:
         return []
     return [Path(os.fsdecode(line)) for line in lines if line]
@@ -42,14 +37,14 @@ def remember(path: Path) -> None:
     """Put a campaign on the list. The list is a convenience, so failing to is no error."""
     if path not in _known():
         with suppress(OSError):
-            _home().mkdir(parents=True, exist_ok=True)
-            with (_home() / "campaigns.txt").open("ab") as known:
+            folders.data().mkdir(parents=True, exist_ok=True)
+            with (folders.data() / "campaigns.txt").open("ab") as known:
                 known.write(os.fsencode(path) + b"\n")
 
 
 def holds(path: Path) -> bool:
     """Whether the file is in soloterm's own folder, where a player would not think to look."""
-    return path.parent == (_home() / "campaigns").resolve()
+    return path.parent == (folders.data() / "campaigns").resolve()
 
 
 def file_stem(title: str) -> str:
@@ -62,12 +57,14 @@ def free_path(title: str) -> Path:
     """An unused file name for a new campaign in soloterm's own folder."""
     stem = file_stem(title)
     names = (f"{stem}.solo" if number == 1 else f"{stem}-{number}.solo" for number in count(1))
-    return next(path for name in names if not (path := _home() / "campaigns" / name).exists())
+    return next(
+        path for name in names if not (path := folders.data() / "campaigns" / name).exists()
+    )
 
 
 def campaigns() -> list[RecentCampaign]:
     """Last played first."""
-    paths = {path.resolve() for path in [*_known(), *(_home() / "campaigns").glob("*.solo")]}
+    paths = {path.resolve() for path in [*_known(), *(folders.data() / "campaigns").glob("*.solo")]}
     found = [_glance(path) for path in sorted(paths) if os.path.exists(path)]  # noqa: PTH110
     return sorted(found, key=lambda campaign: campaign.played, reverse=True)
 

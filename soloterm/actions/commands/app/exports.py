@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from platformdirs import user_documents_path
-
+from soloterm import folders
 from soloterm.actions.arguments import Args, Name, Word
 from soloterm.actions.paths import typed_path
 from soloterm.actions.play import Play
@@ -47,7 +46,7 @@ def _destination(play: Play, args: ExportArgs) -> Path:
     check_story(name, args.story)
     chosen, folder, stem = FORMATS[name], play.path.parent, play.path.stem
     if recent.holds(play.path):
-        folder, stem = user_documents_path(), recent.file_stem(settings.title(play.db))
+        folder, stem = folders.documents(), recent.file_stem(settings.title(play.db))
     usual = stem + ("-story" if args.story else "") + chosen.ending
     path = typed_path(typed).absolute() if typed else folder / usual
     if typed and not chosen.folder and (typed.endswith("/") or os.path.isdir(path)):  # noqa: PTH112
