@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+WINDOWS ?= .venv/windows
 
-.PHONY: run setup test lint check bench screenshots docs
+.PHONY: run setup test test-windows lint check bench screenshots docs
 
 run: $(READY)
 	@$(BIN)/soloterm $(FILE)
@@ -11,6 +12,9 @@ setup: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto
+
+test-windows: $(READY)
+	PYTHON=$(BIN)/python scripts/test-windows.sh "$(WINDOWS)" $(TESTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,7 +1,6 @@
 """Disks, sync clients and other programs: each gets a message, and costs no word."""
 
 import os
-import resource
 import shutil
 import sqlite3
 import tempfile
@@ -82,6 +81,7 @@ def test_a_full_disk(game):
 
 
 def test_a_disk_that_gives_out_in_mid_write(game):
+    resource = pytest.importorskip("resource", reason="only POSIX can limit a file's size")
     game.play("Rain.")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (game.path.stat().st_size + 5000, limits[1]))
