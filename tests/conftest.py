@@ -21,6 +21,7 @@ def own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name, value in environment(home).items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setenv("SSH_CONNECTION", "tests")  # so that /copy leaves the real clipboard alone
     monkeypatch.delenv("NO_COLOR", raising=False)
     return home
 

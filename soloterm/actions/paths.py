@@ -10,13 +10,30 @@ from pathlib import Path
 from soloterm.actions.play import Play
 from soloterm.content.table_import.limits import MOST_FILES
 
+BACKSLASH_ESCAPES = os.sep == "/"
+"""On Windows a backslash parts folders instead."""
+
+
+def plain(typed: str) -> str:
+    """Without the quotes or backslashes that a terminal adds to a dropped file."""
+    if quoted := re.fullmatch(r"'(.*)'", typed):
+        return quoted[1].replace(r"'\''", "'")
+    if quoted := re.fullmatch(r'"(.*?)"?', typed):
+        return quoted[1]
+    return re.sub(r"\\(\W)", r"\1", typed) if BACKSLASH_ESCAPES else typed
+
 
 def typed_path(typed: str) -> Path:
-    """The path, without the quotes or backslashes that a terminal puts round a dropped file."""
-    unescaped = re.sub(r"\\([ ()'&])", r"\1", typed)
-    spellings = [typed, re.sub(r"""^(["'])(.*)\1$|^"(.*)$""", r"\2\3", typed), unescaped]
-    paths = [Path(os.path.expanduser(spelling)) for spelling in spellings]  # noqa: PTH111
-    return next(filter(os.path.lexists, paths), paths[1])
+    """The path that is meant: exactly as typed if that exists, and otherwise its plain form."""
+    exact, meant = (Path(os.path.expanduser(each)) for each in (typed, plain(typed)))  # noqa: PTH111
+    return exact if os.path.lexists(exact) else meant
+
+
+def file_path(typed: str, usual_name: str, start: Path) -> Path:
+    """Where to write a file. A folder, or a path that ends like one, gets the usual name in it."""
+    path = start / typed_path(typed)
+    is_folder = plain(typed).endswith(("/", os.sep)) or os.path.isdir(path)  # noqa: PTH112
+    return path / usual_name if is_folder else path
 
 
 def completions(play: Play, typed: str) -> Iterator[str]:
@@ -27,7 +44,7 @@ def completions(play: Play, typed: str) -> Iterator[str]:
         yield typed + os.sep
         return
     start = os.path.split(typed)[1]
-    folder = typed.removesuffix(start)
+    folder, start = typed.removesuffix(start), plain(start)
     with suppress(OSError, ValueError):
         entries = islice(typed_path(folder or ".").iterdir(), 4 * MOST_FILES)
         for entry in sorted(e for e in entries if e.name.casefold().startswith(start.casefold())):

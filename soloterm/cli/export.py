@@ -1,12 +1,13 @@
 """Taking a campaign out."""
 
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from soloterm.cli.root import FILE, main, say, show_progress
+from soloterm.cli.root import FILE, PlayerPath, main, say, show_progress
 from soloterm.export.formats import FORMATS, check_story, render
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
@@ -24,12 +25,13 @@ from soloterm.rules.text import clean
 @click.option(
     "-o",
     "--output",
-    type=click.Path(readable=False, allow_dash=True, path_type=Path),
+    "typed",
+    type=PlayerPath(readable=False, allow_dash=True),
     help="A file, or for obsidian a folder. Without it, standard output.",
 )
 @click.option("--story", "--story-only", "story", is_flag=True, help="Leave out the dice.")
 @click.option("-f", "--force", is_flag=True, help="Overwrite without asking.")
-def export(file: Path, name: str, output: Path | None, story: bool, force: bool) -> None:
+def export(file: Path, name: str, typed: str | None, story: bool, force: bool) -> None:
     """Write a campaign out, to read, share or keep.
 
     \b
@@ -41,7 +43,9 @@ def export(file: Path, name: str, output: Path | None, story: bool, force: bool)
     from soloterm.store.campaign import Store
 
     check_story(name, story)
-    output = None if output == Path("-") else output
+    output = None if typed is None or typed == "-" else Path(typed)
+    if typed and typed.endswith(("/", os.sep)) and not FORMATS[name].folder:
+        output = Path(typed, FORMATS[name].usual_name(file.stem, story))
     if output is None and FORMATS[name].folder:
         raise Refusal(f"{name} is a folder of notes. Say where with -o FOLDER.")
     with closing(Store.peek(file, show_progress)) as store:

@@ -1,6 +1,8 @@
 """The `soloterm` command itself, and what its subcommands share."""
 
+import io
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,15 @@ from soloterm import __version__
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
 
-FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+class PlayerPath(click.Path):
+    """A path in which `~` is the home folder, which Windows shells leave to the program."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111
+
+
+FILE = PlayerPath(dir_okay=False, readable=False, path_type=Path)
 
 EXAMPLES = """\b
 Examples:
@@ -55,6 +65,14 @@ def show_progress(doing: str, done: int, total: int) -> None:
 
 class Root(click.Group):
     """Takes a first word that is no subcommand as a campaign to play."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows a pipe would get the old code page, which has no “→” and few alphabets.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+        # There click would also turn `??` and `*` into the names of files.
+        return super().main(*args, **options, windows_expand_args=False)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

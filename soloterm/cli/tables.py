@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from soloterm.cli.root import main, say, say_json
+from soloterm.cli.root import PlayerPath, main, say, say_json
 from soloterm.rules.text import clean
 
 
 @main.command()
-@click.argument("file", type=click.Path(readable=False, path_type=Path))
+@click.argument("file", type=PlayerPath(readable=False, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print JSON; remarks go to standard error.")
 def tables(file: Path, as_json: bool) -> None:
     """Show what a table file or a folder holds, with no campaign."""

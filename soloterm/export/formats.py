@@ -21,6 +21,9 @@ class Format:
     story: bool = True
     folder: bool = False
 
+    def usual_name(self, stem: str, story: bool) -> str:
+        return stem + ("-story" if story else "") + self.ending
+
 
 FORMATS = {
     "html": Format("a book to read, print or share, in one file", ".html"),

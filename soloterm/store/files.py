@@ -3,8 +3,9 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from secrets import token_hex
+from urllib.parse import quote
 
 from soloterm.store import schema
 from soloterm.store.errors import Damaged, FileError, Foreign, explained
@@ -19,8 +20,14 @@ def pragma(raw: Raw, name: str) -> int:
     return int(raw.execute(f"PRAGMA {name}").fetchone()[0])
 
 
+def uri_of(path: PurePath) -> str:
+    """An absolute path as SQLite takes it. `as_uri` makes a share's server a host, which fails."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{name}" if name.startswith("/") else f"file:///{name}"
+
+
 def _connect(path: Path, mode: str, patience: float = PATIENCE) -> Raw:
-    address = f"{path.as_uri()}?{mode}"
+    address = f"{uri_of(path)}?{mode}"
     return sqlite3.connect(address, timeout=patience, isolation_level=None, uri=True)
 
 

@@ -19,10 +19,9 @@ from soloterm.actions.registry import Call
 from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
-from soloterm.rules.text import shorten
 from soloterm.store import backups, recent
 from soloterm.store.errors import FileError
-from soloterm.tui import external_editor, theme
+from soloterm.tui import clipboard, external_editor, theme
 from soloterm.tui.host import Host
 from soloterm.tui.keyboard import Keyboard
 from soloterm.tui.keymap import Keymap
@@ -224,8 +223,7 @@ class Soloterm(App[None], inherit_bindings=False):
                 for widget in main.query(LinesWidget):
                     widget.redraw()
             case reply.Copy(text):
-                self.copy_to_clipboard(text)
-                self.status.message = Message(f"Copied: {shorten(text)}")
+                self.status.message = Message(clipboard.copy(text, self.copy_to_clipboard))
             case reply.Quit():
                 self.exit()
             case _:

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from soloterm.actions.arguments import Args, Name
-from soloterm.actions.paths import typed_path
+from soloterm.actions.arguments import Args, Text
+from soloterm.actions.paths import file_path
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Item, Listing, Reply
@@ -12,13 +12,13 @@ from soloterm.store.campaign import Store
 
 
 class BackupArgs(Args):
-    path: Annotated[str, Name(limit=4096)] = ""
+    path: Annotated[str, Text(limit=4096)] = ""
 
 
 @action("backup", example="/backup", writes=False)
 def backup(play: Play, args: BackupArgs) -> Reply:
     """Copy the campaign to its backups, or to a new file beside it or elsewhere."""
-    to = play.path.parent / typed_path(args.path) if args.path else None
+    to = file_path(args.path, play.path.name, play.path.parent) if args.path else None
     play.afterwards = lambda store: f"Backed up to {store.back_up(to)}"
     return Reply("")
 

@@ -1,12 +1,11 @@
 """Taking the story out."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 from soloterm import folders
-from soloterm.actions.arguments import Args, Name, Word
-from soloterm.actions.paths import typed_path
+from soloterm.actions.arguments import Args, Text, Word
+from soloterm.actions.paths import file_path, plain, typed_path
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
@@ -21,7 +20,7 @@ from soloterm.store.models import settings
 
 class ExportArgs(Args):
     format: Annotated[str, Word("|".join(FORMATS), lambda *_: FORMATS, limit=4096)] = ""
-    path: Annotated[str, Name(limit=4096)] = ""
+    path: Annotated[str, Text(limit=4096)] = ""
     story: bool = False
     overwrite: bool = False
 
@@ -35,7 +34,7 @@ def _chosen(args: ExportArgs) -> tuple[str, str]:
     for name, each in sorted(FORMATS.items(), key=lambda pair: -len(pair[1].ending)):
         if f".{typed}" == each.ending:
             return name, args.path
-        if whole.lower().endswith(each.ending) and not each.folder:
+        if plain(whole).lower().endswith(each.ending) and not each.folder:
             return name, whole
     raise Refusal(f"There is no format “{shorten(args.format)}”. Choose {either([*FORMATS])}.")
 
@@ -47,10 +46,13 @@ def _destination(play: Play, args: ExportArgs) -> Path:
     chosen, folder, stem = FORMATS[name], play.path.parent, play.path.stem
     if recent.holds(play.path):
         folder, stem = folders.documents(), recent.file_stem(settings.title(play.db))
-    usual = stem + ("-story" if args.story else "") + chosen.ending
-    path = typed_path(typed).absolute() if typed else folder / usual
-    if typed and not chosen.folder and (typed.endswith("/") or os.path.isdir(path)):  # noqa: PTH112
-        path /= usual
+    usual = chosen.usual_name(stem, args.story)
+    if not typed:
+        path = folder / usual
+    elif chosen.folder:
+        path = typed_path(typed).absolute()
+    else:
+        path = file_path(typed, usual, Path()).absolute()
     if is_taken(path, chosen.folder) and not args.overwrite:
         raise Refusal(f"{path.name} already exists. Add overwrite:yes, or give another path.")
     return path

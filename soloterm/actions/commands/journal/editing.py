@@ -150,7 +150,7 @@ class CopyArgs(Args):
 def copy(play: Play, args: CopyArgs) -> Reply:
     """Copy the newest entry, or any other, to the clipboard.
 
-    It asks your terminal to do so, which most allow, even over SSH.
+    On Linux and over SSH it can only ask your terminal to do so, which most allow.
     """
     line = unmarked(need_entry(play, args.entry).line)
     return Reply(line, show=Copy(line))

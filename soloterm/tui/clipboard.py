@@ -1,0 +1,30 @@
+"""Copying text. A terminal can be asked to (OSC 52), but never says whether it did."""
+
+import os
+import sys
+from collections.abc import Callable
+
+from soloterm.rules.text import shorten
+
+SYSTEM = sys.platform
+
+
+def copy(text: str, ask_terminal: Callable[[str], None]) -> str:
+    """Copy in every way that may work here, and return what to tell the player."""
+    # Over SSH the system's clipboard is on a machine at which nobody sits.
+    local = SYSTEM in ("darwin", "win32") and "SSH_CONNECTION" not in os.environ
+    copied = local and _copy_to_system(text)
+    # Second, or the terminal might hold the clipboard just when it is read back.
+    ask_terminal(text)
+    return f"{'Copied' if copied else 'Asked your terminal to copy'}: {shorten(text)}"
+
+
+def _copy_to_system(text: str) -> bool:
+    """Whether the clipboard now holds the text. pyperclip does not report a failed pbcopy."""
+    import pyperclip
+
+    try:
+        pyperclip.copy(text)
+        return bool(pyperclip.paste() == text)
+    except (pyperclip.PyperclipException, OSError, UnicodeError):
+        return False
