@@ -18,6 +18,10 @@ def add():
     with temporary_home() as folder, chdir(folder):
         with Game.create("mill.solo", "The Salt Road", "yoma", seed=3) as game:
             play_a_full_campaign(game)
+            shutil.copy("mill.solo", "other.solo")
+            with Game.open("other.solo") as other:
+                other.play("/count oil 2")
+            play(game, "/count oil 2", "/merge other.solo")
             game.play("/clearhistory confirm:yes")  # it holds this folder's name
             play(game, f"! {AWKWARD}", "/savefoe Gaki", "/standin soloterm/weather Winds")
             play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")

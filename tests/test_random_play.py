@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from soloterm.actions.arguments import parameters
 from soloterm.actions.registry import registry
 from soloterm.actions.reply import Listing
 from soloterm.archive.restore import restore
@@ -15,26 +14,12 @@ from soloterm.content.presets import presets
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.views.recap import recap_lines
-from tests.support.exporting import AWKWARD, STORY, exported
+from tests.support.exporting import STORY, exported
 from tests.support.playing import dump
+from tests.support.random_lines import made_up
 
 STEPS = 500
-WORDS = ["Kaede", "Ogumo", "Miller", "g1", "0", "1", "2", "-1", "+2", "2d6", "2/6", "off", AWKWARD]
 NOT_STEPS = ("/clearhistory", "/undo", "/redo", "/set dice")
-
-
-def made_up(game, rng, action):
-    """A line for the action: its example, or words and options drawn from its completions."""
-    if rng.random() < 0.4:
-        return action.example
-    line = f"/{action.name} "
-    for parameter in parameters(action.args):
-        if parameter.required or rng.random() < (0.7 if parameter.positional else 0.15):
-            line += "" if parameter.positional else f"{parameter.key}:"
-            known = [each.line for each in game.complete(line) if not each.line.endswith(":")]
-            line = rng.choice(known if known and rng.random() < 0.8 else [line + w for w in WORDS])
-            line = line.rstrip() + " "
-    return line
 
 
 class Model:

@@ -17,7 +17,7 @@ from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
 from soloterm.views.lists import traits
 
-_MECHANICS = ("fate", "tactic")
+_MECHANICS = ("fate", "tactic", "merge")
 _UNSPACED = re.compile("[^\x00-\u0dff]")
 
 

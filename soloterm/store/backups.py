@@ -21,6 +21,7 @@ KEPT = {"%Y%m%d%H%M%S%f": 5, "%Y%m%d": 7, "%Y%m": 12}
 
 AUTOMATIC, MANUAL = "automatic", "manual"
 BEFORE_UPGRADE, BEFORE_RESTORE, REPLACED = "before-upgrade", "before-restore", "replaced"
+BEFORE_MERGE = "before-merge"
 _STAMP = "%Y-%m-%dT%H-%M-%S.%fZ"
 
 
@@ -62,6 +63,12 @@ def take(raw: Raw, campaign: Path, reason: str, to: Path | None = None) -> Path:
     except FileError as error:
         raise FileError(f"No backup could be made in {path.parent}. {error}") from None
     return path
+
+
+def of_the_file(campaign: Path, reason: str) -> Path:
+    """Back up a campaign as its file holds it, which leaves out a transaction under way."""
+    with closing(files.connect(campaign)) as raw:
+        return take(raw, campaign, reason)
 
 
 def _revision(path: Path, inspected: bool = False) -> int | None:

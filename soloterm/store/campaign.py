@@ -10,8 +10,9 @@ from sqlmodel import Session, create_engine
 
 from soloterm.rules.progress import Progress, quietly
 from soloterm.store import backups, drafts, files, history, schema
-from soloterm.store.errors import FileError, Locked, explained
+from soloterm.store.errors import FileError, Locked, Replaced, explained
 from soloterm.store.files import Raw
+from soloterm.store.mirror import Mirror
 
 Db = Session
 """An open transaction, for the layers that may not import sqlmodel."""
@@ -80,6 +81,9 @@ class Store:
         self._version: int | None = None
         self._patience = files.PATIENCE
         self._engine = create_engine("sqlite://", creator=lambda: self._raw, poolclass=NullPool)
+        self._mirror = Mirror()
+        self.set_aside: list[Path] = []
+        """Copies of what the file held, each time that something replaced it."""
         self._attach(raw)
 
     @classmethod
@@ -131,7 +135,20 @@ class Store:
 
     def back_up(self, to: Path | None = None) -> Path:
         """Copy the campaign as this store holds it, even if its file has gone."""
-        return backups.take(self._raw, self.path, backups.MANUAL, to and to.resolve())
+        held = self._as_last_seen() or self._raw
+        return backups.take(held, self.path, backups.MANUAL, to and to.resolve())
+
+    def keep_if_lost(self) -> str:
+        """On leaving: if the file has gone, or is no longer ours, keep the story and say where."""
+        try:
+            self._follow_file()
+        except Replaced as replaced:
+            return str(replaced)
+        except Locked:
+            pass
+        except FileError:
+            return f"{self.path.name} is gone or cannot be read. {self._set_aside()}"
+        return ""
 
     def inspect(self) -> None:
         """Refuse a campaign in which any page or index is damaged."""
@@ -142,11 +159,13 @@ class Store:
         with self.writing() as db:
             history.clear(db)
             drafts.clear(db)
+        self._mirror.drop()
         with explained(self.path):
             self._raw.execute("VACUUM")
 
     def close(self) -> None:
         self._connection.close()
+        self._mirror.drop()
 
     @contextmanager
     def reading(self) -> Iterator[Db]:
@@ -171,19 +190,28 @@ class Store:
         with self._transaction("BEGIN IMMEDIATE") as db:
             yield db
             db.flush()
-            if changed := history.close_step(db):
+            if changes := history.close_step(db):
+                from soloterm.store.edits import note_edits  # not for the first frame
+
+                note_edits(self._raw, changes)
+                changes += history.take_changes(db)
                 drafts.raise_revision(self._raw)
             revision = drafts.revision(self._raw)
-        self.changed, self._revision = changed, revision
+        self.changed, self._revision = frozenset(change.table for change in changes), revision
+        if changes:
+            self._mirror.follow(changes, revision)
         self._wait_for_locks(files.PATIENCE)
         if self._stamp and (now := _stamp(self.path)) and now.file == self._stamp.file:
             self._stamp = now
+            self._mirror.start(self._raw)
 
     def changed_elsewhere(self) -> bool:
         """Whether another window or program has written to the file since the last call."""
         self._follow_file()
         with self._watching_locks():
             seen, self._version = self._version, files.pragma(self._raw, "data_version")
+        if self._stamp:
+            self._mirror.start(self._raw)
         return seen != self._version
 
     def _attach(self, raw: Raw) -> None:
@@ -208,20 +236,34 @@ class Store:
                 f"Put it back, or write it there again with: /backup {name}"
             )
         with self._watching_locks():
-            raw = _upgraded(self.path, self._patience)
-            notice = ""
-            if now.file != self._stamp.file and drafts.revision(raw) != revision:
-                kept = backups.take(self._raw, self.path, backups.REPLACED)
-                notice = f"{name} was replaced by another copy, which is now open. "
-                notice += f"What it held before is kept in {kept}"
-            self.close()
+            raw, notice = _upgraded(self.path, self._patience), ""
+            if revision != drafts.revision(raw) and not drafts.has_been_at(raw, revision):
+                notice = f"{name} was replaced by another copy, which is now open."
+                if now.file == self._stamp.file and drafts.revision(raw) < revision:
+                    notice = f"An earlier copy was written over {name}, and is now open."
+                notice += f" {self._set_aside()}"
+            self._connection.close()
             self._attach(raw)
-        self._stamp, self._version = now, None
-        if not notice and self._revision < revision:
-            notice = f"An earlier copy was written over {name}, and is now open. "
-            notice += f"`soloterm restore {name}` brings back the latest backup."
+            self._stamp, self._version = now, None
+            if self._revision != revision:
+                self._mirror.drop()
+                self._mirror.start(raw)
         if notice:
-            raise FileError(notice)
+            raise Replaced(notice)
+
+    def _as_last_seen(self) -> Raw | None:
+        """The campaign before anything else touched its file. Only the mirror outlives that."""
+        then, now = self._stamp, _stamp(self.path)
+        is_overwritten = then and now and now.file == then.file and now != then
+        return self._mirror.campaign() if is_overwritten else self._raw
+
+    def _set_aside(self) -> str:
+        """Keep what the file held, and say where it is."""
+        held = self._as_last_seen()
+        if held is None:
+            return f"`soloterm restore {self.path.name}` brings back its latest backup."
+        self.set_aside.append(backups.take(held, self.path, backups.REPLACED))
+        return f"What it held is kept, for /merge or `soloterm restore`, in {self.set_aside[-1]}"
 
     def _wait_for_locks(self, seconds: float) -> None:
         self._patience = seconds

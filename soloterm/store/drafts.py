@@ -5,12 +5,14 @@ That is each window's drafts, the lines that Up recalls, when last played, and t
 
 import sqlite3
 import time
+from secrets import randbelow
 
 from sqlmodel import Session
 
 SCHEMA = (
     "CREATE TABLE desk(key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     "CREATE TABLE typed(id INTEGER PRIMARY KEY, line TEXT NOT NULL)",
+    "CREATE TABLE revision(id INTEGER PRIMARY KEY)",
     "INSERT INTO desk VALUES('revision', '0')",
 )
 LINES_KEPT = 300
@@ -47,8 +49,19 @@ def revision(raw: sqlite3.Connection) -> int:
 
 
 def raise_revision(raw: sqlite3.Connection) -> None:
-    raised = max(revision(raw) + 1, time.time_ns() // 10**6)
-    raw.execute("UPDATE desk SET value = ? WHERE key = 'revision'", (raised,))
+    """It is the time in microseconds, with some chance added so that two copies never agree."""
+    set_revision(raw, max(revision(raw), time.time_ns() // 1000) + 1 + randbelow(10**4))
+
+
+def set_revision(raw: sqlite3.Connection, number: int) -> None:
+    raw.execute("UPDATE desk SET value = ? WHERE key = 'revision'", (number,))
+    raw.execute("INSERT OR IGNORE INTO revision VALUES(?)", (number,))
+
+
+def has_been_at(raw: sqlite3.Connection, number: int) -> bool:
+    """Whether this copy has grown from that revision, or has merged a copy that was at it."""
+    query = "SELECT 1 FROM revision WHERE id = ?1 UNION SELECT 1 FROM merged WHERE revision = ?1"
+    return raw.execute(query, (number,)).fetchone() is not None
 
 
 def note_line(db: Session, line: str) -> None:

@@ -15,6 +15,10 @@ class FileError(Refusal):
     """The file is at fault, and not the line."""
 
 
+class Replaced(FileError):
+    """Another copy has taken the file's place, and is now open."""
+
+
 class Locked(FileError):
     pass
 

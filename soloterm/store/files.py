@@ -35,7 +35,7 @@ def in_memory(source: Raw | None = None) -> Raw:
     """An empty database, or a copy of `source`."""
     copy = sqlite3.connect(":memory:", isolation_level=None)
     if source:
-        _copy(source, copy)
+        copy_into(source, copy)
     return copy
 
 
@@ -88,7 +88,7 @@ def inspect(raw: Raw, path: Path) -> None:
             raise Damaged(path, "has lost rows that others refer to")
 
 
-def _copy(source: Raw, target: Raw) -> None:
+def copy_into(source: Raw, target: Raw) -> None:
     # Left to take the lock itself, `backup` would wait for it for ever.
     source.execute("BEGIN")
     try:
@@ -114,7 +114,7 @@ def write_copy(source: Raw, path: Path, replace: bool = False) -> None:
                 with closing(_connect(part, "mode=rw")) as copy:
                     # One flush afterwards keeps the source locked for less time.
                     copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-                    _copy(source, copy)
+                    copy_into(source, copy)
                 os.fsync(file.fileno())
             if not replace:
                 refuse_taken(path)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table
 from sqlmodel import Session, SQLModel
@@ -22,6 +22,15 @@ SCHEMA = (
 )
 
 
+class Change(NamedTuple):
+    """A row as JSON, before and after. A `replayed` change is made by an undo or a redo."""
+
+    table: str
+    old: str | None
+    new: str | None
+    replayed: bool
+
+
 def _image(table: Table, row: str) -> str:
     pairs = ",".join(f"'{column.name}',{row}.\"{column.name}\"" for column in table.c)
     return f"json_object({pairs})"
@@ -30,7 +39,7 @@ def _image(table: Table, row: str) -> str:
 def watch(connection: Connection, tables: Mapping[str, Table]) -> None:
     """Start noting every change that this connection makes."""
     sql = connection.exec_driver_sql
-    sql("CREATE TEMP TABLE pending(tbl, old, new, recorded DEFAULT 0)")
+    sql("CREATE TEMP TABLE pending(tbl, old, new, replayed DEFAULT 0)")
     for name, table in tables.items():
         old, new = _image(table, "old"), _image(table, "new")
         for event, before, after in (
@@ -49,20 +58,25 @@ def name_step(db: Session, label: str) -> None:
     db.info["step"] = label
 
 
-def close_step(db: Session) -> frozenset[str]:
-    """Make one undo step of the changes so far, if it is named. Returns the tables that changed."""
+def take_changes(db: Session) -> list[Change]:
+    """The changes since this was last called, in order."""
+    sql = db.connection().exec_driver_sql
+    changes = [Change(*row) for row in sql("SELECT * FROM pending ORDER BY rowid")]
+    if changes:
+        sql("DELETE FROM pending")
+    return changes
+
+
+def close_step(db: Session) -> list[Change]:
+    """Make one undo step of the changes so far, if it is named. Returns them."""
     sql, label = db.connection().exec_driver_sql, db.info.get("step")
-    pending = sql("SELECT DISTINCT tbl, recorded FROM pending").all()
-    if label is not None and any(not recorded for _, recorded in pending):
+    changes = take_changes(db)
+    if label is not None and not all(change.replayed for change in changes):
         sql("DELETE FROM step WHERE undone = 1")
         step = sql("INSERT INTO step(uid, label) VALUES(?, ?)", (new_uid(), label)).lastrowid
-        sql(
-            "INSERT INTO change(step, tbl, old, new)"
-            " SELECT ?, tbl, old, new FROM pending ORDER BY rowid",
-            (step,),
-        )
-    sql("DELETE FROM pending")
-    return frozenset(table for table, _ in pending)
+        rows = [(step, table, old, new) for table, old, new, _ in changes]
+        sql("INSERT INTO change(step, tbl, old, new) VALUES(?, ?, ?, ?)", rows)
+    return changes
 
 
 def clear(db: Session) -> None:
@@ -96,7 +110,7 @@ def travel(db: Session, back: bool) -> str:
         table = SQLModel.metadata.tables[name]
         _put(connection, table, json.loads(expected or "null"), json.loads(target or "null"))
     sql("UPDATE step SET undone = ? WHERE id = ?", (back, step[0]))
-    sql("UPDATE pending SET recorded = 1")
+    sql("UPDATE pending SET replayed = 1")
     forget_everything(db)
     return step[1]
 

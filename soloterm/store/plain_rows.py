@@ -12,15 +12,14 @@ from sqlmodel import Session
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
+from soloterm.store.merging import Values
 from soloterm.store.models.journal import folded_text
-
-Values = dict[str, Any]
 
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 """What reading a stored value raises, if soloterm did not write it."""
 
-_NOT_THE_STORY = ("step", "change", "desk", "typed")
-_DERIVED = "folded"
+_NOT_THE_STORY = ("step", "change", "desk", "typed", "revision")
+DERIVED = "folded"
 _KINDS = {"BOOLEAN": bool, "INTEGER": int}
 _KIND_WORDS = {bool: "true or false", int: "a whole number", str: "text"}
 
@@ -42,16 +41,20 @@ def _columns(raw: sqlite3.Connection, table: str) -> dict[str, _Column]:
     return {
         name: _Column(_KINDS.get(kind, str), bool(required))
         for name, kind, required in sorted(found)
-        if name != _DERIVED
+        if name != DERIVED
     }
 
 
-def rows_of(raw: sqlite3.Connection, table: str) -> Iterator[Values]:
+def _stored_rows(raw: sqlite3.Connection, table: str) -> Iterator[Values]:
     columns = _columns(raw, table)
-    switches = [name for name, column in columns.items() if column.kind is bool]
     listed = ",".join(f'"{name}"' for name in columns)
     for values in raw.execute(f'SELECT {listed} FROM "{table}" ORDER BY id'):
-        row = dict(zip(columns, values, strict=True))
+        yield dict(zip(columns, values, strict=True))
+
+
+def rows_of(raw: sqlite3.Connection, table: str) -> Iterator[Values]:
+    switches = [name for name, column in _columns(raw, table).items() if column.kind is bool]
+    for row in _stored_rows(raw, table):
         yield row | {name: bool(row[name]) for name in switches}
 
 
@@ -62,8 +65,39 @@ def insertion(table: str, columns: tuple[str, ...]) -> str:
     return f'INSERT INTO "{table}"({listed}) VALUES({",".join("?" * len(columns))})'
 
 
+def raw_of(db: Session) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, db.connection().connection.driver_connection)
+
+
+def _with_derived(table: str, row: Values) -> Values:
+    if table != "entry":
+        return row
+    return row | {DERIVED: folded_text(row["text"], row["reading"], row["answer"], row["detail"])}
+
+
+def stored_rows(db: Session, table: str) -> Iterator[Values]:
+    """Like `rows_of`, but with 0 and 1 for false and true, as undo has them."""
+    return _stored_rows(raw_of(db), table)
+
+
+def insert(db: Session, table: str, row: Values) -> int:
+    """Add a row under a new id, and return that."""
+    row = _with_derived(table, row) | {"id": None}
+    return raw_of(db).execute(insertion(table, tuple(row)), tuple(row.values())).lastrowid or 0
+
+
+def update(db: Session, table: str, number: int, values: Values) -> None:
+    values = _with_derived(table, values) | {"id": number}
+    changes = ",".join(f'"{name}" = :{name}' for name in values if name != "id")
+    raw_of(db).execute(f'UPDATE "{table}" SET {changes} WHERE id = :id', values)
+
+
+def delete(db: Session, table: str, number: int) -> None:
+    raw_of(db).execute(f'DELETE FROM "{table}" WHERE id = ?', (number,))
+
+
 def dump(db: Session) -> dict[str, list[Values]]:
-    raw = cast(sqlite3.Connection, db.connection().connection.driver_connection)
+    raw = raw_of(db)
     return {table: list(rows_of(raw, table)) for table in story_tables(raw)}
 
 
@@ -85,9 +119,7 @@ def _load_table(raw: sqlite3.Connection, table: str, rows: Any) -> None:
         raise Refusal(f"records.{table} is missing, or is not a list")
     columns = _columns(raw, table)
     for place, given in enumerate(rows):
-        row = _checked(given, columns, f"records.{table}[{place}]")
-        if table == "entry":
-            row[_DERIVED] = folded_text(row["text"], row["reading"], row["answer"], row["detail"])
+        row = _with_derived(table, _checked(given, columns, f"records.{table}[{place}]"))
         try:
             raw.execute(insertion(table, tuple(row)), tuple(row.values()))
         except sqlite3.IntegrityError:

@@ -1,8 +1,11 @@
 """What every row of a campaign shares."""
 
 from secrets import token_urlsafe
+from typing import ClassVar
 
 from sqlmodel import Field, SQLModel
+
+from soloterm.store.merging import Merging
 
 
 def new_uid() -> str:
@@ -18,6 +21,8 @@ class Row(SQLModel):
 
     # Rows are never validated, and building each table's validator would slow start-up.
     model_config = SQLModel.model_config | {"defer_build": True}
+
+    MERGING: ClassVar[Merging] = Merging()
 
     id: int = Field(default=None, primary_key=True)
     uid: str = Field(default_factory=new_uid, unique=True, index=True)

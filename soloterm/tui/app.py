@@ -1,6 +1,5 @@
 """The app: it joins a game to the screen, and keeps the two in step."""
 
-import asyncio
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +21,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.store import backups, recent
 from soloterm.store.errors import FileError
 from soloterm.tui import clipboard, external_editor, theme
+from soloterm.tui.file_watcher import FileWatcher
 from soloterm.tui.host import Host
 from soloterm.tui.keyboard import Keyboard
 from soloterm.tui.keymap import Keymap
@@ -88,6 +88,15 @@ class Soloterm(App[None], inherit_bindings=False):
             follow=self.follow,
             edit_outside=self.edit_outside,
         )
+        self._watcher = FileWatcher(
+            game,
+            main,
+            status,
+            self.replies,
+            guarded=self.guarded,
+            responding=self.responding,
+            recheck_drafts=self.recheck_drafts,
+        )
         return main
 
     def use_theme(self, name: str) -> None:
@@ -102,16 +111,19 @@ class Soloterm(App[None], inherit_bindings=False):
             if self._first and not self.main.overlay:
                 self.follow(self._first)
         self.set_interval(1, self._look_at_file)
-        self.set_interval(backups.EVERY.total_seconds(), self._back_up)
+        self.set_interval(backups.EVERY.total_seconds(), self._watcher.back_up)
 
     def take_up(self, game: Game) -> None:
         """Show a campaign, as it was left."""
+        lost = ""
         if game is not self.game:
             self.save_drafts()
             self.previewer.forget()
+            lost = self.game.store.keep_if_lost()
             self.game.close()
-            self._back_up()
-        self.game, self.status.alarm = game, ""
+            if not lost:
+                self._watcher.back_up()
+        self.game, self.status.alarm = game, lost
         recent.remember(game.path)
         main = self.main
         main.go_to(None)
@@ -120,6 +132,7 @@ class Soloterm(App[None], inherit_bindings=False):
         main.bring_forward("")
         main.recap.show(game.view(recap_view))
         self.replies.begin()
+        self._watcher.begin()
         self._drafts = UnplayedText(game, main)
         self._drafts.restore()
 
@@ -258,19 +271,8 @@ class Soloterm(App[None], inherit_bindings=False):
             self._drafts.recheck()
 
     def _look_at_file(self) -> None:
-        with self.guarded():
-            if not self.runner.slow and self.game.store.changed_elsewhere():
-                self.main.load(self.game)
-                self.replies.take_stock()
-                self.recheck_drafts()
-                self._settle_soon()
-
-    def _back_up(self) -> None:
-        async def work(path: Path) -> None:
-            with self.guarded():
-                await asyncio.to_thread(backups.automatic, path)
-
-        self.run_worker(work(self.game.path), exit_on_error=False)
+        if not self.runner.slow:
+            self._watcher.look()
 
     def _settle_soon(self) -> None:
         """Once for a whole burst of keys."""

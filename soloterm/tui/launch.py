@@ -66,8 +66,10 @@ def _put_away(app: Soloterm) -> None:
             said.append(f"{refusal}\nThis could not be saved:\n\n{unsaved}")
     try:
         with game:
-            said.append(game.view(prune_notice) if app.replies.has_played else "")
-        backups.automatic(game.path)
+            lost = game.store.keep_if_lost()
+            said.append(game.view(prune_notice) if app.replies.has_played and not lost else lost)
+        if not lost:
+            backups.automatic(game.path)
     except Refusal as refusal:
         said.append(str(refusal))
     with suppress(OSError):  # the terminal may have gone

@@ -28,6 +28,8 @@ class ReplyDisplay:
         self._follow, self._recheck_drafts, self._after_frame = follow, recheck_drafts, after_frame
         self.half_shown: Reply | None = None
         self.has_played = False
+        self.standing_offers: Sequence[Offer] = ()
+        """Offers that the screen makes, which follow the game's own."""
 
     def begin(self) -> None:
         """A campaign has opened. Its offers wait for a frame, since they load every command."""
@@ -69,7 +71,8 @@ class ReplyDisplay:
     def take_stock(self, fresh: Sequence[Offer] = ()) -> None:
         """Work out the offers and the hint again, after a change to the campaign."""
         lines = {offer.line for offer in fresh}
-        self._status.offers = [*fresh, *(o for o in self._game().offers() if o.line not in lines)]
+        others = [*self._game().offers(), *self.standing_offers]
+        self._status.offers = [*fresh, *(o for o in others if o.line not in lines)]
         self._status.hint = "" if fresh or self._main.live_panes else self._main.scene.view.hint
         self._previewer.forget()
 

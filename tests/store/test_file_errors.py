@@ -199,6 +199,31 @@ def test_a_file_overwritten_in_place_is_not_mixed_with_the_old_one(game, diverge
     game.play("Hail.")
     assert texts(game) == ["Rain.", "Theirs.", "Hail."]
     assert run("check", game.path).exit_code == 0
+    game.play(game.play("/merge").show.items[0].then)
+    assert texts(game) == ["Rain.", "Theirs.", "Hail.", "Ours..."]
+
+
+def test_a_later_copy_written_over_the_file_is_noticed_and_an_heir_of_it_is_not(game, diverged):
+    heir = Path(shutil.copy(game.path, game.path.with_name("heir.solo")))
+    run("do", heir, "Later.")
+    game.path.write_bytes(heir.read_bytes())
+    play(game, "/hero Pip hp:4", "/damage Pip 1", "/undo")
+    held = dump(game.path)
+    run("do", diverged, "Later still.")
+    game.path.write_bytes(diverged.read_bytes())
+    assert "was replaced" in refused(game, "Hail.")
+    (kept,) = game.store.set_aside
+    assert dump(kept) == held
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"rubbish" * 99)])
+def test_leaving_a_file_that_is_lost_keeps_the_story_and_says_where(game, lose):
+    play(game, "Rain.", "Hail.")
+    assert game.store.keep_if_lost() == ""
+    lose(game.path)
+    assert str(backups.folder_of(game.path)) in game.store.keep_if_lost()
+    with Game.open(game.store.set_aside[0]) as kept:
+        assert texts(kept) == ["Rain.", "Hail."]
 
 
 def test_a_file_replaced_by_rubbish_is_left_alone_and_the_story_can_be_rescued(game, tmp_path):

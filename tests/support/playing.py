@@ -9,7 +9,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.store.models.journal import Part, all_entries
 from soloterm.store.models.lists import listed
 
-UNTRACKED = {"step", "change", "desk", "typed"}
+UNTRACKED = {"step", "change", "desk", "typed", "revision", "edit", "sqlite_sequence"}
 
 
 def play(game, *lines):

@@ -47,6 +47,12 @@ class Sheet:
         return None if self.max_hp is None else self.max_hp - self.lost
 
     @property
+    def health_in_words(self) -> str:
+        """`3/8 HP, up`."""
+        hp = f"{self.lost} taken" if self.hp is None else f"{self.hp}/{self.max_hp} HP"
+        return f"{hp}, {self.status}"
+
+    @property
     def hit_dice(self) -> int:
         """Whole Hit Dice: 3 for `3+1`, and 1 when the sheet has none."""
         return int(self.text("hd", "1").replace("-", "+").partition("+")[0])

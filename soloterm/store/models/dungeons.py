@@ -11,12 +11,27 @@ from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import WIDEST, Dungeon, Room
 from soloterm.rules.names import name_key
+from soloterm.rules.text import counted
+from soloterm.store.merging import Merging, Values
 from soloterm.store.models.state import State
 from soloterm.store.rows import Row
 
 
+def _dungeon_in_words(row: Values) -> str:
+    where = f"in room {row['here']}" if row["here"] else "outside"
+    return f"{counted(row['size'], 'room')}, with the party {where}"
+
+
+def _room_in_words(row: Values) -> str:
+    room = from_json(Room, row["data"])
+    told = [room.text, *(thing.told for thing in room.things), *room.notes]
+    name = f"Room {room.number}, {room.name}" + (" (cleared)" if room.cleared else "")
+    return " · ".join(filter(None, [name, *told]))
+
+
 class DungeonRow(Row, table=True):
     __tablename__ = "dungeon"
+    MERGING = Merging(words=_dungeon_in_words)
 
     name: str
     key: str = Field(unique=True)
@@ -32,6 +47,8 @@ class RoomRow(Row, table=True):
     """Every column after `data` is worked out from it."""
 
     __tablename__ = "room"
+    MERGING = Merging(part_of="dungeon", words=_room_in_words)
+
     __table_args__ = (
         Index("room_number", "dungeon", "number", unique=True),
         Index("room_place", "dungeon", "level", "west", "north", "east", "south"),
@@ -157,8 +174,8 @@ def current(db: Session) -> StoredAtlas | None:
     chosen = _CURRENT.get(db)
     if chosen is None:
         return None
-    (row,) = db.exec(_BY_UID, params={"uid": chosen.uid})
-    return StoredAtlas(db, row)
+    row = db.exec(_BY_UID, params={"uid": chosen.uid}).first()  # a merge may have undone it
+    return StoredAtlas(db, row) if row else None
 
 
 def named(db: Session, name: str) -> StoredAtlas | None:

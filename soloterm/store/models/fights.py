@@ -10,6 +10,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.fights.report import Line, LineKind
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.store.merging import Merging, Values
 from soloterm.store.models.heroes import StoredHeroes
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
@@ -19,14 +20,27 @@ class FightRow(Row, table=True):
     """The one fight. `data` is a `Fight` as JSON, without its combatants."""
 
     __tablename__ = "fight"
+    MERGING = Merging(
+        same_if=(),
+        comes_back=False,
+        words=lambda row: f"round {from_json(Fight, row['data']).round}",
+    )
 
     data: str = ""
+
+
+def _foe_in_words(row: Values) -> str:
+    if row["hero"] is not None:
+        return ""
+    sheet = from_json(Combatant, row["data"]).sheet
+    return f"{sheet.name}: {sheet.health_in_words}"
 
 
 class CombatantRow(Row, table=True):
     """`data` is a `Combatant` as JSON. A hero's has no sheet, which is in the hero's own row."""
 
     __tablename__ = "combatant"
+    MERGING = Merging(part_of="fight", words=_foe_in_words)
 
     fight: int = Field(foreign_key="fight.id")
     hero: int | None = Field(default=None, foreign_key="hero.id")
@@ -36,6 +50,11 @@ class CombatantRow(Row, table=True):
 
 class FightLine(Row, table=True):
     """A `Line` of the live fight's log. The journal takes them all when the fight ends."""
+
+    MERGING = Merging(
+        part_of="fight",
+        words=lambda row: Line(row["subject"], row["working"], row["result"], row["detail"]).text,
+    )
 
     fight: int = Field(foreign_key="fight.id")
     kind: str

@@ -5,11 +5,18 @@ from sqlmodel import Session, col, select
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.names import name_key
+from soloterm.store.merging import Merging, Values
 from soloterm.store.named_rows import Named
+
+
+def _health_in_words(row: Values) -> str:
+    return from_json(Sheet, row["sheet"], name=row["name"]).health_in_words
 
 
 class Hero(Named, table=True):
     """`sheet` is a `Sheet` as JSON, without its name."""
+
+    MERGING = Merging(by_key=("sheet",), words=_health_in_words)
 
     sheet: str
 

@@ -15,6 +15,7 @@ from soloterm.rules.dice.source import Face
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.records import RECORD_TYPES, Record
 from soloterm.rules.text import fold, unmarked
+from soloterm.store.merging import Merging
 from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
 
@@ -33,6 +34,8 @@ class Part(IntEnum):
 
 
 class Scene(Row, table=True):
+    MERGING = Merging(same_if=("title",), numbered="number", quiet=("ended", "day"))
+
     number: int = Field(unique=True)
     title: str = ""
     objective: str = ""
@@ -46,6 +49,8 @@ class Scene(Row, table=True):
 
 class Entry(Row, table=True):
     """One line of the journal. `text` and `reading` are the player's; the rest never changes."""
+
+    MERGING = Merging(scene_numbers=("retconned",))
 
     __table_args__ = (
         Index("entry_played", "scene", "id"),

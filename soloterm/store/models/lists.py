@@ -6,12 +6,15 @@ from typing import TypeVar
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.names import name_key
+from soloterm.store.merging import Merging
 from soloterm.store.models.journal import Entry
 from soloterm.store.rows import Row
 
 
 class Listed(Row):
     """What threads and elements share. `touched` is the last scene in which it mattered."""
+
+    MERGING = Merging(scene_numbers=("touched",))
 
     name: str
     key: str = Field(unique=True)
@@ -31,6 +34,8 @@ class Element(Listed, table=True):
 
 class Link(Row, table=True):
     """An @ link. `key` is the name as the entry spells it, which a rename leaves alone."""
+
+    MERGING = Merging(same_if=("entry", "element", "key"))
 
     entry: int = Field(foreign_key="entry.id", ondelete="CASCADE", index=True)
     element: int = Field(foreign_key="element.id", ondelete="CASCADE", index=True)

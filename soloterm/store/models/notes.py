@@ -6,12 +6,15 @@ from typing import Any
 
 from sqlmodel import Field, Session, col, func, select
 
+from soloterm.store.merging import Merging
 from soloterm.store.models.lists import Listed, Thread
 from soloterm.store.rows import Row
 
 
 class Note(Row, table=True):
     """A line of the notes on either a `thread` or an `element`."""
+
+    MERGING = Merging(same_if=("thread", "element", "text"))
 
     thread: int | None = Field(
         default=None, foreign_key="thread.id", ondelete="CASCADE", index=True

@@ -4,12 +4,15 @@ from sqlmodel import Field, Session, select
 
 from soloterm.content import presets
 from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, Catalogues, Preset
+from soloterm.store.merging import Merging
 from soloterm.store.models import oracles
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 
 
 class Setting(Row, table=True):
+    MERGING = Merging(comes_back=False)
+
     key: str = Field(unique=True)
     value: str
 

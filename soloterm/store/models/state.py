@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 from sqlmodel import Field, Session, select
 
 from soloterm.rules.codec import from_json, to_json
+from soloterm.store.merging import Merging
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 
@@ -13,6 +14,7 @@ T = TypeVar("T")
 
 class StateRow(Row, table=True):
     __tablename__ = "state"
+    MERGING = Merging(comes_back=False)
 
     key: str = Field(unique=True)
     value: str

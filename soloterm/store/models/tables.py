@@ -9,13 +9,21 @@ from sqlmodel import Field, Session, col, select
 from soloterm.rules.names import name_key
 from soloterm.rules.tables.model import Row as TableRow
 from soloterm.rules.tables.model import Table
+from soloterm.store.merging import Merging, Values
 from soloterm.store.rows import Row
 
 _FIELDS = attrgetter("min", "max", "text", "id", "note", "template")
 
 
+def _rows_in_words(table: Values) -> str:
+    rows = (TableRow(*fields) for fields in json.loads(table["rows"]))
+    return f"{table['dice']}: " + "; ".join(f"{row.min}-{row.max} {row.text}" for row in rows)
+
+
 class OwnTable(Row, table=True):
     """An imported or typed table. `origin` is its file, as seen from the campaign's folder."""
+
+    MERGING = Merging(together=("rows", "dice", "bare"), words=_rows_in_words)
 
     key: str = Field(unique=True)
     name: str = ""

@@ -1,0 +1,27 @@
+"""Merging two copies of a campaign."""
+
+from pathlib import Path
+
+import click
+
+from soloterm.cli.root import FILE, main, say, show_progress
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@click.argument("other", type=FILE)
+def merge(file: Path, other: Path) -> None:
+    """Bring into FILE what was played only in its copy OTHER.
+
+    FILE is backed up first, and OTHER is left as it is. Where both changed the same thing, FILE's
+    stays and its journal lists the other's.
+
+    \b
+      soloterm merge mill.solo "mill (conflicted copy).solo"
+    """
+    from soloterm.actions.registry import Call
+    from soloterm.game import Game
+
+    with Game.open(file, progress=show_progress) as game:
+        call = Call("merge", {"file": str(other.absolute())})
+        say(game.run(call, "/merge", progress=show_progress).text)

@@ -1,0 +1,62 @@
+"""A private copy of the open campaign, which outlives anything that is done to its file."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+
+from soloterm.store import drafts, files
+from soloterm.store.files import Raw
+from soloterm.store.history import Change
+from soloterm.store.plain_rows import insertion
+
+
+class Mirror:
+    """It is a temporary file that SQLite deletes. With no room for one, play goes on without."""
+
+    def __init__(self) -> None:
+        self._copy: Raw | None = None
+        self._tried = False
+
+    def start(self, raw: Raw) -> None:
+        """Copy the campaign, unless that is done."""
+        if not self._tried:
+            self._tried, copy = True, sqlite3.connect("", isolation_level=None)
+            try:
+                copy.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500")
+                files.copy_into(raw, copy)
+                self._copy = copy
+            except sqlite3.Error:
+                copy.close()
+
+    def follow(self, changes: Sequence[Change], revision: int) -> None:
+        """Make the changes that the campaign has just made."""
+        if self._copy is None:
+            return
+        try:
+            self._copy.execute("BEGIN")
+            for table, old, new, _ in changes:
+                if old:
+                    gone = (json.loads(old)["id"],)
+                    self._copy.execute(f'DELETE FROM "{table}" WHERE id = ?', gone)
+                if new:
+                    row = json.loads(new)
+                    self._copy.execute(insertion(table, tuple(row)), tuple(row.values()))
+            drafts.set_revision(self._copy, revision)
+            self._copy.execute("COMMIT")
+        except sqlite3.Error:
+            self.drop()
+
+    def campaign(self) -> Raw | None:
+        """The copy as a whole campaign, but for its undo history, which is not followed."""
+        with suppress(sqlite3.Error):
+            if self._copy:
+                self._copy.executescript("DELETE FROM change; DELETE FROM step")
+                return self._copy
+        return None
+
+    def drop(self) -> None:
+        """Forget the copy, so that `start` makes another."""
+        if self._copy:
+            self._copy.close()
+        self._copy, self._tried = None, False

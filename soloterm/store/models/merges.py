@@ -1,0 +1,34 @@
+"""What a campaign keeps so that it can be merged with a copy of itself. None of it is words."""
+
+from soloterm.store.rows import Row
+
+
+class Edit(Row, table=True):
+    """A field of the row with the uid `row` changed. An empty `field` is the row's being there.
+
+    The field's name, and the value `before`, are fingerprints. The edits that another copy lacks
+    tell what has changed since the two parted. Adding a row needs no edit.
+    """
+
+    # Undoing a merge takes its edits away, and redoing it must find their ids still free.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    row: str
+    field: str
+    before: str
+
+
+class Twin(Row, table=True):
+    """Two uids that are one row, which was made on both sides under one name."""
+
+    first: str
+    second: str
+
+
+class Merged(Row, table=True):
+    """The revision of a copy that has been merged into this one."""
+
+    revision: int
+
+
+BOOKKEEPING = ("edit", "twin", "merged")

@@ -1,0 +1,99 @@
+"""Watching the campaign's file for other windows and sync clients, and backing it up."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from soloterm.actions.reply import Offer
+from soloterm.game import Game
+from soloterm.rules.names import quoted
+from soloterm.store import backups
+from soloterm.tui.host import Responding
+from soloterm.tui.main_screen import MainScreen
+from soloterm.tui.reply_display import ReplyDisplay
+from soloterm.tui.status import Status
+
+_LOOKS_BETWEEN_SEARCHES = 5
+
+
+class FileWatcher:
+    def __init__(
+        self,
+        game: Callable[[], Game],
+        main: MainScreen,
+        status: Status,
+        replies: ReplyDisplay,
+        *,
+        guarded: Responding,
+        responding: Responding,
+        recheck_drafts: Callable[[], None],
+    ) -> None:
+        self._game, self._main, self._status, self._replies = game, main, status, replies
+        self._guarded, self._responding, self._recheck_drafts = guarded, responding, recheck_drafts
+        self._looks = 0
+        self._nothing_new: set[tuple[Path, int]] = set()
+        """Each file, as last modified, that has nothing to merge."""
+        self._waiting: list[Path] = []
+
+    def begin(self) -> None:
+        """A campaign has opened."""
+        self._looks, self._waiting, self._replies.standing_offers = 0, [], []
+        self._nothing_new.clear()
+
+    def look(self) -> None:
+        """Once a second: show what others have written, and offer any copy that needs merging."""
+        with self._guarded():
+            changed = self._game().store.changed_elsewhere()
+            if changed:
+                with self._responding():
+                    self._main.load(self._game())
+                    self._replies.take_stock()
+                    self._recheck_drafts()
+            if changed or self._waiting or self._looks % _LOOKS_BETWEEN_SEARCHES == 0:
+                self._offer(self._copies_to_merge())
+            self._looks += 1
+
+    def _copies_to_merge(self) -> list[Path]:
+        from soloterm.archive.merge.other_copies import copies_beside, is_unmerged
+
+        game, waiting = self._game(), []
+        for path in [*game.store.set_aside, *copies_beside(game.path)]:
+            with suppress(OSError):
+                seen = path, path.stat().st_mtime_ns
+                if seen not in self._nothing_new and game.view(is_unmerged, path):
+                    waiting.append(path)
+                else:
+                    self._nothing_new.add(seen)
+        return waiting
+
+    def _offer(self, waiting: list[Path]) -> None:
+        """A copy leads the offers when it turns up, and afterwards stands last among them."""
+        if waiting == self._waiting:
+            return
+        game = self._game()
+        offers = {
+            path: Offer(
+                f"/merge {quoted(str(path))}",
+                "merge your lines back in"
+                if path in game.store.set_aside
+                else f"merge {path.name}",
+            )
+            for path in waiting
+        }
+        new = [path for path in waiting if path not in self._waiting]
+        with self._responding():
+            self._waiting, self._replies.standing_offers = waiting, list(offers.values())
+            self._replies.take_stock([offers[path] for path in new])
+            if new and new[0] not in game.store.set_aside:
+                self._status.alarm = (
+                    f"{new[0].name} is a copy of this campaign with play that this one lacks. "
+                    "/merge brings that in."
+                )
+
+    def back_up(self) -> None:
+        async def work(path: Path) -> None:
+            with self._guarded():
+                await asyncio.to_thread(backups.automatic, path)
+
+        self._main.run_worker(work(self._game().path), exit_on_error=False)
