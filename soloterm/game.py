@@ -8,7 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from soloterm.actions import completion, parser
+from soloterm.actions import completion, editor_conflicts, parser
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -115,6 +115,8 @@ class Game:
             play = Play(db, Dice(), self.path)
             play.dice = Dice(self._rng, [*call.faces, *faces], play.setting("dice") == "manual")
             play.progress = progress or play.progress
+            if call.editor:
+                call = editor_conflicts.reconciled(play, call.editor)
             try:
                 reply = parser.perform(play, call)
             except NeedDie:

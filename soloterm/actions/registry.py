@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_type_hints
 from soloterm.actions import commands
 from soloterm.actions.arguments import Args, parameters
 from soloterm.actions.play import Play
-from soloterm.actions.reply import Offer, Preview, Reply
+from soloterm.actions.reply import Editor, Offer, Preview, Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import nearest
 from soloterm.rules.text import shorten
@@ -81,6 +81,8 @@ class Call:
     name: str
     values: dict[str, Any] = field(default_factory=dict)
     faces: Sequence[str] = ()
+    editor: Editor | None = None
+    """The editor whose text this saves."""
 
 
 @dataclass(frozen=True)

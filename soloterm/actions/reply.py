@@ -66,7 +66,16 @@ class ShowMap:
     level: int
 
 
-Request = Quit | OpenCampaign | NewCampaign | BeginCampaign | UseTheme | Copy | ShowMap
+@dataclass(frozen=True, slots=True)
+class UseShortcut:
+    """Do what the key of this name does."""
+
+    name: str
+
+
+Request = (
+    UseShortcut | Quit | OpenCampaign | NewCampaign | BeginCampaign | UseTheme | Copy | ShowMap
+)
 """Something only the screen can do. mypy fails until `tui/app.py` handles a new one."""
 
 
@@ -102,12 +111,20 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Editor:
-    """Text to edit. Saving runs `action` with `values`, and the text as its `text` argument."""
+    """Text to edit. Saving runs `action` with `values`, and the text as its `text` argument.
+
+    With no text, the same call must give the editor afresh: that is how saving tells whether
+    another window has changed what is being edited (`actions/editor_conflicts.py`).
+    """
 
     title: str
     text: str
     action: str
     values: dict[str, Any]
+    subject: str = ""
+    """The lasting name of what is being edited, such as its uid."""
+    original: str | None = None
+    """The text when the editor opened. A draft from format 1 has neither this nor a subject."""
 
 
 Showable = Listing | Page | Editor | Jump | Request

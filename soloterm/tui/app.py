@@ -14,6 +14,7 @@ from textual.timer import Timer
 
 from soloterm import faults
 from soloterm.actions import reply
+from soloterm.actions.keymap import Keymap
 from soloterm.actions.registry import Call
 from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
@@ -24,7 +25,6 @@ from soloterm.tui import clipboard, external_editor, theme
 from soloterm.tui.file_watcher import FileWatcher
 from soloterm.tui.host import Host
 from soloterm.tui.keyboard import Keyboard
-from soloterm.tui.keymap import Keymap
 from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.panes.map import MapPane
@@ -133,6 +133,7 @@ class Soloterm(App[None], inherit_bindings=False):
         main.recap.show(game.view(recap_view))
         self.replies.begin()
         self._watcher.begin()
+        self.runner.begin_campaign()
         self._drafts = UnplayedText(game, main)
         self._drafts.restore()
 
@@ -201,13 +202,10 @@ class Soloterm(App[None], inherit_bindings=False):
         match then:
             case None:
                 pass
-            case str() if then.endswith(reply.UNFINISHED):
-                self.runner.cancel()
-                main.begin_line(then)
             case str():
                 self.runner.play(then)
             case reply.Listing():
-                main.picker.open(then)
+                main.picker.open(then, main.loaded_at)
                 main.cover(main.picker)
             case reply.Page():
                 main.reader.open(then)
@@ -237,6 +235,8 @@ class Soloterm(App[None], inherit_bindings=False):
                     widget.redraw()
             case reply.Copy(text):
                 self.status.message = Message(clipboard.copy(text, self.copy_to_clipboard))
+            case reply.UseShortcut(name):
+                self._keyboard.use_shortcut(name)
             case reply.Quit():
                 self.exit()
             case _:
@@ -259,8 +259,7 @@ class Soloterm(App[None], inherit_bindings=False):
         return self.keymap.spelt(shortcut)
 
     def edit_outside(self, field: TextField) -> None:
-        self.save_drafts()
-        external_editor.edit_outside(self, field)
+        external_editor.edit_outside(self, self.game, field, self.save_drafts)
 
     def save_drafts(self) -> None:
         if self._drafts:

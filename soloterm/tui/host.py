@@ -27,6 +27,8 @@ class Navigation(Protocol):
 
     def uncover(self) -> None: ...
 
+    def move_to_prompt(self, text: str) -> None: ...
+
 
 class Host(Protocol):
     game: Game

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 
 from textual import events
 
+from soloterm.actions.keymap import SHORTCUTS, Keymap, spelt
 from soloterm.actions.reply import Quit
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.tui.host import Follow
-from soloterm.tui.keymap import SHORTCUTS, Keymap, spelt
 from soloterm.tui.keys import Key
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.runner import Runner
@@ -60,7 +60,7 @@ class Keyboard:
             await main.overlay.press(event)
         elif name:
             main.uncover()
-            self._shortcut(name)
+            self.use_shortcut(name)
         elif event.key in ("pageup", "pagedown"):
             main.journal.turn_page(-1 if event.key == "pageup" else 1)
         elif event.key == "escape":
@@ -85,7 +85,7 @@ class Keyboard:
             self._main.go_to(None)
             self._main.prompt.type(text)
 
-    def _shortcut(self, name: str) -> None:
+    def use_shortcut(self, name: str) -> None:
         main = self._main
         if name == "undo" and not main.active and main.prompt.uncut():
             return
@@ -171,7 +171,7 @@ class Keyboard:
             now |= live[0].FOOTER_WHEN_LIVE
         now |= {"help": "help", "commands": "commands", "quit": "quit", "undo": "undo"}
         rest = {main.journal.NAME: main.journal.FOOTER, "find": "find"}
-        rest |= {p.NAME: p.FOOTER for p in main.side_panes if p.SHORTCUT and p.FOOTER}
+        rest |= {p.NAME: p.FOOTER for p in main.side_panes if p.NAME in SHORTCUTS and p.FOOTER}
         rest |= {"tables": "tables", "zoom": "writing mode", "recap": "recap"}
         for name, label in rest.items():
             now.setdefault(name, label)

@@ -1,4 +1,4 @@
-"""What a key does, within one pane or overlay, or everywhere."""
+"""What a key does, within one pane or overlay."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,12 +16,3 @@ class Key:
             follow(self.does)
         else:
             self.does()
-
-
-@dataclass(frozen=True, slots=True)
-class Shortcut:
-    """A key that works everywhere, and that the settings file can change."""
-
-    key: str
-    summary: str
-    line: str = ""

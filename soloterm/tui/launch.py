@@ -17,6 +17,8 @@ from soloterm.views.lists import prune_notice
 
 _GRACE = 2.0
 """Seconds for Textual to restore a terminal that may no longer be there."""
+_STUCK = 6.0
+"""Seconds from a signal to leaving, if the event loop never gets to it."""
 
 
 def launch(game: Game, first: str = "") -> int:
@@ -36,6 +38,8 @@ async def _run(app: Soloterm) -> None:
     for name in ("SIGHUP", "SIGTERM", "SIGINT"):
         with suppress(AttributeError, NotImplementedError):  # Windows has no such signals
             loop.add_signal_handler(getattr(signal, name), _stop, app)
+            # The loop still hears the signal. This runs even while $EDITOR or a write blocks it.
+            signal.signal(getattr(signal, name), lambda *_: _exit_after(_STUCK))
     loop.call_later(1, _collect_again)
     await app.run_async()
 
@@ -49,10 +53,14 @@ def _collect_again() -> None:
 def _stop(app: Soloterm) -> None:
     with suppress(Refusal):
         app.save_drafts()
-    watchdog = threading.Timer(_GRACE, os._exit, [0])
+    _exit_after(_GRACE)
+    app.exit()
+
+
+def _exit_after(seconds: float) -> None:
+    watchdog = threading.Timer(seconds, os._exit, [0])
     watchdog.daemon = True
     watchdog.start()
-    app.exit()
 
 
 def _put_away(app: Soloterm) -> None:

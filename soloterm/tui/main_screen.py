@@ -9,6 +9,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from soloterm.game import Game
+from soloterm.store import steps
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
 from soloterm.tui.layout import Slot, Wishes, arrange, floating, is_wide, left_width, side_width
 from soloterm.tui.overlays.campaign_form import CampaignForm
@@ -63,6 +64,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.active: Pane | None = None
         self.overlay: Overlay | None = None
         self.zoomed = ""
+        self.loaded_at = ""  # the latest undo step when the panes were loaded
         self._begun: tuple[str, Pane | None] = "", None
         self._forward = self._tabs[self._first_tab]
         self._heights: dict[str, int] = {}
@@ -83,7 +85,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def load(self, game: Game, changed: Set[str] | None = None, among: Sequence[Pane] = ()) -> None:
         """Bring the panes up to date: those that show a `changed` table, or all."""
-        with game.store.reading():
+        with game.store.reading() as db:
+            if not among or self.journal in among:
+                self.loaded_at = steps.latest(db)
             for pane in among or self.panes.values():
                 if changed is None or changed & pane.TABLES:
                     pane.load(game)
@@ -120,6 +124,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._begun = line, self.active
         self.go_to(None)
         self.prompt.lend(line)
+
+    def move_to_prompt(self, text: str) -> None:
+        """Put the player's own text in the prompt. What was there comes back after it."""
+        self.go_to(None)
+        if self.prompt.text.strip():
+            self.prompt.aside.append(self.prompt.text)
+        self.prompt.set(text)
 
     def end_line(self, line: str) -> None:
         """Give the keyboard back to the pane that began this line, if one did."""

@@ -4,12 +4,13 @@ import importlib
 import pkgutil
 from functools import cache
 
+from soloterm.actions.keymap import SHORTCUTS
 from soloterm.tui import panes
 from soloterm.tui.panes.pane import Pane
 
 
 def _by_key(pane: type[Pane]) -> tuple[bool, int, str, str]:
-    key = pane.SHORTCUT.key if pane.SHORTCUT else ""
+    key = SHORTCUTS[pane.NAME].key if pane.NAME in SHORTCUTS else ""
     return not key, len(key), key, pane.NAME  # the length puts f9 before f10
 
 

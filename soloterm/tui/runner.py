@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from soloterm.actions.registry import Call, registry
-from soloterm.actions.reply import Reply
+from soloterm.actions.reply import UNFINISHED, Reply
 from soloterm.game import Game
 from soloterm.rules.dice.source import ROLL_FOR_ME, NeedDie
 from soloterm.rules.dice.typed import split_faces
@@ -18,6 +18,7 @@ from soloterm.rules.text import shorten
 from soloterm.store.campaign import needs_upgrade
 from soloterm.tui.host import Responding
 from soloterm.tui.main_screen import MainScreen
+from soloterm.tui.other_windows import UndoGuard, refuse_if_outdated
 from soloterm.tui.status import Status
 
 T = TypeVar("T")
@@ -50,6 +51,10 @@ class Runner:
         self.waiting: Job | None = None
         self.queue: deque[str] = deque()
         self.slow: Job | None = None
+        self._begun = "", ""  # a line that a key began, and the latest undo step then
+
+    def begin_campaign(self) -> None:
+        self._undo_guard = UndoGuard(self._game())
 
     @property
     def file_is_busy(self) -> bool:
@@ -72,12 +77,20 @@ class Runner:
             self.queue.append(text)
             prompt.give_back()
         elif text.strip():
+            (begun, shown_at), self._begun = self._begun, ("", "")
+            if text.startswith(begun.strip()):
+                refuse_if_outdated(self._game(), begun, shown_at)
             self._attempt(Job(self._game().understand(text), text, typed=True))
 
     def play(self, line: str) -> None:
-        """Play a line for a key, leaving the prompt as it is."""
+        """Play a line for a key, leaving the prompt as it is, or lend it an unfinished one."""
         self.cancel()
-        self._attempt(Job(self._game().understand(line), line))
+        if line.endswith(UNFINISHED):
+            self._begun = line, self._main.loaded_at
+            self._main.begin_line(line)
+        else:
+            refuse_if_outdated(self._game(), line, self._main.loaded_at)
+            self._attempt(Job(self._game().understand(line), line))
 
     def run(self, call: Call, label: str, then: Callable[[], None] | None = None) -> None:
         self._attempt(Job(call, label), then)
@@ -101,10 +114,10 @@ class Runner:
             raise Refusal(
                 f"Still busy with “{shorten(self.slow.label, 40)}”. Try again in a moment."
             )
-        reply = None
+        reply = self._undo_guard.question(job.call)
         if action.slow:
             self._start(job, self._in_background(job))
-        else:
+        elif reply is None:
             try:
                 reply = self._game().run(job.call, job.label, faces=job.faces, typed=job.typed)
             except NeedDie as need:
@@ -118,6 +131,7 @@ class Runner:
                 self._status.so_far = need.so_far or asked
                 self._main.go_to(None)
                 return
+            self._undo_guard.note(job.call, reply)
         if job.typed:
             prompt.remember(job.label)
             self._main.end_line(job.label)
@@ -178,6 +192,7 @@ class Runner:
             if finished.exception() and job.typed:
                 self._return([job.label])
             reply = finished.result()
+            self._undo_guard.note(job.call, reply)
             self._game().store.changed_elsewhere()
             self._show(reply)
             self._play_queue()

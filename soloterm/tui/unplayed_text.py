@@ -1,15 +1,23 @@
 """Keeping what is typed but not yet played, so that no way of stopping loses it."""
 
 import json
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
 
 from soloterm.actions.reply import Editor
 from soloterm.game import Game
-from soloterm.store import drafts
+from soloterm.store import drafts, editor_files
 from soloterm.tui.main_screen import MainScreen
 
 SAVE_AFTER = 0.4
 """Seconds from a change to its being on disk."""
+
+
+def _as_saved(draft: str, left: dict[Path, str]) -> str:
+    """The draft as $EDITOR last saved it, if it was handed there."""
+    saved = (text for file, text in left.items() if text and editor_files.began_as(file, draft))
+    return next(saved, draft)
 
 
 class UnplayedText:
@@ -25,18 +33,32 @@ class UnplayedText:
             found[key.rpartition("/")[2]].append(value)
         editors = [Editor(**json.loads(value)) for value in dict.fromkeys(found["editor"])]
         aside = [line for value in found["aside"] for line in json.loads(value)]
+        left = self._left_by_editor()
+        editors = [replace(editor, text=_as_saved(editor.text, left)) for editor in editors]
+        typed = [_as_saved(text, left) for text in dict.fromkeys(found["prompt"])]
+        placed = {*typed, *(editor.text for editor in editors)}
+        typed += [text for text in dict.fromkeys(left.values()) if text and text not in placed]
         prompt = self._main.prompt
         prompt.lines = self._game.view(drafts.typed_lines)
         others = [editor.text for editor in editors[:-1]]
-        prompt.aside = [
-            *others,
-            *aside,
-            *(t for t in dict.fromkeys(found["prompt"]) if t not in aside),
-        ]
+        prompt.aside = [*others, *aside, *(text for text in typed if text not in aside)]
         prompt.give_back()
         if editors:
             self._main.editor.open(editors[-1], restored=True)
             self._main.cover(self._main.editor)
+        if left:
+            self.save([])
+            for file in left:
+                with suppress(OSError):  # on Windows, an editor that is still open may hold it
+                    file.unlink()
+
+    def _left_by_editor(self) -> dict[Path, str]:
+        """What $EDITOR saved for a window that never took it back."""
+        left = {}
+        for file in editor_files.left_in(self._game.view(editor_files.folder)):
+            with suppress(OSError):  # it stays for next time
+                left[file] = editor_files.read(file)
+        return left
 
     def unsaved(self, unplayed: list[str]) -> dict[str, str]:
         """What differs from the file."""

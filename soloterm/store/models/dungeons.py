@@ -113,6 +113,9 @@ class StoredAtlas:
             self._rooms(RoomRow.number == number)
         return self._loaded[number][1]
 
+    def uid_of(self, room: Room) -> str:
+        return self._loaded[room.number][0].uid
+
     def near(self, level: int, rect: Rect) -> list[Room]:
         return self._rooms(
             RoomRow.level == level,

@@ -7,8 +7,9 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
-from soloterm.actions.registry import Call
+from soloterm.actions.editor_conflicts import BothChanged, SubjectGone, saving
 from soloterm.actions.reply import Editor
+from soloterm.rules.errors import Refusal
 from soloterm.tui.bars import Bar
 from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Overlay
@@ -28,7 +29,7 @@ class TextEditor(Overlay):
         yield self._notice
 
     def open(self, editing: Editor, restored: bool = False) -> None:
-        self._editing = editing
+        self._editing = editing if restored else replace(editing, original=editing.text)
         self.field.set(editing.text)
         self._saved = None if restored else self.field.text
         self.label(editing.title)
@@ -52,8 +53,17 @@ class TextEditor(Overlay):
         }
 
     def _save(self) -> None:
-        call = Call(self._editing.action, {**self._editing.values, "text": self.field.text})
-        self.host.play_call(call, f"edit {self._editing.title}", then=self.host.main.uncover)
+        editing, main = self.state, self.host.main
+        try:
+            self.host.play_call(saving(editing), f"edit {editing.title}", then=main.uncover)
+        except BothChanged as conflict:
+            self.open(conflict.editor, restored=True)
+            save = self.host.key_for("save")
+            self.warn(f"Not saved yet. {conflict} Keep what you want of each, then {save} saves.")
+        except SubjectGone as gone:
+            main.uncover()
+            main.move_to_prompt(editing.text)
+            raise Refusal(f"{gone} Your text is in the prompt, to play as a new line.") from None
 
     def _cancel(self) -> None:
         if self._warned or self.field.text == self._saved:

@@ -10,6 +10,7 @@ from textual import events
 from soloterm.actions.reply import Item, Listing
 from soloterm.rules.text import fold
 from soloterm.tui.keys import Key
+from soloterm.tui.other_windows import refuse_if_outdated
 from soloterm.tui.overlays.overlay import Typable
 from soloterm.tui.styled_text import chosen, clipped, fit, line, page, spread, wrap
 
@@ -38,7 +39,9 @@ def _rank(words: list[str], label: str, note: str, fuzzy: bool) -> int | None:
 
 
 class Picker(Typable):
-    def open(self, listing: Listing) -> None:
+    def open(self, listing: Listing, listed_at: str) -> None:
+        """`listed_at` is the latest undo step."""
+        self._listed_at = listed_at
         self._listing, self._matches = listing, list(listing.items)
         self._folded: list[tuple[str, str]] = []
         self._selected, self._top, self._detail_top = listing.selected, 0, 0
@@ -99,7 +102,9 @@ class Picker(Typable):
     def _take(self) -> None:
         if self._matches:
             self.host.main.uncover()
-            self.host.follow(self._matches[self._selected].then)
+            then = self._matches[self._selected].then
+            refuse_if_outdated(self.host.game, then, self._listed_at)
+            self.host.follow(then)
 
     def on_click(self, event: events.Click) -> None:
         with self.host.responding():

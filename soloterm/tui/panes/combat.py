@@ -9,7 +9,7 @@ from rich.text import Text
 from soloterm.game import Game
 from soloterm.rules.fights.report import Line
 from soloterm.rules.names import quoted
-from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
@@ -102,7 +102,6 @@ def _health_keys(who: str) -> dict[str, Key]:
 class CombatPane(Pane):
     NAME = "combat"
     PLACEMENT = Placement(Slot.RIGHT, "Combat", order=40, fills=True)
-    SHORTCUT = Shortcut("f4", "go to Combat and the party")
     FOOTER = "party"
     FOOTER_WHEN_LIVE: ClassVar = {"next-turn": "next turn", NAME: "combat"}
     STEADIES_STATUS = True

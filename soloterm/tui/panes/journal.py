@@ -7,7 +7,7 @@ from rich.text import Text
 
 from soloterm.actions.reply import Jump, Reply
 from soloterm.game import Game
-from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane
 from soloterm.tui.passage_text import can_fold, set_passage
@@ -37,7 +37,6 @@ class JournalPane(Pane):
     FRAME = "rule", "strong"
     NAME = "journal"
     PLACEMENT = Placement(Slot.CENTRE, grows=False)
-    SHORTCUT = Shortcut("f2", "go to the Journal")
     FOOTER = "journal"
     TABLES = frozenset({"scene", "entry", "setting"})
 

@@ -1,7 +1,7 @@
 """The Threads and Elements pane."""
 
 from soloterm.game import Game
-from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, line, spread, wrap
@@ -25,7 +25,6 @@ class ListsPane(Pane):
     PLACEMENT = Placement(
         Slot.LEFT, "Lists", order=30, least=8, grows=False, fills=True, also_on=("Scene",)
     )
-    SHORTCUT = Shortcut("f3", "go to Threads and Elements")
     FOOTER = "lists"
     TABLES = frozenset({"thread", "element"})
 

@@ -14,7 +14,7 @@ from soloterm.rules.dungeons.geometry import Rect, Square, step
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.names import quoted
 from soloterm.tui import map_legend
-from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import fit, line
@@ -36,7 +36,6 @@ def _middle(wanted: int, low: int, high: int, span: int) -> int:
 class MapPane(Pane):
     NAME = "map"
     PLACEMENT = Placement(Slot.RIGHT, "Map", order=50, least=7, fills=True)
-    SHORTCUT = Shortcut("f5", "go to the Map")
     FOOTER_WHEN_LIVE: ClassVar = {NAME: "walk the map"}
     WORD_LETTERS = frozenset(_PANS)
     TABLES = frozenset({"dungeon", "room"})

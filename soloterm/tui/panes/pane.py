@@ -10,7 +10,7 @@ from textual import events
 
 from soloterm.actions.reply import Reply
 from soloterm.game import Game
-from soloterm.tui.keys import Key, Shortcut
+from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement
 from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.styled_text import chosen, line, wrap
@@ -38,12 +38,10 @@ class Pane(LinesWidget):
 
     FRAME = "rule", "label"
     NAME: ClassVar[str]
-    """What `Reply.pane` and the settings file call it."""
+    """What `Reply.pane` calls it, and the name of the shortcut that goes to it, if any."""
     PLACEMENT: ClassVar[Placement]
-    SHORTCUT: ClassVar[Shortcut | None] = None
-    """The key that goes to it."""
     FOOTER: ClassVar[str] = ""
-    """What the footer calls that key; with nothing, the footer leaves it out."""
+    """What the footer calls its key; with nothing, the footer leaves it out."""
     FOOTER_WHEN_LIVE: ClassVar[Mapping[str, str]] = {}
     """Shortcuts that lead the footer while it is `live`, and their labels."""
     STEADIES_STATUS: ClassVar[bool] = False

@@ -7,7 +7,7 @@ from soloterm.actions.paths import file_path
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Item, Listing, Reply
-from soloterm.store import backups
+from soloterm.store import backups, editor_files
 from soloterm.store.campaign import Store
 
 
@@ -29,6 +29,8 @@ class ClearHistoryArgs(Args):
 
 def _clear_history(store: Store) -> str:
     store.clear_history()
+    with store.reading() as db:
+        editor_files.clear(editor_files.folder(db))
     return "The undo history is cleared, and the file holds no deleted text. Its backups still do."
 
 

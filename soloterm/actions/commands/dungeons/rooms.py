@@ -160,7 +160,8 @@ def roomnote(play: Play, args: RoomNoteArgs) -> Reply:
     if args.text is None:
         notes = "\n".join(room.notes)
         values = {"room": str(room.number), "replace": True}
-        return Reply(notes, show=Editor(f"Notes on {title(room)}", notes, "roomnote", values))
+        uid = atlas.uid_of(room)
+        return Reply(notes, show=Editor(f"Notes on {title(room)}", notes, "roomnote", values, uid))
     room.notes = [*([] if args.replace else room.notes), *args.text.strip().splitlines()]
     play.mention(args.text)
     atlas.save(room)

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from soloterm.actions.arguments import Args, Text, Word
+from soloterm.actions.arguments import Args, Option, Text, Word
 from soloterm.actions.commands.scenes.scenes import need_scene
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Copy, Editor, Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, shorten, unmarked
-from soloterm.store import history
+from soloterm.store import history, steps
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Entry, Part
 
@@ -68,7 +68,7 @@ def edit(play: Play, args: EditArgs) -> Reply:
         title = f"{Part(entry.field).name.title()}, scene {entry.scene}"
         if entry.answer:
             title += f" · {shorten(entry.answer, 40)}"
-        return Reply(entry.line, show=Editor(title, words, "edit", {"entry": entry.id}))
+        return Reply(entry.line, show=Editor(title, words, "edit", {"entry": entry.id}, entry.uid))
     was = _named(entry)
     if not entry.answer:
         if not args.text.strip():
@@ -163,14 +163,23 @@ def _no_step(back: bool, play: Play) -> str | None:
     return None if history.next_label(play.db, back) is not None else f"There is nothing to {verb}."
 
 
+class UndoArgs(Args):
+    step: Annotated[str, Option("ID")] = ""
+
+
 @action(
     "undo",
     example="/undo",
     unavailable=partial(_no_step, True),
     preview=lambda play, _: f"Undo: {history.next_label(play.db, True)}",
 )
-def undo(play: Play, _: Args) -> Reply:
-    """Take back the last change, even one from an earlier day."""
+def undo(play: Play, args: UndoArgs) -> Reply:
+    """Take back the last change, even one from an earlier day.
+
+    If another window made it, the screen asks first, and its offer names the step.
+    """
+    if args.step and args.step != steps.latest(play.db):
+        raise Refusal("That is no longer the last change, so nothing is undone.")
     return Reply(f"Undid: {history.travel(play.db, back=True)}")
 
 

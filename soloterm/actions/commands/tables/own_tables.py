@@ -137,20 +137,27 @@ def edit_table(play: Play, args: EditArgs) -> Reply:
     table = need(play.tables, play.tables.stand_ins.get(chosen, chosen))
     title = f"Your own {table.name}" if Bundled().get(table.id) else table.full_name
     text = to_edit(table)
-    return Reply(text, show=Editor(title, text, "savetable", {"replacing": table.id}))
+    return Reply(text, show=Editor(title, text, "savetable", {"replacing": table.id}, table.id))
 
 
 class SaveArgs(Args):
-    text: Annotated[str, Text(limit=MOST_BYTES)]
+    text: Annotated[str | None, Text(limit=MOST_BYTES)] = None
     name: Annotated[str, Option("NAME", limit=120)] = ""
     replacing: Annotated[str, Option("TABLE", table_names, limit=400)] = ""
 
 
 @action("savetable", example="/savetable Road: mud; pilgrims; a toll")
 def save_table(play: Play, args: SaveArgs) -> Reply:
-    """Make a table in one line: its name, a colon, and rows between semicolons."""
+    """Make a table in one line: its name, a colon, and rows between semicolons.
+
+    With no text it opens the editor.
+    """
     from soloterm.content.table_import.reading import read_text
 
+    if args.text is None:
+        if args.replacing:
+            return edit_table(play, EditArgs(name=args.replacing))
+        return new_table(play, NewArgs(name=args.name))
     text, name = args.text, args.name
     line = re.fullmatch(r"([^:;{\n]+):(.+)", text.strip())
     if line and not name:

@@ -1,11 +1,22 @@
 """The keys that work everywhere, and rebinding them."""
 
-from soloterm.actions.play import Play
-from soloterm.actions.registry import topic
-from soloterm.content.preferences import preferences_file, read_preferences
+from dataclasses import dataclass
+
+from soloterm.content.preferences import preferences_file
 from soloterm.rules.errors import Refusal
-from soloterm.tui.keys import Shortcut
-from soloterm.tui.pane_discovery import pane_classes
+
+
+@dataclass(frozen=True, slots=True)
+class Shortcut:
+    """A key that works everywhere, and that the settings file can change.
+
+    It plays its `line`, or else goes to the pane of its name, or else the screen knows what to do.
+    """
+
+    key: str
+    summary: str
+    line: str = ""
+
 
 SHORTCUTS = {
     "offer": Shortcut("ctrl+t", "take the offer shown above the prompt"),
@@ -21,11 +32,21 @@ SHORTCUTS = {
     "editor": Shortcut("ctrl+g", "go on writing in $EDITOR"),
     "save": Shortcut("ctrl+s", "save, in the editor"),
     "help": Shortcut("f1", "help", "/help"),
-    **{pane.NAME: pane.SHORTCUT for pane in pane_classes() if pane.SHORTCUT},
+    "journal": Shortcut("f2", "go to the Journal"),
+    "lists": Shortcut("f3", "go to Threads and Elements"),
+    "combat": Shortcut("f4", "go to Combat and the party"),
+    "map": Shortcut("f5", "go to the Map"),
     "zoom": Shortcut("f6", "writing mode, or fill the screen with this pane"),
     "next-pane": Shortcut("shift+tab", "go to the next pane"),
     "quit": Shortcut("ctrl+q", "quit", "/quit"),
 }
+
+_FIRST_RELEASE = frozenset({
+    "offer", "next-turn", "undo", "redo", "find", "commands", "tables", "recap", "campaigns",
+    "new-line", "editor", "save", "help", "journal", "lists", "combat", "map", "zoom", "next-pane",
+    "quit",
+})  # fmt: skip
+"""Never add to these. Any later shortcut gives its key up to a player who had already bound it."""
 
 BINDABLE = frozenset(
     {f"ctrl+{letter}" for letter in "bfgjlnopqrstyz"}
@@ -52,7 +73,12 @@ class Keymap:
     """Shortcut names to keys, with the player's changes."""
 
     def __init__(self, changes: dict[str, str]) -> None:
-        self._keys = {name: shortcut.key for name, shortcut in SHORTCUTS.items()} | changes
+        defaults = {
+            name: shortcut.key
+            for name, shortcut in SHORTCUTS.items()
+            if name in _FIRST_RELEASE or shortcut.key not in changes.values()
+        }
+        self._keys = defaults | changes
         self._names: dict[str, str] = {}
         for name, key in self._keys.items():
             if name not in SHORTCUTS:
@@ -69,35 +95,5 @@ class Keymap:
         return self._names.get(key, "")
 
     def spelt(self, name: str) -> str:
-        return spelt(self._keys[name])
-
-
-@topic("keys")
-def _keys(_: Play) -> str:
-    """Every key, and how to change them."""
-    try:
-        keymap = Keymap(read_preferences().keys)
-    except Refusal:
-        keymap = Keymap({})
-    rows = "\n".join(f"{keymap.spelt(name):9}  {s.summary}" for name, s in SHORTCUTS.items())
-    return f"""\
-# At the prompt
-Enter      play the line
-Tab        complete; with no line, go through the offers
-↑ ↓        recall earlier lines
-PgUp PgDn  scroll the journal
-Esc        come back from anywhere
-
-# Everywhere (^ is Ctrl)
-{rows}
-
-In a pane, the arrows select and the footer shows what each key does. The mouse selects and \
-scrolls, and a double click is Enter.
-
-# Changing a key
-Add lines such as these to {preferences_file()}
-
-| [keys]
-| undo = "f9"
-
-The names are {", ".join(SHORTCUTS)}."""
+        """The shortcut's key, or its command if the player has taken the key."""
+        return spelt(self._keys[name]) if name in self._keys else f"/key {name}"

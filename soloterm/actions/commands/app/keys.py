@@ -1,0 +1,70 @@
+"""The page of keys, and the command that stands in for any of them."""
+
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Word
+from soloterm.actions.keymap import SHORTCUTS, Keymap
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, topic
+from soloterm.actions.reply import Reply, UseShortcut
+from soloterm.content.preferences import preferences_file, read_preferences
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import choose
+
+
+def _players_keymap() -> Keymap:
+    try:
+        return Keymap(read_preferences().keys)
+    except Refusal:
+        return Keymap({})  # as the screen does, which also names the problem
+
+
+class KeyArgs(Args):
+    name: Annotated[str, Word(choices=lambda *_: list(SHORTCUTS))]
+
+
+def _shortcut_meant(args: KeyArgs) -> str:
+    by_key = _players_keymap().name_of(args.name.lower())
+    return by_key or choose(args.name, list(SHORTCUTS), str, "shortcut")
+
+
+def _summary(_: Play, args: KeyArgs) -> str:
+    summary = SHORTCUTS[_shortcut_meant(args)].summary
+    return summary[0].upper() + summary[1:]
+
+
+@action("key", example="/key journal", writes=False, preview=_summary, since=2)
+def key(play: Play, args: KeyArgs) -> Reply:
+    """Do what a key does, if your keyboard or terminal keeps it: /key f2, or /key journal."""
+    return Reply(f"On the screen: {_summary(play, args)}", show=UseShortcut(_shortcut_meant(args)))
+
+
+@topic("keys")
+def _keys(_: Play) -> str:
+    """Every key, and how to change them."""
+    keymap = _players_keymap()
+    rows = "\n".join(f"{keymap.spelt(name):9}  {s.summary}" for name, s in SHORTCUTS.items())
+    return f"""\
+# At the prompt
+Enter      play the line
+Tab        complete; with no line, go through the offers
+↑ ↓        recall earlier lines
+PgUp PgDn  scroll the journal
+Esc        come back from anywhere
+
+# Everywhere (^ is Ctrl)
+{rows}
+
+In a pane, the arrows select and the footer shows what each key does. The mouse selects and \
+scrolls, and a double click is Enter.
+
+# If a key does not arrive
+/key does what a key does: /key f2, or /key journal. On a Mac laptop, hold Fn for an F-key.
+
+# Changing a key
+Add lines such as these to {preferences_file()}
+
+| [keys]
+| undo = "f9"
+
+The names are {", ".join(SHORTCUTS)}."""

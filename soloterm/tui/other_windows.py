@@ -1,0 +1,49 @@
+"""Keeping this window's keys off what another window, or `soloterm do`, has done meanwhile."""
+
+from soloterm.actions.registry import Call
+from soloterm.actions.reply import Jump, Offer, Reply, Showable
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.store import history, steps
+
+
+def refuse_if_outdated(game: Game, then: str | Showable | None, shown_at: str) -> None:
+    """Refuse a line or a jump whose number may mean something else than at the step `shown_at`."""
+    has_number = isinstance(then, Jump) or (isinstance(then, str) and any(map(str.isdigit, then)))
+    if has_number and not game.view(steps.only_added_since, shown_at):
+        raise Refusal(
+            "The campaign has changed since that was shown, so its number may now mean something "
+            "else. Nothing is done: look, and try again."
+        )
+
+
+class UndoGuard:
+    """Knows the steps that undo may take back unasked: this window's, and those before it."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._earlier = {game.view(steps.latest)}
+        self._own: set[str] = set()
+        self._undoing = ""
+
+    def question(self, call: Call) -> Reply | None:
+        """What to ask in place of running this call, if anything."""
+        if call.name != "undo":
+            return None
+        step = self._undoing = self._game.view(steps.latest)
+        if not step or call.values or step in self._own or step in self._earlier:
+            return None
+        label = self._game.view(history.next_label, True)
+        return Reply(
+            f"Nothing is undone yet: another window has played here. Undo “{label}”?",
+            offers=[Offer(f"/undo step:{step}", "yes, undo it")],
+        )
+
+    def note(self, call: Call, reply: Reply) -> None:
+        """This window has run a call."""
+        if not reply.changed:
+            return
+        if call.name != "undo":
+            self._own.add(self._game.view(steps.latest))
+        elif self._undoing in self._earlier:  # so the step before it is earlier still
+            self._earlier.add(self._game.view(steps.latest))
