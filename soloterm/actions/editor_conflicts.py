@@ -19,7 +19,7 @@ class BothChanged(Refusal):
     """The two texts cannot be merged. `editor` holds both, for the player to make one of."""
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__("The campaign has another version of this, shown below yours.")
+        super().__init__("The campaign has another version, shown below yours.")
         self.editor = editor
 
 
