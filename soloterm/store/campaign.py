@@ -236,12 +236,8 @@ class Store:
                 f"Put it back, or write it there again with: /backup {name}"
             )
         with self._watching_locks():
-            raw, notice = _upgraded(self.path, self._patience), ""
-            if revision != drafts.revision(raw) and not drafts.has_been_at(raw, revision):
-                notice = f"{name} was replaced by another copy, which is now open."
-                if now.file == self._stamp.file and drafts.revision(raw) < revision:
-                    notice = f"An earlier copy was written over {name}, and is now open."
-                notice += f" {self._set_aside()}"
+            raw = _upgraded(self.path, self._patience)
+            notice = self._notice_of(raw, swapped=now.file != self._stamp.file)
             self._connection.close()
             self._attach(raw)
             self._stamp, self._version = now, None
@@ -250,6 +246,18 @@ class Store:
                 self._mirror.start(raw)
         if notice:
             raise Replaced(notice)
+
+    def _notice_of(self, raw: Raw, swapped: bool) -> str:
+        """What to say of the file as it now is. Nothing, if another window has played on in it."""
+        name, found = self.path.name, drafts.revision(raw)
+        replaced = f"{name} was replaced by another copy, which is now open."
+        if found == self._revision:
+            return ""
+        if drafts.has_been_at(raw, self._revision):
+            return f"{replaced} It has all that was played here." if swapped else ""
+        if found < self._revision and not swapped:
+            replaced = f"An earlier copy was written over {name}, and is now open."
+        return f"{replaced} {self._set_aside()}"
 
     def _as_last_seen(self) -> Raw | None:
         """The campaign before anything else touched its file. Only the mirror outlives that."""

@@ -13,7 +13,7 @@ from soloterm.archive.check import read_whole
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from tests.support.exporting import STORY
-from tests.support.playing import dump
+from tests.support.playing import dump, texts
 from tests.support.random_lines import made_up
 
 LEFT_OUT = ("forecast", "export", "backup", "clearhistory", "theme", "merge", "help", "commands")
@@ -46,12 +46,12 @@ def words(rows):
 def assert_no_word_is_lost(base, sides, merged):
     """Whatever either side wrote since they parted is there, or is listed in the journal."""
     before, after = words(base), words(merged)
-    everything = {text for texts in after.values() for text in texts}
+    everything = {text for held in after.values() for text in held}
     listed = "\n".join(row["text"] for row in merged["entry"] if row["kind"] == "merge")
     for side, other in (sides, sides[::-1]):
         kept_by_other = words(other)
-        for uid, texts in words(side).items():
-            for text in set(texts) - set(before.get(uid, ())) - {""}:
+        for uid, held in words(side).items():
+            for text in set(held) - set(before.get(uid, ())) - {""}:
                 assert text in everything or text in listed
             if uid in kept_by_other:
                 assert uid in after
@@ -113,6 +113,8 @@ def test_merging_both_ways_keeps_everything_and_ends_in_agreement(
                 assert dump(ours.path) == sides[0]
                 ours.play(rng.choice(["/redo", f"/merge {theirs.path.name}"]))
 
-            assert "Both copies changed" not in theirs.play(f"/merge {ours.path.name}").text
+            assert "journal lists" not in theirs.play(f"/merge {ours.path.name}").text, texts(
+                theirs
+            )[-1]
             assert unordered(theirs) == unordered(ours)
             assert "nothing new" in ours.play(f"/merge {theirs.path.name}").text
