@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 WINDOWS ?= .venv/windows
 
-.PHONY: run setup test test-windows lint check bench screenshots docs
+.PHONY: run setup test test-windows lint check bench kills screenshots docs
 
 run: $(READY)
 	@$(BIN)/soloterm $(FILE)
@@ -27,6 +27,9 @@ check: lint test
 bench: $(READY)
 	@$(BIN)/python -m compileall -q soloterm
 	$(BIN)/python -m scripts.bench
+
+kills: $(READY)
+	$(BIN)/python -m scripts.kills
 
 screenshots: $(READY)
 	$(BIN)/python -m scripts.screenshots

@@ -1,4 +1,4 @@
-"""Looking after a campaign file: check, backup and restore."""
+"""Looking after a campaign file: check, backup, restore and rescue."""
 
 from contextlib import closing
 from pathlib import Path
@@ -18,19 +18,25 @@ def _described(backup: "Backup") -> str:
     return f"{backup.taken.astimezone():%Y-%m-%d %H:%M:%S} ({backup.reason})"
 
 
+def _load_commands() -> None:
+    """They declare the state that they keep, which is verified with the rest."""
+    from soloterm.actions.registry import registry
+
+    registry()
+
+
 @main.command()
 @click.argument("file", type=FILE)
 def check(file: Path) -> None:
     """Read a whole campaign, and say whether it is sound. Changes nothing."""
-    from soloterm.actions.registry import registry
-    from soloterm.archive.check import read_whole
+    from soloterm.archive.check import read_whole, verify
     from soloterm.store.backups import backups_of
     from soloterm.store.campaign import Store
     from soloterm.store.errors import Damaged, FileError
 
-    registry()  # the commands declare the state that they keep
+    _load_commands()
+    verify(file, show_progress)
     with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
-        copy.inspect()
         try:
             with copy.reading() as db:
                 scenes = read_whole(db)["scenes"]
@@ -54,10 +60,12 @@ def backup(file: Path, output: Path | None, no_history: bool) -> None:
       soloterm backup mill.solo
       soloterm backup mill.solo -o to-share.solo --no-history
     """
+    from soloterm.archive.check import verify
     from soloterm.store.campaign import Store
 
+    _load_commands()
+    verify(file, show_progress)
     with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
-        copy.inspect()
         if no_history:
             copy.clear_history()
         say(f"Backed up to {copy.back_up(output)}")
@@ -75,8 +83,10 @@ def restore(file: Path, listing: bool, source: str | None) -> None:
       soloterm restore mill.solo --list
       soloterm restore mill.solo --from 3
     """
+    from soloterm.archive.check import verify
     from soloterm.store import backups
 
+    _load_commands()
     campaign = file.resolve()
     numbered = {str(n): each for n, each in enumerate(backups.backups_of(campaign), 1)}
     if listing:
@@ -84,13 +94,28 @@ def restore(file: Path, listing: bool, source: str | None) -> None:
         say("\n".join(lines) or f"There is no backup of {campaign}.")
         return
     if source is None or source in numbered:
-        chosen = numbered[source] if source else backups.to_restore(campaign)
+        chosen = numbered[source] if source else backups.to_restore(campaign, verify)
         path, told = chosen.path, f"its backup of {_described(chosen)}"
     elif Path(source).exists():
         path, told = Path(source).resolve(), source
     else:
         raise Refusal(f"{source} is neither a file nor the number of a backup. --list shows them.")
+    verify(path)
     kept = backups.restore(campaign, path)
     say(f"Restored {file.name} from {told}.")
     if kept:
         say(f"What it replaced is kept in {kept}")
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@click.option("-o", "--output", type=FILE, help="The new file. Without it, NAME-rescued.solo.")
+def rescue(file: Path, output: Path | None) -> None:
+    """Copy what can be read of a damaged campaign to a new file.
+
+    It says what was lost, and leaves FILE as it is.
+    """
+    from soloterm.archive import rescue
+
+    _load_commands()
+    say("\n".join(rescue.rescue(file.resolve(), output or rescue.free_path(file))))

@@ -38,6 +38,7 @@ def export(file: Path, name: str, typed: str | None, story: bool, force: bool) -
       soloterm export mill.solo --format html -o mill.html
       soloterm export mill.solo --format markdown --story
     """
+    from soloterm.archive.check import verify
     from soloterm.export.saving import is_taken, save
     from soloterm.rules.progress import quietly
     from soloterm.store.campaign import Store
@@ -48,6 +49,7 @@ def export(file: Path, name: str, typed: str | None, story: bool, force: bool) -
         output = Path(typed, FORMATS[name].usual_name(file.stem, story))
     if output is None and FORMATS[name].folder:
         raise Refusal(f"{name} is a folder of notes. Say where with -o FOLDER.")
+    verify(file, show_progress)
     with closing(Store.peek(file, show_progress)) as store:
         if output and is_taken(output, FORMATS[name].folder) and not force:
             question = clean(f"{output} already exists. Overwrite it?")

@@ -26,20 +26,19 @@ def play(file: Path | None) -> None:
     _start_up()
     from soloterm.game import Game
     from soloterm.store import recent
-    from soloterm.tui.launch import launch
+    from soloterm.tui.launch import launch, open_and_launch
 
     if file:
-        game = Game.open(file, progress=show_progress) if file.exists() else Game.create(file)
-        sys.exit(launch(game))
+        if file.exists():
+            sys.exit(open_and_launch(file, progress=show_progress))
+        sys.exit(launch(Game.create(file)))
     campaigns = recent.campaigns()
-    latest = next((campaign.path for campaign in campaigns if not campaign.problem), None)
+    first = "/campaigns" if campaigns else ""
+    # A damaged campaign sorts last, so it opens only if there is no other.
+    if latest := next((each.path for each in campaigns if each.damaged or not each.problem), None):
+        sys.exit(open_and_launch(latest, first, show_progress))
     title = "My first campaign"
-    game = (
-        Game.open(latest, progress=show_progress)
-        if latest
-        else Game.create(recent.free_path(title), title)
-    )
-    sys.exit(launch(game, "/campaigns" if campaigns else ""))
+    sys.exit(launch(Game.create(recent.free_path(title), title), first))
 
 
 @main.command("demo")

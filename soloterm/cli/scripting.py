@@ -57,11 +57,14 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
       soloterm do mill.solo "/scene The Loft" "Is anything alive up here?+"
       soloterm do mill.solo --json < evening.txt
     """
+    from soloterm.actions.registry import registry
+    from soloterm.archive import check
     from soloterm.game import Game
     from soloterm.store import backups
 
     _no_options_in(lines)
-    with Game.open(file, seed, progress=show_progress) as game:
+    registry()  # the commands declare the state that is verified
+    with check.verified(file, show_progress), Game.open(file, seed, progress=show_progress) as game:
         for number, line in enumerate(lines or _standard_input(), 1):
             if not line.strip():
                 continue
@@ -73,7 +76,7 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
             if reply.show == Quit():
                 break
     with suppress(Refusal):  # the lines are saved, which is all that the exit status tells
-        backups.automatic(game.path, after=backups.EVERY)
+        check.back_up(game.path, after=backups.EVERY)
 
 
 @main.command(context_settings=DASHES_ARE_TEXT)

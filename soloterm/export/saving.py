@@ -7,6 +7,7 @@ from pathlib import Path
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress
+from soloterm.store import parts
 
 _DATABASE = b"SQLite format 3\0"
 
@@ -40,10 +41,12 @@ def save(files: dict[str, str], path: Path, progress: Progress) -> None:
     targets = {Path(os.path.realpath(path / name)): text for name, text in files.items()}
     for target in targets:
         is_taken(target, folder=False)
+    for folder in {target.parent for target in targets}:
+        parts.sweep(folder)
     for done, (target, text) in enumerate(targets.items()):
         if done % 100 == 0:
             progress("Saving", done, len(targets))
-        draft = target.with_name(f".soloterm-{os.getpid()}.part")
+        draft = parts.beside(target)
         with _explained(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             try:

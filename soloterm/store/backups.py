@@ -1,19 +1,18 @@
 """Each campaign's backups, which live in soloterm's own folder and not beside it."""
 
-import hashlib
-import os
 import shutil
-import time
+import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from soloterm import folders
 from soloterm.rules.errors import Refusal
-from soloterm.store import drafts, files
+from soloterm.store import backup_folders, drafts, files, parts
+from soloterm.store.backup_folders import folder_of as folder_of
 from soloterm.store.errors import Damaged, FileError, explained
-from soloterm.store.files import Raw
+from soloterm.store.files import Raw, Verify
 
 EVERY = timedelta(minutes=30)
 KEPT = {"%Y%m%d%H%M%S%f": 5, "%Y%m%d": 7, "%Y%m": 12}
@@ -32,16 +31,10 @@ class Backup:
     path: Path
 
 
-def folder_of(campaign: Path) -> Path:
-    """The name tells a player which campaign it is, and the hash tells namesakes apart."""
-    digest = hashlib.sha256(os.fsencode(campaign)).hexdigest()[:8]
-    return folders.data() / "backups" / f"{campaign.stem[:40]}-{digest}"
-
-
 def backups_of(campaign: Path) -> list[Backup]:
     """Newest first."""
     found = []
-    for path in folder_of(campaign).glob("*.solo"):
+    for path in backup_folders.files_of(campaign):
         stamp, _, reason = path.stem.partition("_")
         with suppress(ValueError):  # a file that the player put there
             found.append(Backup(datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC), reason, path))
@@ -52,16 +45,30 @@ def _new_path(campaign: Path, reason: str) -> Path:
     return folder_of(campaign) / f"{datetime.now(UTC):{_STAMP}}_{reason}.solo"
 
 
-def take(raw: Raw, campaign: Path, reason: str, to: Path | None = None) -> Path:
-    """Copy what a connection holds to the campaign's backups, or `to` a new file."""
+def _inspect(path: Path) -> None:
+    """Pages, text and the kind of each value. `archive.check.verify` also reads their meaning."""
+    with closing(files.connect(path)) as raw:
+        files.inspect(raw, path)
+
+
+def take(
+    raw: Raw, campaign: Path, reason: str, to: Path | None = None, verify: Verify = _inspect
+) -> Path:
+    """Copy what a connection holds to the campaign's backups, or `to` a new file.
+
+    A damaged copy is refused, unless it is the last of something that is being replaced.
+    """
     path = to or _new_path(campaign, reason)
     files.refuse_taken(path)
     with explained(campaign):
         drafts.revision(raw)  # so that a lock is blamed on the campaign, and not on the copy
     try:
-        files.write_copy(raw, path)
+        files.write_copy(raw, path, verify=None if reason in (BEFORE_RESTORE, REPLACED) else verify)
+    except Damaged as damage:
+        raise Damaged(campaign, damage.how) from None
     except FileError as error:
         raise FileError(f"No backup could be made in {path.parent}. {error}") from None
+    backup_folders.label(campaign)
     return path
 
 
@@ -71,54 +78,69 @@ def of_the_file(campaign: Path, reason: str) -> Path:
         return take(raw, campaign, reason)
 
 
-def _revision(path: Path, inspected: bool = False) -> int | None:
+def _revision(path: Path, verify: Verify | None = None) -> int | None:
     """None for a file that does not open, or is found damaged."""
-    with suppress(FileError), closing(files.connect(path)) as raw, explained(path):
-        if inspected:
-            files.inspect(raw, path)
-        return drafts.revision(raw)
+    with suppress(FileError, sqlite3.Error):
+        if verify:
+            verify(path)
+        with closing(files.connect(path)) as raw, explained(path):
+            return drafts.revision(raw)
     return None
 
 
-def automatic(campaign: Path, after: timedelta = timedelta()) -> None:
+def automatic(
+    campaign: Path, after: timedelta = timedelta(), verify: Verify = _inspect
+) -> Path | None:
     """Back up a campaign that has changed, if its last backup is at least `after` old."""
-    latest = next(iter(backups_of(campaign)), None)
+    backup_folders.label(campaign)
+    parts.sweep(campaign.parent)
+    latest = next((b for b in backups_of(campaign) if b.reason != BEFORE_RESTORE), None)
     if latest and timedelta() <= datetime.now(UTC) - latest.taken < after:
-        return
+        return None
     with closing(files.connect(campaign)) as raw, explained(campaign):
         if drafts.revision(raw) == (_revision(latest.path) if latest else 0):
-            return
-        copy = take(raw, campaign, AUTOMATIC)
-        if _revision(copy, inspected=True) is None:  # it must not push a sound one out
-            copy.unlink()
-            raise Damaged(campaign, "is damaged")
-        _rotate(campaign)
+            return None
+        copy = take(raw, campaign, AUTOMATIC, verify=verify)
+        _rotate(campaign, sound=copy)
+    return copy
 
 
-def _rotate(campaign: Path) -> None:
-    automatic = [backup for backup in backups_of(campaign) if backup.reason == AUTOMATIC]
+def _rotate(campaign: Path, sound: Path) -> None:
+    """The one just found `sound` stays, even if a wrong clock makes it look the oldest."""
+    automatic = [
+        backup
+        for backup in backups_of(campaign)
+        if backup.reason == AUTOMATIC and backup.path.parent == sound.parent
+    ]
     kept = set()
     for period, count in KEPT.items():
         last = {f"{backup.taken.astimezone():{period}}": backup for backup in reversed(automatic)}
         kept.update(sorted(last.values())[-count:])
     for backup in set(automatic) - kept:
-        backup.path.unlink(missing_ok=True)
-    for abandoned in folder_of(campaign).glob(".soloterm-*.part"):
-        if time.time() - abandoned.stat().st_mtime > EVERY.total_seconds():
-            abandoned.unlink(missing_ok=True)
+        if backup.path != sound:
+            backup.path.unlink(missing_ok=True)
 
 
-def to_restore(campaign: Path) -> Backup:
-    """The newest sound backup that would change anything, or else the newest sound one."""
-    now = _revision(campaign, inspected=True)
-    same = None
+def sound_backups(campaign: Path, verify: Verify = _inspect) -> Iterator[Backup]:
+    """Newest first. Each is verified afresh, since a backup can decay too."""
     for backup in backups_of(campaign):
-        if backup.reason != BEFORE_RESTORE and (was := _revision(backup.path, True)) is not None:
-            if was != now:
-                return backup
-            same = same or backup
+        if backup.reason != BEFORE_RESTORE and _revision(backup.path, verify) is not None:
+            yield backup
+
+
+def to_restore(campaign: Path, verify: Verify = _inspect) -> Backup:
+    """The newest sound backup that would change anything, or else the newest sound one."""
+    now = _revision(campaign, verify)
+    same = None
+    for backup in sound_backups(campaign, verify):
+        if _revision(backup.path) != now:
+            return backup
+        same = same or backup
     if same is None:
-        raise Refusal(f"There is no sound backup of {campaign}. Name one with --from FILE.")
+        raise Refusal(
+            f"There is no sound backup of {campaign}. Name one with --from FILE, "
+            "or save what can still be read with: soloterm rescue FILE"
+        )
     return same
 
 
@@ -126,15 +148,22 @@ def restore(campaign: Path, backup: Path) -> Path | None:
     """Put a backup in the campaign's place. Returns where what it replaced is kept."""
     with closing(files.connect(backup)) as raw:
         files.inspect(raw, backup)
+        backup_folders.label(campaign)
         kept = _set_aside(campaign) if campaign.exists() else None
         files.write_copy(raw, campaign, replace=True)
     return kept
 
 
 def _set_aside(campaign: Path) -> Path:
-    with suppress(FileError), closing(files.connect(campaign)) as raw:
+    with suppress(FileError, sqlite3.Error), closing(files.connect(campaign)) as raw:
         return take(raw, campaign, BEFORE_RESTORE)
     kept = _new_path(campaign, BEFORE_RESTORE)  # what does not open is kept byte for byte
-    with explained(kept):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        return shutil.copyfile(campaign, kept)
+    with explained(campaign):
+        try:
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(campaign, kept)
+            parts.flush(kept)
+            parts.flush_folder(kept.parent)
+        except OSError:  # a failing disk may not give up its bytes, and a rename needs none
+            return campaign.rename(campaign.with_name(f"{campaign.name}.{kept.stem}"))
+    return kept

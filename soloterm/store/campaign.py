@@ -21,7 +21,6 @@ _PRAGMAS = (
     "foreign_keys = ON",
     "recursive_triggers = ON",
     "temp_store = MEMORY",
-    "synchronous = FULL",
     "cache_spill = OFF",  # or a long import would lock the screen out before it commits
 )
 

@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import exc
@@ -26,9 +26,11 @@ class Locked(FileError):
 class Damaged(FileError):
     def __init__(self, path: Path, how: str = "is cut short or damaged") -> None:
         self.how = how
+        name = f'"{path.name}"' if " " in path.name else path.name
         super().__init__(
             f"{path.name} {how}, and is left as it is. "
-            f"`soloterm restore {path.name}` brings back its latest backup."
+            f"`soloterm restore {name}` brings back its newest sound backup, and "
+            f"`soloterm rescue {name}` copies all that can still be read to a new file."
         )
 
 
@@ -50,17 +52,33 @@ _CAUSES = {
 _OS_CAUSES = {errno.ENOSPC: _FULL, errno.EROFS: _READ_ONLY_FOLDER}
 
 
+def _was_a_campaign(path: Path) -> bool:
+    """Whether a file that SQLite disowns still has our mark or our tables, or starts blank."""
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(2**20)
+        return start[68:72] == b"SOLO" or b"CREATE TABLE desk" in start or not any(start[:100])
+    return False
+
+
 def _file_error(path: Path, error: BaseException) -> FileError | None:
     if isinstance(error, OSError):
         cause = _OS_CAUSES.get(error.errno or 0, "{} cannot be used: {}.")
         return FileError(cause.format(path.name, error.strerror))
+    if isinstance(error, UnicodeDecodeError):  # SQLite's own message quotes the damaged bytes
+        in_schema = error.object.startswith(b"malformed database schema")
+        return Damaged(path, "has a damaged list of tables") if in_schema else None
+    # These two have no code of their own.
+    if str(error).startswith("Could not decode to UTF-8"):
+        return Damaged(path, "holds damaged text")
+    if str(error) == "unsupported file format":
+        return Damaged(path, "has a damaged header")
     code = getattr(error, "sqlite_errorname", "")
     if code.startswith("SQLITE_BUSY"):
         return Locked(f"Another program has {path.name} locked. Try again when it has finished.")
     if code.startswith("SQLITE_CORRUPT"):
         return Damaged(path)
     if code == "SQLITE_NOTADB":
-        return Foreign(path)
+        return Damaged(path, "has a damaged header") if _was_a_campaign(path) else Foreign(path)
     known = next((cause for start, cause in _CAUSES.items() if code.startswith(start)), None)
     return FileError(known.format(path.name)) if known else None
 
@@ -70,5 +88,5 @@ def explained(path: Path) -> Iterator[None]:
     """Turn a failure of the file into a message. A fault in our own SQL stays an error."""
     try:
         yield
-    except (sqlite3.Error, exc.DBAPIError, OSError) as error:
+    except (sqlite3.Error, exc.DBAPIError, OSError, UnicodeDecodeError) as error:
         raise _file_error(path, getattr(error, "orig", error)) or error from None

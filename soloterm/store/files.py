@@ -2,15 +2,20 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
-from secrets import token_hex
 from urllib.parse import quote
 
-from soloterm.store import schema
+from soloterm.store import parts, schema, soundness
 from soloterm.store.errors import Damaged, FileError, Foreign, explained
 
 Raw = sqlite3.Connection
+
+Verify = Callable[[Path], object]
+"""Raises `Damaged` unless the file is sound."""
+
+_IN_USE_ON_WINDOWS = (5, 32)  # access denied, and a sharing violation
 
 PATIENCE = 5.0
 """Seconds to wait for another program's lock."""
@@ -55,6 +60,9 @@ def connect(path: Path, patience: float = PATIENCE) -> Raw:
     with explained(path):
         raw = _connect(path, "mode=rw", patience)
         try:
+            # EXTRA also flushes the folder once the journal is deleted, which is the commit.
+            # macOS needs fullfsync to flush the drive's own cache.
+            raw.executescript("PRAGMA fullfsync = ON; PRAGMA synchronous = EXTRA")
             raw.execute("BEGIN")
             _vet(raw, path)
             if path.stat().st_size % pragma(raw, "page_size"):
@@ -80,12 +88,8 @@ def _vet(raw: Raw, path: Path) -> None:
 
 
 def inspect(raw: Raw, path: Path) -> None:
-    """Read every page and index, and refuse a file in which any is damaged."""
-    with explained(path):
-        if raw.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            raise Damaged(path, "is damaged")
-        if raw.execute("PRAGMA foreign_key_check").fetchone():
-            raise Damaged(path, "has lost rows that others refer to")
+    """Read every page, index and value, and refuse a file in which any is damaged."""
+    soundness.inspect(raw, path)
 
 
 def copy_into(source: Raw, target: Raw) -> None:
@@ -104,23 +108,38 @@ def refuse_taken(path: Path) -> None:
             raise FileError(f"{path} already exists, and is left as it is.")
 
 
-def write_copy(source: Raw, path: Path, replace: bool = False) -> None:
-    """Put a copy on disk at `path`. Its name appears only once it is whole."""
-    part = path.with_name(f".soloterm-{token_hex(4)}.part")
+def write_copy(
+    source: Raw, path: Path, replace: bool = False, verify: Verify | None = None
+) -> None:
+    """Put a copy on disk at `path`. Its name appears only once it is whole, and verified."""
+    part = parts.beside(path)
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
+        parts.sweep(path.parent)
         try:
-            with part.open("xb") as file:
-                with closing(_connect(part, "mode=rw")) as copy:
-                    # One flush afterwards keeps the source locked for less time.
-                    copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-                    copy_into(source, copy)
-                os.fsync(file.fileno())
+            part.touch(exist_ok=False)
+            with closing(_connect(part, "mode=rw")) as copy:
+                # One flush afterwards keeps the source locked for less time.
+                copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                copy_into(source, copy)
+            parts.flush(part)
+            if verify:
+                verify(part)
             if not replace:
                 refuse_taken(path)
-            # A crash may have left the journal of an earlier file, which would spoil this one.
-            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
-            part.replace(path)
+            _put_in_place(part, path)
         finally:
             with suppress(OSError):
                 part.unlink()
+
+
+def _put_in_place(part: Path, path: Path) -> None:
+    try:
+        # A crash may have left the journal of an earlier file, which would spoil this one.
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+        part.replace(path)
+    except PermissionError as error:
+        if getattr(error, "winerror", 0) in _IN_USE_ON_WINDOWS and os.access(path, os.W_OK):
+            raise FileError(f"{path.name} is open in another window: close it first.") from None
+        raise
+    parts.flush_folder(path.parent)

@@ -10,6 +10,7 @@ from soloterm import folders
 from soloterm.rules.errors import Refusal
 from soloterm.store import drafts
 from soloterm.store.campaign import Store
+from soloterm.store.errors import Damaged
 from soloterm.store.models import journal, settings
 
 
@@ -23,6 +24,7 @@ class RecentCampaign:
     scene: str = ""
     rules: str = ""
     problem: str = ""
+    damaged: bool = False
 
 
 def _known() -> list[Path]:
@@ -79,4 +81,7 @@ def _glance(path: Path) -> RecentCampaign:
                 path, settings.title(db), played, heading, settings.setting(db, "rules")
             )
     except Refusal as refusal:
-        return RecentCampaign(path, path.stem, problem=str(refusal))
+        damaged = isinstance(refusal, Damaged)
+        return RecentCampaign(path, path.stem, problem=str(refusal), damaged=damaged)
+    except Exception:  # one file with strange values must not keep the others from being listed
+        return RecentCampaign(path, path.stem, problem=str(Damaged(path)), damaged=True)

@@ -1,5 +1,6 @@
 """The app: it joins a game to the screen, and keeps the two in step."""
 
+import asyncio
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +21,7 @@ from soloterm.content.preferences import Preferences, read_preferences
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.store import backups, recent
-from soloterm.store.errors import FileError
+from soloterm.store.errors import Damaged, FileError
 from soloterm.tui import clipboard, external_editor, theme
 from soloterm.tui.file_watcher import FileWatcher
 from soloterm.tui.host import Host
@@ -50,6 +51,7 @@ class Soloterm(App[None], inherit_bindings=False):
         self.game, self._first = game, first
         self.status = Status()
         self.errors: list[Exception] = []
+        self.check_wanted = asyncio.Event()  # `damage_watch` waits on it
         preferences, self.keymap = Preferences(), Keymap({})
         try:
             preferences = read_preferences()
@@ -99,6 +101,10 @@ class Soloterm(App[None], inherit_bindings=False):
         )
         return main
 
+    @property
+    def is_showing_campaign(self) -> bool:
+        return self._drafts is not None
+
     def use_theme(self, name: str) -> None:
         name = theme.PLAIN if self.no_color else name
         self.styler = Console(theme=theme.roles(name))
@@ -124,6 +130,7 @@ class Soloterm(App[None], inherit_bindings=False):
             if not lost:
                 self._watcher.back_up()
         self.game, self.status.alarm = game, lost
+        self.check_wanted.set()
         recent.remember(game.path)
         main = self.main
         main.go_to(None)
@@ -169,7 +176,9 @@ class Soloterm(App[None], inherit_bindings=False):
         except Exception as error:
             if not isinstance(error, Refusal):
                 self.errors.append(error)
-            text = str(error) if isinstance(error, Refusal) else faults.report(error)
+            if isinstance(error, Damaged) or not isinstance(error, Refusal):
+                self.check_wanted.set()
+            text = faults.explain(error)
             if self.main.overlay is self.main.editor:
                 self.main.editor.warn(text)
             before = self.status.alarm, self.status.message
@@ -306,7 +315,7 @@ class Soloterm(App[None], inherit_bindings=False):
         self.errors.append(error)
         with suppress(Exception):
             self.save_drafts()
-        self.exit(return_code=1, message=Text(faults.report(error)))
+        self.exit(return_code=1, message=Text(faults.explain(error)))
 
 
 if TYPE_CHECKING:

@@ -61,7 +61,7 @@ class TooSmall(LinesWidget):
         words = line(
             ("A little more room, please.\n", "heading"),
             (f"soloterm needs {SMALLEST.width}×{SMALLEST.height}, ", "soft"),
-            (f"and this window is {width}×{height}. Your story is safe.", "soft"),
+            (f"and this window is {width}×{height}.", "soft"),
         )
         lines = [centred(each, width) for each in wrap(words, width - 2)]
         return [line()] * ((height - len(lines)) // 2) + lines

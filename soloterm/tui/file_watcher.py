@@ -8,7 +8,6 @@ from pathlib import Path
 from soloterm.actions.reply import Offer
 from soloterm.game import Game
 from soloterm.rules.names import quoted
-from soloterm.store import backups
 from soloterm.tui.host import Responding
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.reply_display import ReplyDisplay
@@ -92,8 +91,10 @@ class FileWatcher:
                 )
 
     def back_up(self) -> None:
+        from soloterm.archive.check import back_up  # not before the first frame
+
         async def work(path: Path) -> None:
             with self._guarded():
-                await asyncio.to_thread(backups.automatic, path)
+                await asyncio.to_thread(back_up, path)
 
         self._main.run_worker(work(self._game().path), exit_on_error=False)

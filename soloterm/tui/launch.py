@@ -7,11 +7,14 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.text import clean
-from soloterm.store import backups
+from soloterm.store.errors import Damaged
+from soloterm.tui import damage_watch
 from soloterm.tui.app import Soloterm
 from soloterm.views.lists import prune_notice
 
@@ -21,16 +24,50 @@ _STUCK = 6.0
 """Seconds from a signal to leaving, if the event loop never gets to it."""
 
 
+def open_and_launch(path: Path, first: str = "", progress: Progress = quietly) -> int:
+    """Play a campaign, or offer the ways on if it is too damaged to open."""
+    try:
+        game = Game.open(path, progress=progress)
+    except Exception as error:
+        damage = error if isinstance(error, Damaged) else damage_watch.damage_in(path)
+        if damage is None:
+            raise
+        return _offer_ways_on(path.resolve(), damage)
+    return launch(game, first)
+
+
 def launch(game: Game, first: str = "") -> int:
     """Play until the player leaves, and return the exit status."""
     if os.environ.get("NO_COLOR") == "":  # empty means unset, though not to Textual
         del os.environ["NO_COLOR"]
-    app = Soloterm(game, first)
+    app, damage = Soloterm(game, first), None
     try:
-        asyncio.run(_run(app))
+        damage = asyncio.run(_run_watched(app))
     finally:
-        _put_away(app)
-    return app.return_code or 0
+        _put_away(app, damage)
+    return _offer_ways_on(app.game.path, damage) if damage else app.return_code or 0
+
+
+def _offer_ways_on(path: Path, damage: Damaged) -> int:
+    from soloterm.actions.registry import registry
+    from soloterm.tui.damage_screen import DamageScreen
+
+    gc.enable()
+    registry()  # the commands declare the state that is verified
+    chosen = DamageScreen(path, damage).run()
+    if chosen is None:
+        return 2
+    return open_and_launch(chosen)
+
+
+async def _run_watched(app: Soloterm) -> Damaged | None:
+    """Run the app, and return the damage that ended it, if any did."""
+    watching = asyncio.create_task(damage_watch.watch(app))
+    await _run(app)
+    if watching.done():
+        return watching.result()
+    watching.cancel()
+    return damage_watch.damage_in(app.game.path) if app.return_code else None
 
 
 async def _run(app: Soloterm) -> None:
@@ -63,9 +100,13 @@ def _exit_after(seconds: float) -> None:
     watchdog.start()
 
 
-def _put_away(app: Soloterm) -> None:
+def _put_away(app: Soloterm, damage: Damaged | None = None) -> None:
+    from soloterm.archive.check import back_up  # not before the first frame
+
     game, main, said = app.game, app.main, []
     try:
+        if damage:
+            raise damage  # nothing more is written to a damaged file
         app.save_drafts()
     except Refusal as refusal:
         editing = [main.editor.field.text] if main.overlay is main.editor else []
@@ -75,9 +116,10 @@ def _put_away(app: Soloterm) -> None:
     try:
         with game:
             lost = game.store.keep_if_lost()
-            said.append(game.view(prune_notice) if app.replies.has_played and not lost else lost)
-        if not lost:
-            backups.automatic(game.path)
+            whole = not lost and not damage
+            said.append(game.view(prune_notice) if app.replies.has_played and whole else lost)
+        if whole:
+            back_up(game.path)
     except Refusal as refusal:
         said.append(str(refusal))
     with suppress(OSError):  # the terminal may have gone

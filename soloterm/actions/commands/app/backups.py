@@ -60,8 +60,8 @@ is one file, which you may copy at any time:
 {play.path}
 
 # Backups
-One is made when you quit and every half hour, and /backup makes one now. To bring one back, \
-run soloterm restore FILE in a shell. They are in:
+One is made on opening, on quitting and every half hour, and /backup makes one now. To bring one \
+back, run soloterm restore FILE in a shell. They are in:
 
 {backups.folder_of(play.path)}
 

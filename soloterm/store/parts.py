@@ -1,0 +1,63 @@
+"""Writing a file under a temporary name, so that its own appears only once it is whole."""
+
+import os
+import re
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_hex
+
+_LONGEST_WRITE = 30 * 60
+"""Seconds after which a part is abandoned, whoever wrote it."""
+
+
+def beside(path: Path) -> Path:
+    """A temporary name in the same folder, which says which process is writing it."""
+    return path.with_name(f".soloterm-{os.getpid()}-{token_hex(4)}.part")
+
+
+def sweep(folder: Path) -> None:
+    """Delete the parts that a killed soloterm left in a folder."""
+    for part in folder.glob(".soloterm-*.part"):
+        with suppress(OSError):
+            if _writer_has_ended(part) or time.time() - part.stat().st_mtime > _LONGEST_WRITE:
+                part.unlink()
+
+
+def _writer_has_ended(part: Path) -> bool:
+    writer = re.fullmatch(r"\.soloterm-(\d{1,9})(-\w+)?\.part", part.name)
+    if writer is None or int(writer[1]) == os.getpid():
+        return False
+    if sys.platform == "win32":
+        return True  # Windows itself refuses to delete a file that its writer has open
+    try:
+        os.kill(int(writer[1]), 0)  # signal 0 only asks whether the process exists
+    except ProcessLookupError:
+        return True
+    return False
+
+
+def flush(path: Path) -> None:
+    """Make a file's bytes outlast a power cut."""
+    with path.open("r+b") as file:
+        _flush(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows and some network disks have no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _flush(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync leaves the bytes in the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # not every disk offers it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
