@@ -11,6 +11,7 @@ A page's examples run in order, in one folder and on one campaign:
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from pathlib import Path
 import pytest
 
 from scripts.reference import PAGE, reference
+from tests.support.systems import WINDOWS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,11 +32,21 @@ RUNNABLE = [page for page in PAGES if re.search("^```(play|sh)$", page.read_text
 
 def run(folder, *command):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
+    env = os.environ | {"PATH": path, "PYTHONIOENCODING": "utf-8"}
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def shell(folder, block):
+    if not WINDOWS:
+        run(folder, "sh", "-ec", block)
+        return
+    # Windows has no sh, so this runs the soloterm commands and does the work of `| grep`.
+    for line in re.findall("^soloterm .*", block, re.MULTILINE):
+        command, _, wanted = line.partition(" | grep ")
+        printed = run(folder, sys.executable, "-m", *shlex.split(command, comments=True))
+        assert all(words in printed for words in shlex.split(wanted))
 
 
 def play(folder, block):
@@ -67,7 +79,7 @@ def test_the_examples_run(page, tmp_path):
             program = f"import sys; sys.path.append({str(ROOT)!r}); {FOLLOW_STEPS}"
             run(tmp_path, sys.executable, "-c", program, block)
         elif kind == "sh":
-            run(tmp_path, "sh", "-ec", block)
+            shell(tmp_path, block)
         elif kind == "python":
             run(tmp_path, sys.executable, "-c", block)
 

@@ -47,7 +47,8 @@ def test_an_escaped_path_is_completed_and_may_stand_for_a_format(game, tmp_path,
     game.play(r"/export My\ Stories/c.html")
     game.play("/export 'My Stories/c.md'")
     assert {path.name for path in (tmp_path / "My Stories").iterdir()} == {"c.html", "c.md"}
-    assert list(paths.completions(None, r"My\ St")) == ["My Stories" + os.sep]
+    if os.sep == "/":  # on Windows this is the folder “My”
+        assert list(paths.completions(None, r"My\ St")) == ["My Stories/"]
 
 
 def test_a_backslash_on_windows_escapes_nothing(monkeypatch):

@@ -26,7 +26,8 @@ def test_a_wheel_built_through_an_sdist_holds_all_it_needs(tmp_path):
 
     def python(*args):
         env = os.environ | {"PYTHONPATH": str(site)}
-        return subprocess.check_output([sys.executable, *args], cwd=tmp_path, env=env, text=True)
+        command = [sys.executable, *args]
+        return subprocess.check_output(command, cwd=tmp_path, env=env, encoding="utf-8")
 
     assert str(site) in python("-c", "from soloterm.content.data_files import DATA; print(DATA)")
     python("-m", "soloterm", "new", "a.solo", "--rules", "yoma", "--opening", "house")

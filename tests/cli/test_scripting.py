@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from soloterm.cli import main
 from tests.support.mill import OPENING_LINES, RESULTS
 from tests.support.playing import texts
+from tests.support.systems import QUESTION_MARK
 
 
 def run(*args, stdin=None):
@@ -21,7 +22,7 @@ def objects(result):
 
 
 def test_the_mill_from_standard_input_as_windows_saves_it(tmp_path):
-    path = tmp_path / "odd? name#.solo"
+    path = tmp_path / f"odd{QUESTION_MARK} name#.solo"
     assert run("new", path, "--rules", "yoma").exit_code == 0
     script = ("\r\n\r\n".join(OPENING_LINES)).encode("utf-8-sig")
     played = objects(run("do", path, "--json", stdin=script))

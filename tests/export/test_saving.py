@@ -1,9 +1,12 @@
+import os
+
 import pytest
 
 from soloterm.export.formats import FORMATS
 from tests.support.exporting import exported, run
 from tests.support.playing import play, refused
 from tests.support.screen import SMALL, on_screen
+from tests.support.systems import WINDOWS
 
 
 def test_without_a_path_the_export_goes_to_standard_output(full):
@@ -33,7 +36,8 @@ def test_a_forced_folder_keeps_the_players_own_notes(full, tmp_path):
 
 def test_a_campaign_is_never_overwritten(game, full, tmp_path):
     before = game.path.read_bytes()
-    (tmp_path / "link.md").symlink_to(game.path)
+    # On Windows only an administrator may make a symbolic link.
+    (os.link if WINDOWS else os.symlink)(game.path, tmp_path / "link.md")
     for source, target in [
         (game.path, game.path),
         (game.path, tmp_path / "link.md"),

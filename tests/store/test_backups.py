@@ -47,6 +47,7 @@ def test_restore_passes_over_a_damaged_backup_and_one_that_would_change_nothing(
     for line in ("Rain.", "Hail.", "Sun."):
         play(game, line, "/backup")
     scribble_on_the_journal(backups.backups_of(game.path)[1].path)
+    game.close()
     run("restore", game.path)
     assert story(game.path) == ["Rain."]
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -14,6 +14,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.store import backups, files
 from tests.support.exporting import run
 from tests.support.playing import dump, play, refused, texts
+from tests.support.systems import QUESTION_MARK, WINDOWS, removes_an_open_file
 
 
 def sql(path, script):
@@ -59,7 +60,7 @@ def test_what_is_no_sound_campaign_is_refused_by_name_and_left_untouched(tmp_pat
 
 
 def test_any_file_name_will_do(tmp_path):
-    path = tmp_path / "what? #1 100% 退魔.solo"
+    path = tmp_path / f"what{QUESTION_MARK} #1 100% 退魔.solo"
     with Game.create(path) as game:
         play(game, "Rain.", "/backup")
     assert [each.name for each in tmp_path.iterdir()] == [path.name]
@@ -98,12 +99,21 @@ def test_a_disk_that_gives_out_in_mid_write(game):
 @contextmanager
 def bound_by_permissions():
     """Root ignores them, so it steps down for a moment."""
+    if WINDOWS:
+        yield
+        return
     user = os.geteuid()
     os.seteuid(user or 65534)
     try:
         yield
     finally:
         os.seteuid(user)
+
+
+def can_be_written(path):
+    with suppress(PermissionError), path.open("r+b"):
+        return True
+    return False
 
 
 @pytest.mark.parametrize(("part", "cause"), [("file", "x.solo is read-only"), ("folder", "folder")])
@@ -116,6 +126,8 @@ def test_a_read_only_campaign_can_be_read_and_plays_on_once_freed(part, cause):
         path.parent.chmod(0o777)
         path.chmod(0o666)
         locked.chmod(0o555)
+        if WINDOWS and (part == "folder" or can_be_written(path)):
+            pytest.skip("Windows ignores a folder's read-only mark, and wine as root a file's too")
         with bound_by_permissions():
             game = Game.open(path)
             assert cause in refused(game, "Hail.")
@@ -138,6 +150,15 @@ def test_a_lock_that_is_never_given_up(game, monkeypatch):
     assert texts(game) == ["Rain.", "Hail."]
 
 
+@pytest.mark.skipif(not WINDOWS, reason="other systems allow it")
+def test_windows_keeps_an_open_campaign_in_its_place(game, tmp_path):
+    for attempt in (game.path.unlink, lambda: game.path.rename(tmp_path / "away.solo")):
+        with pytest.raises(PermissionError):
+            attempt()
+    game.play("Rain.")
+    assert texts(game) == ["Rain."]
+
+
 def test_a_copy_taken_while_open_is_whole(game, tmp_path):
     play(game, *(f"Line {number}." for number in range(50)))
     assert dump(shutil.copy(game.path, tmp_path / "copy.solo")) == dump(game.path)
@@ -151,6 +172,7 @@ def test_a_file_that_a_browser_left_in_wal_mode_goes_back_to_one_file(game):
         assert list(folder_bytes(game.path.parent)) == ["test.solo"]
 
 
+@removes_an_open_file
 def test_a_moved_file_is_not_written_until_it_is_back(game, tmp_path):
     game.play("Rain.")
     away = game.path.rename(tmp_path / "away.solo")
@@ -162,6 +184,7 @@ def test_a_moved_file_is_not_written_until_it_is_back(game, tmp_path):
     assert texts(game) == ["Rain.", "Hail."]
 
 
+@removes_an_open_file
 def test_a_deleted_file_can_be_written_again_from_the_open_window(game):
     game.play("Rain.")
     game.path.unlink()
@@ -183,6 +206,7 @@ def diverged(game, tmp_path):
     return copy
 
 
+@removes_an_open_file
 def test_a_replaced_file_is_taken_up_and_what_it_held_is_kept(game, diverged):
     diverged.replace(game.path)
     assert "was replaced" in refused(game, "Hail.")
@@ -226,6 +250,7 @@ def test_leaving_a_file_that_is_lost_keeps_the_story_and_says_where(game, lose):
         assert texts(kept) == ["Rain.", "Hail."]
 
 
+@removes_an_open_file
 def test_a_file_replaced_by_rubbish_is_left_alone_and_the_story_can_be_rescued(game, tmp_path):
     game.play("Rain.")
     game.path.unlink()

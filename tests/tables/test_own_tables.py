@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -10,6 +11,7 @@ from soloterm.content.table_text import edited, to_edit
 from soloterm.game import Game
 from tests.support.playing import dump, entries, play, refused
 from tests.support.samples import SAMPLES, needs_samples
+from tests.support.systems import WINDOWS
 
 
 @pytest.fixture
@@ -84,7 +86,8 @@ def test_one_bad_file_imports_nothing(game, put):
     put("a/worse.json", '{\n"results": [}')
     assert "worse.json, line 2" in refused(game, "/import a")
     assert "no file or folder" in refused(game, "/import nowhere.csv")
-    assert "cannot be read" in refused(game, "/import " + "x" * 300)
+    too_long = "no file or folder" if WINDOWS else "cannot be read"
+    assert too_long in refused(game, "/import " + "x" * 300)
 
 
 def test_a_link_comes_alive_when_its_table_arrives(game, put):
@@ -96,7 +99,8 @@ def test_a_link_comes_alive_when_its_table_arrives(game, put):
 
 
 @pytest.mark.parametrize("typed", ["a b/c.txt", '"a b/c.txt"', "'a b/c.txt'", r"a\ b/c.txt"])
-def test_paths_as_terminals_drop_them(game, put, typed):
+def test_paths_as_terminals_drop_them(game, put, typed, monkeypatch):
+    monkeypatch.setattr("soloterm.actions.paths.BACKSLASH_ESCAPES", True)
     put("a b/c.txt", "x\ny")
     assert game.play(f"/import {typed}").text == "Imported c · d2 · 2 rows"
 
@@ -104,7 +108,7 @@ def test_paths_as_terminals_drop_them(game, put, typed):
 def test_tab_completes_paths(game, put):
     for name in ("My tables/sky.csv", "My tables/sky.png", "My tables/.sky.txt"):
         put(name, "x")
-    assert [c.line for c in game.complete("/import my")] == ["/import My tables/"]
+    assert [c.line for c in game.complete("/import my")] == [f"/import My tables{os.sep}"]
     assert [c.line for c in game.complete("/import My tables/")] == ["/import My tables/sky.csv "]
     assert game.complete("/import nowhere/") == []
 
