@@ -3,7 +3,7 @@
 import json
 import random
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 
 import pytest
@@ -43,15 +43,15 @@ def words(rows):
     return entries | {row["uid"]: (row["text"],) for row in rows["note"]}
 
 
-def assert_no_word_is_lost(base, sides, merged):
+def assert_no_word_is_lost(base, earlier, sides, merged):
     """Whatever either side wrote since they parted is there, or is listed in the journal."""
-    before, after = words(base), words(merged)
+    after = words(merged)
     everything = {text for held in after.values() for text in held}
     listed = "\n".join(row["text"] for row in merged["entry"] if row["kind"] == "merge")
     for side, other in (sides, sides[::-1]):
         kept_by_other = words(other)
         for uid, held in words(side).items():
-            for text in set(held) - set(before.get(uid, ())) - {""}:
+            for text in set(held) - earlier[uid] - {""}:
                 assert text in everything or text in listed
             if uid in kept_by_other:
                 assert uid in after
@@ -93,10 +93,13 @@ def test_merging_both_ways_keeps_everything_and_ends_in_agreement(
         play_some(first, rng, 40)
     shutil.copy("a.solo", "b.solo")
     with Game.open("a.solo", seed) as one, Game.open("b.solo", seed + 1) as two:
+        earlier = defaultdict(set)  # undoing a merge brings back words of an earlier round
         for _ in range(3):
             ours, theirs = rng.sample([one, two], 2)
             there = dump(theirs.path)  # a row made on both sides has a uid in each
             base = {table: rows + there[table] for table, rows in dump(ours.path).items()}
+            for uid, held in words(base).items():
+                earlier[uid].update(held)
             play_some(ours, rng, rng.choice([0, 5, 30]))
             play_some(theirs, rng, rng.choice([5, 30]))
             sides, untouched = (dump(ours.path), dump(theirs.path)), theirs.path.read_bytes()
@@ -104,7 +107,7 @@ def test_merging_both_ways_keeps_everything_and_ends_in_agreement(
             ours.play(f"/merge {theirs.path.name}")
             merged = dump(ours.path)
             assert theirs.path.read_bytes() == untouched
-            assert_no_word_is_lost(base, sides, merged)
+            assert_no_word_is_lost(base, earlier, sides, merged)
             assert "nothing new" in ours.play(f"/merge {theirs.path.name}").text
             assert dump(ours.path) == merged
 

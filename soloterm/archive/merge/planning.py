@@ -107,10 +107,13 @@ class Plan:
         """For a field whose two values differ."""
         field = fingerprint(path)
         our_start, their_start = self.ours.began_as(uid, field), self.theirs.began_as(uid, field)
+        if our_start is None:
+            # With no edit on either side, something other than soloterm has changed it.
+            return _Verdict.CONFLICT if their_start is None else _Verdict.TAKE
         if their_start in (None, fingerprint(other)):
-            return _Verdict.CONFLICT if our_start is None else _Verdict.KEEP
-        # If we hold the very value that they started from, theirs is simply the later one.
-        untouched = our_start is None or fingerprint(mine) in (our_start, their_start)
+            return _Verdict.KEEP
+        # Our edits came to nothing, or to the very value that they started from.
+        untouched = fingerprint(mine) in (our_start, their_start)
         return _Verdict.TAKE if untouched else _Verdict.CONFLICT
 
     def _merge_fields(self, shape: TableShape, mine: Values, other: Values) -> None:
