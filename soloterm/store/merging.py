@@ -24,6 +24,8 @@ class Merging:
     """JSON objects whose inner lists and keys merge on their own. Plain values go together."""
     quiet: tuple[str, ...] = ()
     """Columns not worth telling the player of, when both sides have changed them."""
+    quiet_row: Callable[[Values], bool] = lambda row: False
+    """The same, for a whole row."""
     scene_numbers: tuple[str, ...] = ()
     """Columns that name a scene without a foreign key. They are quiet too."""
     numbered: str = ""

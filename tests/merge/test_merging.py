@@ -83,8 +83,22 @@ def test_what_changed_on_one_side_only_is_taken_even_within_one_sheet(game, part
 def test_where_both_changed_a_thing_ours_stays_and_the_journal_lists_theirs(game, part):
     said = part(
         ["/hero Pip hp:9 str:1", "/count gold 5", "Rain."],
-        ["/damage Pip 2", "/hero Pip str:2", "/count gold 9", "/edit 1 Hail.", "/set title Ours"],
-        ["/damage Pip 9", "/hero Pip str:3", "/count gold 1", "/edit 1 Snow.", "/set title Theirs"],
+        [
+            "/damage Pip 2",
+            "/hero Pip str:2",
+            "/count gold 9",
+            "/edit 1 Hail.",
+            "/set title Ours",
+            "??",
+        ],
+        [
+            "/damage Pip 9",
+            "/hero Pip str:3",
+            "/count gold 1",
+            "/edit 1 Snow.",
+            "/set title Theirs",
+            "?? [2C]",
+        ],
     )
     assert "Both copies changed 5 things" in said
     whole = game.view(summary)

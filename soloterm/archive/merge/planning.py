@@ -53,6 +53,7 @@ class Plan:
         for shape in story_shapes():
             if "key" in shape.unique:
                 self._part_namesakes(shape)
+        self.conflicts = [c for c in self.conflicts if not c.shape.merging.quiet_row(c.row)]
 
     def _align(self, renamed: dict[str, str]) -> None:
         self.theirs.rename_uids(renamed)

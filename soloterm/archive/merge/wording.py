@@ -74,6 +74,8 @@ def _their_side(plan: Plan, conflict: Conflict) -> str:
     shown = {column: value for column, value in zip(group, theirs, strict=True) if column != "key"}
     if shape.merging.words and path != ("name",):
         return f": {shape.merging.words(conflict.row)}"
+    if len(shown) > 1:
+        shown = {column: value for column, value in shown.items() if value is not None}
     return " · " + ", ".join(f"{column}: {_plain(value)}" for column, value in shown.items())
 
 

@@ -5,16 +5,20 @@ from typing import Any, Generic, TypeVar
 from sqlmodel import Field, Session, select
 
 from soloterm.rules.codec import from_json, to_json
-from soloterm.store.merging import Merging
+from soloterm.store.merging import Merging, Values
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 
 T = TypeVar("T")
 
 
+def _is_passing(row: Values) -> bool:
+    return row["key"] in DECLARED and DECLARED[row["key"]].passing
+
+
 class StateRow(Row, table=True):
     __tablename__ = "state"
-    MERGING = Merging(comes_back=False)
+    MERGING = Merging(comes_back=False, quiet_row=_is_passing)
 
     key: str = Field(unique=True)
     value: str
@@ -36,11 +40,12 @@ class State(Generic[T]):
     """One dataclass kept under a key. It is undone and exported with the rest of the campaign.
 
     A new key needs no migration. A change to the dataclass of a released key does.
+    A `passing` state, such as the deck, is no loss: a merge keeps ours without a word.
     """
 
-    def __init__(self, key: str, shape: type[T]) -> None:
+    def __init__(self, key: str, shape: type[T], passing: bool = False) -> None:
         assert key not in DECLARED, f"the state {key} is declared twice"
-        self.key, self.shape = key, shape
+        self.key, self.shape, self.passing = key, shape, passing
         DECLARED[key] = self
 
     def get(self, db: Session) -> T | None:

@@ -31,7 +31,7 @@ class Barred:
     exit: int
 
 
-BARRED = State("barred", Barred)
+BARRED = State("barred", Barred, passing=True)
 
 
 def no_dungeon(play: Play) -> str | None:

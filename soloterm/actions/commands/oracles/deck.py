@@ -13,7 +13,7 @@ class Deck:
     cards: list[str]
 
 
-_DECK = State("deck", Deck)
+_DECK = State("deck", Deck, passing=True)
 
 
 @contextmanager

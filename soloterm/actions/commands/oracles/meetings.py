@@ -40,7 +40,7 @@ class Parley:
     lean: int
 
 
-_PARLEY = State("parley", Parley)
+_PARLEY = State("parley", Parley, passing=True)
 
 
 class ParleyArgs(Args):

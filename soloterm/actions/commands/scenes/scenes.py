@@ -214,7 +214,7 @@ class LastOpening:
     scene: str
 
 
-_OPENING = State("opening", LastOpening)
+_OPENING = State("opening", LastOpening, passing=True)
 
 
 class OpeningArgs(Args):

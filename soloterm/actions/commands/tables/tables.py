@@ -40,7 +40,7 @@ class LastResult:
     kind: str
 
 
-_LAST_RESULT = State("drawn", LastResult)
+_LAST_RESULT = State("drawn", LastResult, passing=True)
 
 
 class TableArgs(Args):
