@@ -19,7 +19,7 @@ def plain(typed: str) -> str:
     if quoted := re.fullmatch(r"'(.*)'", typed):
         return quoted[1].replace(r"'\''", "'")
     if quoted := re.fullmatch(r'"(.*?)"?', typed):
-        return quoted[1]
+        return quoted[1].replace('""', '"')
     return re.sub(r"\\(\W)", r"\1", typed) if BACKSLASH_ESCAPES else typed
 
 

@@ -36,6 +36,7 @@ def test_every_command_finds_a_dragged_path(game, tmp_path, posix_terminal, type
     (tmp_path / folder / "winds.txt").write_text("North\nSouth\n")
     game.play("/import " + typed.format("winds.txt"))
     game.play("/backup " + typed.format("c.solo"))
+    assert "c.solo holds nothing new" in game.play("/merge " + typed.format("c.solo")).text
     game.play("/export html " + typed.format("c.html"))
     game.play("/export markdown " + typed.format(""))
     made = {path.name for path in (tmp_path / folder).iterdir()}

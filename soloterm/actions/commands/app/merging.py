@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-from soloterm.actions.arguments import Args, Name
+from soloterm.actions.arguments import Args, Text
 from soloterm.actions.paths import typed_path
 from soloterm.actions.play import Play, today
 from soloterm.actions.registry import action
@@ -20,7 +20,7 @@ from soloterm.store.plain_rows import raw_of
 
 
 class MergeArgs(Args):
-    file: Annotated[str, Name(limit=4096)] = ""
+    file: Annotated[str, Text(limit=4096)] = ""
 
 
 @action("merge", example="/merge", slow=True, since=2)
