@@ -10,17 +10,16 @@ import random
 import signal
 import sqlite3
 import sys
-import tempfile
 import time
 import traceback
 from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from soloterm import folders
 from soloterm.archive import check
 from soloterm.game import Game
 from soloterm.store import backups
+from tests.support.home import temporary_home
 
 KILLS_PER_CAMPAIGN = 50
 LONGEST_LIFE = 0.04
@@ -67,8 +66,7 @@ def main():
     parser.add_argument("kills", type=int, nargs="?", default=1000)
     kills, rng = parser.parse_args().kills, random.Random()
     total = mid_write = 0
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ[folders.OVERRIDE] = folder
+    with temporary_home() as folder:
         for first in range(0, kills, KILLS_PER_CAMPAIGN):
             path, confirmed = Path(folder, f"{first}.solo").resolve(), set()
             with Game.create(path) as game:

@@ -6,6 +6,7 @@ from soloterm.game import Game
 from soloterm.store import backups
 from tests.support.playing import texts
 from tests.support.screen import SMALL, on_screen
+from tests.support.systems import removes_an_open_file
 
 
 async def test_two_windows_see_each_other_and_neither_draft_is_lost(game):
@@ -41,6 +42,7 @@ async def test_a_full_disk_keeps_the_line_and_the_warning_outlasts_typing(game):
     assert texts(game) == ["Rain. " * 3000 + "More."]
 
 
+@removes_an_open_file
 async def test_a_file_moved_and_then_replaced(game, tmp_path):
     async with on_screen(game, SMALL) as player:
         await player.play("Rain.")
