@@ -240,7 +240,13 @@ def test_a_later_copy_written_over_the_file_is_noticed_and_an_heir_of_it_is_not(
     assert dump(kept) == held
 
 
-@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"rubbish" * 99)])
+@pytest.mark.parametrize(
+    "lose",
+    [
+        pytest.param(Path.unlink, marks=removes_an_open_file),
+        lambda path: path.write_bytes(b"rubbish" * 99),
+    ],
+)
 def test_leaving_a_file_that_is_lost_keeps_the_story_and_says_where(game, lose):
     play(game, "Rain.", "Hail.")
     assert game.store.keep_if_lost() == ""
