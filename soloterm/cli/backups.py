@@ -51,24 +51,31 @@ def check(file: Path) -> None:
 
 @main.command()
 @click.argument("file", type=FILE)
-@click.option("-o", "--output", type=FILE, help="A new file. Without it, the campaign's backups.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    help="A new file, or a folder. Without it, the campaign's backups.",
+)
 @click.option("--no-history", is_flag=True, help="Leave out deleted text, for a copy to share.")
-def backup(file: Path, output: Path | None, no_history: bool) -> None:
+def backup(file: Path, output: str | None, no_history: bool) -> None:
     """Copy a campaign, even while it is being played.
 
     \b
       soloterm backup mill.solo
       soloterm backup mill.solo -o to-share.solo --no-history
     """
+    from soloterm.actions.paths import file_path
     from soloterm.archive.check import verify
     from soloterm.store.campaign import Store
 
     _load_commands()
+    to = file_path(output, file.name, Path()) if output else None
     verify(file, show_progress)
     with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
         if no_history:
             copy.clear_history()
-        say(f"Backed up to {copy.back_up(output)}")
+        say(f"Backed up to {copy.back_up(to)}")
 
 
 @main.command()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 from soloterm.actions.reply import Offer
@@ -14,6 +15,8 @@ from soloterm.tui.reply_display import ReplyDisplay
 from soloterm.tui.status import Status
 
 _LOOKS_BETWEEN_SEARCHES = 5
+_OFFERED_FOR = timedelta(days=30)
+"""How long a copy that was set aside is offered unasked. /merge lists it for good."""
 
 
 class FileWatcher:
@@ -54,10 +57,10 @@ class FileWatcher:
             self._looks += 1
 
     def _copies_to_merge(self) -> list[Path]:
-        from soloterm.archive.merge.other_copies import copies_beside, is_unmerged
+        from soloterm.archive.merge.other_copies import copies_beside, copies_set_aside, is_unmerged
 
         game, waiting = self._game(), []
-        for path in [*game.store.set_aside, *copies_beside(game.path)]:
+        for path in [*copies_set_aside(game.path, _OFFERED_FOR), *copies_beside(game.path)]:
             with suppress(OSError):
                 seen = path, path.stat().st_mtime_ns
                 if seen not in self._nothing_new and game.view(is_unmerged, path):
@@ -75,7 +78,7 @@ class FileWatcher:
             path: Offer(
                 f"/merge {quoted(str(path))}",
                 "merge your lines back in"
-                if path in game.store.set_aside
+                if path.parent != game.path.parent
                 else f"merge {path.name}",
             )
             for path in waiting
@@ -84,11 +87,10 @@ class FileWatcher:
         with self._responding():
             self._waiting, self._replies.standing_offers = waiting, list(offers.values())
             self._replies.take_stock([offers[path] for path in new])
-            if new and new[0] not in game.store.set_aside:
-                self._status.alarm = (
-                    f"{new[0].name} is a copy of this campaign with play that this one lacks. "
-                    "/merge brings that in."
-                )
+            if new and new[0] not in game.store.set_aside:  # which has had its own message
+                is_beside = new[0].parent == game.path.parent
+                what = new[0].name if is_beside else "A copy kept when the file was replaced"
+                self._status.alarm = f"{what} holds play that this file lacks. /merge brings it in."
 
     def back_up(self) -> None:
         from soloterm.archive.check import back_up  # not before the first frame

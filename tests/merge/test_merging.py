@@ -117,7 +117,20 @@ def test_a_deletion_is_taken_and_said_unless_the_other_side_has_built_on_it(game
     )
     assert "Deleted there, and so here too: entry “Two.”; entry “Dust.”." in said
     assert texts(game)[:3] == ["Three, edited.", "Four, edited.", "Cobwebs."]
-    assert "“Three, edited.”: deleted" in listed(game)
+    assert "“Three, edited.” in scene 1: deleted" in listed(game)
+
+
+def test_merges_that_cross_in_the_post_leave_each_file_its_own_words(game, tmp_path):
+    game.play("Rain.")
+    other = shutil.copy(game.path, tmp_path / "other.solo")
+    run("do", other, "/edit 1 Snow.")
+    game.play("/edit 1 Hail.")
+    run("merge", other, shutil.copy(game.path, tmp_path / "lagging.solo"))
+    game.play("/merge lagging.solo")
+    run("merge", game.path, shutil.copy(backups.backups_of(other)[0].path, tmp_path / "b0.solo"))
+    game.play("/merge other.solo")
+    assert texts(game)[0] == "Hail."
+    assert "entry “Hail.” in scene 1 · text: Snow." in listed(game)
 
 
 def test_a_rename_onto_a_name_that_the_other_side_took_keeps_both(game, part):
@@ -219,6 +232,9 @@ async def test_lines_that_a_sync_client_wrote_over_come_back_with_one_key(game, 
         run("do", copy, "Theirs.")
         game.path.write_bytes(copy.read_bytes())
         await player.wait_for("^T merge your lines back in")
-        await player.press("ctrl+t")
-        await player.wait_for("Merged 1 entry")
+    with Game.open(game.path) as next_day:
+        async with on_screen(next_day, SMALL) as player:
+            await player.wait_for("^T merge your lines back in")
+            await player.press("ctrl+t")
+            await player.wait_for("Merged 1 entry")
     assert texts(game) == ["Rain.", "Theirs.", "Ours."]

@@ -86,8 +86,8 @@ def test_one_bad_file_imports_nothing(game, put):
     put("a/worse.json", '{\n"results": [}')
     assert "worse.json, line 2" in refused(game, "/import a")
     assert "no file or folder" in refused(game, "/import nowhere.csv")
-    too_long = "no file or folder" if WINDOWS else "cannot be read"
-    assert too_long in refused(game, "/import " + "x" * 300)
+    too_long = refused(game, "/import " + "x" * 300)
+    assert "cannot be read" in too_long or (WINDOWS and "no file or folder" in too_long)
 
 
 def test_a_link_comes_alive_when_its_table_arrives(game, put):

@@ -1,6 +1,7 @@
 """Other copies of a campaign: whether one can be merged, and which are waiting to be."""
 
 from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from soloterm.rules.errors import Refusal
@@ -40,10 +41,11 @@ def copies_beside(path: Path) -> list[Path]:
     return []
 
 
-def copies_set_aside(path: Path) -> list[Path]:
-    """What this campaign's windows held when something replaced its file."""
-    kept = [each.path for each in backups.backups_of(path) if each.reason == backups.REPLACED]
-    return kept[:_MOST_LOOKED_AT]
+def copies_set_aside(path: Path, within: timedelta = timedelta.max) -> list[Path]:
+    """What this campaign's windows held when something replaced its file, newest first."""
+    kept = (each for each in backups.backups_of(path) if each.reason == backups.REPLACED)
+    now = datetime.now(UTC)
+    return [each.path for each in kept if now - each.taken <= within][:_MOST_LOOKED_AT]
 
 
 def is_unmerged(db: Db, other_path: Path) -> bool:

@@ -113,6 +113,8 @@ class Plan:
             return _Verdict.CONFLICT if their_start is None else _Verdict.TAKE
         if their_start in (None, fingerprint(other)):
             return _Verdict.KEEP
+        if (our_start, their_start) == (fingerprint(other), fingerprint(mine)):
+            return _Verdict.CONFLICT  # each has merged the other, and kept its own
         # Our edits came to nothing, or to the very value that they started from.
         untouched = fingerprint(mine) in (our_start, their_start)
         return _Verdict.TAKE if untouched else _Verdict.CONFLICT

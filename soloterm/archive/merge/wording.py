@@ -44,7 +44,10 @@ def deletions(changes: dict[str, TableChanges]) -> str:
 def conflict_lines(plan: Plan) -> Iterator[str]:
     """The other side's value of each thing that both changed. No text is cut short."""
     for conflict in plan.conflicts:
-        yield f"{_label(conflict.shape, conflict.row)}{_their_side(plan, conflict)}"
+        row = plan.rows[conflict.shape.name].get(conflict.row["uid"], conflict.row)
+        scene = plan.ours.rows["scene"].get(row.get("scene", ""))
+        where = f" in scene {scene['number']}" if scene else ""
+        yield f"{_label(conflict.shape, row)}{where}{_their_side(plan, conflict)}"
 
 
 def _label(shape: TableShape, row: Values) -> str:

@@ -140,11 +140,13 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _size(file: Path) -> int:
-    if not file.exists():
-        raise Refusal(f"There is no file or folder {tidy(str(file))}.")
+    try:
+        size = file.stat().st_size  # `exists` hides other causes in some versions of Python
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise Refusal(f"There is no file or folder {tidy(str(file))}.") from None
     if file.suffix.lower() in _NOT_TEXT or not file.is_file():
         raise Refusal(f"{file.name} is not a text file. Save its tables as CSV UTF-8 or as text.")
-    return file.stat().st_size
+    return size
 
 
 class _Reader:
