@@ -25,6 +25,7 @@ def add():
             game.play("/clearhistory confirm:yes")  # it holds this folder's name
             play(game, f"! {AWKWARD}", "/savefoe Gaki", "/standin soloterm/weather Winds")
             play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
+            play(game, "/element Hanne kind:ship home:Gullwick", "/relate @Corin owes Hanne")
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)
     path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")

@@ -82,6 +82,10 @@ def names_holding(db: Session, word: str) -> Sequence[str]:
     return db.exec(select(Element.name).where(holds, Element.status == "active").limit(50)).all()
 
 
+def kinds_in_use(db: Session) -> Sequence[str]:
+    return db.exec(select(Element.kind).distinct()).all()
+
+
 def untouched(db: Session, kind: type[L], since: int, count: int | None) -> Sequence[L]:
     """The active ones that have not mattered in scene `since` or later."""
     query = select(kind).where(kind.status == "active", kind.touched < since)

@@ -17,7 +17,6 @@ from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.models.notes import add_note, notes_on, rewrite_notes
 from soloterm.views.lists import addressed, dossier, label
 
-Stance = Literal["friendly", "neutral", "unfriendly"]
 KINDS: tuple[type[Listed], ...] = (Thread, Element)
 Which = Literal["thread", "element"]
 
@@ -81,21 +80,6 @@ def thread(play: Play, args: ThreadArgs) -> Reply:
     opened.status = "active"
     play.mention(args.text)
     return Reply(f"{was}: {opened.name}", pane="lists")
-
-
-class ElementArgs(Args):
-    name: Annotated[str, Name(choices=element_names)]
-    kind: Literal["npc", "item", "faction", "place"] | None = None
-    stance: Stance | None = None
-
-
-@action("element", example="/element Salt Guild kind:faction stance:friendly")
-def element(play: Play, args: ElementArgs) -> Reply:
-    """Add or change an element: an NPC, item, faction or place. Short form: @Name in any line"""
-    item = play.bring_in(Element, unmarked(args.name))
-    item.kind = args.kind or item.kind
-    item.stance = args.stance or item.stance
-    return Reply(f"Element: {item.name} · {label(item)}", pane="lists")
 
 
 class NoteArgs(OneOfThem):

@@ -8,7 +8,8 @@ from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.commands.dungeons import current_room
-from soloterm.actions.commands.lists.lists import Stance, element_names
+from soloterm.actions.commands.lists.elements import Stance
+from soloterm.actions.commands.lists.lists import element_names
 from soloterm.actions.commands.tables.browsing import table_names
 from soloterm.actions.help_pages import table_section
 from soloterm.actions.play import Play

@@ -1,0 +1,60 @@
+"""Fields on elements, such as `home: Gullwick`. Each is a row, so it is undone and merged alone."""
+
+from collections import defaultdict
+
+from sqlmodel import Field, Session, col, select
+
+from soloterm.store.merging import Merging
+from soloterm.store.rows import Row
+
+
+class ElementField(Row, table=True):
+    """`key` is in lower case, and an element has each key once."""
+
+    MERGING = Merging(same_if=("element", "key"), words=lambda row: f"{row['key']}: {row['value']}")
+
+    element: int = Field(foreign_key="element.id", ondelete="CASCADE", index=True)
+    key: str
+    value: str
+
+
+def _rows(db: Session, element: int) -> list[ElementField]:
+    query = select(ElementField).where(ElementField.element == element)
+    return list(db.exec(query.order_by(col(ElementField.id))))
+
+
+def fields_of(db: Session, element: int) -> dict[str, str]:
+    """An element's fields, in the order that they were first given."""
+    return {row.key: row.value for row in _rows(db, element)}
+
+
+def all_fields(db: Session) -> dict[int, dict[str, str]]:
+    """The fields of each element that has any, by its id."""
+    query = select(ElementField.element, ElementField.key, ElementField.value)
+    found: dict[int, dict[str, str]] = defaultdict(dict)
+    for element, key, value in db.exec(query.order_by(col(ElementField.id))):
+        found[element][key] = value
+    return dict(found)
+
+
+def set_field(db: Session, element: int, key: str, value: str) -> None:
+    """Give a field its value. An empty value rubs the field out."""
+    rows = [row for row in _rows(db, element) if row.key == key]
+    if value:
+        kept = rows.pop() if rows else ElementField(element=element, key=key, value=value)
+        kept.value = value
+        db.add(kept)
+    for row in rows:
+        db.delete(row)
+
+
+def move_fields(db: Session, element: int, into: int) -> dict[str, str]:
+    """Hand an element's fields to another. Returns those for which it has a different value."""
+    theirs, clashing = fields_of(db, into), {}
+    for row in _rows(db, element):
+        if row.key not in theirs:
+            row.element = into
+        elif theirs[row.key] != row.value:
+            clashing[row.key] = row.value
+    db.flush()
+    return clashing
