@@ -55,7 +55,7 @@ def names_of(db: Session, kind: type[Listed], needles: Sequence[str]) -> list[st
 def words_since(db: Session, scene: int) -> str:
     """The folded text of the latest entries, from `scene` on."""
     query = select(Entry.folded).where(Entry.scene >= scene)
-    order = col(Entry.scene).desc(), col(Entry.id).desc()
+    order = col(Entry.scene).desc(), col(Entry.position).desc()
     return " ".join(db.exec(query.order_by(*order).limit(2000)))
 
 

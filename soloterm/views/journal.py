@@ -7,12 +7,10 @@ from soloterm.rules.dice.source import Face
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, settings
 from soloterm.store.models.journal import Entry, Part, Scene
+from soloterm.store.models.journal import Place as Place
 
-Place = tuple[int, int, int]
-"""Scene, field and entry id. A scene's heading is at field 0 and id 0."""
-
-START: Place = (0, 0, 0)
-END: Place = (2**62, 0, 0)
+START = Place(0)
+END = Place(2**62)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +32,7 @@ class Passage:
 
 def _entry(entry: Entry) -> Passage:
     return Passage(
-        (entry.scene, entry.field, entry.id),
+        Place(entry.scene, entry.field, entry.position, entry.id),
         entry.text,
         Part(entry.field).name.title(),
         entry.kind,
@@ -49,12 +47,17 @@ def _entry(entry: Entry) -> Passage:
 
 
 def _heading(scene: Scene) -> Passage:
-    return Passage((scene.number, 0, 0), scene.heading, working=scene.objective)
+    return Passage(Place(scene.number), scene.heading, working=scene.objective)
 
 
 def just_before(place: Place) -> Place:
     """Walking forward from here starts with `place` itself."""
-    return place[0], place[1], place[2] - 1
+    return place._replace(entry=place.entry - 1)
+
+
+def just_after(place: Place) -> Place:
+    """Walking back from here starts with `place` itself."""
+    return place._replace(entry=place.entry + 1)
 
 
 def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
@@ -62,12 +65,12 @@ def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
     by_field = settings.setting(db, "journal") == "fields"
 
     def order(at: Place) -> tuple[int, ...]:
-        return at if by_field else (at[0], at[2])
+        return at if by_field else (at.scene, at.position, at.entry)
 
     passages = [_entry(entry) for entry in journal.entries_beyond(db, place, back, count, by_field)]
-    furthest = passages[-1].place[0] if len(passages) == count else None
-    for scene in journal.scenes_beyond(db, place[0] - (not back), back, count + 1, furthest):
-        at = order((scene.number, 0, 0))
+    furthest = passages[-1].place.scene if len(passages) == count else None
+    for scene in journal.scenes_beyond(db, place.scene - (not back), back, count + 1, furthest):
+        at = order(Place(scene.number))
         if at < order(place) if back else at > order(place):
             passages.append(_heading(scene))
     return sorted(passages, key=lambda passage: order(passage.place), reverse=back)[:count]
@@ -84,7 +87,7 @@ def passage_at(db: Db, scene: int, entry: int | None) -> Passage | None:
 
 def neighbour_scene(db: Db, place: Place, back: bool) -> Passage | None:
     """The nearest scene heading on one side of `place`."""
-    number = place[0] - (back and not place[2])
+    number = place.scene - (back and not place.entry)
     return next(map(_heading, journal.scenes_beyond(db, number, back, 1)), None)
 
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Index, Integer, bindparam, event, text
+from sqlalchemy import Connection, Index, Integer, bindparam, event, text, tuple_
 from sqlmodel import Field, Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -33,6 +33,15 @@ class Part(IntEnum):
     NEXT = 5
 
 
+class Place(NamedTuple):
+    """Where something stands in the journal. A scene's heading has only its `scene`."""
+
+    scene: int
+    field: int = 0
+    position: int = 0
+    entry: int = 0
+
+
 class Scene(Row, table=True):
     MERGING = Merging(same_if=("title",), numbered="number", quiet=("ended", "day"))
 
@@ -53,14 +62,16 @@ class Entry(Row, table=True):
     MERGING = Merging(scene_numbers=("retconned",))
 
     __table_args__ = (
-        Index("entry_played", "scene", "id"),
-        Index("entry_fields", "scene", "field", "id"),
+        Index("entry_played", "scene", "position", "id"),
+        Index("entry_fields", "scene", "field", "position", "id"),
         Index("entry_kind", "kind", "scene"),
         Index("entry_field", "field", "id"),
     )
 
     scene: int = Field(foreign_key="scene.number")
     field: int
+    position: int = 0
+    """Orders a scene's entries, from 1 up and with gaps. Where two are equal, `id` decides."""
     kind: str = "text"
     text: str = ""
     working: str = ""
@@ -125,6 +136,17 @@ def _refold(_mapper: object, _connection: object, entry: Entry) -> None:
     entry.folded = folded_text(entry.text, entry.reading, entry.answer, entry.detail)
 
 
+def next_position(connection: Connection, scene: int) -> int:
+    """The position after every entry of a scene."""
+    query = "SELECT max(position) FROM entry WHERE scene = ?"
+    return int(connection.exec_driver_sql(query, (scene,)).scalar() or 0) + 1
+
+
+@event.listens_for(Entry, "before_insert")
+def _put_last(_mapper: object, connection: Connection, entry: Entry) -> None:
+    entry.position = entry.position or next_position(connection, entry.scene)
+
+
 def scene_numbered(db: Session, number: int) -> Scene | None:
     return db.exec(select(Scene).where(Scene.number == number)).first()
 
@@ -162,20 +184,21 @@ def scenes_beyond(
 
 @cache
 def _entries_beyond(names: tuple[str, ...], depth: int, back: bool) -> SelectOfScalar[Entry]:
-    columns: list[Any] = [getattr(Entry, name) for name in names]
+    columns: list[Any] = [getattr(Entry, name) for name in (*names, "id")]
     same = [column == bindparam(column.key) for column in columns[:depth]]
-    bound = bindparam(names[depth], type_=Integer)
-    beyond = columns[depth] < bound if back else columns[depth] > bound
+    compared = columns[depth:] if names[depth] == "position" else [columns[depth]]
+    at, bound = tuple_(*compared), tuple_(*(bindparam(c.key, type_=Integer) for c in compared))
+    beyond = at < bound if back else at > bound
     order = [column.desc() if back else column for column in columns[depth:]]
     return select(Entry).where(*same, beyond).order_by(*order).limit(bindparam("count"))
 
 
 def entries_beyond(
-    db: Session, place: tuple[int, int, int], back: bool, count: int, by_field: bool
+    db: Session, place: Place, back: bool, count: int, by_field: bool
 ) -> list[Entry]:
-    """The entries nearest to `place` (scene, field, id) on one side of it, nearest first."""
-    bounds = dict(zip(("scene", "field", "id"), place, strict=True))
-    names = tuple(name for name in bounds if by_field or name != "field")
+    """The entries nearest to `place` on one side of it, nearest first."""
+    bounds = dict(zip(("scene", "field", "position", "id"), place, strict=True))
+    names = ("scene", "field", "position") if by_field else ("scene", "position")
     found: list[Entry] = []
     # SQLite seeks on a row value only up to the rowid, so each level is asked for separately.
     for depth in reversed(range(len(names))):
@@ -191,13 +214,17 @@ def _latest(of_field: bool, of_scene: bool) -> SelectOfScalar[Entry]:
         query = query.where(col(Entry.field) == bindparam("field"))
     if of_scene:
         query = query.where(col(Entry.scene) == bindparam("scene"))
+        query = query.order_by(col(Entry.position).desc())
     return query.order_by(col(Entry.id).desc()).limit(bindparam("count"))
 
 
 def latest(
     db: Session, field: Part | None = None, scene: int | None = None, count: int | None = 1
 ) -> Sequence[Entry]:
-    """The newest entries that still stand, newest first, of one field or scene if given."""
+    """The newest entries that still stand, newest first, of one field if given.
+
+    Those of one scene come in the scene's own order, last first.
+    """
     query = _latest(field is not None, scene is not None)
     return db.exec(query, params={"field": field, "scene": scene, "count": count or -1}).all()
 
@@ -241,7 +268,8 @@ def fields_used(db: Session, scene: int) -> set[Part]:
 
 
 def entries_of(db: Session, scene: int) -> Sequence[Entry]:
-    return db.exec(select(Entry).where(Entry.scene == scene).order_by(col(Entry.id))).all()
+    query = select(Entry).where(Entry.scene == scene)
+    return db.exec(query.order_by(col(Entry.position), col(Entry.id))).all()
 
 
 def count_entries(db: Session, scene: int) -> int:
@@ -251,7 +279,7 @@ def count_entries(db: Session, scene: int) -> int:
 def all_entries(db: Session, progress: Progress = quietly) -> Iterator[Entry]:
     """The whole journal in the order played, read a little at a time."""
     total = db.exec(select(func.count()).select_from(Entry)).one()
-    query = select(Entry).order_by(col(Entry.scene), col(Entry.id))
+    query = select(Entry).order_by(col(Entry.scene), col(Entry.position), col(Entry.id))
     for done, entry in enumerate(db.exec(query.execution_options(yield_per=1000))):
         if done % 500 == 0:
             progress("Reading the journal", done, total)

@@ -13,7 +13,7 @@ from soloterm.tui.panes.pane import Pane
 from soloterm.tui.passage_text import can_fold, set_passage
 from soloterm.tui.styled_text import chosen, line, page
 from soloterm.views import journal
-from soloterm.views.journal import END, START, Passage, Place, just_before
+from soloterm.views.journal import END, START, Passage, Place, just_after, just_before
 
 _WIDEST = 96
 _BATCH = 24
@@ -51,7 +51,7 @@ class JournalPane(Pane):
     def load(self, game: Game) -> None:
         self._game = game
         if self._chosen:
-            scene, _, entry = place = self._chosen.place
+            scene, _, _, entry = place = self._chosen.place
             self._chosen = game.view(journal.passage_at, scene, entry) or self._next(place, True)
         self._relabel()
         self.redraw()
@@ -92,7 +92,7 @@ class JournalPane(Pane):
     def keys(self) -> Mapping[str, Key]:
         if self._chosen is None:
             return {}
-        scene, _, entry = self._chosen.place
+        scene, _, _, entry = self._chosen.place
         keys = {
             "up": Key("", partial(self._step, True)),
             "down": Key("", partial(self._step, False)),
@@ -122,7 +122,7 @@ class JournalPane(Pane):
     def _relabel(self) -> None:
         where = ""
         if self.active and self._chosen:
-            scene, _, entry = self._chosen.place
+            scene, _, _, entry = self._chosen.place
             where = f"scene {scene}" + (f" · entry {entry}" if entry else "")
         elif self._start:
             where = f"scene {self._start[0][0]} · Esc returns to the end"
@@ -164,7 +164,7 @@ class JournalPane(Pane):
         """A passage's lines, after a blank one where it wants air."""
         width = self._room()[0]
         same = before is not None and before.field == passage.field
-        unfolded = passage.place[2] in self._unfolded
+        unfolded = passage.place.entry in self._unfolded
         lines = set_passage(passage, min(width, _WIDEST), None if same else label_at, unfolded)
         listed = same and passage.field in ("Fixed", "Next")
         airy = not passage.field or (self.app.size.height >= 30 and not listed)
@@ -179,7 +179,7 @@ class JournalPane(Pane):
         place, skip = spot
         found: list[tuple[Spot, Passage, Text]] = []
         if back:
-            passages = self._walk((place[0], place[1], place[2] + 1), True)
+            passages = self._walk(just_after(place), True)
             passage = next(passages, None)
             while passage and len(found) < count:
                 before = next(passages, None)
@@ -219,7 +219,8 @@ class JournalPane(Pane):
         seen = [spot[1] for spot, _ in self._shown if spot[0] == place and spot[1] >= 0]
         if len(seen) < min(count, height) and self._shown:
             top = self._shown[0][0][0]
-            below = seen[:1] == [0] or (not seen and (place[0], place[2]) > (top[0], top[2]))
+            later = (place.scene, place.position) > (top.scene, top.position)
+            below = seen[:1] == [0] or (not seen and later)
             above = (
                 self._lines((place, 0), True, height - count) if below and count < height else []
             )

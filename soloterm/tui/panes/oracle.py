@@ -50,8 +50,8 @@ class OraclePane(Pane):
         keys = {"enter": Key("your reading", "= "), "o": Key("odds", "/help oracles")}
         if self._last:
             keys |= {
-                "e": Key("edit", f"/edit {self._last.place[2]}"),
-                "delete": Key("delete", f"/delete {self._last.place[2]} "),
+                "e": Key("edit", f"/edit {self._last.place.entry}"),
+                "delete": Key("delete", f"/delete {self._last.place.entry} "),
             }
         return keys
 
