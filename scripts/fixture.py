@@ -26,6 +26,7 @@ def add():
             play(game, f"! {AWKWARD}", "/savefoe Gaki", "/standin soloterm/weather Winds")
             play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
             play(game, "/element Hanne kind:ship home:Gullwick", "/relate @Corin owes Hanne")
+            play(game, "/alias Kaede the ronin")
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)
     path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")

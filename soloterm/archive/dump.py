@@ -33,6 +33,10 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
     """The campaign in a shape that does not change with the file's format."""
     fight = party.fight(db)
     on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
+    aliases = lists.all_aliases(db)
+    # In format 1 a hero could also be an element, of another kind, which scripts still find here.
+    also_elements = [element for element in lists.of_heroes(db) if element.kind != "hero"]
+    elements = sorted([*lists.listed(db, lists.Element), *also_elements], key=lambda e: e.position)
     return {
         "title": settings.title(db),
         "scenes": _scenes(db, progress),
@@ -47,8 +51,9 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
                 "status": e.status,
                 "stance": e.stance,
                 "note": on_elements.get(e.id, ""),
+                "aliases": aliases.get(e.id, []),
             }
-            for e in lists.listed(db, lists.Element)
+            for e in elements
         ],
         "heroes": [
             _figure(hero) | {"xp": hero.xp, "stats": hero.stats, "gear": list(hero.gear)}

@@ -123,7 +123,7 @@ class Book:
         self.cast = sorted(elements.values(), key=lambda element: fold(element.name))
         self._named = {name_key(element.name): element for element in self.cast}
         self._links = {
-            (link.entry, link.key): elements[link.element] for link in lists.all_links(db)
+            (link.entry, link.key): elements.get(link.element) for link in lists.all_links(db)
         }
         touched = defaultdict(list)
         for row, thread in zip(threads, self.threads, strict=True):

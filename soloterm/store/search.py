@@ -12,14 +12,14 @@ from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.lists import Listed
 
 
-def _holds(needle: str) -> ColumnElement[bool]:
+def holds(needle: str) -> ColumnElement[bool]:
     # GLOB skips to a first letter, where instr and LIKE compare at every one.
     return col(Entry.folded).op("GLOB")("*" + re.sub(r"[*?[]", r"[\g<0>]", needle) + "*")
 
 
 def containing(db: Session, needles: Sequence[str], count: int | None = None) -> Sequence[Entry]:
     """The newest entries whose folded text holds every needle."""
-    query = select(Entry).where(*map(_holds, needles))
+    query = select(Entry).where(*map(holds, needles))
     return db.exec(query.order_by(col(Entry.id).desc()).limit(count)).all()
 
 
@@ -62,7 +62,7 @@ def words_since(db: Session, scene: int) -> str:
 def facts(db: Session, needles: Sequence[str]) -> list[tuple[int, int, str]]:
     """The id, scene and text of each standing fact that holds every needle, newest first."""
     query = select(Entry.id, Entry.scene, Entry.text, Entry.answer).where(
-        Entry.field == Part.FIXED, col(Entry.retconned).is_(None), *map(_holds, needles)
+        Entry.field == Part.FIXED, col(Entry.retconned).is_(None), *map(holds, needles)
     )
     return [
         (entry, scene, db.get_one(Entry, entry).line if answer else text)

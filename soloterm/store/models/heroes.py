@@ -40,21 +40,23 @@ class StoredHeroes:
     def row_of(self, sheet: Sheet) -> Hero:
         return next(row for row, known in self._known if known is sheet)
 
-    def write(self, sheets: list[Sheet]) -> None:
-        """Store these sheets. A new hero has an id afterwards."""
+    def write(self, sheets: list[Sheet]) -> list[Hero]:
+        """Store these sheets, and return the heroes who are new or renamed."""
+        newly_named = []
         rows = {id(sheet): row for row, sheet in self._known}
         for sheet in sheets:
             row = rows.get(id(sheet)) or Hero(name="", key="", sheet="")
             written = to_json(sheet, leave_out={"name"})
+            if row.name != sheet.name:
+                newly_named.append(row)
             if (row.name, row.sheet) != (sheet.name, written):
                 row.name, row.key, row.sheet = sheet.name, name_key(sheet.name), written
             if id(sheet) not in rows:
                 self._known.append((row, sheet))
                 self._db.add(row)
                 self._db.flush()
+        return newly_named
 
-    def delete_all_but(self, sheets: list[Sheet]) -> None:
+    def all_but(self, sheets: list[Sheet]) -> list[Hero]:
         kept = set(map(id, sheets))
-        for row, sheet in self._known:
-            if id(sheet) not in kept:
-                self._db.delete(row)
+        return [row for row, sheet in self._known if id(sheet) not in kept]

@@ -1,13 +1,17 @@
-"""Threads and elements, and the links from entries to elements."""
+"""Threads and elements, their aliases, and the links from entries to elements."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
+from sqlalchemy import ColumnElement, Index, text, true
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.names import name_key
 from soloterm.store.merging import Merging
+from soloterm.store.models.heroes import Hero
 from soloterm.store.models.journal import Entry
+from soloterm.store.named_rows import Named
 from soloterm.store.rows import Row
 
 
@@ -28,8 +32,19 @@ class Thread(Listed, table=True):
 
 
 class Element(Listed, table=True):
+    """Each hero has one too, for their aliases and notes. The lists leave those out."""
+
+    __table_args__ = (Index("ix_element_hero", "hero", sqlite_where=text("hero IS NOT NULL")),)
+
     kind: str = "npc"
     stance: str = ""
+    hero: int | None = Field(default=None, foreign_key="hero.id", ondelete="SET NULL")
+
+
+class Alias(Named, table=True):
+    """Another name for an element."""
+
+    element: int = Field(foreign_key="element.id", ondelete="CASCADE", index=True)
 
 
 class Link(Row, table=True):
@@ -45,26 +60,30 @@ class Link(Row, table=True):
 L = TypeVar("L", bound=Listed)
 
 
+def _no_hero(kind: type[Listed]) -> ColumnElement[bool]:
+    return col(Element.hero).is_(None) if kind is Element else true()
+
+
 def named(db: Session, kind: type[L], name: str) -> L | None:
-    """The thread or element with this whole name, in any case."""
+    """The thread or element with this whole name, in any case. It may be a hero's element."""
     return db.exec(select(kind).where(kind.key == name_key(name))).first()
 
 
 def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
     """Threads or elements in the player's order: those with one of `statuses`, or all."""
-    query = select(kind).order_by(col(kind.position), col(kind.id))
+    query = select(kind).where(_no_hero(kind)).order_by(col(kind.position), col(kind.id))
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
 
 
 def newest(db: Session, kind: type[L], count: int) -> list[L]:
     """The last `count` active ones, in the player's order."""
-    query = select(kind).where(kind.status == "active").order_by(col(kind.position).desc())
-    return list(db.exec(query.limit(count)))[::-1]
+    query = select(kind).where(kind.status == "active", _no_hero(kind))
+    return list(db.exec(query.order_by(col(kind.position).desc()).limit(count)))[::-1]
 
 
 def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
     """Just the names of `listed`."""
-    query = select(kind.name).order_by(col(kind.position))
+    query = select(kind.name).where(_no_hero(kind)).order_by(col(kind.position))
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
 
 
@@ -88,7 +107,7 @@ def kinds_in_use(db: Session) -> Sequence[str]:
 
 def untouched(db: Session, kind: type[L], since: int, count: int | None) -> Sequence[L]:
     """The active ones that have not mattered in scene `since` or later."""
-    query = select(kind).where(kind.status == "active", kind.touched < since)
+    query = select(kind).where(kind.status == "active", kind.touched < since, _no_hero(kind))
     return db.exec(query.order_by(col(kind.position)).limit(count)).all()
 
 
@@ -102,11 +121,74 @@ def add(db: Session, kind: type[L], name: str) -> L:
 
 
 def merge(db: Session, item: Listed, into: Listed) -> None:
-    """Remove a thread or an element, and point its links at another."""
-    for link in db.exec(select(Link).where(Link.element == item.id, isinstance(item, Element))):
-        link.element = into.id
+    """Remove a thread or an element. Its links and its names go to another."""
+    if isinstance(item, Element) and isinstance(into, Element):
+        for link in db.exec(select(Link).where(Link.element == item.id)):
+            link.element = into.id
+        for alias in db.exec(select(Alias).where(Alias.element == item.id)):
+            alias.element = into.id
+        _keep_as_alias(db, into, item.name)
     db.flush()
     db.delete(item)
+
+
+def rename(db: Session, item: Listed, name: str) -> None:
+    """An element keeps its old name as an alias."""
+    if isinstance(item, Element) and item.key != name_key(name):
+        _drop_alias(db, name)
+        _keep_as_alias(db, item, item.name)
+    item.name, item.key = name, name_key(name)
+
+
+def _keep_as_alias(db: Session, element: Element, name: str) -> None:
+    if with_alias(db, name) is None:
+        db.add(Alias(element=element.id, name=name, key=name_key(name)))
+
+
+def _drop_alias(db: Session, name: str) -> None:
+    for alias in db.exec(select(Alias).where(Alias.key == name_key(name))).all():
+        db.delete(alias)
+
+
+def with_alias(db: Session, name: str) -> Element | None:
+    return db.exec(select(Element).join(Alias).where(Alias.key == name_key(name))).first()
+
+
+def aliases_of(db: Session, element: Element) -> Sequence[str]:
+    query = select(Alias.name).where(Alias.element == element.id)
+    return db.exec(query.order_by(col(Alias.id))).all()
+
+
+def all_aliases(db: Session) -> dict[int, list[str]]:
+    """The aliases of each element that has any, by its id."""
+    aliases = defaultdict(list)
+    for element, name in db.exec(select(Alias.element, Alias.name).order_by(col(Alias.id))):
+        aliases[element].append(name)
+    return dict(aliases)
+
+
+def of_hero(db: Session, hero: int) -> Element | None:
+    return db.exec(select(Element).where(Element.hero == hero)).first()
+
+
+def of_heroes(db: Session) -> Sequence[Element]:
+    query = select(Element).where(col(Element.hero).is_not(None))
+    return db.exec(query.order_by(col(Element.hero))).all()
+
+
+def follow_hero(db: Session, hero: Hero) -> None:
+    """Give a new or renamed hero's name to their element. One that has the name becomes theirs."""
+    element = of_hero(db, hero.id) or named(db, Element, hero.name) or add(db, Element, hero.name)
+    if element.hero is None:
+        element.hero, element.kind, element.status = hero.id, "hero", "active"
+    rename(db, element, hero.name)
+
+
+def part_from_hero(db: Session, hero: Hero) -> None:
+    """What is known of a retired hero stays, as a pruned element."""
+    if element := of_hero(db, hero.id):
+        element.hero, element.kind, element.status = None, "npc", "pruned"
+        db.flush()
 
 
 def links_of(db: Session, entry: int) -> Sequence[Link]:

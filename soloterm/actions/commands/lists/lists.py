@@ -52,6 +52,8 @@ def meant(play: Play, typed: str, which: Which | None, *statuses: str) -> Listed
         raise Refusal(
             f"A thread and an element are both “{typed}”. Add list:thread or list:element."
         )
+    if statuses and any(isinstance(item, Element) and item.hero for item in fitting):
+        raise Refusal(f"{shorten(typed)} is a hero, and on neither list.")
     if fitting:
         return fitting[0]
     if whole:

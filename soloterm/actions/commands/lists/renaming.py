@@ -7,6 +7,7 @@ from typing import Annotated, cast
 
 from soloterm.actions.arguments import Name, Word
 from soloterm.actions.commands.fights.replies import tell
+from soloterm.actions.commands.lists.aliases import refuse_if_taken
 from soloterm.actions.commands.lists.lists import KINDS, OneOfThem, Which, meant
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
@@ -23,6 +24,8 @@ from soloterm.store.models.counters import Counter
 from soloterm.store.models.dungeons import StoredAtlas
 from soloterm.store.models.lists import Element, Listed
 from soloterm.store.models.notes import add_note, notes_on
+
+_MERGE_ADVICE = " If the two are one, add merge:yes."
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +90,8 @@ def _preview(play: Play, args: RenameArgs) -> str:
 def rename(play: Play, args: RenameArgs) -> Reply:
     """Rename a thread, element, hero, foe, dungeon or counter.
 
-    Old entries keep their words, and stay linked. `merge:yes` folds one element into another.
+    Old entries keep their words, and the old name stays as an alias. `merge:yes` folds one element
+    into another.
     """
     return _meant(play, args).rename(_new_name(play, args))
 
@@ -100,24 +104,49 @@ def _rename_listed(play: Play, item: Listed, merge: bool, new: str) -> Reply:
     said = f"{item.name} is now {new}."
     other = lists.named(play.db, type(item), new)
     if other in (None, item):
-        item.name, item.key = new, name_key(new)
+        if isinstance(item, Element):
+            refuse_if_taken(play, new, item)
+        if isinstance(item, Element) and item.hero:
+            return _rename_figure(play, _figure_of(play, item), new)
+        lists.rename(play.db, item, new)
     elif other and merge:
-        add_note(play.db, other, notes_on(play.db, item))
-        lists.merge(play.db, item, play.touch(other))
+        _merge(play, item, other)
     else:
-        raise _taken(new, " If the two are one, add merge:yes.")
+        raise _taken(new, _MERGE_ADVICE)
     return Reply(said, pane="lists")
 
 
+def _figure_of(play: Play, element: Element) -> Combatant:
+    group = lookup.party_of(play)
+    sheet = group.stored_heroes.by_id().get(element.hero or 0)
+    return next(unit for unit in lookup.everyone(group) if unit.sheet is sheet)
+
+
+def _merge(play: Play, item: Listed, into: Listed) -> None:
+    """A hero who is merged into an element takes its name, and keeps their sheet."""
+    if isinstance(item, Element) and item.hero:
+        if isinstance(into, Element) and into.hero:
+            raise Refusal("Two heroes cannot be merged. /retire one of them first.")
+        _merge(play, into, item)
+        _rename_figure(play, _figure_of(play, item), into.name)
+        return
+    add_note(play.db, into, notes_on(play.db, item))
+    lists.merge(play.db, item, play.touch(into))
+
+
 def _rename_figure(play: Play, unit: Combatant, new: str) -> Reply:
-    """An element of the same name goes along."""
+    """A hero's element follows when the party is saved. A foe's is the one of the same name."""
     group = lookup.party_of(play)
     others = (each for each in lookup.everyone(group) if each.sheet is not unit.sheet)
     if any(name_key(each.name) == name_key(new) for each in others):
         raise _taken(new)
-    element = lists.named(play.db, Element, unit.name)
-    if element and lists.named(play.db, Element, new) in (None, element):
-        element.name, element.key = new, name_key(new)
+    if unit.hero:
+        own = lists.of_hero(play.db, group.stored_heroes.row_of(unit.sheet).id)
+        refuse_if_taken(play, new, own, _MERGE_ADVICE)
+    elif element := lists.named(play.db, Element, unit.name):
+        holder = lists.named(play.db, Element, new) or lists.with_alias(play.db, new)
+        if holder in (None, element) and not element.hero:
+            lists.rename(play.db, element, new)
     said = f"{unit.name} is now {new}."
     unit.sheet.name = new
     return tell(play, group, Report.saying(said))

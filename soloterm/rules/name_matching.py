@@ -1,0 +1,160 @@
+"""Who a text names: by a whole name, an alias, one word of a person's name, or a pronoun."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from soloterm.rules.names import name_key
+from soloterm.rules.text import mentions, plain
+
+PERSON_KINDS = frozenset({"npc", "hero", "person", "pc", "character"})
+PRONOUNS = ("he", "his", "she", "her", "they", "their")
+
+# These scripts put no space after a name, so each of their characters is taken as a word.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|\S")
+_PRONOUN = re.compile(rf"\W*({'|'.join(PRONOUNS)})\b", re.IGNORECASE)
+_COMMON = """
+    a an the of and or in on at to for from with by no not one my our your his her their
+    he she it they we you who what when where why how is are was will may can do does
+    old young little big great good mad black white red grey gray first last
+    mr mrs ms miss dr sir dame lord lady king queen prince princess duke baron count
+    master mistress captain sergeant doctor father mother brother sister aunt uncle saint
+"""
+COMMON_WORDS = frozenset(_COMMON.split())
+"""Small words and titles, which do not tell one person from another."""
+
+Words = tuple[str, ...]
+_plain_word = lru_cache(maxsize=50_000)(plain)
+
+
+class Naming(NamedTuple):
+    """The id of an element, and the span of text that names it. An @ link's span has its marks."""
+
+    element: int
+    start: int
+    end: int
+
+
+class Member(NamedTuple):
+    """An element, as far as matching needs it."""
+
+    id: int
+    name: str
+    kind: str
+    aliases: Sequence[str] = ()
+
+
+@lru_cache(maxsize=20_000)
+def _words(name: str) -> Words:
+    return tuple(map(_plain_word, _WORD.findall(name)))
+
+
+@lru_cache(maxsize=20_000)
+def _telling_words(name: str) -> Words:
+    """The words of a person's name that could stand for all of it."""
+    words = [word.strip("\"“”'‘’(),") for word in name.split()]
+    return tuple(
+        word
+        for word in words
+        if len(words) > 1
+        and len(word) > 1
+        and word[0].isalpha()
+        and (name.islower() or not word[0].islower())
+        and word.casefold().rstrip(".") not in COMMON_WORDS
+        and not word.endswith(("'s", "’s"))
+    )
+
+
+def opening_pronoun(text: str) -> str:
+    """The pronoun that a text opens with, in lower case, or ""."""
+    found = _PRONOUN.match(text)
+    return found[1].lower() if found else ""
+
+
+class Cast:
+    """Every name that counts, filed so that reading a text costs the same however many they are."""
+
+    def __init__(self, members: Iterable[Member]) -> None:
+        self.members = {member.id: member for member in members}
+        self._exact: dict[str, int] = {}
+        names: dict[Words, list[int]] = defaultdict(list)
+        aliases: dict[Words, list[int]] = defaultdict(list)
+        self._parts: dict[Words, list[int]] = defaultdict(list)
+        for member in self.members.values():
+            self._exact[name_key(member.name)] = member.id
+            names[_words(member.name)].append(member.id)
+            for alias in member.aliases:
+                self._exact.setdefault(name_key(alias), member.id)
+                aliases[_words(alias)].append(member.id)
+            if member.kind in PERSON_KINDS:
+                for word in set(map(_words, _telling_words(member.name))):
+                    self._parts[word].append(member.id)
+        # A name comes before someone else's alias, and that before one word of a name.
+        self._owners = {**self._parts, **aliases, **names}
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for words in filter(None, self._owners):
+            self._lengths[words[0]].add(len(words))
+
+    def called(self, name: str) -> list[int]:
+        """Everyone that this name could mean, in any case. More than one is ambiguous."""
+        exact = self._exact.get(name_key(name))
+        return [exact] if exact else list(dict.fromkeys(self._owners.get(_words(name), ())))
+
+    def sharing(self, word: str) -> list[int]:
+        """The people who have this as one word of a longer name."""
+        return self._parts.get(_words(word), [])
+
+    def spellings(self, element: int) -> list[str]:
+        """The name, the aliases and the words of the name that mean this element alone."""
+        member = self.members[element]
+        every = dict.fromkeys([member.name, *member.aliases, *_telling_words(member.name)])
+        return [name for name in every if self.called(name) == [element]]
+
+    def named_in(self, text: str, links: Mapping[str, int] | None = None) -> list[Naming]:
+        """Who is named, in order. `links` holds whom each @ link meant when it was written."""
+        found: list[Naming] = []
+        position = 0
+        for mention in mentions(text) if "@" in text or "＠" in text else ():
+            found += self._plainly_named(text, position, mention.start)
+            linked = (links or {}).get(name_key(mention.name))
+            owners = [linked] if linked else self.called(mention.name)
+            if len(owners) == 1:
+                found.append(Naming(owners[0], mention.start, mention.end))
+            position = mention.end
+        return [*found, *self._plainly_named(text, position, len(text))]
+
+    def meant_by(self, pronoun: str, before: Sequence[int]) -> list[int]:
+        """Whom a pronoun stands for, of those named `before`. He and she prefer people."""
+        people = [each for each in before if self.members[each].kind in PERSON_KINDS]
+        return people if people and pronoun not in ("they", "their") else list(before)
+
+    def _plainly_named(self, text: str, start: int, end: int) -> Iterator[Naming]:
+        for owners, first, last in self.candidates_in(text, start, end):
+            if len(owners) == 1:
+                yield Naming(owners[0], first, last)
+
+    def candidates_in(
+        self, text: str, start: int, end: int
+    ) -> Iterator[tuple[list[int], int, int]]:
+        """Each known name in this part of a text: whom it could mean, its start and its end."""
+        words = tuple(map(_plain_word, _WORD.findall(text, start, end)))
+        if self._lengths.keys().isdisjoint(words):
+            return
+        spans = [found.span() for found in _WORD.finditer(text, start, end)]
+        taken = 0
+        for place, word in enumerate(words):
+            if place < taken or word not in self._lengths:
+                continue
+            for length in sorted(self._lengths[word], reverse=True):
+                if place + length > len(words) or words[place : place + length] not in self._owners:
+                    continue
+                first, last = spans[place][0], spans[place + length - 1][1]
+                spelt = text[first:last]
+                if len(spelt.split()) > 1 or not spelt.islower():
+                    yield self.called(spelt), first, last
+                    taken = place + length
+                    break

@@ -1,0 +1,125 @@
+"""Who the journal names. It is worked out from the words, so undo and merging need nothing."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, func, or_, select
+
+from soloterm.rules.name_matching import PRONOUNS, Cast, Member, Naming, opening_pronoun
+from soloterm.rules.names import UNSPACED_FROM
+from soloterm.rules.text import fold
+from soloterm.store.models import lists
+from soloterm.store.models.journal import Entry, Part
+from soloterm.store.models.lists import Element, Link
+from soloterm.store.query_cache import until_changed
+from soloterm.store.search import holds
+
+_BATCH = 200
+_EVERY_NAME = (
+    "SELECT (SELECT group_concat(id) || group_concat(name, char(10)) || group_concat(kind)"
+    " FROM element), (SELECT group_concat(element) || group_concat(name, char(10)) FROM alias)"
+)
+
+
+@until_changed
+def everyone(db: Session) -> Cast:
+    """Every element and hero. The connection keeps it for as long as no name changes."""
+    connection = db.connection()
+    names = tuple(connection.exec_driver_sql(_EVERY_NAME).one())
+    if connection.info.get("cast names") != names:
+        aliases = lists.all_aliases(db)
+        rows = db.exec(select(Element.id, Element.name, Element.kind))
+        members = (Member(id_, name, kind, aliases.get(id_, ())) for id_, name, kind in rows)
+        connection.info.update({"cast": Cast(members), "cast names": names})
+    cast: Cast = connection.info["cast"]
+    return cast
+
+
+def named_in(db: Session, text: str) -> list[Naming]:
+    """Who a text names, with or without @, in order. An ambiguous name is nobody's."""
+    return everyone(db).named_in(text)
+
+
+def names_of(db: Session, element_id: int) -> list[str]:
+    """Every spelling that counts for an element, its own name first."""
+    return everyone(db).spellings(element_id)
+
+
+def links_in(db: Session, entry: Entry) -> dict[str, int]:
+    """Whom each of an entry's @ links meant when it was written, by the key of its name."""
+    if {"@", "＠"}.isdisjoint(entry.text + entry.reading):
+        return {}
+    return {link.key: link.element for link in lists.links_of(db, entry.id)}
+
+
+def subjects_of(db: Session, entry: Entry) -> list[int]:
+    """Whom an entry names. A fact that opens with a pronoun takes on those of the fact before."""
+    cast, run = everyone(db), [entry]
+    while _follows_on(run[-1]) and (before := _fact_before(db, run[-1])):
+        run.append(before)
+    subjects: list[int] = []
+    for each in reversed(run):
+        words = " ¦ ".join([each.text, each.reading, each.answer, each.detail])
+        named = [naming.element for naming in cast.named_in(words, links_in(db, each))]
+        # “She owes Corin” is about her and Corin, but a further “she” is still only her.
+        if subjects:
+            subjects = cast.meant_by(opening_pronoun(each.text), subjects)
+        if each is entry or not subjects:
+            subjects = list(dict.fromkeys([*subjects, *named]))
+    return subjects
+
+
+def entries_naming(
+    db: Session, element_id: int, *, fields: Sequence[int] = (), count: int | None = None
+) -> list[Entry]:
+    """The entries about an element, newest first, retconned ones too. No `fields` means all."""
+    entries = _loaded(db, _candidates(db, element_id, fields))
+    return list(islice((e for e in entries if element_id in subjects_of(db, e)), count))
+
+
+def needle(name: str) -> str:
+    """A name as a whole word of folded text; scripts without spaces have no word edges."""
+    folded = fold(name)
+    return folded.strip() if max(folded) >= UNSPACED_FROM else folded
+
+
+def _follows_on(entry: Entry) -> bool:
+    return entry.field == Part.FIXED and bool(opening_pronoun(entry.text))
+
+
+def _fact_before(db: Session, entry: Entry) -> Entry | None:
+    query = select(Entry).where(Entry.field == Part.FIXED, Entry.id < entry.id)
+    return db.exec(query.order_by(col(Entry.id).desc()).limit(1)).first()
+
+
+def _candidates(db: Session, element: int, fields: Sequence[int]) -> list[int]:
+    """The ids of the entries that may be about an element, newest first."""
+    # Without its first space a needle starts with a rarer letter, which is quicker to look for.
+    needles = {needle(name).lstrip() for name in names_of(db, element)}
+    shortest = [n for n in needles if not any(other in n for other in needles - {n})]
+    among = select(Entry.id).where(col(Entry.field).in_(fields)) if fields else select(Entry.id)
+    found = set(db.exec(among.where(or_(False, *map(holds, shortest)))))
+    found.update(db.exec(among.join(Link).where(Link.element == element)))
+    if found and (not fields or Part.FIXED in fields):
+        for fact, before in _pronoun_facts(db):
+            if before in found:
+                found.add(fact)
+    return sorted(found, reverse=True)
+
+
+@until_changed
+def _pronoun_facts(db: Session) -> Sequence[tuple[int, int]]:
+    """The id of each fact that may open with a pronoun, and of the fact before it, oldest first."""
+    earlier = aliased(Entry)
+    before = select(func.max(earlier.id)).where(earlier.field == Part.FIXED, earlier.id < Entry.id)
+    opening = func.ltrim(func.substr(Entry.folded, 1, 20), " *\"'(")
+    first_word = func.substr(opening, 1, func.instr(opening, " ") - 1)
+    query = select(Entry.id, before.scalar_subquery()).where(Entry.field == Part.FIXED)
+    return db.exec(query.where(first_word.in_(PRONOUNS)).order_by(col(Entry.id))).all()
+
+
+def _loaded(db: Session, ids: list[int]) -> Iterator[Entry]:
+    for start in range(0, len(ids), _BATCH):
+        query = select(Entry).where(col(Entry.id).in_(ids[start : start + _BATCH]))
+        yield from db.exec(query.order_by(col(Entry.id).desc())).all()
