@@ -9,6 +9,7 @@ from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from soloterm.actions import completion, editor_conflicts, parser
+from soloterm.actions.change_recording import record_changes
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, registry
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -126,6 +127,7 @@ class Game:
             reply.faces = play.dice.faces
             reply.in_journal |= play.has_recorded
             if action.writes:
+                record_changes(play)
                 history.name_step(db, shorten(clean(reply.step or label), 100))
                 drafts.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))
                 if typed:

@@ -46,6 +46,8 @@ class Play:
     """How many lines (macros) this one is running inside."""
     afterwards: Callable[[Store], str] | None = None
     """Work on the file as a whole, which waits for the transaction to end. It gives the reply."""
+    reason: str = ""
+    """Why the line changes a hero or a counter, for the record of change."""
     has_recorded: bool = False
     _recorded: int = 0
 

@@ -12,6 +12,7 @@ from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
+from soloterm.views.changes import all_changes
 
 FORMAT = "soloterm-campaign"
 
@@ -77,6 +78,7 @@ def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
     scenes: dict[int, dict[str, Any]] = {
         scene.number: {"number": scene.number, "title": scene.title, "goal": ""}
         | {part.name.lower(): [] for part in Part if part != Part.GOAL}
+        | {"changes": []}
         for scene in reversed(journal.last_scenes(db))
     }
     for entry in journal.all_entries(db, progress):
@@ -85,6 +87,10 @@ def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
             scene["goal"] = "\n".join(filter(None, [scene["goal"], told["text"]]))
         else:
             scene[Part(entry.field).name.lower()].append(told)
+    for change in all_changes(db):
+        scenes[change.scene]["changes"].append(
+            {"what": change.what, "from": change.was, "to": change.now, "reason": change.reason}
+        )
     return list(scenes.values())
 
 

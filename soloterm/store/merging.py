@@ -28,6 +28,8 @@ class Merging:
     """The same, for a whole row."""
     scene_numbers: tuple[str, ...] = ()
     """Columns that name a scene without a foreign key. They are quiet too."""
+    lets_go: tuple[str, ...] = ()
+    """Foreign keys that are emptied, and do not bring a row back, if either side deleted it."""
     numbered: str = ""
     """A column that each copy counts for itself. New rows take the next free numbers."""
     comes_back: bool = True

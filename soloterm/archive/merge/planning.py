@@ -178,11 +178,18 @@ class Plan:
         """A scene that one side deleted stays if the other has written in it, and so on."""
         for shape in reversed(story_shapes()):
             for column, (table, _) in shape.references.items():
+                if column in shape.merging.lets_go:
+                    self._let_go(shape, column, table)
                 wanted = {row[column] for row in self.rows[shape.name].values()} - {None}
                 for uid in sorted(wanted - self.rows[table].keys()):
                     self.rows[table][uid] = (
                         self.ours.rows[table].get(uid) or self.theirs.rows[table][uid]
                     )
+
+    def _let_go(self, shape: TableShape, column: str, table: str) -> None:
+        for row in list(self.rows[shape.name].values()):
+            if row[column] is not None and row[column] not in self.rows[table]:
+                self._put([(shape, row | {column: None})])
 
     def _part_namesakes(self, shape: TableShape) -> None:
         """Where a rename has given two different things one name, ours keeps it."""

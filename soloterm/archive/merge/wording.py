@@ -25,7 +25,7 @@ def summary(changes: dict[str, TableChanges]) -> str:
     others = sum(
         len(each.changed) + len(each.removed) + (0 if table in _COUNTED else len(each.added))
         for table, each in changes.items()
-        if table != "link"
+        if table not in ("link", "changeline")
     )
     if others:
         parts.append(counted(others, "other change" if parts else "change"))

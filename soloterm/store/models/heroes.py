@@ -6,19 +6,34 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.names import name_key
 from soloterm.store.merging import Merging, Values
-from soloterm.store.named_rows import Named
+from soloterm.store.tracked_rows import Reading, Tracked
 
 
 def _health_in_words(row: Values) -> str:
     return from_json(Sheet, row["sheet"], name=row["name"]).health_in_words
 
 
-class Hero(Named, table=True):
+class Hero(Tracked, table=True):
     """`sheet` is a `Sheet` as JSON, without its name."""
 
     MERGING = Merging(by_key=("sheet",), words=_health_in_words)
 
     sheet: str
+
+    def readings(self) -> dict[str, Reading]:
+        sheet = from_json(Sheet, self.sheet, name=self.name)
+        if sheet.hp is None:
+            found = {"taken": Reading("damage taken", sheet.lost, when_absent=0)}
+        else:
+            found = {"hp": Reading("hp", sheet.hp, sheet.max_hp)}
+        found["status"] = Reading("status", sheet.status)
+        for key, value in sheet.stats.items():
+            found[f"stat {key}"] = Reading(key, value, when_absent=0 if key == "xp" else None)
+        for held in sheet.conditions:
+            found[f"condition {name_key(held.name)}"] = Reading("condition", held.name)
+        for item, count in sheet.gear.items():
+            found[f"gear {item}"] = Reading(item, count, when_absent=0)
+        return found
 
 
 _EVERY = select(Hero).order_by(col(Hero.id))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from soloterm.actions.commands.fights.replies import tell
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import all_names, hero_names, party_of
 from soloterm.actions.commands.party.party import OneHero
+from soloterm.actions.commands.party.reasons import Reason, split_reason
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, action, offering, shorthand
 from soloterm.actions.reply import Offer, Reply
@@ -37,6 +39,14 @@ _DURATION = re.compile(r"(.+?)\s+(off|[0-9]+)(?:\s+rounds?)?", re.IGNORECASE)
 class AmountArgs(Args):
     name: Annotated[str, Name(choices=all_names)]
     amount: Annotated[str, Word("N")]
+    reason: Reason = ""
+
+
+def _with_reason(play: Play, args: AmountArgs) -> AmountArgs:
+    if args.reason:
+        return args
+    name, amount, reason = split_reason(args.name, args.amount, all_names(play, ""))
+    return AmountArgs(name=name, amount=amount, reason=reason)
 
 
 @shorthand
@@ -60,7 +70,7 @@ def _quick_change(play: Play, line: str) -> Call | None:
 
 
 def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
-    party, report = party_of(play), Report()
+    party, report, play.reason = party_of(play), Report(), args.reason
     fight, unit = party.fight, lookup.anyone(party, args.name)
     if args.amount.startswith(("-", "−")):
         raise Refusal("Give the amount without a sign: /damage takes off and /heal gives back.")
@@ -77,12 +87,16 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
     if amount > MAX_HP:
         raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
     (health.hurt if hurts else health.heal)(fight, unit, amount, report)
+    if args.reason:
+        last = report.lines[-1]
+        report.lines[-1] = replace(last, subject=f"{last.subject} — {args.reason}")
     if hurts and amount and fight.active and fight.active.hero != unit.hero:
         unit.hurt_by = fight.active.handle
     return party, report
 
 
 def _preview_change(play: Play, args: AmountArgs, hurts: bool) -> str:
+    args = _with_reason(play, args)
     if args.amount.isdecimal():
         return _change(play, args, hurts)[1].texts[-1]
     name = lookup.anyone(party_of(play), args.name).name
@@ -96,8 +110,11 @@ def _preview_change(play: Play, args: AmountArgs, hurts: bool) -> str:
     preview=lambda play, args: _preview_change(play, args, hurts=True),
 )
 def damage(play: Play, args: AmountArgs) -> Reply:
-    """Take HP or Wounds off, by a number or by dice. Short form in a fight: g2 -3"""
-    return tell(play, *_change(play, args, hurts=True))
+    """Take HP or Wounds off, by a number or by dice. Short form: Brand -3 the fall
+
+    Words after the amount are the reason. In a fight the short form takes foes too: g2 -3
+    """
+    return tell(play, *_change(play, _with_reason(play, args), hurts=True))
 
 
 @action(
@@ -107,7 +124,8 @@ def damage(play: Play, args: AmountArgs) -> Reply:
     preview=lambda play, args: _preview_change(play, args, hurts=False),
 )
 def heal(play: Play, args: AmountArgs) -> Reply:
-    """Give HP or Wounds back, by a number or by dice. Short form in a fight: g2 +2"""
+    """Give HP or Wounds back, by a number or by dice. Short form: Brand +2 a night's rest"""
+    args = _with_reason(play, args)
     was_out = not lookup.anyone(party_of(play), args.name).up
     reply = tell(play, *_change(play, args, hurts=False))
     reply.offers = [*_the_fallen(play)] if was_out else []
@@ -117,10 +135,11 @@ def heal(play: Play, args: AmountArgs) -> Reply:
 class ConditionArgs(Args):
     text: Annotated[str, Text("NAME CONDITION", all_names, limit=300)]
     rounds: int | None = Field(None, ge=0)
+    reason: Reason = ""
 
 
 def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
-    party = party_of(play)
+    party, play.reason = party_of(play), args.reason
     name, condition = lookup.lead_name(args.text, all_names(play, ""))
     unit, rounds = lookup.anyone(party, name), args.rounds
     if found := _DURATION.fullmatch(condition):

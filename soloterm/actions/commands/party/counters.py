@@ -1,20 +1,25 @@
 """Counters and clocks."""
 
 import re
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.commands.fights.replies import noted
 from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party.reasons import AMOUNT, Reason, split_reason
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.characters import stats
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_stats
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.store import named_rows
 from soloterm.store.models.counters import Counter
+from soloterm.store.models.fights import Party
+from soloterm.views.changes import change_in_words
 from soloterm.views.party import CounterView
 
 MAX_COUNTERS = 100
@@ -29,10 +34,36 @@ def _names(play: Play, _: str) -> list[str]:
 class CounterArgs(Args):
     name: Annotated[str, Name(choices=_names)]
     change: Annotated[str, Word("N")]
+    reason: Reason = ""
 
 
 class CountArgs(CounterArgs):
     who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
+
+
+A = TypeVar("A", bound=CounterArgs)
+
+
+def _with_reason(play: Play, args: A) -> A:
+    if args.reason:
+        return args
+    name, change, reason = split_reason(args.name, args.change, _names(play, ""))
+    return args.model_copy(update={"name": name, "change": change, "reason": reason})
+
+
+def _is_dice(change: str) -> bool:
+    return "d" in change.lower() and re.fullmatch(rf"[-+]?(?:{AMOUNT})", change) is not None
+
+
+def _ready(play: Play, args: A) -> A:
+    """The arguments, with the reason apart and any dice rolled. A sign covers the whole roll."""
+    args = _with_reason(play, args)
+    play.reason = args.reason
+    if not _is_dice(args.change):
+        return args
+    dice = args.change.lstrip("+-")
+    total = max(0, parse(dice).roll(play.dice, args.name).total)
+    return args.model_copy(update={"change": f"{args.change.removesuffix(dice)}{total}"})
 
 
 def _changed(value: int, change: str) -> int:
@@ -53,46 +84,80 @@ def _counter(play: Play, args: CounterArgs) -> Counter:
     return counter
 
 
+def _within(size: int | None, value: int) -> int:
+    return max(0, min(size, value)) if size else value
+
+
 def _set(play: Play, counter: Counter, change: str) -> Reply:
     if change.lower() == "off":
         play.db.delete(counter)
         return Reply(f"{counter.name} is no longer counted.", pane="combat")
-    counter.value = _changed(counter.value, change)
-    if counter.size:
-        counter.value = max(0, min(counter.size, counter.value))
+    counter.value = _within(counter.size, _changed(counter.value, change))
     full = " · the clock is full" if counter.value == counter.size else ""
     return Reply(f"{CounterView(counter.name, counter.value, counter.size)}{full}", pane="combat")
 
 
-@action("count", example="/count torches 6")
+def _bearer(play: Play, group: Party, args: CountArgs) -> Sheet | None:
+    """The hero on whose sheet the number is. None if it is a counter's."""
+    key = args.name.casefold()
+    bearers = [hero for hero in group.heroes if key in hero.stats or key == "hp"]
+    if not args.who and (not bearers or named_rows.named(play.db, Counter, args.name)):
+        return None
+    if not args.who and len(bearers) > 1 and key != "hp":
+        raise Refusal(f"Whose {key}? Add {either([f'who:{quoted(h.name)}' for h in bearers])}.")
+    return lookup.hero(group, args.who) if args.who else bearers[0]
+
+
+def _number_on(sheet: Sheet, key: str) -> int:
+    value = sheet.stats.get(key, 0)
+    if key == "hp" or not isinstance(value, int):
+        raise Refusal(f"{key} is not a count. Use /damage, /heal or /hero to change it.")
+    return value
+
+
+def _preview_count(play: Play, args: CountArgs) -> str:
+    args = _with_reason(play, args)
+    if not re.fullmatch(rf"[-+]?(?:{AMOUNT})", args.change):
+        return ""
+    if sheet := _bearer(play, lookup.party_of(play), args):
+        key = args.name.casefold()
+        what, value, size = f"{sheet.name} {key}", _number_on(sheet, key), None
+    elif counter := named_rows.named(play.db, Counter, args.name):
+        what, value, size = counter.name, counter.value, counter.size
+    else:
+        return ""
+    if _is_dice(args.change):
+        return f"Roll {args.change} for {what}, now {value:,}"
+    now = _within(size, _changed(value, args.change))
+    return change_in_words(what, value, now, size, args.reason)
+
+
+@action("count", example="/count torches 6", rolls=True, preview=_preview_count)
 def count(play: Play, args: CountArgs) -> Reply:
     """Keep a count: 6 sets it, -1 and +2 change it, and “off” drops it.
 
+    Dice will do for a number, and words after it are the reason. Short form: gold +40 the idol
     It also changes a number on a sheet, with who: if several heroes have it:
     /count xp +150 who:Brand
     """
-    group, key = lookup.party_of(play), args.name.casefold()
-    bearers = [hero for hero in group.heroes if key in hero.stats or key == "hp"]
-    if not args.who and (not bearers or named_rows.named(play.db, Counter, args.name)):
+    args, group = _ready(play, args), lookup.party_of(play)
+    sheet, key = _bearer(play, group, args), args.name.casefold()
+    if sheet is None:
         known, counter = _names(play, ""), _counter(play, args)
         reply = _set(play, counter, args.change)
         if counter.name not in known and args.change[0] in "+-":
             reply.text += " · a new counter, from 0"
         return reply
-    if not args.who and len(bearers) > 1 and key != "hp":
-        raise Refusal(f"Whose {key}? Add {either([f'who:{quoted(h.name)}' for h in bearers])}.")
-    sheet = lookup.hero(group, args.who) if args.who else bearers[0]
-    value = sheet.stats.get(key, 0)
-    if key == "hp" or not isinstance(value, int):
-        raise Refusal(f"{key} is not a count. Use /damage, /heal or /hero to change it.")
+    value = _number_on(sheet, key)
     changed = "" if args.change.lower() == "off" else str(_changed(value, args.change))
     stats.write_stats(sheet, {key: changed}, system_stats())
     return noted(group, f"{sheet.name} · {key} {changed or 'rubbed out'}")
 
 
-@action("clock", example="/clock Alarm 2/6")
+@action("clock", example="/clock Alarm 2/6", rolls=True)
 def clock(play: Play, args: CounterArgs) -> Reply:
     """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it."""
+    args = _ready(play, args)
     counter, change = _counter(play, args), args.change
     if found := re.fullmatch(r"(\d+)/(\d+)", change):
         counter.size = stats.whole_number("A clock's size", found[2], 1, MAX_SEGMENTS)

@@ -9,6 +9,7 @@ from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
 from soloterm.actions.commands.fights.replies import noted, tell, tell_turn
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import all_names, hero_names, name_of, party_of
+from soloterm.actions.commands.party.reasons import Reason
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Page, Reply, shown
@@ -202,6 +203,7 @@ def technique(play: Play, args: TechniqueArgs) -> Reply:
 
 class GearArgs(Args):
     text: Annotated[str, Text("WHO ITEM COUNT", hero_names, limit=400)] = ""
+    reason: Reason = ""
 
 
 @action("gear", example="/gear Brand iron spikes 12")
@@ -211,7 +213,7 @@ def gear(play: Play, args: GearArgs) -> Reply:
     A count of 12 sets it, +2 and -1 change it, and 0 drops the item. With no name, it is the hero
     whose turn it is, or else the first. With no item, it lists what they carry.
     """
-    party = party_of(play)
+    party, play.reason = party_of(play), args.reason
     sheet, item = lookup.hero(party), unquoted(args.text.strip())
     if item:
         first, rest = lookup.lead_name(item, hero_names(play, ""))

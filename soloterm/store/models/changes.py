@@ -1,0 +1,87 @@
+"""The record of change: what happened to each hero and counter, and where in the story."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Index, event, text
+from sqlmodel import Field, Session, col, func, select
+
+from soloterm.store.merging import Merging
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.heroes import Hero
+from soloterm.store.models.journal import Entry, Scene
+from soloterm.store.rows import Row
+
+
+class ChangeLine(Row, table=True):
+    """It follows the entry `after`, or else its scene's heading. `was` and `now` are JSON."""
+
+    MERGING = Merging(lets_go=("after",), quiet_row=lambda row: True)
+
+    __table_args__ = (
+        Index("changeline_scene", "scene", "after"),
+        Index("changeline_after", "after"),
+        Index("changeline_hero", "hero"),
+        Index("changeline_counter", "counter"),
+    )
+
+    scene: int = Field(foreign_key="scene.id", ondelete="CASCADE")
+    after: int | None = Field(default=None, foreign_key="entry.id", ondelete="SET NULL")
+    hero: int | None = Field(default=None, foreign_key="hero.id", ondelete="SET NULL")
+    counter: int | None = Field(default=None, foreign_key="counter.id", ondelete="SET NULL")
+    subject: str = ""
+    """Its name at the time, which is shown once the hero or counter has gone."""
+    aspect: str = ""
+    was: str = "null"
+    now: str = "null"
+    most: int | None = None
+    reason: str = ""
+
+
+_FOLLOW_THE_ENTRY_BEFORE = text(
+    'UPDATE changeline SET "after" = (SELECT id FROM entry WHERE scene = :scene'
+    " AND (position, id) < (:position, :id) ORDER BY position DESC, id DESC LIMIT 1)"
+    ' WHERE "after" = :id'
+)
+
+
+@event.listens_for(Entry, "before_delete")
+def _keep_their_place(_mapper: object, connection: Connection, entry: Entry) -> None:
+    place = {"scene": entry.scene, "position": entry.position, "id": entry.id}
+    connection.execute(_FOLLOW_THE_ENTRY_BEFORE, place)
+
+
+def last_entry_id(db: Session, scene: int) -> int | None:
+    query = select(Entry.id).where(Entry.scene == scene).limit(1)
+    return db.exec(query.order_by(col(Entry.position).desc(), col(Entry.id).desc())).first()
+
+
+Found = Sequence[tuple[ChangeLine, str, int]]
+"""Changes in the order made, each with its subject's present name and its scene's number."""
+
+_NAME = func.coalesce(Hero.name, Counter.name, ChangeLine.subject)
+_EVERY = (
+    select(ChangeLine, _NAME, Scene.number)
+    .join(Scene, col(Scene.id) == ChangeLine.scene)
+    .outerjoin(Hero, col(Hero.id) == ChangeLine.hero)
+    .outerjoin(Counter, col(Counter.id) == ChangeLine.counter)
+    .order_by(col(ChangeLine.id))
+)
+
+
+def _where(db: Session, *conditions: Any) -> Found:
+    return db.exec(_EVERY.where(*conditions)).all()
+
+
+def every(db: Session) -> Found:
+    return _where(db)
+
+
+def of_subjects(db: Session, names: Sequence[str]) -> Found:
+    return _where(db, _NAME.in_(names))
+
+
+def subjects(db: Session) -> list[str]:
+    """The name of everything that has changed."""
+    query = _EVERY.with_only_columns(_NAME).distinct().order_by(None)
+    return sorted(db.connection().execute(query).scalars())

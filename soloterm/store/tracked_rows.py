@@ -1,0 +1,66 @@
+"""Rows whose changes the journal records, and how each stood before a line changed it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import event
+from sqlalchemy.orm.attributes import get_history
+from sqlmodel import Session
+
+from soloterm.store.named_rows import Named
+
+Value = int | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One thing about a row that can change, such as a hero's `hp`: 5, of at `most` 8."""
+
+    aspect: str
+    value: Value
+    most: int | None = None
+    when_absent: Value = None
+
+
+class Tracked(Named):
+    """A table that extends this needs a column of its own name in `ChangeLine`."""
+
+    def readings(self) -> dict[str, Reading]:
+        """All that is worth recording, each under a key that stays the same as it changes."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True)
+class Touched:
+    """A row that a line wrote, and its readings before and after. None where it did not exist."""
+
+    row: Tracked
+    before: dict[str, Reading] | None
+    after: dict[str, Reading] | None
+
+
+def _as_stored(row: Tracked) -> Tracked:
+    values: dict[str, Any] = {}
+    for column in type(row).model_fields:
+        replaced = get_history(row, column).deleted
+        values[column] = replaced[0] if replaced else getattr(row, column)
+    return type(row)(**values)
+
+
+@event.listens_for(Session, "before_flush")
+def _remember(db: Session, *_: object) -> None:
+    """Undo and merging write plain SQL, so what they change is never seen here."""
+    for row in (*db.new, *db.dirty, *db.deleted):
+        if isinstance(row, Tracked):
+            seen = db.info.setdefault("tracked", {})
+            if row.uid not in seen:
+                seen[row.uid] = row, None if row in db.new else _as_stored(row).readings()
+
+
+def take_touched(db: Session) -> list[Touched]:
+    """The tracked rows that this transaction has written since the last call. It asks no query."""
+    db.flush()
+    return [
+        Touched(row, before, row.readings() if row in db else None)
+        for row, before in db.info.pop("tracked", {}).values()
+    ]
