@@ -20,7 +20,7 @@ from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.rules.text import clean, shorten
 from soloterm.store import drafts, history
 from soloterm.store.campaign import Db, Store
-from soloterm.store.related import RelatedSearch, Settled
+from soloterm.store.related import Known, RelatedSearch
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -81,9 +81,11 @@ class Game:
     def play(self, line: str) -> Reply:
         """Play a line as if typed. The result is on disk when this returns; a `Refusal` is not."""
         call = self.understand(line)
-        *_, settled = self.settling(self._question(call))
+        *_, known = self.settling(self._question(call))
         reply = self.run(call, line)
-        reply.related = [each.line for each in settled or ()]
+        if known:
+            reply.related = [each.line for each in known.settled]
+            reply.about = [each.line for each in known.about]
         return reply
 
     def understand(self, line: str) -> Call:
@@ -154,8 +156,8 @@ class Game:
         said = said or Preview(action.usage, f"  ·  {action.summary}")
         return Preview.of(said) if isinstance(said, str) else said
 
-    def settling(self, question: str) -> Iterator[list[Settled] | None]:
-        """“Already settled”, in short steps. The last gives what it found, best first."""
+    def settling(self, question: str) -> Iterator[Known | None]:
+        """“Already settled”, in short steps. The last gives what it found."""
         settling = RelatedSearch(question)
         while self.view(settling.step):
             yield None

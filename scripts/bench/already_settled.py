@@ -28,7 +28,9 @@ def score(path):
             both = "\n".join([related, *reply.get("about", ())])
             kind, facts = question["kind"], question["settled_by"]
             counts[kind] += 1
-            counts[kind, "related"] += any(fact in related for fact in facts) if facts else bool(related)
+            counts[kind, "related"] += (
+                any(fact in related for fact in facts) if facts else bool(related)
+            )
             counts["either"] += any(fact in both for fact in facts)
     return counts
 
@@ -37,7 +39,9 @@ def measure():
     for path in SETS:
         counts, name = score(path), f"Already settled, {path.stem}"
         settled = sum(counts[kind] for kind in ("same-words", "paraphrase", "alias"))
-        same, none = (f"{counts[kind, 'related']} of {counts[kind]}" for kind in ("same-words", "none"))
+        same, none = (
+            f"{counts[kind, 'related']} of {counts[kind]}" for kind in ("same-words", "none")
+        )
         yield f"{name}: same-words questions in `related`", same, "24"
         yield f"{name}: all that are settled, with `about`", f"{counts['either']} of {settled}", ""
         yield f"{name}: unsettled questions with a `related`", none, "10 at most"

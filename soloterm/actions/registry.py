@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_type_hints
 from soloterm.actions import commands
 from soloterm.actions.arguments import Args, parameters
 from soloterm.actions.play import Play
-from soloterm.actions.reply import Editor, Offer, Preview, Reply
+from soloterm.actions.reply import Editor, Item, Offer, Preview, Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import nearest
 from soloterm.rules.text import shorten
@@ -94,6 +94,7 @@ class Topic:
 
 
 Shorthand = Callable[[Play, str], Call | None]
+Finder = Callable[[Play, Sequence[str]], Iterable[Item]]
 Offering = Callable[[Play], Iterable[Offer]]
 
 
@@ -101,6 +102,7 @@ Offering = Callable[[Play], Iterable[Offer]]
 class Registry:
     actions: dict[str, Action] = field(default_factory=dict)
     topics: dict[str, Topic] = field(default_factory=dict)
+    finders: list[Finder] = field(default_factory=list)
     shorthands: list[Shorthand] = field(default_factory=list)
     offerings: list[tuple[int, Offering]] = field(default_factory=list)
 
@@ -172,6 +174,12 @@ def shorthand(read: Shorthand) -> Shorthand:
     """Declare a reader for lines that would be story or an unknown command. It runs on each key."""
     _REGISTRY.shorthands.append(read)
     return read
+
+
+def finder(find: Finder) -> Finder:
+    """Declare a search for /find, which gives what holds every one of some folded words."""
+    _REGISTRY.finders.append(find)
+    return find
 
 
 def offering(urgency: int) -> Callable[[Offering], Offering]:

@@ -144,6 +144,7 @@ class Reply:
     asked: str = ""
     headline: str = ""
     related: Sequence[str] = ()
+    about: Sequence[str] = ()
     offers: Sequence[Offer] = ()
     show: Showable | None = None
     pane: str = ""
@@ -164,6 +165,7 @@ class Reply:
             "total": self.total,
             "outcomes": list(self.outcomes),
             "related": list(self.related),
+            "about": list(self.about),
         }
 
 

@@ -3,11 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from math import log, sqrt
+from math import log
 
 MOST_TERMS = 12
+
+_K1, _B = 1.2, 0.3
+"""BM25's constants. Length counts for little, as a fuller fact settles no less."""
+_USUAL_TERMS = 5
+_SAME_SUBJECT = 1.25
+_CLOSE = 0.9
 
 _FILLER = frozenset(
     """
@@ -77,21 +84,38 @@ def needles(term: str) -> list[str]:
     return [f" {word}" for word in dict.fromkeys([start, *others]) if word]
 
 
-def best(question: Sequence[str], candidates: Sequence[str], most: int) -> list[int]:
-    """The indexes of the folded `candidates` that bear on the question's terms, best first.
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Folded words that may settle a question, and whether they are about someone it names."""
 
-    A rare word counts for more than a common one, and a short text for more than a long one.
-    A tie goes to the earlier candidate.
+    words: str
+    same_subject: bool = False
+
+
+def shared_terms(question: Sequence[str], words: str) -> list[str]:
+    held = terms(words)
+    return [t for t in question if t in held or (re.fullmatch(_HAN, t) and t in words)]
+
+
+def best(
+    question: Sequence[str], candidates: Sequence[Candidate], lines: int, names_someone: bool
+) -> list[int]:
+    """The indexes of the candidates that settle a question, best first, out of so many `lines`.
+
+    `question` holds no names, since most of what is known of someone settles nothing. The ranking
+    is BM25, with each word counted once. It keeps what comes close to the best, as a fixed
+    threshold would lose short questions. A tie goes to the earlier candidate.
     """
-    held = [set(terms(candidate[:2000])) for candidate in candidates]
-    shared = [
-        [t for t in question if t in words or (re.fullmatch(_HAN, t) and t in text)]
-        for words, text in zip(held, candidates, strict=True)
-    ]
+    shared = [shared_terms(question, candidate.words) for candidate in candidates]
     seen = Counter(term for found in shared for term in found)
-    scores = {
-        index: sum(1 + log(1 + 1 / seen[term]) for term in found) + 0.2 / sqrt(len(held[index]) + 1)
-        for index, found in enumerate(shared)
-        if found
-    }
-    return sorted(scores, key=lambda index: -scores[index])[:most]
+    lines = max(lines, len(candidates))
+    scores = {}
+    for index, (candidate, found) in enumerate(zip(candidates, shared, strict=True)):
+        # One word in common with a fact about someone else is chance.
+        if len(found) > (1 if names_someone and not candidate.same_subject else 0):
+            rarity = sum(log(1 + (lines - seen[t] + 0.5) / (seen[t] + 0.5)) for t in found)
+            length = len(terms(candidate.words)) / _USUAL_TERMS
+            score = rarity * (_K1 + 1) / (1 + _K1 * (1 - _B + _B * length))
+            scores[index] = score * (_SAME_SUBJECT if candidate.same_subject else 1)
+    good = _CLOSE * max(scores.values(), default=0)
+    return sorted((i for i in scores if scores[i] >= good), key=lambda i: -scores[i])

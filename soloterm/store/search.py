@@ -9,7 +9,6 @@ from sqlmodel import Session, col, func, select
 
 from soloterm.rules.text import fold, plain, unmarked
 from soloterm.store.models.journal import Entry, Part, Scene
-from soloterm.store.models.lists import Listed
 
 
 def holds(needle: str) -> ColumnElement[bool]:
@@ -23,33 +22,26 @@ def containing(db: Session, needles: Sequence[str], count: int | None = None) ->
     return db.exec(query.order_by(col(Entry.id).desc()).limit(count)).all()
 
 
-def _unfolded(db: Session, key: Any, words: Any, needles: Sequence[str]) -> list[tuple[Any, str]]:
-    """Each `key` whose `words` hold every needle, for text that is not stored folded."""
+def holds_all(text: str, needles: Sequence[str]) -> bool:
+    folded = fold(unmarked(text))
+    return all(needle in folded for needle in needles)
+
+
+def roughly(db: Session, key: Any, words: Any, needles: Sequence[str]) -> list[tuple[Any, str]]:
+    """Each `key` whose `words` may hold the needles, for text that is not stored folded."""
     longest = max(" ".join(needles).split(), key=len, default="")
     # Folding is slow. LIKE rules out most ASCII text, and one pass of `plain` most of the rest.
     is_ascii = func.length(words) == func.length(cast(words, LargeBinary))
     query = select(key, words).where(words.contains(longest, autoescape=True) | ~is_ascii)
     rows = db.exec(query).all()
     rough = plain("\0".join(text for _, text in rows)).split("\0")
-    return [
-        (found, text)
-        for (found, text), roughly in zip(rows, rough, strict=False)
-        if longest in roughly and all(needle in fold(unmarked(text)) for needle in needles)
-    ]
+    return [row for row, text in zip(rows, rough, strict=False) if longest in text]
 
 
 def scenes_titled(db: Session, needles: Sequence[str]) -> list[tuple[int, str]]:
     """The number and title of each scene whose title holds every needle, newest first."""
-    return sorted(_unfolded(db, Scene.number, Scene.title, needles), reverse=True)
-
-
-def names_of(db: Session, kind: type[Listed], needles: Sequence[str]) -> list[str]:
-    """The threads or elements whose name and notes hold every needle."""
-    from soloterm.store.models.notes import Note, owner_column  # not for the first frame
-
-    lines = select(func.group_concat(Note.text, " ")).where(owner_column(kind) == kind.id)
-    words = kind.name + " " + func.coalesce(lines.scalar_subquery(), "")
-    return [name for name, _ in _unfolded(db, kind.name, words, needles)]
+    found = roughly(db, Scene.number, Scene.title, needles)
+    return sorted(((n, title) for n, title in found if holds_all(title, needles)), reverse=True)
 
 
 def words_since(db: Session, scene: int) -> str:

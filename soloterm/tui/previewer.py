@@ -38,7 +38,7 @@ class Previewer:
                 self._search.cancel()
             self._search = asyncio.create_task(self._settle(question)) if question else None
         if not question:
-            self._status.settled = ()
+            self._status.settled = self._status.about = ()
 
     async def _settle(self, question: str) -> None:
         await asyncio.sleep(SEARCH_AFTER)
@@ -47,4 +47,4 @@ class Previewer:
                 if found is None:
                     await asyncio.sleep(0.001)  # time enough for a key to go first
                 else:
-                    self._status.settled = found
+                    self._status.settled, self._status.about = found

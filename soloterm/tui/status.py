@@ -21,7 +21,8 @@ class Message:
 
 def _reminder(settled: Settled, width: int) -> Text:
     """One line, in which a long question gives way to its answer."""
-    lead = line((f"Already settled, scene {settled.scene}: ", "strange"))
+    where = f", scene {settled.scene}" if settled.scene else ""
+    lead = line((f"Already settled{where}: ", "strange"))
     words = line((unmarked(settled.words[:400]), "ink"))
     answer = line((" → ", "quiet"), (unmarked(settled.answer[:400]), "strong"))
     if not settled.answer:
@@ -42,6 +43,7 @@ class Status:
     busy: str = ""
     preview: Preview | None = None
     settled: Sequence[Settled] = ()
+    about: Sequence[Settled] = ()
     completions: Sequence[str] = ()
     offers: Sequence[Offer] = ()
     hint: str = ""
@@ -66,6 +68,10 @@ class Status:
     def _typing(self, width: int) -> list[Text]:
         assert self.preview is not None
         lines = [_reminder(each, width) for each in self.settled]
+        if self.about:
+            facts = " · ".join(shorten(unmarked(each.line[:400]), 120) for each in self.about)
+            known = wrap(line((facts, "quiet")), width, ("Known: ", "label"))
+            lines += clipped(known, 1 if len(lines) > 1 else 2, width)
         if self.completions:
             labels = "  ".join(shorten(label, 40) for label in self.completions)
             lines.append(fit(line(("Tab ", "key"), (labels, "link")), width))

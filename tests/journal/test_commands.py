@@ -107,7 +107,8 @@ FACTS = [
     [
         ("Is anything alive in the MILL?", [0]),
         ("Are the cafes open?", [1]),
-        ("Is there a wolf on the road?", [2, 3]),
+        ("Is there a wolf on the road?", [2]),
+        ("Is the road safe?", [3, 2]),
         ("この村は安全ですか？", [4]),
         ("Do spies have a child?", [5]),
         ("Is there a rat in there?", []),
@@ -123,7 +124,7 @@ def test_an_earlier_answer_is_settled_even_under_many_newer_ones(game):
     game.play("Is the guard bribed? [6,3]")
     play(game, *(f"Is guard {number} awake?" for number in range(80)))
     related = game.play("Have they bribed the guards?").related
-    assert len(related) == 3 and related[0] == "Is the guard bribed? · even · 6, 3 → Yes"
+    assert related == ["Is the guard bribed? · even · 6, 3 → Yes"]
 
 
 def test_prune_one_thread_of_three(game):

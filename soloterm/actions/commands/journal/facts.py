@@ -1,8 +1,9 @@
-"""Looking things up: search, the world dictionary, and facts that stop being true."""
+"""The world dictionary, and facts that stop being true."""
 
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text
+from soloterm.actions.commands.journal.finding import search_words
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
@@ -10,52 +11,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
 from soloterm.rules.text import counted, fold, shorten, unmarked
 from soloterm.store import search
-from soloterm.store.models import lists
 from soloterm.store.models.journal import Entry, Part
-
-MOST_FOUND = 100
-MOST_WORDS = 20
-
-
-def _needles(text: str) -> list[str]:
-    words = dict.fromkeys(fold(word).strip() for word in unmarked(text).split())
-    if len(words) > MOST_WORDS:
-        raise Refusal(f"Search for at most {MOST_WORDS} words.")
-    return list(words)
-
-
-class FindArgs(Args):
-    text: Annotated[str, Text(limit=500)]
-
-
-@action("find", example="/find sluice", writes=False)
-def find(play: Play, args: FindArgs) -> Reply:
-    """Search the whole campaign, ignoring case and accents.
-
-    It finds the entries, scene titles, threads and elements that hold every word, newest first.
-    """
-    needles = _needles(args.text)
-    entries = search.containing(play.db, needles, MOST_FOUND + 1)
-    items = [
-        Item(
-            unmarked(entry.line),
-            f"scene {entry.scene} · {Part(entry.field).name.title()} {entry.id}"
-            + (" · retconned" if entry.retconned else ""),
-            then=Jump(entry.scene, entry.id),
-            muted=entry.retconned is not None,
-        )
-        for entry in entries[:MOST_FOUND]
-    ]
-    for number, title in search.scenes_titled(play.db, needles):
-        items.append(Item(title, f"scene {number}", then=Jump(number)))
-    for kind in (lists.Thread, lists.Element):
-        for name in search.names_of(play.db, kind, needles):
-            items.append(Item(name, kind.__name__.lower(), then=f"/about {name}"))
-    if not items:
-        return Reply("Nothing matches.")
-    more = len(entries) > MOST_FOUND
-    title = f"The newest {MOST_FOUND} matches" if more else counted(len(items), "match", "matches")
-    return shown(Listing(title, items, "go there", fuzzy=False))
 
 
 class FactsArgs(Args):
@@ -67,7 +23,7 @@ def facts(play: Play, args: FactsArgs) -> Reply:
     """Read the world dictionary: every fact that stands, or those that hold some words."""
     items = [
         Item(unmarked(text), f"scene {scene}", then=Jump(scene, entry))
-        for entry, scene, text in search.facts(play.db, _needles(args.text))
+        for entry, scene, text in search.facts(play.db, search_words(args.text))
     ]
     if not items:
         return Reply(
@@ -87,7 +43,7 @@ def _fact_meant(play: Play, typed: str) -> Entry:
     if entry and entry.field == Part.FIXED and entry.retconned is None:
         return entry
     whole = fold(unmarked(typed))
-    found = search.facts(play.db, [whole.strip()]) or search.facts(play.db, _needles(typed))
+    found = search.facts(play.db, [whole.strip()]) or search.facts(play.db, search_words(typed))
     found = [fact for fact in found if fold(unmarked(fact[2])) == whole][:1] or found
     if not found:
         raise Refusal(f"No fact that stands holds “{shorten(typed)}”. /facts lists them.")

@@ -1,6 +1,9 @@
 """Tables as the browser, a page and Tab show them."""
 
+from collections.abc import Iterator, Sequence
+
 from soloterm.actions.play import Play
+from soloterm.actions.registry import finder
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.content.table_text import to_read
 from soloterm.rules.names import quoted
@@ -8,6 +11,7 @@ from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted
 from soloterm.store.models import tables as stored
+from soloterm.store.search import holds_all
 
 _ROWS_IN_THE_BROWSER = 120
 
@@ -63,3 +67,11 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
             )
         )
     return shown(Listing(title, items, verb))
+
+
+@finder
+def _own_tables(play: Play, needles: Sequence[str]) -> Iterator[Item]:
+    """By name only: the browser searches their rows, which are rules and not story."""
+    for table in play.tables.own:
+        if holds_all(table.full_name, needles):
+            yield Item(table.full_name, "table", then=line_for(play, "tables", table))
