@@ -59,6 +59,10 @@ def all_changes(db: Db) -> list[Change]:
     return _changes(changes.every(db))
 
 
+def changes_numbered(db: Db, ids: list[int]) -> list[Change]:
+    return _changes(changes.with_ids(db, ids))
+
+
 def changes_of(db: Db, name: str) -> list[Change]:
     """The changes to the hero or counter with this whole name, oldest first."""
     spellings = [each for each in changes.subjects(db) if name_key(each) == name_key(name)]

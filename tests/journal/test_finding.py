@@ -17,6 +17,7 @@ from tests.support.playing import play
         (["# Find it", "/note Find a comb"], "Find it — a comb"),
         (["/dungeon Mine", "/roomname Hall", "/roomnote A comb."], "Room 1, Hall — A comb."),
         (["/foe Comb Beast hp:3"], "Comb Beast"),
+        (["/count gold 1", "gold +4 sold the comb"], "gold 1 → 5 — sold the comb"),
         (["/count combs 3"], "combs 3"),
         (["/macro tidy d6 comb"], "/tidy — d6 comb"),
     ],

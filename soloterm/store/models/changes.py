@@ -77,6 +77,10 @@ def every(db: Session) -> Found:
     return _where(db)
 
 
+def with_ids(db: Session, ids: Sequence[int]) -> Found:
+    return _where(db, col(ChangeLine.id).in_(ids))
+
+
 def of_subjects(db: Session, names: Sequence[str]) -> Found:
     return _where(db, _NAME.in_(names))
 

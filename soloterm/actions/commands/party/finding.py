@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from soloterm.actions.commands.journal.finding import MOST_FOUND
 from soloterm.actions.play import Play
 from soloterm.actions.registry import finder
-from soloterm.actions.reply import Item
+from soloterm.actions.reply import Item, Jump
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json
 from soloterm.rules.names import quoted
 from soloterm.store import named_rows
+from soloterm.store.models.changes import ChangeLine
 from soloterm.store.models.foes import SavedFoe
 from soloterm.store.models.macros import Macro
-from soloterm.store.search import holds_all
+from soloterm.store.search import holds_all, roughly
 from soloterm.views import party
+from soloterm.views.changes import changes_numbered
 
 
 def _sheet(figure: party.Figure, needles: Sequence[str], note: str, then: str) -> Iterator[Item]:
@@ -49,3 +52,14 @@ def _counters_and_macros(play: Play, needles: Sequence[str]) -> Iterator[Item]:
     for macro in named_rows.every(play.db, Macro):
         if holds_all(f"{macro.name} {macro.line}", needles):
             yield Item(f"/{macro.name} — {macro.line}", "macro", then=f"/run {macro.name} ")
+
+
+@finder
+def _changes(play: Play, needles: Sequence[str]) -> Iterator[Item]:
+    """By their reasons, newest first. /changes lists them by name."""
+    found = roughly(play.db, ChangeLine.id, ChangeLine.reason, needles)
+    numbers = sorted(number for number, reason in found if holds_all(reason, needles))
+    for change in reversed(changes_numbered(play.db, numbers[-MOST_FOUND:])):
+        yield Item(
+            change.line, f"scene {change.scene} · change", then=Jump(change.scene, change.after)
+        )
