@@ -79,6 +79,8 @@ def _repeat(path, times):
                     if column in moves
                     else f"{column} || ' {lap}'"
                     if column in ("name", "key", "uid")
+                    else "NULL"
+                    if column == "hero"
                     else column
                     for _, column, *_ in db.execute(f"PRAGMA table_info({table})")
                 ]

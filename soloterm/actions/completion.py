@@ -26,7 +26,8 @@ class Completion:
 def complete(play: Play, line: str) -> list[Completion]:
     if mention := _MENTION.search(line[-300:]):
         head = line[: len(line) - len(mention[0])]
-        names = lists.names(play.db, lists.Element, "active")
+        heroes = [element.name for element in lists.of_heroes(play.db)]
+        names = [*lists.names(play.db, lists.Element, "active"), *heroes]
         found = _matching(mention[1] or mention[2] or "", (n for n in names if '"' not in n))
         links = {name: f"@{name}" if name.isalnum() else f'@"{name}"' for name in found[:MOST]}
         return [Completion(f"{head}{link} ", name) for name, link in links.items()]

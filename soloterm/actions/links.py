@@ -3,12 +3,14 @@
 import re
 
 from soloterm.actions.play import Play
-from soloterm.rules.names import name_key, namesake
+from soloterm.rules.name_matching import Cast
+from soloterm.rules.names import either, name_key, namesake
 from soloterm.rules.text import Mention, mentions
+from soloterm.store import cast
 from soloterm.store.models import lists
-from soloterm.store.models.lists import Element
 
 _MOST_LOOKED_UP = 50
+_MOST_TOLD = 5
 _KANA = re.compile("[\u3041-\u3096]")
 
 
@@ -35,15 +37,34 @@ def with_whole_names(play: Play, text: str) -> str:
 
 
 def links_in(play: Play, text: str) -> str:
-    """For a preview: the elements that a line would link, and which of them are new."""
-    names = list(dict.fromkeys(mention.name for mention in mentions(text[:2000])))[:5]
-    told = []
-    for name in names:
-        if lists.named(play.db, Element, name):
-            told.append(name)
-        else:
-            like = namesake(name, lists.names_holding(play.db, name))
-            more = re.search(rf"[@＠]{re.escape(name)}( [A-Z]\w+)", text[:2000])
-            longer = f'; for both words, @"{name}{more[1]}"' if more else ""
-            told.append(f"{name} (new, not {like})" if like else f"{name} (new{longer})")
-    return f" · links {', '.join(told)}" if told else ""
+    """For a preview: whom a line would link or name, who is new, and which names are ambiguous."""
+    text, known = text[:2000], cast.everyone(play.db)
+    typed = list(dict.fromkeys(mention.name for mention in mentions(text)))
+    links = [_link(play, text, name) for name in typed[:_MOST_TOLD]]
+    linked = [known.called(name) for name in typed]
+    names = [
+        _who(known, text[start:end], owners)
+        for owners, start, end in known.candidates_in(text, 0, len(text))
+        if owners not in linked and not _is_in_a_link(text, start)
+    ]
+    told = {"links": links, "names": list(dict.fromkeys(names))[:_MOST_TOLD]}
+    return "".join(f" · {verb} {', '.join(who)}" for verb, who in told.items() if who)
+
+
+def _is_in_a_link(text: str, position: int) -> bool:
+    return any(mention.start <= position < mention.end for mention in mentions(text))
+
+
+def _who(known: Cast, typed: str, owners: list[int]) -> str:
+    names = [known.members[owner].name for owner in owners]
+    return names[0] if len(names) == 1 else f"nobody ({typed} could be {either(names, 4)})"
+
+
+def _link(play: Play, text: str, name: str) -> str:
+    known = cast.everyone(play.db)
+    if owners := known.called(name):
+        return _who(known, name, owners)
+    if like := namesake(name, lists.names_holding(play.db, name)):
+        return f"{name} (new, not {like})"
+    more = re.search(rf"[@＠]{re.escape(name)}( [A-Z]\w+)", text)
+    return f'{name} (new; for both words, @"{name}{more[1]}")' if more else f"{name} (new)"

@@ -15,6 +15,7 @@ from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.records import Record
 from soloterm.rules.text import mentions
+from soloterm.store import cast
 from soloterm.store.campaign import Db, Store
 from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.journal import Entry, Part, Scene
@@ -180,7 +181,18 @@ class Play:
     def mention(self, text: str) -> None:
         """Bring in each element that text outside the journal links to."""
         for mention in mentions(text):
-            self.bring_in(Element, mention.name)
+            self.linked(mention.name)
+
+    def linked(self, name: str) -> Element | None:
+        """Bring in whom `@name` means, or a new element. An ambiguous name means nobody."""
+        if element := lists.named(self.db, Element, name):
+            return self.touch(element)
+        owners = cast.everyone(self.db).called(name)
+        if len(owners) > 1:
+            return None
+        return self.touch(
+            self.db.get_one(Element, owners[0]) if owners else lists.add(self.db, Element, name)
+        )
 
     def relink(self, entry: Entry) -> None:
         """Make the entry's links agree with its words."""
@@ -191,4 +203,5 @@ class Play:
             if wanted.pop(link.key, None) is None:
                 self.db.delete(link)
         for key, name in wanted.items():
-            self.db.add(Link(entry=entry.id, element=self.bring_in(Element, name).id, key=key))
+            if element := self.linked(name):
+                self.db.add(Link(entry=entry.id, element=element.id, key=key))

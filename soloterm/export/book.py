@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from soloterm.rules.dice.source import Face
-from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress
 from soloterm.rules.records import Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked
+from soloterm.store import cast
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.journal import Entry, Part
@@ -31,6 +31,7 @@ class Subject:
     status: str
     traits: list[str]
     note: str
+    aliases: list[str] = field(default_factory=list)
     scenes: list["Chapter"] = field(default_factory=list)
     facts: list["Passage"] = field(default_factory=list)
 
@@ -121,10 +122,17 @@ class Book:
         self.threads = [_subject(thread, "thread", on_threads) for thread in threads]
         elements = {e.id: _subject(e, e.kind, on_elements) for e in lists.listed(db, lists.Element)}
         self.cast = sorted(elements.values(), key=lambda element: fold(element.name))
-        self._named = {name_key(element.name): element for element in self.cast}
-        self._links = {
-            (link.entry, link.key): elements.get(link.element) for link in lists.all_links(db)
-        }
+        playing = {e.id: _subject(e, "hero", on_elements) for e in lists.of_heroes(db)}
+        self.hero_subjects = dict(
+            zip((hero.name for hero in self.heroes), playing.values(), strict=True)
+        )
+        self._elements = elements | playing
+        self._everyone = cast.everyone(db)
+        for number, aliases in lists.all_aliases(db).items():
+            self._elements[number].aliases = aliases
+        self._links: dict[int, dict[str, int]] = defaultdict(dict)
+        for link in lists.all_links(db):
+            self._links[link.entry][link.key] = link.element
         touched = defaultdict(list)
         for row, thread in zip(threads, self.threads, strict=True):
             touched[row.touched].append(thread)
@@ -134,10 +142,13 @@ class Book:
         """`text` with each @ link as a bare name. An entry's links outlast a rename."""
         words: Words = []
         end = 0
+        namings = self._everyone.named_in(text, self._links.get(entry)) if "@" in text else []
+        named_at = {naming.start: self._elements[naming.element] for naming in namings}
         for mention in mentions(text) if "@" in text else ():
-            key = name_key(mention.name)
-            element = self._links.get((entry, key)) or self._named.get(key)
-            words += [(text[end : mention.start], None), (mention.name, element)]
+            words += [
+                (text[end : mention.start], None),
+                (mention.name, named_at.get(mention.start)),
+            ]
             end = mention.end
         return [run for run in (*words, (text[end:], None)) if run[0]]
 
@@ -149,7 +160,7 @@ class Book:
             yield chapter
 
     def _read(self, db: Db, touched: dict[int, list[Subject]]) -> None:
-        names = _Names([*self.threads, *self.cast])
+        names = _Names(self.threads)
         present = {number: dict.fromkeys(touched.get(number, ())) for number in self._chapters}
         roll: Passage | None = None
         for entry in journal.all_entries(db, self._progress):
@@ -161,7 +172,7 @@ class Book:
             if passage is None:
                 continue
             self._chapters[entry.scene].passages.append(passage)
-            links = [element for _, element in passage.text + passage.reading if element]
+            links = [self._elements[number] for number in self._about(db, entry)]
             subjects = dict.fromkeys([*links, *names.within(entry.folded)])
             present[entry.scene] |= subjects
             if passage.part == Part.FIXED and passage.retconned is None:
@@ -172,6 +183,13 @@ class Book:
             chapter.subjects = list(present[chapter.number])
             for subject in chapter.subjects:
                 subject.scenes.append(chapter)
+
+    def _about(self, db: Db, entry: Entry) -> list[int]:
+        """`cast.subjects_of`, with no query for the usual entry."""
+        if cast.follows_on(entry):
+            return cast.subjects_of(db, entry)
+        namings = self._everyone.named_in(cast.words_of(entry), self._links.get(entry.id))
+        return [naming.element for naming in namings]
 
     def _passage(self, entry: Entry) -> Passage | None:
         text, working, answer, detail = entry.text, entry.working, entry.answer, entry.detail

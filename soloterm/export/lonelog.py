@@ -13,7 +13,7 @@ from soloterm.store.models.journal import Part
 from soloterm.views.party import Figure
 
 _STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}
-_TYPES = {"thread": "Thread", "place": "L"}
+_TYPES = {"thread": "Thread", "place": "L", "hero": "PC"}
 _NOTES = {Part.GOAL: "goal", Part.NEXT: "next"}
 
 # The notation has no escapes. In a fence, a player's own symbols become look-alikes; in prose,
@@ -158,7 +158,7 @@ class _Log:
         if subject.kind == "thread":
             values = [_STATES[subject.status]]
         else:
-            values = [each for each in subject.traits if each not in ("npc", "place")]
+            values = [each for each in subject.traits if each not in ("npc", "place", "hero")]
         values += [f"note:{_name(plain(self._book.linked(subject.note)))}"] * bool(subject.note)
         return f"[{'|'.join([head, *values])}]"
 

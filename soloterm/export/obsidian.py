@@ -36,7 +36,8 @@ class _Vault(Markdown):
             for chapter in book.chapters
         }
         self._subjects = {each: self._claim(each.name) for each in (*book.cast, *book.threads)}
-        self._heroes = [self._claim(hero.name) for hero in book.heroes]
+        self._subjects |= {each: self._claim(each.name) for each in book.hero_subjects.values()}
+        self._heroes = [self._subjects[each] for each in book.hero_subjects.values()]
         self._dungeons = [self._claim(each.dungeon.name) for each in book.dungeons]
 
     def _claim(self, name: str) -> str:
@@ -71,11 +72,13 @@ class _Vault(Markdown):
         yield self._dictionary, ["# World dictionary", self.facts(book.facts)]
         for chapter in book.writing():
             yield f"Scenes/{self._scenes[chapter.number]}", self._scene(chapter)
-        for subject, note in self._subjects.items():
+        for subject in (*book.cast, *book.threads):
             folder = "Threads" if subject.kind == "thread" else "Elements"
-            yield f"{folder}/{note}", self._subject(subject)
-        for hero, note in zip(book.heroes, self._heroes, strict=True):
-            yield f"Heroes/{note}", [f"# {one_line(hero.name)}", self.hero(hero)]
+            yield f"{folder}/{self._subjects[subject]}", self._subject(subject)
+        for hero, subject in zip(book.heroes, book.hero_subjects.values(), strict=True):
+            aliases = [front_matter(aliases=subject.aliases)] if subject.aliases else []
+            sheet = [*aliases, f"# {one_line(hero.name)}", self.hero(hero)]
+            yield f"Heroes/{self._subjects[subject]}", [*sheet, *self._known(subject)]
         for surveyed, note in zip(book.dungeons, self._dungeons, strict=True):
             yield (
                 f"Dungeons/{note}",
@@ -112,8 +115,13 @@ class _Vault(Markdown):
 
     def _subject(self, subject: Subject) -> Iterator[str]:
         aliases = [subject.name] if subject.name != self._subjects[subject] else []
-        yield front_matter(type=subject.kind, status=subject.status, aliases=aliases)
+        yield front_matter(
+            type=subject.kind, status=subject.status, aliases=aliases + subject.aliases
+        )
         yield from (f"# {one_line(subject.name)}", f"*{one_line(subject.label)}*")
+        yield from self._known(subject)
+
+    def _known(self, subject: Subject) -> Iterator[str]:
         yield paragraphs(self.words(self.book.linked(subject.note)))
         if subject.facts:
             yield from ("## Facts", self.facts(subject.facts))

@@ -83,7 +83,7 @@ class Cast:
         self._exact: dict[str, int] = {}
         names: dict[Words, list[int]] = defaultdict(list)
         aliases: dict[Words, list[int]] = defaultdict(list)
-        self._parts: dict[Words, list[int]] = defaultdict(list)
+        parts: dict[Words, list[int]] = defaultdict(list)
         for member in self.members.values():
             self._exact[name_key(member.name)] = member.id
             names[_words(member.name)].append(member.id)
@@ -92,9 +92,9 @@ class Cast:
                 aliases[_words(alias)].append(member.id)
             if member.kind in PERSON_KINDS:
                 for word in set(map(_words, _telling_words(member.name))):
-                    self._parts[word].append(member.id)
+                    parts[word].append(member.id)
         # A name comes before someone else's alias, and that before one word of a name.
-        self._owners = {**self._parts, **aliases, **names}
+        self._owners = {**parts, **aliases, **names}
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for words in filter(None, self._owners):
             self._lengths[words[0]].add(len(words))
@@ -103,10 +103,6 @@ class Cast:
         """Everyone that this name could mean, in any case. More than one is ambiguous."""
         exact = self._exact.get(name_key(name))
         return [exact] if exact else list(dict.fromkeys(self._owners.get(_words(name), ())))
-
-    def sharing(self, word: str) -> list[int]:
-        """The people who have this as one word of a longer name."""
-        return self._parts.get(_words(word), [])
 
     def spellings(self, element: int) -> list[str]:
         """The name, the aliases and the words of the name that mean this element alone."""

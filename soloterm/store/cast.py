@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session, case, col, func, or_, select
 
 from soloterm.rules.name_matching import PRONOUNS, Cast, Member, Naming, opening_pronoun
 from soloterm.rules.names import UNSPACED_FROM
@@ -16,6 +16,7 @@ from soloterm.store.query_cache import until_changed
 from soloterm.store.search import holds
 
 _BATCH = 200
+_MOST_RECENT = 2000
 _EVERY_NAME = (
     "SELECT (SELECT group_concat(id) || group_concat(name, char(10)) || group_concat(kind)"
     " FROM element), (SELECT group_concat(element) || group_concat(name, char(10)) FROM alias)"
@@ -53,15 +54,19 @@ def links_in(db: Session, entry: Entry) -> dict[str, int]:
     return {link.key: link.element for link in lists.links_of(db, entry.id)}
 
 
+def words_of(entry: Entry) -> str:
+    """All of an entry that may name someone. No name runs across the bars."""
+    return " ¦ ".join(filter(None, [entry.text, entry.reading, entry.answer, entry.detail]))
+
+
 def subjects_of(db: Session, entry: Entry) -> list[int]:
     """Whom an entry names. A fact that opens with a pronoun takes on those of the fact before."""
     cast, run = everyone(db), [entry]
-    while _follows_on(run[-1]) and (before := _fact_before(db, run[-1])):
+    while follows_on(run[-1]) and (before := _fact_before(db, run[-1])):
         run.append(before)
     subjects: list[int] = []
     for each in reversed(run):
-        words = " ¦ ".join([each.text, each.reading, each.answer, each.detail])
-        named = [naming.element for naming in cast.named_in(words, links_in(db, each))]
+        named = [naming.element for naming in cast.named_in(words_of(each), links_in(db, each))]
         # “She owes Corin” is about her and Corin, but a further “she” is still only her.
         if subjects:
             subjects = cast.meant_by(opening_pronoun(each.text), subjects)
@@ -78,13 +83,42 @@ def entries_naming(
     return list(islice((e for e in entries if element_id in subjects_of(db, e)), count))
 
 
+def named_since(db: Session, scene: int, elements: Sequence[int]) -> set[int]:
+    """Those of these elements that the latest entries, from `scene` on, are about."""
+    if not elements:
+        return set()
+    query = select(Entry.id, Entry.folded).where(Entry.scene >= scene)
+    recent = db.exec(query.order_by(col(Entry.scene).desc()).limit(_MOST_RECENT)).all()
+    # Reading an entry for names is slow, so only those that hold the right letters are read.
+    words = " ".join(folded for _, folded in recent)
+    needles = {needle(name) for element in elements for name in names_of(db, element)}
+    present = [each for each in needles if each in words]
+    likely = [id_ for id_, folded in recent if any(each in folded for each in present)]
+    return set(elements) & {who for entry in _loaded(db, likely) for who in subjects_of(db, entry)}
+
+
+def writing_that_holds(db: Session, name: str, after: int) -> dict[int, str]:
+    """The player's own words in each entry since `after` that holds a name, by the entry's id."""
+    is_own = or_(Entry.answer == "", col(Entry.kind).in_(("ask", "open")))
+    own_text = case((is_own, Entry.text), else_="")
+    query = select(Entry.id, own_text + "\n" + Entry.reading)
+    return dict(db.exec(query.where(Entry.id > after, holds(needle(name).lstrip()))).all())
+
+
+def was_written_by(db: Session, name: str, entry: int) -> bool:
+    """Whether this entry or an earlier one holds a name."""
+    query = select(Entry.id).where(Entry.id <= entry, holds(needle(name)))
+    return db.exec(query.limit(1)).first() is not None
+
+
 def needle(name: str) -> str:
     """A name as a whole word of folded text; scripts without spaces have no word edges."""
     folded = fold(name)
     return folded.strip() if max(folded) >= UNSPACED_FROM else folded
 
 
-def _follows_on(entry: Entry) -> bool:
+def follows_on(entry: Entry) -> bool:
+    """Whether this is a fact that opens with a pronoun."""
     return entry.field == Part.FIXED and bool(opening_pronoun(entry.text))
 
 

@@ -1,5 +1,6 @@
 """How the journal is set: like a book, with the mechanics quieter than the prose."""
 
+import re
 from functools import lru_cache
 
 from rich.text import Text
@@ -39,15 +40,25 @@ def _heading(passage: Passage, width: int) -> list[Text]:
     return [*lines[:-1], line(lines[-1], (" " + "─" * room if room > 2 else "", "rule"))]
 
 
+def _with_names(words: Text, passage: Passage) -> Text:
+    """Plain names are highlighted as @ links are."""
+    for name in () if passage.retconned else passage.names:
+        words.highlight_regex(rf"(?<![A-Za-zÀ-ɏ]){re.escape(name)}(?![A-Za-zÀ-ɏ])", "link")
+    return words
+
+
 def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     role = "struck" if passage.retconned else "reading" if passage.field == "Goal" else "ink"
     words = linked(passage.text, "strong" if passage.kind == "room" else role)
+    words = _with_names(words, passage)
     working = line((passage.working + _typed(passage), "quiet"))
     if passage.retconned:
         words = line(words, (f"  retconned in scene {passage.retconned}", "quiet"))
     answer = line((passage.answer, answer_role(passage.outcomes)))
     if passage.reading:
-        answer = line(answer, (" — ", "quiet"), linked(passage.reading, "reading"))
+        answer = line(
+            answer, (" — ", "quiet"), _with_names(linked(passage.reading, "reading"), passage)
+        )
     if passage.kind == "roll" or not words:
         rolled = line(working, (" → " if working else "", "quiet"), answer)
         together = line(words, "  " if words else "", rolled)

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from soloterm.rules.dice.source import Face
+from soloterm.store import cast
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, settings
 from soloterm.store.models.journal import Entry, Part, Scene
@@ -28,9 +29,12 @@ class Passage:
     faces: tuple[Face, ...] = ()
     outcomes: tuple[str, ...] = ()
     retconned: int | None = None
+    names: tuple[str, ...] = ()
+    """The words of `text` and `reading` that name someone, as they are spelt there."""
 
 
-def _entry(entry: Entry) -> Passage:
+def _entry(db: Db, entry: Entry) -> Passage:
+    words = f"{entry.text} ¦ {entry.reading}"
     return Passage(
         Place(entry.scene, entry.field, entry.position, entry.id),
         entry.text,
@@ -43,6 +47,7 @@ def _entry(entry: Entry) -> Passage:
         tuple(entry.faces),
         tuple(json.loads(entry.outcomes)),
         entry.retconned,
+        tuple({words[each.start : each.end]: None for each in cast.named_in(db, words)}),
     )
 
 
@@ -67,7 +72,9 @@ def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
     def order(at: Place) -> tuple[int, ...]:
         return at if by_field else (at.scene, at.position, at.entry)
 
-    passages = [_entry(entry) for entry in journal.entries_beyond(db, place, back, count, by_field)]
+    passages = [
+        _entry(db, entry) for entry in journal.entries_beyond(db, place, back, count, by_field)
+    ]
     furthest = passages[-1].place.scene if len(passages) == count else None
     for scene in journal.scenes_beyond(db, place.scene - (not back), back, count + 1, furthest):
         at = order(Place(scene.number))
@@ -80,7 +87,7 @@ def passage_at(db: Db, scene: int, entry: int | None) -> Passage | None:
     """An entry, or a scene's heading."""
     if entry:
         found = db.get(Entry, entry)
-        return _entry(found) if found else None
+        return _entry(db, found) if found else None
     heading = journal.scene_numbered(db, scene)
     return _heading(heading) if heading else None
 
@@ -94,4 +101,4 @@ def neighbour_scene(db: Db, place: Place, back: bool) -> Passage | None:
 def last_answer(db: Db) -> Passage | None:
     """The newest answer or roll, if it is recent."""
     entry = journal.last_answer(db, within=200)
-    return _entry(entry) if entry else None
+    return _entry(db, entry) if entry else None

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from soloterm.rules import relevance
-from soloterm.rules.names import UNSPACED_FROM, quoted
+from soloterm.rules.names import quoted
 from soloterm.rules.text import fold, shorten, unmarked
-from soloterm.store import search
+from soloterm.store import cast, search
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, lists
 from soloterm.store.models.lists import Element, Listed, Thread
@@ -30,12 +30,6 @@ def addressed(item: Listed) -> str:
     return f"list:{type(item).__name__.lower()} {quoted(item.name)}"
 
 
-def _needle(name: str) -> str:
-    """A name as a whole word of folded text; scripts without spaces have no word edges."""
-    folded = fold(name)
-    return folded.strip() if max(folded) >= UNSPACED_FROM else folded
-
-
 def stale(db: Db, sample: bool = False) -> list[Listed]:
     """What is active, but has not been linked, noted, picked or named in the last scenes.
 
@@ -45,15 +39,20 @@ def stale(db: Db, sample: bool = False) -> list[Listed]:
     since = (scene.number + scene.ended if scene else 0) - STALE_AFTER
     count = 20 if sample else None
     left = [*lists.untouched(db, Thread, since, count), *lists.untouched(db, Element, since, count)]
-    words = search.words_since(db, since) if left else ""
-    return [item for item in left if not _is_named(item, words)]
+    words = search.words_since(db, since) if any(isinstance(i, Thread) for i in left) else ""
+    named = cast.named_since(db, since, [i.id for i in left if isinstance(i, Element)])
+    return [
+        item
+        for item in left
+        if not (item.id in named if isinstance(item, Element) else _is_named(item, words))
+    ]
 
 
 def _is_named(item: Listed, words: str) -> bool:
     """A thread is a sentence that nobody repeats, so half of its telling words will do."""
-    terms = relevance.terms(fold(item.name)) if isinstance(item, Thread) else []
+    terms = relevance.terms(fold(item.name))
     found = [any(needle in words for needle in relevance.needles(term)) for term in terms]
-    return _needle(item.name) in words or 0 < len(found) <= 2 * sum(found)
+    return cast.needle(item.name) in words or 0 < len(found) <= 2 * sum(found)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +64,10 @@ class Dossier:
 
 
 def dossier(db: Db, item: Listed) -> Dossier:
-    entries = list(search.containing(db, [_needle(item.name)]))
     if isinstance(item, Element):
-        entries += lists.linked_to(db, item)
+        entries = cast.entries_naming(db, item.id)
+    else:
+        entries = list(search.containing(db, [cast.needle(item.name)]))
     facts = {
         entry.id: (entry.scene, unmarked(entry.line))
         for entry in entries

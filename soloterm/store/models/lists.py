@@ -88,11 +88,13 @@ def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
 
 
 def keys_starting(db: Session, letter: str) -> Sequence[str]:
-    """The keys of the elements whose names start with this letter."""
-    key = name_key(letter)
-    return db.exec(
-        select(Element.key).where(col(Element.key).between(key, key + "\U0010ffff"))
-    ).all()
+    """The keys of the names and aliases that start with this letter."""
+    first = name_key(letter)
+    return [
+        key
+        for column in (col(Element.key), col(Alias.key))
+        for key in db.exec(select(column).where(column.between(first, first + "\U0010ffff")))
+    ]
 
 
 def names_holding(db: Session, word: str) -> Sequence[str]:

@@ -38,7 +38,7 @@ class JournalPane(Pane):
     NAME = "journal"
     PLACEMENT = Placement(Slot.CENTRE, grows=False)
     FOOTER = "journal"
-    TABLES = frozenset({"scene", "entry", "setting"})
+    TABLES = frozenset({"scene", "entry", "element", "alias", "setting"})
 
     def __init__(self) -> None:
         super().__init__()

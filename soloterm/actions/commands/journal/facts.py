@@ -10,7 +10,7 @@ from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
 from soloterm.rules.text import counted, fold, shorten, unmarked
-from soloterm.store import search
+from soloterm.store import cast, search
 from soloterm.store.models.journal import Entry, Part
 
 
@@ -18,12 +18,23 @@ class FactsArgs(Args):
     text: Annotated[str, Text(limit=500)] = ""
 
 
+def _facts_on(play: Play, typed: str) -> list[tuple[int, int, str]]:
+    """The facts that hold these words and, if they are someone's name, those about that someone."""
+    found = {fact[0]: fact for fact in search.facts(play.db, search_words(typed))}
+    owners = cast.everyone(play.db).called(unmarked(typed))
+    if len(owners) == 1:
+        for entry in cast.entries_naming(play.db, owners[0], fields=[Part.FIXED]):
+            if entry.retconned is None:
+                found.setdefault(entry.id, (entry.id, entry.scene, entry.line))
+    return sorted(found.values(), reverse=True)
+
+
 @action("facts", example="/facts mill", writes=False)
 def facts(play: Play, args: FactsArgs) -> Reply:
-    """Read the world dictionary: every fact that stands, or those that hold some words."""
+    """Read the world dictionary: every fact that stands, or those on a name or some words."""
     items = [
         Item(unmarked(text), f"scene {scene}", then=Jump(scene, entry))
-        for entry, scene, text in search.facts(play.db, search_words(args.text))
+        for entry, scene, text in _facts_on(play, args.text)
     ]
     if not items:
         return Reply(

@@ -6,6 +6,7 @@ from pydantic import ConfigDict
 
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.lists.lists import element_names
+from soloterm.actions.commands.lists.name_offers import merge_offers
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
@@ -66,10 +67,13 @@ def element(play: Play, args: ElementArgs) -> Reply:
         raise Refusal("An element needs a kind, such as npc, item, faction or place.")
     if args.kind and args.kind.lower() == "thread":
         raise Refusal("A thread is not a kind of element. # opens one.")
+    offers = merge_offers(play, unmarked(args.name))
     item = play.bring_in(Element, unmarked(args.name))
+    if item.hero and args.kind:
+        raise Refusal(f"{shorten(item.name)} is a hero, and cannot be given another kind.")
     item.kind = (args.kind or item.kind).lower()
     item.stance = args.stance or item.stance
     fields = args.model_extra or {}
     if fields:
         _set_fields(play, item, fields)
-    return Reply(f"Element: {_described(item, fields)}", pane="lists")
+    return Reply(f"Element: {_described(item, fields)}", offers=offers, pane="lists")

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, field_validator
 
 from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
 from soloterm.actions.commands.fights.replies import noted, tell, tell_turn
+from soloterm.actions.commands.lists.name_offers import merge_offers
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import all_names, hero_names, name_of, party_of
 from soloterm.actions.commands.party.reasons import Reason
@@ -133,13 +134,14 @@ def hero(play: Play, args: HeroArgs) -> Reply:
         health.settle(party.fight, sheet, hero=True)
     if args.dies:
         sheet.status, sheet.lost = "dead", max(sheet.lost, sheet.max_hp or 0)
-    play.mention(args.name)
+    offers = merge_offers(play, name)
     if known or not party.fight.live:
         reply = noted(party, in_brief(sheet))
     else:
         roster.add_hero(party.fight, sheet, play.dice)
         reply = tell(play, party, Report.saying(f"{name} joins the fight"))
     reply.text += "".join(f"\nNote: {caution}." for caution in cautions)
+    reply.offers = [*offers, *reply.offers]
     return reply
 
 

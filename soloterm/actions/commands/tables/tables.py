@@ -28,6 +28,9 @@ _KINDS = {
     "place": r"place|location|settlement|town|village|tavern|planet|sector|site|room",
     "item": r"item|treasure|loot|goods|weapon|trinket|gear|ship",
 }
+_OF_ELEMENTS = re.compile(
+    rf"(?i)\b(npc|name|person|people|character|stranger|{'|'.join(_KINDS.values())})"
+)
 _NO_NAME = re.compile(r"(?i) \+ |^(yes|no|none|nothing|roll)\b")
 
 
@@ -82,9 +85,18 @@ def table(play: Play, args: TableArgs) -> Reply:
     name, rest = _name_and_rest(drawn.text)
     note = "\n".join(filter(None, [rest, drawn.note]))
     _LAST_RESULT.set(play.db, LastResult(name, note, _kind_of(chosen)))
-    like_a_name = name[0].isalpha() and not _NO_NAME.search(name)
-    reply.offers.insert(not like_a_name, Offer("/keep", f"keep {shorten(name, 30)}"))
+    if _is_worth_keeping(name, chosen):
+        reply.offers.insert(0, Offer("/keep", f"keep {shorten(name, 30)}"))
     return reply
+
+
+def _is_worth_keeping(name: str, source: Table) -> bool:
+    """Whether a result reads as a proper name, or comes from a table of people or things."""
+    if not name[0].isalpha() or _NO_NAME.search(name):
+        return False
+    words = name.split()
+    is_proper = len(words) > 1 and words[-1][0].isupper()
+    return is_proper or bool(_OF_ELEMENTS.search(source.name))
 
 
 def _title(play: Play, table: Table) -> str:
