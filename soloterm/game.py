@@ -99,6 +99,7 @@ class Game:
         *,
         faces: Sequence[str] = (),
         typed: bool = False,
+        on_screen: bool = False,
         progress: Progress | None = None,
     ) -> Reply:
         """Run a call as the undo step `label`, with more `faces` after its own.
@@ -115,7 +116,7 @@ class Game:
                 db = stack.enter_context(copy.reading())
             else:
                 db = stack.enter_context(self.store.reading())
-            play = Play(db, Dice(), self.path)
+            play = Play(db, Dice(), self.path, on_screen=on_screen)
             play.dice = Dice(self._rng, [*call.faces, *faces], play.setting("dice") == "manual")
             play.progress = progress or play.progress
             if call.editor:

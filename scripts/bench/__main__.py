@@ -6,7 +6,16 @@ from importlib import import_module
 
 from tests.support.home import temporary_home
 
-PARTS = ("screen", "names", "already_settled", "forecast", "dungeons", "imports", "exports")
+PARTS = (
+    "screen",
+    "names",
+    "world",
+    "already_settled",
+    "forecast",
+    "dungeons",
+    "imports",
+    "exports",
+)
 
 with temporary_home():
     os.environ.pop("NO_COLOR", None)

@@ -1,6 +1,7 @@
 """Long campaigns to measure, with facts, elements, threads, fights and undo history in proportion.
 
-A scene is about 20 entries. Up to 6,000 are played line by line, and more are copies of those.
+A scene is about 20 entries, and there is an element for every 50, with an alias, two fields and a
+relation. Up to 5,000 entries are played line by line, and more are copies of those.
 """
 
 import random
@@ -18,7 +19,12 @@ from soloterm.game import Game
 
 LAST_LINE = "The lantern gutters."
 RARE_WORD = "quicksilver"
-_PLAYED = 6_000
+HERO = "Brand"
+STRANGERS = ("Ysolde", "Quillon", "Marrec", "Ottoline", "Zebedee", "Ferelith")
+"""Names that the story mentions, but that are nobody's yet."""
+PLAYED = 5_000
+LARGEST = 100_000
+_ENTRIES_TO_AN_ELEMENT = 50
 _FOLDER = TemporaryDirectory()
 
 
@@ -37,14 +43,23 @@ class Writer:
         size = self.rng.randint(fewest, most)
         return " ".join(self.rng.choices(self._words, cum_weights=self._weights, k=size))
 
-    def scene(self, number):
-        words, name = self.words, f"@Person{number}"
+    def person(self, number):
+        name, word = f"Person{number}", self.words
+        yield f'/element {name} home:{word(1, 1)} trade:"{word(1, 3)}"'
+        yield f"/alias {name} Nickname{number}"
+        yield f"/relate {name} knows {f'Person{number - 1}' if number > 1 else HERO}"
+
+    def scene(self, number, person):
+        words, name = self.words, f"Person{person}"
         yield from (f"/scene {words(2, 4)}", f"/goal {words(4, 9)}")
         for _ in range(4):
             yield from (f"Is the {words(3, 7)}?", f"= {words(3, 10)}")
-            yield from (f"The {words(8, 40)}.", f"Then {name} {words(5, 25)}.")
+            yield from (f"The {words(8, 40)}.", f"Then @{name} {words(5, 25)}.")
         yield from (f"What {words(2, 5)}??", f"d20+3 vs 15 {words(2, 3)}", "2d6")
         yield from (f"! {name} {words(4, 10)}", f"! the {words(4, 10)}", f"> {words(4, 9)}")
+        yield f"Then {HERO} {words(5, 15)}."
+        if number % 40 == 0:
+            yield f"Word comes of {STRANGERS[number // 40 % len(STRANGERS)]} and her kin."
         if number % 3 == 0:
             yield f"# Thread {number} end"
         if number % 3 == 0 and number > 24:
@@ -56,20 +71,28 @@ class Writer:
 def _play(path, entries):
     writer = Writer(1)
     with Game.create(path, "The Long Road", seed=1) as game:
-        game.play("/hero Brand hp:12")
-        game.play(f"A drop of {RARE_WORD}.")
+        game.play(f"/hero {HERO} hp:12")
+        game.play(f"A drop of {RARE_WORD}, sold by {' and '.join(STRANGERS)}.")
+        written = people = 0
         for number in count(1):
-            for line in writer.scene(number):
+            lines = []
+            if people <= written // _ENTRIES_TO_AN_ELEMENT:
+                people += 1
+                lines += writer.person(people)
+            for line in (*lines, *writer.scene(number, people)):
                 game.run(game.understand(line), line, typed=True)
-            if game.store._raw.execute("SELECT max(id) FROM entry").fetchone()[0] >= entries:
+            written = game.store._raw.execute("SELECT max(id) FROM entry").fetchone()[0]
+            if written >= entries:
                 break
 
 
 def _repeat(path, times):
     with closing(sqlite3.connect(path)) as db, db:
         tables = ("scene", "entry", "element", "thread", "link", "step", "change")
+        tables += ("alias", "elementfield", "relation")
         size = {name: db.execute(f"SELECT max(id) FROM {name}").fetchone()[0] for name in tables}
         size |= {"number": size["scene"], "touched": size["scene"]}
+        size |= {"source": size["element"], "target": size["element"]}
         db.execute("UPDATE scene SET ended = 1")
         for lap in range(1, times):
             for table in tables:
@@ -79,6 +102,7 @@ def _repeat(path, times):
                     if column in moves
                     else f"{column} || ' {lap}'"
                     if column in ("name", "key", "uid")
+                    and (table, column) != ("elementfield", "key")
                     else "NULL"
                     if column == "hero"
                     else column
@@ -95,10 +119,10 @@ def _repeat(path, times):
 @cache
 def _built(entries):
     path = Path(_FOLDER.name) / f"{entries}.solo"
-    if entries <= _PLAYED:
+    if entries <= PLAYED:
         _play(path, entries)
     else:
-        _repeat(shutil.copy(_built(_PLAYED), path), entries // _PLAYED)
+        _repeat(shutil.copy(_built(PLAYED), path), entries // PLAYED)
     with Game.open(path) as game:
         game.play(LAST_LINE)
     return path

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
-from scripts.bench.campaigns import campaign
+from scripts.bench.campaigns import LARGEST, PLAYED, campaign
 from soloterm.archive.restore import restore
 from soloterm.export.formats import FORMATS
 from soloterm.game import Game
@@ -31,7 +31,7 @@ def export(path, name):
 def measure():
     times = {}
     with TemporaryDirectory() as name:
-        for entries in (6_000, 60_000):
+        for entries in (PLAYED, LARGEST):
             path = campaign(entries, Path(name))
             for each in FORMATS:
                 times.setdefault(f"Export {each}", []).append(watched(export, path, each))
@@ -39,10 +39,10 @@ def measure():
             times.setdefault("Restore from JSON", []).append(watched(restore, *again))
     return [
         (
-            f"{what}, 60,000 entries",
-            f"{long:.1f} s, {long / short:.1f}× the time for 6,000"
+            f"{what}, {LARGEST:,} entries",
+            f"{long:.1f} s, {long / short:.1f}× the time for {PLAYED:,}"
             + f"; longest pause {pause * 1e3:.0f} ms" * what.startswith("Export"),
-            "linear: about 10×",
+            f"linear: about {LARGEST // PLAYED}×",
         )
         for what, ((short, _), (long, pause)) in times.items()
     ]

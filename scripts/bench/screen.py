@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from scripts.bench.campaigns import LAST_LINE, RARE_WORD, Writer, campaign
+from scripts.bench.campaigns import LARGEST, LAST_LINE, PLAYED, RARE_WORD, Writer, campaign
 from tests.support.terminal import ENTER, ESCAPE, Terminal
 
 SOLOTERM = str(Path(sys.executable).with_name("soloterm"))
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py"))]
-SIZES = (100, 6_000, 60_000)
+SIZES = (100, PLAYED, LARGEST)
 WINDOW = (140, 40)
 ROUNDS = 5
 LAUNCHES = 4
@@ -118,8 +118,8 @@ def measure():
     return [
         *rows,
         ("The same, until the side panes follow", ratio(most, "panes", against="enter"), ""),
-        ("Launch, 60,000 against 100", ratio(most, "launch", SIZES[0]), "1.25×"),
-        ("Enter, 60,000 against 100", ratio(most, "enter", SIZES[0]), "1.25×"),
+        (f"Launch, {most:,} against 100", ratio(most, "launch", SIZES[0]), "1.25×"),
+        (f"Enter, {most:,} against 100", ratio(most, "enter", SIZES[0]), "1.25×"),
         ("Echo while “Already settled” searches", ratio(most, "echo"), "2×"),
         ("The same, 95th percentile", ratio(most, "echo", pick=slow_end), ""),
         ("/find, against the bare Enter", ratio(most, "find", against="enter"), "10×"),

@@ -49,6 +49,8 @@ class Play:
     """Work on the file as a whole, which waits for the transaction to end. It gives the reply."""
     reason: str = ""
     """Why the line changes a hero or a counter, for the record of change."""
+    on_screen: bool = False
+    """Whether the screen will show the reply, so that a long page need not be spelt out."""
     has_recorded: bool = False
     _recorded: int = 0
 

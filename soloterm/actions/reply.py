@@ -67,6 +67,13 @@ class ShowMap:
 
 
 @dataclass(frozen=True, slots=True)
+class ShowDossier:
+    """Open the dossier of the element or thread with this uid."""
+
+    uid: str
+
+
+@dataclass(frozen=True, slots=True)
 class UseShortcut:
     """Do what the key of this name does."""
 
@@ -74,7 +81,15 @@ class UseShortcut:
 
 
 Request = (
-    UseShortcut | Quit | OpenCampaign | NewCampaign | BeginCampaign | UseTheme | Copy | ShowMap
+    UseShortcut
+    | Quit
+    | OpenCampaign
+    | NewCampaign
+    | BeginCampaign
+    | UseTheme
+    | Copy
+    | ShowMap
+    | ShowDossier
 )
 """Something only the screen can do. mypy fails until `tui/app.py` handles a new one."""
 

@@ -219,6 +219,9 @@ class Soloterm(App[None], inherit_bindings=False):
             case reply.Page():
                 main.reader.open(then)
                 main.cover(main.reader)
+            case reply.ShowDossier(uid):
+                main.dossier.open(uid)
+                main.cover(main.dossier)
             case reply.Editor():
                 main.editor.open(then)
                 main.cover(main.editor)

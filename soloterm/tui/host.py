@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from rich.console import Console
+from textual.widget import Widget
 
 from soloterm.actions.registry import Call
 from soloterm.actions.reply import Showable
@@ -26,6 +27,8 @@ class Navigation(Protocol):
     def go_to(self, name: str | None) -> None: ...
 
     def uncover(self) -> None: ...
+
+    def come_back_to(self, overlay: Widget) -> None: ...
 
     def move_to_prompt(self, text: str) -> None: ...
 

@@ -64,7 +64,8 @@ class Keyboard:
         elif event.key in ("pageup", "pagedown"):
             main.journal.turn_page(-1 if event.key == "pageup" else 1)
         elif event.key == "escape":
-            self._escape()
+            if not main.go_back():
+                self._escape()
         elif main.active and event.key == "tab":
             main.next_pane()
         elif event.is_printable or not main.active:

@@ -13,6 +13,7 @@ from soloterm.store import steps
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
 from soloterm.tui.layout import Slot, Wishes, arrange, floating, is_wide, left_width, side_width
 from soloterm.tui.overlays.campaign_form import CampaignForm
+from soloterm.tui.overlays.dossier import DossierOverlay
 from soloterm.tui.overlays.editor import TextEditor
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.overlays.picker import Picker
@@ -48,7 +49,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._first_tab = next(iter(self._tabs))
         self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
         self.picker, self.reader, self.campaign_form = Picker(), Reader(), CampaignForm()
-        self.editor = TextEditor()
+        self.editor, self.dossier = TextEditor(), DossierOverlay()
         self._header = Header(self._choose_tab)
         self._parts: dict[str, Widget] = {
             **self.panes,
@@ -60,7 +61,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             "footer": self.footer,
             "small": TooSmall(),
         }
-        self._overlays = self.picker, self.reader, self.campaign_form, self.editor
+        self._overlays = self.picker, self.reader, self.campaign_form, self.editor, self.dossier
+        self._visiting: tuple[Widget | None, Widget] | None = None  # where, and from which overlay
         self.active: Pane | None = None
         self.overlay: Overlay | None = None
         self.zoomed = ""
@@ -92,6 +94,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 if changed is None or changed & pane.TABLES:
                     pane.load(game)
                     self._heights.pop(pane.NAME, None)
+        if self.overlay and (changed is None or changed) and self.journal not in among:
+            self.overlay.load(game)
 
     def bring_forward(self, name: str) -> None:
         """After a line: the pane that it names, else a live one, else the first tab.
@@ -111,7 +115,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if pane is not self.active:
             for each in filter(None, (self.active, pane)):
                 each.enter(each is pane)
-            self.active = pane
+            self.active, self._visiting = pane, None
         if pane:
             self.recap.close()
             if self.zoomed:
@@ -127,6 +131,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def move_to_prompt(self, text: str) -> None:
         """Put the player's own text in the prompt. What was there comes back after it."""
+        if self.overlay:
+            self.uncover()
         self.go_to(None)
         if self.prompt.text.strip():
             self.prompt.aside.append(self.prompt.text)
@@ -152,7 +158,25 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.place()
         self.set_focus(self.editor.field if overlay is self.editor else None)
 
+    def come_back_to(self, overlay: Widget) -> None:
+        """Leaving the pane or overlay that now has the keyboard will show `overlay` again."""
+        self._visiting = self.overlay or self.active, overlay
+
+    def go_back(self) -> bool:
+        """Return to the overlay that sent the player here, if one did."""
+        if not self._visiting or self._visiting[0] is not (self.overlay or self.active):
+            return False
+        overlay, self._visiting = self._visiting[1], None
+        assert isinstance(overlay, Overlay)
+        if not self.overlay:
+            self.go_to(None)
+        self.cover(overlay)
+        overlay.load(overlay.host.game)
+        return True
+
     def uncover(self) -> None:
+        if self.overlay and self.go_back():
+            return
         self.overlay = None
         self.place()
         self.go_to(self.active.NAME if self.active else None)

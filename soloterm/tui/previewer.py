@@ -2,10 +2,16 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from soloterm.game import Game
+from soloterm.rules.errors import Refusal
 from soloterm.tui.host import Responding
 from soloterm.tui.status import Status
+
+if TYPE_CHECKING:
+    from soloterm.views.essentials import Essentials
 
 SEARCH_AFTER = 0.05
 """Seconds of stillness before “Already settled” looks, so that it never delays a key."""
@@ -16,6 +22,8 @@ class Previewer:
         self._game, self._status, self._responding = game, status, responding
         self._text: str | None = None
         self._question = ""
+        self._introducing: asyncio.Task[None] | None = None
+        self._known: dict[int, Essentials | None] = {}
         self._search: asyncio.Task[None] | None = None
 
     def read(self, text: str) -> None:
@@ -24,12 +32,38 @@ class Previewer:
         self._text, game, status = text, self._game(), self._status
         status.preview = game.preview(text) if text.strip() else None
         status.completions = [each.label for each in game.complete(text)] if text else ()
+        self._introduce(text)
         self._look_up(status.preview.question if status.preview else "")
 
     def forget(self) -> None:
         """The campaign has changed or is closing, so what was read no longer holds."""
         self._text = None
         self._look_up("")
+        self._introduce("")
+        self._known.clear()
+
+    def _introduce(self, text: str) -> None:
+        if self._introducing:
+            self._introducing.cancel()
+        self._introducing = asyncio.create_task(self._find_essentials(text)) if text else None
+        if not text:
+            self._status.essentials = ()
+
+    async def _find_essentials(self, text: str) -> None:
+        await asyncio.sleep(SEARCH_AFTER)
+        from soloterm.views.essentials import essentials, last_named  # not for the first frame
+
+        game = self._game()
+        with suppress(Refusal):  # playing the line will report a file that cannot be read
+            named = game.view(last_named, text)
+            for element in named:
+                if element not in self._known:
+                    await asyncio.sleep(0.001)  # time enough for a key to go first
+                    self._known[element] = game.view(essentials, element)
+            found = tuple(filter(None, map(self._known.get, named)))
+            if found != self._status.essentials:
+                with self._responding():
+                    self._status.essentials = found
 
     def _look_up(self, question: str) -> None:
         if question != self._question:

@@ -119,7 +119,9 @@ class Runner:
             self._start(job, self._in_background(job))
         elif reply is None:
             try:
-                reply = self._game().run(job.call, job.label, faces=job.faces, typed=job.typed)
+                reply = self._game().run(
+                    job.call, job.label, faces=job.faces, typed=job.typed, on_screen=True
+                )
             except NeedDie as need:
                 if job.typed or self.waiting:
                     prompt.set("")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -10,7 +11,12 @@ from soloterm.rules.text import shorten, unmarked
 from soloterm.store.related import Settled
 from soloterm.tui.styled_text import clipped, fit, line, wrap
 
+if TYPE_CHECKING:
+    from soloterm.views.essentials import Essentials
+
 MOST_LINES = 5
+_ROOMY = 110
+_MOST_REMINDERS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +37,22 @@ def _reminder(settled: Settled, width: int) -> Text:
     return fit(line(lead, fit(words, min(words.cell_len, room)), answer), width)
 
 
+def _essentials(named: Sequence["Essentials"], width: int, only_who: bool) -> list[Text]:
+    """A line for each in a wide window. Otherwise they share one, so that the panes keep still."""
+
+    def told(each: "Essentials", room: int) -> Text:
+        parts = each.who if only_who else each.who + each.known
+        text = line((each.name, "link"), "  ", (" · ".join(parts)[:400], "quiet"))
+        return fit(text, min(text.cell_len, room))
+
+    if width >= _ROOMY and not only_who:
+        return [told(each, width) for each in named]
+    shared = line()
+    for left, each in zip(range(len(named), 0, -1), named, strict=True):
+        shared = line(shared, told(each, (width - shared.cell_len) // left - 2), "  ")
+    return [shared] if named else []
+
+
 @dataclass(slots=True)
 class Status:
     """Everything that might be shown. `lines` picks what matters most."""
@@ -44,6 +66,7 @@ class Status:
     preview: Preview | None = None
     settled: Sequence[Settled] = ()
     about: Sequence[Settled] = ()
+    essentials: Sequence["Essentials"] = ()
     completions: Sequence[str] = ()
     offers: Sequence[Offer] = ()
     hint: str = ""
@@ -72,6 +95,8 @@ class Status:
             facts = " · ".join(shorten(unmarked(each.line[:400]), 120) for each in self.about)
             known = wrap(line((facts, "quiet")), width, ("Known: ", "label"))
             lines += clipped(known, 1 if len(lines) > 1 else 2, width)
+        if not (self.completions or self.preview.problem) and len(lines) < _MOST_REMINDERS:
+            lines += _essentials(self.essentials, width, only_who=bool(self.preview.question))
         if self.completions:
             labels = "  ".join(shorten(label, 40) for label in self.completions)
             lines.append(fit(line(("Tab ", "key"), (labels, "link")), width))

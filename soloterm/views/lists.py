@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from soloterm.rules import relevance
 from soloterm.rules.names import quoted
-from soloterm.rules.text import fold, shorten, unmarked
+from soloterm.rules.text import fold, shorten
 from soloterm.store import cast, search
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, lists
@@ -53,32 +53,6 @@ def _is_named(item: Listed, words: str) -> bool:
     terms = relevance.terms(fold(item.name))
     found = [any(needle in words for needle in relevance.needles(term)) for term in terms]
     return cast.needle(item.name) in words or 0 < len(found) <= 2 * sum(found)
-
-
-@dataclass(frozen=True, slots=True)
-class Dossier:
-    """The standing facts and the scenes that link or name something, by scene number."""
-
-    facts: list[tuple[int, str]]
-    scenes: list[tuple[int, str]]
-
-
-def dossier(db: Db, item: Listed) -> Dossier:
-    if isinstance(item, Element):
-        entries = cast.entries_naming(db, item.id)
-    else:
-        entries = list(search.containing(db, [cast.needle(item.name)]))
-    facts = {
-        entry.id: (entry.scene, unmarked(entry.line))
-        for entry in entries
-        if entry.field == journal.Part.FIXED and entry.retconned is None
-    }
-    titles = dict(journal.titles(db))
-    scenes = sorted({entry.scene for entry in entries})
-    return Dossier(
-        [facts[number] for number in sorted(facts)],
-        [(number, titles[number] or "untitled") for number in scenes],
-    )
 
 
 @dataclass(frozen=True, slots=True)

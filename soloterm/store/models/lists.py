@@ -69,6 +69,11 @@ def named(db: Session, kind: type[L], name: str) -> L | None:
     return db.exec(select(kind).where(kind.key == name_key(name))).first()
 
 
+def with_uid(db: Session, uid: str) -> Listed | None:
+    element = db.exec(select(Element).where(Element.uid == uid)).first()
+    return element or db.exec(select(Thread).where(Thread.uid == uid)).first()
+
+
 def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
     """Threads or elements in the player's order: those with one of `statuses`, or all."""
     query = select(kind).where(_no_hero(kind)).order_by(col(kind.position), col(kind.id))

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.store.merging import Merging
-from soloterm.store.models.lists import Listed, Thread
+from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.rows import Row
 
 
@@ -53,6 +53,16 @@ def all_notes(db: Session, kind: type[Listed]) -> dict[int, str]:
     for number, text in db.exec(query.order_by(col(Note.position), col(Note.id))):
         lines[number].append(text)
     return {number: "\n".join(texts) for number, texts in lines.items()}
+
+
+def owned_lines(db: Session) -> list[tuple[str, str, str]]:
+    """Every line of notes, after the name and uid of the thread or element that it is on."""
+    kinds: tuple[type[Listed], ...] = Thread, Element
+    lines: list[tuple[str, str, str]] = []
+    for kind in kinds:
+        query = select(kind.name, kind.uid, Note.text).where(owner_column(kind) == kind.id)
+        lines += db.exec(query.order_by(col(kind.position), col(Note.position)))
+    return lines
 
 
 def add_note(db: Session, item: Listed, text: str) -> None:

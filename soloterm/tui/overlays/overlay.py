@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from textual import events
 
+from soloterm.game import Game
 from soloterm.tui.keys import Key
 from soloterm.tui.lines_widget import LinesWidget
 
@@ -16,6 +17,9 @@ class Overlay(LinesWidget):
     def keys(self) -> Mapping[str, Key]:
         """The keys that work now, by key or by shortcut name."""
         return {"escape": Key("close", self.host.main.uncover)}
+
+    def load(self, game: Game) -> None:
+        """The campaign may have changed."""
 
     def wanted_height(self, width: int) -> int | None:
         """The lines that it needs, or None for all that there are."""

@@ -1,5 +1,6 @@
 """Adding an element, and giving it a kind, a stance and fields."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict
@@ -21,6 +22,7 @@ Stance = Literal["friendly", "neutral", "unfriendly"]
 USUAL_KINDS = ("npc", "item", "faction", "place")
 MAX_FIELDS = 50
 MAX_KEY = 40
+_SPACED_KEY = re.compile(r" ([a-z][a-z-]*:)(?: |$)")
 
 
 def _kinds(play: Play, _: str) -> list[str]:
@@ -67,6 +69,9 @@ def element(play: Play, args: ElementArgs) -> Reply:
         raise Refusal("An element needs a kind, such as npc, item, faction or place.")
     if args.kind and args.kind.lower() == "thread":
         raise Refusal("A thread is not a kind of element. # opens one.")
+    spaced = _SPACED_KEY.search(args.name)
+    if spaced and not lists.named(play.db, Element, args.name):
+        raise Refusal(f"Put the value straight after {spaced[1]}, in quotes if it has spaces.")
     offers = merge_offers(play, unmarked(args.name))
     item = play.bring_in(Element, unmarked(args.name))
     if item.hero and args.kind:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from soloterm.actions.arguments import Args, Choices, Name, Text, Word
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Editor, Item, Listing, Page, Reply, shown
+from soloterm.actions.reply import Editor, Reply
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
@@ -15,7 +15,6 @@ from soloterm.rules.text import shorten, unmarked
 from soloterm.store.models import lists
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.models.notes import add_note, notes_on, rewrite_notes
-from soloterm.views.lists import addressed, dossier, label
 
 KINDS: tuple[type[Listed], ...] = (Thread, Element)
 Which = Literal["thread", "element"]
@@ -156,26 +155,3 @@ def pick(play: Play, args: PickArgs) -> Reply:
         raise Refusal(f"There is no active {args.list} to pick.")
     picked = play.bring_in(kind, play.dice.pick(active))
     return play.consult("pick", f"Which {args.list}?", f"1 of {len(active)}", Answer(picked.name))
-
-
-class AboutArgs(OneOfThem):
-    name: Annotated[str, Name(choices=names(KINDS), limit=500)] = ""
-
-
-@action("about", example="/about Miller", writes=False)
-def about(play: Play, args: AboutArgs) -> Reply:
-    """Show an element's notes, facts and scenes; or list every thread and element."""
-    if not args.name:
-        items = [
-            Item(i.name, label(i), then=f"/about {addressed(i)}", muted=i.status != "active")
-            for i in _items(play, KINDS)
-        ]
-        return shown(Listing("Threads and elements", items, "open"))
-    item = meant(play, args.name, args.list)
-    known = dossier(play.db, item)
-    parts = [label(item), notes_on(play.db, item)]
-    if known.facts:
-        parts.append("\n".join(["# Facts", *(f"{n:>4}  {text}" for n, text in known.facts)]))
-    if known.scenes:
-        parts.append("\n".join(["# Scenes", *(f"{n:>4}  {title}" for n, title in known.scenes)]))
-    return shown(Page(item.name, "\n\n".join(filter(None, parts))))

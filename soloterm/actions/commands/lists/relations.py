@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from soloterm.actions.arguments import Args, Text, unquoted, words_of
+from soloterm.actions.arguments import Args, Option, Text, unquoted, words_of
 from soloterm.actions.commands.lists.lists import element_names, meant
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
@@ -20,12 +20,16 @@ MAX_WORDS = 80
 
 class RelateArgs(Args):
     text: Annotated[str, Text("A WORDS B [off]", choices=element_names, limit=1200)]
+    was: Annotated[str, Option("WORDS")] = ""
 
 
 def _whole_name_length(play: Play, runs: list[list[str]]) -> int:
     """How many words the longest run that is someone's whole name has; one if there is none."""
-    known = (run for run in runs if lists.named(play.db, Element, " ".join(run)))
-    return max(map(len, known), default=1)
+    for run in reversed(runs):
+        name = " ".join(run)
+        if lists.named(play.db, Element, name) or lists.with_alias(play.db, name):
+            return len(run)
+    return 1
 
 
 def _read(play: Play, text: str) -> tuple[str, str, str, bool]:
@@ -77,6 +81,7 @@ def relate(play: Play, args: RelateArgs) -> Reply:
     """Say how two elements or heroes stand to each other. It shows in both dossiers.
 
     Names with spaces go in quotes, `@` adds someone new, and a final `off` removes the relation.
+    `was:` rewords one.
     """
     first, words, second, off = _read(play, args.text)
     play.mention(args.text)
@@ -87,6 +92,8 @@ def relate(play: Play, args: RelateArgs) -> Reply:
     if off:
         _remove(play, source, words, target)
         return Reply(f"No longer: {said}", pane="lists")
+    if args.was:
+        _remove(play, source, args.was, target)
     if relations.matching(play.db, source.id, words, target.id):
         return Reply(f"Already related: {said}", pane="lists")
     for end in (source, target):

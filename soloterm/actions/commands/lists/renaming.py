@@ -22,8 +22,10 @@ from soloterm.store import named_rows
 from soloterm.store.models import dungeons, lists
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.dungeons import StoredAtlas
+from soloterm.store.models.fields import move_fields
 from soloterm.store.models.lists import Element, Listed
 from soloterm.store.models.notes import add_note, notes_on
+from soloterm.store.models.relations import move_relations
 
 _MERGE_ADVICE = " If the two are one, add merge:yes."
 
@@ -131,6 +133,10 @@ def _merge(play: Play, item: Listed, into: Listed) -> None:
         _rename_figure(play, _figure_of(play, item), into.name)
         return
     add_note(play.db, into, notes_on(play.db, item))
+    if isinstance(item, Element):
+        move_relations(play.db, item.id, into.id)
+        clashing = move_fields(play.db, item.id, into.id)
+        add_note(play.db, into, "\n".join(f"{key}: {value}" for key, value in clashing.items()))
     lists.merge(play.db, item, play.touch(into))
 
 

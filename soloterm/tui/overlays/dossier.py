@@ -1,0 +1,241 @@
+"""The dossier of an element, hero or thread: a page to follow from link to link, and to edit."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from rich.text import Text
+from textual import events
+
+from soloterm.actions.registry import Call
+from soloterm.actions.reply import Jump
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
+from soloterm.rules.text import shorten
+from soloterm.store import steps
+from soloterm.tui.keys import Key
+from soloterm.tui.line_editor import LineEditor
+from soloterm.tui.other_windows import refuse_if_outdated
+from soloterm.tui.overlays.dossier_page import DossierPage
+from soloterm.tui.overlays.overlay import Overlay
+from soloterm.tui.styled_text import clipped, line, wrap
+from soloterm.views import dossier as views
+from soloterm.views.dossier import Detail, Section
+
+_AT_ONCE = 200
+"""The newest entries that are read before the page shows. Any more follow in the background."""
+
+
+@dataclass(slots=True)
+class _Editing:
+    """A line being typed at the foot of the page, and what Enter does with it."""
+
+    label: str
+    editor: LineEditor
+    save: Callable[[str], None]
+
+
+class DossierOverlay(Overlay):
+    def open(self, uid: str) -> None:
+        self._trail: list[DossierPage] = []  # the pages that led here, and last this one
+        self._editing: _Editing | None = None
+        self._problem = ""
+        self._visit(uid)
+
+    @property
+    def _page(self) -> DossierPage:
+        return self._trail[-1]
+
+    def _visit(self, uid: str) -> None:
+        if found := self.host.game.view(views.dossier_by_uid, uid, _AT_ONCE):
+            self._trail.append(DossierPage(found))
+            self._shown()
+
+    def load(self, game: Game) -> None:
+        """Read the page afresh. If its subject has gone, the page before it takes its place."""
+        while self._trail:
+            if found := game.view(views.dossier_by_uid, self._page.dossier.uid, _AT_ONCE):
+                self._page.show(found)
+                self._shown()
+                return
+            self._trail.pop()
+        self.host.main.uncover()
+
+    def _shown(self) -> None:
+        self._read_at = self.host.game.view(steps.latest)
+        self.label(" › ".join(shorten(page.dossier.name, 24) for page in self._trail[-3:]))
+        self._move(0)
+        if not self._page.dossier.whole:
+            self.run_worker(self._read_the_rest(self._page), exclusive=True, exit_on_error=False)
+
+    async def _read_the_rest(self, page: DossierPage) -> None:
+        path = self.host.game.path
+
+        def read() -> views.Dossier | None:
+            with Game.open(path) as game:
+                return game.view(views.dossier_by_uid, page.dossier.uid)
+
+        begun_with = page.dossier
+        reading = asyncio.get_running_loop().run_in_executor(None, read)
+        await asyncio.wait([reading])
+        with self.host.responding():
+            if (found := reading.result()) and page.dossier is begun_with:
+                page.show(found)
+                self.redraw()
+
+    def _back(self) -> None:
+        self._trail.pop()
+        self.load(self.host.game)
+
+    def _move(self, by: int) -> None:
+        self._page.move(by)
+        self._named = self.host.game.view(views.others_in, self._page.dossier, self._page.chosen)
+        self._problem = ""
+        self.redraw()
+
+    def wheel(self, by: int) -> None:
+        if not self._editing:
+            self._move(by)
+
+    def keys(self) -> Mapping[str, Key]:
+        if self._editing:
+            keys = {"enter": Key("save", self._save), "escape": Key("cancel", self._stop_editing)}
+        else:
+            keys = dict(super().keys()) | self._following() | self._changing() | self._moving()
+        return {name: Key(key.label, partial(self._try, key)) for name, key in keys.items()}
+
+    def _try(self, key: Key) -> None:
+        """The page hides the status line, so it shows its own refusals."""
+        self._problem = ""
+        try:
+            key.press(self.host.follow)
+        except Refusal as refusal:
+            self._problem = str(refusal)
+        self.redraw()
+
+    def _moving(self) -> dict[str, Key]:
+        moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
+        keys = {key: Key("", partial(self._move, by)) for key, by in moves.items()}
+        keys["tab"] = Key("next part", lambda: self._move(self._page.to_next_section()))
+        return keys
+
+    def _following(self) -> dict[str, Key]:
+        chosen, keys = self._page.chosen, {}
+        if chosen.scene is not None:
+            keys["enter"] = Key("journal", partial(self._jump, Jump(chosen.scene, chosen.entry)))
+        for number, (name, uid) in enumerate(self._named[:9], 1):
+            key = str(number) if "enter" in keys else "enter"
+            keys[key] = Key(shorten(name, 14), partial(self._visit, uid))
+        if self._named:
+            keys["right"] = Key("", partial(self._visit, self._named[0][1]))
+        if len(self._trail) > 1:
+            keys |= {"left": Key("back", self._back), "backspace": Key("", self._back)}
+        return keys
+
+    def _jump(self, jump: Jump) -> None:
+        refuse_if_outdated(self.host.game, jump, self._read_at)
+        self.host.main.uncover()
+        self.host.follow(jump)
+        self.host.main.come_back_to(self)
+
+    def _changing(self) -> dict[str, Key]:
+        about, chosen = self._page.dossier, self._page.chosen
+        name, keys = quoted(about.name), {}
+        notes = partial(self._in_editor, f"/note {about.address}")
+        match chosen.section:
+            case Section.HEAD if about.is_element and not about.is_hero:
+                keys["e"] = Key("kind", partial(self._ask_value, "kind", about.kind))
+            case Section.FIELDS:
+                keys["e"] = Key("edit", partial(self._ask_value, chosen.label, chosen.text))
+                keys["delete"] = Key("remove", partial(self._set_value, chosen.label, ""))
+            case Section.ALIASES:
+                keys["delete"] = Key("remove", f"/alias {name} {quoted(chosen.text)} off")
+            case Section.RELATIONS if chosen.relation:
+                reword = partial(self._reword, chosen)
+                keys["e"] = Key("edit", partial(self._ask, "Words", chosen.relation[1], reword))
+                keys["delete"] = Key("remove", f"{_relate(*chosen.relation)} off")
+            case Section.NOTES:
+                keys["e"] = Key("edit", notes)
+            case Section.FACTS | Section.ANSWERS:
+                keys["e"] = Key("edit", partial(self._in_editor, f"/edit {chosen.entry}"))
+        if about.is_element:
+            keys["f"] = Key("field", partial(self._ask, "Field (key: value)", "", self._add_field))
+            keys["r"] = Key("relate", partial(self._ask_line, about.name, f"/relate {name} "))
+            keys["a"] = Key("alias", partial(self._ask, "Also called", "", self._add_alias))
+        return keys | {"n": Key("notes", notes), "undo": Key("", "/undo")}
+
+    def _in_editor(self, command: str) -> None:
+        refuse_if_outdated(self.host.game, command, self._read_at)
+        self.host.follow(command)
+        if self.host.main.overlay is not self:
+            self.host.main.come_back_to(self)
+
+    def _ask(self, label: str, text: str, save: Callable[[str], None]) -> None:
+        self._editing = _Editing(label, LineEditor(text), save)
+
+    def _ask_value(self, key: str, value: str) -> None:
+        self._ask(key, value, partial(self._set_value, key))
+
+    def _ask_line(self, label: str, opening: str) -> None:
+        self._ask(label, "", lambda typed: self._play(opening + typed))
+
+    def _save(self) -> None:
+        if self._editing:
+            self._editing.save(self._editing.editor.text.strip())
+            self._stop_editing()
+
+    def _stop_editing(self) -> None:
+        self._editing = None
+
+    def _play(self, command: str) -> None:
+        self.host.play_call(self.host.game.understand(command), command, lambda: None)
+
+    def _set_value(self, key: str, value: str) -> None:
+        name = self._page.dossier.name
+        call = Call("element", {"name": name, key: value})
+        self.host.play_call(call, f"/element {name} {key}:{quoted(value)}", lambda: None)
+
+    def _add_field(self, typed: str) -> None:
+        key, _, value = (part.strip() for part in typed.partition(":"))
+        if not (key and value) or key.lower() == "name":
+            raise Refusal("A field is a key other than name, a colon and a value: home: Gullwick")
+        self._set_value("-".join(key.lower().split()), value)
+
+    def _add_alias(self, typed: str) -> None:
+        self._play(f"/alias {quoted(self._page.dossier.name)} {quoted(typed)}")
+
+    def _reword(self, chosen: Detail, words: str) -> None:
+        if chosen.relation:
+            source, was, target = chosen.relation
+            self._play(f"{_relate(source, words, target)} was:{quoted(was)}")
+
+    async def press(self, event: events.Key) -> None:
+        if self._editing:
+            self._editing.editor.press(event)
+            self.redraw()
+
+    def paste(self, text: str) -> None:
+        if self._editing:
+            self._editing.editor.insert(" ".join(text.split()))
+            self.redraw()
+
+    def _foot(self, width: int) -> list[Text]:
+        foot = []
+        if self._problem:
+            foot += clipped(wrap(line((self._problem, "bad")), width, ("✗ ", "no")), 3, width)
+        if self._editing:
+            lead = line((shorten(self._editing.label, 24), "accent"), (" › ", "key"))
+            foot.append(line(lead, self._editing.editor.shown(width - lead.cell_len)))
+        elif not self._page.dossier.whole:
+            foot.append(line(("Reading earlier entries …", "strange")))
+        return [line(("─" * width, "rule")), *foot] if foot else []
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        foot = self._foot(width)
+        return self._page.draw(width, height - len(foot)) + foot
+
+
+def _relate(source: str, words: str, target: str) -> str:
+    return f"/relate {quoted(source)} {quoted(words)} {quoted(target)}"
