@@ -9,8 +9,10 @@ from soloterm.rules.progress import Progress, quietly
 from soloterm.store import plain_rows, schema
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.fields import all_fields
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
+from soloterm.store.models.relations import spelt_out
 from soloterm.views import dungeons, party
 from soloterm.views.changes import all_changes
 
@@ -38,6 +40,8 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
     # In format 1 a hero could also be an element, of another kind, which scripts still find here.
     also_elements = [element for element in lists.of_heroes(db) if element.kind != "hero"]
     elements = sorted([*lists.listed(db, lists.Element), *also_elements], key=lambda e: e.position)
+    fields = all_fields(db)
+    hero_fields = {element.name: fields.get(element.id, {}) for element in lists.of_heroes(db)}
     return {
         "title": settings.title(db),
         "scenes": _scenes(db, progress),
@@ -52,12 +56,19 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
                 "status": e.status,
                 "stance": e.stance,
                 "note": on_elements.get(e.id, ""),
+                "fields": fields.get(e.id, {}),
                 "aliases": aliases.get(e.id, []),
             }
             for e in elements
         ],
+        "relations": [
+            {"from": source, "words": words, "to": target}
+            for source, words, target in spelt_out(db)
+        ],
         "heroes": [
-            _figure(hero) | {"xp": hero.xp, "stats": hero.stats, "gear": list(hero.gear)}
+            _figure(hero)
+            | {"xp": hero.xp, "stats": hero.stats, "gear": list(hero.gear)}
+            | {"fields": hero_fields.get(hero.name, {})}
             for hero in party.heroes(db)
         ],
         "counters": [

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from soloterm.export.fields_and_relations import fields_by_name, relations_by_name
 from soloterm.rules.dice.source import Face
 from soloterm.rules.progress import Progress
 from soloterm.rules.records import Record, RollRecord
@@ -110,6 +111,7 @@ class Book:
         self.counters = party.counters(db)
         self.fight = None if story else party.fight(db)
         self.dungeons = dungeons.all_dungeons(db)
+        self._fields, self._relations = fields_by_name(db), relations_by_name(db)
         self.facts: list[Passage] = []
         self._progress = progress
         self._chapters = {
@@ -151,6 +153,21 @@ class Book:
             ]
             end = mention.end
         return [run for run in (*words, (text[end:], None)) if run[0]]
+
+    def fields_of(self, name: str) -> list[tuple[str, str]]:
+        """The keys and values of the element or hero with this name."""
+        return list(self._fields.get(name, {}).items())
+
+    def relations_of(self, name: str) -> list[Words]:
+        """Each relation from or to an element or hero, as a sentence that links its other end."""
+
+        def end(other: str) -> tuple[str, Subject | None]:
+            return other, None if other == name else self._named.get(name_key(other))
+
+        return [
+            [end(source), (f" {words} ", None), end(target)]
+            for source, words, target in self._relations.get(name, ())
+        ]
 
     def writing(self) -> Iterator[Chapter]:
         """Each chapter, reporting progress."""

@@ -1,7 +1,7 @@
 """The campaign in Lonelog 1.7, Roberto Bisceglie's notation for solo play, in the order played."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from soloterm.content.presets import preset
@@ -39,13 +39,13 @@ def _name(text: str) -> str:
     return _said(text.translate(_IN_A_TAG)).replace("‚", ",")
 
 
-def _hero_tag(hero: Figure, kind: str = "PC") -> str:
+def _hero_tag(hero: Figure, kind: str = "PC", more: Sequence[str] = ()) -> str:
     values = [] if hero.hp is None else [f"HP {hero.hp}"]
     values += [_name(f"{key} {value}") for key, value in hero.stats.items()]
     values += [f"status:{hero.status}"] * (hero.status != "up")
     if hero.gear:
         values.append("gear:" + ",".join(_said(item.translate(_IN_A_TAG)) for item in hero.gear))
-    return f"[{kind}:{'|'.join([_name(hero.name), *values])}]"
+    return f"[{kind}:{'|'.join([_name(hero.name), *values, *more])}]"
 
 
 def _faces(passage: Passage) -> str:
@@ -159,8 +159,13 @@ class _Log:
             values = [_STATES[subject.status]]
         else:
             values = [each for each in subject.traits if each not in ("npc", "place", "hero")]
+            values += self._fields_and_relations(subject.name)
         values += [f"note:{_name(plain(self._book.linked(subject.note)))}"] * bool(subject.note)
         return f"[{'|'.join([head, *values])}]"
+
+    def _fields_and_relations(self, name: str) -> list[str]:
+        fields = [f"{_name(key)}:{_name(text)}" for key, text in self._book.fields_of(name)]
+        return fields + [f"relation:{_name(plain(each))}" for each in self._book.relations_of(name)]
 
     def _as_it_stands(self) -> Iterator[str]:
         book = self._book
@@ -168,7 +173,8 @@ class _Log:
         if book.fight:
             yield from (f"(note: {_said(line)})" for line in book.fight.log)
             yield from (_hero_tag(unit, "N") for unit in book.fight.combatants if not unit.hero)
-        yield from map(_hero_tag, book.heroes)
+        for hero in book.heroes:
+            yield _hero_tag(hero, more=self._fields_and_relations(hero.name))
         for counter in book.counters:
             name = _name(counter.name)
             clock = f"[Clock:{name} {counter.value}/{counter.size}]"

@@ -104,7 +104,15 @@ class Markdown:
         )
 
     def hero(self, hero: Figure) -> str:
-        return bullets(f"**{label}** {one_line(text)}" for label, text in sheets.hero_sheet(hero))
+        sheet = [f"**{label}** {one_line(text)}" for label, text in sheets.hero_sheet(hero)]
+        return bullets([*sheet, *self.fields_and_relations(hero.name)])
+
+    def fields_and_relations(self, name: str) -> list[str]:
+        """Items for a list."""
+        fields = [
+            f"**{one_line(key)}** {one_line(text)}" for key, text in self.book.fields_of(name)
+        ]
+        return fields + [paragraphs(self.words(each)) for each in self.book.relations_of(name)]
 
     def counters(self) -> str:
         return bullets(paragraphs(one_line(str(counter))) for counter in self.book.counters)
@@ -131,7 +139,9 @@ class Markdown:
     def _listed(self, subject: Subject) -> str:
         label = subject.status if subject.kind == "thread" else subject.label
         note = self.words(self.book.linked(subject.note))
-        return paragraphs(f"**{one_line(subject.name)}** · {one_line(label)}\n{note}")
+        head = paragraphs(f"**{one_line(subject.name)}** · {one_line(label)}\n{note}")
+        more = [] if subject.kind == "thread" else self.fields_and_relations(subject.name)
+        return "\n".join(filter(None, [head, bullets(more)]))
 
     def _passage(self, passage: Passage) -> str:
         line = self.words(passage.text)

@@ -119,6 +119,8 @@ class _Vault(Markdown):
             type=subject.kind, status=subject.status, aliases=aliases + subject.aliases
         )
         yield from (f"# {one_line(subject.name)}", f"*{one_line(subject.label)}*")
+        if subject.kind != "thread":
+            yield bullets(self.fields_and_relations(subject.name))
         yield from self._known(subject)
 
     def _known(self, subject: Subject) -> Iterator[str]:

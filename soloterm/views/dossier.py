@@ -76,7 +76,7 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
         details += _relations(db, item)
         entries = cast.entries_naming(db, item.id, count=count)
     else:
-        entries = search.containing(db, [needle(item.name)], count)
+        entries = list(search.containing(db, [needle(item.name)], count))
     details += [Detail(Section.NOTES, "", text) for text in notes_on(db, item).splitlines()]
     details += _facts_and_answers(entries)
     details += _other_notes(db, item)

@@ -150,7 +150,7 @@ def test_an_element_keeps_its_facts_and_scenes_through_a_rename(game):
     play(game, "/note miller owes us", '/rename Miller "Old Tom"', "/edit 1 @Miller limps badly")
     assert list(statuses(game, Element)) == ["Old Tom"]
     assert game.play("/about old").text == (
-        "Old Tom\nnpc\n\nowes us\n\nFacts\n   1  Miller limps badly\n\n"
+        "Old Tom\nnpc\n\nowes us\n\nAlso called\n  Miller\n\nFacts\n   1  Miller limps badly\n\n"
         "Scenes\n   1  One\n   3  Three"
     )
 

@@ -116,5 +116,5 @@ class DossierPage:
             if source == self.dossier.name:
                 return line((f"{words} ", "ink"), (target, "link"))
             return line((source, "link"), (f" {words} {target}", "ink"))
-        words = linked(row.text[:longest], "soft" if row.section is Section.SCENES else "ink")
-        return line(words, (" → ", "quiet"), (row.answer, "strong")) if row.answer else words
+        said = linked(row.text[:longest], "soft" if row.section is Section.SCENES else "ink")
+        return line(said, (" → ", "quiet"), (row.answer, "strong")) if row.answer else said

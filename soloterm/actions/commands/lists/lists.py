@@ -46,6 +46,8 @@ def meant(play: Play, typed: str, which: Which | None, *statuses: str) -> Listed
     what = which or "thread or element"
     typed = unmarked(typed)
     whole = [item for kind in kinds if (item := lists.named(play.db, kind, typed))]
+    if not whole and Element in kinds and (aliased := lists.with_alias(play.db, typed)):
+        whole = [aliased]
     fitting = [item for item in whole if not statuses or item.status in statuses]
     if len(fitting) > 1:
         raise Refusal(
@@ -62,8 +64,11 @@ def meant(play: Play, typed: str, which: Which | None, *statuses: str) -> Listed
         if 1 <= int(typed) <= len(threads):
             return threads[int(typed) - 1]
     if not statuses:  # what is active comes before what is put away
+        heroes = lists.of_heroes(play.db) if Element in kinds else ()
         with suppress(Refusal):
-            return choose(typed, _items(play, kinds, "active"), lambda item: item.name, what)
+            active = [*_items(play, kinds, "active"), *heroes]
+            return choose(typed, active, lambda item: item.name, what)
+        return choose(typed, [*_items(play, kinds), *heroes], lambda item: item.name, what)
     return choose(typed, _items(play, kinds, *statuses), lambda item: item.name, what)
 
 
