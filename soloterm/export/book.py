@@ -135,6 +135,7 @@ class Book:
         self._links: dict[int, dict[str, int]] = defaultdict(dict)
         for link in lists.all_links(db):
             self._links[link.entry][link.key] = link.element
+        self._by_name = {each.name: each for each in self.cast} | self.hero_subjects
         touched = defaultdict(list)
         for row, thread in zip(threads, self.threads, strict=True):
             touched[row.touched].append(thread)
@@ -162,7 +163,7 @@ class Book:
         """Each relation from or to an element or hero, as a sentence that links its other end."""
 
         def end(other: str) -> tuple[str, Subject | None]:
-            return other, None if other == name else self._named.get(name_key(other))
+            return other, None if other == name else self._by_name.get(other)
 
         return [
             [end(source), (f" {words} ", None), end(target)]
