@@ -20,7 +20,7 @@ def _differences(touched: Touched) -> Iterator[tuple[Value, Reading]]:
         old, new = before.get(key, absent), after.get(key, absent)
         if old.value != new.value:
             yield old.value, new
-        if old.most != new.most:
+        if key in before and key in after and old.most != new.most:
             yield old.most, Reading(f"max {new.aspect}".strip(), new.most)
 
 

@@ -16,6 +16,7 @@ from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
+from soloterm.views.changes import Change, all_changes
 from soloterm.views.lists import traits
 
 _MECHANICS = ("fate", "tactic", "merge")
@@ -66,6 +67,8 @@ class Passage:
     retconned: int | None
     day: str
     record: Record | None
+    changes: list[Change] = field(default_factory=list)
+    """Those that follow it."""
 
     @property
     def is_prose(self) -> bool:
@@ -91,6 +94,7 @@ class Chapter:
     day: str
     passages: list[Passage] = field(default_factory=list)
     subjects: list[Subject] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
 
     @property
     def heading(self) -> str:
@@ -119,6 +123,10 @@ class Book:
             for scene in reversed(journal.last_scenes(db))
         }
         self.chapters = list(self._chapters.values())
+        self._changes_after: dict[int | None, list[Change]] = defaultdict(list)
+        for change in () if story else all_changes(db):
+            self._chapters[change.scene].changes.append(change)
+            self._changes_after[change.after].append(change)
         threads = lists.listed(db, lists.Thread)
         on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
         self.threads = [_subject(thread, "thread", on_threads) for thread in threads]
@@ -189,6 +197,7 @@ class Book:
                 roll = passage if passage and passage.answer else None
             if passage is None:
                 continue
+            passage.changes = self._changes_after.get(entry.id, [])
             self._chapters[entry.scene].passages.append(passage)
             links = [self._elements[number] for number in self._about(db, entry)]
             subjects = dict.fromkeys([*links, *names.within(entry.folded)])

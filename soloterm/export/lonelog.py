@@ -10,6 +10,7 @@ from soloterm.export.markdown import document, escape, fenced, one_line, paragra
 from soloterm.export.obsidian import front_matter
 from soloterm.rules.records import QuestionRecord, RollRecord, TableRecord
 from soloterm.store.models.journal import Part
+from soloterm.views.changes import Change
 from soloterm.views.party import Figure
 
 _STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}
@@ -46,6 +47,10 @@ def _hero_tag(hero: Figure, kind: str = "PC", more: Sequence[str] = ()) -> str:
     if hero.gear:
         values.append("gear:" + ",".join(_said(item.translate(_IN_A_TAG)) for item in hero.gear))
     return f"[{kind}:{'|'.join([_name(hero.name), *values, *more])}]"
+
+
+def _change_note(change: Change) -> str:
+    return f"(note: {_said(change.line)})"
 
 
 def _faces(passage: Passage) -> str:
@@ -111,10 +116,13 @@ class _Log:
         for chapter in book.writing():
             title = f" *{_hidden(one_line(chapter.title))}*" if chapter.title else ""
             sittings = [(day, list(run)) for day, run in groupby(chapter.passages, lambda p: p.day)]
+            opening = [(True, _change_note(each)) for each in chapter.changes if not each.after]
             for day, passages in sittings or [(chapter.day, [])]:
                 yield from self._session(day)
                 yield f"### S{chapter.number}{title}"
-                yield from _fences([line for passage in passages for line in self._lines(passage)])
+                told = [line for passage in passages for line in self._lines(passage)]
+                yield from _fences([*opening, *told])
+                opening = []
             closing = self._retcons.pop(chapter.number, [])
             closing += [self._tag(each) for each in chapter.subjects if each not in self._defined]
             yield from _fences([(True, line) for line in closing])
@@ -142,6 +150,7 @@ class _Log:
             lines.append(f"=> {_said(plain(passage.reading))}")
         if tags := self._tags(passage.text + passage.reading):
             lines.append(tags)
+        lines += map(_change_note, passage.changes)
         if passage.retconned is not None:
             retcon = f"(retcon: no longer true, from S{passage.scene}: {_said(text)})"
             self._retcons.setdefault(passage.retconned, []).append(retcon)

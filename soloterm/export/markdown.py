@@ -65,6 +65,7 @@ class Markdown:
         for chapter in book.writing():
             yield f"## {one_line(chapter.heading)}"
             yield from self.fields(chapter)
+            yield from self.changes(chapter)
         if book.fight:
             yield f"## {sheets.fight_heading(book.fight)}"
             yield from self.fight()
@@ -96,6 +97,11 @@ class Markdown:
             elif told:
                 yield label
                 yield from told if part == Part.TURN else [bullets(told)]
+
+    def changes(self, chapter: Chapter) -> Iterator[str]:
+        if chapter.changes:
+            yield "**Changes**"
+            yield bullets(paragraphs(one_line(change.line)) for change in chapter.changes)
 
     def facts(self, facts: list[Passage]) -> str:
         return bullets(

@@ -105,6 +105,7 @@ class _Vault(Markdown):
         )
         yield f"# {one_line(chapter.heading)}"
         yield from self.fields(chapter)
+        yield from self.changes(chapter)
         yield "---"
         if chapter.subjects:
             yield "In this scene: " + ", ".join(

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from soloterm.rules.text import counted
 from soloterm.tui.dice_pictures import answer_role
-from soloterm.tui.styled_text import line, linked, wrap
+from soloterm.tui.styled_text import fit, line, linked, wrap
 from soloterm.views.journal import Passage
 
 _LONGEST_UNFOLDED = 8
@@ -21,6 +21,10 @@ _LABEL_ROLES = {
 
 
 def can_fold(passage: Passage) -> bool:
+    return _has_long_detail(passage) or len(passage.changes) > 1
+
+
+def _has_long_detail(passage: Passage) -> bool:
     """A fight's log is folded away, and so is any other long detail."""
     lines = passage.detail.count("\n") + 1
     return lines > (1 if passage.kind == "fight" else _LONGEST_UNFOLDED)
@@ -73,7 +77,7 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         paragraphs = [line(words, "  ", working), answer]
     else:
         paragraphs = [words, working, answer]
-    if can_fold(passage) and not unfolded:
+    if _has_long_detail(passage) and not unfolded:
         folded = counted(passage.detail.count("\n") + 1, "line")
         paragraphs.append(line((f"▸ {folded} folded", "quiet")))
     else:
@@ -81,6 +85,14 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         role = "soft" if passage.kind == "room" else "quiet"  # a room's last line is its exits
         paragraphs += [*(line((told, role)) for told in earlier), line((last, "quiet"))]
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _changes(run: tuple[str, ...], width: int, unfolded: bool) -> list[Text]:
+    """A run of changes folds into one line, which starts with the newest."""
+    if len(run) > 1 and not unfolded:
+        newest = " · ".join(reversed(run[-10:]))
+        return [fit(line((f"▸ {len(run):,} changes · {newest}", "quiet")), width)]
+    return [text for each in run for text in wrap(line((each, "quiet")), width, ("· ", "quiet"))]
 
 
 @lru_cache(maxsize=256)
@@ -93,11 +105,12 @@ def set_passage(
     passage: Passage, width: int, label_at: int | None, unfolded: bool
 ) -> tuple[Text, ...]:
     """A passage's lines, with its field's name in the margin of line `label_at`."""
-    if not passage.field:
-        return tuple(_heading(passage, width))
     gutter = 8 if width >= 56 else 7
+    changes = _changes(passage.changes, width - gutter, unfolded)
+    if not passage.field:
+        return (*_heading(passage, width), *(line(" " * gutter, text) for text in changes))
     label = f"{passage.field:{gutter}}", _LABEL_ROLES[passage.field]
-    lines = _body(passage, width - gutter, unfolded)
+    lines = [*_body(passage, width - gutter, unfolded), *changes]
     return tuple(
         line(label if index == label_at else " " * gutter, text) for index, text in enumerate(lines)
     )

@@ -1,11 +1,14 @@
 """The record of change, as plain data."""
 
 import json
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from soloterm.rules.names import name_key
 from soloterm.store.campaign import Db
 from soloterm.store.models import changes
+from soloterm.store.models.journal import Place
 from soloterm.store.tracked_rows import Value
 
 
@@ -61,6 +64,18 @@ def all_changes(db: Db) -> list[Change]:
 
 def changes_numbered(db: Db, ids: list[int]) -> list[Change]:
     return _changes(changes.with_ids(db, ids))
+
+
+def runs_after(db: Db, places: Sequence[Place]) -> list[tuple[str, ...]]:
+    """For each entry or heading, the lines of the changes that follow it."""
+    entries = [place.entry for place in places if place.entry]
+    scenes = [place.scene for place in places if not place.entry]
+    after_entry: dict[int, list[str]] = defaultdict(list)
+    after_heading: dict[int, list[str]] = defaultdict(list)
+    for change in _changes(changes.following(db, entries, scenes)) if places else ():
+        run = after_entry[change.after] if change.after else after_heading[change.scene]
+        run.append(change.line)
+    return [tuple(after_entry[at.entry] if at.entry else after_heading[at.scene]) for at in places]
 
 
 def changes_of(db: Db, name: str) -> list[Change]:

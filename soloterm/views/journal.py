@@ -1,7 +1,7 @@
 """The journal, a few rows at a time from any place in it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from soloterm.rules.dice.source import Face
 from soloterm.store import cast
@@ -9,6 +9,7 @@ from soloterm.store.campaign import Db
 from soloterm.store.models import journal, settings
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.journal import Place as Place
+from soloterm.views.changes import runs_after
 
 START = Place(0)
 END = Place(2**62)
@@ -31,6 +32,8 @@ class Passage:
     retconned: int | None = None
     names: tuple[str, ...] = ()
     """The words of `text` and `reading` that name someone, as they are spelt there."""
+    changes: tuple[str, ...] = ()
+    """The changes to heroes and counters that follow it."""
 
 
 def _entry(db: Db, entry: Entry) -> Passage:
@@ -53,6 +56,14 @@ def _entry(db: Db, entry: Entry) -> Passage:
 
 def _heading(scene: Scene) -> Passage:
     return Passage(Place(scene.number), scene.heading, working=scene.objective)
+
+
+def _with_changes(db: Db, passages: list[Passage]) -> list[Passage]:
+    runs = runs_after(db, [passage.place for passage in passages])
+    return [
+        replace(passage, changes=run) if run else passage
+        for passage, run in zip(passages, runs, strict=True)
+    ]
 
 
 def just_before(place: Place) -> Place:
@@ -80,22 +91,24 @@ def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
         at = order(Place(scene.number))
         if at < order(place) if back else at > order(place):
             passages.append(_heading(scene))
-    return sorted(passages, key=lambda passage: order(passage.place), reverse=back)[:count]
+    passages.sort(key=lambda passage: order(passage.place), reverse=back)
+    return _with_changes(db, passages[:count])
 
 
 def passage_at(db: Db, scene: int, entry: int | None) -> Passage | None:
     """An entry, or a scene's heading."""
     if entry:
         found = db.get(Entry, entry)
-        return _entry(db, found) if found else None
+        return _with_changes(db, [_entry(db, found)])[0] if found else None
     heading = journal.scene_numbered(db, scene)
-    return _heading(heading) if heading else None
+    return _with_changes(db, [_heading(heading)])[0] if heading else None
 
 
 def neighbour_scene(db: Db, place: Place, back: bool) -> Passage | None:
     """The nearest scene heading on one side of `place`."""
     number = place.scene - (back and not place.entry)
-    return next(map(_heading, journal.scenes_beyond(db, number, back, 1)), None)
+    headings = [_heading(scene) for scene in journal.scenes_beyond(db, number, back, 1)]
+    return next(iter(_with_changes(db, headings)), None)
 
 
 def last_answer(db: Db) -> Passage | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Index, event, text
+from sqlalchemy import Connection, Index, bindparam, event, text
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.store.merging import Merging
@@ -83,6 +83,18 @@ def with_ids(db: Session, ids: Sequence[int]) -> Found:
 
 def of_subjects(db: Session, names: Sequence[str]) -> Found:
     return _where(db, _NAME.in_(names))
+
+
+_HEADED = select(Scene.id).where(col(Scene.number).in_(bindparam("scenes"))).correlate(None)
+_FOLLOWING = _EVERY.where(
+    col(ChangeLine.after).in_(bindparam("entries"))
+    | (col(ChangeLine.after).is_(None) & col(ChangeLine.scene).in_(_HEADED))
+)
+
+
+def following(db: Session, entries: Sequence[int], scenes: Sequence[int]) -> Found:
+    """Those that follow these entries, or the headings of the scenes with these numbers."""
+    return db.exec(_FOLLOWING, params={"entries": entries, "scenes": scenes}).all()
 
 
 def subjects(db: Session) -> list[str]:

@@ -38,14 +38,16 @@ class JournalPane(Pane):
     NAME = "journal"
     PLACEMENT = Placement(Slot.CENTRE, grows=False)
     FOOTER = "journal"
-    TABLES = frozenset({"scene", "entry", "element", "alias", "setting"})
+    TABLES = frozenset(
+        {"scene", "entry", "changeline", "hero", "counter", "element", "alias", "setting"}
+    )
 
     def __init__(self) -> None:
         super().__init__()
         self._start: Spot | None = None  # None follows the end of the story
         self._shown: list[tuple[Spot, Passage]] = []
         self._chosen: Passage | None = None
-        self._unfolded: set[int] = set()
+        self._unfolded: set[Place] = set()
         self._reveal = False
 
     def load(self, game: Game) -> None:
@@ -101,8 +103,9 @@ class JournalPane(Pane):
             "end": Key("", self.follow),
         }
         if can_fold(self._chosen):
+            place = self._chosen.place
             keys["space"] = Key(
-                "fold" if entry in self._unfolded else "unfold", partial(self._fold, entry)
+                "fold" if place in self._unfolded else "unfold", partial(self._fold, place)
             )
         if entry:
             keys["enter"] = Key("edit", f"/edit {entry}")
@@ -146,8 +149,8 @@ class JournalPane(Pane):
         if self._chosen:
             self._show_at_top(self._game.view(journal.neighbour_scene, self._chosen.place, back))
 
-    def _fold(self, entry: int) -> None:
-        self._unfolded ^= {entry}
+    def _fold(self, place: Place) -> None:
+        self._unfolded ^= {place}
         self._choose(self._chosen)
 
     def _next(self, place: Place, back: bool) -> Passage | None:
@@ -164,7 +167,7 @@ class JournalPane(Pane):
         """A passage's lines, after a blank one where it wants air."""
         width = self._room()[0]
         same = before is not None and before.field == passage.field
-        unfolded = passage.place.entry in self._unfolded
+        unfolded = passage.place in self._unfolded
         lines = set_passage(passage, min(width, _WIDEST), None if same else label_at, unfolded)
         listed = same and passage.field in ("Fixed", "Next")
         airy = not passage.field or (self.app.size.height >= 30 and not listed)
