@@ -133,9 +133,13 @@ class Book:
         elements = {e.id: _subject(e, e.kind, on_elements) for e in lists.listed(db, lists.Element)}
         self.cast = sorted(elements.values(), key=lambda element: fold(element.name))
         playing = {e.id: _subject(e, "hero", on_elements) for e in lists.of_heroes(db)}
-        self.hero_subjects = dict(
-            zip((hero.name for hero in self.heroes), playing.values(), strict=True)
-        )
+        by_name = {e.name: playing[e.id] for e in lists.of_heroes(db)}
+        # A hero whose element was lost to damage still gets a page.
+        self.hero_subjects = {
+            hero.name: by_name.get(hero.name)
+            or Subject(f"hero-{n}", hero.name, "hero", "active", [], "")
+            for n, hero in enumerate(self.heroes)
+        }
         self._elements = elements | playing
         self._everyone = cast.everyone(db)
         for number, aliases in lists.all_aliases(db).items():

@@ -1,7 +1,7 @@
 import pytest
 
 from soloterm.actions.registry import registry
-from soloterm.store.models.lists import Element
+from soloterm.store.models.lists import Element, of_heroes
 from soloterm.views.party import counters
 from soloterm.views.recap import recap_lines
 from tests.support.fights import figure, tracker
@@ -30,7 +30,8 @@ def test_a_sheet_takes_any_stat_and_changes(game):
 def test_renaming_a_hero_reaches_the_fight_and_the_element(game):
     play(game, "@Kira draws.", "/fight", "/rename Kira Ash", "Ash -1")
     assert (tracker(game).active, figure(game, "Ash").hp) == ("Ash", 7)
-    assert list(statuses(game, Element)) == ["Ash"]
+    assert game.view(lambda db: [element.name for element in of_heroes(db)]) == ["Ash"]
+    assert not statuses(game, Element)
 
 
 def test_gear_is_counted(game):

@@ -163,13 +163,13 @@ def with_alias(db: Session, name: str) -> Element | None:
 
 def aliases_of(db: Session, element: Element) -> Sequence[str]:
     query = select(Alias.name).where(Alias.element == element.id)
-    return db.exec(query.order_by(col(Alias.id))).all()
+    return db.exec(query.order_by(col(Alias.key))).all()
 
 
 def all_aliases(db: Session) -> dict[int, list[str]]:
     """The aliases of each element that has any, by its id."""
     aliases = defaultdict(list)
-    for element, name in db.exec(select(Alias.element, Alias.name).order_by(col(Alias.id))):
+    for element, name in db.exec(select(Alias.element, Alias.name).order_by(col(Alias.key))):
         aliases[element].append(name)
     return dict(aliases)
 
