@@ -88,9 +88,9 @@ class Game:
             reply.about = [each.line for each in known.about]
         return reply
 
-    def understand(self, line: str) -> Call:
+    def understand(self, line: str, writing: bool = False) -> Call:
         with self._looking() as play:
-            return parser.read(play, line)
+            return parser.read(play, line, writing)
 
     def run(
         self,
@@ -142,11 +142,11 @@ class Game:
             reply.text = play.afterwards(self.store)
         return reply
 
-    def preview(self, line: str) -> Preview:
+    def preview(self, line: str, writing: bool = False) -> Preview:
         """What playing the line would do."""
         with self._looking() as play:
             try:
-                call = parser.read(play, line)
+                call = parser.read(play, line, writing)
                 action = registry().action(call.name)
                 if parser.is_unfinished(play, call):
                     return Preview(action.usage, f"  ·  {action.summary}")

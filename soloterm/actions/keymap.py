@@ -23,6 +23,7 @@ SHORTCUTS = {
     "next-turn": Shortcut("ctrl+n", "next turn in a fight", "/done"),
     "undo": Shortcut("ctrl+z", "undo", "/undo"),
     "redo": Shortcut("ctrl+y", "redo", "/redo"),
+    "story": Shortcut("ctrl+l", "turn the last question into story", "/move story"),
     "find": Shortcut("ctrl+f", "find", "/find "),
     "commands": Shortcut("ctrl+p", "the palette of commands", "/commands"),
     "tables": Shortcut("ctrl+b", "browse the tables", "/tables"),

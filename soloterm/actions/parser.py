@@ -20,18 +20,26 @@ _ASKS, _SIGNS = "?？", "+-−＋－"
 _PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SPACED_ODDS = re.compile(rf"(?<=[{_ASKS}]) (\+\+?|-)$")
 _LEADING = re.compile(rf"([{_ASKS}]+)([-+−＋－]*)(.*)")
+_LONGEST_QUESTION = 120  # in writing mode
 _MAY_ROLL = re.compile(r"[(\s]*\d*\s?[dD][\d%fF]")
 
 
-def read(play: Play, line: str) -> Call:
-    """What `line` asks for. Nothing is changed and no die is rolled."""
+def read(play: Play, line: str, writing: bool = False) -> Call:
+    """What `line` asks for, in `writing` mode or out. Nothing is changed and no die is rolled."""
     if len(line) > MAX_TEXT:
         raise Refusal(f"That is {len(line):,} characters; the limit for a line is {MAX_TEXT:,}.")
     line = clean(line).strip()
     call = _call(play, line)
+    if writing and call.name == "ask" and _is_long_prose(line):
+        call = Call("write", {"text": line})
     if "text" in call.values and not line.startswith("/write"):
         call.values["text"] = with_whole_names(play, call.values["text"])
     return call
+
+
+def _is_long_prose(line: str) -> bool:
+    """Whether only its last mark makes a long line a question."""
+    return len(line) > _LONGEST_QUESTION and line[-1] in _ASKS and line[0] not in f"/{_ASKS}"
 
 
 def _call(play: Play, line: str) -> Call:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from soloterm.cli.root import FILE, PlayerPath, main, say, show_progress
-from soloterm.export.formats import FORMATS, check_story, render
+from soloterm.export.formats import FORMATS, check_order, check_story, render
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
 
@@ -30,8 +30,15 @@ from soloterm.rules.text import clean
     help="A file, or for obsidian a folder. Without it, standard output.",
 )
 @click.option("--story", "--story-only", "story", is_flag=True, help="Leave out the dice.")
+@click.option(
+    "--order",
+    type=click.Choice(["fields", "played"], case_sensitive=False),
+    help="For markdown and obsidian: each scene by field, as is usual, or as it was played.",
+)
 @click.option("-f", "--force", is_flag=True, help="Overwrite without asking.")
-def export(file: Path, name: str, typed: str | None, story: bool, force: bool) -> None:
+def export(
+    file: Path, name: str, typed: str | None, story: bool, order: str | None, force: bool
+) -> None:
     """Write a campaign out, to read, share or keep.
 
     \b
@@ -44,6 +51,7 @@ def export(file: Path, name: str, typed: str | None, story: bool, force: bool) -
     from soloterm.store.campaign import Store
 
     check_story(name, story)
+    check_order(name, order)
     output = None if typed is None or typed == "-" else Path(typed)
     if typed and typed.endswith(("/", os.sep)) and not FORMATS[name].folder:
         output = Path(typed, FORMATS[name].usual_name(file.stem, story))
@@ -57,7 +65,7 @@ def export(file: Path, name: str, typed: str | None, story: bool, force: bool) -
                 raise Refusal(f"{output} already exists, and is left as it is. --force overwrites.")
         progress = show_progress if output else quietly
         with closing(store.snapshot()) as copy, copy.reading() as db:
-            files = render(db, name, story, progress)
+            files = render(db, name, story, progress, order)
     if output is None:
         click.echo(files[""].encode(), nl=False)
     else:

@@ -107,8 +107,9 @@ class Chapter:
 class Book:
     """All that the readable formats tell. With `story`, the dice are left out."""
 
-    def __init__(self, db: Db, story: bool, progress: Progress) -> None:
+    def __init__(self, db: Db, story: bool, progress: Progress, as_played: bool = False) -> None:
         self.story = story
+        self.as_played = as_played
         self.title = settings.title(db)
         self.rules = settings.setting(db, "rules")
         self.heroes = party.heroes(db)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
@@ -10,6 +10,8 @@ from soloterm.rules.text import clean
 if TYPE_CHECKING:
     from soloterm.rules.progress import Progress
     from soloterm.store.campaign import Db
+
+Order = Literal["fields", "played"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,7 @@ class Format:
     ending: str
     story: bool = True
     folder: bool = False
+    orders: tuple[Order, ...] = ("played",)
 
     def usual_name(self, stem: str, story: bool) -> str:
         return stem + ("-story" if story else "") + self.ending
@@ -27,10 +30,17 @@ class Format:
 
 FORMATS = {
     "html": Format("a book to read, print or share, in one file", ".html"),
-    "markdown": Format("each scene in its five fields", ".md"),
+    "markdown": Format("each scene in its five fields", ".md", orders=("fields", "played")),
     "lonelog": Format("Lonelog 1.7, which other solo tools read", ".lonelog.md", story=False),
-    "obsidian": Format("a folder of linked notes", " notes", folder=True),
-    "json": Format("everything, for scripts or for soloterm new --from", ".json", story=False),
+    "obsidian": Format(
+        "a folder of linked notes", " notes", folder=True, orders=("fields", "played")
+    ),
+    "json": Format(
+        "everything, for scripts or for soloterm new --from",
+        ".json",
+        story=False,
+        orders=("fields",),
+    ),
 }
 
 
@@ -41,7 +51,14 @@ def check_story(name: str, story: bool) -> None:
         )
 
 
-def render(db: "Db", name: str, story: bool, progress: "Progress") -> dict[str, str]:
+def check_order(name: str, order: str | None) -> None:
+    if order and order not in FORMATS[name].orders:
+        raise Refusal(f"{name} has only one order. The choice is for markdown or obsidian.")
+
+
+def render(
+    db: "Db", name: str, story: bool, progress: "Progress", order: str | None = None
+) -> dict[str, str]:
     """The text of each file, by its path within a folder. A single file's path is empty."""
     from soloterm.archive import dump
     from soloterm.export.book import Book
@@ -49,6 +66,7 @@ def render(db: "Db", name: str, story: bool, progress: "Progress") -> dict[str, 
     check_story(name, story)
     if name == "json":
         return {"": dump.write(db, progress)}
-    written = import_module(f"soloterm.export.{name}").write(Book(db, story, progress))
+    book = Book(db, story, progress, as_played=order == "played")
+    written = import_module(f"soloterm.export.{name}").write(book)
     files = written if FORMATS[name].folder else {"": written}
     return {path: clean(text) for path, text in files.items()}

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from soloterm.export import maps, sheets
 from soloterm.export.book import Book
+from soloterm.export.emphasis import with_marks
 from soloterm.rules.text import counted
 from soloterm.store.models.journal import Part
 
@@ -35,4 +36,5 @@ def write(book: Book) -> str:
         counted=counted,
         drawing=maps.drawing,
         sheets=sheets,
+        with_marks=with_marks,
     )

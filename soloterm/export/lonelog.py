@@ -6,7 +6,7 @@ from itertools import groupby
 
 from soloterm.content.presets import preset
 from soloterm.export.book import Book, Passage, Subject, Words, plain
-from soloterm.export.markdown import document, escape, fenced, one_line, paragraphs
+from soloterm.export.markdown import document, emphasised, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
 from soloterm.rules.records import QuestionRecord, RollRecord, TableRecord
 from soloterm.store.models.journal import Part
@@ -33,7 +33,7 @@ def _hidden(escaped: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return re.sub(r"(?m)^\(", r"\\(", _hidden(paragraphs(escape(text))))
+    return re.sub(r"(?m)^\(", r"\\(", _hidden(paragraphs(emphasised(text))))
 
 
 def _name(text: str) -> str:

@@ -1,10 +1,12 @@
-"""The campaign as Markdown, each scene in its five fields."""
+"""The campaign as Markdown, each scene in its five fields or in the order played."""
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from soloterm.export import sheets
 from soloterm.export.book import Book, Chapter, Passage, Subject, Words
+from soloterm.export.emphasis import with_marks
 from soloterm.rules.dungeons.describing import title
 from soloterm.store.models.journal import Part
 from soloterm.views.dungeons import Surveyed
@@ -22,6 +24,11 @@ _BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+>=:])", re.MULTILINE)
 def escape(text: str) -> str:
     """`text`, safe within a line. Start a line with it only through `paragraphs`."""
     return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def emphasised(text: str) -> str:
+    """Like `escape`, but emphasis stays emphasis."""
+    return "".join(run if mark else escape(run) for run, _, mark in with_marks([(text, None)]))
 
 
 def paragraphs(escaped: str) -> str:
@@ -64,7 +71,7 @@ class Markdown:
         yield f"# {one_line(book.title)}"
         for chapter in book.writing():
             yield f"## {one_line(chapter.heading)}"
-            yield from self.fields(chapter)
+            yield from self.scene(chapter)
             yield from self.changes(chapter)
         if book.fight:
             yield f"## {sheets.fight_heading(book.fight)}"
@@ -83,20 +90,34 @@ class Markdown:
             yield from self.dungeon(surveyed)
 
     def words(self, words: Words) -> str:
-        return "".join(self.link(to, text) if to else escape(text) for text, to in words)
+        return "".join(
+            text if mark else self.link(to, text) if to else escape(text)
+            for text, to, mark in with_marks(words)
+        )
 
-    def fields(self, chapter: Chapter) -> Iterator[str]:
+    def scene(self, chapter: Chapter) -> Iterator[str]:
+        return self._as_played(chapter) if self.book.as_played else self._by_field(chapter)
+
+    def _as_played(self, chapter: Chapter) -> Iterator[str]:
+        """Each run of entries in one field stands under that field's name."""
+        for part, run in groupby(chapter.passages, lambda passage: passage.part):
+            yield from self._field(part, run)
+
+    def _field(self, part: Part, passages: Iterable[Passage]) -> Iterator[str]:
+        told = [self._passage(passage) for passage in passages]
+        label = f"**{part.name.title()}**"
+        if told and part == Part.GOAL:
+            yield f"{label}  \n" + "  \n".join(told)
+        elif told:
+            yield label
+            yield from told if part == Part.TURN else [bullets(told)]
+
+    def _by_field(self, chapter: Chapter) -> Iterator[str]:
         """A story keeps its questions where they were asked, since it is read as a tale."""
         asked = (Part.ORACLE,) * self.book.story
         for part in (each for each in Part if each not in asked):
             parts = (part, *asked) if part == Part.TURN else (part,)
-            told = [self._passage(passage) for passage in chapter.under(*parts)]
-            label = f"**{part.name.title()}**"
-            if told and part == Part.GOAL:
-                yield f"{label}  \n" + "  \n".join(told)
-            elif told:
-                yield label
-                yield from told if part == Part.TURN else [bullets(told)]
+            yield from self._field(part, chapter.under(*parts))
 
     def changes(self, chapter: Chapter) -> Iterator[str]:
         if chapter.changes:

@@ -104,7 +104,7 @@ class _Vault(Markdown):
             type="scene", scene=number, date=chapter.day, objective=chapter.objective
         )
         yield f"# {one_line(chapter.heading)}"
-        yield from self.fields(chapter)
+        yield from self.scene(chapter)
         yield from self.changes(chapter)
         yield "---"
         if chapter.subjects:

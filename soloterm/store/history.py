@@ -40,6 +40,7 @@ def watch(connection: Connection, tables: Mapping[str, Table]) -> None:
     """Start noting every change that this connection makes."""
     sql = connection.exec_driver_sql
     sql("CREATE TEMP TABLE pending(tbl, old, new, replayed DEFAULT 0)")
+    sql("CREATE TEMP TABLE not_noting(flag)")  # holds a row while scene_numbers' trigger runs
     for name, table in tables.items():
         old, new = _image(table, "old"), _image(table, "new")
         for event, before, after in (
@@ -49,7 +50,7 @@ def watch(connection: Connection, tables: Mapping[str, Table]) -> None:
         ):
             sql(
                 f'CREATE TEMP TRIGGER "note_{name}_{event}" AFTER {event} ON main."{name}"'
-                f" WHEN {before} IS NOT {after} BEGIN"
+                f" WHEN NOT EXISTS (SELECT 1 FROM not_noting) AND {before} IS NOT {after} BEGIN"
                 f" INSERT INTO pending(tbl, old, new) VALUES('{name}', {before}, {after}); END"
             )
 

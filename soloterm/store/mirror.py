@@ -11,6 +11,12 @@ from soloterm.store.history import Change
 from soloterm.store.plain_rows import insertion
 
 
+def _renumbers_a_scene(change: Change) -> bool:
+    if change.table != "scene" or not (change.old and change.new):
+        return False
+    return bool(json.loads(change.old)["number"] != json.loads(change.new)["number"])
+
+
 class Mirror:
     """It is a temporary file that SQLite deletes. With no room for one, play goes on without."""
 
@@ -32,6 +38,9 @@ class Mirror:
     def follow(self, changes: Sequence[Change], revision: int) -> None:
         """Make the changes that the campaign has just made."""
         if self._copy is None:
+            return
+        if any(map(_renumbers_a_scene, changes)):  # the rows that followed it are not listed
+            self.drop()
             return
         try:
             self._copy.execute("BEGIN")

@@ -296,7 +296,9 @@ class Soloterm(App[None], inherit_bindings=False):
         if not self._drafts or self.replies.half_shown:
             return
         with self.guarded():
-            self.previewer.read("" if self.runner.waiting else self.main.prompt.text)
+            self.previewer.read(
+                "" if self.runner.waiting else self.main.prompt.text, self.main.is_writing
+            )
         with self.guarded():
             main, width = self.main, self.size.width - 2
             main.status.show(self.status.lines(width, self.keymap.spelt("offer"), not main.active))

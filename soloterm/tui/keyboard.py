@@ -22,8 +22,8 @@ _A_QUESTION = re.compile(r"[^\n.!\"“]*[?？]+[-+]* *(\[[^]]*\])?")
 _A_WORD_GOES_ON = 0.7
 """Seconds between two keys that are still one word."""
 
-_PAIRED = {"down": ("up", "↑↓"), "right": ("left", "←→")}
-"""An arrow's opposite, and how the footer shows the two when they share a label."""
+_PAIRED = {"down": ("up", "↑↓"), "right": ("left", "←→"), "]": ("[", "[ ]")}
+"""A key's opposite, and how the footer shows the two when they share a label."""
 
 
 class Keyboard:
@@ -120,7 +120,7 @@ class Keyboard:
             self._runner.cancel()
         elif main.active:
             main.go_to(None)
-            if main.zoomed != main.journal.NAME:  # writing mode outlasts Esc
+            if not main.is_writing:  # writing mode outlasts Esc
                 main.zoomed = ""
         elif not had_recap:
             if not main.prompt.dismiss(self._is_asking()) and main.prompt.text.strip():

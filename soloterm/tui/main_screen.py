@@ -149,6 +149,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         order: list[str | None] = [None, *self.panes]
         self.go_to(order[(order.index(self.active.NAME if self.active else None) + 1) % len(order)])
 
+    @property
+    def is_writing(self) -> bool:
+        """Whether it is in writing mode, where the Journal fills the screen."""
+        return self.zoomed == self.journal.NAME
+
     def zoom(self) -> None:
         self.zoomed = "" if self.zoomed else (self.active or self.journal).NAME
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from soloterm.rules.text import counted
 from soloterm.tui.dice_pictures import answer_role
-from soloterm.tui.styled_text import fit, line, linked, wrap
+from soloterm.tui.styled_text import emphasised, fit, line, linked, wrap
 from soloterm.views.journal import Passage
 
 _LONGEST_UNFOLDED = 8
@@ -55,14 +55,14 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     role = "struck" if passage.retconned else "reading" if passage.field == "Goal" else "ink"
     words = linked(passage.text, "strong" if passage.kind == "room" else role)
     words = _with_names(words, passage)
+    words = emphasised(words, in_italics=role == "reading")
     working = line((passage.working + _typed(passage), "quiet"))
     if passage.retconned:
         words = line(words, (f"  retconned in scene {passage.retconned}", "quiet"))
     answer = line((passage.answer, answer_role(passage.outcomes)))
     if passage.reading:
-        answer = line(
-            answer, (" — ", "quiet"), _with_names(linked(passage.reading, "reading"), passage)
-        )
+        reading = _with_names(linked(passage.reading, "reading"), passage)
+        answer = line(answer, (" — ", "quiet"), emphasised(reading, in_italics=True))
     if passage.kind == "roll" or not words:
         rolled = line(working, (" → " if working else "", "quiet"), answer)
         together = line(words, "  " if words else "", rolled)

@@ -20,24 +20,24 @@ SEARCH_AFTER = 0.05
 class Previewer:
     def __init__(self, game: Callable[[], Game], status: Status, responding: Responding) -> None:
         self._game, self._status, self._responding = game, status, responding
-        self._text: str | None = None
+        self._read: tuple[str, bool] | None = None
         self._question = ""
         self._introducing: asyncio.Task[None] | None = None
         self._known: dict[int, Essentials | None] = {}
         self._search: asyncio.Task[None] | None = None
 
-    def read(self, text: str) -> None:
-        if text == self._text:
+    def read(self, text: str, writing: bool) -> None:
+        if (text, writing) == self._read:
             return
-        self._text, game, status = text, self._game(), self._status
-        status.preview = game.preview(text) if text.strip() else None
+        self._read, game, status = (text, writing), self._game(), self._status
+        status.preview = game.preview(text, writing) if text.strip() else None
         status.completions = [each.label for each in game.complete(text)] if text else ()
         self._introduce(text)
         self._look_up(status.preview.question if status.preview else "")
 
     def forget(self) -> None:
         """The campaign has changed or is closing, so what was read no longer holds."""
-        self._text = None
+        self._read = None
         self._look_up("")
         self._introduce("")
         self._known.clear()

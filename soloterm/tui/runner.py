@@ -80,7 +80,8 @@ class Runner:
             (begun, shown_at), self._begun = self._begun, ("", "")
             if text.startswith(begun.strip()):
                 refuse_if_outdated(self._game(), begun, shown_at)
-            self._attempt(Job(self._game().understand(text), text, typed=True))
+            call = self._game().understand(text, self._main.is_writing)
+            self._attempt(Job(call, text, typed=True))
 
     def play(self, line: str) -> None:
         """Play a line for a key, leaving the prompt as it is, or lend it an unfinished one."""

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from soloterm.rules import emphasis
 from soloterm.rules.text import clean, mentions
 
 Run = str | tuple[str, str] | Text
@@ -34,6 +35,21 @@ def linked(words: str, role: str = "ink") -> Text:
         runs += [(words[position : mention.start], role), (mention.name, "link")]
         position = mention.end
     return line(*runs, (words[position:], role))
+
+
+def emphasised(text: Text, in_italics: bool = False) -> Text:
+    """`text` with its stars turned into emphasis, which stands upright among italics."""
+    marks = emphasis.marks(text.plain)
+    if not marks:
+        return text
+    styled = text.copy()
+    for opening, closing in emphasis.pairs(text.plain):
+        if opening.italic:
+            styled.stylize("not italic" if in_italics else "italic", opening.end, closing.start)
+        if opening.bold:
+            styled.stylize("bold", opening.end, closing.start)
+    pieces = styled.divide(edge for mark in marks for edge in (mark.start, mark.end))
+    return line(*list(pieces)[::2])
 
 
 def wrap(text: Text, width: int, first: Run = "", rest: Run | None = None) -> list[Text]:

@@ -34,6 +34,8 @@ class Passage:
     """The words of `text` and `reading` that name someone, as they are spelt there."""
     changes: tuple[str, ...] = ()
     """The changes to heroes and counters that follow it."""
+    scene_id: int | None = None
+    """Finds a heading again after its scene has been renumbered."""
 
 
 def _entry(db: Db, entry: Entry) -> Passage:
@@ -55,7 +57,7 @@ def _entry(db: Db, entry: Entry) -> Passage:
 
 
 def _heading(scene: Scene) -> Passage:
-    return Passage(Place(scene.number), scene.heading, working=scene.objective)
+    return Passage(Place(scene.number), scene.heading, working=scene.objective, scene_id=scene.id)
 
 
 def _with_changes(db: Db, passages: list[Passage]) -> list[Passage]:
@@ -102,6 +104,14 @@ def passage_at(db: Db, scene: int, entry: int | None) -> Passage | None:
         return _with_changes(db, [_entry(db, found)])[0] if found else None
     heading = journal.scene_numbered(db, scene)
     return _with_changes(db, [_heading(heading)])[0] if heading else None
+
+
+def as_it_is_now(db: Db, passage: Passage) -> Passage | None:
+    """The same entry or heading, wherever it has moved to."""
+    if passage.scene_id is None:
+        return passage_at(db, passage.place.scene, passage.place.entry)
+    scene = db.get(Scene, passage.scene_id)
+    return passage_at(db, scene.number, None) if scene else None
 
 
 def neighbour_scene(db: Db, place: Place, back: bool) -> Passage | None:

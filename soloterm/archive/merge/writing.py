@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from soloterm.archive.merge.copies import references, story_shapes
 from soloterm.archive.merge.planning import Plan
+from soloterm.archive.merge.scene_order import follow_their_order
 from soloterm.store import edits, plain_rows
 from soloterm.store.campaign import Db
 from soloterm.store.merging import Values
@@ -53,6 +54,7 @@ def write(db: Db, plan: Plan, changes: dict[str, TableChanges]) -> None:
     for shape in reversed(story_shapes()):
         for row in changes[shape.name].removed:
             plain_rows.delete(db, shape.name, row["id"])
+    follow_their_order(db, plan)
     for table in BOOKKEEPING:
         for uid, row in plan.theirs.rows[table].items():
             if uid not in plan.ours.rows[table]:

@@ -19,6 +19,9 @@ from soloterm.store.merging import Merging
 from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
 
+QUESTIONS = ("ask", "open")
+"""The kinds of entry that a typed question makes."""
+
 _LAST = 2**62
 _SETBACKS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
 
@@ -43,13 +46,15 @@ class Place(NamedTuple):
 
 
 class Scene(Row, table=True):
-    MERGING = Merging(same_if=("title",), numbered="number", quiet=("ended", "day"))
+    MERGING = Merging(same_if=("title",), numbered="number", quiet=("ended", "day", "moves"))
 
     number: int = Field(unique=True)
     title: str = ""
     objective: str = ""
     ended: bool = False
     day: str = ""
+    moves: int = 0
+    """How often the player has put it somewhere, which tells a merge whose order to follow."""
 
     @property
     def heading(self) -> str:
@@ -66,6 +71,7 @@ class Entry(Row, table=True):
         Index("entry_fields", "scene", "field", "position", "id"),
         Index("entry_kind", "kind", "scene"),
         Index("entry_field", "field", "id"),
+        Index("entry_retconned", "retconned", sqlite_where=text("retconned IS NOT NULL")),
     )
 
     scene: int = Field(foreign_key="scene.number")
@@ -251,6 +257,11 @@ _LAST_ANSWER = (
 def last_answer(db: Session, within: int = _LAST) -> Entry | None:
     """The newest answer or roll, if there is one among the last `within` entries."""
     return db.exec(_LAST_ANSWER, params={"within": within}).first()
+
+
+def last_question(db: Session) -> Entry | None:
+    query = select(Entry).where(col(Entry.kind).in_(QUESTIONS))
+    return db.exec(query.order_by(col(Entry.id).desc()).limit(1)).first()
 
 
 _FIELDS_USED = text(

@@ -53,8 +53,10 @@ class JournalPane(Pane):
     def load(self, game: Game) -> None:
         self._game = game
         if self._chosen:
-            scene, _, _, entry = place = self._chosen.place
-            self._chosen = game.view(journal.passage_at, scene, entry) or self._next(place, True)
+            place = self._chosen.place
+            self._chosen = game.view(journal.as_it_is_now, self._chosen) or self._next(place, True)
+            if self.active and self._chosen and self._chosen.place != place:
+                self._reveal = True
         self._relabel()
         self.redraw()
 
@@ -112,9 +114,15 @@ class JournalPane(Pane):
             keys["delete"] = Key("delete", f"/delete {entry} ")
             keys["m"] = Key("move", f"/move {entry} ")
             keys["c"] = Key("copy", f"/copy {entry}")
+            keys["s"] = Key("split", f"/split {entry} ")
         else:
             keys["enter"] = Key("retitle", f"/retitle scene:{scene} ")
             keys["delete"] = Key("delete scene", f"/delete scene:{scene} ")
+            keys["m"] = Key("move", f"/move scene:{scene} ")
+            keys["j"] = Key("join", f"/joinscene {scene} ")
+        moved = entry or f"scene:{scene}"
+        keys["["] = Key("", f"/move {moved} up")
+        keys["]"] = Key("shift", f"/move {moved} down")
         if self._chosen.field == "Fixed" and not self._chosen.retconned:
             keys["r"] = Key("retcon", f"/retcon {entry} ")
         return keys | {

@@ -9,7 +9,7 @@ from soloterm.actions.paths import file_path, plain, typed_path
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
-from soloterm.export.formats import FORMATS, check_story, render
+from soloterm.export.formats import FORMATS, Order, check_order, check_story, render
 from soloterm.export.saving import is_taken, save
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either
@@ -22,6 +22,7 @@ class ExportArgs(Args):
     format: Annotated[str, Word("|".join(FORMATS), lambda *_: FORMATS, limit=4096)] = ""
     path: Annotated[str, Text(limit=4096)] = ""
     story: bool = False
+    order: Order | None = None
     overwrite: bool = False
 
 
@@ -43,6 +44,7 @@ def _destination(play: Play, args: ExportArgs) -> Path:
     """Beside the campaign, or in Documents if that is in soloterm's own folder; or as typed."""
     name, typed = _chosen(args)
     check_story(name, args.story)
+    check_order(name, args.order)
     chosen, folder, stem = FORMATS[name], play.path.parent, play.path.stem
     if recent.holds(play.path):
         folder, stem = folders.documents(), recent.file_stem(settings.title(play.db))
@@ -70,7 +72,8 @@ def export(play: Play, args: ExportArgs) -> Reply:
     """Write the campaign out as a book, Markdown, Lonelog, Obsidian notes or JSON.
 
     It goes beside the campaign, or to Documents, unless you give a path. `story:yes` leaves out
-    the dice, and `overwrite:yes` replaces an earlier export.
+    the dice, `order:played` writes Markdown or Obsidian in the order played, and `overwrite:yes`
+    replaces an earlier export.
     """
     if not args.format:
         items = [
@@ -81,7 +84,7 @@ def export(play: Play, args: ExportArgs) -> Reply:
         )
         return shown(Listing("Export", items))
     name, path = _chosen(args)[0], _destination(play, args)
-    files = render(play.db, name, args.story, play.progress)
+    files = render(play.db, name, args.story, play.progress, args.order)
     save(files, path, play.progress)
     notes = f" {counted(len(files), 'note')}" if FORMATS[name].folder else ""
     return Reply(f"Exported{notes} to {path}")

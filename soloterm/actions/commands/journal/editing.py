@@ -1,8 +1,8 @@
-"""Changing the past: editing, moving and deleting entries, and undo."""
+"""Changing the past: editing and deleting entries, and undo."""
 
 import re
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -41,7 +41,7 @@ def need_entry(play: Play, number: int | None) -> Entry:
     return entry
 
 
-def _named(entry: Entry) -> str:
+def described(entry: Entry) -> str:
     return f"{Part(entry.field).name.title()} “{shorten(entry.line, 40)}” in scene {entry.scene}"
 
 
@@ -53,7 +53,7 @@ class EditArgs(Args):
 @action(
     "edit",
     example="/edit",
-    preview=lambda play, args: f"Edit {_named(need_entry(play, args.entry))}",
+    preview=lambda play, args: f"Edit {described(need_entry(play, args.entry))}",
 )
 def edit(play: Play, args: EditArgs) -> Reply:
     """Change the words of the newest entry, or of any other.
@@ -69,7 +69,7 @@ def edit(play: Play, args: EditArgs) -> Reply:
         if entry.answer:
             title += f" · {shorten(entry.answer, 40)}"
         return Reply(entry.line, show=Editor(title, words, "edit", {"entry": entry.id}, entry.uid))
-    was = _named(entry)
+    was = described(entry)
     if not entry.answer:
         if not args.text.strip():
             raise Refusal(f"That would leave the entry empty. /delete {entry.id} removes it.")
@@ -84,30 +84,6 @@ def edit(play: Play, args: EditArgs) -> Reply:
     return Reply(f"Edited {was}: {entry.line}")
 
 
-class MoveArgs(Args):
-    entry: Annotated[int, Word()]
-    field: Annotated[Literal["goal", "oracle", "turn", "fixed", "next"], Word()]
-
-
-@action(
-    "move",
-    example="/move 3 fixed",
-    preview=lambda play, args: (
-        f"Move {_named(need_entry(play, args.entry))} to {args.field.title()}"
-    ),
-)
-def move(play: Play, args: MoveArgs) -> Reply:
-    """Move an entry to another field: goal, oracle, turn, fixed or next."""
-    entry, field = need_entry(play, args.entry), Part[args.field.upper()]
-    if entry.field == field:
-        raise Refusal(f"That entry is already in {args.field.title()}.")
-    if field == Part.GOAL and (goal := journal.goal_of(play.db, entry.scene)):
-        raise Refusal(f"Scene {entry.scene} has a Goal. Move or delete entry {goal.id} first.")
-    moved = f"{_named(entry)} to {args.field.title()}"
-    entry.field, entry.retconned = field, None
-    return Reply(f"Moved {moved}.", step=f"move {moved}")
-
-
 class DeleteArgs(Args):
     entry: EntryNumber = None
     scene: int | None = None
@@ -115,7 +91,7 @@ class DeleteArgs(Args):
 
 def _doomed(play: Play, args: DeleteArgs) -> str:
     if args.scene is None:
-        return _named(need_entry(play, args.entry))
+        return described(need_entry(play, args.entry))
     if args.entry is not None:
         raise Refusal("Name an entry or a scene, not both.")
     scene = need_scene(play, args.scene)

@@ -184,6 +184,8 @@ class RetitleArgs(Args):
 @action("retitle", example="/retitle The Loft")
 def retitle(play: Play, args: RetitleArgs) -> Reply:
     """Change the title of this scene, or of an earlier one."""
+    if args.scene in (None, 1) and journal.last_scene(play.db) is None:
+        play.new_scene()  # the screen shows a scene 1 before anything is written in it
     scene = need_scene(play, play.scene_number() if args.scene is None else args.scene)
     scene.title = args.text
     return Reply(scene.heading)

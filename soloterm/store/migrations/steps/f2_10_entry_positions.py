@@ -1,4 +1,4 @@
-"""Entries get an order of their own, which starts as the order of their numbers."""
+"""Entries get an order of their own, at first that of their numbers, and scenes can move."""
 
 from soloterm.store.migrations.step import Step
 
@@ -6,6 +6,8 @@ STEP = Step(
     format=2,
     sql=(
         "ALTER TABLE entry ADD COLUMN position INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE scene ADD COLUMN moves INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX entry_retconned ON entry (retconned) WHERE retconned IS NOT NULL",
         "DROP INDEX entry_played",
         "DROP INDEX entry_fields",
         "UPDATE entry SET position = id",
