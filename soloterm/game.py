@@ -127,6 +127,7 @@ class Game:
                 self._rng.setstate(before)  # the next try must make the same random picks
                 raise
             play.dice.finish()
+            reply.text = "\n".join([reply.text, *dict.fromkeys(play.remarks)])
             reply.faces = play.dice.faces
             reply.in_journal |= play.has_recorded
             if action.writes:

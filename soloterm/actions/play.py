@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from soloterm.actions.reply import Reply
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
-from soloterm.rules.names import name_key
+from soloterm.rules.names import either, name_key
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.records import Record
 from soloterm.rules.text import mentions
@@ -51,6 +51,8 @@ class Play:
     """Why the line changes a hero or a counter, for the record of change."""
     on_screen: bool = False
     """Whether the screen will show the reply, so that a long page need not be spelt out."""
+    remarks: list[str] = field(default_factory=list)
+    """Lines to add to the reply, about things that the line did not quite do."""
     has_recorded: bool = False
     _recorded: int = 0
 
@@ -191,6 +193,8 @@ class Play:
             return self.touch(element)
         owners = cast.everyone(self.db).called(name)
         if len(owners) > 1:
+            names = either([self.db.get_one(Element, owner).name for owner in owners], 4)
+            self.remarks.append(f"@{name} could be {names}, so it links nobody.")
             return None
         return self.touch(
             self.db.get_one(Element, owners[0]) if owners else lists.add(self.db, Element, name)

@@ -17,6 +17,8 @@ _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff66-\uff9f\U
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|\S")
 _PRONOUN = re.compile(rf"\W*({'|'.join(PRONOUNS)})\b", re.IGNORECASE)
+_WORD_BEFORE = re.compile(r"[\w,] ([^\W\d_]{2,}) \Z")
+_WORD_AFTER = re.compile(r" ([^\W\d_]{2,})")
 _COMMON = """
     a an the of and or in on at to for from with by no not one my our your his her their
     he she it they we you who what when where why how is are was will may can do does
@@ -151,6 +153,23 @@ class Cast:
                 first, last = spans[place][0], spans[place + length - 1][1]
                 spelt = text[first:last]
                 if len(spelt.split()) > 1 or not spelt.islower():
-                    yield self.called(spelt), first, last
+                    if not (length == 1 and self._is_in_a_strangers_name(text, first, last)):
+                        yield self.called(spelt), first, last
                     taken = place + length
                     break
+
+    def _is_in_a_strangers_name(self, text: str, first: int, last: int) -> bool:
+        """Whether a word of someone's name stands beside another name, as in “we met Mara Fenn”.
+
+        A capital that opens a sentence tells nothing.
+        """
+        if name_key(text[first:last]) in self._exact:
+            return False
+        beside = (
+            _WORD_BEFORE.search(text[max(first - 40, 0) : first]),
+            _WORD_AFTER.match(text, last),
+        )
+        return any(
+            word.istitle() and word.casefold() not in COMMON_WORDS and not self.called(word)
+            for word in (found[1] for found in beside if found)
+        )

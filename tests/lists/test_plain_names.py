@@ -109,3 +109,16 @@ def test_a_first_name_saves_from_pruning_and_shows_in_the_journal(game):
     play(game, '@"Ines Marsh" and @Odo', *(f"/scene {n}th" for n in range(5)), "Ines waves.")
     assert game.play("/prune all:yes").text == "Pruned: Odo"
     assert game.view(journal.walk, journal.END, True, 1)[0].names == ("Ines",)
+
+
+def test_a_word_of_a_name_within_a_strangers_name_is_not_theirs(game):
+    play(
+        game, "/element Aldous Fenn", "! we met Mara Fenn", "! Aldous Crane left", "! Then Fenn ran"
+    )
+    known = game.play("/about Aldous Fenn").text
+    assert "Then Fenn ran" in known and "Mara" not in known and "Crane" not in known
+
+
+def test_a_script_hears_that_an_ambiguous_link_links_nobody(game):
+    said = play(game, "/element Aldous Fenn", "/element Mara Fenn", "@Fenn waves.").text
+    assert "@Fenn could be Aldous Fenn or Mara Fenn, so it links nobody" in said
