@@ -17,7 +17,7 @@ def enter(terminal, line, shown):
 
 
 def open_dossier(terminal, name):
-    seconds = enter(terminal, f"/about {name}", "Scenes" if name != HERO else "Sheet")
+    seconds = enter(terminal, f"/about {name}", "│ ▸ ")
     terminal.wait_for(lambda text: "Reading earlier" not in text, 60)
     terminal.send(ESCAPE)
     terminal.wait_for(lambda text: "Esc close" not in text)
