@@ -125,9 +125,12 @@ class Cast:
             position = mention.end
         return [*found, *self._plainly_named(text, position, len(text))]
 
+    def people(self, elements: Iterable[int]) -> list[int]:
+        return [each for each in elements if self.members[each].kind in PERSON_KINDS]
+
     def meant_by(self, pronoun: str, before: Sequence[int]) -> list[int]:
         """Whom a pronoun stands for, of those named `before`. He and she prefer people."""
-        people = [each for each in before if self.members[each].kind in PERSON_KINDS]
+        people = self.people(before)
         return people if people and pronoun not in ("they", "their") else list(before)
 
     def _plainly_named(self, text: str, start: int, end: int) -> Iterator[Naming]:

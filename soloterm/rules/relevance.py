@@ -90,6 +90,8 @@ class Candidate:
 
     words: str
     same_subject: bool = False
+    other_subject: bool = False
+    """They are about other people, and none of those that it names."""
 
 
 def shared_terms(question: Sequence[str], words: str) -> list[str]:
@@ -111,8 +113,9 @@ def best(
     lines = max(lines, len(candidates))
     scores = {}
     for index, (candidate, found) in enumerate(zip(candidates, shared, strict=True)):
-        # One word in common with a fact about someone else is chance.
-        if len(found) > (1 if names_someone and not candidate.same_subject else 0):
+        # One word in common with a fact that is not about whom it names is chance.
+        by_chance = 1 if names_someone and not candidate.same_subject else 0
+        if len(found) > by_chance and not candidate.other_subject:
             rarity = sum(log(1 + (lines - seen[t] + 0.5) / (seen[t] + 0.5)) for t in found)
             length = len(terms(candidate.words)) / _USUAL_TERMS
             score = rarity * (_K1 + 1) / (1 + _K1 * (1 - _B + _B * length))

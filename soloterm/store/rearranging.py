@@ -41,7 +41,15 @@ def send(db: Session, entries: Sequence[Entry], scene: Scene) -> None:
         )
 
 
-def _repoint(db: Session, table: str, column: str, old: int, new: int) -> None:
+def send_alone(db: Session, entry: Entry, scene: Scene) -> None:
+    """Put one entry at the end of another scene. What happened after it stays where it happened."""
+    ids = [None, *(each.id for each in journal.entries_of(db, entry.scene))]
+    for table, _, _, after in _followers():
+        _repoint(db, table, after, entry.id, ids[ids.index(entry.id) - 1])
+    send(db, [entry], scene)
+
+
+def _repoint(db: Session, table: str, column: str, old: int, new: int | None) -> None:
     query = f'UPDATE "{table}" SET "{column}" = ? WHERE "{column}" = ?'
     db.connection().exec_driver_sql(query, (new, old))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlmodel import Session, func, select
 
 from soloterm.rules import relevance
+from soloterm.rules.name_matching import opening_pronoun
 from soloterm.rules.text import fold, plain, unmarked
 from soloterm.store import cast
 from soloterm.store.models.journal import Entry, Part
@@ -96,14 +97,18 @@ class RelatedSearch:
         if self._terms:
             yield from self._search_entries(newest, with_subjects=bool(named))
             yield from self._search_elements()
-        ranked = [
-            relevance.Candidate(each.words, not each.subjects.isdisjoint(named))
-            for each in self._candidates
-        ]
+        ranked = [self._candidate(each, named) for each in self._candidates]
         best = relevance.best(self._terms, ranked, newest, names_someone=bool(named))
         settled = list(dict.fromkeys(self._candidates[index].shown for index in best))
         self.found = Known(settled[:MOST_SETTLED], [])
         yield from self._search_about(named)
+
+    def _candidate(self, found: _Found, named: list[int]) -> relevance.Candidate:
+        if not found.subjects.isdisjoint(named):
+            return relevance.Candidate(found.words, same_subject=True)
+        known = cast.everyone(self._db)
+        others = bool(known.people(named) and known.people(found.subjects))
+        return relevance.Candidate(found.words, other_subject=others)
 
     def _search_entries(self, newest: int, with_subjects: bool) -> Iterator[bool]:
         needles = [relevance.needles(term) for term in self._terms]
@@ -160,6 +165,7 @@ class RelatedSearch:
     def _search_about(self, named: list[int]) -> Iterator[bool]:
         """Each one's facts in turn: those that share a word with the question, then the newest."""
         lists = []
+        whose: dict[Settled, str] = {}
         for element in named:
             entries = cast.entries_naming(
                 self._db, element, fields=(Part.FIXED,), count=_CANDIDATES
@@ -167,7 +173,11 @@ class RelatedSearch:
             standing = [entry for entry in entries if entry.retconned is None]
             standing.sort(key=lambda e: -len(relevance.shared_terms(self._terms, _own_words(e))))
             lists.append([_settled(entry) for entry in standing])
+            name = cast.everyone(self._db).members[element].name
+            whose = {fact: name for fact in lists[-1] if opening_pronoun(fact.words)} | whose
             yield True
         in_turn = dict.fromkeys(filter(None, chain(*zip_longest(*lists))))
         others = [fact for fact in in_turn if fact not in self.found.settled]
-        self.found.about.extend(others[:MOST_ABOUT])
+        for fact in others[:MOST_ABOUT]:
+            owner = f"{whose[fact]}: " if len(named) > 1 and fact in whose else ""
+            self.found.about.append(fact._replace(words=owner + fact.line))

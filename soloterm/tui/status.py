@@ -92,7 +92,7 @@ class Status:
         assert self.preview is not None
         lines = [_reminder(each, width) for each in self.settled]
         if self.about:
-            facts = " · ".join(shorten(unmarked(each.line[:400]), 120) for each in self.about)
+            facts = " · ".join(shorten(unmarked(each.words[:400]), 120) for each in self.about)
             known = wrap(line((facts, "quiet")), width, ("Known: ", "label"))
             lines += clipped(known, 1 if len(lines) > 1 else 2, width)
         if not (self.completions or self.preview.problem) and len(lines) < _MOST_REMINDERS:

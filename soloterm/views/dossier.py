@@ -18,6 +18,9 @@ from soloterm.views import party
 from soloterm.views.changes import changes_of
 from soloterm.views.lists import addressed, label
 
+_QUICK_TO_SEARCH = 10_000
+"""Entries."""
+
 
 class Section(Enum):
     """The parts of a dossier, in order, with their headings."""
@@ -65,7 +68,11 @@ class Dossier:
 
 
 def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
-    """With a `count`, only that many of the newest entries are read."""
+    """With a `count`, only that many of the newest entries are read.
+
+    With 0, it leaves out all that has to be searched for.
+    """
+    searches = count != 0
     details: list[Detail] = []
     hero = hero_of(db, item)
     if hero:
@@ -74,15 +81,15 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
         details += [Detail(Section.ALIASES, "", name) for name in lists.aliases_of(db, item)]
         details += [Detail(Section.FIELDS, *field) for field in fields_of(db, item.id).items()]
         details += _relations(db, item)
-        entries = cast.entries_naming(db, item.id, count=count)
+        entries = cast.entries_naming(db, item.id, count=count) if searches else []
     else:
         entries = list(search.containing(db, [needle(item.name)], count))
     details += [Detail(Section.NOTES, "", text) for text in notes_on(db, item).splitlines()]
     details += _facts_and_answers(entries)
-    details += _other_notes(db, item)
+    details += _other_notes(db, item) if searches else []
     details += [
         Detail(Section.CHANGES, str(change.scene), change.line, "", change.scene, change.after)
-        for change in changes_of(db, item.name)
+        for change in (changes_of(db, item.name) if searches else ())
     ]
     details += _scenes(db, entries)
     return Dossier(
@@ -99,7 +106,10 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
 
 
 def dossier_by_uid(db: Db, uid: str, count: int | None = None) -> Dossier | None:
+    """A `count` asks for a quick look, which in a long campaign searches nothing."""
     item = lists.with_uid(db, uid)
+    if count and any(entry.id > _QUICK_TO_SEARCH for entry in journal.latest(db)):
+        count = 0
     return dossier(db, item, count) if item else None
 
 

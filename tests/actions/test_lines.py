@@ -101,7 +101,7 @@ def test_links(text, names):
         ("(" * 3000 + "d6" + ")" * 3000, "limit|most"),
         ("x" * (MAX_TEXT + 1), "limit"),
         ("/element " + "x" * 201, "limit is 200"),
-        ("/element Bob kind:dog", "npc, item, faction or place"),
+        ("/element Bob stance:dog", "friendly, neutral or unfriendly"),
         ("/ask odds:even odds:likely", "twice"),
         ("/edit 99999999999999999999", "too large"),
         ("/edit one", "whole number"),

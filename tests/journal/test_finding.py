@@ -28,3 +28,11 @@ def test_it_finds(game, lines, found):
     then = items[found].then
     if isinstance(then, str) and not then.endswith(" "):
         assert game.play(then).show
+
+
+def test_a_name_finds_its_owner_under_any_name(game):
+    play(
+        game, "/element Ann", "! Ann rows", "! she sings", "/rename Ann Bea", "/alias Bea the pilot"
+    )
+    found = play(game, "The pilot waits.", "/find Bea").text
+    assert all(words in found for words in ("Ann rows", "she sings", "The pilot waits."))

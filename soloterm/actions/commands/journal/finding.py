@@ -9,7 +9,7 @@ from soloterm.actions.registry import action, registry
 from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, fold, unmarked
-from soloterm.store import search
+from soloterm.store import cast, search
 from soloterm.store.models.journal import Part
 
 MOST_FOUND = 100
@@ -36,6 +36,11 @@ def find(play: Play, args: FindArgs) -> Reply:
     """
     needles = search_words(args.text)
     entries = search.containing(play.db, needles, MOST_FOUND + 1)
+    # A name also finds what calls its owner by another name, or by a pronoun.
+    if len(owners := cast.everyone(play.db).called(unmarked(args.text).strip())) == 1:
+        naming = cast.entries_naming(play.db, owners[0], count=MOST_FOUND + 1)
+        by_id = {entry.id: entry for entry in (*entries, *naming)}
+        entries = [by_id[number] for number in sorted(by_id, reverse=True)]
     items = [
         Item(
             unmarked(entry.line),

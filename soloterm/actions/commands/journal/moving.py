@@ -88,7 +88,7 @@ def _step(play: Play, entry: Entry, up: bool) -> Move:
 
     def cross() -> None:
         others = journal.entries_of(play.db, scene.number)
-        rearranging.send(play.db, [entry], scene)
+        rearranging.send_alone(play.db, entry, scene)
         if not up:
             rearranging.put_in_order([entry, *others])
 
@@ -122,7 +122,7 @@ def _elsewhere(play: Play, entry: Entry, field: Part, scene: Scene) -> Move:
         if field != entry.field:
             entry.field, entry.retconned = field, None
         if scene.number != entry.scene:
-            rearranging.send(play.db, [entry], scene)
+            rearranging.send_alone(play.db, entry, scene)
 
     return Move(f"{described(entry)} to {' in '.join(places)}", put)
 

@@ -56,9 +56,14 @@ def _counters_and_macros(play: Play, needles: Sequence[str]) -> Iterator[Item]:
 
 @finder
 def _changes(play: Play, needles: Sequence[str]) -> Iterator[Item]:
-    """By their reasons, newest first. /changes lists them by name."""
-    found = roughly(play.db, ChangeLine.id, ChangeLine.reason, needles)
-    numbers = sorted(number for number, reason in found if holds_all(reason, needles))
+    """By whom they happened to, or by their reasons, newest first."""
+    found = roughly(
+        play.db,
+        ChangeLine.id,
+        ChangeLine.subject + " " + ChangeLine.aspect + " " + ChangeLine.reason,
+        needles,
+    )
+    numbers = sorted(number for number, words in found if holds_all(words, needles))
     for change in reversed(changes_numbered(play.db, numbers[-MOST_FOUND:])):
         yield Item(
             change.line, f"scene {change.scene} · change", then=Jump(change.scene, change.after)
