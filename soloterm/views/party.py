@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from soloterm.rules.characters.layout import SheetLayout
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Line
@@ -59,6 +60,11 @@ class FightView:
     @property
     def log(self) -> tuple[str, ...]:
         return tuple(line.text for line in self.lines)
+
+
+def sheet_layout(db: Db) -> SheetLayout:
+    """How this campaign's sheets are laid out."""
+    return system_named(settings.setting(db, "fights")).layout or SheetLayout()
 
 
 def heroes(db: Db) -> list[Figure]:

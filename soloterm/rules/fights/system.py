@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
+from soloterm.rules.characters.layout import SheetLayout
 from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
@@ -31,6 +32,8 @@ class FightSystem(Protocol):
     help_tables: tuple[str, ...] = ()
     stats: Mapping[str, Stat] = {}
     """Keys to check as they are typed. This holds under any rules, as a campaign can switch."""
+    layout: SheetLayout | None = None
+    """What it says of a sheet, such as which keys are scores. A game's own layout wins."""
     keeps: tuple[type, ...] = ()
     """The dataclasses that it keeps in the `state` of a sheet, a combatant or a fight."""
     sample_hero: str = "hp:8"

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from soloterm.actions.arguments import unquoted, words_in_name, words_of
 from soloterm.actions.play import Play
+from soloterm.rules.characters.layout import modifier
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import values_of
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Combatant, Fight
@@ -13,6 +15,7 @@ from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import unmarked
 from soloterm.store.models import settings
 from soloterm.store.models.fights import Party
+from soloterm.views.party import sheet_layout
 
 
 def party_of(play: Play) -> Party:
@@ -80,6 +83,30 @@ def hero(party: Party, typed: str = "") -> Sheet:
     if not party.heroes:
         raise Refusal("There is no hero yet. Make one with /hero NAME.")
     return next((sheet for sheet in party.heroes if sheet.status != "dead"), party.heroes[0])
+
+
+def heroes_meant(party: Party, typed: str) -> list[Sheet]:
+    """One hero, several with commas between them, or `all` who live. A whole name always wins."""
+    if not typed or any(name_key(sheet.name) == name_key(typed) for sheet in party.heroes):
+        return [hero(party, typed)]
+    if name_key(typed) == "all":
+        living = [sheet for sheet in party.heroes if sheet.status != "dead"]
+        if not living:
+            raise Refusal("There is no living hero. Make one with /hero NAME.")
+        return living
+    names = [name.strip() for name in typed.split(",") if name.strip()] or [typed]
+    named = [hero(party, name) for name in names]
+    return list({id(sheet): sheet for sheet in named}.values())
+
+
+def roll_values(play: Play, sheet: Sheet) -> dict[str, int | str]:
+    """What each key is worth in a roll: a score counts as its modifier, a meter as its value."""
+    values = values_of(sheet)
+    for key in sheet_layout(play.db).scores:
+        score = values.get(key)
+        if isinstance(score, int):
+            values[key] = modifier(score)
+    return values
 
 
 def actor(fight: Fight, by: str) -> Combatant:
