@@ -18,7 +18,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.rules.text import clean, shorten
-from soloterm.store import drafts, history
+from soloterm.store import drafts, history, library
 from soloterm.store.campaign import Db, Store
 from soloterm.store.related import Known, RelatedSearch
 
@@ -131,6 +131,7 @@ class Game:
             reply.faces = play.dice.faces
             reply.in_journal |= play.has_recorded
             if action.writes:
+                library.copy_borrowed(db)
                 record_changes(play)
                 history.name_step(db, shorten(clean(reply.step or label), 100))
                 drafts.put(db, "played", datetime.now(UTC).isoformat(timespec="seconds"))

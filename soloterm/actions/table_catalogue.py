@@ -1,4 +1,4 @@
-"""The tables that a campaign can roll on: the player's own, then the bundled ones."""
+"""The tables that a campaign can roll on: the player's own, their library's, and ours."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,6 +11,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either, name_key, nearest
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.stand_ins import stand_in
+from soloterm.store import library
 from soloterm.store.campaign import Db
 from soloterm.store.models import tables as stored
 
@@ -36,13 +37,22 @@ class TableCatalogue:
         return stored.headings(self._db)
 
     @cached_property
+    def in_library(self) -> list[Table]:
+        """Those of the library that the campaign has nothing in place of, without their rows."""
+        held = library.held(stored.OwnTable).values()
+        taken = {each for t in self.own for each in (t.id, name_key(t.full_name))} if held else ()
+        tables = (Table(row.key, row.name, row.dice, (), group=row.section) for row in held)
+        return [t for t in tables if t.id not in taken and name_key(t.full_name) not in taken]
+
+    @cached_property
     def bundled(self) -> list[Table]:
         """The bundled tables, generators first and their parts last."""
         return sorted(Bundled().all(), key=_rank)
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        return stored.keys_by_alias(self._db)
+        kept = [(row.key, row.aliases) for row in library.held(stored.OwnTable).values()]
+        return stored.by_alias(kept) | stored.keys_by_alias(self._db)
 
     def get(self, table_id: str) -> Table | None:
         """The table with this id, or that a link calls so. A stand-in comes as the bundled one."""
@@ -55,14 +65,17 @@ class TableCatalogue:
             mine = self.get(self.stand_ins[table_id]) if table_id in self.stand_ins else None
             return stand_in(bundled, mine) if mine else bundled
         key = self._keys.get(name_key(table_id))
-        if key is not None and (own := stored.keyed(self._db, key)):
+        own = key and (
+            stored.keyed(self._db, key) or library.borrow(self._db, stored.OwnTable, key)
+        )
+        if own:
             return own.as_table()
         named = [] if "/" in table_id else _foremost(_called(table_id, self.bundled))
         return self.get(named[0].id) if len(named) == 1 else None
 
     def choose(self, typed: str) -> Table:
         """The table that a player means by `typed`, as this campaign rolls it."""
-        table = self.get(self.meant(typed, [*self.own, *self.bundled]).id)
+        table = self.get(self.meant(typed, [*self.own, *self.in_library, *self.bundled]).id)
         assert table is not None
         return table
 
@@ -103,7 +116,7 @@ class TableCatalogue:
     @cached_property
     def addresses(self) -> dict[str, str]:
         """By id, the shortest of a table's name, full name and id that means only that table."""
-        everything = [*self.own, *self.bundled]
+        everything = [*self.own, *self.in_library, *self.bundled]
         by_name: dict[str, list[Table]] = defaultdict(list)
         for table in everything:
             by_name[name_key(table.name)].append(table)

@@ -2,38 +2,50 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.tables.coverage import span_text
+from soloterm.rules.tables.decks import deck_called
 from soloterm.rules.tables.model import Row, Table
 from soloterm.rules.tables.templates import outline, parts_of
 
 
+def _keyed(table: Table) -> list[tuple[str, Row]]:
+    """Each row after its range. The cards of a suit or a rank, which are a row each, are one."""
+    deck = deck_called(table.dice)
+    if deck is None:
+        return [(span_text(row.min, row.max), row) for row in table.rows]
+    runs = (list(run) for _, run in groupby(table.rows, lambda row: (row.text, row.note)))
+    return [(deck.key_for(row.min or 0 for row in run), run[0]) for run in runs]
+
+
 def to_read(table: Table, most: int | None = None) -> str:
     """The rows, a line each, with links as ‹names›."""
-    rows = table.rows[:most]
-    spans = [span_text(row.min, row.max) for row in rows]
+    keyed = _keyed(table)
+    spans, rows = [key for key, _ in keyed[:most]], [row for _, row in keyed[:most]]
     width = max(map(len, spans), default=0)
     lines = [
         f"{span:>{width}}  {_one_line(outline(parts_of(row.template or row.text)))}"
         + (f" ({_one_line(row.note)})" if row.note else "")
         for span, row in zip(spans, rows, strict=True)
     ]
-    if len(rows) < len(table.rows):
-        lines.append(f"and {len(table.rows) - len(rows):,} more")
+    if len(rows) < len(keyed):
+        lines.append(f"and {len(keyed) - len(rows):,} more")
     return "\n".join(lines)
 
 
 def to_edit(table: Table) -> str:
     """The table in the plain text format. A bare list stays bare, so that rows can be added."""
-    lines = [f"# {parse(table.dice).text} {table.name}"]
+    dice = "" if deck_called(table.dice) else f"{parse(table.dice).text} "
+    lines = [f"# {dice}{table.name}"]
     bare = table.bare and not any(re.match(r"\W?\d+\b", row.text) for row in table.rows)
     if bare:
         lines = [f"# {table.name}"]
     lines += [f"### {line}" for line in table.about.split("\n") if line]
     lines += [f"Credit: {_one_line(table.credit)}"] if table.credit else []
-    for row in table.rows:
-        roll = "-" if bare else span_text(row.min, row.max) + (":" if row.min is not None else "")
+    for key, row in _keyed(table):
+        roll = "-" if bare else key + (":" if row.min is not None else "")
         note = " ### " + row.note.replace("\n", " \\n ") if row.note else ""
         lines.append(f"{roll} {_one_line(row.text) or '…'}{note}")
     return "\n".join(lines) + "\n"

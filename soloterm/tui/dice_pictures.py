@@ -31,7 +31,9 @@ def answer_role(outcomes: Sequence[str]) -> str:
 
 def _box(face: Face, large: bool) -> list[Text]:
     role, name = "quiet" if face.dropped else "strong", face.die
-    if isinstance(face.value, str):
+    if isinstance(face.value, str) and (face.die != "card" or face.value[-1] not in _SUITS):
+        inside, name = ["", face.value, ""] if large else [face.value], ""
+    elif isinstance(face.value, str):
         rank, suit = face.value[:-1], _SUITS[face.value[-1]]
         role, name = "no" if suit in "♦♥" else role, ""
         inside = [f"{rank:5}", f"{suit:^5}", f"{rank:>5}"] if large else [rank + suit]

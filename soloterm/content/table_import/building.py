@@ -1,9 +1,10 @@
 """Makes a table out of a raw table, and reports what is odd about it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from soloterm.content.table_import.card_tables import keyed_by_cards
 from soloterm.content.table_import.ranges import (
     Span,
     dice_for,
@@ -18,6 +19,7 @@ from soloterm.content.table_import.raw_tables import RawRow, RawTable, Unreadabl
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.coverage import gaps, overlaps, span_text, totals, within
+from soloterm.rules.tables.decks import Deck
 from soloterm.rules.tables.model import Row, Table, Tables
 from soloterm.rules.tables.templates import Link, links_in, outline, parts_of
 from soloterm.rules.text import shorten
@@ -64,7 +66,9 @@ def _missing(link: Link, tables: Tables) -> str | None:
 
 
 def build(raw_table: RawTable, table_id: str) -> Built:
-    """The raw_table with its ranges read and its dice settled."""
+    """The table with its ranges read and its dice settled."""
+    if keyed := keyed_by_cards(raw_table):
+        return _built_on_a_deck(raw_table, table_id, *keyed)
     written = read_dice(raw_table.dice) or ""
     remarks = []
     digits = digit_dice(written)
@@ -94,14 +98,32 @@ def build(raw_table: RawTable, table_id: str) -> Built:
         bounds = [pair for span in found or () for pair in _closed(span, dice, zero_is_top)]
         if remark := _remark(row, bounds, dice, unnumbered):
             remarks.append((row.line, Kind.UNROLLED if row.text else Kind.EMPTY, remark))
-        text, template = tidy(row.text), tidy(row.template)
         placed: Sequence[tuple[int | None, int | None]] = bounds
         for low, high in placed or [(None, None)]:
-            rows.append(
-                Row(low, high, text, "", tidy(row.note), "" if template == text else template)
-            )
+            rows.append(_row(row, low, high))
             lines.append(row.line)
-    table = Table(
+    table = replace(_table(raw_table, table_id, dice, rows), bare=unnumbered and not written)
+    return Built(table, lines, remarks + list(_coverage(table, lines)))
+
+
+def _built_on_a_deck(raw_table: RawTable, table_id: str, deck: Deck, keyed: list[RawRow]) -> Built:
+    """A card may have several rows, such as one for its suit and one for its rank."""
+    placed = [(row, total) for row in keyed for total in deck.named(row.roll)]
+    table = _table(raw_table, table_id, deck.id, [_row(row, n, n) for row, n in placed])
+    missing = [total for low, high, _ in gaps(table) for total in range(low, high + 1)]
+    gap = (
+        [(raw_table.line, Kind.GAP, f"gap: no row for {deck.key_for(missing)}")] if missing else []
+    )
+    return Built(table, [row.line for row, _ in placed], gap)
+
+
+def _row(row: RawRow, low: int | None, high: int | None) -> Row:
+    text, template = tidy(row.text), tidy(row.template)
+    return Row(low, high, text, "", tidy(row.note), "" if template == text else template)
+
+
+def _table(raw_table: RawTable, table_id: str, dice: str, rows: list[Row]) -> Table:
+    return Table(
         table_id,
         one_line(raw_table.name),
         dice,
@@ -109,9 +131,7 @@ def build(raw_table: RawTable, table_id: str) -> Built:
         credit=tidy(raw_table.credit),
         about=tidy(raw_table.about),
         group=one_line(raw_table.group),
-        bare=unnumbered and not written,
     )
-    return Built(table, lines, remarks + list(_coverage(table, lines)))
 
 
 def one_line(name: str) -> str:

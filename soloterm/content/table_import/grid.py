@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from soloterm.content.table_import.card_tables import deck_for
 from soloterm.content.table_import.limits import MOST_CELLS, MOST_COLUMNS
 from soloterm.content.table_import.markup import without_markdown
 from soloterm.content.table_import.ranges import (
@@ -112,6 +113,7 @@ def tables_in(
         raw_table = RawTable(head.number, name)
         if leading is not None:
             raw_table.dice = read_dice(head.at(leading)) or ""
+            raw_table.keys_heading = head.at(leading)
         cells = [""] * len(body) if leading is None else rolls[leading]
         if raw_tables and _continues(raw_tables[-1], raw_table, cells):
             raw_table = raw_tables.pop()
@@ -142,7 +144,9 @@ def _roll_columns(head: Line, body: list[Line], columns: list[int]) -> dict[int,
     for column in columns:
         title, cells = head.at(column), [line.at(column) for line in body]
         digits = digit_dice(read_dice(title) or "")
-        if _says(_HIGH, title) and column - 1 in found and _says(_LOW, head.at(column - 1)):
+        if column == columns[0] and deck_for(cells, title):
+            found[column] = cells
+        elif _says(_HIGH, title) and column - 1 in found and _says(_LOW, head.at(column - 1)):
             pairs = zip(found[column - 1], cells, strict=True)
             found[column - 1] = found[column] = [" to ".join(filter(None, p)) for p in pairs]
         elif _says(_WEIGHT, title) and not found and column == columns[0]:

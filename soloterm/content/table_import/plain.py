@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice, takewhile
 
+from soloterm.content.table_import.card_tables import starts_with_a_card
 from soloterm.content.table_import.markup import template_of
 from soloterm.content.table_import.ranges import is_numbered, notation, read_dice, read_range
 from soloterm.content.table_import.raw_tables import RawRow, RawTable, bounded, check_rows, tidy
@@ -37,8 +38,12 @@ class Item:
     def __post_init__(self) -> None:
         self.whole = _BULLET.sub("", bounded(self.whole, self.line).strip())
         found = _NUMBERED.fullmatch(self.whole)
-        if found and found["text"] and read_range(found["roll"]):
+        if found and found["text"] and read_range(found["roll"]) and not self.is_a_card:
             self.roll, self.rest, self.marked = found["roll"], found["text"], bool(found["mark"])
+
+    @property
+    def is_a_card(self) -> bool:
+        return starts_with_a_card(self.whole)
 
     @property
     def low(self) -> int:
@@ -165,6 +170,8 @@ def _heading(section: _Section, item: Item, ahead: list[Item]) -> tuple[str, str
     """The title and dice of a line that starts a table. A blank line alone starts nothing."""
     if not ahead or item.roll or _NO_RANGE.match(item.whole):
         return None
+    if item.is_a_card and (ahead[0].is_a_card or ahead[0].low == 2):
+        return None
     if item.whole.startswith("#") and (marked := re.fullmatch(r"#+\s+(.*)", item.whole)):
         return read_heading(marked[1])
     name, dice = read_heading(tidy(item.whole))
@@ -186,6 +193,8 @@ def _heading(section: _Section, item: Item, ahead: list[Item]) -> tuple[str, str
         titled_apart = set_apart and not name[:1].islower()
         sure = first or under_a_title or starts_numbers or titled_apart or _is_full(section)
         return (name, dice) if sure and (section.items or not section.raw_table.dice) else None
+    if opening and all(each.is_a_card or each.roll for each in ahead) and ahead[0].is_a_card:
+        return name, ""
     if item.whole.endswith(":") and item.after_a_blank:
         return name, ""
     if starts_numbers and (opening or (section.items and (item.after_a_blank or has_numbers))):

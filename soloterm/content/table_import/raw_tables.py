@@ -51,6 +51,8 @@ class RawTable:
     group: str = ""
     about: str = ""
     credit: str = ""
+    keys_heading: str = ""
+    """What a grid calls its column of rolls."""
 
     def add(self, row: RawRow) -> None:
         check_rows(len(self.rows) + 1, row.line)

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -88,13 +88,19 @@ class Dice:
         self.faces.append(Face(value, "dF", typed is not None))
         return value
 
-    def card(self, deck: Sequence[str], purpose: str = "") -> str:
+    def card(
+        self,
+        deck: Sequence[str],
+        purpose: str = "",
+        read: Callable[[str], str | None] = read_card,
+        die: str = "card",
+    ) -> str:
         """One card: drawn from `deck`, or any typed card, as a real deck has its own order."""
-        typed = self._take("card", purpose)
-        card = self.pick(deck) if typed is None else read_card(typed)
+        typed = self._take(die, purpose)
+        card = self.pick(deck) if typed is None else read(typed)
         if card is None:
             raise Refusal(f"{(typed or '')[:20]} is not a card. Type a rank and a suit: QS, 10C.")
-        self.faces.append(Face(card, "card", typed is not None))
+        self.faces.append(Face(card, die, typed is not None))
         return card
 
     def pick(self, among: Sequence[T]) -> T:
@@ -113,6 +119,11 @@ class Dice:
         """Mark rolled faces as ones that do not count."""
         for index in indexes:
             self.faces[index] = replace(self.faces[index], dropped=True)
+
+    @property
+    def is_the_players(self) -> bool:
+        """Whether the next die is one that the player throws."""
+        return self._manual or bool(self._typed)
 
     def next_typed(self) -> str | None:
         """The typed face that the next die would take."""

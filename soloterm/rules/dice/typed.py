@@ -23,4 +23,9 @@ def without_faces(line: str) -> tuple[str, list[str]]:
 
 def like_faces(faces: list[str]) -> bool:
     """Whether brackets were meant as dice, rather than as text such as `[sic]`."""
-    return any(_FACE.fullmatch(face) or read_card(face) for face in faces)
+    return any(_FACE.fullmatch(face) or read_card(face) or _is_tarot(face) for face in faces)
+
+
+def _is_tarot(face: str) -> bool:
+    """Such as `3W`. A name such as `Death` may be story, so it needs its `T:`."""
+    return re.fullmatch(r"(?i)(10|[2-9APNQK])[WCSP]|T:\w+|joker", face) is not None

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.decks import deck_called
 from soloterm.rules.tables.model import Row, Table
 
 _MOST_LISTED = 10_000
@@ -17,6 +18,8 @@ _MOST_TOTAL = 10**12
 @lru_cache(maxsize=256)
 def totals(dice: str) -> Sequence[int]:
     """The totals that the dice can show, in order. Dice with no highest total run on and on."""
+    if deck := deck_called(dice):
+        return range(1, len(deck.cards) + 1)
     expression = parse(dice)
     lowest, highest = expression.minimum, expression.maximum
     few = lowest is not None and highest is not None and highest - lowest <= _MOST_LISTED
@@ -44,7 +47,8 @@ def gaps(table: Table) -> Iterator[tuple[int, int, Row]]:
         if missed := within(shown, covered + 1, low - 1):
             yield missed[0], missed[-1], row
         covered = max(covered, high)
-    if parse(table.dice).maximum is not None and (missed := within(shown, covered + 1, shown[-1])):
+    has_an_end = deck_called(table.dice) or parse(table.dice).maximum is not None
+    if has_an_end and (missed := within(shown, covered + 1, shown[-1])):
         yield missed[0], missed[-1], spans[-1][2]
 
 

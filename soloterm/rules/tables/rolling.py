@@ -1,10 +1,13 @@
 """Rolling on a table, and on whatever its rows lead to."""
 
+import zlib
 from dataclasses import dataclass, field
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.coverage import totals, within
+from soloterm.rules.tables.decks import Deck, deck_called
 from soloterm.rules.tables.model import Row, Table, Tables
 from soloterm.rules.tables.templates import Choice, Link, Part, Parts, Throw, outline, parts_of
 
@@ -14,6 +17,7 @@ MOST_ROLLS = 100
 """How many further rolls one roll may lead to."""
 _MOST_TEXT = 20_000
 _TRIES_FOR_A_NEW_ROW = 10
+_TRIES_FOR_AN_UNSPENT_ROW = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +58,60 @@ def read(tables: Tables, table_id: str, total: int, dice: Dice) -> Drawn:
     return _Reading(tables, dice).of(table, total, rows)
 
 
+def draw_unspent(
+    tables: Tables, table_id: str, dice: Dice, modifier: int, spent: set[str]
+) -> Drawn:
+    """Like `draw`, but never a card or a row that is in `spent`, to which it adds its own.
+
+    The draw that spends the last of them empties `spent`.
+    """
+    table = need(tables, table_id)
+    if deck := deck_called(table.dice):
+        every = {str(total) for total in totals(table.dice)}
+        left = [int(total) for total in sorted(every - spent or every, key=int)]
+        total = _draw_card(deck, left, dice, table.name)
+        rows = table.matching(total)
+        spent.add(str(total))
+    else:
+        shown = totals(table.dice)
+        every = {_mark(row) for low, high, row in table.spans() if within(shown, low, high)}
+        total, rows = _roll_unspent(table, dice, modifier, every - spent or every)
+        spent.update(map(_mark, rows))
+    if spent >= every:
+        spent.clear()
+    return _Reading(tables, dice).of(table, total, rows)
+
+
+def _mark(row: Row) -> str:
+    """Short, and the same after an edit has moved the row."""
+    return f"{zlib.crc32(row.text.encode()):08x}"
+
+
+def _roll_unspent(table: Table, dice: Dice, modifier: int, left: set[str]) -> tuple[int, list[Row]]:
+    """Roll until a row is one of those `left`. Only real dice show the rolls that missed."""
+    for _ in range(_TRIES_FOR_AN_UNSPENT_ROW if left else 0):
+        trial = dice if dice.is_the_players else dice.unseen()
+        total, rows = _roll(table, trial, modifier)
+        if any(_mark(row) in left for row in rows):
+            dice.faces += trial.faces if trial is not dice else []
+            return total, rows
+    unspent = [(low, [row]) for low, _, row in table.spans() if _mark(row) in left]
+    return dice.pick(unspent) if unspent else _roll(table, dice, modifier)
+
+
+def _draw_card(deck: Deck, left: list[int], dice: Dice, purpose: str) -> int:
+    """A typed card counts even if it is not among those `left`: a real deck has its own order."""
+    face = dice.card(
+        [deck.cards[total - 1].face for total in left], purpose, deck.face_for, deck.die
+    )
+    fitting = deck.named(face)
+    return next((total for total in fitting if total in left), fitting[0])
+
+
 def _roll(table: Table, dice: Dice, modifier: int = 0) -> tuple[int, list[Row]]:
+    if deck := deck_called(table.dice):
+        total = _draw_card(deck, list(totals(table.dice)), dice, table.name)
+        return total, table.matching(total)
     expression = parse(table.dice)
     total = expression.roll(dice, table.name).total + modifier
     may_overshoot = modifier or expression.maximum is None
@@ -87,7 +144,8 @@ class _Reading:
 
     def _words(self, table: Table, total: int, rows: list[Row], depth: int) -> str:
         if not rows:
-            return f"(no row for {total})"
+            deck = deck_called(table.dice)
+            return f"(no row for {deck.cards[total - 1].name if deck else total})"
         self._written += sum(len(row.template or row.text) for row in rows)
         return " / ".join(
             self._fill(parts_of(row.template or row.text), table, row, depth) for row in rows

@@ -79,10 +79,14 @@ def headings(db: Session) -> list[Table]:
 
 
 def keys_by_alias(db: Session) -> dict[str, str]:
+    query = select(OwnTable.key, OwnTable.aliases).order_by(col(OwnTable.id))
+    return by_alias(db.exec(query).all())
+
+
+def by_alias(tables: Sequence[tuple[str, str]]) -> dict[str, str]:
     """The key that each id or alias leads to. An id beats an alias, and a newer table an older."""
-    found = db.exec(select(OwnTable.key, OwnTable.aliases).order_by(col(OwnTable.id))).all()
-    by_alias = {name_key(alias): key for key, aliases in found for alias in json.loads(aliases)}
-    return by_alias | {name_key(key): key for key, _ in found}
+    aliased = {name_key(alias): key for key, aliases in tables for alias in json.loads(aliases)}
+    return aliased | {name_key(key): key for key, _ in tables}
 
 
 def stand_ins(db: Session) -> dict[str, str]:

@@ -10,6 +10,7 @@ from soloterm.rules.names import quoted
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted
+from soloterm.store import library
 from soloterm.store.models import tables as stored
 from soloterm.store.search import holds_all
 
@@ -53,6 +54,9 @@ def described(play: Play, table: Table, most: int | None = None) -> str:
 def browser(play: Play, title: str, command: str, verb: str, bundled: bool = True) -> Reply:
     """A list of tables to search, in which Enter runs the command on one."""
     listed = [own.as_table() for own in stored.everything(play.db)]
+    if bundled:
+        kept = library.held(stored.OwnTable)
+        listed += [kept[table.id].as_table() for table in play.tables.in_library]
     items = []
     for table in listed + (play.tables.bundled if bundled else []):
         stood_in = table.id in play.tables.stand_ins

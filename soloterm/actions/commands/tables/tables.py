@@ -1,7 +1,7 @@
 """Rolling on tables, browsing them, and keeping a result."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -15,14 +15,17 @@ from soloterm.content.table_import import limits
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
 from soloterm.rules.records import TableRecord
+from soloterm.rules.tables.decks import deck_called
 from soloterm.rules.tables.model import Table
-from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, draw
+from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS, Drawn, draw, draw_unspent
 from soloterm.rules.text import counted, shorten, unmarked
 from soloterm.store.models import lists
 from soloterm.store.models.lists import Element
 from soloterm.store.models.notes import add_note
 from soloterm.store.models.state import State
 
+MOST_RESULTS = 20
+_THE_LAST = "That was the last, so the next draw starts afresh."
 _KINDS = {
     "faction": r"faction|guild|cult",
     "place": r"place|location|settlement|town|village|tavern|planet|sector|site|room",
@@ -46,16 +49,58 @@ class LastResult:
 _LAST_RESULT = State("drawn", LastResult, passing=True)
 
 
+@dataclass(frozen=True)
+class Spent:
+    """The rows that have come up, by table id, and the cards that have, by deck."""
+
+    drawn: dict[str, list[str]]
+
+
+_SPENT = State("spent", Spent, passing=True)
+
+
 class TableArgs(Args):
     name: Annotated[str, Name(choices=table_names, limit=400)] = ""
     mod: Annotated[int, Field(ge=-1000, le=1000)] = 0
+    count: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 1
+    repeats: bool | None = None
+    shuffle: bool = False
 
 
 def _will_roll(play: Play, args: TableArgs) -> str:
     if not args.name:
         return "Browse the tables, or type part of a name"
     table = play.tables.choose(args.name)
-    return f"Roll {table.full_name} · {_how(table, args.mod)} · {counted(len(table.rows), 'row')}"
+    times = f" {args.count} times" if args.count > 1 else ""
+    size = counted(len(table.rows), "row")
+    if pile := _pile(table, args):
+        size = f"no repeats, {len(_spent(play).get(pile, ()))} drawn so far"
+    return f"Roll {table.full_name}{times} · {_how(table, args.mod)} · {size}"
+
+
+def _pile(table: Table, args: TableArgs) -> str:
+    """What remembers this draw, if anything. Tables keyed by one deck share it, as on a table."""
+    if deck_called(table.dice):
+        if args.mod:
+            raise Refusal(f"{table.name} is drawn by cards, so it takes no mod:.")
+        return "" if args.repeats else table.dice
+    return table.id if args.repeats is False else ""
+
+
+def _spent(play: Play) -> dict[str, list[str]]:
+    spent = _SPENT.get(play.db)
+    return spent.drawn if spent else {}
+
+
+def _drawn(play: Play, table: Table, args: TableArgs) -> Drawn:
+    if not (pile := _pile(table, args)):
+        return draw(play.tables, table.id, play.dice, args.mod)
+    piles = _spent(play)
+    spent = set(piles.pop(pile, ()))
+    drawn = draw_unspent(play.tables, table.id, play.dice, args.mod, spent)
+    piles |= {pile: sorted(spent)} if spent else {}
+    _SPENT.set(play.db, Spent(piles) if piles else None)
+    return drawn if spent else replace(drawn, note=f"{drawn.note}\n{_THE_LAST}".strip())
 
 
 def _how(table: Table, mod: int) -> str:
@@ -67,23 +112,41 @@ def table(play: Play, args: TableArgs) -> Reply:
     """Roll on a table: yours, a bundled one, or a generator such as NPC, Place or Weather.
 
     The first letters of any words in its name or its group are enough. Typed faces fill its own
-    dice, then those of the tables and dice in the result.
+    dice, then those of the tables and dice in the result. `repeats:no` leaves out what has come up,
+    until the table is spent or you add `shuffle:yes`. A table keyed by cards does so unasked.
     """
     if not args.name:
         return browser(play, "Tables", "table", "roll")
     chosen = play.tables.choose(args.name)
-    drawn = draw(play.tables, chosen.id, play.dice, args.mod)
-    answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), drawn.total, drawn.note)
-    how = _how(chosen, args.mod)
-    reply = play.consult(
-        "table", _title(play, chosen), how, answer, drawn.own_dice, TableRecord(how)
-    )
-    again = line_for(play, "table", chosen) + (f" mod:{args.mod}" if args.mod else "")
-    reply.offers = [Offer(again, "roll again")]
+    if args.shuffle:
+        left = {
+            pile: each
+            for pile, each in _spent(play).items()
+            if pile not in (chosen.id, chosen.dice)
+        }
+        _SPENT.set(play.db, Spent(left) if left else None)
+    replies, how, deck = [], _how(chosen, args.mod), deck_called(chosen.dice)
+    for _ in range(args.count):
+        drawn = _drawn(play, chosen, args)
+        note = "\n".join(
+            filter(None, [deck.cards[drawn.total - 1].name if deck else "", drawn.note])
+        )
+        total = None if deck else drawn.total
+        answer = Answer(drawn.text or "—", (drawn.id,) if drawn.id else (), total, note)
+        title = _title(play, chosen)
+        replies.append(play.consult("table", title, how, answer, drawn.own_dice, TableRecord(how)))
+    reply = replace(replies[-1], text="\n".join(each.text for each in replies))
+    reply.outcomes = tuple(outcome for each in replies for outcome in each.outcomes)
+    options = {
+        "mod": args.mod or None,
+        "repeats": {True: "yes", False: "no", None: None}[args.repeats],
+    }
+    again = "".join(f" {key}:{value}" for key, value in options.items() if value)
+    reply.offers = [Offer(line_for(play, "table", chosen) + again, "roll again")]
     if drawn.gap:
         return reply
     name, rest = _name_and_rest(drawn.text)
-    note = "\n".join(filter(None, [rest, drawn.note]))
+    note = "\n".join(filter(None, [rest, drawn.note.removesuffix(_THE_LAST).strip()]))
     _LAST_RESULT.set(play.db, LastResult(name, note, _kind_of(chosen)))
     if _is_worth_keeping(name, chosen):
         reply.offers.insert(0, Offer("/keep", f"keep {shorten(name, 30)}"))

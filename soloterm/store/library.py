@@ -1,0 +1,105 @@
+"""The games, tables, foes and macros that a player keeps for all their campaigns.
+
+The library is a campaign file with no story, so it is migrated like any other. A line borrows
+what it looks up there, and a line that is played copies that into the campaign.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from sqlmodel import Session, select
+
+from soloterm import folders
+from soloterm.rules.errors import Refusal
+from soloterm.store.campaign import Store
+from soloterm.store.rows import Row
+
+R = TypeVar("R", bound=Row)
+"""A table whose rows have a unique `key`, and no foreign key."""
+
+
+def path() -> Path:
+    return folders.data() / "library.solo"
+
+
+def _copy(row: R) -> R:
+    return type(row)(**row.model_dump(exclude={"id", "uid"}))
+
+
+def _key(row: Row) -> str:
+    return str(cast(Any, row).key)
+
+
+def _with_key(db: Session, kind: type[R], key: str) -> R | None:
+    return db.exec(select(kind).where(cast(Any, kind).key == key)).first()
+
+
+def read(kind: type[R]) -> dict[str, R]:
+    """The library's rows of one table, by key. Refuses a library that cannot be read."""
+    with suppress(OSError):
+        seen = path().stat()
+        return cast(dict[str, R], _read(kind, path(), seen.st_mtime_ns, seen.st_size))
+    return {}
+
+
+@lru_cache(maxsize=8)  # previews look on every keystroke
+def _read(kind: type[Row], file: Path, *_version: int) -> dict[str, Row]:
+    with closing(Store.peek(file)) as store, store.reading() as db:
+        return {_key(row): _copy(row) for row in db.exec(select(kind))}
+
+
+def held(kind: type[R]) -> dict[str, R]:
+    """Like `read`, but a damaged library never stops play: /library names the damage."""
+    with suppress(Refusal):
+        return read(kind)
+    return {}
+
+
+def borrow(db: Session, kind: type[R], key: str) -> R | None:
+    """The library's row with this key, for a campaign that has none."""
+    row = held(kind).get(key)
+    if row is not None:
+        db.info.setdefault("borrowed", {})[kind, key] = row
+    return row
+
+
+def copy_borrowed(db: Session) -> None:
+    """Give the campaign what this line has used, so that its file stays whole."""
+    for (kind, key), row in db.info.pop("borrowed", {}).items():
+        if _with_key(db, kind, key) is None:
+            db.add(_copy(row))
+
+
+@contextmanager
+def _writing() -> Iterator[Session]:
+    try:
+        if path().exists():
+            with closing(Store.open(path())) as store, store.writing() as db:
+                yield db
+        else:
+            with Store.creating(path()) as db:
+                yield db
+    finally:
+        _read.cache_clear()
+
+
+def keep(rows: Sequence[Row]) -> None:
+    """Put a campaign's rows in the library, in place of any with the same keys."""
+    with _writing() as db:
+        _remove(db, rows)
+        db.add_all(map(_copy, rows))
+
+
+def forget(rows: Sequence[Row]) -> None:
+    with _writing() as db:
+        _remove(db, rows)
+
+
+def _remove(db: Session, rows: Sequence[Row]) -> None:
+    for row in rows:
+        if kept := _with_key(db, type(row), _key(row)):
+            db.delete(kept)
+    db.flush()
