@@ -16,6 +16,13 @@ _MARKS = {"=": "reading", "!": "fix", ">": "next", "#": "thread"}
 _MARKS |= dict(zip("＝！＞＃", _MARKS.values(), strict=True))
 _DIALOGUE = tuple("-–—―\"“”„'‘’«»‹「『")
 _ODDS = {"": "even", "+": "likely", "++": "very-likely", "-": "unlikely", "--": "very-unlikely"}
+_RARE_ODDS = {
+    "+++": "nearly-certain",
+    "++++": "certain",
+    "---": "nearly-impossible",
+    "----": "impossible",
+}
+"""Marks that count only where the campaign's oracle has such odds."""
 _ASKS, _SIGNS = "?？", "+-−＋－"
 _PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SPACED_ODDS = re.compile(rf"(?<=[{_ASKS}]) (\+\+?|-)$")
@@ -52,7 +59,7 @@ def _call(play: Play, line: str) -> Call:
     if line[:1] in _MARKS:
         return Call(_MARKS[line[0]], {"text": line[1:].strip()})
     body, faces = without_faces(line)
-    if question := _question(_SPACED_ODDS.sub(r"\1", body), faces):
+    if question := _question(play, _SPACED_ODDS.sub(r"\1", body), faces):
         return question
     if not _MAY_ROLL.match(body) and _MAY_ROLL.match(narrow := normalize("NFKC", line)):
         return _call(play, narrow) if _call(play, narrow).name == "roll" else story
@@ -78,7 +85,7 @@ def _shorthand(play: Play, line: str) -> Call | None:
     return next(filter(None, (known(play, line) for known in registry().shorthands)), None)
 
 
-def _question(body: str, faces: list[str]) -> Call | None:
+def _question(play: Play, body: str, faces: list[str]) -> Call | None:
     unsigned = body.rstrip(_SIGNS)
     words = unsigned.rstrip(_ASKS)
     marks, signs = unsigned[len(words) :], body[len(unsigned) :]
@@ -94,9 +101,19 @@ def _question(body: str, faces: list[str]) -> Call | None:
         if signs:
             raise Refusal("An open question (??) has no odds. Drop the sign, or one question mark.")
         return Call("open", {"text": text}, faces)
-    if signs not in _ODDS:
-        raise Refusal(f"?{signs[:8]} gives no odds. Use ?+ or ?-, or ?++ or ?-- for “very”.")
-    return Call("ask", {"text": text, "odds": _ODDS[signs]}, faces)
+    return Call("ask", {"text": text, "odds": _odds(play, signs)}, faces)
+
+
+def _odds(play: Play, signs: str) -> str:
+    if signs in _ODDS:
+        return _ODDS[signs]
+    offered = play.oracles.choose(play.setting("oracle")).odds
+    rare = {marks: odds for marks, odds in _RARE_ODDS.items() if odds in offered}
+    if signs in rare:
+        return rare[signs]
+    if rare:
+        raise Refusal(f"?{signs[:8]} gives no odds. Use one to four of + or of -.")
+    raise Refusal(f"?{signs[:8]} gives no odds. Use ?+ or ?-, or ?++ or ?-- for “very”.")
 
 
 def _command(play: Play, line: str) -> Call:

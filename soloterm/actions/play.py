@@ -21,6 +21,7 @@ from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.lists import Element, Link, Listed
 from soloterm.store.models.oracles import catalogue
+from soloterm.views.lists import mattered_in
 
 if TYPE_CHECKING:
     from soloterm.actions.table_catalogue import TableCatalogue
@@ -77,12 +78,19 @@ class Play:
 
     def new_scene(self, title: str = "") -> Scene:
         last = journal.last_scene(self.db)
-        if last:
-            last.ended = True
+        if last and not last.ended:
+            self.end_scene(last)
         scene = Scene(number=last.number + 1 if last else 1, title=title, day=today())
         self.db.add(scene)
         self.db.flush()
         return scene
+
+    def end_scene(self, scene: Scene) -> None:
+        """End the last scene. With `weights` on, what mattered in it gains weight."""
+        scene.ended = True
+        if self.setting("weights") == "on":
+            for item in mattered_in(self.db, scene.number):
+                item.weight = min(item.weight + 1, lists.MOST_WEIGHT)
 
     def scene_for(self, field: Part) -> Scene:
         """The scene that a new entry joins. An ended one still takes its Fixed and Next."""

@@ -42,6 +42,7 @@ SETTINGS = {
     "open": _fixed("what answers an open question", "cards", "prompts"),
     "reaction": _fixed("the reaction procedure", "one-page", "ladder"),
     "altered": _fixed("roll for an altered scene as each one starts", "on", "off"),
+    "weights": _fixed("random picks favour the threads and elements that matter", "off", "on"),
     "fights": _fixed("the fight rules", *system_names()),
     "tactics": _fixed("how foes decide", "style", "one-page", "script"),
     "dungeons": Choice("the generator for a new dungeon", "areas", lambda _: generators()),

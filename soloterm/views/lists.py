@@ -7,7 +7,7 @@ from soloterm.rules.names import quoted
 from soloterm.rules.text import fold, shorten
 from soloterm.store import cast, search
 from soloterm.store.campaign import Db
-from soloterm.store.models import journal, lists
+from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.lists import Element, Listed, Thread
 
 STALE_AFTER = 4
@@ -17,6 +17,8 @@ MOST_SHOWN = 100
 def traits(item: Listed) -> list[str]:
     """Its kind, any stance, and its status unless it is active."""
     parts = [item.kind, item.stance] if isinstance(item, Element) else ["thread"]
+    if isinstance(item, Thread) and item.track:
+        parts.append(str(item.track))
     return list(filter(None, [*parts, "" if item.status == "active" else item.status]))
 
 
@@ -39,6 +41,18 @@ def stale(db: Db, sample: bool = False) -> list[Listed]:
     since = (scene.number + scene.ended if scene else 0) - STALE_AFTER
     count = 20 if sample else None
     left = [*lists.untouched(db, Thread, since, count), *lists.untouched(db, Element, since, count)]
+    return _not_named_since(db, since, left)
+
+
+def mattered_in(db: Db, scene: int) -> list[Listed]:
+    """What is active, and was linked, noted, picked or named in this, the last scene."""
+    active = [*lists.listed(db, Thread, "active"), *lists.listed(db, Element, "active")]
+    untouched = [item for item in active if item.touched < scene]
+    idle = {item.uid for item in _not_named_since(db, scene, untouched)}
+    return [item for item in active if item.uid not in idle]
+
+
+def _not_named_since(db: Db, since: int, left: list[Listed]) -> list[Listed]:
     words = search.words_since(db, since) if any(isinstance(i, Thread) for i in left) else ""
     named = cast.named_since(db, since, [i.id for i in left if isinstance(i, Element)])
     return [
@@ -62,15 +76,21 @@ class ListRow:
     address: str
     brief: str = ""
     """For where the label does not fit: the stance, or else the kind."""
+    weight: int = 1
 
 
 def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
     """The active threads, and the newest active elements."""
-    threads: list[Listed] = [*lists.listed(db, Thread, "active")]
+    threads = lists.listed(db, Thread, "active")
     elements = lists.newest(db, Element, MOST_SHOWN)
+    weighed = settings.setting(db, "weights") == "on"
+
+    def weight(item: Listed) -> int:
+        return max(item.weight, 1) if weighed else 1
+
     return (
-        [ListRow(item.name, "", addressed(item)) for item in threads],
-        [ListRow(e.name, label(e), addressed(e), e.stance or e.kind) for e in elements],
+        [ListRow(t.name, str(t.track or ""), addressed(t), weight=weight(t)) for t in threads],
+        [ListRow(e.name, label(e), addressed(e), e.stance or e.kind, weight(e)) for e in elements],
     )
 
 

@@ -25,7 +25,7 @@ def test_every_link_leads_to_a_table_and_every_part_is_used():
         for link in links_in(parts_of(row.text))
     }
     assert linked - {""} <= {table.id for table in TABLES}
-    drawn_by_rules = {table.id for table in TABLES if table.id.startswith("one-page/")}
+    drawn_by_rules = {table.id for table in TABLES if table.id.startswith("one-page")}
     assert {table.id for table in TABLES if table.part} - drawn_by_rules <= linked
 
 

@@ -2,33 +2,53 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import astuple, replace
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Index, text, true
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.names import name_key
+from soloterm.rules.tracks import Track
 from soloterm.store.merging import Merging
+from soloterm.store.models import settings
 from soloterm.store.models.heroes import Hero
 from soloterm.store.models.journal import Entry
 from soloterm.store.named_rows import Named
 from soloterm.store.rows import Row
 
+MOST_WEIGHT = 3
+
 
 class Listed(Row):
     """What threads and elements share. `touched` is the last scene in which it mattered."""
 
-    MERGING = Merging(scene_numbers=("touched",))
+    MERGING = Merging(scene_numbers=("touched",), quiet=("weight",))
 
     name: str
     key: str = Field(unique=True)
     status: str = "active"
     touched: int = 0
     position: int = Field(default=0, index=True)
+    weight: int = 0
+    """How many scenes it has mattered in with `weights` on, up to `MOST_WEIGHT`."""
 
 
 class Thread(Listed, table=True):
-    pass
+    MERGING = replace(Listed.MERGING, together=("track_size", "progress", "flashpoint_phase"))
+
+    track_size: int = 0
+    progress: int = 0
+    flashpoint_phase: int = 0
+
+    @property
+    def track(self) -> Track | None:
+        if not self.track_size:
+            return None
+        return Track(self.track_size, self.progress, self.flashpoint_phase)
+
+    def keep_track(self, track: Track | None) -> None:
+        self.track_size, self.progress, self.flashpoint_phase = astuple(track or Track(0))
 
 
 class Element(Listed, table=True):
@@ -90,6 +110,13 @@ def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
     """Just the names of `listed`."""
     query = select(kind.name).where(_no_hero(kind)).order_by(col(kind.position))
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
+
+
+def weighted_names(db: Session, kind: type[Listed]) -> list[str]:
+    """The active names to pick from at random. With `weights` on, each stands once per weight."""
+    if settings.setting(db, "weights") == "off":
+        return list(names(db, kind, "active"))
+    return [item.name for item in listed(db, kind, "active") for _ in range(max(item.weight, 1))]
 
 
 def keys_starting(db: Session, letter: str) -> Sequence[str]:

@@ -56,6 +56,23 @@ class CampaignForm(Typable):
         title = self.typed.strip() or (opening.title if opening else "")
         self._begin(title, list(presets())[self._rules], opening.id if opening else "")
 
+    def _choices(self, room: int) -> Text:
+        """The presets on one line. If they do not all fit, it slides to show the chosen one."""
+        choices = [
+            line((f"(•) {name}  ", "key") if index == self._rules else (f"( ) {name}  ", "soft"))
+            for index, name in enumerate(presets())
+        ]
+        if line(*choices).cell_len <= room:
+            return line(*choices)
+        start, end = 0, self._rules + 1
+        room -= len("‹ ›")
+        while start < self._rules and line(*choices[start:end]).cell_len > room:
+            start += 1
+        while end < len(choices) and line(*choices[start : end + 1]).cell_len <= room:
+            end += 1
+        before, after = "‹ " if start else "", "›" if end < len(choices) else ""
+        return line((before, "key"), *choices[start:end], (after, "key"))
+
     def draw(self, width: int, height: int) -> list[Text]:
         indent, width = " " * max((width - _WIDEST) // 2, 0), min(width, _WIDEST)
         room, blank = width - _MARGIN, " " * _MARGIN
@@ -64,14 +81,10 @@ class CampaignForm(Typable):
             if self.typed
             else ("type one, or leave it for later", "quiet")
         )
-        choices = [
-            (f"(•) {name}   ", "key") if index == self._rules else (f"( ) {name}   ", "soft")
-            for index, name in enumerate(presets())
-        ]
         lines = [
             line((f"{'Title':{_MARGIN}}", "heading"), title),
             line(),
-            line((f"{'Rules':{_MARGIN}}", "heading"), *choices),
+            line((f"{'Rules':{_MARGIN}}", "heading"), self._choices(room)),
             fit(line(blank, (list(presets().values())[self._rules].summary, "quiet")), width),
             line(),
         ]

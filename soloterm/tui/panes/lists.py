@@ -1,6 +1,7 @@
 """The Threads and Elements pane."""
 
 from soloterm.game import Game
+from soloterm.rules.names import quoted
 from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
@@ -20,13 +21,17 @@ def _keys(item: ListRow) -> dict[str, Key]:
     }
 
 
+def _weight(item: ListRow) -> tuple[str, str]:
+    return f" ×{item.weight}" if item.weight > 1 else "", "quiet"
+
+
 class ListsPane(Pane):
     NAME = "lists"
     PLACEMENT = Placement(
         Slot.LEFT, "Lists", order=30, least=8, grows=False, fills=True, also_on=("Scene",)
     )
     FOOTER = "lists"
-    TABLES = frozenset({"thread", "element"})
+    TABLES = frozenset({"thread", "element", "setting"})
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,8 +66,11 @@ class ListsPane(Pane):
         spare = height - gaps - len(elements) >= 2 * len(threads)
         rows = [self._heading("Threads", len(threads), len(self._threads), width)] if roomy else []
         for number, item in threads:
-            lines = wrap(line(item.name), width, (f"{number} ", "accent"))
+            track = (f"{item.label} " if item.label else "", "key")
+            lines = wrap(line(track, item.name, _weight(item)), width, (f"{number} ", "accent"))
             keys = _keys(item) | {"x": Key("resolve", f"/resolve {item.address} ")}
+            if item.label:
+                keys["+"] = Key("mark", f"/mark {quoted(item.name)}")
             rows.append(Row(clipped(lines, 2 if spare else 1, width), keys, item.address))
         if not threads and (roomy or len(elements) < height):
             rows.append(
@@ -74,7 +82,7 @@ class ListsPane(Pane):
             rows.append(Row([line()]))
             rows.append(self._heading("Elements", len(elements), len(self._elements), width))
         for item in elements:
-            name = line((item.name, "link"))
+            name = line((item.name, "link"), _weight(item))
             fits = name.cell_len + len(item.label) < width
             text = spread(name, line((item.label if fits else item.brief, "quiet")), width)
             rows.append(Row([text], _keys(item), item.address))

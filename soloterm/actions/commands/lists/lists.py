@@ -155,8 +155,10 @@ class PickArgs(Args):
 def pick(play: Play, args: PickArgs) -> Reply:
     """Pick an active thread or element at random."""
     kind = KINDS[args.list == "element"]
-    active = lists.names(play.db, kind, "active")
+    active = lists.weighted_names(play.db, kind)
     if not active:
         raise Refusal(f"There is no active {args.list} to pick.")
     picked = play.bring_in(kind, play.dice.pick(active))
-    return play.consult("pick", f"Which {args.list}?", f"1 of {len(active)}", Answer(picked.name))
+    return play.consult(
+        "pick", f"Which {args.list}?", f"1 of {len(set(active))}", Answer(picked.name)
+    )

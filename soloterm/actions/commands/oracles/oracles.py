@@ -105,7 +105,7 @@ def open_(play: Play, args: OpenArgs) -> Reply:
 @action("event", example="/event", rolls=True)
 def event(play: Play, _: Args) -> Reply:
     """Roll a random event, which stirs a thread or an element, or calls for a new one."""
-    threads, elements = (lists.names(play.db, kind, "active") for kind in (Thread, Element))
+    threads, elements = (lists.weighted_names(play.db, kind) for kind in (Thread, Element))
     happened = random_event(threads, elements, play.dice, play.tables)
     kind = happened.answer.outcomes[0]
     reply = play.consult("event", "Random event", "", happened.answer)

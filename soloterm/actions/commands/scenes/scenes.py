@@ -172,7 +172,7 @@ def end(play: Play, _: Args) -> Reply:
     It still takes facts (!) and a Next (>). Any other line opens the next scene.
     """
     scene = play.scene_for(Part.NEXT)
-    scene.ended = True
+    play.end_scene(scene)
     return Reply(f"{scene.heading} is over.\n{prune_notice(play.db)}".strip(), pane="scene")
 
 

@@ -9,17 +9,18 @@ from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.tables.rolling import Drawn, draw
 
 COLUMNS = ("location", "encounter", "object", "special")
+_TABLES = {column: f"one-page/{column}" for column in COLUMNS}
 WAY_OUT_ON = 4
-_WAYS_ON = {"dead-end": 0, "two-exits": 1, "three-exits": 2, "loop": 1, "maybe-out": 1}
+WAYS_ON = {"dead-end": 0, "two-exits": 1, "three-exits": 2, "loop": 1, "maybe-out": 1}
 _EARNS_GOAL = {"location": "specialised", "encounter": "unique", "object": "rare"}
 _KINDS = {"encounter": "npc", "object": "object", "special": "special"}
 
 
-def first(site: Site) -> Room:
+def first(site: Site, tables: dict[str, str] = _TABLES) -> Room:
     """The entrance: no exits die, and three exits, one of them the way out."""
     room = site.new_room("area", 1, Rect(0, 0, 0, 0))
     room.exits.append(Exit("south", out=True))
-    if _furnish(site, room):
+    if furnish(site, room, tables):
         roll_for_goal(site, room)
     lattice = Lattice(site, 1, (0, 0))
     for _ in range(2):
@@ -32,14 +33,14 @@ def beyond(site: Site, origin: Room, way: Exit) -> Room:
     level, at = place_beyond(site, origin, way)
     room = site.new_room("area", level, Rect(*at, *at))
     site.join(origin, way, room)
-    earned = _furnish(site, room)
+    earned = furnish(site, room, _TABLES)
     exits = draw(site.tables, "one-page/exits", site.dice)
     if earned:
         roll_for_goal(site, room)
     lattice = Lattice(site, level, at)
     if exits.id == "loop":
         lattice.join_known(room)
-    for _ in range(_WAYS_ON[exits.id]):
+    for _ in range(WAYS_ON[exits.id]):
         lattice.open_exit(room, Exit("down"))
     if exits.id == "maybe-out":
         out = site.dice.roll(6, "a way out") >= WAY_OUT_ON
@@ -53,15 +54,16 @@ def hide_passage(site: Site, room: Room) -> None:
     Lattice(site, room.level, room.floor.centre).open_exit(room, Exit("down", "secret"))
 
 
-def _furnish(site: Site, room: Room) -> bool:
-    """Roll the four columns, and say whether they earn the goal d6."""
-    rolled = {column: draw(site.tables, f"one-page/{column}", site.dice) for column in COLUMNS}
+def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
+    """Roll the table of each column, and say whether they earn the goal d6."""
+    rolled = {column: draw(site.tables, table, site.dice) for column, table in tables.items()}
     site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id != "none"]
     names = f"one-page/{rolled['location'].id}-name"
     room.name = draw(site.tables, names, site.dice.unseen()).text
     room.text = rolled["location"].text
     for column, kind in _KINDS.items():
-        _put(site, room, kind, rolled[column])
+        if column in rolled:
+            _put(site, room, kind, rolled[column])
     seek = site.dungeon.seek
     return bool(seek) and rolled[seek].id == _EARNS_GOAL[seek]
 
@@ -72,6 +74,8 @@ def _put(site: Site, room: Room, kind: str, drawn: Drawn) -> None:
     elif drawn.id in ("enemies", "unique"):
         depth = room.level + 3 if drawn.id == "unique" else room.level
         room.things.append(monster(site, depth, drawn.text))
+    elif drawn.id == "obstacle":
+        room.things.append(Thing("special", drawn.text))
     elif drawn.id != "none":
         valuable = drawn.id in ("treasure", "rare")
         room.things.append(Thing("treasure" if valuable else kind, drawn.text))
