@@ -12,6 +12,8 @@ from soloterm.rules.names import name_key, quoted
 from soloterm.store.models import lists
 
 _MENTION = re.compile(r'(?<!\S)@(?:"([^"]*)|([^\s"]*))\Z')
+_ROLL = re.compile(r"/roll |[(\s]*\d*d(?:\d|%|f\b)", re.IGNORECASE)
+_NAME_IN_ROLL = re.compile(r"(?:[+*(] ?|(?<=\S)[-/]| (?:vs|under) )([^\W\d][\w.]*|)\Z", re.I)
 MOST = 50
 
 
@@ -31,6 +33,11 @@ def complete(play: Play, line: str) -> list[Completion]:
         found = _matching(mention[1] or mention[2] or "", (n for n in names if '"' not in n))
         links = {name: f"@{name}" if name.isalnum() else f'@"{name}"' for name in found[:MOST]}
         return [Completion(f"{head}{link} ", name) for name, link in links.items()]
+    if _ROLL.match(line) and "\n" not in line:
+        if typed := _NAME_IN_ROLL.search(line[-300:]):
+            return _names_in_roll(play, line, typed[1])
+        if not line.startswith("/") and " who:" in line[line.rfind(" ") :]:
+            return _arguments(play, registry().action("roll"), line, line)[:MOST]
     if not line.startswith("/") or "\n" in line:
         return []
     name, space, rest = line[1:].partition(" ")
@@ -40,6 +47,15 @@ def complete(play: Play, line: str) -> list[Completion]:
         return [Completion(f"/{command} ", f"/{command}") for command in found]
     action = command_called(play, name)
     return _arguments(play, action, line, rest)[:MOST] if action else []
+
+
+def _names_in_roll(play: Play, line: str, typed: str) -> list[Completion]:
+    """A sheet's values and the counters. Other heroes' values wait for a first letter."""
+    from soloterm.actions.commands.party.roll_names import names_for  # not for the first frame
+
+    names = [name for name in names_for(play).usable() if typed or "." not in name]
+    found = [name for name in names if name.startswith(typed.lower()) and name != typed.lower()]
+    return [Completion(line + name[len(typed) :], name) for name in found[:MOST]]
 
 
 def _matching(typed: str, candidates: Iterable[str]) -> list[str]:

@@ -28,6 +28,7 @@ _PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SPACED_ODDS = re.compile(rf"(?<=[{_ASKS}]) (\+\+?|-)$")
 _LEADING = re.compile(rf"([{_ASKS}]+)([-+−＋－]*)(.*)")
 _LONGEST_QUESTION = 120  # in writing mode
+_LABEL = re.compile(r"(?i)#|\s(?!(?:vs|under|dc|tn|adv|dis)\b|who:)[^\W\d]{2,}(?!\w)")
 _MAY_ROLL = re.compile(r"[(\s]*\d*\s?[dD][\d%fF]")
 
 
@@ -64,12 +65,12 @@ def _call(play: Play, line: str) -> Call:
     if not _MAY_ROLL.match(body) and _MAY_ROLL.match(narrow := normalize("NFKC", line)):
         return _call(play, narrow) if _call(play, narrow).name == "roll" else story
     if _MAY_ROLL.match(body) and not body.endswith((".", "…", "。")):
-        from soloterm.rules.dice.notation import split_roll
+        from soloterm.rules.dice.notation import starts_with_dice
 
-        if roll := split_roll(body):
-            if roll.label and not like_faces(faces):
-                body, faces = line, []
-            return Call("roll", {"text": body}, faces)
+        if starts_with_dice(body):
+            if faces and not like_faces(faces) and _LABEL.search(body):
+                body, faces = line, []  # brackets such as [sic] belong to the label
+            return Call("roll", split(play, body, registry().action("roll").args), faces)
     return _shorthand(play, line) or story
 
 

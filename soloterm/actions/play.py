@@ -46,6 +46,8 @@ class Play:
     progress: Progress = quietly
     depth: int = 0
     """How many lines (macros) this one is running inside."""
+    macro_lines: int = 0
+    """How many lines macros have played for this one."""
     afterwards: Callable[[Store], str] | None = None
     """Work on the file as a whole, which waits for the transaction to end. It gives the reply."""
     reason: str = ""
@@ -98,6 +100,10 @@ class Play:
         if scene is None or (scene.ended and field < Part.FIXED):
             return self.new_scene()
         return scene
+
+    def start_next_line(self) -> None:
+        """Between a macro's lines: the next takes neither the reason nor the dice of the last."""
+        self.reason, self._recorded = "", len(self.dice.faces)
 
     def unrecorded_faces(self, until: int | None = None) -> str:
         """The faces since the last entry, such as `6, 3`. Those from `until` on stand apart."""

@@ -184,6 +184,23 @@ class Reply:
         }
 
 
+def combined(replies: Sequence[Reply], asked: str) -> Reply:
+    """One reply for the several results of a line. What can only be one is the last one's."""
+    if len(replies) == 1:
+        return replies[0]
+    latest = replies[::-1]
+    return Reply(
+        "\n".join(reply.text for reply in replies),
+        [outcome for reply in replies for outcome in reply.outcomes],
+        next((reply.total for reply in latest if reply.total is not None), None),
+        asked=asked,
+        headline=" · ".join(reply.headline for reply in replies if reply.headline),
+        offers=next((reply.offers for reply in latest if reply.offers), ()),
+        show=next((reply.show for reply in latest if reply.show), None),
+        pane=next((reply.pane for reply in latest if reply.pane), ""),
+    )
+
+
 def shown(what: Listing | Page) -> Reply:
     """A reply that opens a listing or a page on the screen, and spells it out for a script."""
     if isinstance(what, Page):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from soloterm.actions.reply import Quit, Reply
+from soloterm.actions.reply import Quit, Reply, combined
 from soloterm.cli.root import FILE, main, say, say_json, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
@@ -91,20 +91,28 @@ def roll(words: tuple[str, ...], times: int, seed: int | None, as_json: bool) ->
       soloterm roll 2d6+1
       soloterm roll "d20+3 vs 15" --times 3
     """
-    from soloterm.rules.checks import check
-    from soloterm.rules.dice.notation import split_roll
+    from soloterm.rules import rolls
+    from soloterm.rules.dice.named_values import Names
     from soloterm.rules.dice.source import Dice
     from soloterm.rules.dice.typed import without_faces
 
     _no_options_in(words)
     text, faces = without_faces(" ".join(words).strip())
-    line = split_roll(text, insist=True)
-    assert line is not None
+    if re.search(r"(?i)\swho:\S", text):
+        raise Refusal("who: needs a campaign. Use soloterm do FILE LINE.")
+    wanted = rolls.read_rolls(text, Names())
+    has_percentile_pair = len(faces) == 2 and rolls.is_one_d100(wanted)
     rng = random.Random(seed)
     for _ in range(times):
         dice = Dice(rng, faces)
-        rolled = check(line, dice)
+        if has_percentile_pair:
+            dice.join_percentile_pair()
+        replies = []
+        for one in wanted:
+            rolled = rolls.make(one, dice)
+            asked = " · ".join(filter(None, [one.label, rolled.working]))
+            replies.append(Reply(f"{asked} → {rolled.answer}", rolled.outcomes, rolled.total))
         dice.finish()
-        asked = " · ".join(filter(None, [line.label, rolled.working]))
-        reply = Reply(f"{asked} → {rolled.answer}", rolled.outcomes, rolled.total, faces=dice.faces)
+        reply = combined(replies, text)
+        reply.faces = dice.faces
         _tell(reply, as_json)

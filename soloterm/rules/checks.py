@@ -1,12 +1,14 @@
 """A roll that a player asks for, judged against its target if it has one."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.records import RollRecord
 
 if TYPE_CHECKING:  # the first frame needs no dice grammar
+    from soloterm.rules.dice.named_values import NamedValue
     from soloterm.rules.dice.notation import RollLine
 
 
@@ -25,6 +27,11 @@ class Check:
         return ", ".join(filter(None, [str(self.total), self.record.verdict]))
 
 
+def with_sources(notation: str, sources: Iterable["NamedValue"]) -> str:
+    """`d20+2 vs 12 · Pip's dex 2`."""
+    return " · ".join(filter(None, [notation, ", ".join(dict.fromkeys(map(str, sources)))]))
+
+
 def check(line: "RollLine", dice: Dice, doubles: bool = False) -> Check:
     """With `doubles`, a matching 2d10 against a `vs` target is also a critical or a fumble."""
     first = len(dice.faces)
@@ -32,11 +39,14 @@ def check(line: "RollLine", dice: Dice, doubles: bool = False) -> Check:
     dice.drop(first + index for index in roll.dropped)
     record = RollRecord(line.expression.text)
     outcomes: tuple[str, ...] = ()
-    if line.target:
-        met = line.target.met(roll.total)
-        outcomes = ("success",) if met else ("failure",)
-        if doubles and roll.is_double and line.target.kind == "vs":
-            outcomes += ("critical",) if met else ("fumble",)
-        record = RollRecord(record.dice, line.target.kind, line.target.number, verdict=outcomes[-1])
     shown = "" if roll.working == str(roll.total) else f" · {roll.working}"
-    return Check(record.notation + shown, record, roll.total, outcomes)
+    if target := line.target:
+        if target.dice:
+            shown += f" · {target}"
+            target = replace(target, number=target.dice.roll(dice, "the target").total)
+        met = target.met(roll.total)
+        outcomes = ("success",) if met else ("failure",)
+        if doubles and roll.is_double and target.kind == "vs":
+            outcomes += ("critical",) if met else ("fumble",)
+        record = RollRecord(record.dice, target.kind, target.number, verdict=outcomes[-1])
+    return Check(with_sources(record.notation, line.sources) + shown, record, roll.total, outcomes)

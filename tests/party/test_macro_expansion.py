@@ -2,9 +2,10 @@ from fractions import Fraction
 
 import pytest
 
+from soloterm.rules.contests import read_contest
 from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.errors import Refusal
-from soloterm.rules.macros import expand, read_contest
+from soloterm.rules.macros import fill_blanks
 from tests.support.fights import faces
 
 VALUES = {"edge": 2, "kira.edge": 3}
@@ -23,13 +24,14 @@ VALUES = {"edge": 2, "kira.edge": 3}
     ],
 )
 def test_blanks_are_filled(line, words, filled):
-    assert expand(line, words.split(), VALUES) == filled
+    line, taken = fill_blanks(line, words.split(), VALUES)
+    assert " ".join([line, *words.split()[taken:]]) == filled
 
 
 @pytest.mark.parametrize(("line", "cause"), [("d6+{iron}", "edge"), ("d6+{1}", "a word")])
 def test_an_unfilled_blank_is_refused(line, cause):
     with pytest.raises(Refusal, match=cause):
-        expand(line, [], VALUES)
+        fill_blanks(line, [], VALUES)
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,8 @@ def read_term(text: str) -> Term:
     if max(depths, default=0) > MAX_NESTING:
         raise Refusal(f"Too many nested brackets: the limit is {MAX_NESTING}.")
     if len(text) > MAX_LENGTH:
+        if text.isdecimal():
+            return read_number(text)
         raise Refusal(f"That roll is too long: the limit is {MAX_LENGTH} characters.")
     if plain := _PLAIN.fullmatch(text):  # most rolls, which need not wait for lark to load
         count, sides, sign, bonus, number = plain.groups()

@@ -4,11 +4,13 @@ from fractions import Fraction
 
 from soloterm.rules.dice.notation import Expression, Target
 from soloterm.rules.dice.spread import spread
+from soloterm.rules.dice.terms import Operation
 
 
 def chance(expression: Expression, target: Target) -> Fraction | None:
     """Exact, or within 0.1% for exploding dice. None when it is too much work to count."""
-    weights = spread(expression.term)
+    term = expression.term
+    weights = spread(Operation(term, "-", target.dice.term) if target.dice else term)
     if weights is None:
         return None
     met = sum(weight for total, weight in weights.items() if target.met(total))

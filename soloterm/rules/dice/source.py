@@ -129,6 +129,11 @@ class Dice:
         """The typed face that the next die would take."""
         return self._typed[0] if self._typed else None
 
+    def join_percentile_pair(self) -> None:
+        """Read a tens die and a units die as one d100, if they are all that was typed."""
+        if pair := re.fullmatch(r"([0-9])0 ([0-9])", " ".join(self._typed)):
+            self._typed = deque([pair[1] + pair[2]])
+
     def finish(self) -> None:
         """Refuse typed faces that no die took."""
         if self._typed:

@@ -29,3 +29,9 @@ def like_faces(faces: list[str]) -> bool:
 def _is_tarot(face: str) -> bool:
     """Such as `3W`. A name such as `Death` may be story, so it needs its `T:`."""
     return re.fullmatch(r"(?i)(10|[2-9APNQK])[WCSP]|T:\w+|joker", face) is not None
+
+
+def without_likely_faces(line: str) -> tuple[str, list[str]]:
+    """As `without_faces`, but brackets that hold text stay in the line."""
+    body, faces = without_faces(line)
+    return (body, faces) if like_faces(faces) else (line, [])

@@ -1,64 +1,90 @@
 """Rolling dice."""
 
+import re
+from dataclasses import replace
 from typing import Annotated
 
-from soloterm.actions.arguments import Args, Text
+from soloterm.actions.arguments import Args, Option, Text, split
+from soloterm.actions.commands.party.roll_names import heroes_named, names_for, who_choices
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, topic
-from soloterm.actions.reply import Reply
-from soloterm.rules.checks import check
-from soloterm.rules.dice.notation import RollLine, split_roll
-from soloterm.rules.dice.odds import chance
+from soloterm.actions.registry import Call, action, shorthand, topic
+from soloterm.actions.reply import Reply, combined
+from soloterm.rules import rolls
+from soloterm.rules.dice.typed import without_likely_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_named
-from soloterm.rules.macros import read_contest
-from soloterm.rules.text import percent, shorten
+from soloterm.rules.rolls import AnyRoll
+
+_DIE_LESS_A_NAME = re.compile(r"[0-9]*d(?:[0-9]+|%|f)-([^\W\d][\w.]*)(?!\S)", re.IGNORECASE)
 
 
 class RollArgs(Args):
     text: Annotated[str, Text("DICE")]
+    who: Annotated[str, Option("HERO", who_choices)] = ""
 
-    def line(self) -> RollLine:
+
+@shorthand
+def _die_less_a_name(play: Play, line: str) -> Call | None:
+    """`d20-dex`, which only the sheets can tell from `d20-shaped`."""
+    body, faces = without_likely_faces(line)
+    found = _DIE_LESS_A_NAME.match(body)
+    if found is None or body.endswith((".", "…", "。")):
+        return None
+    name = found[1].lower()
+    if not any(name in (known, known.rpartition(".")[2]) for known in names_for(play).usable()):
+        return None
+    return Call("roll", split(play, body, RollArgs), faces)
+
+
+def _rolls_by_hero(play: Play, args: RollArgs) -> dict[str, list[AnyRoll]]:
+    """Each hero's rolls, all read before any die is thrown."""
+    found = {}
+    for who in heroes_named(play, args.who):
         try:
-            line = split_roll(self.text, insist=True)
+            found[who] = rolls.read_rolls(args.text, names_for(play, who))
         except Refusal as refusal:
-            if any(map(str.isdigit, self.text)):
-                raise
-            raise Refusal(f"{refusal} For a table, use /table.") from None
-        assert line is not None
-        return line
+            table = "" if any(map(str.isdigit, args.text)) else " For a table, use /table."
+            whose = f"{who}: " if who else ""
+            raise Refusal(f"{whose}{refusal}{table}") from None
+    return found
 
 
-def _preview_roll(_: Play, args: RollArgs) -> str:
-    if contest := read_contest(args.text):
-        return contest.preview()
-    line = args.line()
-    dice, target = line.expression, line.target
-    parts = [f"Roll {dice.text}" + (f" {target}" if target else "")]
-    if target and (success := chance(dice, target)) is not None:
-        parts.append(f"{percent(success)} success")
-    elif dice.minimum is not None:
-        most = "or more" if dice.maximum is None else f"to {dice.maximum}"
-        parts.append(f"{dice.minimum} {most}")
-    return " · ".join(filter(None, [*parts, shorten(line.label, 40)]))
+def _preview_roll(play: Play, args: RollArgs) -> str:
+    by_hero = _rolls_by_hero(play, args)
+    if len(by_hero) == 1:
+        (own,) = by_hero.values()
+        if len(own) > 1 and len(set(own)) == 1:
+            return f"Roll {len(own)} times · {rolls.describe(own[0])}"
+        return "Roll " + "; ".join(map(rolls.describe, own))
+    each = []
+    for who, own in by_hero.items():
+        values = ", ".join(str(source.value) for one in own for source in one.sources)
+        odds = ", ".join(map(rolls.prospects, own)).replace(" success", "")
+        each.append(f"{who} ({values}) {odds}" if values else f"{who} {odds}")
+    return " · ".join([f"Roll for {len(each)}", *each])
 
 
 @action("roll", example="d20+3 vs 15 climb the wall", rolls=True, preview=_preview_roll)
 def roll(play: Play, args: RollArgs) -> Reply:
     """Roll dice, with a label and a target if you like. Short form: start with a die
 
-    `vs N` is to meet or beat, and `under N` is N or less. With yoma fights, doubles on 2d10
-    against a target are a critical or a fumble.
+    `vs N` is to meet or beat, and `under N` is N or less. A name such as dex or Pip.dex is read
+    from a sheet or a counter, adv and dis roll two d20, and a comma starts another roll. With yoma
+    fights, doubles on 2d10 against a target are a critical or a fumble.
     """
-    if contest := read_contest(args.text):
-        reply = play.record_check("roll", contest.label, contest.roll(play.dice))
-        reply.asked = reply.asked or str(contest)
-        return reply
-    line = args.line()
-    rolled = check(line, play.dice, doubles=system_named(play.setting("fights")).doubles_count)
-    reply = play.record_check("roll", line.label, rolled)
-    reply.asked = reply.asked or rolled.record.notation
-    return reply
+    by_hero = _rolls_by_hero(play, args)
+    doubles = system_named(play.setting("fights")).doubles_count
+    if not play.depth and rolls.is_one_d100([one for own in by_hero.values() for one in own]):
+        play.dice.join_percentile_pair()
+    replies = []
+    for who, own in by_hero.items():
+        for one in own:
+            label = ": ".join(filter(None, [who, one.label]))
+            rolled = rolls.make(replace(one, label=label), play.dice, doubles)
+            reply = play.record_check("roll", label, rolled)
+            reply.asked = reply.asked or rolled.record.notation
+            replies.append(reply)
+    return combined(replies, args.text)
 
 
 @topic("dice")
@@ -75,9 +101,15 @@ def _dice(_: Play) -> str:
 | 5d10>=7  5d10>=7f<3   count successes
 | d20+3 vs 15 climb     meet or beat, with a label
 | d% under 45           45 or less
+| d20+dex  d20+Pip.dex  a sheet's value, or a counter
+| d20+dex who:all       for each hero
+| 2d10 vs chaos+1       a target is any sum
+| d20+5 adv  d20+5 dis  the higher or lower of two d20
+| d20+5, 1d8+3          several rolls
 
 # Real dice
 End any line that rolls with the faces you threw: Is he honest? [6,3]. They fill the dice in \
-order, and the app rolls any that remain. A d% is one face, a d66 two, and a card is QS or 10C.
+order, and the app rolls any that remain. A d% is one face or a pair (70,3), a d66 two, and a \
+card is QS or 10C.
 
 With /set dice manual the prompt asks for each die instead of rolling it."""

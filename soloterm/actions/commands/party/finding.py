@@ -9,6 +9,7 @@ from soloterm.actions.reply import Item, Jump
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json
 from soloterm.rules.names import quoted
+from soloterm.rules.routines import as_typed
 from soloterm.store import named_rows
 from soloterm.store.models.changes import ChangeLine
 from soloterm.store.models.foes import SavedFoe
@@ -50,8 +51,10 @@ def _counters_and_macros(play: Play, needles: Sequence[str]) -> Iterator[Item]:
         if holds_all(counter.name, needles):
             yield Item(str(counter), "clock" if counter.size else "counter", then="/sheet")
     for macro in named_rows.every(play.db, Macro):
-        if holds_all(f"{macro.name} {macro.line}", needles):
-            yield Item(f"/{macro.name} — {macro.line}", "macro", then=f"/run {macro.name} ")
+        if holds_all(f"{macro.name} {as_typed(macro.line)}", needles):
+            yield Item(
+                f"/{macro.name} — {as_typed(macro.line)}", "macro", then=f"/run {macro.name} "
+            )
 
 
 @finder
