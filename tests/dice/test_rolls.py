@@ -1,7 +1,15 @@
 """Rolls as played: names, targets, advantage, and several on a line."""
 
-import pytest
+import random
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from soloterm.rules import rolls
+from soloterm.rules.dice.named_values import NamedValue, Names
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
 from tests.support.playing import entries, play, refused
 
 
@@ -36,6 +44,7 @@ def test_a_roll_reads_sheets_counters_and_any_target(party):
         ("d% [00,0]", 100, []),
         ("d%+1 [70,3]", 74, []),
         ("d%, d6 [70,3]", 3, []),
+        ("d20 fix R2-D2 [3]", 3, []),
         ("d20 # my d8 sword, d4 [3]", 3, []),
     ]:
         reply = party.play(line)
@@ -67,6 +76,8 @@ def test_what_cannot_be_rolled_names_the_cause(party):
         ("d20 and 2d6", "“2d6” would not be rolled"),
         ("d20 vs 12 then (1d6)", "would not be rolled"),
         ("d6 vs d10 for 1d4", "would not be rolled"),
+        ("d20 fire-1d4", "would not be rolled"),
+        ("d20 vs d6" + ",d6" * 30_000, "1 to 20 rolls"),
         ("1d20+5>=15", "vs 15"),
         ("2d6 adv", "single d20"),
         ("/roll 21 4d6", "1 to 20 rolls"),
@@ -89,3 +100,18 @@ def test_tab_completes_names_in_a_roll(party):
     ]:
         assert [found.line for found in party.complete(typed)] == [whole]
     assert party.complete("d20 climb de") == []
+
+
+WORDS = [*" ,+-*/()#", "d20", "2d6", "3", "dex", "axe", "x", " vs ", " under ", " adv", " cap 9"]
+VALUES = {"dex": NamedValue("dex", -1, 8), "axe": NamedValue("axe", "1d8+1")}
+
+
+@given(st.sampled_from(["", "d20", "d20 vs "]), st.lists(st.sampled_from(WORDS), max_size=7))
+def test_any_line_with_names_is_rolled_or_refused(start, words):
+    try:
+        found = rolls.read_rolls(start + "".join(words), Names(lambda: VALUES))
+    except Refusal:
+        return
+    for one in found:
+        assert rolls.describe(one)
+        assert isinstance(rolls.make(one, Dice(random.Random(1))).total, int)

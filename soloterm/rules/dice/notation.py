@@ -258,7 +258,7 @@ def _with_advantage(expression: Expression, label: str) -> tuple[Expression, str
 
 def _refuse_dice_in(label: str) -> None:
     """Dice in a label would look as if they had been rolled."""
-    for word in re.split(r"[\s+*/,;:&\[]+|(?<![^\W\d])-", label):
+    for word in re.split(r"[\s+*/,;:&=\[]+|(?<!\w)-|-(?=[0-9]+d)", label):
         if starts_with_dice(word):
             drop = ", write dl1 to drop a die" if word.lower() == "d1" else ""
             raise Refusal(

@@ -15,15 +15,16 @@ def split_rolls(line: str) -> list[str]:
     """The text of each roll. The commas in `vs 1d10, 1d10` belong to one."""
     head = COMMENT.split(line, maxsplit=1)[0]
     rolls: list[str] = []
-    start = 0
+    start = dice_after_commas = 0
     for comma in re.finditer(r"[,;]\s*", head):
-        before = line[start : comma.start()]
         if not starts_with_dice(head[comma.end() : comma.end() + 100]):
             continue
+        dice_after_commas += 1
+        _check_count(dice_after_commas)
+        before = line[start : comma.start()]
         if not (comma[0].startswith(",") and _ENDS_IN_CHALLENGES.search(before)):
             rolls.append(before)
             start = comma.end()
-            _check_count(len(rolls))
     rolls.append(line[start:])
     if repeated := _REPEATED.match(line):
         _check_count(int(repeated[1]))
