@@ -74,6 +74,13 @@ class ShowDossier:
 
 
 @dataclass(frozen=True, slots=True)
+class ShowSheet:
+    """Open the sheet of the hero with this name."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class UseShortcut:
     """Do what the key of this name does."""
 
@@ -90,6 +97,7 @@ Request = (
     | Copy
     | ShowMap
     | ShowDossier
+    | ShowSheet
 )
 """Something only the screen can do. mypy fails until `tui/app.py` handles a new one."""
 

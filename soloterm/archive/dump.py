@@ -68,6 +68,8 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
         "heroes": [
             _figure(hero)
             | {"xp": hero.xp, "stats": hero.stats, "gear": list(hero.gear)}
+            | {"meters": {key: {"min": b.least, "max": b.most} for key, b in hero.meters.items()}}
+            | {"lists": {name: list(items) for name, items in hero.lists.items()}}
             | {"fields": hero_fields.get(hero.name, {})}
             for hero in party.heroes(db)
         ],

@@ -42,10 +42,12 @@ def _name(text: str) -> str:
 
 def _hero_tag(hero: Figure, kind: str = "PC", more: Sequence[str] = ()) -> str:
     values = [] if hero.hp is None else [f"HP {hero.hp}"]
-    values += [_name(f"{key} {value}") for key, value in hero.stats.items()]
+    values += [_name(f"{key} {value}") for key, value in hero.spelt.items()]
     values += [f"status:{hero.status}"] * (hero.status != "up")
-    if hero.gear:
-        values.append("gear:" + ",".join(_said(item.translate(_IN_A_TAG)) for item in hero.gear))
+    for name, items in (hero.lists | {"gear": hero.gear}).items():
+        if items:
+            listed = ",".join(_said(item.translate(_IN_A_TAG)) for item in items)
+            values.append(f"{_name(name)}:{listed}")
     return f"[{kind}:{'|'.join([_name(hero.name), *values, *more])}]"
 
 

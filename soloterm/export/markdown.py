@@ -131,7 +131,9 @@ class Markdown:
         )
 
     def hero(self, hero: Figure) -> str:
-        sheet = [f"**{label}** {one_line(text)}" for label, text in sheets.hero_sheet(hero)]
+        sheet = [
+            f"**{one_line(label)}** {one_line(text)}" for label, text in sheets.hero_sheet(hero)
+        ]
         return bullets([*sheet, *self.fields_and_relations(hero.name)])
 
     def fields_and_relations(self, name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from soloterm.rules.dungeons import describing
 from soloterm.rules.dungeons.model import Room
-from soloterm.views.party import FightView, Figure, stat_line
+from soloterm.views.party import FightView, Figure
 
 
 def standing(figure: Figure) -> str:
@@ -14,13 +14,13 @@ def standing(figure: Figure) -> str:
 
 def hero_sheet(hero: Figure) -> list[tuple[str, str]]:
     """The labelled lines of a hero's sheet that hold anything."""
-    lines = {
-        "Health": standing(hero),
-        "Stats": stat_line(hero.stats),
-        "Techniques": "; ".join(hero.techniques),
-        "Gear": ", ".join(hero.gear),
-    }
-    return [(label, text) for label, text in lines.items() if text]
+    lines = [
+        ("Health", standing(hero)),
+        *hero.sections,
+        ("Techniques", "; ".join(hero.techniques)),
+        ("Gear", ", ".join(hero.gear)),
+    ]
+    return [(label, text) for label, text in lines if text]
 
 
 def fight_heading(fight: FightView) -> str:

@@ -60,7 +60,6 @@ def _remember(db: Session, *_: object) -> None:
 def take_touched(db: Session) -> list[Touched]:
     """The tracked rows that this transaction has written since the last call. It asks no query."""
     db.flush()
-    return [
-        Touched(row, before, row.readings() if row in db else None)
-        for row, before in db.info.pop("tracked", {}).values()
-    ]
+    # A session keeps changed rows in a set, whose order would vary from run to run.
+    seen = sorted(db.info.pop("tracked", {}).values(), key=lambda pair: pair[0].id)
+    return [Touched(row, before, row.readings() if row in db else None) for row, before in seen]

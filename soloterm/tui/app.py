@@ -222,6 +222,9 @@ class Soloterm(App[None], inherit_bindings=False):
             case reply.ShowDossier(uid):
                 main.dossier.open(uid)
                 main.cover(main.dossier)
+            case reply.ShowSheet(name):
+                main.sheet.open(name)
+                main.cover(main.sheet)
             case reply.Editor():
                 main.editor.open(then)
                 main.cover(main.editor)

@@ -64,6 +64,8 @@ class Wishes:
     prompt: int
     recap: int
     idle: Set[str] = frozenset()
+    pins: int = 0
+    """The lines under the header that hold what is pinned on the heroes' sheets."""
 
 
 def is_wide(size: Size) -> bool:
@@ -155,7 +157,7 @@ def arrange(size: Size, wishes: Wishes, panes: Placements) -> dict[str, Region]:
         return {"small": size.region}
     prompt = min(max(wishes.prompt, 1), height // 4)
     status = min(max(wishes.status, 4 if height >= 36 else 2), height // 4)
-    body = Region(0, 1, width, height - 2 - prompt - status)
+    body = Region(0, 1 + wishes.pins, width, height - 2 - prompt - status - wishes.pins)
     recap = min(wishes.recap + 2, body.height - 5) if wishes.recap else 0
     centre = _centre(panes)
     if recap and not is_wide(size):
@@ -165,6 +167,7 @@ def arrange(size: Size, wishes: Wishes, panes: Placements) -> dict[str, Region]:
         placed = _body(body, size, wishes, panes)
         if recap and centre in placed:
             placed[centre], placed["recap"] = placed[centre].split_horizontal(body.height - recap)
+    placed["pins"] = Region(0, 1, width, wishes.pins)
     y = height - 1 - prompt
     margin = max((width - 132) // 2, 0)
     return {name: region for name, region in placed.items() if region.area} | {

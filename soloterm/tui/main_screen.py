@@ -18,7 +18,9 @@ from soloterm.tui.overlays.editor import TextEditor
 from soloterm.tui.overlays.overlay import Overlay
 from soloterm.tui.overlays.picker import Picker
 from soloterm.tui.overlays.reader import Reader
+from soloterm.tui.overlays.sheet import SheetOverlay
 from soloterm.tui.pane_discovery import pane_classes
+from soloterm.tui.panes.combat import CombatPane
 from soloterm.tui.panes.journal import JournalPane
 from soloterm.tui.panes.pane import Pane
 from soloterm.tui.panes.scene import ScenePane
@@ -49,19 +51,28 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._first_tab = next(iter(self._tabs))
         self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
         self.picker, self.reader, self.campaign_form = Picker(), Reader(), CampaignForm()
-        self.editor, self.dossier = TextEditor(), DossierOverlay()
+        self.editor, self.dossier, self.sheet = TextEditor(), DossierOverlay(), SheetOverlay()
+        self._pins = Bar()
         self._header = Header(self._choose_tab)
         self._parts: dict[str, Widget] = {
             **self.panes,
             "recap": self.recap,
             "header": self._header,
+            "pins": self._pins,
             "status": self.status,
             "sign": Sign(),
             "prompt": self.prompt,
             "footer": self.footer,
             "small": TooSmall(),
         }
-        self._overlays = self.picker, self.reader, self.campaign_form, self.editor, self.dossier
+        self._overlays = (
+            self.picker,
+            self.reader,
+            self.campaign_form,
+            self.editor,
+            self.dossier,
+            self.sheet,
+        )
         self._visiting: tuple[Widget | None, Widget] | None = None  # where, and from which overlay
         self.active: Pane | None = None
         self.overlay: Overlay | None = None
@@ -200,6 +211,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         status = len(self.status.lines)
         if any(pane.STEADIES_STATUS for pane in self.live_panes):
             status = max(status, 4 if is_wide(size) else 3)
+        combat = self.pane(CombatPane)
+        in_sight = is_wide(size) or (in_hand or self._forward) == combat.NAME
+        hidden = in_sight or self.zoomed or self.overlay
+        self._pins.show([] if hidden else combat.pinned_strip(size.width))
         return Wishes(
             forward=in_hand or self._forward,
             zoomed=self.zoomed,
@@ -208,6 +223,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             prompt=self.prompt.wrapped_document.height,
             recap=0 if self.overlay else len(self.recap.lines),
             idle={pane.NAME for pane in self.side_panes if pane.idle},
+            pins=len(self._pins.lines),
         )
 
     def place(self) -> None:

@@ -120,14 +120,14 @@ def hero_of(db: Db, item: Listed) -> party.Figure | None:
 
 
 def _sheet(hero: party.Figure) -> list[Detail]:
-    lines = {
-        "health": " · ".join(filter(None, [hero.health, *hero.marks])),
-        "xp": str(hero.xp) if hero.xp else "",
-        "stats": party.stat_line(hero.stats),
-        "techniques": "; ".join(hero.techniques),
-        "gear": ", ".join(hero.gear),
-    }
-    return [Detail(Section.SHEET, key, text) for key, text in lines.items() if text]
+    lines = [
+        ("health", " · ".join(filter(None, [hero.health, *hero.marks]))),
+        ("xp", str(hero.xp) if hero.xp else ""),
+        *((title.lower(), text) for title, text in hero.sections),
+        ("techniques", "; ".join(hero.techniques)),
+        ("gear", ", ".join(hero.gear)),
+    ]
+    return [Detail(Section.SHEET, key, text) for key, text in lines if text]
 
 
 def _relations(db: Db, item: Element) -> Iterator[Detail]:

@@ -1,9 +1,11 @@
 """The party and the fight, as the Combat pane and the exports show them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from soloterm.rules.characters.layout import SheetLayout
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters import arranging
+from soloterm.rules.characters.layout import PLAIN, SheetLayout, modifier
+from soloterm.rules.characters.sheet import Bounds, Sheet
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Line
 from soloterm.rules.fights.state import Combatant, Fight
@@ -30,9 +32,38 @@ class Figure:
     gear: tuple[str, ...]
     techniques: tuple[str, ...]
     marks: tuple[str, ...]
+    meters: dict[str, Bounds]
+    scores: tuple[str, ...]
+    groups: dict[str, list[str]]
+    lists: dict[str, tuple[str, ...]]
+    pins: tuple[str, ...]
     handle: str = ""
     acting: bool = False
     energy: int | None = None
+    counts: tuple[tuple[str, int], ...] = ()
+    """Each item of `gear`, and how many of it there are."""
+
+    @property
+    def spelt(self) -> dict[str, str]:
+        """Each stat as it is shown: `1/2` for a meter, and `16 (+3)` for a score."""
+        spelt = {key: str(value) for key, value in self.stats.items()}
+        for key, value in self.stats.items():
+            if key in self.meters:
+                spelt[key] += f"/{self.meters[key].most}"
+            elif key in self.scores and isinstance(value, int):
+                spelt[key] += f" ({modifier(value):+})"
+        return spelt
+
+    @property
+    def sections(self) -> list[tuple[str, str]]:
+        """A heading and a line for each group, and for each list that holds anything."""
+        spelt = self.spelt
+        groups = [
+            (title, stat_line({key: spelt[key] for key in keys}))
+            for title, keys in self.groups.items()
+        ]
+        lists = [(name.capitalize(), ", ".join(held)) for name, held in self.lists.items() if held]
+        return groups + lists
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +95,12 @@ class FightView:
 
 def sheet_layout(db: Db) -> SheetLayout:
     """How this campaign's sheets are laid out."""
-    return system_named(settings.setting(db, "fights")).layout or SheetLayout()
+    return system_named(settings.setting(db, "fights")).layout or PLAIN
 
 
 def heroes(db: Db) -> list[Figure]:
-    system = settings.setting(db, "fights")
-    return [figure(sheet, system) for sheet in Party.of(db).heroes]
+    system, layout = settings.setting(db, "fights"), sheet_layout(db)
+    return [figure(sheet, system, layout) for sheet in Party.of(db).heroes]
 
 
 def counters(db: Db) -> list[CounterView]:
@@ -78,13 +109,13 @@ def counters(db: Db) -> list[CounterView]:
 
 def tracker(db: Db, log_lines: int | None = None) -> FightView:
     """The fight, live or not, with the end of its log or all of it."""
-    state = Party.of(db).fight
+    state, layout = Party.of(db).fight, sheet_layout(db)
     variant = system_named(state.system).variant(state) if state.live else ""
     return FightView(
         f"{state.system}, {variant}" if variant else state.system,
         state.round,
         state.active.name if state.active else None,
-        tuple(combatant(state, unit) for unit in state.combatants),
+        tuple(combatant(state, unit, layout) for unit in state.combatants),
         tuple(fights.log(db, log_lines)) if state.live else (),
     )
 
@@ -99,13 +130,13 @@ def fight(db: Db) -> FightView | None:
     return tracker(db) if Party.of(db).fight.live else None
 
 
-def figure(sheet: Sheet, system: str = DEFAULT) -> Figure:
+def figure(sheet: Sheet, system: str = DEFAULT, layout: SheetLayout = PLAIN) -> Figure:
     marks = [c.name if c.until is None else f"{c.name} {c.until}" for c in sheet.conditions]
     marks += system_named(system).hero_marks(sheet)
-    return _figure(sheet, marks, hero=True)
+    return _figure(sheet, layout, marks, hero=True)
 
 
-def combatant(state: Fight, unit: Combatant) -> Figure:
+def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Figure:
     marks = [
         " ".join(filter(None, [held.name, str(health.rounds_left(held, state, unit) or "")]))
         for held in unit.sheet.conditions
@@ -117,6 +148,7 @@ def combatant(state: Fight, unit: Combatant) -> Figure:
         energy = system.energy(unit)
     return _figure(
         unit.sheet,
+        layout,
         marks,
         unit.hero,
         state.address(unit),
@@ -132,12 +164,13 @@ def abilities(sheet: Sheet) -> list[str]:
     return [ability for system in systems().values() for ability in system.abilities(sheet)]
 
 
-def stat_line(stats: dict[str, int | str]) -> str:
+def stat_line(stats: Mapping[str, int | str]) -> str:
     return " · ".join(f"{key} {value}" for key, value in stats.items())
 
 
 def _figure(
     sheet: Sheet,
+    layout: SheetLayout,
     marks: list[str],
     hero: bool,
     handle: str = "",
@@ -156,9 +189,15 @@ def _figure(
         tuple(item if count == 1 else f"{item} ×{count:,}" for item, count in sheet.gear.items()),
         tuple(abilities(sheet)),
         tuple(marks),
+        dict(sheet.meters),
+        tuple(arranging.scores_of(sheet, layout)),
+        arranging.groups_of(sheet, layout),
+        arranging.lists_of(sheet, layout) if hero else {},
+        tuple(arranging.pins_of(sheet, layout)) if hero else (),
         handle,
         acting,
         energy,
+        tuple(sheet.gear.items()),
     )
 
 

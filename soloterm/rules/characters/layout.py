@@ -70,3 +70,7 @@ class SheetLayout(BaseModel):
     def over(self, base: "SheetLayout") -> "SheetLayout":
         """This layout, with whatever it leaves out taken from `base`."""
         return base.model_copy(update={name: part for name, part in self if part})
+
+
+PLAIN = SheetLayout.model_construct()
+"""The layout of a game that has none."""

@@ -26,6 +26,17 @@ class Condition:
     until: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """How far a meter goes."""
+
+    most: int
+    least: int = 0
+
+    def nearest(self, value: int) -> int:
+        return max(self.least, min(self.most, value))
+
+
 @dataclass(slots=True)
 class Sheet:
     """Anyone who can fight. With no `max_hp`, damage is only counted and nobody falls."""
@@ -41,6 +52,14 @@ class Sheet:
     gear: dict[str, int] = field(default_factory=dict)
     buried: bool = False
     state: OwnState = field(default_factory=OwnState)
+    meters: dict[str, Bounds] = field(default_factory=dict)
+    """The stats that are meters. Their values are in `stats`."""
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    groups: dict[str, str] = field(default_factory=dict)
+    """The heading that the player has put each stat under."""
+    scores: list[str] = field(default_factory=list)
+    pins: list[str] | None = None
+    """None until the player chooses."""
 
     @property
     def hp(self) -> int | None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import cast
 
-from soloterm.rules.characters.sheet import Sheet, Stat
+from soloterm.rules.characters.layout import MAX_KEY
+from soloterm.rules.characters.meters import set_within, write_meter
+from soloterm.rules.characters.sheet import Bounds, Sheet, Stat
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
@@ -13,7 +15,6 @@ from soloterm.rules.tactics import STATES, STYLES
 
 MAX_HP = 99_999
 MAX_STATS = 60
-MAX_KEY = 40
 
 NUMBERS = {
     "level": Stat(0, 999),
@@ -27,6 +28,7 @@ DICE = ("damage", "init", "attack")
 _FOE_WORDS = {"style": STYLES, "state": STATES}
 _SPELLINGS = {"wounds": "hp", "initiative": "init"}
 _WHOLE = re.compile(r"[+-]?[0-9]{1,12}")
+_SIGNED = re.compile(r"[-+−][0-9]{1,12}")
 
 
 def whole_number(key: str, typed: str, low: int, high: int) -> int:
@@ -44,8 +46,12 @@ def keys_read(added: Mapping[str, Stat]) -> tuple[str, ...]:
 
 def write_stats(
     sheet: Sheet, words: Mapping[str, str], added: Mapping[str, Stat], *, foe: bool = False
-) -> None:
-    """Set each stat, or rub it out if its value is empty. HP dice wait for `roll_hp`."""
+) -> list[str]:
+    """Set each stat, or rub it out if its value is empty. HP dice wait for `roll_hp`.
+
+    On a hero's sheet a signed `hp` or `xp` adds. Returns a remark for each bound that was met.
+    """
+    remarks = []
     numbers = {**NUMBERS, **added}
     spellings = _SPELLINGS | {s.also_spelt: key for key, s in numbers.items() if s.also_spelt}
     for typed_key, value in words.items():
@@ -54,17 +60,57 @@ def write_stats(
             raise Refusal(f"A stat's name has at most {MAX_KEY} characters.")
         if key == "hd" and sheet.hp_from_hd and value != sheet.text("hd"):
             _write_hp(sheet, "")
-        if key == "hp":
+        adds = not foe and _SIGNED.fullmatch(value) is not None
+        if key == "hp" and adds and sheet.max_hp is not None:
+            _add_hp(sheet, sheet.max_hp + _signed(value))
+        elif key == "hp":
             _write_hp(sheet, value)
         elif not value or (foe and key in _FOE_WORDS and value.casefold() == "none"):
-            sheet.stats.pop(key, None)
+            _rub_out(sheet, key)
+        elif key in sheet.lists:
+            raise Refusal(f"{key} is a list on {sheet.name}'s sheet. Add to it with /list {key}.")
+        elif key == "xp" and adds:
+            bounds = sheet.meters.get(key) or Bounds(NUMBERS[key].high)
+            remarks += set_within(sheet, key, sheet.number(key) + _signed(value), bounds)
+        elif key in sheet.meters:
+            remarks += _write_on_meter(sheet, key, value)
         elif stat := numbers.get(key):
-            sheet.stats.pop(stat.replaces, None)
+            _rub_out(sheet, stat.replaces)
             sheet.stats[key] = whole_number(key, value, stat.low, stat.high)
-        else:
+        elif foe or key in DICE or not write_meter(sheet, key, value):
             sheet.stats[key] = _read(key, value, foe)
     if len(sheet.stats) > MAX_STATS:
         raise Refusal(f'A sheet holds at most {MAX_STATS} stats. Rub one out with key:"".')
+    return remarks
+
+
+def _signed(typed: str) -> int:
+    return int(typed.replace("−", "-"))
+
+
+def _add_hp(sheet: Sheet, most: int) -> None:
+    """The damage stays, so the present HP move as far as the most do."""
+    if not 1 <= most <= MAX_HP:
+        raise Refusal(
+            f"That would leave {sheet.name} with at most {most:,} HP, and the most is from 1 to "
+            f"{MAX_HP:,}. For a wound, use /damage."
+        )
+    sheet.max_hp = most
+
+
+def _write_on_meter(sheet: Sheet, key: str, typed: str) -> list[str]:
+    if _WHOLE.fullmatch(typed):
+        return set_within(sheet, key, int(typed), sheet.meters[key])
+    if not write_meter(sheet, key, typed):
+        raise Refusal(f'{key} is a meter, and takes a number or 1/2. {key}:"" rubs it out.')
+    return []
+
+
+def _rub_out(sheet: Sheet, key: str) -> None:
+    sheet.stats.pop(key, None)
+    sheet.meters.pop(key, None)
+    sheet.groups.pop(key, None)
+    sheet.scores = [score for score in sheet.scores if score != key]
 
 
 def roll_hp(sheet: Sheet, dice: Dice) -> None:

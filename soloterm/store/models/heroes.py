@@ -28,7 +28,11 @@ class Hero(Tracked, table=True):
             found = {"hp": Reading("hp", sheet.hp, sheet.max_hp)}
         found["status"] = Reading("status", sheet.status)
         for key, value in sheet.stats.items():
-            found[f"stat {key}"] = Reading(key, value, when_absent=0 if key == "xp" else None)
+            most = sheet.meters[key].most if key in sheet.meters else None
+            found[f"stat {key}"] = Reading(key, value, most, when_absent=0 if key == "xp" else None)
+        for name, items in sheet.lists.items():
+            for item in items:
+                found[f"list {name} {item}"] = Reading(name, item)
         for held in sheet.conditions:
             found[f"condition {name_key(held.name)}"] = Reading("condition", held.name)
         for item, count in sheet.gear.items():

@@ -1,12 +1,9 @@
 """The dossier of an element, hero or thread: a page to follow from link to link, and to edit."""
 
 import asyncio
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 
 from rich.text import Text
-from textual import events
 
 from soloterm.actions.registry import Call
 from soloterm.actions.reply import Jump
@@ -16,11 +13,9 @@ from soloterm.rules.names import quoted
 from soloterm.rules.text import shorten
 from soloterm.store import steps
 from soloterm.tui.keys import Key
-from soloterm.tui.line_editor import LineEditor
 from soloterm.tui.other_windows import refuse_if_outdated
 from soloterm.tui.overlays.dossier_page import DossierPage
-from soloterm.tui.overlays.overlay import Overlay
-from soloterm.tui.styled_text import clipped, line, wrap
+from soloterm.tui.overlays.editable import Editable
 from soloterm.views import dossier as views
 from soloterm.views.dossier import Detail, Section
 
@@ -28,19 +23,10 @@ _AT_ONCE = 200
 """The newest entries that are read before the page shows. Any more follow in the background."""
 
 
-@dataclass(slots=True)
-class _Editing:
-    """A line being typed at the foot of the page, and what Enter does with it."""
-
-    label: str
-    editor: LineEditor
-    save: Callable[[str], None]
-
-
-class DossierOverlay(Overlay):
+class DossierOverlay(Editable):
     def open(self, uid: str) -> None:
         self._trail: list[DossierPage] = []  # the pages that led here, and last this one
-        self._editing: _Editing | None = None
+        self._editing = None
         self._problem = ""
         self._visit(uid)
 
@@ -95,31 +81,9 @@ class DossierOverlay(Overlay):
         self._problem = ""
         self.redraw()
 
-    def wheel(self, by: int) -> None:
-        if not self._editing:
-            self._move(by)
-
-    def keys(self) -> Mapping[str, Key]:
-        if self._editing:
-            keys = {"enter": Key("save", self._save), "escape": Key("cancel", self._stop_editing)}
-        else:
-            keys = dict(super().keys()) | self._following() | self._changing() | self._moving()
-        return {name: Key(key.label, partial(self._try, key)) for name, key in keys.items()}
-
-    def _try(self, key: Key) -> None:
-        """The page hides the status line, so it shows its own refusals."""
-        self._problem = ""
-        try:
-            key.press(self.host.follow)
-        except Refusal as refusal:
-            self._problem = str(refusal)
-        self.redraw()
-
-    def _moving(self) -> dict[str, Key]:
-        moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
-        keys = {key: Key("", partial(self._move, by)) for key, by in moves.items()}
-        keys["tab"] = Key("next part", lambda: self._move(self._page.to_next_section()))
-        return keys
+    def page_keys(self) -> dict[str, Key]:
+        next_part = Key("next part", lambda: self._move(self._page.to_next_section()))
+        return self._following() | self._changing() | {"tab": next_part}
 
     def _following(self) -> dict[str, Key]:
         chosen, keys = self._page.chosen, {}
@@ -172,25 +136,8 @@ class DossierOverlay(Overlay):
         if self.host.main.overlay is not self:
             self.host.main.come_back_to(self)
 
-    def _ask(self, label: str, text: str, save: Callable[[str], None]) -> None:
-        self._editing = _Editing(label, LineEditor(text), save)
-
     def _ask_value(self, key: str, value: str) -> None:
         self._ask(key, value, partial(self._set_value, key))
-
-    def _ask_line(self, label: str, opening: str) -> None:
-        self._ask(label, "", lambda typed: self._play(opening + typed))
-
-    def _save(self) -> None:
-        if self._editing:
-            self._editing.save(self._editing.editor.text.strip())
-            self._stop_editing()
-
-    def _stop_editing(self) -> None:
-        self._editing = None
-
-    def _play(self, command: str) -> None:
-        self.host.play_call(self.host.game.understand(command), command, lambda: None)
 
     def _set_value(self, key: str, value: str) -> None:
         name = self._page.dossier.name
@@ -211,29 +158,8 @@ class DossierOverlay(Overlay):
             source, was, target = chosen.relation
             self._play(f"{_relate(source, words, target)} was:{quoted(was)}")
 
-    async def press(self, event: events.Key) -> None:
-        if self._editing:
-            self._editing.editor.press(event)
-            self.redraw()
-
-    def paste(self, text: str) -> None:
-        if self._editing:
-            self._editing.editor.insert(" ".join(text.split()))
-            self.redraw()
-
-    def _foot(self, width: int) -> list[Text]:
-        foot = []
-        if self._problem:
-            foot += clipped(wrap(line((self._problem, "bad")), width, ("✗ ", "no")), 3, width)
-        if self._editing:
-            lead = line((shorten(self._editing.label, 24), "accent"), (" › ", "key"))
-            foot.append(line(lead, self._editing.editor.shown(width - lead.cell_len)))
-        elif not self._page.dossier.whole:
-            foot.append(line(("Reading earlier entries …", "strange")))
-        return [line(("─" * width, "rule")), *foot] if foot else []
-
     def draw(self, width: int, height: int) -> list[Text]:
-        foot = self._foot(width)
+        foot = self._foot(width, "" if self._page.dossier.whole else "Reading earlier entries …")
         return self._page.draw(width, height - len(foot)) + foot
 
 

@@ -9,6 +9,7 @@ from rich.text import Text
 from soloterm.game import Game
 from soloterm.rules.fights.report import Line
 from soloterm.rules.names import quoted
+from soloterm.tui import sheet_text
 from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
@@ -22,14 +23,9 @@ WIDE = 70
 
 
 def _bar(figure: Figure, cells: int) -> Text:
-    """Full only when unhurt, and empty only at 0."""
     if figure.hp is None or not figure.max_hp:
         return line(" " * cells)
-    share = max(0, figure.hp) / figure.max_hp
-    least = 1 if share > 0 else 0
-    filled = cells if share == 1 else min(cells - 1, max(least, round(share * cells)))
-    role = "good" if share > 2 / 3 else "accent" if share > 1 / 3 else "bad"
-    return line(("━" * filled, role), ("┄" * (cells - filled), "quiet"))
+    return sheet_text.bar(figure.hp, figure.max_hp, cells)
 
 
 def _condition(figure: Figure, figures: list[Figure], width: int) -> Text:
@@ -67,18 +63,6 @@ def _beneath(words: str, role: str, indent: int, width: int, most: int) -> list[
     return clipped(wrap(line((words, role)), width, " " * indent), most, width) if words else []
 
 
-def _stats(figure: Figure, width: int) -> list[Text]:
-    """As many stats to a line as fit, each kept with its value."""
-    lines: list[Text] = []
-    for key, value in figure.stats.items():
-        stat = line((f" {key} ", "quiet"), (str(value), "ink"))
-        if lines and lines[-1].cell_len + stat.cell_len < width:
-            lines[-1] = line(lines[-1], " ", stat)
-        else:
-            lines.append(fit(stat, min(width, stat.cell_len)))
-    return lines
-
-
 def _log_line(entry: Line, role: str, width: int) -> Text:
     if entry.kind == "round":
         return line((entry.text, "heading"))
@@ -113,10 +97,12 @@ class CombatPane(Pane):
         self._heroes: list[Figure] = []
         self._counters: list[CounterView] = []
         self._rows: dict[tuple[int, int], list[Row]] = {}
+        self._pinned: dict[int, list[Text]] = {}
 
     def load(self, game: Game) -> None:
         self._fight, self._heroes, self._counters = game.view(party.overview, LOG_LINES)
         self._rows.clear()
+        self._pinned.clear()
         if self.live:
             self.label(f"Combat · round {self._fight.round}", self._fight.system)
         else:
@@ -126,6 +112,12 @@ class CombatPane(Pane):
     @property
     def live(self) -> bool:
         return self._fight.round > 0
+
+    def pinned_strip(self, width: int) -> list[Text]:
+        """What is pinned, for a narrow window that has another tab forward."""
+        if width not in self._pinned:
+            self._pinned[width] = sheet_text.pinned_strip(self._heroes, width, most=3)
+        return self._pinned[width]
 
     def wanted_height(self, width: int) -> int:
         if self.live:
@@ -160,8 +152,11 @@ class CombatPane(Pane):
             lines = [_named(lead, figure, _condition(figure, figures, width), width)]
             notes = [*figure.marks] if figure.status == "up" else []
             lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
+            pins = sheet_text.packed(sheet_text.pins(figure), width, lead.cell_len)
+            lines += clipped(pins, 3 if roomy else 1, width)
             if width >= WIDE and roomy and figure.status == "up":
-                lines += _beneath(party.stat_line(figure.stats), "quiet", lead.cell_len, width, 1)
+                rest = {key: text for key, text in figure.spelt.items() if key not in figure.pins}
+                lines += _beneath(party.stat_line(rest), "quiet", lead.cell_len, width, 1)
             pinned = figure.name == self._fight.active
             rows.append(Row(lines, self._combatant_keys(figure), figure.handle, pinned))
         return rows
@@ -219,8 +214,11 @@ class CombatPane(Pane):
         who = quoted(hero.name)
         details = _beneath(", ".join(hero.marks), "strange", 1, width, 2)
         if hero.status != "dead":
-            details += _stats(hero, width)
-            details += _beneath(", ".join(hero.gear), "soft", 1, width, 4)
+            rest = [sheet_text.stat(hero, key) for key in hero.stats if key not in hero.pins]
+            details += sheet_text.packed([*sheet_text.pins(hero), *rest], width, 1)
+            for name, items in (hero.lists | {"gear": hero.gear}).items():
+                if name not in hero.pins:
+                    details += _beneath(", ".join(items), "soft", 1, width, 4)
         keys = {
             "enter": Key("sheet", f"/sheet {who}"),
             **_health_keys(who),

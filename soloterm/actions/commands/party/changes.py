@@ -3,8 +3,9 @@
 import re
 from typing import Annotated
 
-from soloterm.actions.arguments import Args, Name, unquoted
+from soloterm.actions.arguments import Args, Name, unquoted, words_of
 from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party.counters import holders
 from soloterm.actions.commands.party.reasons import AMOUNT
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Call, action, shorthand
@@ -16,6 +17,7 @@ from soloterm.rules.text import unmarked
 from soloterm.store import named_rows
 from soloterm.store.models import changes
 from soloterm.store.models.counters import Counter
+from soloterm.store.models.fights import Party
 from soloterm.views.changes import all_changes, changes_of
 
 _SHORT_FORM = re.compile(rf"(.{{1,200}}?) +([-+−])({AMOUNT})(?: +(.+))?")
@@ -38,7 +40,7 @@ def list_changes(play: Play, args: ChangesArgs) -> Reply:
     """List the changes to heroes, counters and clocks, or to one of them, newest first.
 
     A whole line makes one, and further words are its reason: torches -1, gold +40 the idol,
-    Pip -1d6 the fall, Pip.xp +50. With a final full stop it is story.
+    Pip -1d6 the fall, Pip.xp +50, all.xp +50. With a final full stop it is story.
     """
     if args.name:
         name = choose(unmarked(args.name), _names(play, ""), str, "hero, counter or clock")
@@ -65,9 +67,23 @@ def _hero_called(play: Play, typed: str) -> str:
     return found[0] if found else ""
 
 
+def _several(play: Play, typed: str) -> str:
+    """What was typed, if it is `all` or heroes' names with commas between them."""
+    return typed if lookup.heroes_spelt_out(Party.of(play.db), typed) else ""
+
+
+def _who_in(reason: str) -> tuple[str, str]:
+    """The value of a `who:` among the words of a reason, and the other words."""
+    for word in words_of(reason):
+        if word[0].lower().startswith("who:"):
+            rest = reason[: word.start()] + reason[word.end() :]
+            return unquoted(word[0][len("who:") :]), rest.strip()
+    return "", reason
+
+
 @shorthand
 def _short_change(play: Play, line: str) -> Call | None:
-    """`torches -1`, `gold +40 the idol`, `Pip -1d6` or `Pip.xp +50`, as a whole line."""
+    """`gold +40 the idol`, `slots -1`, `Pip -1d6` or `all.xp +50`, as a whole line."""
     body, faces = without_faces(line)
     if not like_faces(faces):
         body, faces = line, []
@@ -79,10 +95,16 @@ def _short_change(play: Play, line: str) -> Call | None:
     hero, counter = _hero_called(play, name), named_rows.named(play.db, Counter, unquoted(name))
     if counter and name_key(hero) == counter.key:
         raise Refusal(f"{hero} is a hero and a counter. Use /damage, /heal or /count.")
+    who, rest = _who_in(reason)
+    if who and not hero and (name.casefold() == "xp" or holders(play, name.casefold())):
+        return Call("count", {"name": name, **count, "who": who, "reason": rest}, faces)
     if counter:
         return Call("count", {"name": counter.name, **count}, faces)
+    if not hero and holders(play, name.casefold()):
+        return Call("count", {"name": name, **count}, faces)
+    hero = hero or _several(play, name)
     if not hero and (stat := _STAT.fullmatch(name)):
-        hero = _hero_called(play, stat[1])
+        hero = _hero_called(play, stat[1]) or _several(play, stat[1])
         if hero and stat[2].lower() != "hp":
             return Call("count", {"name": stat[2], "who": hero, **count}, faces)
     if not hero:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, TypeVar
 
-from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.arguments import Args, Name, Word
 from soloterm.actions.commands.fights.replies import noted
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.reasons import AMOUNT, Reason, split_reason
@@ -11,7 +11,8 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.characters import stats
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.meters import FRACTION, give_meters, write_meter
+from soloterm.rules.characters.sheet import Bounds, Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_stats
@@ -20,7 +21,7 @@ from soloterm.store import named_rows
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.fights import Party
 from soloterm.views.changes import change_in_words
-from soloterm.views.party import CounterView
+from soloterm.views.party import CounterView, figure, sheet_layout
 
 MAX_COUNTERS = 100
 MAX_SEGMENTS = 100
@@ -38,7 +39,7 @@ class CounterArgs(Args):
 
 
 class CountArgs(CounterArgs):
-    who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
+    who: lookup.Who = ""
 
 
 A = TypeVar("A", bound=CounterArgs)
@@ -97,39 +98,91 @@ def _set(play: Play, counter: Counter, change: str) -> Reply:
     return Reply(f"{CounterView(counter.name, counter.value, counter.size)}{full}", pane="combat")
 
 
-def _bearer(play: Play, group: Party, args: CountArgs) -> Sheet | None:
-    """The hero on whose sheet the number is. None if it is a counter's."""
+def holders(play: Play, key: str) -> list[Sheet]:
+    """The heroes for whom this key is a number, counting the dead only if nobody else has it."""
+    heroes = Party.of(play.db).heroes
+    in_the_game = bool(heroes) and key in sheet_layout(play.db).meters
+    found = [
+        sheet
+        for sheet in heroes
+        if in_the_game
+        or isinstance(sheet.stats.get(key), int)
+        or FRACTION.fullmatch(sheet.text(key))
+    ]
+    return [sheet for sheet in found if sheet.status != "dead"] or found
+
+
+def _for_all(play: Play, args: CountArgs) -> CountArgs:
+    """Read `/count all xp +50` and `/count all.xp +50` as `who:all`."""
+    found = re.fullmatch(r"all[ .](\S+)", args.name.casefold())
+    if args.who or not found or named_rows.named(play.db, Counter, args.name):
+        return args
+    if found[1] != "xp" and not holders(play, found[1]):
+        return args
+    return args.model_copy(update={"name": found[1], "who": "all"})
+
+
+def _bearers(play: Play, group: Party, args: CountArgs) -> list[Sheet]:
+    """The heroes on whose sheets the number is. Nobody, if it is a counter's."""
     key = args.name.casefold()
-    bearers = [hero for hero in group.heroes if key in hero.stats or key == "hp"]
-    if not args.who and (not bearers or named_rows.named(play.db, Counter, args.name)):
-        return None
-    if not args.who and len(bearers) > 1 and key != "hp":
-        raise Refusal(f"Whose {key}? Add {either([f'who:{quoted(h.name)}' for h in bearers])}.")
-    return lookup.hero(group, args.who) if args.who else bearers[0]
+    if args.who:
+        meant = lookup.heroes_meant(group, args.who)
+        if name_key(args.who) == "all" and any(key in sheet.meters for sheet in meant):
+            in_the_game = key in sheet_layout(play.db).meters
+            return [sheet for sheet in meant if in_the_game or key in sheet.stats]
+        return meant
+    bearers = holders(play, key) or [h for h in group.heroes if key in h.stats or key == "hp"]
+    if not bearers or named_rows.named(play.db, Counter, args.name):
+        return []
+    if len(bearers) > 1 and key != "hp":
+        whose = either([f"who:{quoted(sheet.name)}" for sheet in bearers])
+        raise Refusal(f"Whose {key}? Add {whose}, or who:all for everyone.")
+    return bearers[:1]
 
 
-def _number_on(sheet: Sheet, key: str) -> int:
+def _number_on(play: Play, sheet: Sheet, key: str) -> int:
+    """The number to change. Text such as `2/2`, from before there were meters, becomes one."""
+    give_meters(sheet, sheet_layout(play.db), [key])
+    write_meter(sheet, key, sheet.text(key))
     value = sheet.stats.get(key, 0)
     if key == "hp" or not isinstance(value, int):
         raise Refusal(f"{key} is not a count. Use /damage, /heal or /hero to change it.")
     return value
 
 
-def _preview_count(play: Play, args: CountArgs) -> str:
-    args = _with_reason(play, args)
-    if not re.fullmatch(rf"[-+]?(?:{AMOUNT})", args.change):
-        return ""
-    if sheet := _bearer(play, lookup.party_of(play), args):
-        key = args.name.casefold()
-        what, value, size = f"{sheet.name} {key}", _number_on(sheet, key), None
-    elif counter := named_rows.named(play.db, Counter, args.name):
-        what, value, size = counter.name, counter.value, counter.size
-    else:
-        return ""
+def _count_on(play: Play, sheet: Sheet, key: str, change: str) -> str:
+    value = _number_on(play, sheet, key)
+    if change.lower() == "off":
+        stats.write_stats(sheet, {key: ""}, system_stats())
+        return f"{sheet.name} · {key} rubbed out"
+    wanted = _changed(value, change)
+    typed = f"{wanted - value:+}" if key == "xp" else str(wanted)  # a signed xp adds
+    remarks = stats.write_stats(sheet, {key: typed}, system_stats())
+    now = figure(sheet, layout=sheet_layout(play.db)).spelt.get(key, typed)
+    return " · ".join([sheet.name, f"{key} {now}", *remarks])
+
+
+def _preview_change(args: CountArgs, what: str, value: int, bounds: Bounds | None) -> str:
     if _is_dice(args.change):
         return f"Roll {args.change} for {what}, now {value:,}"
-    now = _within(size, _changed(value, args.change))
-    return change_in_words(what, value, now, size, args.reason)
+    now = _changed(value, args.change)
+    if bounds is None:
+        return change_in_words(what, value, now, None, args.reason)
+    return change_in_words(what, value, bounds.nearest(now), bounds.most, args.reason)
+
+
+def _preview_count(play: Play, args: CountArgs) -> str:
+    args = _for_all(play, _with_reason(play, args))
+    if not re.fullmatch(rf"[-+]?(?:{AMOUNT})", args.change):
+        return ""
+    key, said = args.name.casefold(), []
+    for sheet in _bearers(play, lookup.party_of(play), args):
+        value = _number_on(play, sheet, key)
+        said.append(_preview_change(args, f"{sheet.name} {key}", value, sheet.meters.get(key)))
+    if not said and (counter := named_rows.named(play.db, Counter, args.name)):
+        bounds = Bounds(counter.size) if counter.size else None
+        return _preview_change(args, counter.name, counter.value, bounds)
+    return "; ".join(said)
 
 
 @action("count", example="/count torches 6", rolls=True, preview=_preview_count)
@@ -137,21 +190,18 @@ def count(play: Play, args: CountArgs) -> Reply:
     """Keep a count: 6 sets it, -1 and +2 change it, and “off” drops it.
 
     Dice will do for a number, and words after it are the reason. Short form: gold +40 the idol
-    It also changes a number on a sheet, with who: if several heroes have it:
-    /count xp +150 who:Brand
+    It also changes a number or a meter on a sheet, with who: if several heroes have it:
+    /count xp +150 who:all
     """
-    args, group = _ready(play, args), lookup.party_of(play)
-    sheet, key = _bearer(play, group, args), args.name.casefold()
-    if sheet is None:
+    args, group = _for_all(play, _ready(play, args)), lookup.party_of(play)
+    sheets, key = _bearers(play, group, args), args.name.casefold()
+    if not sheets:
         known, counter = _names(play, ""), _counter(play, args)
         reply = _set(play, counter, args.change)
         if counter.name not in known and args.change[0] in "+-":
             reply.text += " · a new counter, from 0"
         return reply
-    value = _number_on(sheet, key)
-    changed = "" if args.change.lower() == "off" else str(_changed(value, args.change))
-    stats.write_stats(sheet, {key: changed}, system_stats())
-    return noted(group, f"{sheet.name} · {key} {changed or 'rubbed out'}")
+    return noted(group, "\n".join(_count_on(play, sheet, key, args.change) for sheet in sheets))
 
 
 @action("clock", example="/clock Alarm 2/6", rolls=True)

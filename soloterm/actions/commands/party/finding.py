@@ -20,8 +20,9 @@ from soloterm.views.changes import changes_numbered
 
 
 def _sheet(figure: party.Figure, needles: Sequence[str], note: str, then: str) -> Iterator[Item]:
-    stats = (f"{key} {value}" for key, value in figure.stats.items())
-    parts = [*stats, *figure.gear, *figure.techniques, *figure.marks]
+    stats = (f"{key} {value}" for key, value in figure.spelt.items())
+    listed = (f"{name}: {item}" for name, items in figure.lists.items() for item in items)
+    parts = [*stats, *listed, *figure.gear, *figure.techniques, *figure.marks]
     # A hero's name alone finds their dossier.
     if holds_all(" ".join([figure.name, *parts]), needles) and not (
         note == "sheet" and holds_all(figure.name, needles)

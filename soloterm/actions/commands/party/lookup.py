@@ -1,9 +1,11 @@
 """Finding the hero or combatant that a player means."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
-from soloterm.actions.arguments import unquoted, words_in_name, words_of
+from soloterm.actions.arguments import Option, unquoted, words_in_name, words_of
 from soloterm.actions.play import Play
+from soloterm.rules.characters.arranging import scores_of
 from soloterm.rules.characters.layout import modifier
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import values_of
@@ -99,13 +101,21 @@ def heroes_meant(party: Party, typed: str) -> list[Sheet]:
     return list({id(sheet): sheet for sheet in named}.values())
 
 
+def heroes_spelt_out(party: Party, typed: str) -> list[Sheet]:
+    """Like `heroes_meant`, for words that may be something else: only whole names count."""
+    known = {name_key(sheet.name) for sheet in party.heroes}
+    typed = unmarked(typed)
+    parts = {name_key(part) for part in typed.split(",")}
+    if known and (name_key(typed) in {*known, "all"} or parts <= known):
+        return heroes_meant(party, typed)
+    return []
+
+
 def roll_values(play: Play, sheet: Sheet) -> dict[str, int | str]:
     """What each key is worth in a roll: a score counts as its modifier, a meter as its value."""
     values = values_of(sheet)
-    for key in sheet_layout(play.db).scores:
-        score = values.get(key)
-        if isinstance(score, int):
-            values[key] = modifier(score)
+    for key in scores_of(sheet, sheet_layout(play.db)):
+        values[key] = modifier(sheet.number(key))
     return values
 
 
@@ -140,3 +150,12 @@ def foe_names(play: Play, _: str) -> list[str]:
 
 def all_names(play: Play, _: str) -> list[str]:
     return [unit.name for unit in everyone(Party.of(play.db))]
+
+
+def _heroes_or_all(play: Play, typed: str) -> list[str]:
+    names = hero_names(play, typed)
+    return [*names, "all"] if len(names) > 1 else names
+
+
+Who = Annotated[str, Option("HERO", _heroes_or_all)]
+"""The `who:` of a command, for `heroes_meant`."""

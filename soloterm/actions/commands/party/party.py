@@ -1,21 +1,24 @@
 """Heroes and their sheets."""
 
 import re
-from typing import Annotated
+from typing import Annotated, get_args
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from soloterm.actions.arguments import Args, Name, Option, Text, Word, unquoted
+from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.commands.fights.replies import noted, tell, tell_turn
 from soloterm.actions.commands.lists.name_offers import merge_offers
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import all_names, hero_names, name_of, party_of
-from soloterm.actions.commands.party.reasons import Reason
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Page, Reply, shown
+from soloterm.actions.reply import Page, Reply, ShowSheet, shown
 from soloterm.rules.characters import stats
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.arranging import UNGROUPED
+from soloterm.rules.characters.layout import PLAIN, SheetLayout
+from soloterm.rules.characters.meters import FRACTION, give_meters
+from soloterm.rules.characters.sheet import Sheet, Status
+from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster, turns
 from soloterm.rules.fights.report import Report
@@ -34,7 +37,6 @@ from soloterm.views import party as views
 
 MAX_HEROES = 100
 MAX_TECHNIQUES = 30
-MAX_GEAR = 200
 
 
 class SheetArgs(Args):
@@ -58,30 +60,42 @@ class SheetArgs(Args):
 class HeroArgs(SheetArgs):
     name: Annotated[str, Name(choices=hero_names)]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _who_is_the_name(cls, values: dict[str, str]) -> dict[str, str]:
+        if "name" in values or "who" not in values:
+            return values
+        return {("name" if key == "who" else key): value for key, value in values.items()}
+
     @property
-    def dies(self) -> bool:
-        return super().stats.get("status", "").casefold() == "dead"
+    def status(self) -> str:
+        """The status that the line gives. Any other word, as in status:noble, is a stat."""
+        typed = super().stats.get("status", "").casefold()
+        return typed if typed in get_args(Status) else ""
 
     @property
     def stats(self) -> dict[str, str]:
-        return {k: v for k, v in super().stats.items() if not (k == "status" and self.dies)}
+        return {k: v for k, v in super().stats.items() if not (k == "status" and self.status)}
+
+    @property
+    def hp_gained(self) -> str:
+        """The dice of `hp:+1d8`."""
+        typed = self.stats.get("hp", "")
+        return typed[1:] if typed.startswith("+") and "d" in typed.lower() else ""
 
 
-def in_brief(sheet: Sheet) -> str:
+def in_brief(sheet: Sheet, layout: SheetLayout = PLAIN) -> str:
     """`Kaede · 5/5 · defense 12 · energy 11`."""
     status = "" if sheet.status == "up" else sheet.status
     hp = f"hp {sheet.hp_dice}" if sheet.hp_dice and sheet.hp is None else health.health_of(sheet)
-    parts = [sheet.name, hp, status, views.stat_line(sheet.stats)]
+    parts = [sheet.name, hp, status, views.stat_line(views.figure(sheet, layout=layout).spelt)]
     return " · ".join(filter(None, parts))
-
-
-def _known_hero(party: Party, name: str) -> Sheet | None:
-    return next((s for s in party.heroes if name_key(s.name) == name_key(unmarked(name))), None)
 
 
 def _cautions(party: Party, args: HeroArgs) -> list[str]:
     """Where a line may not do what it seems to: a second hero, or a key that no rule reads."""
-    like = "" if _known_hero(party, args.name) else namesake(args.name, map(name_of, party.heroes))
+    known = lookup.heroes_spelt_out(party, args.name)
+    like = "" if known else namesake(args.name, map(name_of, party.heroes))
     cautions = [f"a second hero, apart from {like}"] if like else []
     if system_named(party.fight.system).judges_hits:
         cautions += [
@@ -93,16 +107,56 @@ def _cautions(party: Party, args: HeroArgs) -> list[str]:
     return cautions
 
 
+def _write(
+    play: Play, party: Party, sheet: Sheet, args: HeroArgs, words: dict[str, str]
+) -> list[str]:
+    """Put the words on a sheet, and return any remarks."""
+    layout = views.sheet_layout(play.db)
+    is_new = not any(sheet is each for each in party.heroes)
+    give_meters(sheet, layout, layout.meters if is_new or not args.model_extra else words)
+    remarks = stats.write_stats(sheet, words, system_stats())
+    for key, typed in words.items():
+        if key in sheet.meters and typed.startswith("+") and key != "xp":
+            remarks.append(f"{key}:{typed} sets the meter, and “{key} {typed}” would add to it")
+        elif FRACTION.fullmatch(typed) and sheet.stats.get(key) == typed:
+            remarks.append(f"{key} {typed} is kept as text: a meter runs from 0 to its most")
+    if args.status == "dead":
+        sheet.status, sheet.lost = "dead", max(sheet.lost, sheet.max_hp or 0)
+    elif args.status == "up":
+        sheet.status, sheet.buried = "up", False
+        if sheet.max_hp is not None:
+            sheet.lost = min(sheet.lost, sheet.max_hp - 1)
+    elif args.status:
+        raise Refusal("status: takes up or dead. For the rest, use /damage, /flee or /surrender.")
+    return remarks
+
+
 def _preview_hero(play: Play, args: HeroArgs) -> str:
-    party = party_of(play)
-    known = _known_hero(party, args.name)
-    sheet = known or Sheet(args.name)
-    stats.write_stats(sheet, args.stats, system_stats())
-    sheet.status = "dead" if args.dies else sheet.status
+    party, layout = party_of(play), views.sheet_layout(play.db)
+    known = lookup.heroes_spelt_out(party, args.name)
+    if known and args.hp_gained:
+        return f"Roll {args.hp_gained} more HP for {', '.join(map(name_of, known))}"
+    sheets = known or [Sheet(args.name)]
+    remarks = [each for sheet in sheets for each in _write(play, party, sheet, args, args.stats)]
     sample = system_named(party.fight.system).sample_hero
-    hints = [] if args.stats or args.dies else [f"add {sample}, or any key:value"]
-    said = f"{'Change' if known else 'New hero'}: {in_brief(sheet)}"
-    return " · ".join([said, *(_cautions(party, args) or hints)])
+    hints = [] if args.model_extra else [f"add {sample}, or any key:value"]
+    briefs = "; ".join(in_brief(sheet, layout) for sheet in sheets)
+    said = f"{'Change' if known else 'New hero'}: {briefs}"
+    return " · ".join([said, *([*remarks, *_cautions(party, args)] or hints)])
+
+
+def _change(play: Play, party: Party, sheet: Sheet, args: HeroArgs) -> list[str]:
+    words, before = args.stats, (sheet.max_hp, sheet.lost)
+    if args.hp_gained and sheet.max_hp is not None:
+        gained = parse(args.hp_gained).roll(play.dice, f"{sheet.name}'s HP").total
+        words["hp"] = f"+{max(1, gained)}"
+    remarks = _write(play, party, sheet, args, words)
+    stats.roll_hp(sheet, play.dice)
+    if args.status == "dead":
+        sheet.lost = max(sheet.lost, sheet.max_hp or 0)
+    elif (sheet.max_hp, sheet.lost) != before:
+        health.settle(party.fight, sheet, hero=True)
+    return remarks
 
 
 @action(
@@ -115,30 +169,29 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     """Add a hero, or change one's sheet.
 
     Any key:value is kept, and key:"" rubs one out. hp:8 is full health and hp:3/8 is 3 of 8.
+    slots:2/2 is a meter, hp:+4 and xp:+50 add, and the name “all” is the whole party.
     The rules read hp, init, ac or aac, class, level, bonus, damage, notice and xp, and in yoma
-    fights defense, energy, fate, physique and critical. status:dead kills.
+    fights defense, energy, fate, physique and critical. status:dead kills; status:up revives.
     """
     party, name = party_of(play), unmarked(args.name)
-    known = _known_hero(party, name)
-    sheet, cautions = known or Sheet(name), _cautions(party, args)
-    if known is None:
+    known, cautions = lookup.heroes_spelt_out(party, name), _cautions(party, args)
+    sheets, layout = known or [Sheet(name)], views.sheet_layout(play.db)
+    if not known:
         if roster.is_taken(party.fight, name):
             raise Refusal(f"A foe is called {name}. Choose another name, or /rename the foe.")
         if len(party.heroes) >= MAX_HEROES:
             raise Refusal(f"A party holds at most {MAX_HEROES} heroes. /retire one first.")
-        party.heroes.append(sheet)
-    before = (sheet.max_hp, sheet.lost)
-    stats.write_stats(sheet, args.stats, system_stats())
-    stats.roll_hp(sheet, play.dice)
-    if (sheet.max_hp, sheet.lost) != before:
-        health.settle(party.fight, sheet, hero=True)
-    if args.dies:
-        sheet.status, sheet.lost = "dead", max(sheet.lost, sheet.max_hp or 0)
-    offers = merge_offers(play, name)
+        if name == "all":
+            raise Refusal("“all” is the whole party, and there is no hero yet.")
+    remarks = [remark for sheet in sheets for remark in _change(play, party, sheet, args)]
+    cautions = list(dict.fromkeys([*remarks, *cautions]))
+    if not known:
+        party.heroes += sheets
+    offers = merge_offers(play, sheets[0].name) if len(sheets) == 1 else []
     if known or not party.fight.live:
-        reply = noted(party, in_brief(sheet))
+        reply = noted(party, "\n".join(in_brief(sheet, layout) for sheet in sheets))
     else:
-        roster.add_hero(party.fight, sheet, play.dice)
+        roster.add_hero(party.fight, sheets[0], play.dice)
         reply = tell(play, party, Report.saying(f"{name} joins the fight"))
     reply.text += "".join(f"\nNote: {caution}." for caution in cautions)
     reply.offers = [*offers, *reply.offers]
@@ -203,57 +256,21 @@ def technique(play: Play, args: TechniqueArgs) -> Reply:
     return noted(party, f"{unit.name} knows {described(learnt)}")
 
 
-class GearArgs(Args):
-    text: Annotated[str, Text("WHO ITEM COUNT", hero_names, limit=400)] = ""
-    reason: Reason = ""
-
-
-@action("gear", example="/gear Brand iron spikes 12")
-def gear(play: Play, args: GearArgs) -> Reply:
-    """Give a hero an item, or change how many they carry.
-
-    A count of 12 sets it, +2 and -1 change it, and 0 drops the item. With no name, it is the hero
-    whose turn it is, or else the first. With no item, it lists what they carry.
-    """
-    party, play.reason = party_of(play), args.reason
-    sheet, item = lookup.hero(party), unquoted(args.text.strip())
-    if item:
-        first, rest = lookup.lead_name(item, hero_names(play, ""))
-        called = [each for each in party.heroes if first in each.name.split()]
-        if named := _known_hero(party, first) or (called[0] if len(called) == 1 else None):
-            sheet, item = named, rest
-        item = re.sub(r"^(\d+) (\D+s)$", r"\2 \1", item)  # 12 iron spikes
-    if item:
-        found = re.fullmatch(r"(.+?)\s+([-+−]?)(\d{1,9})", item)
-        item, sign, number = found.groups() if found else (item, "+", "1")
-        item = unquoted(item)
-        counts = found is not None and (bool(sign) or not int(number))
-        like = [held for held in sheet.gear if counts and namesake(item, [held])]
-        same = [held for held in sheet.gear if name_key(held) == name_key(item)]
-        item = same[0] if same else choose(item, like, str, "item") if like else item
-        held = sheet.gear.get(item, 0)
-        count = int(number) if not sign else held + int(number) * (1 if sign == "+" else -1)
-        if count < 0 or not (count or held):
-            raise Refusal(f"{sheet.name} carries {held or 'no'} {item}.")
-        sheet.gear[item] = count
-        if not count:
-            del sheet.gear[item]
-        if len(sheet.gear) > MAX_GEAR:
-            raise Refusal(f"A sheet holds at most {MAX_GEAR} items. Drop one with a count of 0.")
-    return noted(party, f"{sheet.name} carries {', '.join(views.figure(sheet).gear) or 'nothing'}.")
-
-
 class WhoseArgs(Args):
     name: Annotated[str, Name(choices=all_names)] = ""
 
 
 @action("sheet", example="/sheet", writes=False)
 def sheet(play: Play, args: WhoseArgs) -> Reply:
-    """Show the whole party's sheets, or one hero's or foe's."""
+    """Show the whole party's sheets, or one foe's, or open a hero's to edit it."""
     party = party_of(play)
     if args.name:
         unit = lookup.anyone(party, args.name)
-        return shown(Page("Sheet", _written_out(views.combatant(party.fight, unit))))
+        figure = views.combatant(party.fight, unit, views.sheet_layout(play.db))
+        reply = shown(Page("Sheet", _written_out(figure)))
+        if unit.hero:
+            reply.show = ShowSheet(unit.name)
+        return reply
     parts = list(map(_written_out, views.heroes(play.db)))
     if counters := views.counters(play.db):
         parts.append("\n".join(["# Counters and clocks", *map(str, counters)]))
@@ -264,7 +281,7 @@ def _written_out(figure: views.Figure) -> str:
     status = "" if figure.status == "up" else figure.status
     lines = [
         "# " + " · ".join(filter(None, [figure.name, figure.health, status, *figure.marks])),
-        views.stat_line(figure.stats),
+        *(text if title == UNGROUPED else f"{title}: {text}" for title, text in figure.sections),
         *figure.techniques,
         f"Carries {', '.join(figure.gear)}" if figure.gear else "",
     ]

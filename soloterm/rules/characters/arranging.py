@@ -1,0 +1,127 @@
+"""Lists, groups and pins on a hero's sheet. The player's choices win over the game's."""
+
+from collections.abc import Sequence
+
+from soloterm.rules.characters.layout import MAX_GROUPS, MAX_LISTS, MAX_PINS, SheetLayout
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import choose, either, name_key
+from soloterm.rules.text import MAX_NAME, shorten
+
+MAX_LISTED = 100
+UNGROUPED = "Stats"
+
+
+def scores_of(sheet: Sheet, layout: SheetLayout) -> list[str]:
+    """The keys that count as their modifiers."""
+    keys = dict.fromkeys([*layout.scores, *sheet.scores])
+    return [k for k in keys if isinstance(sheet.stats.get(k), int) and k not in sheet.meters]
+
+
+def lists_of(sheet: Sheet, layout: SheetLayout) -> dict[str, tuple[str, ...]]:
+    """The game's lists, even while they are empty, and then the player's."""
+    names = [name for name in (*layout.lists, *sheet.lists) if name not in sheet.stats]
+    return {name: tuple(sheet.lists.get(name, ())) for name in names}
+
+
+def groups_of(sheet: Sheet, layout: SheetLayout) -> dict[str, list[str]]:
+    """Every stat under one heading. Scores and meters that nobody has placed get their own."""
+    placed = {key: title for title, keys in layout.groups.items() for key in keys} | sheet.groups
+    for title, keys in (("Scores", scores_of(sheet, layout)), ("Meters", list(sheet.meters))):
+        for key in keys:
+            placed.setdefault(key, title)
+    groups: dict[str, list[str]] = {}
+    for key in dict.fromkeys([*placed, *sheet.stats]):
+        if key in sheet.stats:
+            groups.setdefault(placed.get(key, UNGROUPED), []).append(key)
+    return groups
+
+
+def _keys_on(sheet: Sheet, layout: SheetLayout) -> list[str]:
+    return [*sheet.stats, *lists_of(sheet, layout), "gear"]
+
+
+def check_keys(sheets: Sequence[Sheet], layout: SheetLayout, keys: Sequence[str]) -> None:
+    """Refuse a key that none of the sheets has."""
+    known = list(dict.fromkeys(key for sheet in sheets for key in _keys_on(sheet, layout)))
+    for key in keys:
+        if key == "hp":
+            raise Refusal("hp always stands beside the hero's name.")
+        if key not in known:
+            whose = f"{sheets[0].name}'s sheet has no" if len(sheets) == 1 else "No sheet has"
+            raise Refusal(f"{whose} “{shorten(key)}”. Choose {either(known)}.")
+
+
+def pins_of(sheet: Sheet, layout: SheetLayout) -> list[str]:
+    """Until the player chooses, the game's pins stay in sight, or else the first meters."""
+    wanted = (layout.pins or list(sheet.meters)) if sheet.pins is None else sheet.pins
+    held = _keys_on(sheet, layout) if wanted else []
+    return [key for key in wanted if key in held][:MAX_PINS]
+
+
+def pin(sheet: Sheet, layout: SheetLayout, keys: Sequence[str]) -> None:
+    held = [key for key in keys if key in _keys_on(sheet, layout)]
+    sheet.pins = list(dict.fromkeys([*pins_of(sheet, layout), *held]))
+    if len(sheet.pins) > MAX_PINS:
+        raise Refusal(f"A sheet has at most {MAX_PINS} pins. Take one out: /pin KEY off")
+
+
+def unpin(sheet: Sheet, layout: SheetLayout, keys: Sequence[str]) -> None:
+    """With no keys, all of them."""
+    sheet.pins = [key for key in pins_of(sheet, layout) if keys and key not in keys]
+
+
+def group(sheet: Sheet, title: str, keys: Sequence[str], scores: bool | None) -> None:
+    title = next((t for t in sheet.groups.values() if name_key(t) == name_key(title)), title)
+    sheet.groups |= dict.fromkeys(keys, title)
+    if len(set(sheet.groups.values())) > MAX_GROUPS:
+        raise Refusal(f"A sheet has at most {MAX_GROUPS} groups. Drop one: /group HEADING off")
+    if scores is not None:
+        sheet.scores = [key for key in sheet.scores if key not in keys]
+    if scores:
+        for key in keys:
+            if key in sheet.meters or not isinstance(sheet.stats[key], int):
+                raise Refusal(f"{sheet.name}'s {key} is not a plain number, so it is no score.")
+        sheet.scores += keys
+
+
+def ungroup(sheet: Sheet, title: str, keys: Sequence[str]) -> None:
+    """With no keys, the whole group."""
+    title = choose(title, dict.fromkeys(sheet.groups.values()), str, "group of your own")
+    members = [key for key, under in sheet.groups.items() if under == title]
+    for key in keys or members:
+        sheet.groups.pop(choose(key, members, str, f"stat in {title}"), None)
+
+
+def add_to_list(sheet: Sheet, name: str, items: Sequence[str], in_place_of: str = "") -> None:
+    """An item that is there already stays where it is."""
+    if name == "gear":
+        raise Refusal("Gear has counts, and a command of its own: /gear rope")
+    if name in sheet.stats or name == "hp":
+        raise Refusal(f"{name} is a stat on {sheet.name}'s sheet. Give the list another name.")
+    held = sheet.lists.setdefault(name, [])
+    at = len(held)
+    if in_place_of:
+        at = held.index(choose(in_place_of, held, str, f"item in {name}"))
+        del held[at]
+    for item in items:
+        if len(item) > MAX_NAME:
+            raise Refusal(f"An item has at most {MAX_NAME} characters.")
+        if name_key(item) not in map(name_key, held):
+            held.insert(at, item)
+            at += 1
+        if len(held) > MAX_LISTED:
+            raise Refusal(f"A list holds at most {MAX_LISTED} items.")
+    if len(sheet.lists) > MAX_LISTS:
+        raise Refusal(f"A sheet holds at most {MAX_LISTS} lists. Drop one: /list NAME off")
+
+
+def drop_from_list(sheet: Sheet, name: str, items: Sequence[str]) -> None:
+    """With no items, the whole list."""
+    if name not in sheet.lists:
+        raise Refusal(f"{sheet.name} has no {name}.")
+    held = sheet.lists[name]
+    for item in items:
+        held.remove(choose(item, held, str, f"item in {sheet.name}'s {name}"))
+    if not (items and held):
+        del sheet.lists[name]

@@ -1,0 +1,184 @@
+"""A hero's sheet, edited in place."""
+
+from functools import partial
+
+from rich.text import Text
+
+from soloterm.actions.registry import Call
+from soloterm.game import Game
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
+from soloterm.rules.text import shorten
+from soloterm.tui.keys import Key
+from soloterm.tui.overlays.editable import Editable
+from soloterm.tui.overlays.sheet_page import Entry, draw_sheet, entries_of
+from soloterm.views import party
+from soloterm.views.party import Figure
+
+
+def _two_parts(typed: str, example: str) -> tuple[str, str]:
+    key, _, value = (part.strip() for part in typed.partition(":"))
+    if not (key[:1].isalpha() and value) or key.lower() == "name":
+        raise Refusal(f"Type a word other than name, a colon and the rest: {example}")
+    return "-".join(key.lower().split()), value
+
+
+def _in_quotes(item: str) -> str:
+    """So that a comma or a final number stays part of the item."""
+    return '"' + item.replace('"', '""') + '"'
+
+
+class SheetOverlay(Editable):
+    def open(self, name: str) -> None:
+        self._whose, self._selected = name, 0
+        self._entries: list[Entry] = []
+        self._editing = None
+        self.load(self.host.game)
+
+    def load(self, game: Game) -> None:
+        """The selection stays on its row, if that is still there."""
+        self._heroes = {hero.name: hero for hero in game.view(party.heroes)}
+        if self._whose not in self._heroes:
+            self.host.main.uncover()
+            return
+        entries = entries_of(self._hero)
+        if self._entries and self._chosen in entries:
+            self._selected = entries.index(self._chosen)
+        self._entries = entries
+        place = f"{list(self._heroes).index(self._whose) + 1} of {len(self._heroes)}"
+        self.label(shorten(self._whose, 40), place if len(self._heroes) > 1 else "")
+        self._move(0)
+
+    @property
+    def _hero(self) -> Figure:
+        return self._heroes[self._whose]
+
+    @property
+    def _chosen(self) -> Entry:
+        return self._entries[self._selected]
+
+    def _move(self, by: int) -> None:
+        self._selected = max(0, min(self._selected + by, len(self._entries) - 1))
+        self._problem = ""
+        self.redraw()
+
+    def _next_part(self) -> None:
+        later = enumerate(self._entries[self._selected :])
+        heading = self._chosen.heading
+        self._move(next((by for by, row in later if row.heading != heading), -self._selected))
+
+    def _turn_to(self, by: int) -> None:
+        names = list(self._heroes)
+        self._whose = names[(names.index(self._whose) + by) % len(names)]
+        self.load(self.host.game)
+
+    def page_keys(self) -> dict[str, Key]:
+        keys = self._row_keys(self._chosen)
+        keys.setdefault(
+            "a", Key("add", partial(self._ask, "Stat (slots: 2/2)", "", self._add_stat))
+        )
+        keys["l"] = Key("list", partial(self._ask, "List (spells: Sleep)", "", self._add_list))
+        if len(self._heroes) > 1:
+            keys["right"] = Key("next hero", partial(self._turn_to, 1))
+            keys["left"] = Key("", partial(self._turn_to, -1))
+        if "e" in keys:
+            keys["enter"] = Key("", keys["e"].does)
+        keys["s"] = Key("", partial(self._ask, "Stat (slots: 2/2)", "", self._add_stat))
+        return keys | {"tab": Key("next part", self._next_part), "undo": Key("", "/undo")}
+
+    def _row_keys(self, row: Entry) -> dict[str, Key]:
+        if row.kind == "health":
+            now = "" if self._hero.hp is None else self._hero.health
+            return {
+                "e": Key("edit", partial(self._ask, "hp", now, partial(self._set, "hp"))),
+                "-": Key("hurt", partial(self._run, "damage", name=self._whose, amount="1")),
+                "+": Key("heal", partial(self._run, "heal", name=self._whose, amount="1")),
+            }
+        if row.kind == "stat":
+            return self._stat_keys(row.key, row.heading)
+        if row.kind == "listed":
+            return self._list_keys(row.heading, row.key)
+        return self._gear_keys(row.key) if row.kind == "gear" else {}
+
+    def _stat_keys(self, key: str, heading: str) -> dict[str, Key]:
+        hero = self._hero
+        now = hero.spelt[key] if key in hero.meters else str(hero.stats[key])
+        keys = {"e": Key("edit", partial(self._ask, key, now, partial(self._set, key)))}
+        if isinstance(hero.stats[key], int):
+            keys["-"] = Key("less", partial(self._mine, "count", name=key, change="-1"))
+            keys["+"] = Key("more", partial(self._mine, "count", name=key, change="+1"))
+        return keys | {
+            "p": self._pin_key(key),
+            "delete": Key("remove", partial(self._set, key, "")),
+            "g": Key("group", partial(self._ask, "Group", heading, partial(self._group, key))),
+        }
+
+    def _list_keys(self, name: str, item: str) -> dict[str, Key]:
+        def add(typed: str) -> None:
+            self._mine("list", name=name, text=typed)
+
+        def reword(typed: str) -> None:
+            self._mine("list", name=name, text=_in_quotes(typed), was=item)
+
+        keys = {"a": Key("add", partial(self._ask, name, "", add)), "p": self._pin_key(name)}
+        if item:
+            drop = partial(self._mine, "list", name=name, text=f"{_in_quotes(item)} off")
+            keys["e"] = Key("edit", partial(self._ask, name, item, reword))
+            keys["delete"] = Key("remove", drop)
+        return keys
+
+    def _gear_keys(self, item: str) -> dict[str, Key]:
+        def add(typed: str) -> None:
+            self._mine("gear", text=typed)
+
+        def count(typed: str) -> None:
+            if not typed.lstrip("+-").isdecimal():
+                raise Refusal("Type how many, such as 3. With 0 the item is dropped.")
+            add(f"{_in_quotes(item)} {typed}")
+
+        keys = {"a": Key("add", partial(self._ask, "Item", "", add)), "p": self._pin_key("gear")}
+        if item:
+            held = str(dict(self._hero.counts)[item])
+            keys["e"] = Key("count", partial(self._ask, item, held, count))
+            keys["-"] = Key("less", partial(count, "-1"))
+            keys["+"] = Key("more", partial(count, "+1"))
+            keys["delete"] = Key("drop", partial(count, "0"))
+        return keys
+
+    def _pin_key(self, key: str) -> Key:
+        if key in self._hero.pins:
+            return Key("unpin", partial(self._mine, "pin", text=f"{key} off"))
+        return Key("pin", partial(self._mine, "pin", text=key))
+
+    def _run(self, action: str, **values: str) -> None:
+        self._call(action, values)
+
+    def _mine(self, action: str, **values: str) -> None:
+        self._call(action, values | {"who": self._whose})
+
+    def _call(self, action: str, values: dict[str, str]) -> None:
+        """Values go as they are, so no text of the player's is read as part of a command."""
+        words = [
+            value if key in ("name", "text", "change", "amount") else f"{key}:{quoted(value)}"
+            for key, value in values.items()
+        ]
+        self.host.play_call(Call(action, values), " ".join([f"/{action}", *words]), lambda: None)
+
+    def _set(self, key: str, value: str) -> None:
+        self._call("hero", {"name": self._whose, key: value})
+
+    def _group(self, key: str, heading: str) -> None:
+        self._mine("group", name=heading, text=key)
+
+    def _add_stat(self, typed: str) -> None:
+        self._set(*_two_parts(typed, "slots: 2/2"))
+
+    def _add_list(self, typed: str) -> None:
+        name, items = _two_parts(typed, "spells: Sleep, Shield")
+        self._mine("list", name=name, text=items)
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        foot = self._foot(width)
+        return (
+            draw_sheet(self._hero, self._entries, self._selected, width, height - len(foot)) + foot
+        )

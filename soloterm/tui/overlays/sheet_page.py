@@ -1,0 +1,128 @@
+"""Setting a hero's sheet on the screen: its parts flow down as many columns as fit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from soloterm.tui import sheet_text
+from soloterm.tui.styled_text import chosen, fit, line, spread
+from soloterm.views.party import Figure
+
+_NARROWEST = 34
+_GAP = "   "
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One row. `key` is a stat or an item, and is empty in a list that holds nothing."""
+
+    kind: Literal["health", "stat", "listed", "gear", "technique"]
+    heading: str
+    key: str = ""
+
+
+def entries_of(hero: Figure) -> list[Entry]:
+    entries = [Entry("health", "Health", "hp")]
+    for title, keys in hero.groups.items():
+        entries += [Entry("stat", title, key) for key in keys]
+    for name, items in hero.lists.items():
+        entries += [Entry("listed", name, item) for item in items or [""]]
+    entries += [Entry("technique", "Techniques", each) for each in hero.techniques]
+    return entries + [Entry("gear", "gear", item) for item in dict(hero.counts) or [""]]
+
+
+def _gauge(value: int, most: int, width: int) -> Text:
+    return line(sheet_text.bar(value, most, width // 3), (f"{value}/{most}".rjust(7), "ink"))
+
+
+def _row(hero: Figure, entry: Entry, width: int) -> Text:
+    name, value = line((entry.key, "soft")), line()
+    if not entry.key:
+        name = line(("nothing yet", "quiet"))
+    elif entry.kind == "health":
+        value = line((hero.health or "none", "ink"))
+        if hero.hp is not None and hero.max_hp:
+            value = _gauge(hero.hp, hero.max_hp, width)
+    elif entry.kind == "stat":
+        name = line(name, (" •" if entry.key in hero.pins else "", "accent"))
+        number, spelt = hero.stats[entry.key], hero.spelt[entry.key]
+        if entry.key in hero.meters and isinstance(number, int):
+            value = _gauge(number, hero.meters[entry.key].most, width)
+        else:
+            room = max(width - name.cell_len - 2, width // 2)
+            value = fit(line((spelt, "ink")), min(cell_len(spelt), room))
+    else:
+        name = line((entry.key, "ink"))
+        if entry.kind == "gear" and (count := dict(hero.counts)[entry.key]) > 1:
+            value = line((f"×{count:,}", "soft"))
+    return spread(name, value, width)
+
+
+def _heading(hero: Figure, entry: Entry, width: int) -> Text:
+    pinned = entry.kind in ("listed", "gear") and entry.heading in hero.pins
+    title = entry.heading[:1].upper() + entry.heading[1:]
+    words = line((title, "heading"), (" • " if pinned else " ", "accent"))
+    return fit(line(words, ("─" * (width - words.cell_len), "rule")), width)
+
+
+def _columns(entries: list[Entry], height: int) -> list[list[int]]:
+    """The entries of each column, by number. A part that fits in one column is never split."""
+    parts: dict[tuple[str, str], list[int]] = {}
+    for number, entry in enumerate(entries):
+        parts.setdefault((entry.kind, entry.heading), []).append(number)
+    columns: list[list[int]] = []
+    used = height
+    for numbers in parts.values():
+        for start in range(0, len(numbers), height - 1):
+            piece = numbers[start : start + height - 1]
+            used += len(piece) + 2  # a blank line and a heading
+            if used > height:
+                columns.append([])
+                used = len(piece) + 1
+            columns[-1] += piece
+    return columns
+
+
+def _column(
+    hero: Figure, entries: list[Entry], numbers: list[int], selected: int, width: int
+) -> list[Text]:
+    lines: list[Text] = []
+    part = None
+    for number in numbers:
+        entry = entries[number]
+        if part != (entry.kind, entry.heading):
+            if lines:
+                lines.append(line())
+            lines.append(_heading(hero, entry, width))
+        part = entry.kind, entry.heading
+        row = line(("▸ " if number == selected else "  ", "key"), _row(hero, entry, width - 2))
+        lines.append(chosen(row, width) if number == selected else row)
+    return lines
+
+
+def draw_sheet(
+    hero: Figure, entries: list[Entry], selected: int, width: int, height: int
+) -> list[Text]:
+    across = max(1, width // (_NARROWEST + len(_GAP)))
+    cells, tall = (width - len(_GAP) * (across - 1)) // across, max(height - 1, 2)
+    # The shortest columns that hold everything, so that a wide window is used from side to side.
+    fitting = (n for n in range(min(12, tall), tall) if len(_columns(entries, n)) <= across)
+    columns = _columns(entries, next(fitting, tall))
+    at = next(index for index, numbers in enumerate(columns) if selected in numbers)
+    first = max(0, at - across + 1)
+    showing = columns[first : first + across]
+    drawn = [_column(hero, entries, numbers, selected, cells) for numbers in showing]
+    marks = [*([] if hero.status == "up" else [hero.status]), *hero.marks]
+    hidden = len(entries) - sum(map(len, showing))
+    last = spread(
+        line((", ".join(marks), "strange")),
+        line((f"{hidden} more" if hidden else "", "quiet")),
+        width,
+    )
+    rows = []
+    for y in range(tall):
+        cut = [fit(column[y] if y < len(column) else line(), cells) for column in drawn]
+        rows.append(Text(_GAP).join(cut))
+    return [*rows, last]
