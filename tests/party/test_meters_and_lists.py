@@ -72,6 +72,12 @@ def test_the_whole_party_at_once(game, line):
     assert changes(game) == ["Ash xp 100 → 150", "Pip xp 0 → 50"]
 
 
+def test_what_only_looks_like_several_heroes_changes_nobody(game):
+    assert "Pyp" in refused(game, "/hero Ash,Pyp xp:+5")
+    play(game, "All +2 to hit", "/hero Ash, the Bold")
+    assert not changes(game) and figure(game, "Ash, the Bold").hp is None
+
+
 def test_gear_for_all_is_all_or_nothing(game):
     play(game, "/gear all torch 2", "/gear torch -1 who:all", "/gear Pip torch 0")
     assert "Pip carries no torch" in refused(game, "/gear all torch -1")
@@ -117,3 +123,10 @@ async def test_the_sheet_is_edited_in_place_and_pins_stay_in_sight(game, size):
         for lines in (["Rain falls."], ["/foe Rat", "/fight"]):
             await player.play(*lines)
             assert "slots ━┄ 1/2" in player.text and "str 14" in player.text
+
+
+@pytest.mark.parametrize("kind", ["markdown", "html", "lonelog"])
+def test_exports_show_meters_and_lists(game, kind, tmp_path):
+    play(game, "/list spells Sleep who:Pip", f'/export {kind} "{tmp_path / "out.txt"}"')
+    text = (tmp_path / "out.txt").read_text(encoding="utf-8")
+    assert "slots 2/2" in text and "Sleep" in text

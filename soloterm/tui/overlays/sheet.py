@@ -74,25 +74,25 @@ class SheetOverlay(Editable):
 
     def page_keys(self) -> dict[str, Key]:
         keys = self._row_keys(self._chosen)
-        keys.setdefault(
-            "a", Key("add", partial(self._ask, "Stat (slots: 2/2)", "", self._add_stat))
-        )
-        keys["l"] = Key("list", partial(self._ask, "List (spells: Sleep)", "", self._add_list))
+        add_stat = partial(self._ask, "Stat (slots: 2/2)", "", self._add_stat)
+        keys.setdefault("a", Key("add", add_stat))
+        keys["s"] = Key("", add_stat)
+        if "e" in keys:
+            keys["enter"] = Key("", keys["e"].does)
         if len(self._heroes) > 1:
             keys["right"] = Key("next hero", partial(self._turn_to, 1))
             keys["left"] = Key("", partial(self._turn_to, -1))
-        if "e" in keys:
-            keys["enter"] = Key("", keys["e"].does)
-        keys["s"] = Key("", partial(self._ask, "Stat (slots: 2/2)", "", self._add_stat))
+        keys["l"] = Key("list", partial(self._ask, "List (spells: Sleep)", "", self._add_list))
         return keys | {"tab": Key("next part", self._next_part), "undo": Key("", "/undo")}
 
     def _row_keys(self, row: Entry) -> dict[str, Key]:
         if row.kind == "health":
             now = "" if self._hero.hp is None else self._hero.health
+            one = {"name": self._whose, "amount": "1"}
             return {
                 "e": Key("edit", partial(self._ask, "hp", now, partial(self._set, "hp"))),
-                "-": Key("hurt", partial(self._run, "damage", name=self._whose, amount="1")),
-                "+": Key("heal", partial(self._run, "heal", name=self._whose, amount="1")),
+                "-": Key("hurt", partial(self._call, "damage", one)),
+                "+": Key("heal", partial(self._call, "heal", one)),
             }
         if row.kind == "stat":
             return self._stat_keys(row.key, row.heading)
@@ -149,9 +149,6 @@ class SheetOverlay(Editable):
         if key in self._hero.pins:
             return Key("unpin", partial(self._mine, "pin", text=f"{key} off"))
         return Key("pin", partial(self._mine, "pin", text=key))
-
-    def _run(self, action: str, **values: str) -> None:
-        self._call(action, values)
 
     def _mine(self, action: str, **values: str) -> None:
         self._call(action, values | {"who": self._whose})

@@ -50,8 +50,10 @@ def keep_list(play: Play, args: ListArgs) -> Reply:
     text, off = _without_off(args.text)
     parts = text.split(",") if unquoted(text) == text else [unquoted(text)]
     items = [" ".join(part.split()) for part in parts if part.strip()]
-    said = []
-    for sheet in heroes_meant(party, args.who):
+    sheets, said = heroes_meant(party, args.who), []
+    if off:
+        sheets = [sheet for sheet in sheets if name in sheet.lists] or sheets
+    for sheet in sheets:
         if off:
             arranging.drop_from_list(sheet, name, items)
         elif items:

@@ -69,6 +69,8 @@ def _hero_called(play: Play, typed: str) -> str:
 
 def _several(play: Play, typed: str) -> str:
     """What was typed, if it is `all` or heroes' names with commas between them."""
+    if typed != "all" and "," not in typed:
+        return ""  # “All +2 to hit” opens like a sentence
     return typed if lookup.heroes_spelt_out(Party.of(play.db), typed) else ""
 
 
@@ -102,11 +104,11 @@ def _short_change(play: Play, line: str) -> Call | None:
         return Call("count", {"name": counter.name, **count}, faces)
     if not hero and holders(play, name.casefold()):
         return Call("count", {"name": name, **count}, faces)
-    hero = hero or _several(play, name)
     if not hero and (stat := _STAT.fullmatch(name)):
         hero = _hero_called(play, stat[1]) or _several(play, stat[1])
         if hero and stat[2].lower() != "hp":
             return Call("count", {"name": stat[2], "who": hero, **count}, faces)
+    hero = hero or _several(play, name)
     if not hero:
         return None
     values = {"name": hero, "amount": amount, "reason": reason}

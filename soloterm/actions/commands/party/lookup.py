@@ -106,7 +106,8 @@ def heroes_spelt_out(party: Party, typed: str) -> list[Sheet]:
     known = {name_key(sheet.name) for sheet in party.heroes}
     typed = unmarked(typed)
     parts = {name_key(part) for part in typed.split(",")}
-    if known and (name_key(typed) in {*known, "all"} or parts <= known):
+    mistyped = bool(parts & known) and ", " not in typed  # Ash,Pyp, but not Ash, the Bold
+    if known and (name_key(typed) in {*known, "all"} or parts <= known or mistyped):
         return heroes_meant(party, typed)
     return []
 
