@@ -94,8 +94,10 @@ class FightView:
 
 
 def sheet_layout(db: Db) -> SheetLayout:
-    """How this campaign's sheets are laid out."""
-    return system_named(settings.setting(db, "fights")).layout or PLAIN
+    """The game's own layout, with whatever it leaves out taken from the fight system's."""
+    base = system_named(settings.setting(db, "fights")).layout or PLAIN
+    own: SheetLayout | None = getattr(settings.preset(db), "sheet", None)
+    return own.over(base) if own else base
 
 
 def heroes(db: Db) -> list[Figure]:
