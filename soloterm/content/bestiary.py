@@ -39,6 +39,7 @@ class Beast:
         sheet = Sheet(self.name)
         sheet.state[YomaSheet].techniques = list(self.techniques)
         write_stats(sheet, words, system_stats(), foe=True)
+        system_named(system).adapt_beast(sheet)
         return sheet
 
 

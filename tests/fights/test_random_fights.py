@@ -51,7 +51,7 @@ def tally(acted, before, after):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("system", ["free", "old-school", "yoma"])
+@pytest.mark.parametrize("system", ["free", "d20", "old-school", "yoma"])
 def test_random_fights(tmp_path, system, seed):
     rng = random.Random(f"{system}{seed}")
     game = Game.create(tmp_path / "random.solo", seed=seed)

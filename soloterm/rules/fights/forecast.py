@@ -112,11 +112,12 @@ def play_out(fight: Fight, heroes: list[Sheet], dice: Dice) -> int:
     if not fight.live:
         turns.begin(fight, heroes, dice, report)
     last, taken = fight.round + MAX_ROUNDS, 0
-    play_turn = system_named(fight.system).play_turn
+    system = system_named(fight.system)
     while True:
-        play_turn(fight, dice, report)
+        system.play_turn(fight, dice, report)
         taken += 1
         if fight.decided or fight.round >= last:
+            system.play_aftermath(fight, dice, report)
             return taken
         turns.end_turn(fight, report)
 

@@ -14,11 +14,13 @@ def hurt(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
     sheet = unit.sheet
     if sheet.status == "dead":
         raise Refusal(f"{sheet.name} is already dead.")
-    before = sheet.status
-    sheet.lost += amount
+    before, system = sheet.status, system_named(fight.system)
+    soaked = system.soak(sheet, amount)
+    sheet.lost += amount - soaked
     settle(fight, sheet, unit.hero)
     if report.is_read:
-        _tell(sheet, f"takes {system_named(fight.system).harm(amount)}", before, report)
+        spared = f" ({soaked} absorbed)" if soaked else ""
+        _tell(fight, sheet, f"takes {system.harm(amount)}{spared}", before, report)
 
 
 def heal(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
@@ -29,7 +31,7 @@ def heal(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
     before, healed = sheet.status, min(amount, sheet.lost)
     sheet.lost -= healed
     settle(fight, sheet, unit.hero)
-    _tell(sheet, f"recovers {healed}", before, report)
+    _tell(fight, sheet, f"recovers {healed}", before, report)
 
 
 def settle(fight: Fight, sheet: Sheet, hero: bool) -> None:
@@ -78,8 +80,9 @@ def expire(fight: Fight, unit: Combatant, report: Report) -> None:
             report.say(f"{unit.name} is no longer {condition.name}")
 
 
-def _tell(sheet: Sheet, change: str, before: Status, report: Report) -> None:
+def _tell(fight: Fight, sheet: Sheet, change: str, before: Status, report: Report) -> None:
     line = f"{sheet.name} {change} · {health_of(sheet) or 'unhurt'}"
     if sheet.status != before:
         line += f" · {sheet.status}"
+    line = " · ".join([line, *system_named(fight.system).health_marks(sheet)])
     report.say(line, sheet.status if sheet.status in ("unconscious", "dead") else "")

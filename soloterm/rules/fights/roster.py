@@ -131,7 +131,8 @@ def _initiative(fight: Fight, unit: Combatant, order: list[Combatant], dice: Dic
         for other in order:
             if other.group == unit.group:
                 return other.initiative
-    return parse(unit.sheet.text("init", "1d20")).roll(dice, f"{unit.name}'s initiative").total
+    notation = system_named(fight.system).initiative(unit.sheet)
+    return parse(notation).roll(dice, f"{unit.name}'s initiative").total
 
 
 def _make_room(fight: Fight, number: int) -> None:

@@ -66,6 +66,8 @@ class Attack:
     bonus: int | None = None
     cost: int | None = None
     damage: str | None = None
+    advantage: bool = False
+    disadvantage: bool = False
 
     def line(self, working: str, result: str = "", detail: str = "") -> Line:
         """How the log tells it."""

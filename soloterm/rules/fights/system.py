@@ -52,6 +52,8 @@ class FightSystem(Protocol):
     """Whether rounds go on with no hero up."""
     doubles_count: bool = False
     """Whether doubles on any 2d10 check are a critical or a fumble."""
+    has_advantage: bool = False
+    """Whether an attack can be rolled with advantage or disadvantage."""
     has_script: bool = False
     """Whether foes play their own turns through `run_script`, unless the player sets tactics."""
     script_faces: int = 0
@@ -69,8 +71,8 @@ class FightSystem(Protocol):
         """The exact chance to hit, for previews and offers."""
         return None
 
-    def attack_cost(self, fight: Fight, attack: Attack) -> str:
-        """What an attack would spend, for its preview."""
+    def attack_note(self, fight: Fight, attack: Attack) -> str:
+        """What else its preview says, such as what it would spend."""
         return ""
 
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
@@ -92,7 +94,19 @@ class FightSystem(Protocol):
                 target = fight.weakest_foe() if unit.hero else dice.pick(enemies)
                 self.attack(fight, Attack(unit, target), dice, report)
 
+    def play_aftermath(self, fight: Fight, dice: Dice, report: Report) -> None:
+        """Settle what a forecast's fight leaves open, such as whether the fallen live."""
+        return
+
     # Health
+
+    def soak(self, sheet: Sheet, amount: int) -> int:
+        """Spend what takes damage before HP do, and return how much it took."""
+        return 0
+
+    def is_dying(self, sheet: Sheet) -> bool:
+        """Whether a fallen hero still takes turns, to play one of `offers_for_fallen`."""
+        return False
 
     def harm(self, amount: int) -> str:
         """An amount of damage, in words."""
@@ -118,7 +132,15 @@ class FightSystem(Protocol):
         """Whether a bestiary family's HP hold here. If not, its foes go by Hit Dice."""
         return family == self.foe_family
 
+    def adapt_beast(self, sheet: Sheet) -> None:
+        """Restate a new sheet from the bestiary in this system's terms."""
+        return
+
     # The course of a fight
+
+    def initiative(self, sheet: Sheet) -> str:
+        """The dice, or the number, for a place in the order."""
+        return sheet.text("init", "1d20")
 
     def prepare(self, fight: Fight, setting: Callable[[str], str]) -> None:
         """Take what a fight that has yet to begin needs from the campaign's settings."""
@@ -139,7 +161,7 @@ class FightSystem(Protocol):
     def due(self, fight: Fight) -> Combatant | None:
         """Who acts next in this round, if anyone."""
         for unit in fight.combatants:
-            if not unit.finished and unit.sheet.status == "up":
+            if not unit.finished and (unit.up or self.is_dying(unit.sheet)):
                 return unit
         return None
 
@@ -197,6 +219,14 @@ class FightSystem(Protocol):
         """The same for a hero between fights."""
         return []
 
+    def health_marks(self, sheet: Sheet) -> list[str]:
+        """What to show beside anyone's HP, up or fallen, in a fight or out of one."""
+        return []
+
+    def cautions(self, sheet: Sheet) -> Iterable[tuple[str, str]]:
+        """Each key that these rules may not read as the player means it, with a warning."""
+        return ()
+
     def energy(self, unit: Combatant) -> int | None:
         """Points to spend in this round, to show beside a combatant's health."""
         return None
@@ -231,5 +261,5 @@ class FightSystem(Protocol):
         return ()
 
     def offers_for_fallen(self, sheet: Sheet) -> Iterable[Suggestion]:
-        """What can become of a fallen hero after the fight, besides healing."""
+        """What can become of a fallen hero besides healing: after the fight, or while dying."""
         return ()

@@ -20,11 +20,23 @@ def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None
         raise Refusal("There is nobody to fight. Add someone with /hero NAME or /foe NAME.")
     fight.round = 1
     roster.enter(fight, fight.combatants[:], dice)
+    for caution, name in _armour_cautions(fight).items():
+        report.say(f"Note, for {name}: {caution}.")
     if system_named(fight.system).by_initiative:
         order = ", ".join(f"{unit.name} ({unit.initiative})" for unit in fight.combatants)
         report.say(f"Initiative: {order}")
     report.add(Line("Round 1", kind="round"))
     _next_turn(fight, report)
+
+
+def _armour_cautions(fight: Fight) -> dict[str, str]:
+    """Each warning about AC, and whose it is. A sheet may have been written under other rules."""
+    return {
+        caution: unit.group or unit.name
+        for unit in fight.combatants
+        for key, caution in system_named(fight.system).cautions(unit.sheet)
+        if key == "ac"
+    }
 
 
 def end_turn(fight: Fight, report: Report) -> None:

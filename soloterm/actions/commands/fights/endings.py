@@ -98,7 +98,7 @@ def defeat(play: Play, args: DefeatArgs) -> Reply:
 def forecast(play: Play, _: Args) -> Reply:
     """Play the fight out 1,000 times from where it stands, and show how it tends to go.
 
-    It works before or during an old-school or yoma fight, and changes nothing.
+    It works before or during any fight but a free one, and changes nothing.
     """
     party = party_of(play)
     seen = forecasts.forecast(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.arguments import Args, Name, Option, Word, unquoted
 from soloterm.actions.commands.dungeons import current_room
 from soloterm.actions.commands.fights import offers
 from soloterm.actions.commands.fights.replies import tell, tell_turn
@@ -26,6 +26,8 @@ from soloterm.rules.text import percent
 from soloterm.store.models import fights
 from soloterm.store.models.fights import Party
 from soloterm.views.party import awaited
+
+_EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
 
 
 def _is_waiting(state: Fight) -> bool:
@@ -68,7 +70,7 @@ def fight(play: Play, _: Args) -> Reply:
     """Start a fight, with every hero who is up and the foes named so far.
 
     Initiative is each sheet's init, or a d20: heroes roll first, then foes, in the order added.
-    Yoma fights go by Energy and roll none.
+    A d20 fight adds dex. Yoma fights go by Energy and roll none.
     """
     party, report = party_of(play), Report()
     turns.begin(party.fight, party.heroes, play.dice, report)
@@ -96,15 +98,35 @@ class AttackArgs(Args):
     damage: Annotated[str | None, Option("DICE")] = None
 
 
+def _target_and_edges(state: Fight, typed: str) -> tuple[str, set[str]]:
+    """Split `adv` and `dis` off the end of a target, under rules that have them."""
+    words, edges = typed.split(), set()
+    while words and words[-1].lower() in _EDGES and system_named(state.system).has_advantage:
+        if lookup.exactly(state.combatants, " ".join(words)):
+            break
+        edges.add(_EDGES[words.pop().lower()])
+    return unquoted(" ".join(words)) if edges else typed, edges
+
+
 def aimed(state: Fight, args: AttackArgs, using: str = "") -> Attack:
     if args.damage:
         parse(args.damage)  # a slip is refused whether or not the attack hits
     attacker = lookup.actor(state, args.by)
-    target = lookup.combatant(state, args.target) if args.target else None
+    name, edges = _target_and_edges(state, args.target)
+    target = lookup.combatant(state, name) if name else None
     target = target or state.target_of(attacker)
     if target is None:
         raise Refusal(f"{attacker.name} has no enemy left. Name a target, or /endfight.")
-    return Attack(attacker, target, using, args.bonus, args.cost, args.damage)
+    return Attack(
+        attacker,
+        target,
+        using,
+        args.bonus,
+        args.cost,
+        args.damage,
+        advantage="adv" in edges,
+        disadvantage="dis" in edges,
+    )
 
 
 def preview_attack(state: Fight, attack: Attack, play: Play) -> str:
@@ -112,8 +134,8 @@ def preview_attack(state: Fight, attack: Attack, play: Play) -> str:
     parts = [f"{attack.attacker.name} attacks {attack.target.name}"]
     if (chance := attacks.chance(state, attack)) is not None:
         parts.append(f"{percent(chance)} to hit")
-    if cost := system_named(state.system).attack_cost(state, attack):
-        parts.append(cost)
+    if note := system_named(state.system).attack_note(state, attack):
+        parts.append(note)
     attacks.roll(state, attack, play.dice, Report())
     return " · ".join(parts)
 
@@ -143,6 +165,7 @@ def attack(play: Play, args: AttackArgs) -> Reply:
 
     bonus:, damage: and cost: stand in for the sheet's figures this once. With no target, it is the
     last one. A free fight rolls the sheet's attack dice, or a d20, and leaves the result to you.
+    In a d20 fight, adv or dis after the target gives advantage or disadvantage.
     """
     party = party_of(play)
     return roll_attack(play, party, aimed(party.fight, args))

@@ -118,6 +118,12 @@ def _listed(units: list[Combatant]) -> str:
     return ", ".join([*(unit.name for unit in units[:-1]), in_brief(units[-1].sheet)])
 
 
+def _notes(fight: Fight, sheet: Sheet, args: FoeArgs) -> list[str]:
+    """The rules' warnings about the keys just typed."""
+    cautions = system_named(fight.system).cautions(sheet)
+    return [f"Note: {caution}." for key, caution in cautions if key in args.stats]
+
+
 def _preview_foe(play: Play, args: FoeArgs) -> str:
     fight, args = party_of(play).fight, _one_by_one(play, args)
     if survivors := _survivors(play, fight, args):
@@ -149,7 +155,8 @@ def foe(play: Play, args: FoeArgs) -> Reply:
             stats.write_stats(unit.sheet, args.stats, system_stats(), foe=True)
             roster.give_hp(fight, unit.sheet, play.dice)
             health.settle(fight, unit.sheet, hero=False)
-        return noted(party, f"Changed {_listed(units)}")
+        notes = _notes(fight, units[-1].sheet, args)
+        return noted(party, "\n".join([f"Changed {_listed(units)}", *notes]))
     if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
         raise Refusal(f"A hero is called {name}. Give the foe another name.")
     if survivors := _survivors(play, fight, args):
@@ -161,12 +168,13 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
         raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
+    notes = _notes(fight, pattern, args)
     if fight.live:
-        return tell(play, party, Report.saying(f"Joining the fight: {who}"))
-    return noted(
-        party,
-        "\n".join(filter(None, [who, views.stat_line(pattern.stats) or _unknown(play, pattern)])),
-    )
+        reply = tell(play, party, Report.saying(f"Joining the fight: {who}"))
+        reply.text = "\n".join([reply.text, *notes])
+        return reply
+    figures = views.stat_line(pattern.stats) or _unknown(play, pattern)
+    return noted(party, "\n".join(filter(None, [who, figures, *notes])))
 
 
 class SaveArgs(Args):

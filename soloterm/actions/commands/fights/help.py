@@ -37,20 +37,20 @@ Equal challenge dice are a match."""
 @topic("fights")
 def _fights(play: Play) -> str:
     """Running a fight, in any game."""
-    with_pages = " and ".join(name for name, system in systems().items() if system.help)
-    with_odds = " and ".join(name for name, system in systems().items() if system.judges_hits)
+    with_pages = ", ".join(name for name, system in systems().items() if system.help)
     return f"""\
 This campaign's fights are {play.setting("fights")}. /set fights changes that for the next one: \
-free suits any game, and {with_pages} have their own help pages.
+free suits any game, and the others have their own help pages: {with_pages}.
 
 | /foe Goblin count:3 hp:1d6   the other side; /bestiary has some ready
 | /fight                       rolls each sheet's init, or a d20
 | /done                        the next turn; a foe says what it does
 | g2 -3                        damage, by handle or name; g2 +2 heals
+| g1,g2 -1d6                   several at once; /heal all 2, /damage foes 3
 | /condition g2 stunned 2      for two of its turns; “off” lifts it
 | /order g2 1                  a new place in the order
 | /flee g1                     or /surrender, /remove, /join
-| /forecast                    the odds, in {with_odds} fights
+| /forecast                    the odds, in any fight but a free one
 | /endfight                    a summary in Turn, with the log beneath
 
 Everyone who is up acts once a round, newcomers included. Ties go to heroes, then to whoever was \

@@ -51,6 +51,8 @@ def _next_lines(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
             if unit.up:
                 moves = _hero_moves if unit.hero else _foe_moves
                 yield from moves(fight, system, unit)
+            elif system.is_dying(unit.sheet) and not unit.attacked:
+                yield from system.offers_for_fallen(unit.sheet)
         yield Suggestion("/done", "next turn")
         yield from system.late_offers(fight)
     elif fight.combatants:

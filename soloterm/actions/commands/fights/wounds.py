@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.commands.fights import targets
 from soloterm.actions.commands.fights.offers import as_offers
 from soloterm.actions.commands.fights.replies import tell
 from soloterm.actions.commands.party import lookup
@@ -23,6 +24,7 @@ from soloterm.rules.dice.typed import without_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import aftermath, health, roster
 from soloterm.rules.fights.report import Line, Report
+from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import old_school, system_named
 from soloterm.rules.names import choose, either, namesake, quoted
 from soloterm.rules.text import counted
@@ -51,27 +53,35 @@ def _with_reason(play: Play, args: AmountArgs) -> AmountArgs:
 
 @shorthand
 def _quick_change(play: Play, line: str) -> Call | None:
-    """`g2 -3`, `g2 -1d6` or `Kaede +2`, as a whole line about a combatant."""
+    """`g2 -3`, `g1,g2 -1d6` or `Kaede +2`, as a whole line about combatants."""
     body, faces = without_faces(line)
     found = _QUICK_CHANGE.fullmatch(body)
     if found is None or not (fight := Party.of(play.db).fight).live:
         return None
     name = found[1] if lookup.exactly(fight.combatants, found[1]) else found[1].strip('"')
     called = namesake(name, (unit.name for unit in fight.combatants)) and not name.isdecimal()
-    if called or lookup.exactly(fight.combatants, name) or roster.group_of(fight, name):
-        values = {"name": name, "amount": found[3]}
-        return Call("heal" if found[2] == "+" else "damage", values, faces)
-    if numbered := _NUMBERED.fullmatch(name.lower()):
-        kin = [unit.handle for unit in fight.combatants if unit.stem == numbered[1]]
-        if kin:
-            meant = either(sorted(kin, key=lambda handle: (len(handle), handle)), 4)
-            raise Refusal(f"There is no {name} in this fight. Did you mean {meant}?")
-    return None
+    if not (called or lookup.exactly(fight.combatants, name) or roster.group_of(fight, name)):
+        name = found[1]
+        parts = targets.parts_of(name)
+        unknown = [part for part in parts if not lookup.exactly(fight.combatants, part)]
+        if not parts or not all(_handles_like(fight, part) for part in unknown):
+            return None
+        if unknown:
+            meant = either(_handles_like(fight, unknown[0]), 4)
+            raise Refusal(f"There is no {unknown[0]} in this fight. Did you mean {meant}?")
+    return Call("heal" if found[2] == "+" else "damage", {"name": name, "amount": found[3]}, faces)
+
+
+def _handles_like(fight: Fight, typed: str) -> list[str]:
+    """The handles that differ from a numbered word only in their number."""
+    numbered = _NUMBERED.fullmatch(typed.lower())
+    kin = [unit.handle for unit in fight.combatants if numbered and unit.stem == numbered[1]]
+    return sorted(kin, key=lambda handle: (len(handle), handle))
 
 
 def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
     party, report, play.reason = party_of(play), Report(), args.reason
-    fight, unit = party.fight, lookup.anyone(party, args.name)
+    fight, units = party.fight, targets.named(party, args.name)
     if args.amount.startswith(("-", "−")):
         raise Refusal("Give the amount without a sign: /damage takes off and /heal gives back.")
     if args.amount.isdecimal():
@@ -86,20 +96,21 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
         report.add(Line(f"{args.amount} {what}", working, str(amount)))
     if amount > MAX_HP:
         raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
-    (health.hurt if hurts else health.heal)(fight, unit, amount, report)
+    for unit in units:
+        (health.hurt if hurts else health.heal)(fight, unit, amount, report)
+        if hurts and amount and fight.active and fight.active.hero != unit.hero:
+            unit.hurt_by = fight.active.handle
     if args.reason:
         last = report.lines[-1]
         report.lines[-1] = replace(last, subject=f"{last.subject} — {args.reason}")
-    if hurts and amount and fight.active and fight.active.hero != unit.hero:
-        unit.hurt_by = fight.active.handle
     return party, report
 
 
 def _preview_change(play: Play, args: AmountArgs, hurts: bool) -> str:
     args = _with_reason(play, args)
     if args.amount.isdecimal():
-        return _change(play, args, hurts)[1].texts[-1]
-    name = lookup.anyone(party_of(play), args.name).name
+        return "; ".join(_change(play, args, hurts)[1].texts)
+    name = ", ".join(unit.name for unit in targets.named(party_of(play), args.name))
     return f"Roll {parse(args.amount).text} to {'damage' if hurts else 'heal'} {name}"
 
 
@@ -113,6 +124,8 @@ def damage(play: Play, args: AmountArgs) -> Reply:
     """Take HP or Wounds off, by a number or by dice. Short form: Brand -3 the fall
 
     Words after the amount are the reason. In a fight the short form takes foes too: g2 -3
+
+    One roll serves several, here and in /heal: g1,g2 or foes, or all for the party.
     """
     return tell(play, *_change(play, _with_reason(play, args), hurts=True))
 
@@ -126,7 +139,7 @@ def damage(play: Play, args: AmountArgs) -> Reply:
 def heal(play: Play, args: AmountArgs) -> Reply:
     """Give HP or Wounds back, by a number or by dice. Short form: Brand +2 a night's rest"""
     args = _with_reason(play, args)
-    was_out = not lookup.anyone(party_of(play), args.name).up
+    was_out = not all(unit.up for unit in targets.named(party_of(play), args.name))
     reply = tell(play, *_change(play, args, hurts=False))
     reply.offers = [*_the_fallen(play)] if was_out else []
     return reply
@@ -140,33 +153,46 @@ class ConditionArgs(Args):
 
 def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
     party, play.reason = party_of(play), args.reason
-    name, condition = lookup.lead_name(args.text, all_names(play, ""))
-    unit, rounds = lookup.anyone(party, name), args.rounds
+    units, condition = targets.leading(party, args.text)
+    rounds = args.rounds
     if found := _DURATION.fullmatch(condition):
         condition, rounds = found[1].strip('"'), int(found[2]) if found[2].isdecimal() else 0
     if rounds and rounds > MAX_ROUNDS:
         raise Refusal(f"A condition lasts at most {MAX_ROUNDS} rounds. With none, it stays.")
     if not condition:
         raise Refusal("Name the condition, then its rounds or “off”: /condition g2 stunned 2")
+    report = Report()
     if rounds == 0:
-        held = choose(condition, unit.sheet.conditions, lambda held: held.name, "condition")
-        unit.sheet.conditions.remove(held)
-        return party, Report.saying(f"{unit.name} is no longer {held.name}")
-    until = None if rounds is None else health.last_round(party.fight, unit, rounds)
-    health.afflict(unit.sheet, condition, until)
+        _lift(units, condition, report)
+        return party, report
     lasting = f" for {counted(rounds, 'round')}" if rounds else ""
-    return party, Report.saying(f"{unit.name} is {condition}{lasting}")
+    for unit in units:
+        until = None if rounds is None else health.last_round(party.fight, unit, rounds)
+        health.afflict(unit.sheet, condition, until)
+        report.say(f"{unit.name} is {condition}{lasting}")
+    return party, report
+
+
+def _lift(units: list[Combatant], typed: str, report: Report) -> None:
+    """Lift a condition from those who have it, who must be at least one."""
+    names = {held.name.casefold(): held.name for unit in units for held in unit.sheet.conditions}
+    name = choose(typed, names.values(), str, "condition").casefold()
+    for unit in units:
+        for held in [held for held in unit.sheet.conditions if held.name.casefold() == name]:
+            unit.sheet.conditions.remove(held)
+            report.say(f"{unit.name} is no longer {held.name}")
 
 
 @action(
     "condition",
     example="/condition Brand stunned 2",
-    preview=lambda play, args: _condition(play, args)[1].texts[0],
+    preview=lambda play, args: "; ".join(_condition(play, args)[1].texts),
 )
 def condition(play: Play, args: ConditionArgs) -> Reply:
     """Put a condition on someone, for some rounds or until you end the line with “off”.
 
     It lifts after that many of their turns. One with no rounds stays on a hero after the fight.
+    It takes several at once: g1,g2 or foes, or all for the party.
     """
     return tell(play, *_condition(play, args))
 
@@ -209,14 +235,22 @@ def _wounds_to_bind(play: Play) -> list[Offer]:
 @offering(25)
 def _the_fallen(play: Play) -> Iterator[Offer]:
     party = party_of(play)
-    for sheet in () if party.fight.live else party.heroes:
+    system = system_named(party.fight.system)
+    dying_first = sorted(party.heroes, key=lambda sheet: not system.is_dying(sheet))
+    for sheet in () if party.fight.live else dying_first:
         if sheet.status in ("down", "unconscious"):
-            name = quoted(sheet.name)
-            yield Offer(f"/heal {name} {1 - (sheet.hp or 0)}", f"{sheet.name} comes round")
-            yield from as_offers(system_named(party.fight.system).offers_for_fallen(sheet))
+            line = f"/heal {quoted(sheet.name)} {1 - (sheet.hp or 0)}"
+            healing = Offer(line, f"{sheet.name} comes round")
+            own = as_offers(system.offers_for_fallen(sheet))
+            yield from [*own, healing] if system.is_dying(sheet) else [healing, *own]
 
 
 @offering(URGENT)
-def _when_all_have_fallen(play: Play) -> Iterator[Offer]:
-    if not any(sheet.status == "up" for sheet in Party.of(play.db).heroes):
-        yield from _the_fallen(play)
+def _when_the_fallen_cannot_wait(play: Play) -> Iterator[Offer]:
+    """Everyone is down, or someone is dying."""
+    fallen = [sheet for sheet in Party.of(play.db).heroes if sheet.status != "up"]
+    if fallen:
+        party = party_of(play)
+        is_dying = system_named(party.fight.system).is_dying
+        if len(fallen) == len(party.heroes) or any(map(is_dying, fallen)):
+            yield from _the_fallen(play)

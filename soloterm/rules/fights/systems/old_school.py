@@ -1,6 +1,6 @@
 """Attacks by d20 against armour class, and the heroic mode's smaller damage."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
@@ -15,6 +15,7 @@ from soloterm.rules.fights.system import FightSystem
 
 TO_HIT = 20
 BINDABLE = 2
+WORST_AC = 10
 
 HELP = """\
 A hit is d20 + combat bonus + the target's descending AC, 20 or more; then the damage dice. An \
@@ -176,6 +177,10 @@ class OldSchool(FightSystem):
         if _is_heroic(fight) and hero.sheet.status != "dead":
             lost = hero.sheet.lost - hero.lost_before
             hero.sheet.state[OldSchoolSheet].bindable = max(0, min(BINDABLE, lost))
+
+    def cautions(self, sheet: Sheet) -> Iterator[tuple[str, str]]:
+        if (armour := sheet.number("ac")) > WORST_AC:
+            yield "ac", f"AC descends here; for ascending, give aac:{armour} or /set fights d20"
 
     def variant(self, fight: Fight) -> str:
         return "heroic" if _is_heroic(fight) else ""

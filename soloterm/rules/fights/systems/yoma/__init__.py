@@ -75,7 +75,7 @@ class Yoma(FightSystem):
         need = blows.defense_of(attack.target) - bonus
         return Fraction(sum(a + b >= need for a in range(1, 11) for b in range(1, 11)), 100)
 
-    def attack_cost(self, fight: Fight, attack: Attack) -> str:
+    def attack_note(self, fight: Fight, attack: Attack) -> str:
         return f"{_technique_of(attack).cost} of {blows.budget(fight, attack.attacker)} Energy"
 
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
