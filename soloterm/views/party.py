@@ -134,7 +134,7 @@ def fight(db: Db) -> FightView | None:
 
 def figure(sheet: Sheet, system: str = DEFAULT, layout: SheetLayout = PLAIN) -> Figure:
     marks = [c.name if c.until is None else f"{c.name} {c.until}" for c in sheet.conditions]
-    marks += system_named(system).hero_marks(sheet)
+    marks += system_named(system).health_marks(sheet) + system_named(system).hero_marks(sheet)
     return _figure(sheet, layout, marks, hero=True)
 
 
@@ -143,9 +143,9 @@ def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Fig
         " ".join(filter(None, [held.name, str(health.rounds_left(held, state, unit) or "")]))
         for held in unit.sheet.conditions
     ]
-    energy = None
+    system, energy = system_named(state.system), None
+    marks += system.health_marks(unit.sheet)
     if state.live and unit.up:
-        system = system_named(state.system)
         marks += system.marks(unit)
         energy = system.energy(unit)
     return _figure(

@@ -10,7 +10,7 @@ from soloterm.actions.commands.dungeons import current_room
 from soloterm.actions.commands.fights.replies import noted, tell
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import foe_names, no_fight, party_of
-from soloterm.actions.commands.party.party import OneHero, SheetArgs, in_brief
+from soloterm.actions.commands.party.party import OneHero, SheetArgs, in_brief, rule_cautions
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
@@ -119,9 +119,7 @@ def _listed(units: list[Combatant]) -> str:
 
 
 def _notes(fight: Fight, sheet: Sheet, args: FoeArgs) -> list[str]:
-    """The rules' warnings about the keys just typed."""
-    cautions = system_named(fight.system).cautions(sheet)
-    return [f"Note: {caution}." for key, caution in cautions if key in args.stats]
+    return [f"Note: {caution}." for caution in rule_cautions(fight, sheet, args)]
 
 
 def _preview_foe(play: Play, args: FoeArgs) -> str:

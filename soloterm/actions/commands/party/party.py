@@ -22,6 +22,7 @@ from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster, turns
 from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import system_named, system_stats
 from soloterm.rules.fights.systems.yoma.state import BREATH, YomaSheet, YomaUnit
 from soloterm.rules.fights.systems.yoma.techniques import (
@@ -105,6 +106,12 @@ def _cautions(party: Party, args: HeroArgs) -> list[str]:
             if len(key) > 2 and full != key and full.startswith(key)
         ]
     return cautions
+
+
+def rule_cautions(fight: Fight, sheet: Sheet, args: SheetArgs) -> list[str]:
+    """The fight system's warnings about the keys just written."""
+    cautions = system_named(fight.system).cautions(sheet)
+    return [caution for key, caution in cautions if key in args.stats]
 
 
 def _write(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from soloterm.rules.characters.layout import SheetLayout
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights.report import Report
@@ -20,6 +21,11 @@ class D20(FightSystem):
     """Fights by d20 against ascending AC, with death saves."""
 
     help = HELP
+    layout = SheetLayout(
+        groups={"Scores": figures.SCORES, "Combat": ("ac", "init", "bonus", "weapon", "damage")},
+        scores=figures.SCORES,
+        pins=("ac",),
+    )
     keeps = (dying.DeathSaves,)
     sample_hero = "hp:12 ac:16 level:1 str:16 dex:12 con:14 int:10 wis:12 cha:8 weapon:1d8"
     foe_keys = "hp: ac: bonus: damage:"

@@ -1,5 +1,6 @@
 """The numbers that a d20 fight reads from a sheet."""
 
+from soloterm.rules.characters import layout
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Combatant
@@ -9,8 +10,8 @@ PLAIN_WEAPON = "1d6"
 
 
 def modifier(sheet: Sheet, score: str) -> int:
-    """+1 for each 2 above 10, and -1 for each 2 below. A missing score is 10."""
-    return (sheet.number(score, 10) - 10) // 2
+    """A missing score is 10."""
+    return layout.modifier(sheet.number(score, 10))
 
 
 def armour_class(sheet: Sheet) -> int:
