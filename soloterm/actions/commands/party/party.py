@@ -135,7 +135,7 @@ def _write(
             sheet.lost = min(sheet.lost, sheet.max_hp - 1)
     elif args.status:
         raise Refusal("status: takes up or dead. For the rest, use /damage, /flee or /surrender.")
-    return remarks
+    return [*remarks, *rule_cautions(party.fight, sheet, args)]
 
 
 def _preview_hero(play: Play, args: HeroArgs) -> str:
