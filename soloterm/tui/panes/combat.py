@@ -150,7 +150,7 @@ class CombatPane(Pane):
             handle = fit(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
             lines = [_named(lead, figure, _condition(figure, figures, width), width)]
-            notes = [*figure.marks] if figure.status == "up" else []
+            notes = figure.marks if figure.status in ("up", "unconscious") else ()
             lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
             pins = sheet_text.packed(sheet_text.pins(figure), width, lead.cell_len)
             lines += clipped(pins, 3 if roomy else 1, width)
