@@ -11,6 +11,11 @@ from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
 from tests.support.playing import play
 
+GAME = """
+source = { credit = "soloterm", terms = "MIT" }
+preset = { title = "Mine", summary = "A game of the player's own." }
+"""
+
 
 def add():
     path = FOLDER / f"{schema.FORMAT}.solo"
@@ -27,6 +32,8 @@ def add():
             play(game, "/gear Kaede rope", "/technique Kaede Calm kind:stance cost:2 bonus:1")
             play(game, "/element Hanne kind:ship home:Gullwick", "/relate @Corin owes Hanne")
             play(game, "/alias Kaede the ronin")
+            (folder / "mine.toml").write_text(GAME, "utf-8")
+            play(game, "/import mine.toml")
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)
     path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")

@@ -6,8 +6,7 @@ from pathlib import Path
 from soloterm.actions.keymap import SHORTCUTS
 from soloterm.actions.registry import registry
 from soloterm.cli import main
-from soloterm.content.presets import presets
-from soloterm.rules.oracles.catalogue import bundled_oracles
+from soloterm.content.presets import bundled_oracles, presets
 from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, Catalogues
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"

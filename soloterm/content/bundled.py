@@ -5,24 +5,30 @@ or `{roll = "1-2", id = "outcome", text = "…"}`. A row with no `roll` takes th
 Its text may hold the forms of `soloterm.rules.tables.templates`, such as `{2d6}`.
 """
 
+import re
 from functools import cache
 from typing import Any
 
 from soloterm.content.data_files import DATA, read_data
+from soloterm.content.presets import files, preset
 from soloterm.rules.errors import Refusal
+from soloterm.rules.games.schema import GameFile
 from soloterm.rules.tables.coverage import first_flaw
 from soloterm.rules.tables.model import Row, Table
 
 
 @cache
 def sources() -> tuple[str, ...]:
-    """The folders of `data/`."""
-    return tuple(sorted(path.name for path in DATA.iterdir() if path.is_dir()))
+    """The folders of `data/`, and the bundled games, which may have tables too."""
+    return tuple(sorted({*files(), *(path.name for path in DATA.iterdir() if path.is_dir())}))
 
 
 @cache
 def _tables_of(source: str) -> dict[str, Table]:
     tables = {}
+    if source in files():
+        game = preset(source).file
+        tables = {f"{source}/{name}": game_table(source, game, name) for name in game.tables}
     for path in sorted((DATA / source).glob("*.toml")):
         data = read_data(f"{source}/{path.name}")
         credit = f"{data['source']['credit']} ({data['source']['terms']})"
@@ -45,6 +51,29 @@ def bundled_table(table_id: str, credit: str, fields: dict[str, Any]) -> Table:
     if flaw := first_flaw(table):
         raise ValueError(flaw)
     return table
+
+
+def game_table(game_id: str, game: GameFile, name: str) -> Table:
+    """One of a game file's tables. Its links to the game's other tables get their full ids."""
+    section = game.tables[name]
+    rows = [
+        row.model_dump(include={"roll", "id", "text"}, exclude_none=True) for row in section.rows
+    ]
+    for row in rows:
+        row["text"] = re.sub(
+            r"(\{\s*table[*\d!]*:)\s*(?=[^/|}]+[|}])", rf"\g<1>{game_id}/", row["text"]
+        )
+    fields = section.model_dump(exclude={"rows"}) | {
+        "name": section.name or name.replace("-", " ").capitalize(),
+        "group": game.preset.title,
+        "rows": rows,
+    }
+    try:
+        return bundled_table(
+            f"{game_id}/{name}", f"{game.source.credit} ({game.source.terms})", fields
+        )
+    except Refusal as refusal:
+        raise ValueError(str(refusal).rstrip(".")) from None
 
 
 def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:

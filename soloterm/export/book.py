@@ -112,6 +112,7 @@ class Book:
         self.as_played = as_played
         self.title = settings.title(db)
         self.rules = settings.setting(db, "rules")
+        self.ruleset = settings.preset(db).title
         self.heroes = party.heroes(db)
         self.counters = party.counters(db)
         self.fight = None if story else party.fight(db)

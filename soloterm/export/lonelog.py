@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from soloterm.content.presets import preset
 from soloterm.export.book import Book, Passage, Subject, Words, plain
 from soloterm.export.markdown import document, emphasised, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
@@ -108,7 +107,7 @@ class _Log:
         days = [passage.day for chapter in book.chapters for passage in chapter.passages]
         yield front_matter(
             title=book.title,
-            ruleset=preset(book.rules).title,
+            ruleset=book.ruleset,
             pcs=", ".join(hero.name for hero in book.heroes),
             start_date=min(days, default=""),
             last_update=max(days, default=""),

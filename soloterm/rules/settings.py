@@ -2,10 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.fights.systems import system_names
+
+if TYPE_CHECKING:
+    from soloterm.rules.characters.layout import SheetLayout
+    from soloterm.rules.games.schema import GameFile
+    from soloterm.rules.oracles.model import Oracle
 
 DEFAULT_PRESET = "one-page"
 Encounter = Literal["yoma", "areas"]
@@ -53,9 +59,9 @@ SETTINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Preset:
-    """A published solo aid, as the settings that play it."""
+    """A game file. What the first frame does not need is loaded when first asked for."""
 
     id: str
     credit: str
@@ -63,6 +69,35 @@ class Preset:
     """The ruleset's name in an export."""
     summary: str
     settings: dict[str, str]
+    data: dict[str, Any]
+    """The whole file, as TOML gives it."""
     order: int = 100
     """Its place in lists, lowest first."""
     encounter: Encounter = "areas"
+
+    @staticmethod
+    def of(preset_id: str, data: dict[str, Any]) -> "Preset":
+        credit = f"{data['source']['credit']} ({data['source']['terms']})"
+        settings = data.get("settings", {})
+        return Preset(id=preset_id, credit=credit, settings=settings, data=data, **data["preset"])
+
+    @cached_property
+    def file(self) -> "GameFile":
+        from soloterm.rules.games.schema import GameFile
+
+        return GameFile.model_validate(self.data)
+
+    @cached_property
+    def oracles(self) -> list["Oracle"]:
+        from soloterm.rules.games.procedures import oracles_of
+
+        return oracles_of(self.id, self.file)
+
+    @cached_property
+    def sheet(self) -> "SheetLayout | None":
+        """The layout of a hero's sheet, if the game has one."""
+        if "sheet" not in self.data:
+            return None
+        from soloterm.rules.characters.layout import SheetLayout
+
+        return SheetLayout.model_validate(self.data["sheet"])

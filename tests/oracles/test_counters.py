@@ -3,27 +3,30 @@
 import pytest
 
 from soloterm.game import Game
-from soloterm.rules.oracles import catalogue
-from soloterm.rules.oracles.model import Oracle, Outcome, Result
 from tests.support.playing import play, refused
 
+SURGING = """
+source = { credit = "ours", terms = "MIT" }
+preset = { title = "ours", summary = "A test." }
+counters.surge = { max = 10 }
 
-def roll(lean, dice, counters):
-    yes = dice.roll(10, "the answer") + lean + counters["surge"] > 5
-    counters["surge"] = 0 if yes else counters["surge"] + 1
-    return Result("aye" if yes else "nay")
-
-
-def surging(name):
-    outcomes = {"aye": Outcome("Aye", yes=True), "nay": Outcome("Nay")}
-    odds = {"even": 0, "certain": 4}
-    return Oracle(name, "ours", "Each no adds 1.", odds, outcomes, roll, {"surge": 0})
+[oracles.NAME]
+help = "Each no adds 1."
+odds = { even = 0, certain = 4 }
+dice = { roll = "d10" }
+rows = [
+  { when = "roll + odds + surge > 5", outcome = "aye", set = { surge = 0 } },
+  { outcome = "nay", set = { surge = "surge + 1" } },
+]
+outcomes = { aye = { words = "Aye", yes = true }, nay = "Nay" }
+"""
 
 
 @pytest.fixture(autouse=True)
-def two_more_oracles(game, monkeypatch):
-    more = catalogue.Oracles([*catalogue.bundled_oracles().all, surging("tide"), surging("wind")])
-    monkeypatch.setattr(catalogue, "bundled_oracles", lambda: more)
+def two_more_oracles(game, tmp_path):
+    for name in ("tide", "wind"):
+        (tmp_path / f"{name}.toml").write_text(SURGING.replace("NAME", name), "utf-8")
+        game.play(f"/import {tmp_path / name}.toml")
     game.play("/set oracle tide")
 
 
@@ -48,7 +51,7 @@ def test_counters_are_undone_and_a_refused_question_leaves_them(game):
     assert odds(game) == "60%"
 
 
-def test_each_oracle_keeps_its_own_counters(game):
+def test_each_game_keeps_its_own_counters(game):
     play(game, "Is it? [1]", "Is it? [1]", "/ask oracle:wind [1]")
     assert [odds(game), odds(game, "/ask oracle:wind")] == ["70%", "60%"]
 

@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
+from soloterm.content.presets import bundled_oracles
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.oracles.catalogue import bundled_oracles
 
 ORACLES = bundled_oracles()
 OUTCOMES = {

@@ -1,5 +1,6 @@
 """A preset is one file."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from soloterm.content.data_files import read_data
-from soloterm.content.presets import checked_preset, presets
+from soloterm.content.game_files import checked_game
+from soloterm.content.presets import files, presets
+from soloterm.rules.games.checking import Fault
 
 ROOT = Path(__file__).resolve().parents[2]
 SOLUS = read_data("presets/solus.toml")
@@ -38,23 +41,30 @@ def test_the_bundled_presets_come_in_order_with_their_credit():
         ({"settings": {"altered": True}}, "altered cannot be True: choose on or off"),
         ({"settings": {"orcale": "twist"}}, "cannot set orcale"),
         ({"settings": {"rules": "yoma"}}, "cannot set rules"),
-        ({"setings": {}}, "setings. is unknown"),
-        ({"source": {"terms": "MIT"}}, "'credit' is missing"),
+        ({"setings": {}}, "setings: this key is unknown"),
+        ({"source": {"terms": "MIT"}}, "credit: this key is missing"),
         ({"preset": {"title": "T"}}, "summary"),
         ({"preset": SOLUS["preset"] | {"ordre": 1}}, "ordre"),
-        ({"preset": SOLUS["preset"] | {"order": "1"}}, "order must be"),
-        ({"preset": SOLUS["preset"] | {"encounter": "orcs"}}, "encounter cannot be 'orcs'"),
+        ({"preset": SOLUS["preset"] | {"order": "1"}}, "order: it cannot be '1'"),
+        ({"preset": SOLUS["preset"] | {"encounter": "orcs"}}, "encounter: it cannot be 'orcs'"),
     ],
 )
 def test_a_faulty_preset_is_refused_with_its_cause(change, cause):
-    with pytest.raises(ValueError, match=cause):
-        checked_preset("fourth", SOLUS | change)
+    with pytest.raises(Fault) as caught:
+        checked_game("fourth", SOLUS | change)
+    assert re.search(cause, f"{caught.value.place[-1]}: {caught.value}")
+
+
+@pytest.mark.parametrize("name", files())
+def test_every_bundled_game_passes_the_checks_of_an_import(name):
+    assert re.fullmatch(r"[a-z0-9.-]+", name)
+    assert checked_game(name, read_data(files()[name])) == presets()[name].file
 
 
 def test_a_fourth_file_is_enough_for_new_check_and_every_export(tmp_path):
     for folder in ("soloterm", "data"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    text = (ROOT / "data/presets/solus.toml").read_text("utf-8")
+    text = (ROOT / "data/presets/solus.toml").read_text("utf-8").partition("[oracles")[0]
     (tmp_path / "data/presets/fourth.toml").write_text(text.replace("Solus", "Fourth"), "utf-8")
     subprocess.run([sys.executable, "-c", PLAYS_BY_IT], cwd=tmp_path, check=True)
     assert "ruleset: Fourth" in (tmp_path / "out-lonelog").read_text("utf-8")

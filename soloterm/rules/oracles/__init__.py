@@ -1,1 +1,1 @@
-"""Answers to questions. A file here that defines an `Oracle` adds a yes/no oracle."""
+"""Answers to questions. The yes/no oracles themselves are in `data/presets/`."""

@@ -1,9 +1,7 @@
 """Finding an oracle by its id."""
 
 from collections.abc import Iterable
-from functools import cache
 
-from soloterm.rules.discovery import defined_in
 from soloterm.rules.errors import Refusal
 from soloterm.rules.oracles.model import Oracle
 
@@ -12,8 +10,7 @@ class Oracles:
     """The yes/no oracles that a campaign can ask."""
 
     def __init__(self, oracles: Iterable[Oracle]) -> None:
-        # A set, since a file that builds on another's oracle shows that one a second time.
-        self.all = sorted(set(oracles), key=lambda oracle: (oracle.order, oracle.id))
+        self.all = sorted(oracles, key=lambda oracle: (oracle.order, oracle.id))
         self.ids = [oracle.id for oracle in self.all]
 
     def choose(self, typed: str) -> Oracle:
@@ -26,9 +23,3 @@ class Oracles:
         """The odds that any of them offers, most likely first."""
         leans = {odds: lean for oracle in self.all for odds, lean in oracle.odds.items()}
         return sorted(leans, key=lambda odds: -leans[odds])
-
-
-@cache
-def bundled_oracles() -> Oracles:
-    """Those that ship with soloterm."""
-    return Oracles(defined_in("soloterm.rules.oracles", Oracle))

@@ -11,9 +11,6 @@ from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 
-THREE_ODDS = {"unlikely": -1, "even": 0, "likely": 1}
-FIVE_ODDS = {"very-unlikely": -2, **THREE_ODDS, "very-likely": 2}
-
 Counters = dict[str, int]
 """What an oracle remembers from one question to the next."""
 
@@ -47,16 +44,18 @@ class Oracle:
     odds: Mapping[str, int]
     """The odds on offer, least likely first, each with its steps from even: its lean."""
     outcomes: Mapping[str, Outcome]
-    """By id: the answers, best first, and then the flags. A flag's words are not shown."""
+    """By id: the answers, best first, and then the flags."""
     roll: Callable[[int, Dice, Counters], Result]
     """Given the lean. It may change the counters, and must end after a bounded number of dice."""
     counters: Mapping[str, int] = field(default_factory=dict)
     """Each counter, and the value that it starts at."""
     order: int = 100
     """Its place in lists, lowest first."""
+    game: str = ""
+    """The id of the game that declares it, and keeps its counters."""
 
     def ask(self, odds: str, dice: Dice, counters: Counters) -> Answer:
-        """Answer a question. The caller saves `counters`, and runs any `random-event`."""
+        """Answer a question. The caller saves `counters`, and draws what follows."""
         if odds not in self.odds:
             *others, last = self.odds
             offered = f"{', '.join(others)} and {last}" if others else last

@@ -1,7 +1,7 @@
 """Answers to open questions: a card, or a pair of prompts."""
 
 from soloterm.rules.answer import Answer
-from soloterm.rules.dice.source import Dice
+from soloterm.rules.dice.source import Dice, read_card
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import draw, read
 
@@ -22,25 +22,47 @@ _RANKS = {
 }
 _SUITS = {"C": "clubs", "D": "diamonds", "S": "spades", "H": "hearts"}
 
+JOKER = "Joker"
 DECK = tuple(rank + suit for suit in _SUITS for rank in _RANKS)
 
 
-def draw_card(deck: list[str], dice: Dice, tables: Tables) -> Answer:
-    """Take a card out of `deck`, refilling it first if empty. A typed number rolls dice instead."""
+def take_card(deck: list[str], dice: Dice, jokers: int = 0) -> str:
+    """Take a card out of `deck`, refilling it first if empty. A typed number rolls dice instead.
+
+    A joker reshuffles the deck, so the jokers are always in it and need no saving.
+    """
     if not deck:
         deck.extend(DECK)
     if (dice.next_typed() or "").isdecimal():
-        card = _card_by_dice(dice)
-    else:
-        card = dice.card(deck, "an open question")
-        if card in deck:
-            deck.remove(card)
+        return _card_by_dice(dice)
+    card = dice.card(
+        deck + [JOKER] * jokers, "an open question", _or_joker if jokers else read_card
+    )
+    if card in deck:
+        deck.remove(card)
+    return card
+
+
+def _or_joker(typed: str) -> str | None:
+    return JOKER if typed.capitalize() == JOKER else read_card(typed)
+
+
+def place_of(card: str) -> tuple[int, int, str]:
+    """A card's rank from 1 to 13, its suit from 1 to 4, and its name."""
     rank, suit = card[:-1], card[-1]
-    action = read(tables, "one-page/ranks", list(_RANKS).index(rank) + 1, dice)
-    manner = read(tables, "one-page/suits", list(_SUITS).index(suit) + 1, dice)
-    name, outcome = _RANKS[rank]
-    note = f"{name} of {_SUITS[suit]}" + ("" if deck else ", the last card: the deck is reshuffled")
-    return Answer(f"{action.text} · {manner.text}", (outcome, _SUITS[suit]), note=note)
+    name = f"{_RANKS[rank][0]} of {_SUITS[suit]}"
+    return list(_RANKS).index(rank) + 1, list(_SUITS).index(suit) + 1, name
+
+
+def draw_card(deck: list[str], dice: Dice, tables: Tables) -> Answer:
+    """A card's action and manner."""
+    card = take_card(deck, dice)
+    rank, suit, name = place_of(card)
+    action = read(tables, "one-page/ranks", rank, dice)
+    manner = read(tables, "one-page/suits", suit, dice)
+    outcomes = (_RANKS[card[:-1]][1], _SUITS[card[-1]])
+    note = name + ("" if deck else ", the last card: the deck is reshuffled")
+    return Answer(f"{action.text} · {manner.text}", outcomes, note=note)
 
 
 def _card_by_dice(dice: Dice) -> str:

@@ -1,10 +1,13 @@
-"""The oracles that a campaign can ask, and what each remembers."""
+"""The oracles that a campaign can ask, and the counters that their games keep."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sqlmodel import Session
 
+from soloterm.content import presets
+from soloterm.rules.settings import Preset
+from soloterm.store.models import games, settings
 from soloterm.store.models.state import State
 
 if TYPE_CHECKING:
@@ -15,16 +18,18 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class SavedCounters:
     by_oracle: dict[str, dict[str, int]]
+    """By the id of the game whose oracles share them."""
 
 
 _COUNTERS = State("oracle-counters", SavedCounters)
 
 
 def catalogue(db: Session) -> "Oracles":
-    """This campaign's oracles. So far every campaign has just the bundled ones."""
-    from soloterm.rules.oracles.catalogue import bundled_oracles  # the first frame needs no oracle
+    """This campaign's oracles: the bundled ones, and those of its imported games."""
+    from soloterm.rules.oracles.catalogue import Oracles  # the first frame needs no oracle
 
-    return bundled_oracles()
+    own = [oracle for game in games.own(db).values() for oracle in game.oracles]
+    return Oracles([*presets.bundled_oracles().all, *own])
 
 
 def _saved(db: Session) -> dict[str, dict[str, int]]:
@@ -32,12 +37,50 @@ def _saved(db: Session) -> dict[str, dict[str, int]]:
     return saved.by_oracle if saved else {}
 
 
+def game_counters(db: Session, game: Preset) -> "Counters":
+    """A game's counters as they stand. A game with none costs no query."""
+    if "counters" not in game.data:
+        return {}
+    saved = _saved(db).get(game.id, {})
+    declared = game.file.counters.items()
+    return {name: counter.held(saved.get(name, counter.start)) for name, counter in declared}
+
+
+def save_game_counters(db: Session, game: Preset, counters: "Counters") -> None:
+    if counters != game_counters(db, game):
+        _COUNTERS.set(db, SavedCounters({**_saved(db), game.id: counters}))
+
+
 def counters_of(db: Session, oracle: "Oracle") -> "Counters":
-    """An oracle's counters as they stand. One with no counters costs no query."""
-    saved = _saved(db).get(oracle.id, {}) if oracle.counters else {}
-    return {name: saved.get(name, start) for name, start in oracle.counters.items()}
+    """The counters of an oracle's game."""
+    return game_counters(db, games.named(db, oracle.game)) if oracle.counters else {}
 
 
 def save_counters(db: Session, oracle: "Oracle", counters: "Counters") -> None:
-    if counters != counters_of(db, oracle):
-        _COUNTERS.set(db, SavedCounters({**_saved(db), oracle.id: counters}))
+    if oracle.counters:
+        save_game_counters(db, games.named(db, oracle.game), counters)
+
+
+def games_in_play(db: Session) -> list[Preset]:
+    """The campaign's game, and then the game of its oracle if that is another."""
+    game, oracle = settings.preset(db), settings.setting(db, "oracle")
+    if oracle in game.data.get("oracles", {}):
+        return [game]
+    others = [*presets.presets().values(), *games.own(db).values()]
+    return [game, *(other for other in others if oracle in other.data.get("oracles", {}))]
+
+
+def counter_values(db: Session) -> dict[str, int]:
+    """The counters in play, such as `chaos`, by name."""
+    values: dict[str, int] = {}
+    for game in reversed(games_in_play(db)):
+        values |= game_counters(db, game)
+    return values
+
+
+def set_counter(db: Session, name: str, value: int) -> int:
+    """Set one of `counter_values`. Gives what it now is, since it stops at its bounds."""
+    game = next(game for game in games_in_play(db) if name in game.file.counters)
+    held = game.file.counters[name].held(value)
+    save_game_counters(db, game, game_counters(db, game) | {name: held})
+    return held

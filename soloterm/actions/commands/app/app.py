@@ -4,6 +4,7 @@ from inspect import cleandoc
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Word, parameters
+from soloterm.actions.commands.oracles.games import add_macros, tables_as_setting
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, action, registry, topic
 from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
@@ -69,11 +70,13 @@ def set_(play: Play, args: SetArgs) -> Reply:
         return shown(Listing(f"{key}: {SETTINGS[key].summary}", items, "set", values.index(now)))
     value = _SWITCHED.get(args.value.lower(), args.value.lower().replace(" ", "-"))
     if value not in values:
-        raise Refusal(f"{key} cannot be “{args.value}”. Choose {either(values)}.")
+        refusal = f"{key} cannot be “{args.value}”. Choose {either(values)}."
+        value = tables_as_setting(play, key, args.value, refusal)
     settings.choose(play.db, key, value)
     if key == "rules":
         for covered in settings.preset(play.db).settings:
             settings.choose(play.db, covered, None)
+        add_macros(play)
     return Reply(f"Set {key} to {value}.")
 
 

@@ -2,29 +2,36 @@
 
 import re
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated
 
 from soloterm.actions.arguments import Args, OneOf, Option, Text
 from soloterm.actions.commands.oracles.deck import deck_of
+from soloterm.actions.commands.oracles.drawing import (
+    consult_draws,
+    consult_game,
+    followed,
+    roll_event,
+)
+from soloterm.actions.commands.oracles.games import tables_as_setting
 from soloterm.actions.help_pages import table_section
 from soloterm.actions.links import links_in
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
-from soloterm.actions.reply import Offer, Preview, Reply
-from soloterm.rules.oracles.catalogue import bundled_oracles
-from soloterm.rules.oracles.events import random_event
+from soloterm.actions.reply import Preview, Reply
+from soloterm.content.presets import bundled_oracles
+from soloterm.rules.answer import Answer
+from soloterm.rules.errors import Refusal
+from soloterm.rules.games.draws import Drawer, table_id
+from soloterm.rules.games.schema import CARD
 from soloterm.rules.oracles.model import Counters, Oracle
 from soloterm.rules.oracles.open_questions import draw_card, draw_prompts
+from soloterm.rules.oracles.table_oracle import outcome_of
 from soloterm.rules.records import QuestionRecord
-from soloterm.rules.text import percent
-from soloterm.store.models import lists
-from soloterm.store.models.lists import Element, Thread
+from soloterm.rules.tables.rolling import need
+from soloterm.rules.text import percent, shorten
+from soloterm.store.models import games, settings
 from soloterm.store.models.oracles import counters_of, save_counters
 
-_AFTER_EVENT = {
-    "new-thread": Offer("# ", "open the new thread"),
-    "new-element": Offer("/element ", "name the new element"),
-}
 _SLIPS = (
     (r"(?i)^(what|who|whose|where|why|how|which|when)\b", "end with ?? for an open question"),
     (r"\w{4}[.!] ", "start with /write if this is story"),
@@ -45,11 +52,33 @@ class AskArgs(Args):
     oracle: Annotated[str, Option("|".join(bundled_oracles().ids), _oracle_ids)] = ""
 
 
+def _oracle_id(play: Play, args: AskArgs) -> str:
+    return args.oracle.lower() or play.setting("oracle")
+
+
 def _asked(play: Play, args: AskArgs) -> Oracle:
-    return play.oracles.choose(args.oracle.lower() or play.setting("oracle"))
+    oracle_id = _oracle_id(play, args)
+    is_bundled = oracle_id in bundled_oracles().ids  # these cost no query
+    return (bundled_oracles() if is_bundled else play.oracles).choose(oracle_id)
+
+
+def _tables_asked(play: Play, args: AskArgs) -> list[str]:
+    """The ids of the tables that answer in place of an oracle, if any do."""
+    if not settings.names_tables(_oracle_id(play, args)):
+        return []
+    if args.odds != "even":
+        raise Refusal("A table answers at even odds only. Drop the odds, or /set oracle.")
+    return (args.oracle or play.setting("oracle")).split("+")
+
+
+def _table_names(play: Play, ids: list[str]) -> str:
+    return " and ".join(need(play.tables, table).name for table in ids)
 
 
 def _preview_ask(play: Play, args: AskArgs) -> Preview:
+    if tables := _tables_asked(play, args):
+        rest = f" · roll {_table_names(play, tables)}{links_in(play, args.text)}"
+        return Preview("Ask", rest, question=args.text)
     oracle = _asked(play, args)
     yes = percent(oracle.yes_chance(args.odds, counters_of(play.db, oracle)))
     odds = args.odds.replace("-", " ")
@@ -65,36 +94,73 @@ def ask(play: Play, args: AskArgs) -> Reply:
 
     Add + after the mark for likely and - for unlikely; the ladder oracle also takes ++ and --.
     """
+    record, how = QuestionRecord(args.odds), args.odds.replace("-", " ")
+    if tables := _tables_asked(play, args):
+
+        def from_tables(drawer: Drawer) -> Answer:
+            words = drawer.draw(tables)
+            drawer.outcomes = list(dict.fromkeys([*outcome_of(words), *drawer.outcomes]))
+            return drawer.answer(words)
+
+        game = settings.preset(play.db)
+        return consult_game(play, game, "ask", args.text, from_tables, "", record)
     oracle = _asked(play, args)
     counters = counters_of(play.db, oracle)
     answer = oracle.ask(args.odds, play.dice, counters)
     save_counters(play.db, oracle, counters)
-    reply = play.consult(
-        "ask", args.text, args.odds.replace("-", " "), answer, record=QuestionRecord(args.odds)
-    )
-    if "random-event" in answer.outcomes:
-        happened = event(play, Args())
-        reply.text += f"\n{happened.text}"
-        reply.headline += ", and a random event"
-        reply.outcomes = [*reply.outcomes, *happened.outcomes]
-        reply.offers = happened.offers
-    return reply
+    game = games.named(play.db, oracle.game)
+
+    def from_oracle(drawer: Drawer) -> Answer:
+        words = followed(drawer, game.file.oracles[oracle.id], answer.outcomes)
+        return drawer.answer(words, answer.total)
+
+    return consult_game(play, game, "ask", args.text, from_oracle, how, record)
+
+
+def _open_values(play: Play, _: str) -> list[str]:
+    return settings.allowed(play.db, "open")
 
 
 class OpenArgs(Args):
     text: Annotated[str, Text("QUESTION")] = ""
-    using: Literal["cards", "prompts"] | None = None
+    using: Annotated[str, Option("cards|prompts|TABLE", _open_values)] = ""
+
+
+def _answering(play: Play, args: OpenArgs) -> str | list[str]:
+    """`cards`, `prompts`, or the draws that answer an open question."""
+    using = args.using.lower() or play.setting("open")
+    if using == "game":
+        declared = settings.preset(play.db).file.open
+        return declared.draw if declared else "prompts"
+    if using in ("cards", "prompts"):
+        return using
+    if args.using.startswith(CARD) and settings.preset(play.db).file.cards:
+        return [args.using]
+    if args.using:
+        refusal = f"using cannot be “{shorten(args.using)}”. Choose cards or prompts."
+        using = tables_as_setting(play, "open", args.using, refusal)
+    return using.split("+")
 
 
 def _preview_open(play: Play, args: OpenArgs) -> Preview:
-    how = "draw a card" if (args.using or play.setting("open")) == "cards" else "roll two prompts"
+    using = _answering(play, args)
+    if isinstance(using, str):
+        how = "draw a card" if using == "cards" else "roll two prompts"
+    elif using[0].startswith(CARD):
+        how = "draw a card"
+    else:
+        game = play.setting("rules")
+        how = f"roll {_table_names(play, [table_id(game, name) for name in using])}"
     return Preview("Open question", f" · {how}{links_in(play, args.text)}", question=args.text)
 
 
 @action("open", example="What is in the chest??", rolls=True, preview=_preview_open)
 def open_(play: Play, args: OpenArgs) -> Reply:
     """Ask an open question, for a card or a pair of prompts to read. Short form: end with ??"""
-    if (args.using or play.setting("open")) == "cards":
+    using = _answering(play, args)
+    if isinstance(using, list):
+        return consult_draws(play, settings.preset(play.db), "open", args.text, using)
+    if using == "cards":
         with deck_of(play) as deck:
             answer = draw_card(deck, play.dice, play.tables)
     else:
@@ -105,17 +171,7 @@ def open_(play: Play, args: OpenArgs) -> Reply:
 @action("event", example="/event", rolls=True)
 def event(play: Play, _: Args) -> Reply:
     """Roll a random event, which stirs a thread or an element, or calls for a new one."""
-    threads, elements = (lists.weighted_names(play.db, kind) for kind in (Thread, Element))
-    happened = random_event(threads, elements, play.dice, play.tables)
-    kind = happened.answer.outcomes[0]
-    reply = play.consult("event", "Random event", "", happened.answer)
-    if happened.subject is None:
-        reply.offers = [_AFTER_EVENT[kind]]
-    elif kind == "advance-thread":
-        play.bring_in(Thread, happened.subject)
-    else:
-        play.bring_in(Element, happened.subject)
-    return reply
+    return roll_event(play)
 
 
 def _oracle_section(oracle: Oracle, counters: Counters) -> str:
@@ -140,7 +196,7 @@ def _oracle_section(oracle: Oracle, counters: Counters) -> str:
 
 @topic("oracles")
 def _oracles(play: Play) -> str:
-    """The three yes/no oracles, their odds, and random events."""
+    """The yes/no oracles, their odds, and random events."""
     sections = "\n\n".join(
         _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in play.oracles.all
     )

@@ -8,6 +8,11 @@ from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Text, Word
 from soloterm.actions.commands.oracles.deck import deck_of
+from soloterm.actions.commands.scenes.game_scenes import (
+    ask_at_scene_end,
+    roll_scene_test,
+    scene_end_answers,
+)
 from soloterm.actions.help_pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering, topic
@@ -17,7 +22,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, quoted
 from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
-from soloterm.store.models import journal
+from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part, Scene
 from soloterm.store.models.state import State
@@ -72,10 +77,15 @@ def scene(play: Play, args: SceneArgs) -> Reply:
     It ends the last one and offers that scene's Next as the Goal. With `altered` on, a d6 says
     whether the scene starts as you expect.
     """
+    ends_one = not _no_open_scene(play) and not _blank_first_scene(play)
     opened = _open_scene(play, args.title)
     opened.objective = args.objective or ""
     reply = Reply(opened.heading, pane="scene")
-    if play.setting("altered") == "on":
+    test = settings.preset(play.db).file.scene
+    if play.setting("altered") == "on" and test:
+        reply = roll_scene_test(play, test)
+        reply.text = f"{opened.heading}\n{reply.text}"
+    elif play.setting("altered") == "on":
         with deck_of(play) as deck:
             altered = alter_scene(opened.objective, deck, play.dice, play.tables)
         if altered.outcomes:
@@ -85,6 +95,9 @@ def scene(play: Play, args: SceneArgs) -> Reply:
                 opened.objective = altered.outcomes[-1]
         else:
             reply.asked, reply.headline = "Is the scene altered?", altered.text
+    if ends_one and (question := ask_at_scene_end(play)):
+        reply.text += f"\nThe last scene: {question}"
+        reply.offers = [*reply.offers, *scene_end_answers(play)]
     reply.offers = [*_next_as_goal(play), *reply.offers]
     for offer in _next_as_goal(play):
         reply.text += f"\nOffered: {offer.line}"
@@ -173,7 +186,9 @@ def end(play: Play, _: Args) -> Reply:
     """
     scene = play.scene_for(Part.NEXT)
     play.end_scene(scene)
-    return Reply(f"{scene.heading} is over.\n{prune_notice(play.db)}".strip(), pane="scene")
+    over = f"{scene.heading} is over. {ask_at_scene_end(play)}".strip()
+    said = f"{over}\n{prune_notice(play.db)}".strip()
+    return Reply(said, pane="scene", offers=list(scene_end_answers(play)))
 
 
 class RetitleArgs(Args):

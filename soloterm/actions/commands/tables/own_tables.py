@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions import paths
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.commands.oracles.games import import_game
 from soloterm.actions.commands.tables.browsing import (
     browser,
     bundled_names,
@@ -55,10 +56,13 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     """Import the tables of a file or a folder: Datasworn, Foundry, Markdown, CSV or plain text.
 
     They are kept in the campaign with their credit. Importing a file again updates its tables.
+    A .toml file is a game of your own, with its oracles, tables and macros.
     """
     from soloterm.content.table_import.reading import read_path
 
     path = paths.typed_path(args.file)
+    if path.suffix.lower() == ".toml":
+        return import_game(play, path)
     doing = f"Importing {shorten(path.name, 40)}"
     play.progress(doing, 0, 100)
     found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))

@@ -1,0 +1,60 @@
+"""What a game file adds to scenes: a test as one starts, and a question as one ends."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from soloterm.actions.commands.oracles.drawing import consult_game, followed
+from soloterm.actions.play import Play
+from soloterm.actions.registry import offering
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.answer import Answer
+from soloterm.rules.games.draws import Drawer
+from soloterm.rules.games.procedures import Roller
+from soloterm.rules.games.schema import SceneTest
+from soloterm.store.models import oracles, settings
+from soloterm.store.models.state import State
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    """The game whose scene-end question waits, and its counters when it was asked."""
+
+    game: str
+    counters: dict[str, int]
+
+
+UNANSWERED = State("scene-end", Unanswered, passing=True)
+
+
+def roll_scene_test(play: Play, test: SceneTest) -> Reply:
+    game = settings.preset(play.db)
+
+    def make(drawer: Drawer) -> Answer:
+        first = drawer.draw(test.first)
+        counters = oracles.game_counters(play.db, game)
+        result = Roller(game.file, test, "the scene test").roll(0, play.dice, counters)
+        oracles.save_game_counters(play.db, game, counters)
+        words = followed(drawer, test, (result.outcome, *result.flags))
+        return drawer.answer(" · ".join(filter(None, [first, words])), result.total)
+
+    return consult_game(play, game, "altered", "Scene test", make)
+
+
+def ask_at_scene_end(play: Play) -> str:
+    """The game's question, if it has one. Its answers are offered until a counter moves."""
+    game = settings.preset(play.db)
+    if game.file.scene_end is None:
+        return ""
+    UNANSWERED.set(play.db, Unanswered(game.id, oracles.game_counters(play.db, game)))
+    return game.file.scene_end.question
+
+
+@offering(45)
+def scene_end_answers(play: Play) -> Iterator[Offer]:
+    game = settings.preset(play.db)
+    asks = game.file.scene_end
+    if asks and UNANSWERED.get(play.db) == Unanswered(
+        game.id, oracles.game_counters(play.db, game)
+    ):
+        for answer in asks.answers:
+            yield Offer(f"/game {answer.counter} {answer.by:+}", answer.label)

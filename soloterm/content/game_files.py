@@ -1,0 +1,112 @@
+"""Checking the text of a game file, and saying where it is wrong."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from soloterm.content.bundled import Bundled, game_table
+from soloterm.content.presets import bundled_oracles
+from soloterm.content.toml_lines import line_of
+from soloterm.rules.errors import Refusal
+from soloterm.rules.games import schema
+from soloterm.rules.games.checking import Fault, at, check_procedures
+from soloterm.rules.games.schema import GameFile
+from soloterm.rules.games.table_checking import check_tables
+from soloterm.rules.names import either
+from soloterm.rules.settings import SETTINGS, Catalogues
+from soloterm.rules.text import shorten
+
+MOST_CHARACTERS = 200_000
+_PATTERNS = {
+    schema.ID: "use up to 40 lower-case letters, digits, dots and hyphens",
+    schema.NAME: "use up to 30 lower-case letters, digits and _, starting with a letter",
+    schema.DIE: "give one die, from d2 to d1000",
+}
+
+
+def text_of(path: Path) -> str:
+    """A game file's text, or enough of a long one to refuse it by."""
+    if not path.is_file():
+        raise Refusal(f"There is no file {shorten(str(path), 80)}.")
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(MOST_CHARACTERS + 1)
+    except UnicodeDecodeError:
+        raise Refusal(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise Refusal(f"{path.name} cannot be read: {error.strerror}.") from None
+
+
+def read_game(game_id: str, text: str, file: str) -> GameFile:
+    """A game from its text. A faulty one is refused with the file's name, a line and the cause."""
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal(f"{file} is too long: a game has at most {MOST_CHARACTERS:,} characters.")
+    try:
+        return checked_game(game_id, tomllib.loads(text))
+    except Fault as fault:
+        where = ".".join(key for key in fault.place if isinstance(key, str))
+        said = f"{file}, line {line_of(text, fault.place)}: {shorten(where, 80)}: {fault}."
+        raise Refusal(said) from None
+    except RecursionError:
+        raise Refusal(f"{file} has too many brackets inside each other.") from None
+    except ValueError as error:
+        raise Refusal(f"{file} is not valid TOML: {error}.") from None
+
+
+def checked_game(game_id: str, data: dict[str, Any]) -> GameFile:
+    """A game from its TOML. Raises a Fault unless a campaign could play by it."""
+    try:
+        game = GameFile.model_validate(data)
+    except ValidationError as error:
+        raise _first_fault(error.errors()) from None
+    _check_settings(game)
+    for name in game.macros:
+        if "." in name:
+            raise Fault(("macros", name), "a macro's name has no dots")
+    for name in game.tables:
+        with at("tables", name):
+            game_table(game_id, game, name)
+    check_tables(game, Bundled())
+    check_procedures(game)
+    return game
+
+
+def _first_fault(errors: Sequence[Any]) -> Fault:
+    # A misspelt key is both unknown and missing, and the unknown one has the line.
+    error = min(errors, key=lambda each: each["type"] != "extra_forbidden")
+    place = tuple(key for key in error["loc"] if key != "[key]")
+    given = shorten(repr(error["input"]), 40)
+    match error["type"]:
+        case "extra_forbidden":
+            cause = "this key is unknown"
+        case "missing":
+            cause = "this key is missing"
+        case "string_pattern_mismatch":
+            hint = _PATTERNS.get(error["ctx"]["pattern"], "write dice as 2d6, and a roll as 1-3")
+            cause = f"it cannot be {given}: {hint}"
+        case "value_error":
+            cause = str(error["ctx"]["error"]).rstrip(".")
+        case "model_type" | "dict_type":
+            cause = f"it cannot be {given}: it should have keys of its own"
+        case _:
+            cause = f"it cannot be {given}: {re.sub(r'^[A-Z][a-z]+', 'it', error['msg'])}"
+    return Fault(place, cause)
+
+
+def _check_settings(game: GameFile) -> None:
+    has = Catalogues(
+        presets=(), oracles=list(dict.fromkeys([*bundled_oracles().ids, *game.oracles]))
+    )
+    for key, value in game.settings.items():
+        if key == "rules" or key not in SETTINGS:
+            raise Fault(("settings", key), f"a game cannot set {key}")
+        allowed = list(SETTINGS[key].values(has))
+        if key == "open" and game.open:
+            allowed.append("game")
+        if value not in allowed:
+            said = f"{key} cannot be {shorten(repr(value), 40)}: choose {either(allowed)}"
+            raise Fault(("settings", key), said)

@@ -1,0 +1,1 @@
+"""Game files: their shape, their formulas, and playing by what they declare."""

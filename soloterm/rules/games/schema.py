@@ -1,0 +1,194 @@
+"""The shape of a game file. docs/games.md explains each key."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from soloterm.rules.characters.layout import SheetLayout
+from soloterm.rules.settings import Encounter
+
+ID = r"^[a-z0-9][a-z0-9.-]{0,39}$"
+NAME = r"^[a-z][a-z0-9_]{0,29}$"
+DIE = r"^d([2-9]|[1-9][0-9]{1,2}|1000)$"
+CARD = "card:"
+"""Before a table's name in a list of draws: read it by a card, not by its dice."""
+
+
+def _short_for(key: str) -> BeforeValidator:
+    """Lets a plain string stand for `{ key = "the string" }`."""
+    return BeforeValidator(lambda given: {key: given} if isinstance(given, str) else given)
+
+
+def _number_as_text(given: Any) -> Any:
+    return str(given) if type(given) is int else given
+
+
+Id = Annotated[str, Field(pattern=ID)]
+Name = Annotated[str, Field(pattern=NAME)]
+Words = Annotated[str, Field(min_length=1, max_length=1000)]
+Number = Annotated[int, Field(ge=-10_000, le=10_000, strict=True)]
+Formula = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_number_as_text)]
+Draws = Annotated[list[Words], Field(max_length=8)]
+ListKind = Literal["thread", "character", "hero"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Source(Section):
+    credit: Words
+    terms: Words
+
+
+class Heading(Section):
+    title: Words
+    summary: Words
+    order: Number = 100
+    encounter: Encounter = "areas"
+
+
+class Counter(Section):
+    start: Number = 0
+    min: Number = 0
+    max: Number
+
+    @model_validator(mode="after")
+    def _starts_within_bounds(self) -> Self:
+        if not self.min <= self.start <= self.max:
+            raise ValueError(f"start must be from {self.min} to {self.max}")
+        return self
+
+    def held(self, value: int) -> int:
+        """The nearest value within the bounds."""
+        return max(self.min, min(value, self.max))
+
+
+class Lookup(Section):
+    first: Number = 1
+    values: Annotated[list[Number], Field(min_length=1, max_length=200)]
+
+    def at(self, place: int) -> int:
+        """The value at a place. Beyond either end, the value at that end."""
+        return self.values[max(0, min(place - self.first, len(self.values) - 1))]
+
+
+class Die(Section):
+    die: Annotated[str, Field(pattern=DIE)]
+    purpose: str = Field("", alias="for", max_length=60)
+    when: Formula | None = None
+    keep: Formula | None = None
+
+
+class Rule(Section):
+    """One of a procedure's rows or flags."""
+
+    when: Formula | None = None
+    outcome: Id | None = None
+    set: dict[Name, Formula] = {}
+
+
+class Suggestion(Section):
+    line: Words
+    label: Words
+
+
+class FollowUp(Section):
+    """What comes after an outcome or a table's row."""
+
+    pick: ListKind | None = None
+    then: Draws = []
+    event: bool = False
+    offer: Suggestion | None = None
+
+
+class OutcomeSection(FollowUp):
+    words: Words
+    yes: bool = False
+    note: str = Field("", max_length=1000)
+
+
+class Procedure(Section):
+    """Dice, and the rows that read them."""
+
+    dice: Annotated[dict[Name, Annotated[Die, _short_for("die")]], Field(max_length=8)]
+    let: Annotated[dict[Name, Formula], Field(max_length=20)] = {}
+    rows: Annotated[list[Rule], Field(min_length=1, max_length=50)]
+    flags: Annotated[list[Rule], Field(max_length=20)] = []
+    outcomes: dict[Id, Annotated[OutcomeSection, _short_for("words")]]
+
+
+class OracleSection(Procedure):
+    source: str = Field("", max_length=100)
+    help: Words
+    odds: Annotated[dict[Id, Number], Field(max_length=15)] = {"even": 0}
+    order: Number = 100
+
+
+class SceneTest(Procedure):
+    first: Draws = []
+
+
+class SceneAnswer(Section):
+    label: Words
+    counter: Name
+    by: Number
+
+
+class SceneEnd(Section):
+    question: Words
+    answers: Annotated[list[SceneAnswer], Field(min_length=1, max_length=4)]
+
+
+class Drawing(Section):
+    draw: Annotated[Draws, Field(min_length=1)]
+
+
+class Cards(Section):
+    suits: Words
+    jokers: Annotated[int, Field(ge=0, le=2)] = 0
+
+
+class TableRow(FollowUp):
+    text: Words
+    roll: (
+        Annotated[str, Field(pattern=r"^\d{1,4}(-\d{1,4})?$"), BeforeValidator(_number_as_text)]
+        | None
+    ) = None
+    id: Id | None = None
+    otherwise: Id | None = None
+
+
+class TableSection(Section):
+    name: Words | None = None
+    dice: Annotated[str, Field(pattern=r"^[1-9]?d[1-9][0-9]{0,3}$")]
+    about: str = Field("", max_length=1000)
+    ours: bool = False
+    part: bool = False
+    rows: Annotated[
+        list[Annotated[TableRow, _short_for("text")]], Field(min_length=1, max_length=1000)
+    ]
+
+    def row(self, row_id: str | None) -> TableRow | None:
+        return next((row for row in self.rows if row_id and row.id == row_id), None)
+
+
+class GameFile(Section):
+    source: Source
+    preset: Heading
+    settings: dict[str, Any] = {}
+    counters: Annotated[dict[Name, Counter], Field(max_length=10)] = {}
+    lookups: Annotated[dict[Name, Lookup], Field(max_length=20)] = {}
+    oracles: Annotated[dict[Id, OracleSection], Field(max_length=10)] = {}
+    open: Drawing | None = None
+    event: Drawing | None = None
+    cards: Cards | None = None
+    scene: SceneTest | None = None
+    scene_end: SceneEnd | None = None
+    tables: Annotated[dict[Id, TableSection], Field(max_length=100)] = {}
+    macros: Annotated[dict[Id, Words], Field(max_length=100)] = {}
+    sheet: SheetLayout | None = None
+
+    def starts(self) -> dict[str, int]:
+        """Each counter, and the value that it starts at."""
+        return {name: counter.start for name, counter in self.counters.items()}
