@@ -23,6 +23,7 @@ _RARE_ODDS = {
     "----": "impossible",
 }
 """Marks that count only where the campaign's oracle has such odds."""
+ODDS_MARKS = {odds: marks for marks, odds in (_ODDS | _RARE_ODDS).items()}
 _ASKS, _SIGNS = "?？", "+-−＋－"
 _PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SPACED_ODDS = re.compile(rf"(?<=[{_ASKS}]) (\+\+?|-)$")

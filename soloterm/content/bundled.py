@@ -20,7 +20,8 @@ from soloterm.rules.tables.model import Row, Table
 @cache
 def sources() -> tuple[str, ...]:
     """The folders of `data/`, and the bundled games, which may have tables too."""
-    return tuple(sorted({*files(), *(path.name for path in DATA.iterdir() if path.is_dir())}))
+    folders = {path.name for path in DATA.iterdir() if path.is_dir()} - {"presets"}
+    return tuple(sorted({*files(), *folders}))
 
 
 @cache

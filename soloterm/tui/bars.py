@@ -34,15 +34,18 @@ class Sign(LinesWidget):
 
 
 class Header(Bar):
-    """The campaign and scene; then the rules in force, or the side panes' tabs."""
+    """The campaign, scene and game's counters; then the rules in force, or the side panes' tabs."""
 
     def __init__(self, choose: Callable[[str], None]) -> None:
         super().__init__()
         self._choose = choose
         self._tabs: list[tuple[range, str]] = []
 
-    def tell(self, left: Text, rules: str, tabs: Sequence[str], forward: str, width: int) -> None:
-        right, self._tabs = line("" if tabs else (rules, "quiet")), []
+    def tell(
+        self, left: Text, counters: str, rules: str, tabs: Sequence[str], forward: str, width: int
+    ) -> None:
+        right = line((f"{counters}  " if counters else "", "strange"))
+        right, self._tabs = line(right, "" if tabs else (rules, "quiet")), []
         x = width - sum(len(tab) + 2 for tab in tabs)
         for tab in tabs:
             right = line(right, (f"[{tab}]", "key") if tab == forward else (f" {tab} ", "quiet"))

@@ -259,6 +259,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         no_tabs = is_wide(size) or self.zoomed or self.overlay or self.recap.lines
         self._header.tell(
             line((view.campaign, "heading"), (where, "soft"), (title, "quiet")),
+            "  ".join(f"{name.capitalize()} {value}" for name, value in view.counters[:2]),
             rules,
             [] if no_tabs else list(self._tabs),
             self._placements[forward].tab,

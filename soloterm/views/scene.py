@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from soloterm.rules.text import unmarked
 from soloterm.store.campaign import Db
-from soloterm.store.models import journal, settings
+from soloterm.store.models import journal, oracles, settings
 from soloterm.store.models.journal import Part
 
 STEPS = {
@@ -31,6 +31,8 @@ class SceneView:
     rules: str
     oracle: str
     manual: bool
+    counters: tuple[tuple[str, int], ...] = ()
+    """The game's own, such as the chaos factor."""
     number: int = 0
     title: str = ""
     objective: str = ""
@@ -48,7 +50,8 @@ class SceneView:
 
 def scene_view(db: Db) -> SceneView:
     rules, oracle, dice = (settings.setting(db, key) for key in ("rules", "oracle", "dice"))
-    campaign = settings.title(db), rules, oracle, dice == "manual"
+    counters = tuple(oracles.counter_values(db).items())
+    campaign = settings.title(db), rules, oracle, dice == "manual", counters
     scene = journal.last_scene(db)
     if scene is None:
         return SceneView(*campaign)

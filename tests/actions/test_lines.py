@@ -108,7 +108,7 @@ def test_links(text, names):
         ("/end now", "left over"),
         ("!", "missing"),
         ("= nothing yet", "no answer"),
-        ("/set oracle tarot", "one-page, ladder or twist"),
+        ("/set oracle tarot", "one-page, ladder, twist"),
     ],
     ids=lambda value: value[:24],
 )

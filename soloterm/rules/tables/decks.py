@@ -38,7 +38,7 @@ class Deck:
 
     @property
     def die(self) -> str:
-        """What a drawn card is recorded as. `3C` is in clubs for a `card`, and in cups otherwise."""
+        """What a drawn card is recorded as. `3C` is in clubs for a `card`, or else in cups."""
         return "card" if self.id.startswith("cards") else "tarot card"
 
     def named(self, written: str) -> list[int]:

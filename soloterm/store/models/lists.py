@@ -114,9 +114,19 @@ def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
 
 def weighted_names(db: Session, kind: type[Listed]) -> list[str]:
     """The active names to pick from at random. With `weights` on, each stands once per weight."""
+    return _by_weight(db, listed(db, kind, "active"))
+
+
+def weighted_characters(db: Session) -> list[str]:
+    """The same, for the elements that can act: NPCs and factions."""
+    active = listed(db, Element, "active")
+    return _by_weight(db, [element for element in active if element.kind in ("npc", "faction")])
+
+
+def _by_weight(db: Session, items: Sequence[Listed]) -> list[str]:
     if settings.setting(db, "weights") == "off":
-        return list(names(db, kind, "active"))
-    return [item.name for item in listed(db, kind, "active") for _ in range(max(item.weight, 1))]
+        return [item.name for item in items]
+    return [item.name for item in items for _ in range(max(item.weight, 1))]
 
 
 def keys_starting(db: Session, letter: str) -> Sequence[str]:

@@ -19,7 +19,7 @@ class ScenePane(Pane):
         Slot.LEFT, "Scene", order=10, least=11, grows=False, tab_height=4, also_on=("Lists",)
     )
     KEEPS_KEYBOARD = False
-    TABLES = frozenset({"scene", "entry", "setting"})
+    TABLES = frozenset({"scene", "entry", "setting", "state"})
 
     view = SceneView("", "", "", False)
 

@@ -24,7 +24,9 @@ _AFTER_EVENT = {
 def _names(play: Play, kind: ListKind) -> Sequence[str]:
     if kind == "hero":
         return [hero.name for hero in Party.of(play.db).heroes if hero.status != "dead"]
-    return lists.weighted_names(play.db, Thread if kind == "thread" else Element)
+    if kind == "character":
+        return lists.weighted_characters(play.db)
+    return lists.weighted_names(play.db, Thread)
 
 
 def consult_game(

@@ -15,6 +15,7 @@ from soloterm.actions.commands.oracles.drawing import (
 from soloterm.actions.commands.oracles.games import tables_as_setting
 from soloterm.actions.help_pages import table_section
 from soloterm.actions.links import links_in
+from soloterm.actions.parser import ODDS_MARKS
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
 from soloterm.actions.reply import Preview, Reply
@@ -92,7 +93,7 @@ def _preview_ask(play: Play, args: AskArgs) -> Preview:
 def ask(play: Play, args: AskArgs) -> Reply:
     """Ask a yes/no question. Short form: end with ?
 
-    Add + after the mark for likely and - for unlikely; the ladder oracle also takes ++ and --.
+    Add + after the mark for likely and - for unlikely; some oracles take up to four of either.
     """
     record, how = QuestionRecord(args.odds), args.odds.replace("-", " ")
     if tables := _tables_asked(play, args):
@@ -174,10 +175,17 @@ def event(play: Play, _: Args) -> Reply:
     return roll_event(play)
 
 
+def _heading(oracle: Oracle, odds: str) -> str:
+    """The odds in a word. An oracle with many has room only for their marks, such as ?+++."""
+    if len(oracle.odds) > 5 and odds in ODDS_MARKS:
+        return f"?{ODDS_MARKS[odds]}".rjust(3)
+    return odds.replace("very-", "v.")
+
+
 def _oracle_section(oracle: Oracle, counters: Counters) -> str:
     """An oracle's help, and its odds as its counters now stand."""
     columns = {
-        odds.replace("very-", "v."): oracle.chances(odds, counters)
+        _heading(oracle, odds): oracle.chances(odds, counters)
         for odds in reversed(list(oracle.odds))
     }
     width = max(12, *map(len, oracle.outcomes))
