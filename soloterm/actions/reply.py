@@ -1,11 +1,12 @@
 """What an action says back, and what it asks the screen to show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from soloterm.rules.dice.source import Face
+from soloterm.rules.settings import Preset
 
 UNFINISHED = (" ", ":")
 """A key or an offer whose line ends like this puts it in the prompt, for the player to finish."""
@@ -41,10 +42,14 @@ class OpenCampaign:
 class NewCampaign:
     """Ask for a title, rules and an opening, and make a new file of them."""
 
+    games: Mapping[str, Preset]
+
 
 @dataclass(frozen=True, slots=True)
 class BeginCampaign:
     """Ask for a title, rules and an opening for the campaign that is open."""
+
+    games: Mapping[str, Preset]
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,8 +18,9 @@ class PresetChoice(click.Choice[str]):
     @property
     def choices(self) -> tuple[str, ...]:  # type: ignore[override]
         from soloterm.content.presets import presets
+        from soloterm.store.models.games import in_library
 
-        return tuple(presets())
+        return tuple(presets() | in_library())
 
 
 @main.command()
@@ -28,7 +29,7 @@ class PresetChoice(click.Choice[str]):
 @click.option(
     "--rules",
     type=PresetChoice(),
-    help="The preset to start from. Without it, one-page.",
+    help="The preset, or a game in your library, to start from. Without it, one-page.",
 )
 @click.option("--opening", default="", metavar="ID", help="A ready first scene, such as swordsman.")
 @click.option("--from", "source", type=FILE, help="A JSON export to turn back into a campaign.")

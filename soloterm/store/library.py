@@ -14,7 +14,10 @@ from sqlmodel import Session, select
 
 from soloterm import folders
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import name_key
+from soloterm.store import named_rows
 from soloterm.store.campaign import Store
+from soloterm.store.named_rows import N
 from soloterm.store.rows import Row
 
 R = TypeVar("R", bound=Row)
@@ -64,6 +67,18 @@ def borrow(db: Session, kind: type[R], key: str) -> R | None:
     if row is not None:
         db.info.setdefault("borrowed", {})[kind, key] = row
     return row
+
+
+def named(db: Session, kind: type[N], name: str) -> N | None:
+    """The campaign's row of this name, or else the library's."""
+    return named_rows.named(db, kind, name) or borrow(db, kind, name_key(name))
+
+
+def every(db: Session, kind: type[N]) -> list[N]:
+    """The campaign's rows, then those of the library that it has nothing in place of."""
+    own = named_rows.every(db, kind)
+    taken = {row.key for row in own}
+    return [*own, *(row for key, row in held(kind).items() if key not in taken)]
 
 
 def copy_borrowed(db: Session) -> None:

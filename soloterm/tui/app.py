@@ -242,7 +242,7 @@ class Soloterm(App[None], inherit_bindings=False):
                     self.runner.open_campaign(path, self.take_up)
             case reply.NewCampaign() | reply.BeginCampaign():
                 begin = self._create if isinstance(then, reply.NewCampaign) else self._begin
-                main.campaign_form.open(main.scene.view.rules, begin)
+                main.campaign_form.open(then.games, main.scene.view.rules, begin)
                 main.cover(main.campaign_form)
             case reply.UseTheme(name):
                 self.use_theme(name)

@@ -4,6 +4,7 @@ from sqlmodel import Field, Session, col, select
 
 from soloterm.content import presets
 from soloterm.rules.settings import DEFAULT_PRESET, Preset
+from soloterm.store import library
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
 
@@ -26,6 +27,20 @@ def _rows(db: Session) -> dict[str, OwnGame]:
 def own(db: Session) -> dict[str, Preset]:
     """The imported games, by id."""
     return {key: presets.own_preset(key, row.text) for key, row in _rows(db).items()}
+
+
+def everything(db: Session) -> list[OwnGame]:
+    return list(_rows(db).values())
+
+
+def in_library() -> dict[str, Preset]:
+    """The games that the player keeps for all their campaigns, by id."""
+    return {key: presets.own_preset(key, row.text) for key, row in library.held(OwnGame).items()}
+
+
+def to_choose(db: Session) -> dict[str, Preset]:
+    """Every game that this campaign could play by: ours, the library's and its own."""
+    return presets.presets() | in_library() | own(db)
 
 
 def named(db: Session, game_id: str) -> Preset:

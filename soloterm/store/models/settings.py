@@ -59,7 +59,7 @@ def preset(db: Session) -> Preset:
 
 def allowed(db: Session, key: str) -> list[str]:
     """The values that a setting can have in this campaign."""
-    every = presets.presets() | games.own(db)
+    every = games.to_choose(db) if key == "rules" else {}
     own_oracles = [name for game in games.own(db).values() for name in game.file.oracles]
     has = Catalogues(list(every), [*presets.bundled_oracles().ids, *own_oracles])
     values = list(SETTINGS[key].values(has))

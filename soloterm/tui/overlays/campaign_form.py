@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 from textual import events
 
-from soloterm.content.presets import presets
+from soloterm.rules.settings import Preset
 from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Typable
 from soloterm.tui.styled_text import chosen, clipped, fit, line, wrap
@@ -17,12 +17,15 @@ _FIRST_OPENING = 5
 
 
 class CampaignForm(Typable):
-    def open(self, rules: str, begin: Callable[[str, str, str], None]) -> None:
+    def open(
+        self, games: Mapping[str, Preset], rules: str, begin: Callable[[str, str, str], None]
+    ) -> None:
         """`begin` is given the title, the preset and the opening's id."""
         from soloterm.content.openings import openings
 
         self._openings = [None, *openings().values()]
-        self._begin, self._rules, self._opening = begin, list(presets()).index(rules), 0
+        self._games, self._begin, self._opening = games, begin, 0
+        self._rules = list(games).index(rules) if rules in games else 0
         self.typed = ""
         self.label("Begin a campaign")
 
@@ -36,7 +39,7 @@ class CampaignForm(Typable):
         } | dict(super().keys())
 
     def _turn(self, by: int) -> None:
-        self._rules = (self._rules + by) % len(presets())
+        self._rules = (self._rules + by) % len(self._games)
         self.redraw()
 
     def wheel(self, by: int) -> None:
@@ -54,13 +57,13 @@ class CampaignForm(Typable):
         opening = self._openings[self._opening]
         self.host.main.uncover()
         title = self.typed.strip() or (opening.title if opening else "")
-        self._begin(title, list(presets())[self._rules], opening.id if opening else "")
+        self._begin(title, list(self._games)[self._rules], opening.id if opening else "")
 
     def _choices(self, room: int) -> Text:
         """The presets on one line. If they do not all fit, it slides to show the chosen one."""
         choices = [
             line((f"(•) {name}  ", "key") if index == self._rules else (f"( ) {name}  ", "soft"))
-            for index, name in enumerate(presets())
+            for index, name in enumerate(self._games)
         ]
         if line(*choices).cell_len <= room:
             return line(*choices)
@@ -85,7 +88,7 @@ class CampaignForm(Typable):
             line((f"{'Title':{_MARGIN}}", "heading"), title),
             line(),
             line((f"{'Rules':{_MARGIN}}", "heading"), self._choices(room)),
-            fit(line(blank, (list(presets().values())[self._rules].summary, "quiet")), width),
+            fit(line(blank, (list(self._games.values())[self._rules].summary, "quiet")), width),
             line(),
         ]
         for index, each in enumerate(self._openings):

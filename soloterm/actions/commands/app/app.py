@@ -4,7 +4,11 @@ from inspect import cleandoc
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Word, parameters
-from soloterm.actions.commands.oracles.games import add_macros, tables_as_setting
+from soloterm.actions.commands.oracles.games import (
+    add_macros,
+    bring_from_library,
+    tables_as_setting,
+)
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, action, registry, topic
 from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
@@ -72,6 +76,8 @@ def set_(play: Play, args: SetArgs) -> Reply:
     if value not in values:
         refusal = f"{key} cannot be “{args.value}”. Choose {either(values)}."
         value = tables_as_setting(play, key, args.value, refusal)
+    if key == "rules":
+        bring_from_library(play, value)
     settings.choose(play.db, key, value)
     if key == "rules":
         for covered in settings.preset(play.db).settings:

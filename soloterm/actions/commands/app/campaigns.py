@@ -25,7 +25,7 @@ from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.content.presets import presets
 from soloterm.store import recent
-from soloterm.store.models import journal, settings
+from soloterm.store.models import games, journal, settings
 from soloterm.views.recap import how_long_ago
 
 
@@ -43,7 +43,8 @@ def _campaign_item(campaign: recent.RecentCampaign) -> Item:
 @action("campaigns", example="/campaigns", writes=False)
 def campaigns(_: Play, __: Args) -> Reply:
     """Switch to another campaign, or start a new one."""
-    new = Item("New campaign…", "", "Choose its rules and an opening.", NewCampaign())
+    start = NewCampaign(presets() | games.in_library())
+    new = Item("New campaign…", "", "Choose its rules and an opening.", start)
     return shown(Listing("Campaigns", [*map(_campaign_item, recent.campaigns()), new], "play"))
 
 
@@ -61,7 +62,9 @@ class BeginArgs(Args):
 def begin(play: Play, args: BeginArgs) -> Reply:
     """Choose this campaign's title, rules and opening, on one screen."""
     if not (args.title or args.rules or args.opening):
-        return Reply("Give a title, rules: or opening:.", show=BeginCampaign())
+        return Reply(
+            "Give a title, rules: or opening:.", show=BeginCampaign(games.to_choose(play.db))
+        )
     for key, value in (("title", args.title), ("rules", args.rules)):
         if value:
             set_(play, SetArgs(key=key, value=value))

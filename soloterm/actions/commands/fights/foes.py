@@ -26,7 +26,7 @@ from soloterm.rules.fights.systems import system_named, system_stats
 from soloterm.rules.names import choose, name_key, nearest, quoted
 from soloterm.rules.tactics import STYLES
 from soloterm.rules.text import fold, unmarked
-from soloterm.store import named_rows
+from soloterm.store import library, named_rows
 from soloterm.store.models.foes import SavedFoe
 from soloterm.store.models.journal import Part
 from soloterm.views import party as views
@@ -36,7 +36,7 @@ _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men",
 
 
 def _known_foes(play: Play, typed: str) -> list[str]:
-    saved = [foe.name for foe in named_rows.every(play.db, SavedFoe)]
+    saved = [foe.name for foe in library.every(play.db, SavedFoe)]
     return [*foe_names(play, typed), *saved, *(beast.name for beast in bestiary().values())]
 
 
@@ -56,7 +56,7 @@ def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
         sheet = roster.fresh_copy(kin[-1].sheet)
         sheet.name = kin[-1].group
         return sheet
-    if saved := named_rows.named(play.db, SavedFoe, name):
+    if saved := library.named(play.db, SavedFoe, name):
         return from_json(Sheet, saved.sheet)
     beast = find_beast(name)
     return beast.sheet(fight.system) if beast else Sheet(name)
@@ -208,8 +208,10 @@ def _entry(sheet: Sheet, note: str, about: str = "") -> Item:
 def bestiary_(play: Play, _: Args) -> Reply:
     """Browse the foes you can bring in: your own, the yoma and the old-school monsters."""
     system = party_of(play).fight.system
-    saved = named_rows.every(play.db, SavedFoe)
-    items = [_entry(from_json(Sheet, foe.sheet), "yours") for foe in saved]
+    items = [
+        _entry(from_json(Sheet, foe.sheet), "yours" if foe.id else "your library")
+        for foe in library.every(play.db, SavedFoe)
+    ]
     family = system_named(system).foe_family
     for beast in sorted(bestiary().values(), key=lambda beast: beast.family != family):
         items.append(_entry(beast.sheet(system), beast.kind, beast.about))

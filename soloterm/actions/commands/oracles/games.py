@@ -16,16 +16,32 @@ from soloterm.rules.games.schema import ID, GameFile
 from soloterm.rules.names import choose
 from soloterm.rules.settings import SETTINGS
 from soloterm.rules.text import fold
-from soloterm.store import named_rows
+from soloterm.store import library, named_rows
 from soloterm.store.models import games, oracles, settings, tables
 from soloterm.store.models.macros import Macro
 
 
-def import_game(play: Play, path: Path) -> Reply:
-    """Store the game in a file."""
+def import_game(play: Play, path: Path, to_library: bool) -> Reply:
+    """Store the game in a file, and with `to_library` keep it for other campaigns too."""
     from soloterm.content.game_files import text_of
 
-    return add_game(play, path.name, text_of(path))
+    text = text_of(path)
+    reply = add_game(play, path.name, text)
+    if to_library:
+        library.keep([games.OwnGame(key=_id_of(path.name), text=text)])
+        reply.text += "\nIt is in your library too."
+    return reply
+
+
+def bring_from_library(play: Play, game_id: str) -> None:
+    """Give the campaign its own copy of a game that only the library has."""
+    kept = library.held(games.OwnGame).get(game_id)
+    if kept and game_id not in games.own(play.db) and game_id not in presets.files():
+        add_game(play, game_id, kept.text)
+
+
+def _id_of(file_name: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9.]+", fold(file_name).removesuffix(".toml")))
 
 
 def add_game(play: Play, name: str, text: str) -> Reply:
@@ -35,7 +51,7 @@ def add_game(play: Play, name: str, text: str) -> Reply:
     """
     from soloterm.content.game_files import read_game  # only an import needs the checks
 
-    game_id = "-".join(re.findall(r"[a-z0-9.]+", fold(name).removesuffix(".toml")))
+    game_id = _id_of(name)
     if not re.fullmatch(ID, game_id):
         raise Refusal("A game is called after its file. Use up to 40 letters a-z and digits.")
     if game_id in (*presets.files(), *sources(), "my"):

@@ -27,7 +27,7 @@ from soloterm.rules.dice.typed import without_likely_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 from soloterm.rules.text import shorten
-from soloterm.store import named_rows
+from soloterm.store import library, named_rows
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.macros import Macro
 
@@ -40,11 +40,11 @@ _A_CHANGE = re.compile(r"([^\W\d][\w.]*) [-+−]\d*d?\d(?:.*[^.…。])?")
 
 
 def _names(play: Play, _: str) -> list[str]:
-    return [macro.name for macro in named_rows.every(play.db, Macro)]
+    return [macro.name for macro in library.every(play.db, Macro)]
 
 
 def _meant(play: Play, name: str) -> Macro:
-    return choose(name.lstrip("/"), named_rows.every(play.db, Macro), lambda m: m.name, "macro")
+    return choose(name.lstrip("/"), library.every(play.db, Macro), lambda m: m.name, "macro")
 
 
 class MacroArgs(Args):
@@ -61,7 +61,7 @@ def macro(play: Play, args: MacroArgs) -> Reply:
     between several lines, to play them as one step.
     """
     if not args.line:
-        found = [_meant(play, args.name)] if args.name else named_rows.every(play.db, Macro)
+        found = [_meant(play, args.name)] if args.name else library.every(play.db, Macro)
         if not found:
             raise Refusal("There are no macros yet. Save one: /macro sneak d20+{dex} vs 12")
         items = [
@@ -70,6 +70,8 @@ def macro(play: Play, args: MacroArgs) -> Reply:
         return shown(Listing("Macros", items, "use"))
     if args.line.lower() == "off":
         dropped = _meant(play, args.name)
+        if dropped.id is None:
+            raise Refusal(f"/{dropped.name} is in your library: /library {dropped.name} forget:yes")
         play.db.delete(dropped)
         return Reply(f"Dropped /{dropped.name}.")
     name = args.name.lstrip("/")
@@ -90,7 +92,7 @@ class RunArgs(Args):
 @shorthand
 def _by_its_name(play: Play, line: str) -> Call | None:
     """`/NAME words`, where NAME is a macro and no command of format 1."""
-    if not (line.startswith("/") and named_rows.named(play.db, Macro, line.split()[0][1:])):
+    if not (line.startswith("/") and library.named(play.db, Macro, line.split()[0][1:])):
         return None
     body, faces = without_likely_faces(line[1:])
     return Call("run", split(play, body, RunArgs), faces)
@@ -106,7 +108,10 @@ class _Step:
 
 
 def _steps(play: Play, args: RunArgs) -> list[_Step]:
-    lines = list(enumerate(_meant(play, args.name).line.split("\n"), 1))
+    macro = _meant(play, args.name)
+    if macro.id is None:
+        library.borrow(play.db, Macro, macro.key)
+    lines = list(enumerate(macro.line.split("\n"), 1))
     return [_Step(*line, who) for who in heroes_named(play, args.who) for line in lines]
 
 

@@ -7,6 +7,7 @@ from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.named_values import NamedValue, Names
 from soloterm.store import named_rows
+from soloterm.store.models import oracles
 from soloterm.store.models.counters import Counter
 
 
@@ -22,7 +23,7 @@ def _on_sheet(play: Play, sheet: Sheet) -> dict[str, NamedValue]:
 def named_values(play: Play, who: str = "") -> dict[str, NamedValue]:
     """A bare name is looked for on the hero's sheet, then among counters, then the oracle's."""
     party = lookup.party_of(play)
-    values: dict[str, NamedValue] = {}
+    values = {name: NamedValue(name, n) for name, n in oracles.counter_values(play.db).items()}
     for counter in named_rows.every(play.db, Counter):
         values[counter.key] = NamedValue(counter.name, counter.value)
     if party.heroes or who:

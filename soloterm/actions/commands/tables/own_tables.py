@@ -32,6 +32,7 @@ from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.rules.text import counted, shorten
+from soloterm.store import library
 from soloterm.store.models import tables as stored
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ _MOST_REMARKS = 20
 
 class ImportArgs(Args):
     file: Annotated[str, Text(choices=paths.completions, limit=4096)]
+    library: Annotated[bool, Option()] = False
 
 
 def _will_import(play: Play, args: ImportArgs) -> str:
@@ -56,13 +58,14 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     """Import the tables of a file or a folder: Datasworn, Foundry, Markdown, CSV or plain text.
 
     They are kept in the campaign with their credit. Importing a file again updates its tables.
-    A .toml file is a game of your own, with its oracles, tables and macros.
+    A .toml file is a game of your own, with its oracles, tables and macros. library:yes also keeps
+    what is imported for your other campaigns.
     """
     from soloterm.content.table_import.reading import read_path
 
     path = paths.typed_path(args.file)
     if path.suffix.lower() == ".toml":
-        return import_game(play, path)
+        return import_game(play, path, args.library)
     doing = f"Importing {shorten(path.name, 40)}"
     play.progress(doing, 0, 100)
     found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))
@@ -70,7 +73,10 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     for done, source in enumerate(found.sources, 1):
         changes.put_file(source.path or path, source.tables)
         play.progress(doing, 80 + 15 * done // len(found.sources), 100)
-    return _report(play, "Imported", found, changes)
+    if args.library:
+        library.keep(changes.rows_put())
+    also = "Kept in your library too." if args.library else ""
+    return _report(play, "Imported", found, changes, also)
 
 
 def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: str = "") -> Reply:

@@ -81,6 +81,9 @@ class TableChanges:
         changes.append(table)
         return table
 
+    def rows_put(self) -> list[OwnTable]:
+        return [self._held[table.id] for table in self.added + self.updated]
+
     def remove(self, key: str) -> None:
         own = self._held.pop(key)
         self.freed += [bundled.name for bundled in self._places_of(key)]
