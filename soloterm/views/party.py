@@ -96,7 +96,7 @@ class FightView:
 def sheet_layout(db: Db) -> SheetLayout:
     """The game's own layout, with whatever it leaves out taken from the fight system's."""
     base = system_named(settings.setting(db, "fights")).layout or PLAIN
-    own: SheetLayout | None = getattr(settings.preset(db), "sheet", None)
+    own = settings.preset(db).sheet
     return own.over(base) if own else base
 
 

@@ -11,11 +11,12 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
 from soloterm.content import presets
 from soloterm.content.bundled import game_table, sources
+from soloterm.rules import routines
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.schema import ID, GameFile
 from soloterm.rules.names import choose
 from soloterm.rules.settings import SETTINGS
-from soloterm.rules.text import fold
+from soloterm.rules.text import plain
 from soloterm.store import library, named_rows
 from soloterm.store.models import games, oracles, settings, tables
 from soloterm.store.models.macros import Macro
@@ -41,7 +42,7 @@ def bring_from_library(play: Play, game_id: str) -> None:
 
 
 def _id_of(file_name: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9.]+", fold(file_name).removesuffix(".toml")))
+    return "-".join(re.findall(r"[a-z0-9.]+", plain(file_name).removesuffix(".toml")))
 
 
 def add_game(play: Play, name: str, text: str) -> Reply:
@@ -90,10 +91,10 @@ def _drop_what_is_gone(play: Play, earlier: GameFile, game: GameFile) -> None:
     """Forget a chosen oracle that the game has lost, and its old macros unless they were edited."""
     if settings.chosen(play.db, "oracle") in earlier.oracles.keys() - game.oracles.keys():
         settings.choose(play.db, "oracle", None)
-    for name, line in earlier.macros.items():
-        macro = named_rows.named(play.db, Macro, name)
+    for name, typed in earlier.macros.items():
+        macro, line = named_rows.named(play.db, Macro, name), routines.stored(typed)
         if macro and macro.line == line and name in game.macros:
-            macro.line = game.macros[name]
+            macro.line = routines.stored(game.macros[name])
         elif macro and macro.line == line:
             play.db.delete(macro)
 
@@ -102,7 +103,7 @@ def add_macros(play: Play) -> None:
     """Give the campaign its game's macros. One that the player has by that name stays."""
     for name, line in settings.preset(play.db).file.macros.items():
         if named_rows.named(play.db, Macro, name) is None:
-            named_rows.named_or_new(play.db, Macro, name).line = line
+            named_rows.named_or_new(play.db, Macro, name).line = routines.stored(line)
 
 
 def tables_as_setting(play: Play, key: str, typed: str, refusal: str) -> str:
