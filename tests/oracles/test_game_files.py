@@ -52,19 +52,34 @@ rows = [
 """
 CRGE = f"""{HEAD}settings = {{ oracle = "crge" }}
 counters = {{ surge = {{ max = 40 }}, stage = {{ start = 1, min = 1, max = 3 }} }}
-lookups.plain = {{ values = [30, 34, 20] }}
+lookups.odd_end = {{ values = [5, 2, 1] }}
+lookups.but_end = {{ values = [15, 6, 2] }}
+lookups.and_end = {{ values = [20, 16, 20] }}
 
 [oracles.crge]
 help = "A d100 on the stage's column. Plain answers push later rolls outward."
 dice.roll = "d100"
 let.total = "roll + surge if roll > 50 else roll - surge"
 rows = [
-  {{ when = "total > 50 + plain(stage)", outcome = "yes-and", set = {{ surge = 0 }} }},
+  {{ when = "total > 100 - odd_end(stage)", outcome = "yes-odd", set = {{ surge = 0 }} }},
+  {{ when = "total > 100 - but_end(stage)", outcome = "yes-but", set = {{ surge = 0 }} }},
+  {{ when = "total > 100 - and_end(stage)", outcome = "yes-and", set = {{ surge = 0 }} }},
   {{ when = "total > 50", outcome = "yes", set = {{ surge = "surge + 2" }} }},
-  {{ when = "total > 50 - plain(stage)", outcome = "no", set = {{ surge = "surge + 2" }} }},
-  {{ outcome = "no-and", set = {{ surge = 0 }} }},
+  {{ when = "total > and_end(stage)", outcome = "no", set = {{ surge = "surge + 2" }} }},
+  {{ when = "total > but_end(stage)", outcome = "no-and", set = {{ surge = 0 }} }},
+  {{ when = "total > odd_end(stage)", outcome = "no-but", set = {{ surge = 0 }} }},
+  {{ outcome = "no-odd", set = {{ surge = 0 }} }},
 ]
-outcomes = {{ yes-and = "Yes, and", yes = "Yes", no = "No", no-and = "No, and" }}
+
+[oracles.crge.outcomes]
+yes-odd = "Yes, and unexpectedly"
+yes-but = "Yes, but"
+yes-and = "Yes, and"
+yes = "Yes"
+no = "No"
+no-and = "No, and"
+no-but = "No, but"
+no-odd = "No, and unexpectedly"
 """
 
 
@@ -91,7 +106,9 @@ def test_crge_surges_outward_on_the_column_of_its_stage(game, tmp_path):
     assert [reply.total for reply in asked] == [79, 21, 83, 79]
     assert [reply.headline for reply in asked] == ["Yes", "No", "Yes, and", "Yes"]
     assert "1 → 3, its limit" in game.play("/game stage +5").text
-    assert game.play("Is it? [70]").headline == "Yes, and"
+    assert game.play("Is it? [96]").headline == "Yes, and"
+    assert game.play("Is it? [99]").headline == "Yes, but"
+    assert game.play("Is it? [1]").headline == "No, and unexpectedly"
 
 
 def test_a_game_lives_in_the_campaign_and_importing_again_updates_it(game, tmp_path):
