@@ -46,7 +46,15 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
         "title": settings.title(db),
         "scenes": _scenes(db, progress),
         "threads": [
-            {"name": thread.name, "status": thread.status, "note": on_threads.get(thread.id, "")}
+            {
+                "name": thread.name,
+                "status": thread.status,
+                "note": on_threads.get(thread.id, ""),
+                "weight": max(1, thread.weight),
+                "progress": (
+                    {"value": thread.progress, "size": thread.track_size} if thread.track else None
+                ),
+            }
             for thread in lists.listed(db, lists.Thread)
         ],
         "elements": [

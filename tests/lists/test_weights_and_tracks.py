@@ -1,5 +1,6 @@
 import pytest
 
+from soloterm.archive.dump import summary
 from soloterm.rules.errors import Refusal
 from soloterm.store.models import lists
 from soloterm.views.lists import active_lists
@@ -52,3 +53,12 @@ def test_refusals_name_the_cause(game, line, cause):
     game.play("# Find the carter")
     with pytest.raises(Refusal, match=cause):
         game.play(line)
+
+
+def test_the_json_summary_has_each_threads_weight_and_progress(game):
+    play(game, "/set weights on", "# Find the carter", "/scene", "/track carter 10", "/mark")
+    play(game, "We look for the carter.", "/scene", "# Pay the toll")
+    assert [(each["weight"], each["progress"]) for each in game.view(summary)["threads"]] == [
+        (2, {"value": 2, "size": 10}),
+        (1, None),
+    ]
