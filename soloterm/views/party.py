@@ -42,6 +42,13 @@ class Figure:
     energy: int | None = None
     counts: tuple[tuple[str, int], ...] = ()
     """Each item of `gear`, and how many of it there are."""
+    marked_stats: tuple[str, ...] = ()
+    """The stats that `marks` already shows."""
+
+    @property
+    def other_stats(self) -> list[str]:
+        """The keys that show neither as a pin nor as a mark."""
+        return [key for key in self.stats if key not in (*self.pins, *self.marked_stats)]
 
     @property
     def spelt(self) -> dict[str, str]:
@@ -135,7 +142,7 @@ def fight(db: Db) -> FightView | None:
 def figure(sheet: Sheet, system: str = DEFAULT, layout: SheetLayout = PLAIN) -> Figure:
     marks = [c.name if c.until is None else f"{c.name} {c.until}" for c in sheet.conditions]
     marks += system_named(system).health_marks(sheet) + system_named(system).hero_marks(sheet)
-    return _figure(sheet, layout, marks, hero=True)
+    return _figure(sheet, system, layout, marks, hero=True)
 
 
 def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Figure:
@@ -150,6 +157,7 @@ def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Fig
         energy = system.energy(unit)
     return _figure(
         unit.sheet,
+        state.system,
         layout,
         marks,
         unit.hero,
@@ -172,6 +180,7 @@ def stat_line(stats: Mapping[str, int | str]) -> str:
 
 def _figure(
     sheet: Sheet,
+    system: str,
     layout: SheetLayout,
     marks: list[str],
     hero: bool,
@@ -200,6 +209,7 @@ def _figure(
         acting,
         energy,
         tuple(sheet.gear.items()),
+        system_named(system).marked_stats,
     )
 
 

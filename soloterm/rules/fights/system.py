@@ -36,6 +36,8 @@ class FightSystem(Protocol):
     """What it says of a sheet, such as which keys are scores. A game's own layout wins."""
     keeps: tuple[type, ...] = ()
     """The dataclasses that it keeps in the `state` of a sheet, a combatant or a fight."""
+    marked_stats: tuple[str, ...] = ()
+    """The stats that `health_marks` already shows."""
     sample_hero: str = "hp:8"
     foe_keys: str = "hp: ac: style:"
     foe_family: str = "old-school"

@@ -149,13 +149,17 @@ class CombatPane(Pane):
             short = "" if figure.handle == figure.name else figure.handle
             handle = fit(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
-            lines = [_named(lead, figure, _condition(figure, figures, width), width)]
+            right, pins = _condition(figure, figures, width), sheet_text.pins(figure)
+            spare = width - lead.cell_len - cell_len(figure.name) - right.cell_len
+            if pins and pins[0].cell_len + 2 <= spare:
+                right = line(pins.pop(0), " ", right)
+            lines = [_named(lead, figure, right, width)]
             notes = figure.marks if figure.status in ("up", "unconscious") else ()
             lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
-            pins = sheet_text.packed(sheet_text.pins(figure), width, lead.cell_len)
-            lines += clipped(pins, 3 if roomy else 1, width)
+            beneath = sheet_text.packed(pins, width, lead.cell_len)
+            lines += clipped(beneath, 3 if roomy else 1, width)
             if width >= WIDE and roomy and figure.status == "up":
-                rest = {key: text for key, text in figure.spelt.items() if key not in figure.pins}
+                rest = {key: figure.spelt[key] for key in figure.other_stats}
                 lines += _beneath(party.stat_line(rest), "quiet", lead.cell_len, width, 1)
             pinned = figure.name == self._fight.active
             rows.append(Row(lines, self._combatant_keys(figure), figure.handle, pinned))
@@ -214,7 +218,7 @@ class CombatPane(Pane):
         who = quoted(hero.name)
         details = _beneath(", ".join(hero.marks), "strange", 1, width, 2)
         if hero.status != "dead":
-            rest = [sheet_text.stat(hero, key) for key in hero.stats if key not in hero.pins]
+            rest = [sheet_text.stat(hero, key) for key in hero.other_stats]
             details += sheet_text.packed([*sheet_text.pins(hero), *rest], width, 1)
             for name, items in (hero.lists | {"gear": hero.gear}).items():
                 if name not in hero.pins:
