@@ -130,3 +130,8 @@ def test_exports_show_meters_and_lists(game, kind, tmp_path):
     play(game, "/list spells Sleep who:Pip", f'/export {kind} "{tmp_path / "out.txt"}"')
     text = (tmp_path / "out.txt").read_text(encoding="utf-8")
     assert "slots 2/2" in text and "Sleep" in text
+
+
+def test_a_signed_level_adds(game):
+    play(game, "/hero Pip level:3", "/hero Pip level:+1", "Pip.level +1")
+    assert figure(game, "Pip").stats["level"] == 5

@@ -24,6 +24,8 @@ NUMBERS = {
 }
 """The numbers that are read under any rules. A set of rules can add its own."""
 DICE = ("damage", "init", "attack")
+ADDED_TO = ("xp", "level")
+"""The stats of a hero that a signed number adds to. It sets any other, as in `wis:+2`."""
 
 _FOE_WORDS = {"style": STYLES, "state": STATES}
 _SPELLINGS = {"wounds": "hp", "initiative": "init"}
@@ -49,7 +51,7 @@ def write_stats(
 ) -> list[str]:
     """Set each stat, or rub it out if its value is empty. HP dice wait for `roll_hp`.
 
-    On a hero's sheet a signed `hp` or `xp` adds. Returns a remark for each bound that was met.
+    On a hero's sheet a signed `hp`, `xp` or `level` adds. Returns a remark for each bound met.
     """
     remarks = []
     numbers = {**NUMBERS, **added}
@@ -69,7 +71,7 @@ def write_stats(
             _rub_out(sheet, key)
         elif key in sheet.lists:
             raise Refusal(f"{key} is a list on {sheet.name}'s sheet. Add to it with /list {key}.")
-        elif key == "xp" and adds:
+        elif key in ADDED_TO and adds:
             bounds = sheet.meters.get(key) or Bounds(NUMBERS[key].high)
             remarks += set_within(sheet, key, sheet.number(key) + _signed(value), bounds)
         elif key in sheet.meters:

@@ -156,7 +156,7 @@ def _count_on(play: Play, sheet: Sheet, key: str, change: str) -> str:
         stats.write_stats(sheet, {key: ""}, system_stats())
         return f"{sheet.name} · {key} rubbed out"
     wanted = _changed(value, change)
-    typed = f"{wanted - value:+}" if key == "xp" else str(wanted)  # a signed xp adds
+    typed = f"{wanted - value:+}" if key in stats.ADDED_TO else str(wanted)
     remarks = stats.write_stats(sheet, {key: typed}, system_stats())
     now = figure(sheet, layout=sheet_layout(play.db)).spelt.get(key, typed)
     return " · ".join([sheet.name, f"{key} {now}", *remarks])

@@ -123,7 +123,7 @@ def _write(
     give_meters(sheet, layout, layout.meters if is_new or not args.model_extra else words)
     remarks = stats.write_stats(sheet, words, system_stats())
     for key, typed in words.items():
-        if key in sheet.meters and typed.startswith("+") and key != "xp":
+        if key in sheet.meters and typed.startswith("+") and key not in stats.ADDED_TO:
             remarks.append(f"{key}:{typed} sets the meter, and “{key} {typed}” would add to it")
         elif FRACTION.fullmatch(typed) and sheet.stats.get(key) == typed:
             remarks.append(f"{key} {typed} is kept as text: a meter runs from 0 to its most")
@@ -176,7 +176,7 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     """Add a hero, or change one's sheet.
 
     Any key:value is kept, and key:"" rubs one out. hp:8 is full health and hp:3/8 is 3 of 8.
-    slots:2/2 is a meter, hp:+4 and xp:+50 add, and the name “all” is the whole party.
+    slots:2/2 is a meter, hp:+4, level:+1 and xp:+50 add, and “all” is the whole party.
     The rules read hp, init, ac or aac, class, level, bonus, damage, notice and xp, and in yoma
     fights defense, energy, fate, physique and critical. status:dead kills; status:up revives.
     """
