@@ -135,3 +135,27 @@ def test_exports_show_meters_and_lists(game, kind, tmp_path):
 def test_a_signed_level_adds(game):
     play(game, "/hero Pip level:3", "/hero Pip level:+1", "Pip.level +1")
     assert figure(game, "Pip").stats["level"] == 5
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Pip.slot -1", "Did you mean slots?"),
+        ("Ash.glod +5", "Did you mean gold?"),
+        ("Ash.slots -1", "Ash has no slots"),
+        ("/hero Pipp hp:+4", "Did you mean Pip?"),
+        ("/list Pip spells Shield", "who:Pip"),
+    ],
+)
+def test_a_slip_makes_no_new_stat_hero_or_list(game, line, cause):
+    assert cause in refused(game, line)
+
+
+def test_a_macro_for_everyone_passes_over_a_hero_who_lacks_the_meter(game):
+    play(game, "slots -2", "/macro rest /heal {name} 9 && /count slots +9", "/rest who:all")
+    assert "slots" not in figure(game, "Ash").stats
+    assert figure(game, "Pip").stats["slots"] == 2
+
+
+def test_a_new_list_that_is_much_like_another_is_noted(game):
+    assert "apart from spells" in play(game, "/list spells Sleep", "/list spell Shield").text

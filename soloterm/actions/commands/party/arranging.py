@@ -1,16 +1,18 @@
 """A sheet's lists, groups and pins."""
 
+from difflib import get_close_matches
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Option, Text, Word, unquoted
 from soloterm.actions.commands.fights.replies import noted
-from soloterm.actions.commands.party.lookup import Who, heroes_meant, party_of
+from soloterm.actions.commands.party.lookup import Who, heroes_meant, heroes_spelt_out, party_of
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.characters import arranging
 from soloterm.rules.characters.layout import MAX_KEY
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
 from soloterm.views import party as views
 
 
@@ -51,6 +53,11 @@ def keep_list(play: Play, args: ListArgs) -> Reply:
     parts = text.split(",") if unquoted(text) == text else [unquoted(text)]
     items = [" ".join(part.split()) for part in parts if part.strip()]
     sheets, said = heroes_meant(party, args.who), []
+    is_new = name not in _list_names(play, "")
+    if is_new and heroes_spelt_out(party, args.name):
+        raise Refusal(f"The list comes first: /list spells Sleep who:{quoted(args.name)}")
+    if is_new and not off and (like := get_close_matches(name, _list_names(play, ""), 1, 0.8)):
+        said.append(f"Note: {name} is a new list, apart from {like[0]}.")
     if off:
         sheets = [sheet for sheet in sheets if name in sheet.lists] or sheets
     for sheet in sheets:

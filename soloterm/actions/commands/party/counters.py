@@ -1,6 +1,7 @@
 """Counters and clocks."""
 
 import re
+from difflib import get_close_matches
 from typing import Annotated, TypeVar
 
 from soloterm.actions.arguments import Args, Name, Word
@@ -152,6 +153,15 @@ def _number_on(play: Play, sheet: Sheet, key: str) -> int:
 
 def _count_on(play: Play, sheet: Sheet, key: str, change: str) -> str:
     value = _number_on(play, sheet, key)
+    if key not in sheet.stats and change[0] in "+-":
+        lacks = f"{sheet.name} has no {key}"
+        is_a_meter = any(key in other.meters for other in Party.of(play.db).heroes)
+        if is_a_meter and play.depth:
+            return lacks  # a macro for the whole party goes on to those who have it
+        like = get_close_matches(key, sheet.stats, n=1, cutoff=0.75)
+        if like or is_a_meter:
+            guess = f" Did you mean {like[0]}?" if like else ""
+            raise Refusal(f"{lacks}.{guess} To start it: /hero {quoted(sheet.name)} {key}:N")
     if change.lower() == "off":
         stats.write_stats(sheet, {key: ""}, system_stats())
         return f"{sheet.name} · {key} rubbed out"

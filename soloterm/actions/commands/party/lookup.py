@@ -1,6 +1,7 @@
 """Finding the hero or combatant that a player means."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Annotated
 
 from soloterm.actions.arguments import Option, unquoted, words_in_name, words_of
@@ -8,7 +9,7 @@ from soloterm.actions.play import Play
 from soloterm.rules.characters.arranging import scores_of
 from soloterm.rules.characters.layout import modifier
 from soloterm.rules.characters.sheet import Sheet
-from soloterm.rules.characters.stats import values_of
+from soloterm.rules.characters.stats import ADDED_TO, values_of
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Combatant, Fight
@@ -110,6 +111,14 @@ def heroes_spelt_out(party: Party, typed: str) -> list[Sheet]:
     if known and (name_key(typed) in {*known, "all"} or parts <= known or mistyped):
         return heroes_meant(party, typed)
     return []
+
+
+def refuse_mistyped_hero(party: Party, name: str, words: Mapping[str, str]) -> None:
+    """A gain such as `hp:+4`, for a new name much like a hero's, was meant for that hero."""
+    known = {name_key(sheet.name): sheet.name for sheet in party.heroes}
+    gains = any(words.get(key, "").startswith("+") for key in ("hp", *ADDED_TO))
+    if gains and (like := get_close_matches(name_key(name), known, n=1)):
+        raise Refusal(f"There is no hero {name} to add to. Did you mean {known[like[0]]}?")
 
 
 def roll_values(play: Play, sheet: Sheet) -> dict[str, int | str]:

@@ -184,6 +184,7 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     known, cautions = lookup.heroes_spelt_out(party, name), _cautions(party, args)
     sheets, layout = known or [Sheet(name)], views.sheet_layout(play.db)
     if not known:
+        lookup.refuse_mistyped_hero(party, name, args.stats)
         if roster.is_taken(party.fight, name):
             raise Refusal(f"A foe is called {name}. Choose another name, or /rename the foe.")
         if len(party.heroes) >= MAX_HEROES:
