@@ -154,6 +154,8 @@ def split(play: Play, text: str, model: type[Args]) -> dict[str, str]:
             if option[0] in values:
                 raise Refusal(f"{option[0]}: is given twice.")
             values[option[0]] = option[1]
+        elif word[0].lower() == "who:" and any(p.key == "who" for p in parameters(model)):
+            raise Refusal("who: takes a name straight after it, with no space.")
         else:
             words.append(text[end : word.end()])
         end = word.end()

@@ -159,3 +159,12 @@ def test_a_macro_for_everyone_passes_over_a_hero_who_lacks_the_meter(game):
 
 def test_a_new_list_that_is_much_like_another_is_noted(game):
     assert "apart from spells" in play(game, "/list spells Sleep", "/list spell Shield").text
+
+
+def test_a_roll_meant_for_one_hero_never_reads_anothers_sheet(game):
+    assert "who:Pip" in refused(game, "d20+str vs 12 Pip")
+    assert "no space" in refused(game, "d20+str vs 12 who: Pip")
+    totals = [
+        game.play(f"{line} [1]").as_json()["total"] for line in ("d20+str Ash", "d20+Pip.str Pip")
+    ]
+    assert totals == [17, 10]

@@ -27,11 +27,12 @@ _WORD_LIKE_DIE = re.compile(rf"\(*{_DIE}[-'’]?[^\W\d][^\d+*/]*", re.IGNORECASE
 _NOTATION_WORD = re.compile(r"(?:[-+*/()<>=!%0-9dfkrx]|[kd][hl]|ro|min|max)+")
 _UNFINISHED = re.compile(r"[+*/<>=)]|-\s*(?:\(|$)")
 _TARGET = re.compile(
-    r"(?<!\S)(vs|under)(?![^\W\d])\.?\s*(?:(?:dc|tn)\s*(?=[-−+]?[0-9]))?(?=\S)", re.IGNORECASE
+    r"(?<!\S)(vs|under|dc(?=\s*[0-9]))(?![^\W\d])\.?\s*(?:(?:dc|tn)\s*(?=[-−+]?[0-9]))?(?=\S)",
+    re.IGNORECASE,
 )
 _MEANT_AS_A_SUM = re.compile(r"\S*[+*]\S|[-+]?[0-9]+[-/][0-9]|[^\W\d]\w+(?:\.\w\w|-[0-9]+\b)")
 _COMPARED = re.compile(r"(.*[-+*/] ?[0-9]+|.*\)) ?([<>])(=?) ?(-?[0-9]{1,9})\b")
-_ADVANTAGE = re.compile(r"(?<!\S)(?:with )?(adv|dis)[,:;]?(?!\S)", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"(?<!\S)(?:with )?(adv|dis)(?:adv)?[,:;]?(?!\S)", re.IGNORECASE)
 _ADVANTAGE_IN_FULL = re.compile(r"(?:^|(?<!\S)with )(adv|dis)(?:adv)?antage[,:;]?(?!\S)", re.I)
 _ONE_D20 = re.compile(r"(?<![0-9])1?d20(?=$|[-+*x/)])")
 
@@ -215,7 +216,7 @@ def _split_target(rest: str, names: Names) -> tuple[str, Target | None, list[Nam
     """The words without their target, the target, and the values that it named."""
     marks = [] if COMMENT.match(rest) else list(islice(_TARGET.finditer(rest), MAX_TARGET_WORDS))
     # Numbers go first, for "save vs poison vs 12" where poison is also a counter.
-    for mark in sorted(marks, key=lambda mark: rest[mark.end()].isalpha()):
+    for mark in sorted(marks, key=lambda m: (rest[m.end()].isalpha(), m[1].lower() == "dc")):
         kind: Literal["vs", "under"] = "under" if mark[1].lower() == "under" else "vs"
         before, aim = rest[: mark.start()].strip(), rest[mark.end() :]
         found = _longest_expression(aim, names.with_whole_scores() if kind == "under" else names)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Option, Text, split
+from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.roll_names import heroes_named, names_for, who_choices
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Call, action, shorthand, topic
@@ -13,6 +14,7 @@ from soloterm.rules import rolls
 from soloterm.rules.dice.typed import without_likely_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_named
+from soloterm.rules.names import name_key, quoted
 from soloterm.rules.rolls import AnyRoll
 
 _DIE_LESS_A_NAME = re.compile(r"[0-9]*d(?:[0-9]+|%|f)-([^\W\d][\w.]*)(?!\S)", re.IGNORECASE)
@@ -46,7 +48,22 @@ def _rolls_by_hero(play: Play, args: RollArgs) -> dict[str, list[AnyRoll]]:
             table = "" if any(map(str.isdigit, args.text)) else " For a table, use /table."
             whose = f"{who}: " if who else ""
             raise Refusal(f"{whose}{refusal}{table}") from None
+    if not args.who:
+        _refuse_hero_as_label(play, args.text, found[""])
     return found
+
+
+def _refuse_hero_as_label(play: Play, text: str, own: list[AnyRoll]) -> None:
+    """`d20+dex Pip` would read another hero's dex, and put Pip's name on the result."""
+    labels = {name_key(one.label) for one in own if one.sources and one.label}
+    if not labels:
+        return
+    party = lookup.party_of(play)
+    for sheet in party.heroes:
+        if name_key(sheet.name) in labels and sheet is not lookup.hero(party):
+            theirs = names_for(play, sheet.name)
+            if rolls.read_rolls(text, theirs) != own:
+                raise Refusal(f"To read {sheet.name}'s sheet, write who:{quoted(sheet.name)}.")
 
 
 def _preview_roll(play: Play, args: RollArgs) -> str:
