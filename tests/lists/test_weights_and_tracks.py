@@ -57,7 +57,7 @@ def test_refusals_name_the_cause(game, line, cause):
 
 def test_the_json_summary_has_each_threads_weight_and_progress(game):
     play(game, "/set weights on", "# Find the carter", "/scene", "/track carter 10", "/mark")
-    play(game, "We look for the carter.", "/scene", "# Pay the toll")
+    play(game, *["We look for the carter.", "/scene"] * 2, "# Pay the toll")
     assert [(each["weight"], each["progress"]) for each in game.view(summary)["threads"]] == [
         (2, {"value": 2, "size": 10}),
         (1, None),
