@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,7 @@ def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
     Path("tables.csv").write_text("d4,Wind\n1-2,North\n3-4,[[Weather]]\n")
     rng = random.Random(f"{rules}{seed}")
     actions = [action for action in registry().in_order() if action.name != "forecast"]
+    in_turn = cycle(rng.sample(actions, len(actions)))
     model = Model(Game.create("x.solo", rules=rules, seed=seed))
     for step in range(STEPS):
         luck = rng.random()
@@ -86,7 +88,7 @@ def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
             elif luck < 0.4 and model.follow_ups:
                 line = rng.choice(model.follow_ups)
             else:
-                line = made_up(model.game, rng, rng.choice(actions))
+                line = made_up(model.game, rng, next(in_turn))
             if not line.startswith(NOT_STEPS):
                 model.play(line)
     assert len(model.played) > len(actions) * 0.6, "too many lines are being refused"

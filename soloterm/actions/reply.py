@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from soloterm.rules.dice.source import Face
-from soloterm.rules.settings import Preset
+
+if TYPE_CHECKING:
+    from soloterm.rules.settings import Preset
 
 UNFINISHED = (" ", ":")
 """A key or an offer whose line ends like this puts it in the prompt, for the player to finish."""
@@ -42,14 +44,14 @@ class OpenCampaign:
 class NewCampaign:
     """Ask for a title, rules and an opening, and make a new file of them."""
 
-    games: Mapping[str, Preset]
+    games: Mapping[str, "Preset"]
 
 
 @dataclass(frozen=True, slots=True)
 class BeginCampaign:
     """Ask for a title, rules and an opening for the campaign that is open."""
 
-    games: Mapping[str, Preset]
+    games: Mapping[str, "Preset"]
 
 
 @dataclass(frozen=True, slots=True)
