@@ -21,6 +21,12 @@ _LESSONS = {
     Part.NEXT: "Say where the story points:  > who cut it?   Then /scene opens the next.",
 }
 _LEARNT_BY_SCENE = 3
+_ADVICE = {
+    3: "Ask only what could go either way. If you know, write it.  /help advice",
+    4: "Ask a leading question: “Is the guard asleep?”, not “Is anything odd?”",
+    5: "Take turns: set the scene as the referee, then act as the player.",
+}
+"""By scene number. Each shows until its scene has some story or a roll."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,5 +79,5 @@ def scene_view(db: Db) -> SceneView:
         scene.ended,
         unmarked(goal.line) if goal else "",
         tuple(step for step, parts in STEPS.items() if used.intersection(parts)),
-        next(unlearnt, ""),
+        next(unlearnt, "" if Part.TURN in used else _ADVICE.get(scene.number, "")),
     )

@@ -127,3 +127,15 @@ def test_the_recap_drops_a_next_that_has_been_followed(game):
     assert ("Next", "ask at the Heron") in game.view(recap_lines)
     play(game, "/goal ask at the Heron", "/end")
     assert "Next" not in dict(game.view(recap_lines))
+
+
+def test_scenes_three_to_five_each_open_with_advice(game):
+    hints = []
+    for number in range(1, 7):
+        game.play(f"/scene Day {number}")
+        hints.append(game.view(scene_view).hint)
+        game.play("We walk on.")
+        assert number < 3 or game.view(scene_view).hint == ""
+    assert "either way" in hints[2] and "leading" in hints[3] and "referee" in hints[4]
+    assert hints[5] == ""
+    assert "Ask leading questions" in game.play("/help advice").text

@@ -127,7 +127,7 @@ def commands(play: Play, _: Args) -> Reply:
 
 
 def _reading_order(name: str) -> int:
-    first = ("playing", "keys", "loop", "oracles", "questions", "dice", "meetings")
+    first = ("playing", "keys", "loop", "advice", "oracles", "questions", "dice", "meetings")
     return first.index(name) if name in first else len(first)
 
 

@@ -279,6 +279,8 @@ A scene goes round four steps. They guide, and never block.
   Check   Roll dice or fight, and write what happens.
   Record  ! fixes a fact, and > says where the story points.
 
+/help advice says how to play them well.
+
 {table_section(play, "one-page/objectives")}
 
 With /set altered on, each scene starts with a d6. On a 6 it is altered:
