@@ -20,6 +20,7 @@ from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.rules.text import clean, shorten
 from soloterm.store import drafts, history, library
 from soloterm.store.campaign import Db, Store
+from soloterm.store.models import recent_rows
 from soloterm.store.related import Known, RelatedSearch
 
 P = ParamSpec("P")
@@ -118,6 +119,7 @@ class Game:
                 db = stack.enter_context(self.store.reading())
             play = Play(db, Dice(), self.path, on_screen=on_screen)
             play.dice = Dice(self._rng, [*call.faces, *faces], play.setting("dice") == "manual")
+            play.dice.recent = recent = recent_rows.load(db)
             play.progress = progress or play.progress
             if call.editor:
                 call = editor_conflicts.reconciled(play, call.editor)
@@ -131,6 +133,7 @@ class Game:
             reply.faces = play.dice.faces
             reply.in_journal |= play.has_recorded
             if action.writes:
+                recent_rows.save(db, recent)
                 library.copy_borrowed(db)
                 record_changes(play)
                 history.name_step(db, shorten(clean(reply.step or label), 100))

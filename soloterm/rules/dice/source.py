@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from soloterm.rules.errors import Refusal
+from soloterm.rules.tables.recent import RecentRows
 
 T = TypeVar("T")
 
@@ -54,6 +55,9 @@ def read_card(typed: str) -> str | None:
 
 class Dice:
     """Hands out typed faces first, then rolls; in manual mode it asks instead of rolling."""
+
+    recent: RecentRows | None = None
+    """The table rows to avoid. Only the dice of a campaign have any."""
 
     def __init__(
         self, rng: random.Random | None = None, typed: Iterable[str] = (), manual: bool = False
@@ -113,7 +117,9 @@ class Dice:
 
     def unseen(self) -> "Dice":
         """Dice on the same stream that take no typed face, never ask and are not recorded."""
-        return Dice(self._rng)
+        dice = Dice(self._rng)
+        dice.recent = self.recent
+        return dice
 
     def drop(self, indexes: Iterable[int]) -> None:
         """Mark rolled faces as ones that do not count."""

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from soloterm.rules.names import name_key
 
+_FEWEST_IN_A_LIST = 8
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -29,6 +31,7 @@ class Table:
     `group` is where it sits in its book or file, and `aliases` are what links may call it. `kind`
     is the kind of element that a result makes. A `part` serves another table. A `bare` table came
     with neither dice nor numbers. A stand-in with `own_dice` is not on the scale that rules roll.
+    `true_odds` marks a table of ours whose every roll must be left to chance.
     """
 
     id: str
@@ -44,6 +47,14 @@ class Table:
     part: bool = False
     bare: bool = False
     own_dice: bool = False
+    true_odds: bool = False
+
+    @property
+    def avoids_recent_rows(self) -> bool:
+        """Whether it is a word list of ours. Its rows are equally likely, so none gains by that."""
+        is_a_list = len(self.rows) >= (2 if self.part else _FEWEST_IN_A_LIST)
+        is_even = self.dice.startswith(("d", "1d")) and all(r.min == r.max for r in self.rows)
+        return self.ours and not self.true_odds and is_a_list and is_even
 
     @property
     def full_name(self) -> str:

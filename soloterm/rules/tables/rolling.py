@@ -45,7 +45,7 @@ def need(tables: Tables, table_id: str) -> Table:
 def draw(tables: Tables, table_id: str, dice: Dice, modifier: int = 0) -> Drawn:
     """Roll the table's own dice and read the result."""
     table = need(tables, table_id)
-    return _Reading(tables, dice).of(table, *_roll(table, dice, modifier))
+    return _Reading(tables, dice).of(table, *_roll_fresh(table, dice, modifier))
 
 
 def read(tables: Tables, table_id: str, total: int, dice: Dice) -> Drawn:
@@ -85,6 +85,18 @@ def draw_unspent(
 def _mark(row: Row) -> str:
     """Short, and the same after an edit has moved the row."""
     return f"{zlib.crc32(row.text.encode()):08x}"
+
+
+def _roll_fresh(table: Table, dice: Dice, modifier: int = 0) -> tuple[int, list[Row]]:
+    """Roll, avoiding the rows seen lately if the table does so. The player's own dice stand."""
+    if dice.recent is None or modifier or not table.avoids_recent_rows:
+        return _roll(table, dice, modifier)
+    if dice.is_the_players:
+        total, rows = _roll(table, dice)
+    else:
+        total, rows = _roll_unspent(table, dice, 0, set(map(_mark, dice.recent.others(table))))
+    dice.recent.note(table, total)
+    return total, rows
 
 
 def _roll_unspent(table: Table, dice: Dice, modifier: int, left: set[str]) -> tuple[int, list[Row]]:
@@ -174,7 +186,7 @@ class _Reading:
         results: list[str] = []
         while len(results) < link.times and not self._spent:
             for _ in range(_TRIES_FOR_A_NEW_ROW):
-                total, rows = _roll(table, self._dice)
+                total, rows = _roll_fresh(table, self._dice)
                 self._rolls += 1
                 if not link.distinct or self._spent or not any(row in seen for row in rows):
                     break
