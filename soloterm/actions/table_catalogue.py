@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from soloterm.content.bundled import Bundled
@@ -13,6 +14,7 @@ from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.store import library
 from soloterm.store.campaign import Db
+from soloterm.store.models import settings
 from soloterm.store.models import tables as stored
 
 fold = lru_cache(maxsize=16_384)(text.fold)
@@ -30,6 +32,11 @@ class TableCatalogue:
     def stand_ins(self) -> dict[str, str]:
         """The id of the player's table, by the id of the bundled one whose place it takes."""
         return stored.stand_ins(self._db)
+
+    @cached_property
+    def game_stand_ins(self) -> dict[str, str]:
+        """The same for the campaign's game. A player's stand-in wins over these."""
+        return settings.preset(self._db).stand_ins
 
     @cached_property
     def own(self) -> list[Table]:
@@ -63,7 +70,7 @@ class TableCatalogue:
     def _find(self, table_id: str) -> Table | None:
         if bundled := Bundled().get(table_id):
             mine = self.get(self.stand_ins[table_id]) if table_id in self.stand_ins else None
-            return stand_in(bundled, mine) if mine else bundled
+            return stand_in(bundled, mine) if mine else self._in_this_game(bundled)
         key = self._keys.get(name_key(table_id))
         own = key and (
             stored.keyed(self._db, key) or library.borrow(self._db, stored.OwnTable, key)
@@ -72,6 +79,15 @@ class TableCatalogue:
             return own.as_table()
         named = [] if "/" in table_id else _foremost(_called(table_id, self.bundled))
         return self.get(named[0].id) if len(named) == 1 else None
+
+    def _in_this_game(self, bundled: Table) -> Table:
+        """The game's stand-in for a bundled table, under the name that the player asks for."""
+        table_id = self.game_stand_ins.get(bundled.id)
+        theirs = self.get(table_id) if table_id else None
+        if theirs is None:
+            return bundled
+        fitted = stand_in(bundled, theirs)
+        return replace(fitted, name=bundled.name, group=bundled.group, part=bundled.part)
 
     def choose(self, typed: str) -> Table:
         """The table that a player means by `typed`, as this campaign rolls it."""

@@ -16,6 +16,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.games import schema
 from soloterm.rules.games.checking import Fault, at, check_procedures
 from soloterm.rules.games.schema import GameFile
+from soloterm.rules.games.stand_in_checking import check_stand_ins
 from soloterm.rules.games.table_checking import check_tables
 from soloterm.rules.names import either
 from soloterm.rules.settings import SETTINGS, Catalogues
@@ -70,10 +71,12 @@ def checked_game(game_id: str, data: dict[str, Any]) -> GameFile:
             routines.stored(lines)
         if "." in name:
             raise Fault(("macros", name), "a macro's name has no dots")
+    own = {}
     for name in game.tables:
         with at("tables", name):
-            game_table(game_id, game, name)
+            own[name] = game_table(game_id, game, name)
     check_tables(game, Bundled())
+    check_stand_ins(game, own, Bundled())
     check_procedures(game)
     return game
 

@@ -88,6 +88,14 @@ class Preset:
         return GameFile.model_validate(self.data)
 
     @cached_property
+    def stand_ins(self) -> dict[str, str]:
+        """The full id of the game's table, by the id of the bundled one whose place it takes."""
+        declared: dict[str, str] = self.data.get("stand_ins", {})
+        return {
+            place: name if "/" in name else f"{self.id}/{name}" for place, name in declared.items()
+        }
+
+    @cached_property
     def oracles(self) -> list["Oracle"]:
         from soloterm.rules.games.procedures import oracles_of
 

@@ -186,6 +186,7 @@ class GameFile(Section):
     scene: SceneTest | None = None
     scene_end: SceneEnd | None = None
     tables: Annotated[dict[Id, TableSection], Field(max_length=100)] = {}
+    stand_ins: Annotated[dict[str, Words], Field(max_length=100)] = {}
     macros: Annotated[dict[Id, Words], Field(max_length=100)] = {}
     sheet: SheetLayout | None = None
 

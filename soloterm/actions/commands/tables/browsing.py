@@ -44,6 +44,8 @@ def described(play: Play, table: Table, most: int | None = None) -> str:
     facts = [table.dice, counted(len(table.rows), "row")]
     if table.id in play.tables.stand_ins:
         facts.append(f"your {table.name} stands in")
+    elif table.id in play.tables.game_stand_ins:
+        facts.append(f"this game's {play.tables.game_stand_ins[table.id]} stands in")
     elif table.ours:
         facts.append("ours")
     return "\n\n".join(
@@ -60,7 +62,8 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
     items = []
     for table in listed + (play.tables.bundled if bundled else []):
         stood_in = table.id in play.tables.stand_ins
-        rolled = need(play.tables, table.id) if stood_in else table
+        replaced = stood_in or table.id in play.tables.game_stand_ins
+        rolled = need(play.tables, table.id) if replaced else table
         items.append(
             Item(
                 table.name,
