@@ -25,6 +25,10 @@ class Beast:
     about: str
     stats: dict[str, int | str]
     techniques: tuple[Technique, ...]
+    appearing: str
+    """Dice for how many meet a party of four."""
+    ours: bool
+    """Whether we added it to a published game's foes."""
 
     @property
     def kind(self) -> str:
@@ -58,6 +62,14 @@ def find_beast(name: str) -> Beast | None:
     return next((beast for beast in bestiary().values() if fold(beast.name) == fold(name)), None)
 
 
-def _beast(family: str, name: str, about: str, techniques: Any = (), **stats: Any) -> Beast:
+def _beast(
+    family: str,
+    name: str,
+    about: str,
+    appearing: str,
+    ours: bool = False,
+    techniques: Any = (),
+    **stats: Any,
+) -> Beast:
     known = tuple(Technique(**fields) for fields in techniques)
-    return Beast(name, family, stats["hd"], about, stats, known)
+    return Beast(name, family, stats["hd"], about, stats, known, appearing, ours)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from soloterm.rules.oracles.model import Oracle
 
 DEFAULT_PRESET = "one-page"
-Encounter = Literal["yoma", "areas"]
-"""What `/encounter` can roll: a yoma and its Scent, or an area's encounter."""
+Encounter = Literal["yoma", "areas", "bestiary"]
+"""What `/encounter` can roll: a yoma and its Scent, an area's encounter, or that and a creature."""
 
 
 @dataclass(frozen=True, slots=True)

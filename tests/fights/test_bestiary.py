@@ -7,9 +7,10 @@ from tests.support.fights import begun, sheet
 YOMA = {key: beast for key, beast in bestiary().items() if beast.family == "yoma"}
 
 
-def test_seven_yoma_and_two_dozen_others_each_with_a_style():
-    assert list(YOMA) == ["zakki", "ayakashi", "gaki", "yoko", "funayurei", "ogumo", "kappa"]
-    assert len(bestiary()) == 7 + 24
+def test_ten_yoma_and_two_dozen_others_each_with_a_style():
+    assert list(YOMA)[:7] == ["zakki", "ayakashi", "gaki", "yoko", "funayurei", "ogumo", "kappa"]
+    assert [key for key, beast in YOMA.items() if beast.ours] == ["tengu", "oni", "onryo"]
+    assert len(bestiary()) == 10 + 24
     assert {beast.stats["style"] for beast in bestiary().values()} == set(STYLES)
 
 
@@ -17,7 +18,7 @@ def test_the_known_figures():
     figures = {key: (b.stats["rank"], b.stats["hp"], b.stats["defense"]) for key, b in YOMA.items()}
     assert figures["ogumo"] == ("Veteran", 3, 13)
     assert (figures["gaki"], figures["yoko"]) == (("Minion", 1, 11), ("Minion", 1, 12))
-    assert {beast.stats["energy"] for beast in YOMA.values()} == {10}
+    assert {beast.stats["energy"] for beast in YOMA.values() if not beast.ours} == {10}
     kinds = {technique.kind for beast in YOMA.values() for technique in beast.techniques}
     assert kinds >= {"stance", "defence", "limited"}
 

@@ -126,3 +126,22 @@ def test_a_parley_takes_a_bare_modifier(game):
 
 def test_the_palette_finds_real_dice(game):
     assert "/set dice" in next(x for x in game.play("/commands").text.split("\n") if "real" in x)
+
+
+def test_a_parley_keeps_no_language_and_its_third_roll_is_final(game):
+    first = play(game, "/set rules solus", "/react situation:no-language,surprise [3,4]")
+    assert (first.total, first.offers[0].label) == (7, "parley, at -1")
+    second, third = game.play("/parley [4,4]"), game.play("/parley situation:no-language [4,4]")
+    assert (second.total, third.total) == (7, 7)
+    assert "final" in third.text and "final" not in second.text
+
+
+@pytest.mark.parametrize(
+    ("faces", "follows"), [("[7,6]", True), ("[1,2]", False), ("[3,5]", False)]
+)
+def test_yoma_travel_first_asks_whether_there_is_an_encounter(game, faces, follows):
+    question = play(game, "/set rules yoma", "/objective travel").offers[0].line
+    assert question == "Is there an encounter?"
+    game.play(f"{question} {faces}")
+    lines = [offer.line for offer in game.offers()]
+    assert ("/encounter" in lines, question in lines) == (follows, False)

@@ -163,4 +163,5 @@ def _read(key: str, typed: str, foe: bool) -> int | str:
         return typed.casefold()
     if _WHOLE.fullmatch(typed):
         return int(typed)
-    return _dice(key, typed) if key in DICE else typed
+    takes_dice = key in DICE or (foe and key == "appearing")
+    return _dice(key, typed) if takes_dice else typed

@@ -55,6 +55,7 @@ class Thing:
     id: str = ""
     met: str = ""  # for a monster: peaceful, hostile or beaten
     survivors: list[Sheet] = field(default_factory=list)  # of its last fight
+    count: int = 1  # of a monster, how many were first met
 
     @property
     def told(self) -> str:
@@ -130,10 +131,11 @@ class Atlas(Protocol):
 
 
 class Monster(NamedTuple):
-    """A creature that may be met, and its Hit Dice."""
+    """A creature that may be met, its Hit Dice, and the dice for its number appearing."""
 
     name: str
     hd: float
+    appearing: str = "1"
 
 
 @dataclass(slots=True)
@@ -146,6 +148,7 @@ class Site:
     tables: Tables
     monsters: Sequence[Monster]
     outcomes: list[str] = field(default_factory=list)
+    heroes: int = 1  # how many are up, which sets how many monsters appear
 
     def new_room(self, kind: str, level: int, floor: Rect) -> Room:
         self.dungeon.size += 1

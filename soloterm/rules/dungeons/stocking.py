@@ -2,6 +2,7 @@
 
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons.model import Room, Site, Thing
+from soloterm.rules.dungeons.monsters import meet
 from soloterm.rules.tables.rolling import Drawn, draw, read
 
 GOAL_FOUND_ON = 4
@@ -19,11 +20,7 @@ def contents_of(drawn: Drawn) -> list[str]:
 
 
 def monster(site: Site, depth: int, text: str = "Monster") -> Thing:
-    """A creature whose Hit Dice suit the depth, or the nearest that there is."""
-    misfit = {each: max(each.hd - depth - 1, depth - 2 - each.hd, 0) for each in site.monsters}
-    least = min(misfit.values())
-    name = site.dice.pick([each.name for each in misfit if misfit[each] == least])
-    return Thing("monster", f"{text}: {name}", name)
+    return meet(site.monsters, depth, site.heroes, site.tables, site.dice, text)
 
 
 def treasure(site: Site, dice: Dice) -> Thing:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from soloterm.actions.commands.dungeons import monsters
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
-from soloterm.content.bestiary import bestiary
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
-from soloterm.rules.dungeons.model import Monster, Room, Site, Thing
+from soloterm.rules.dungeons.model import Room, Site, Thing
+from soloterm.rules.dungeons.monsters import numbered
 from soloterm.rules.dungeons.walking import Move
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Fight
-from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.store.models import dungeons
 from soloterm.store.models.dungeons import StoredAtlas
@@ -54,10 +54,9 @@ def current(play: Play) -> StoredAtlas:
 
 @contextmanager
 def exploring(play: Play, atlas: StoredAtlas) -> Iterator[Site]:
-    """A dungeon to play in, saved afterwards. Its monsters suit the campaign's fight rules."""
-    family = system_named(play.setting("fights")).foe_family
-    monsters = [Monster(b.name, b.hd) for b in bestiary().values() if b.family == family]
-    yield Site(atlas.dungeon, atlas, play.dice, play.tables, monsters)
+    """A dungeon to play in, saved afterwards. Its monsters suit the campaign and the party."""
+    heroes = len(monsters.heroes_up(play))
+    yield Site(atlas.dungeon, atlas, play.dice, play.tables, monsters.known(play), heroes=heroes)
     atlas.keep()
 
 
@@ -172,7 +171,10 @@ def pressing_offers(room: Room) -> list[Offer]:
 
 
 def foe_offer(monster: Thing) -> Offer:
-    return Offer(f"/foe {monster.name}", f"face the {monster.name}")
+    """Survivors of an earlier fight come back by their name alone."""
+    count = 1 if monster.survivors else monster.count
+    line = f"/foe {monster.name} count:{count}" if count > 1 else f"/foe {monster.name}"
+    return Offer(line, f"face the {numbered(monster.name, count)}")
 
 
 def _reaction(thing: Thing) -> Offer:

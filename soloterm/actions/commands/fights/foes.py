@@ -1,9 +1,7 @@
 """Foes: adding them, the bestiary, and what they do."""
 
-import re
+from contextlib import suppress
 from typing import Annotated, Literal
-
-from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.dungeons import current_room
@@ -15,9 +13,11 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
 from soloterm.content.bestiary import bestiary, find_beast
+from soloterm.rules.appearing import singular, split_number
 from soloterm.rules.characters import stats
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
+from soloterm.rules.dice.notation import Expression, parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import foes, health, roster
 from soloterm.rules.fights.report import Report
@@ -32,8 +32,6 @@ from soloterm.store.models.journal import Part
 from soloterm.views import party as views
 from soloterm.views.party import awaited
 
-_PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
-
 
 def _known_foes(play: Play, typed: str) -> list[str]:
     saved = [foe.name for foe in library.every(play.db, SavedFoe)]
@@ -42,7 +40,7 @@ def _known_foes(play: Play, typed: str) -> list[str]:
 
 class FoeArgs(SheetArgs):
     name: Annotated[str, Name(choices=_known_foes)]
-    count: int | None = Field(None, ge=1)
+    count: Annotated[str | None, Option("DICE")] = None
     style: Annotated[str | None, Option("STYLE", lambda *_: [*STYLES, "none"])] = None
 
     @property
@@ -64,14 +62,23 @@ def _pattern(play: Play, fight: Fight, name: str) -> Sheet:
 
 def _one_by_one(play: Play, args: FoeArgs) -> FoeArgs:
     """`3 kobolds` and `kobolds count:3` as `Kobold count:3`, where that is a known foe."""
-    found = re.fullmatch(r"([1-9][0-9]?) (.+)", args.name)
-    number, name = found.groups() if found else ("", args.name)
-    count, known = args.count or int(number or 0), set(map(fold, _known_foes(play, "")))
-    if count > 1 and fold(args.name) not in known:
-        for plural, single in _PLURALS:
-            if fold(one := re.sub(f"(?i){plural}$", single, name)) in known:
-                return args.model_copy(update={"name": one, "count": count})
+    number, name = split_number(args.name)
+    count, known = args.count or number or "1", _known_foes(play, "")
+    if count != "1" and fold(args.name) not in map(fold, known):
+        one = singular(name, known)
+        if one:
+            return args.model_copy(update={"name": one, "count": count})
     return args
+
+
+def _count_dice(args: FoeArgs) -> Expression:
+    """`count:` as dice. A plain number is dice that roll nothing."""
+    typed = "1" if args.count is None else args.count
+    with suppress(Refusal):
+        dice = parse(typed)
+        if dice.maximum is None or dice.maximum >= 1:
+            return dice
+    raise Refusal(f"count takes 1 or more, or dice such as count:2d4, not “{typed[:20]}”.")
 
 
 def _unknown(play: Play, sheet: Sheet) -> str:
@@ -132,7 +139,7 @@ def _preview_foe(play: Play, args: FoeArgs) -> str:
     if units:
         return f"Change {_listed(units)}"
     return " · ".join(
-        filter(None, [f"Add {args.count or 1} × {in_brief(sheet)}", _unknown(play, sheet)])
+        filter(None, [f"Add {_count_dice(args).text} × {in_brief(sheet)}", _unknown(play, sheet)])
     )
 
 
@@ -162,7 +169,8 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     else:
         pattern = _pattern(play, fight, name)
         stats.write_stats(pattern, args.stats, system_stats(), foe=True)
-        added = roster.add_foes(fight, pattern, args.count or 1, play.dice)
+        count = max(1, _count_dice(args).roll(play.dice, "the number appearing").total)
+        added = roster.add_foes(fight, pattern, count, play.dice)
     if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
         raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
@@ -214,7 +222,9 @@ def bestiary_(play: Play, _: Args) -> Reply:
     ]
     family = system_named(system).foe_family
     for beast in sorted(bestiary().values(), key=lambda beast: beast.family != family):
-        items.append(_entry(beast.sheet(system), beast.kind, beast.about))
+        note = f"{beast.kind}, ours" if beast.ours else beast.kind
+        about = f"{beast.about} A party of four meets {beast.appearing}."
+        items.append(_entry(beast.sheet(system), note, about))
     return shown(Listing("Bestiary", items, "add"))
 
 

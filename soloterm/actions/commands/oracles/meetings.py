@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Option, Word
-from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.dungeons import current_room, monsters
 from soloterm.actions.commands.lists.elements import Stance
 from soloterm.actions.commands.lists.lists import element_names
 from soloterm.actions.commands.tables.browsing import table_names
@@ -18,9 +18,12 @@ from soloterm.actions.reply import Offer, Reply
 from soloterm.content.bestiary import find_beast
 from soloterm.rules import reactions
 from soloterm.rules.answer import Answer
+from soloterm.rules.appearing import number_appearing
+from soloterm.rules.dungeons.model import Thing
+from soloterm.rules.dungeons.monsters import meet, meet_one, suiting
 from soloterm.rules.encounters import yoma_encounter
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose
+from soloterm.rules.names import choose, name_key
 from soloterm.rules.settings import Encounter
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import unmarked
@@ -39,17 +42,32 @@ class Parley:
     stance: int
     rolls: int
     lean: int
+    no_language: bool = False
 
 
 _PARLEY = State("parley", Parley, passing=True)
+
+
+@dataclass(frozen=True)
+class Met:
+    """The last encounter, so that a reaction that ends in a fight offers all of them."""
+
+    name: str
+    count: int
+
+
+_LAST_MET = State("met", Met, passing=True)
 
 
 class ParleyArgs(Args):
     mod: Annotated[int, Field(ge=-2, le=2)] = 0
     situation: Annotated[str, Option("A,B", lambda play, typed: reactions.SITUATIONS)] = ""
 
-    def modifier(self) -> int:
-        named = self.situation.lower().replace(",", " ").split()
+    def situations(self) -> list[str]:
+        return self.situation.lower().replace(",", " ").split()
+
+    def modifier(self, no_language: bool = False) -> int:
+        named = [*self.situations(), "no-language"] if no_language else self.situations()
         return max(-2, min(self.mod + reactions.situation_modifier(named), 2))
 
 
@@ -96,12 +114,23 @@ def react(play: Play, args: ReactArgs) -> Reply:
     return _reacted(play, name, asked, "", answer)
 
 
+def _met_as(play: Play, name: str) -> Thing | None:
+    """The creatures of this name in the party's room, or else in the last encounter."""
+    last = _LAST_MET.get(play.db)
+    in_room = current_room.monster_called(current_room.party_room(play), name)
+    if not in_room and last and name_key(last.name) == name_key(name):
+        return Thing("monster", last.name, last.name, count=last.count)
+    return in_room
+
+
 def _reacted(play: Play, name: str, asked: str, how: str, answer: Answer) -> Reply:
     hostile = answer.outcomes[0] in ("hostile", "attack")
     current_room.note_reaction(play, name, "hostile" if hostile else "peaceful")
     reply = play.consult("reaction", asked, how, answer)
     if "attack" in answer.outcomes and name:
         reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]
+        if met := _met_as(play, unmarked(name)):
+            reply.offers = [current_room.foe_offer(met)]
     return reply
 
 
@@ -109,15 +138,19 @@ def _ladder(
     play: Play, asked: str, talk: Parley, args: ParleyArgs, peaceful: bool = False
 ) -> Reply:
     stance, rolls = talk.stance, talk.rolls
-    modifier = stance + talk.lean + args.modifier()
+    talk = replace(talk, no_language=talk.no_language or "no-language" in args.situations())
+    modifier = stance + talk.lean + args.modifier(talk.no_language)
     answer = reactions.react_ladder(modifier, play.dice, play.tables, peaceful)
+    if rolls + 1 == LAST_ROLL:
+        answer = replace(answer, note="This is final: the third roll stands.")
     reply = _reacted(play, talk.name, asked, f"2d6{modifier:+}" if modifier else "", answer)
     band = answer.outcomes[0]
     goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL
     following = replace(talk, rolls=rolls + 1, lean=reactions.PARLEY[band]) if goes_on else None
     _PARLEY.set(play.db, following)
     if goes_on:
-        reply.offers = [Offer("/parley", f"parley, at {reactions.PARLEY[band] + stance:+}")]
+        lasting = stance + ParleyArgs().modifier(talk.no_language)
+        reply.offers = [Offer("/parley", f"parley, at {reactions.PARLEY[band] + lasting:+}")]
     return reply
 
 
@@ -152,26 +185,60 @@ def encounter(play: Play, args: EncounterArgs) -> Reply:
     """Roll what you meet: a yoma and its Scent, an area's encounter, or a row of any table."""
     using = args.using or settings.preset(play.db).encounter
     if using == "yoma" and not args.table:
-        reply = play.consult("encounter", "Encounter", "", yoma_encounter(play.dice, play.tables))
-        creature = reply.outcomes[0].title()
+        return _yoma(play)
+    if using == "bestiary" and not args.table:
+        return _from_bestiary(play)
+    table = play.tables.choose(args.table).id if args.table else "one-page/encounter"
+    drawn = draw(play.tables, table, play.dice)
+    answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
+    reply = play.consult("encounter", "Encounter", "", answer)
+    if drawn.id == "none":
+        return reply
+    if args.table and len(drawn.text) <= 40:
+        reply.offers = [
+            Offer(f"/foe {drawn.text} ", f"face {drawn.text}"),
+            Offer("/react", "roll its reaction"),
+        ]
+        return reply
+    reply.offers = [Offer("/foe ", "name a foe"), Offer("/react", "roll its reaction")]
+    return reply
+
+
+def _yoma(play: Play) -> Reply:
+    answer = yoma_encounter(play.dice, play.tables)
+    name = answer.outcomes[0].title()
+    beast, heroes = find_beast(name), len(monsters.heroes_up(play))
+    count = number_appearing(beast.appearing if beast else "1", heroes, play.dice.unseen())
+    if count > 1:
+        answer = replace(answer, note=f"There are {count}. {answer.note}".strip())
+    return _meeting(play, answer, Thing("monster", name, name, count=count))
+
+
+def _from_bestiary(play: Play) -> Reply:
+    """An area's d6, and a creature for the dungeon's level, or outside for the best hero's."""
+    drawn = draw(play.tables, "one-page/encounter", play.dice)
+    known, heroes = monsters.known(play), monsters.heroes_up(play)
+    room = current_room.party_room(play)
+    depth = room.level if room else max([1, *(hero.number("level") for hero in heroes)])
+    answer = Answer(drawn.text, (drawn.id,), drawn.total)
+    label = drawn.text.rstrip(".")
+    if drawn.id == "none":
+        signs = f"Something passed this way: {suiting(known, depth, play.dice).name}."
+        return play.consult("encounter", "Encounter", "", replace(answer, note=signs))
+    if drawn.id == "unique":
+        met = meet_one(known, depth, play.dice, label)
     else:
-        table = play.tables.choose(args.table).id if args.table else "one-page/encounter"
-        drawn = draw(play.tables, table, play.dice)
-        answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
-        reply = play.consult("encounter", "Encounter", "", answer)
-        if drawn.id == "none":
-            return reply
-        if args.table and len(drawn.text) <= 40:
-            reply.offers = [
-                Offer(f"/foe {drawn.text} ", f"face {drawn.text}"),
-                Offer("/react", "roll its reaction"),
-            ]
-            return reply
-        creature = ""
-    reply.offers = [
-        Offer(f"/foe {creature}", f"face the {creature}" if creature else "name a foe"),
-        Offer(f"/react {creature}".strip(), "roll its reaction"),
-    ]
+        met = meet(known, depth, len(heroes), play.tables, play.dice, label)
+    reply = _meeting(play, replace(answer, text=met.text), met)
+    if drawn.id == "npc":
+        reply.offers = reply.offers[::-1]
+    return reply
+
+
+def _meeting(play: Play, answer: Answer, met: Thing) -> Reply:
+    reply = play.consult("encounter", "Encounter", "", answer)
+    _LAST_MET.set(play.db, Met(met.name, met.count) if met.count > 1 else None)
+    reply.offers = [current_room.foe_offer(met), Offer(f"/react {met.name}", "roll its reaction")]
     return reply
 
 
@@ -190,7 +257,7 @@ The one-page reaction is a d6 for the attitude, then a d6 for what they do.
 
 The ladder is 2d6, +2 for a friendly stance and -2 for an unfriendly one. Situations (values ours) \
 add at most 2 either way: {situations}. The middle three bands invite a /parley at -4, 0 or +4, \
-with the stance again. The third roll stands.
+with the stance and no-language again. The third roll stands.
 
 {table_section(play, "solus/reactions")}
 

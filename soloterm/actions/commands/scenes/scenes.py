@@ -30,6 +30,7 @@ from soloterm.views.lists import prune_notice
 
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
 
+_ANY_ENCOUNTER = "Is there an encounter?"
 _INVITATIONS = {
     "exploration": Offer("/dungeon ", "enter a dungeon"),
     "travel": Offer("/encounter", "roll an encounter"),
@@ -163,7 +164,21 @@ def _invitation(play: Play, objective: str) -> list[Offer]:
     if objective == "rest":
         hurt = (hero for hero in Party.of(play.db).heroes if hero.lost and hero.status != "dead")
         return [Offer(f"/heal {quoted(hero.name)} ", f"heal {hero.name}") for hero in hurt]
+    if objective == "travel" and settings.preset(play.db).encounter == "yoma":
+        return _encounter_if_there_is_one(play)
     return [_INVITATIONS[objective]] if objective in _INVITATIONS else []
+
+
+def _encounter_if_there_is_one(play: Play) -> list[Offer]:
+    """A yoma is rolled only once the oracle has said that there is one, in this scene."""
+    for entry in journal.latest(play.db, count=12):
+        if entry.scene != play.scene_number():
+            break
+        if entry.kind == "encounter":
+            return []
+        if entry.text == _ANY_ENCOUNTER:
+            return [] if entry.went_badly else [_INVITATIONS["travel"]]
+    return [Offer(_ANY_ENCOUNTER, "ask whether there is an encounter")]
 
 
 @offering(35)

@@ -4,6 +4,7 @@ from soloterm.rules.dungeons.generators import Generator
 from soloterm.rules.dungeons.generators.one_page_layout import Lattice, place_beyond
 from soloterm.rules.dungeons.geometry import Rect
 from soloterm.rules.dungeons.model import Exit, Room, Site, Thing
+from soloterm.rules.dungeons.monsters import meet_one
 from soloterm.rules.dungeons.stocking import monster, roll_for_goal
 from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.tables.rolling import Drawn, draw
@@ -71,9 +72,10 @@ def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
 def _put(site: Site, room: Room, kind: str, drawn: Drawn) -> None:
     if drawn.id == "trap":
         room.traps.append(new_trap(site.tables, site.dice.unseen()))
-    elif drawn.id in ("enemies", "unique"):
-        depth = room.level + 3 if drawn.id == "unique" else room.level
-        room.things.append(monster(site, depth, drawn.text))
+    elif drawn.id == "enemies":
+        room.things.append(monster(site, room.level, drawn.text))
+    elif drawn.id == "unique":
+        room.things.append(meet_one(site.monsters, room.level, site.dice, drawn.text))
     elif drawn.id == "obstacle":
         room.things.append(Thing("special", drawn.text))
     elif drawn.id != "none":
