@@ -56,6 +56,8 @@ class Thing:
     met: str = ""  # for a monster: peaceful, hostile or beaten
     survivors: list[Sheet] = field(default_factory=list)  # of its last fight
     count: int = 1  # of a monster, how many were first met
+    gold: int = 0  # for a treasure: its worth, apart from the coins that lie with it
+    item: str = ""  # for a treasure: what goes into a pack
 
     @property
     def told(self) -> str:

@@ -1,9 +1,10 @@
 """What waits in a room: monsters, treasure, the goal, and what moves in after it is cleared."""
 
 from soloterm.rules.dice.source import Dice
+from soloterm.rules.dungeons.hoards import new_hoard
 from soloterm.rules.dungeons.model import Room, Site, Thing
 from soloterm.rules.dungeons.monsters import meet
-from soloterm.rules.tables.rolling import Drawn, draw, read
+from soloterm.rules.tables.rolling import Drawn, read
 
 GOAL_FOUND_ON = 4
 
@@ -24,7 +25,7 @@ def monster(site: Site, depth: int, text: str = "Monster") -> Thing:
 
 
 def treasure(site: Site, dice: Dice) -> Thing:
-    return Thing("treasure", f"Treasure: {draw(site.tables, 'solus/treasure', dice).text}")
+    return new_hoard(site.tables, "solus/treasure", dice)
 
 
 def roll_for_goal(site: Site, room: Room) -> None:

@@ -14,6 +14,7 @@ class Row:
     """One result. Without bounds it cannot be rolled; `id` is its stable outcome id, if any.
 
     `text` is the cell as written. `template` says what rolling it gives, where that differs.
+    A treasure's `gold` goes into the purse, and its `item` into a pack.
     """
 
     min: int | None
@@ -22,6 +23,8 @@ class Row:
     id: str = ""
     note: str = ""
     template: str = ""
+    gold: int = 0
+    item: str = ""
 
 
 @dataclass(frozen=True, slots=True)

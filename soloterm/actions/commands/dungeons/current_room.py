@@ -8,6 +8,7 @@ from soloterm.actions.commands.dungeons import monsters
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
+from soloterm.rules.dungeons.hoards import hoards_in
 from soloterm.rules.dungeons.model import Room, Site, Thing
 from soloterm.rules.dungeons.monsters import numbered
 from soloterm.rules.dungeons.walking import Move
@@ -21,6 +22,7 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 
 CLEAR = Offer("/clear", "mark the room cleared")
+LOOT = Offer("/loot", "take the treasure")
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."
 
 
@@ -166,6 +168,8 @@ def pressing_offers(room: Room) -> list[Offer]:
             offers.append(_reaction(monster))
         if monster.met != "peaceful":
             offers.append(foe_offer(monster))
+    if hoards_in(room) and not monsters_in(room):
+        return [*offers, LOOT]
     won = any(thing.met == "beaten" for thing in room.things) and not monsters_in(room)
     return [*offers, CLEAR] if won else offers
 

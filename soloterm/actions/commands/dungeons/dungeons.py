@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
 from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.treasure import sharing, torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
@@ -156,7 +157,9 @@ def go(play: Play, args: GoArgs) -> Reply:
         )
         if move.barred_by:
             return _barred(play, site, move.barred_by)
-        return current_room.tell(play, site, move)
+        reply = current_room.tell(play, site, move)
+    torches.burn(play)
+    return reply
 
 
 def _barred(play: Play, site: Site, way: Exit) -> Reply:
@@ -178,7 +181,9 @@ def back(play: Play, _: Args) -> Reply:
     """Retrace your last step."""
     with current_room.exploring(play, current_room.current(play)) as site:
         move = walking.back(site)
-        return current_room.tell(play, site, move)
+        reply = current_room.tell(play, site, move)
+    torches.burn(play)
+    return reply
 
 
 @action("leave", example="/leave", unavailable=current_room.outside)
@@ -186,7 +191,9 @@ def leave(play: Play, _: Args) -> Reply:
     """Leave the dungeon, from any room. It is kept as it is."""
     with current_room.exploring(play, current_room.current(play)) as site:
         walking.leave(site)
-    return play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
+    reply = play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
+    reply.offers = sharing.share_offers(play)
+    return reply
 
 
 def _whether_through(way: Exit) -> str:

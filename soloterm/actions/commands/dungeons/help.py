@@ -36,6 +36,22 @@ the time, not 40%.
 {_sections(play, "solus", "restock")}"""
 
 
+@topic("treasure")
+def _treasure(_: Play) -> str:
+    """Loot, the purse, XP, levels and torches."""
+    return """\
+/loot takes a room's treasure. Its gold goes into the purse, which is the counter called gold, and \
+its items into the packs. Each hoard has 3d6 × 40 in coin, times the level of the dungeon.
+
+Once outside, /share divides XP among the living: 1 for each gold looted, and 25 for each Hit Die \
+beaten. Second level takes 800 to 1,200 XP, by class, and that doubles with each level. A \
+/funeral is paid from the purse.
+
+After /count torches 6, or /gear NAME torches 6, a torch burns out every 6 moves.
+
+All these figures are ours."""
+
+
 @topic("areas")
 def _areas(play: Play) -> str:
     """The One Page dungeon: five d6 to an area."""

@@ -7,6 +7,7 @@ from soloterm.actions.arguments import Args, Word
 from soloterm.actions.commands.dungeons import current_room
 from soloterm.actions.commands.fights.offers import as_offers
 from soloterm.actions.commands.party.lookup import party_of
+from soloterm.actions.commands.treasure import purse
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Page, Reply
@@ -52,6 +53,7 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     lost = fight.beaten(hero=True) and not aftermath.retreated(fight)
     lines = fights.log(play.db)
     current_room.note_fight(play, fight)
+    purse.add_beaten_foes(play, fight)
     offers = _what_follows(play, fight, lost and not args.defeat)
     summary = aftermath.end(fight)
     party.save()

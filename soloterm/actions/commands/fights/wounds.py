@@ -15,6 +15,7 @@ from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import all_names, hero_names, party_of
 from soloterm.actions.commands.party.party import OneHero
 from soloterm.actions.commands.party.reasons import Reason, split_reason
+from soloterm.actions.commands.treasure import purse, sharing
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, action, offering, shorthand
 from soloterm.actions.reply import Offer, Reply
@@ -214,12 +215,13 @@ class FuneralArgs(OneHero):
 
 @action("funeral", example="/funeral Brand gold:200 heir:Wren")
 def funeral(play: Play, args: FuneralArgs) -> Reply:
-    """Bury a dead hero. The gold spent passes to one heir as XP."""
+    """Bury a dead hero. The gold comes from the purse, and passes to one heir as XP."""
     party, report = party_of(play), Report()
     dead, heir = lookup.hero(party, args.name), lookup.hero(party, args.heir)
     aftermath.funeral(dead, heir, args.gold, report)
     party.save()
-    return Reply(play.record(Part.TURN, report.texts[0]).text, pane="combat")
+    said = play.record(Part.TURN, report.texts[0], detail=purse.pay(play, args.gold)).text
+    return Reply(said, offers=sharing.level_offers(play, [heir]), pane="combat")
 
 
 @offering(30)

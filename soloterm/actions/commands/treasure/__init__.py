@@ -1,0 +1,1 @@
+"""Loot, the purse, experience and torches."""

@@ -1,0 +1,67 @@
+"""Taking a room's treasure."""
+
+from soloterm.actions.arguments import Args
+from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party.gear import MAX_GEAR
+from soloterm.actions.commands.treasure import purse
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Reply
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.dungeons import hoards, stocking, walking
+from soloterm.rules.dungeons.describing import title
+from soloterm.rules.errors import Refusal
+from soloterm.store.models.journal import Part
+
+
+class LootArgs(Args):
+    who: lookup.Who = ""
+
+
+def _pack(item: str, carriers: list[Sheet]) -> str:
+    """Give an item to whoever carries the least, and say who has it."""
+    with_room = [sheet for sheet in carriers if len(sheet.gear) < MAX_GEAR]
+    if not with_room:
+        return f"Also found, with no hero's pack to hold it: {item}."
+    carrier = min(with_room, key=lambda sheet: len(sheet.gear))
+    carrier.gear[item] = carrier.gear.get(item, 0) + 1
+    return f"{carrier.name} packs: {item}."
+
+
+@action("loot", example="/loot", rolls=True, unavailable=current_room.outside, since=2)
+def loot(play: Play, args: LootArgs) -> Reply:
+    """Take this room's treasure: gold into the purse, and items into the packs.
+
+    The coins grow with depth. An item goes to whoever carries the least, unless who: says.
+    """
+    party = lookup.party_of(play)
+    if party.fight.live:
+        raise Refusal("The loot must wait until the fight is over. End it with /endfight.")
+    standing = [sheet for sheet in party.heroes if sheet.status == "up"]
+    carriers = lookup.heroes_meant(party, args.who) if args.who else standing
+    with current_room.exploring(play, current_room.current(play)) as site:
+        room = walking.here(site)
+        if not hoards.hoards_in(room):
+            raise Refusal(f"Room {room.number} has no treasure. For other finds: gold +40")
+        taken = hoards.take(room, play.dice)
+        if all(thing.met == "beaten" for thing in room.things):
+            stocking.clear(site, room)
+        site.atlas.save(room)
+    play.reason = "loot"
+    held = purse.add_loot(play, taken.gold)
+    said = [_pack(item, carriers) for item in taken.items]
+    if taken.valuables:
+        said.insert(0, f"The find is worth {taken.valuables:,}, with {taken.coins:,} more in coin.")
+    party.save()
+    reply = play.record(
+        Part.TURN,
+        f"Looted {title(room)}",
+        kind="room",
+        working=play.unrecorded_faces(),
+        answer=f"{taken.gold:,} gold",
+        detail=" ".join([*said, f"The purse holds {held:,}."]),
+        total=taken.gold,
+    )
+    reply.pane = "map"
+    return reply
