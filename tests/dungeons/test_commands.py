@@ -1,9 +1,7 @@
 import random
-from itertools import combinations
 
 import pytest
 
-from soloterm.content.bundled import Bundled
 from soloterm.game import Game
 from soloterm.views.dungeons import all_dungeons, whereabouts
 from soloterm.views.recap import recap_lines
@@ -153,13 +151,3 @@ def test_a_dead_end_is_not_one_for_ever(game):
     game.play("/dungeon Barrow")
     assert "A dead end." in game.play("/go 1 [3,3,3,3,1]").text
     assert "dead end" not in game.play("/room").text
-
-
-def test_rooms_close_together_do_not_share_a_feature(game):
-    game.play("/dungeon Deep using:rooms")
-    wander(game, 40, random.Random(1))
-    features = " ".join(row.text for row in Bundled().get("solus/feature").rows)
-    rooms = [room for room in game.view(all_dungeons)[0].rooms if room.text in features]
-    assert len(rooms) > 15
-    for one, other in combinations(rooms, 2):
-        assert one.text != other.text or other.number - one.number > 12

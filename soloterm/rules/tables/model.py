@@ -34,7 +34,8 @@ class Table:
     `group` is where it sits in its book or file, and `aliases` are what links may call it. `kind`
     is the kind of element that a result makes. A `part` serves another table. A `bare` table came
     with neither dice nor numbers. A stand-in with `own_dice` is not on the scale that rules roll.
-    `true_odds` marks a table of ours whose every roll must be left to chance.
+    `true_odds` marks a table of ours whose every roll must be left to chance. A link to an
+    `unseen` table takes no typed face, so it can be added to a row without moving later dice.
     """
 
     id: str
@@ -51,6 +52,7 @@ class Table:
     bare: bool = False
     own_dice: bool = False
     true_odds: bool = False
+    unseen: bool = False
 
     @property
     def avoids_recent_rows(self) -> bool:

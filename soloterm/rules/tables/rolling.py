@@ -182,11 +182,12 @@ class _Reading:
                 return outline((part,))
 
     def _follow(self, link: Link, table: Table, origin: Row, depth: int) -> str:
+        dice = self._dice.unseen() if table.unseen else self._dice
         seen = [origin]
         results: list[str] = []
         while len(results) < link.times and not self._spent:
             for _ in range(_TRIES_FOR_A_NEW_ROW):
-                total, rows = _roll_fresh(table, self._dice)
+                total, rows = _roll_fresh(table, dice)
                 self._rolls += 1
                 if not link.distinct or self._spent or not any(row in seen for row in rows):
                     break

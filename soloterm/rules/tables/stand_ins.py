@@ -15,7 +15,9 @@ def stand_in(bundled: Table, mine: Table) -> Table:
     straddles two outcomes, or else by position if the tables have as many rows.
     """
     rows = [_in_plain_words(row) for _, _, row in mine.spans()]
-    fitted = replace(mine, id=bundled.id, rows=tuple(rows), kind=bundled.kind)
+    fitted = replace(
+        mine, id=bundled.id, rows=tuple(rows), kind=bundled.kind, unseen=bundled.unseen
+    )
     same_scale = _scale(mine) == _scale(bundled)
     row_for_row = len(rows) == len(bundled.rows)
     if not any(row.id for row in bundled.rows):

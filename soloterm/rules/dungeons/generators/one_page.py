@@ -60,8 +60,8 @@ def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
     rolled = {column: draw(site.tables, table, site.dice) for column, table in tables.items()}
     site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id != "none"]
     names = f"one-page/{rolled['location'].id}-name"
-    room.name = draw(site.tables, names, site.dice.unseen()).text
-    room.text = rolled["location"].text
+    room.name, _, described = draw(site.tables, names, site.dice.unseen()).text.partition(": ")
+    room.text = f"{rolled['location'].text} {described}".strip()
     for column, kind in _KINDS.items():
         if column in rolled:
             _put(site, room, kind, rolled[column])

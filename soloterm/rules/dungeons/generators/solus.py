@@ -1,6 +1,5 @@
 """The Solus generator: rooms and corridors to scale, and the doors between them."""
 
-import random
 import re
 
 from soloterm.rules.dice.source import Dice
@@ -13,7 +12,6 @@ from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.tables.rolling import Drawn, draw
 
 MOST_DOORS = 8
-_REMEMBERED = 12
 MAP_ROOM_REACH = 30
 _EARNS_GOAL = {"location": "special", "encounter": "monster", "object": "treasure"}
 
@@ -84,7 +82,7 @@ def _furnish(site: Site, ground: Ground, room: Room, fewest_doors: int = 0) -> N
     counted = re.search(r"\d{1,3}", draw(site.tables, "solus/door-count", site.dice).text)
     doors = min(MOST_DOORS, max(fewest_doors, int(counted[0]) if counted else 0))
     contents = draw(site.tables, "solus/contents", site.dice)
-    room.name, room.text = _feature(site, room)
+    room.name, room.text = named(draw(site.tables, "solus/feature", site.dice).text, "Room")
     for _ in range(doors):
         _hang_door(site, room, ground.add_door(room, wall_spots(room.floor)))
     _stock(site, room, contents)
@@ -177,18 +175,6 @@ def _add_special(site: Site, room: Room) -> None:
                 if way.unexplored and way.direction in COMPASS and not way.behind:
                     way.behind = _behind(site, other, site.dice.unseen())
             site.atlas.save(other)
-
-
-def _feature(site: Site, room: Room) -> tuple[str, str]:
-    """A name and a description. Unless the dice were typed, one just seen is rolled again."""
-    is_typed = site.dice.next_typed() is not None
-    feature = named(draw(site.tables, "solus/feature", site.dice).text, "Room")
-    seen = {other.text for other in site.atlas.since(room.number - _REMEMBERED)}
-    again = Dice(random.Random(f"{site.dungeon.name} {room.number}"))
-    for _ in range(8):
-        if feature[1] in seen and not is_typed:
-            feature = named(draw(site.tables, "solus/feature", again).text, "Room")
-    return feature
 
 
 SOLUS = Generator("rooms", first, beyond, hide_passage, fewest_rooms=12)
