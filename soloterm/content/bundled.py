@@ -86,7 +86,7 @@ def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
         if unknown := set(fields) - {"roll", "id", "text", "gold", "item"}:
             raise ValueError(f"a row has the unknown key {min(unknown)}")
         low, _, high = str(fields.get("roll", following)).partition("-")
-        given = {key: value for key, value in fields.items() if key != "roll"}
+        given: dict[str, Any] = {key: value for key, value in fields.items() if key != "roll"}
         rows.append(Row(int(low), int(high or low), **given))
         following = int(high or low) + 1
         if dice == "d66" and following % 10 == 7:
