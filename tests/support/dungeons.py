@@ -23,9 +23,6 @@ class MemoryAtlas:
     def near(self, level, rect):
         return [r for r in self.rooms.values() if r.level == level and r.bounds.overlaps(rect)]
 
-    def since(self, number):
-        return [room for room in self.rooms.values() if room.number >= number]
-
     def any_unexplored(self):
         return any(room.unexplored for room in self.rooms.values())
 

@@ -124,9 +124,6 @@ class Atlas(Protocol):
     def near(self, level: int, rect: Rect) -> list[Room]:
         """The rooms whose bounds overlap `rect`, in order of number."""
 
-    def since(self, number: int) -> list[Room]:
-        """The rooms from this number on."""
-
     def any_unexplored(self) -> bool: ...
 
     def save(self, room: Room) -> None: ...

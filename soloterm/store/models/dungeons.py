@@ -128,9 +128,6 @@ class StoredAtlas:
     def rooms(self) -> list[Room]:
         return self._rooms()
 
-    def since(self, number: int) -> list[Room]:
-        return self._rooms(RoomRow.number >= number)
-
     def on_level(self, level: int) -> list[Room]:
         return self._rooms(RoomRow.level == level)
 

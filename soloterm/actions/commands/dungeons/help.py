@@ -61,7 +61,7 @@ one of them the way out.
 
 When you seek a location, an encounter or an object, a 6 in that column earns the goal d6, and 4+ \
 finds it. A 6 for exits then earns a d6 for a way out, on 4+. Ours: if the last unexplored exit \
-closes with the goal unfound, a hidden passage turns up. The areas' first names are ours too.
+closes with the goal unfound, a hidden passage turns up. Names and descriptions are ours too.
 
 {_sections(play, "one-page", "location", "encounter", "object", "special", "exits")}"""
 
