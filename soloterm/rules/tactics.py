@@ -11,13 +11,14 @@ IMPLIED_AIMS = {
     "press": "opponent",
     "weakest": "weakest",
     "weak-target": "weakest",
-} | dict.fromkeys(("nearest", "rear", "reckless", "role"), "unknown")
+    "rear": "rear",
+} | dict.fromkeys(("nearest", "reckless", "role"), "unknown")
 """Moves that say whom they are aimed at."""
 
 NEED_TARGETS = ("flank", "trick", "grab", "hold", "berserk", "focus")
 """Moves that take a target from the style's list."""
 
-ATTACKS = (*IMPLIED_AIMS, "berserk", "focus", "lash-out")
+ATTACKS = (*IMPLIED_AIMS, "flank", "berserk", "focus", "lash-out")
 """Moves that call for an attack roll."""
 
 

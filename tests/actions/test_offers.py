@@ -160,12 +160,15 @@ def test_a_players_encounter_table_offers_its_foes(game, tmp_path):
 def test_taking_offer_after_offer_is_never_refused_and_never_sticks(rules, tmp_path):
     with Game.create(tmp_path / "crawl.solo", rules=rules, seed=2) as game:
         reply = play(game, "/hero Al hp:60 bonus:4 damage:1d8 defense:14", "/dungeon Barrow")
-        taken = []
+        taken, told = [], []
         for _ in range(80):
             ready = [o.line for o in (*reply.offers, *game.offers()) if o.line[-1] not in " :"]
-            taken += ready[:1]
+            # A free fight leaves each hit to the player, who here allows them all.
+            taken += [line for line in ready if line.startswith("/damage")][:1] or ready[:1]
             reply = game.play(taken[-1])
-            assert len(taken) < 10 or len(set(taken[-10:])) > 1
+            told.append(reply.text)
+            is_stuck = len(set(taken[-10:])) == 1 and len(set(told[-10:])) == 1
+            assert len(taken) < 10 or not is_stuck
         assert "/endfight" in taken
 
 
@@ -202,6 +205,6 @@ def test_the_fallen_come_round_one_after_another(game):
 
 def test_a_hero_with_no_figures_is_offered_the_next_turn_and_then_an_attack(game):
     play(game, "/hero Ana", "/foe Bandit", "/fight [20,1]")
-    assert [offer.line for offer in game.offers()][:2] == ["/done", "/attack b"]
+    assert [offer.line for offer in game.offers()][:2] == ["/done then:play", "/attack b"]
     game.play("/attack b")
     assert "/attack b" not in [offer.line for offer in game.offers()]

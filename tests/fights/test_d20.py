@@ -126,7 +126,10 @@ def test_a_dying_hero_keeps_their_turn_until_stable(game):
     game.play("/done")
     assert offered(game)[0] == "/deathsave Pip"
     game.play("/deathsave [10]")
-    assert (offered(game)[0], figure(game, "Pip").marks) == ("/done", ("1 saved, 0 failed",))
+    assert (offered(game)[0], figure(game, "Pip").marks) == (
+        "/done then:play",
+        ("1 saved, 0 failed",),
+    )
     play(game, "/done", "/done", "/stabilise by:Ash [8]", "/done")
     assert turn(game) == (2, "Ogre")
     assert "not dying (stable)" in refused(game, "/deathsave Pip")

@@ -18,7 +18,7 @@ def test_attacks_both_ways(game):
     assert figure(game, "Brute").hp == 4
     game.play("/done [1]")
     assert game.play(f"{offered(game)[0]} [13,3]").total == 20
-    assert (figure(game, "Brand").hp, offered(game)[0]) == (5, "/done")
+    assert (figure(game, "Brand").hp, offered(game)[0]) == (5, "/done then:play")
     assert game.play("/attack Brute by:Brand bonus:13 damage:2d4 [1,4,4]").outcomes == ["hit"]
     assert (figure(game, "Brute").hp, figure(game, "Brute").status) == (0, "down")
 

@@ -137,7 +137,7 @@ def test_a_free_attack_rolls_and_leaves_the_damage_to_the_player(game):
     play(game, "/hero Ash attack:2d6+1 damage:1d8 init:9", "/foe Imp hp:5 init:1", "/fight")
     reply = game.play("/attack [3,4]")
     assert (reply.total, reply.outcomes, figure(game, "Imp").hp) == (8, [], 5)
-    game.play(f"{reply.offers[0].line} [4]")
+    game.play(f"{reply.offers[1].line} [4]")
     assert figure(game, "Imp").hp == 1
 
 

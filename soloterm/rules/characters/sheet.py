@@ -60,6 +60,8 @@ class Sheet:
     scores: list[str] = field(default_factory=list)
     pins: list[str] | None = None
     """None until the player chooses."""
+    handle: str = ""
+    """What a hero went by in their last fight."""
 
     @property
     def hp(self) -> int | None:

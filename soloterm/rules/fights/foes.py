@@ -50,16 +50,18 @@ def decide(
         move, heading = tactics.one_page(tables, last, dice)
         aim = Drawn(0, "", tactics.IMPLIED_AIMS.get(move.id, ""))
         unit.tactic = Intent(move.id, move.text)
-    known = _known_target(fight, unit, aim.id)
-    detail = tactics.meaning(tables, move.id, ": ")
-    if known:
-        detail += f" Target: {known.name} ({aim.text})." if aim.text else f" Target: {known.name}."
-    elif aim.text:
-        detail += f" Target: {aim.text}."
+    marked, why = _known_target(fight, unit, aim.id), aim.text
+    if aim.id == "last-hit" and not (marked and marked.handle == unit.hurt_by):
+        marked, why = fight.target_of(unit), "nobody standing has hurt it"
     target = ""
     if move.id in tactics.ATTACKS:
-        marked = known or _any_target(fight, unit, move.id, dice)
+        marked = marked or _any_target(fight, unit, move.id, dice)
         target = marked.handle if marked else ""
+    detail = tactics.meaning(tables, move.id, ": ")
+    if marked:
+        detail += f" Target: {marked.name} ({why})." if why else f" Target: {marked.name}."
+    elif why:
+        detail += f" Target: {why}."
     if move.id == "focus" and target:
         for ally in fight.standing(hero=False):
             ally.opponent = target
@@ -78,6 +80,8 @@ def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
         return heroes[0]
     if aim == "weakest":
         return min(heroes, key=lambda hero: (_share_left(hero), -system.exposure(hero)))
+    if aim == "rear":
+        return max(heroes, key=lambda hero: (system.exposure(hero), hero.name))
     if aim == "hurt":
         return min((hero for hero in heroes if hero.sheet.lost), key=_share_left, default=None)
     if aim == "threat":

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import chain, count
@@ -17,10 +18,12 @@ from soloterm.rules.fights.systems import system_named, systems
 _DIE = re.compile(r"df?\d*")
 
 
-def add_hero(fight: Fight, sheet: Sheet, dice: Dice) -> Combatant:
+def add_hero(fight: Fight, sheet: Sheet, dice: Dice, party: Sequence[Sheet] = ()) -> Combatant:
     """Bring a hero in. The combatant shares the party's sheet."""
     _make_room(fight, 1)
-    unit = Combatant(sheet, _stem(fight, sheet.name), hero=True, lost_before=sheet.lost)
+    kept = _kept_handle(sheet)
+    sheet.handle = kept if kept and not fight.find(kept) else _stem(fight, sheet.name, party)
+    unit = Combatant(sheet, sheet.handle, hero=True, lost_before=sheet.lost)
     for system in systems().values():
         system.any_fight_begins(sheet)
     fight.combatants.insert(len(fight.side(hero=True)), unit)
@@ -29,12 +32,17 @@ def add_hero(fight: Fight, sheet: Sheet, dice: Dice) -> Combatant:
     return unit
 
 
-def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Combatant]:
-    """Add copies of a foe, numbered if there are several. HP dice come before initiative."""
+def add_foes(
+    fight: Fight, pattern: Sheet, number: int, dice: Dice, party: Sequence[Sheet] = ()
+) -> list[Combatant]:
+    """Add copies of a foe, numbered if there are several. HP dice come before initiative.
+
+    A lone foe leaves the `party` their handles. Numbered ones differ from those anyway.
+    """
     _make_room(fight, number)
     kin = group_of(fight, pattern.name)
     group = kin[0].group if kin else pattern.name
-    stem = kin[0].stem if kin else _stem(fight, group)
+    stem = kin[0].stem if kin else _stem(fight, group, party if number == 1 else ())
     if len(kin) == 1 and kin[0].name == group and not is_taken(fight, f"{group} 1"):
         kin[0].sheet.name = f"{group} 1"
         if not fight.live:
@@ -57,10 +65,12 @@ def add_foes(fight: Fight, pattern: Sheet, number: int, dice: Dice) -> list[Comb
     return added
 
 
-def bring_back(fight: Fight, group: str, sheets: list[Sheet], dice: Dice) -> list[Combatant]:
+def bring_back(
+    fight: Fight, group: str, sheets: list[Sheet], dice: Dice, party: Sequence[Sheet] = ()
+) -> list[Combatant]:
     """Add foes as an earlier fight left them."""
     blank = Sheet(group, sheets[0].max_hp, stats=sheets[0].stats)
-    added = add_foes(fight, blank, len(sheets), dice)
+    added = add_foes(fight, blank, len(sheets), dice, party)
     for unit, sheet in zip(added, sheets, strict=True):
         renamed = not sheet.name.startswith(group) and not is_taken(fight, sheet.name)
         unit.sheet = replace(sheet, name=sheet.name if renamed else unit.name)
@@ -143,11 +153,20 @@ def _make_room(fight: Fight, number: int) -> None:
         )
 
 
-def _stem(fight: Fight, name: str) -> str:
-    """The shortest start of the name that is no other's handle or name, and not a die."""
+def _letters(name: str) -> str:
     letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name.casefold()))) or "x"
-    letters = "".join(filter(str.isascii, letters)) or unicodedata.normalize("NFC", letters)
-    taken = {unit.stem for unit in fight.combatants}
+    return "".join(filter(str.isascii, letters)) or unicodedata.normalize("NFC", letters)
+
+
+def _kept_handle(hero: Sheet) -> str:
+    """The handle from their last fight, unless a new name has made it meaningless."""
+    return hero.handle if hero.handle.startswith(_letters(hero.name)[0]) else ""
+
+
+def _stem(fight: Fight, name: str, party: Sequence[Sheet]) -> str:
+    """The shortest start of the name that is no other's handle or name, and not a die."""
+    letters = _letters(name)
+    taken = {unit.stem for unit in fight.combatants} | set(map(_kept_handle, party))
     taken |= {unit.name.casefold() for unit in fight.combatants}
     starts = (letters[:length] for length in (1, 2, 3))
     spares = (letters[0] + last for last in letters[:0:-1] + "abcdefghijklmnopqrstuvwxyz")

@@ -15,7 +15,7 @@ def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None
         raise Refusal("A fight is already under way. /foe adds to it, and /endfight ends it.")
     for sheet in heroes:
         if sheet.status == "up":
-            roster.add_hero(fight, sheet, dice)
+            roster.add_hero(fight, sheet, dice, heroes)
     if not any(unit.up for unit in fight.combatants):
         raise Refusal("There is nobody to fight. Add someone with /hero NAME or /foe NAME.")
     fight.round = 1

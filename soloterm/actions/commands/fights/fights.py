@@ -1,7 +1,7 @@
 """Running a fight: its start, its turns, attacks, and who comes and goes."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -77,15 +77,22 @@ def fight(play: Play, _: Args) -> Reply:
     return tell_turn(play, party, report)
 
 
+class DoneArgs(Args):
+    then: Literal["wait", "play"] = "wait"
+
+
 @action("done", example="/done", rolls=True, unavailable=no_fight)
-def done(play: Play, _: Args) -> Reply:
+def done(play: Play, args: DoneArgs) -> Reply:
     """End this turn and go to the next. A foe then says what it does.
+
+    With then:play, the next turn is played too: its attack is rolled, or yoma take their breaths
+    until you have a choice to make.
 
     In a yoma fight, a breath in which you spend nothing passes for the rest of the round.
     """
     party, report = party_of(play), Report()
     turns.end_turn(party.fight, report)
-    reply = tell_turn(play, party, report)
+    reply = tell_turn(play, party, report, plays_turn=args.then == "play")
     reply.text = reply.text or awaited(party.fight)
     return reply
 
@@ -144,7 +151,7 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     state, report = party.fight, Report()
     attacks.roll(state, attack, play.dice, report)
     reply = tell(play, party, report, rolled=True)
-    reply.offers = offers.as_offers(system_named(state.system).offers_after(state, attack))
+    reply.offers = offers.after_an_attack(state, attack)
     return reply
 
 
@@ -213,7 +220,7 @@ def join(play: Play, args: WhoArgs) -> Reply:
     if unit.handle:
         turns.rejoin(unit, report)
     elif unit.up:
-        roster.add_hero(party.fight, unit.sheet, play.dice)
+        roster.add_hero(party.fight, unit.sheet, play.dice, party.heroes)
         report.say(f"{unit.name} joins the fight")
     else:
         raise Refusal(f"{unit.name} is {unit.sheet.status}, and cannot fight.")

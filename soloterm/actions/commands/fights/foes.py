@@ -165,12 +165,15 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
         raise Refusal(f"A hero is called {name}. Give the foe another name.")
     if survivors := _survivors(play, fight, args):
-        pattern, added = survivors[0], roster.bring_back(fight, name, survivors, play.dice)
+        pattern, added = (
+            survivors[0],
+            roster.bring_back(fight, name, survivors, play.dice, party.heroes),
+        )
     else:
         pattern = _pattern(play, fight, name)
         stats.write_stats(pattern, args.stats, system_stats(), foe=True)
         count = max(1, _count_dice(args).roll(play.dice, "the number appearing").total)
-        added = roster.add_foes(fight, pattern, count, play.dice)
+        added = roster.add_foes(fight, pattern, count, play.dice, party.heroes)
     if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
         raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)

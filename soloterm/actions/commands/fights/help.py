@@ -45,6 +45,7 @@ free suits any game, and the others have their own help pages: {with_pages}.
 | /foe Goblin count:3 hp:1d6   the other side; /bestiary has some ready
 | /fight                       rolls each sheet's init, or a d20
 | /done                        the next turn; a foe says what it does
+| /done then:play              the same, and rolls that turn's attack
 | g2 -3                        damage, by handle or name; g2 +2 heals
 | g1,g2 -1d6                   several at once; /heal all 2, /damage foes 3
 | /condition g2 stunned 2      for two of its turns; “off” lifts it

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer
-from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights import next_turn
+from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion
 from soloterm.rules.fights.systems import system_named
 from soloterm.store.models import journal
 
 _HELP = "Does help come?"
+_PLAY_ON = "/done then:play"
+_DONE = Suggestion("/done", "next turn")
 
 
 def as_offers(suggestions: Iterable[Suggestion]) -> list[Offer]:
@@ -37,6 +40,13 @@ def after_a_call_for_help(play: Play, fight: Fight) -> Iterator[Offer]:
             yield Offer("1d4 rounds until help comes", "roll when")
 
 
+def after_an_attack(fight: Fight, attack: Attack) -> list[Offer]:
+    """What the rules offer next. Where nothing judged the hit, its damage never comes first."""
+    system = system_named(fight.system)
+    own = as_offers(system.offers_after(fight, attack))
+    return own if system.judges_hits else [*next_lines(fight)[:1], *own]
+
+
 def next_lines(fight: Fight) -> list[Offer]:
     return as_offers(_next_lines(fight, system_named(fight.system)))
 
@@ -53,12 +63,27 @@ def _next_lines(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
                 yield from moves(fight, system, unit)
             elif system.is_dying(unit.sheet) and not unit.attacked:
                 yield from system.offers_for_fallen(unit.sheet)
-        yield Suggestion("/done", "next turn")
+        play_on = _playing_on(fight, system)
+        yield play_on or _DONE
         yield from system.late_offers(fight)
+        if play_on:
+            yield Suggestion(_DONE.line, "only end the turn")
     elif fight.combatants:
         yield Suggestion("/fight", "start the fight")
         if system.judges_hits:
             yield Suggestion("/forecast", "see the odds first")
+
+
+def _playing_on(fight: Fight, system: FightSystem) -> Suggestion | None:
+    """Ending this turn and playing the next, where there is something to play."""
+    if not system.by_initiative:
+        return Suggestion(_PLAY_ON, "play on")
+    unit = next_turn.next_by_initiative(fight)
+    if unit and not unit.hero:
+        return Suggestion(_PLAY_ON, f"next: {unit.name} acts")
+    if unit and (target := next_turn.plain_target(fight, unit)):
+        return Suggestion(_PLAY_ON, f"next: {system.attack_offer(fight, unit, target).label}")
+    return None
 
 
 def _hero_moves(fight: Fight, system: FightSystem, unit: Combatant) -> Iterator[Suggestion]:

@@ -1,9 +1,10 @@
 """Saving what the rules did, and telling it to the player."""
 
+from soloterm.actions.commands.fights import offers
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
 from soloterm.rules.dice.source import NeedDie
-from soloterm.rules.fights import foes
+from soloterm.rules.fights import foes, next_turn
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.systems import system_named
 from soloterm.store.models import journal
@@ -31,12 +32,17 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
     return reply
 
 
-def tell_turn(play: Play, party: Party, report: Report) -> Reply:
-    """Let the foes whose turn it now is decide, and then `tell`, ending on whose turn it is."""
+def tell_turn(play: Play, party: Party, report: Report, *, plays_turn: bool = False) -> Reply:
+    """Let the foes whose turn it now is decide, and then `tell`, ending on whose turn it is.
+
+    `plays_turn` also rolls what the turn calls for.
+    """
     fight, thrown = party.fight, len(play.dice.faces)
-    system = system_named(fight.system)
+    system, attack = system_named(fight.system), None
     try:
-        if fight.live:
+        if plays_turn:
+            attack = next_turn.play(fight, play.dice, play.tables, report)
+        elif fight.live:
             foes.act(fight, play.dice, play.tables, report)
     except NeedDie as need:
         need.so_far = "\n".join(report.texts[-3:])
@@ -46,7 +52,9 @@ def tell_turn(play: Play, party: Party, report: Report) -> Reply:
     if fight.tactics == "script":
         reply.first_drawn = max(reply.first_drawn, len(play.dice.faces) - system.script_faces)
     active = fight.active
-    if active and not (system.is_waiting(fight) or fight.decided or active.intent):
+    if attack:
+        reply.offers = offers.after_an_attack(fight, attack)
+    elif active and not (system.is_waiting(fight) or fight.decided or active.intent):
         reply.text = f"{reply.text}\n{awaited(fight)}".strip()
     return reply
 

@@ -162,7 +162,7 @@ class FateArgs(Args):
 
 def _preview_fate(play: Play, args: FateArgs) -> str:
     if args.die == "save":
-        return "Turn the waiting hit into a miss, with the last of your Fate"
+        return "Turn the waiting hit into a miss, for all the Fate you have left"
     party = party_of(play)
     if _latest_roll(play, party):
         return "Move a die of the 2d10 just rolled"

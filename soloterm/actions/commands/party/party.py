@@ -199,7 +199,7 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     if known or not party.fight.live:
         reply = noted(party, "\n".join(in_brief(sheet, layout) for sheet in sheets))
     else:
-        roster.add_hero(party.fight, sheets[0], play.dice)
+        roster.add_hero(party.fight, sheets[0], play.dice, party.heroes)
         reply = tell(play, party, Report.saying(f"{name} joins the fight"))
     reply.text += "".join(f"\nNote: {caution}." for caution in cautions)
     reply.offers = [*offers, *reply.offers]

@@ -265,7 +265,7 @@ def _land(fight: Fight, blow: Blow, report: Report) -> None:
         health.hurt(fight, target, wounds, report)
     if condition and target.up and len(target.sheet.conditions) < health.MAX_CONDITIONS:
         health.afflict(target.sheet, condition, fight.round)
-        report.say(f"{target.name} is {condition} until the round ends")
+        report.say(f"{target.name} is {condition} until the round ends: its effect is your ruling")
 
 
 def _fumble(unit: Combatant, report: Report) -> None:

@@ -54,6 +54,8 @@ def best_use(fight: Fight) -> tuple[int, int, str] | None:
     if before is None or not fate_left(fight[before.blow.attacker].sheet):
         return None
     blow = before.blow
+    if not fight[blow.target].up:
+        return None
     first, second = blow.faces
     moves = {(0, 0): blow.faces}
     for change in (1, -1):
@@ -76,9 +78,16 @@ def save(fight: Fight, report: Report) -> None:
         raise Refusal(
             f"Fate only turns a blow that would take {sheet.name} to 0 Wounds. /defend or /take."
         )
+    cost = save_cost(sheet)
     sheet.state[YomaSheet].fate_spent += fate_left(sheet)
     fight.state[YomaFight].waiting = fight.state[YomaFight].amendable = None
-    report.add(Line(f"{sheet.name} spends the last of their Fate", result="miss"), "miss")
+    report.add(Line(f"{sheet.name} spends {cost}", result="miss"), "miss")
+
+
+def save_cost(sheet: Sheet) -> str:
+    """What the last save takes, in words."""
+    left = fate_left(sheet)
+    return "the last of their Fate" if left == 1 else f"all {left} uses of their Fate"
 
 
 def death_check(sheet: Sheet, faces: tuple[int, int]) -> Check:

@@ -18,19 +18,20 @@ def answers(fight: Fight, blow: Blow) -> Iterator[Suggestion]:
             cost = f"for {price} Energy" if price else "free"
             yield Suggestion(f"/defend {defence.name}", f"{defence.name} turns the hit, {cost}")
     if blows.can_save(fight, blow):
-        yield Suggestion("/fate save", "Fate turns the blow")
+        yield Suggestion("/fate save", f"turn the blow, for {fate.save_cost(unit.sheet)}")
     yield Suggestion("/take", f"take {counted(blows.wounds_of(fight, blow), 'Wound')}")
 
 
 def answers_in_words(fight: Fight, blow: Blow) -> str:
-    ways = []
+    ways, cost = [], ""
     if any(blows.turns(blow, defence) for defence in blows.answers(fight, blow)):
         ways.append("/defend")
     if blows.can_save(fight, blow):
         ways.append("/fate save")
+        cost = f". The save takes {fate.save_cost(fight[blow.target].sheet)}"
     choice = either([*ways, "/take"]) if ways else "no defence is enough, so /take"
     wounds = counted(blows.wounds_of(fight, blow), "Wound")
-    return f"{fight[blow.target].name} faces {wounds}: {choice}"
+    return f"{fight[blow.target].name} faces {wounds}: {choice}{cost}"
 
 
 def techniques(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
