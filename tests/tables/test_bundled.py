@@ -3,6 +3,7 @@ import random
 import pytest
 
 from soloterm.content.bundled import Bundled, bundled_table
+from soloterm.content.presets import presets
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.tables.rolling import read
@@ -26,7 +27,8 @@ def test_every_link_leads_to_a_table_and_every_part_is_used():
     }
     assert linked - {""} <= {table.id for table in TABLES}
     drawn_by_rules = {table.id for table in TABLES if table.id.startswith("one-page")}
-    assert {table.id for table in TABLES if table.part} - drawn_by_rules <= linked
+    standing_in = {each for game in presets().values() for each in game.stand_ins.values()}
+    assert {table.id for table in TABLES if table.part} - drawn_by_rules - standing_in <= linked
 
 
 @pytest.mark.parametrize("name", ["name", "npc", "place", "rumour", "weather", "treasure"])
