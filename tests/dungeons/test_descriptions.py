@@ -52,3 +52,10 @@ def test_a_stand_in_for_the_names_gives_all_that_an_area_adds(game, row, added):
     play(game, f"/savetable Huts: {row}; {row}", "/standin one-page/living-name Huts")
     game.play("/dungeon Moor using:areas [1,3,3,3]")
     assert (here(game).name, here(game).text) == ("Hut", f"Someone lives here, or once did.{added}")
+
+
+@pytest.mark.parametrize("rules", ["solus", "yoma"])
+def test_the_dice_after_a_rooms_feature_are_its_doors_in_any_game(game, rules):
+    play(game, f"/set rules {rules}", "/set dice manual")
+    game.play("/dungeon Vault using:rooms [4,4,1,1,3,4,1,1,4,5,4,5]")
+    assert [way.kind for way in here(game).exits if not way.out] == ["locked", "locked"]
