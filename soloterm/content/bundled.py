@@ -4,6 +4,7 @@ A table is `[tables.NAME]` in any file of a folder, and its id is `FOLDER/NAME`.
 or `{roll = "1-2", id = "outcome", text = "…"}`. A row with no `roll` takes the next total.
 Its text may hold the forms of `soloterm.rules.tables.templates`, such as `{2d6}`.
 A treasure's row also says what `/loot` takes: its worth as `gold`, or an `item` to carry.
+In a table that avoids recent rows, `also = ["…"]` lists variants of the text.
 """
 
 import re
@@ -83,10 +84,11 @@ def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
     following = 11 if dice == "d66" else int(dice.partition("d")[0] or 1)
     for item in written:
         fields = {"text": item} if isinstance(item, str) else item
-        if unknown := set(fields) - {"roll", "id", "text", "gold", "item"}:
+        if unknown := set(fields) - {"roll", "id", "text", "gold", "item", "also"}:
             raise ValueError(f"a row has the unknown key {min(unknown)}")
         low, _, high = str(fields.get("roll", following)).partition("-")
         given: dict[str, Any] = {key: value for key, value in fields.items() if key != "roll"}
+        given["also"] = tuple(fields.get("also", ()))
         rows.append(Row(int(low), int(high or low), **given))
         following = int(high or low) + 1
         if dice == "d66" and following % 10 == 7:

@@ -238,3 +238,9 @@ async def test_lines_that_a_sync_client_wrote_over_come_back_with_one_key(game, 
             await player.press("ctrl+t")
             await player.wait_for("Merged 1 entry")
     assert texts(game) == ["Rain.", "Theirs.", "Ours."]
+
+
+def test_rows_seen_lately_merge_without_a_word(game, part):
+    part(["/table npc"], ["/table npc", "/table place"], ["/table npc", "/table rumour"])
+    assert listed(game) == ""
+    assert game.play("/table npc").headline

@@ -25,6 +25,8 @@ class Row:
     template: str = ""
     gold: int = 0
     item: str = ""
+    also: tuple[str, ...] = ()
+    """Variants of one of our rows, which take turns with it when the app rolls."""
 
 
 @dataclass(frozen=True, slots=True)

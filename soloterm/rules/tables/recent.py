@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from soloterm.rules.tables.model import Row, Table
-
 Seen = dict[str, list[int]]
-"""By table id, the totals of the rows seen, oldest first."""
+"""Oldest first: by table id, the totals seen; by a choice's mark, the branches taken."""
 
 
 class RecentRows:
@@ -23,12 +21,10 @@ class RecentRows:
     def seen(self) -> Seen:
         return self._load()
 
-    def others(self, table: Table) -> list[Row]:
-        """The rows that are not recent."""
-        recent = self.seen.get(table.id, [])
-        return [row for row in table.rows if row.min not in recent]
+    def of(self, key: str) -> list[int]:
+        return self.seen.get(key, [])
 
-    def note(self, table: Table, total: int) -> None:
-        earlier = [each for each in self.seen.get(table.id, []) if each != total]
-        self.seen[table.id] = [*earlier, total][-(len(table.rows) * 5 // 6) :]
+    def note(self, key: str, seen: int, out_of: int) -> None:
+        earlier = [each for each in self.of(key) if each != seen]
+        self.seen[key] = [*earlier, seen][-(out_of * 5 // 6) :]
         self.changed = True

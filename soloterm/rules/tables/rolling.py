@@ -1,7 +1,7 @@
 """Rolling on a table, and on whatever its rows lead to."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
@@ -74,29 +74,49 @@ def draw_unspent(
         spent.add(str(total))
     else:
         shown = totals(table.dice)
-        every = {_mark(row) for low, high, row in table.spans() if within(shown, low, high)}
+        every = {_mark(row.text) for low, high, row in table.spans() if within(shown, low, high)}
         total, rows = _roll_unspent(table, dice, modifier, every - spent or every)
-        spent.update(map(_mark, rows))
+        spent.update(_mark(row.text) for row in rows)
     if spent >= every:
         spent.clear()
     return _Reading(tables, dice).of(table, total, rows)
 
 
-def _mark(row: Row) -> str:
+def _mark(text: str) -> str:
     """Short, and the same after an edit has moved the row."""
-    return f"{zlib.crc32(row.text.encode()):08x}"
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def _roll_fresh(table: Table, dice: Dice, modifier: int = 0) -> tuple[int, list[Row]]:
-    """Roll, avoiding the rows seen lately if the table does so. The player's own dice stand."""
+    """Roll, avoiding the rows seen lately if the table does so.
+
+    The player's own dice stand, and give the row's own text, not one of its variants.
+    """
     if dice.recent is None or modifier or not table.avoids_recent_rows:
         return _roll(table, dice, modifier)
     if dice.is_the_players:
         total, rows = _roll(table, dice)
     else:
-        total, rows = _roll_unspent(table, dice, 0, set(map(_mark, dice.recent.others(table))))
-    dice.recent.note(table, total)
+        recent = dice.recent.of(table.id)
+        left = {_mark(row.text) for row in table.rows if row.min not in recent}
+        total, rows = _roll_unspent(table, dice, 0, left)
+        rows = [_with_variants(row) if row.also else row for row in rows]
+    dice.recent.note(table.id, total, len(table.rows))
     return total, rows
+
+
+def _with_variants(row: Row) -> Row:
+    return replace(row, template="{" + "|".join([row.template or row.text, *row.also]) + "}")
+
+
+def _choose(choice: Choice, table: Table, row: Row, dice: Dice) -> Parts:
+    """One branch. In a table of ours, it is not one that this row has taken lately."""
+    if dice.recent is None or not table.ours or table.true_odds:
+        return dice.pick(choice.among)
+    key, count = _mark(row.text + outline((choice,))), len(choice.among)
+    taken = dice.pick([n for n in range(count) if n not in dice.recent.of(key)])
+    dice.recent.note(key, taken, count)
+    return choice.among[taken]
 
 
 def _roll_unspent(table: Table, dice: Dice, modifier: int, left: set[str]) -> tuple[int, list[Row]]:
@@ -104,10 +124,10 @@ def _roll_unspent(table: Table, dice: Dice, modifier: int, left: set[str]) -> tu
     for _ in range(_TRIES_FOR_AN_UNSPENT_ROW if left else 0):
         trial = dice if dice.is_the_players else dice.unseen()
         total, rows = _roll(table, trial, modifier)
-        if any(_mark(row) in left for row in rows):
+        if any(_mark(row.text) in left for row in rows):
             dice.faces += trial.faces if trial is not dice else []
             return total, rows
-    unspent = [(low, [row]) for low, _, row in table.spans() if _mark(row) in left]
+    unspent = [(low, [row]) for low, _, row in table.spans() if _mark(row.text) in left]
     return dice.pick(unspent) if unspent else _roll(table, dice, modifier)
 
 
@@ -168,8 +188,8 @@ class _Reading:
 
     def _part(self, part: Part, table: Table, row: Row, depth: int) -> str:
         match part:
-            case Choice(among):
-                return self._fill(self._dice.pick(among), table, row, depth)
+            case Choice():
+                return self._fill(_choose(part, table, row, self._dice), table, row, depth)
             case Throw(dice) if not self._spent:
                 self._rolls += 1
                 return str(parse(dice).roll(self._dice, table.name).total)
