@@ -52,6 +52,7 @@ SETTINGS = {
     "fights": _fixed("the fight rules", *system_names()),
     "tactics": _fixed("how foes decide", "style", "one-page", "script"),
     "dungeons": Choice("the generator for a new dungeon", "areas", lambda _: generators()),
+    "wandering": _fixed("noise and time in a dungeon bring wandering monsters", "off", "on"),
     "heroic": _fixed("heroic mode in old-school fights", "off", "on"),
     "shared-turns": _fixed("foes of one name share a turn", "off", "on"),
     "dice": _fixed("manual asks for your real dice instead of rolling", "auto", "manual"),

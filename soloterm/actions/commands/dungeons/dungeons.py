@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
-from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.dungeons import current_room, wandering
 from soloterm.actions.commands.treasure import sharing, torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
@@ -151,6 +151,7 @@ def go(play: Play, args: GoArgs) -> Reply:
     target = _bound_for(atlas, args)
     if isinstance(target, Exit) and target.out:
         return leave(play, Args())
+    forced = isinstance(target, Exit) and target.barred and target.kind in ("stuck", "portcullis")
     with current_room.exploring(play, atlas) as site:
         move = (
             walking.go(site, target) if isinstance(target, Exit) else walking.travel(site, target)
@@ -159,7 +160,7 @@ def go(play: Play, args: GoArgs) -> Reply:
             return _barred(play, site, move.barred_by)
         reply = current_room.tell(play, site, move)
     torches.burn(play)
-    return reply
+    return wandering.disturb(play, reply, noise=forced)
 
 
 def _barred(play: Play, site: Site, way: Exit) -> Reply:
@@ -183,7 +184,7 @@ def back(play: Play, _: Args) -> Reply:
         move = walking.back(site)
         reply = current_room.tell(play, site, move)
     torches.burn(play)
-    return reply
+    return wandering.disturb(play, reply)
 
 
 @action("leave", example="/leave", unavailable=current_room.outside)
@@ -191,6 +192,7 @@ def leave(play: Play, _: Args) -> Reply:
     """Leave the dungeon, from any room. It is kept as it is."""
     with current_room.exploring(play, current_room.current(play)) as site:
         walking.leave(site)
+    wandering.DISTURBANCE.set(play.db, None)
     reply = play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
     reply.offers = sharing.share_offers(play)
     return reply

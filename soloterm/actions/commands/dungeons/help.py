@@ -22,6 +22,11 @@ rolls anything. A new dungeon here is made of {play.setting("dungeons")}; see /h
 # The map
 {legend}
 
+# Wandering monsters
+Here they are {play.setting("wandering")}; /set wandering changes that. One comes on 1-in-6 every \
+third move or search, and on 2-in-6 after a fight or a forced door. /wander checks by hand. Saved \
+foes with hd are met too, and a table of yours called Level 2 monsters stocks that level.
+
 # Traps
 /trap rolls a d6 for each hero who is up. They notice on 1-in-6, changed by notice: on their sheet \
 but never less. If nobody does, contact sets it off on 2-in-6. Once you have rolled for it or \

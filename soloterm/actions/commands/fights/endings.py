@@ -4,7 +4,7 @@ import random
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Word
-from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.dungeons import current_room, wandering
 from soloterm.actions.commands.fights.offers import as_offers
 from soloterm.actions.commands.party.lookup import party_of
 from soloterm.actions.commands.treasure import purse
@@ -64,7 +64,7 @@ def endfight(play: Play, args: EndArgs) -> Reply:
         reply.text, reply.outcomes = f"{summary}\n{branch.text}", branch.outcomes
     elif lost and system.defeat_advice:
         reply.text += f"\n{system.defeat_advice}"
-    return reply
+    return reply if lost or args.defeat else wandering.disturb(play, reply, noise=True)
 
 
 def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
