@@ -169,6 +169,8 @@ def test_taking_offer_after_offer_is_never_refused_and_never_sticks(rules, tmp_p
             told.append(reply.text)
             is_stuck = len(set(taken[-10:])) == 1 and len(set(told[-10:])) == 1
             assert len(taken) < 10 or not is_stuck
+            if taken[-1] == "/leave":
+                break
         assert "/endfight" in taken
 
 

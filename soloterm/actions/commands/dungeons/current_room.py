@@ -101,7 +101,10 @@ def note_fight(play: Play, fight: Fight) -> None:
     """The room keeps its monsters as the fight left them, and any other foe that holds it."""
     with _changing_room(play) as room:
         for name in dict.fromkeys(unit.group for unit in fight.side(hero=False)):
-            standing = [unit.sheet for unit in roster.group_of(fight, name) if unit.up]
+            by_number = sorted(
+                roster.group_of(fight, name), key=lambda u: (len(u.handle), u.handle)
+            )
+            standing = [unit.sheet for unit in by_number if unit.up]
             monster = monster_called(room, name)
             if room and standing and not monster and fight.beaten(hero=True):
                 room.things.append(monster := Thing("monster", f"Monster: {name}", name))
