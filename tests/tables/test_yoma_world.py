@@ -48,7 +48,16 @@ def test_a_hundred_rooms_differ_and_none_is_out_of_place(yoma, using):
     while len(rooms) < 100:
         yoma.play(f"/dungeon Temple {len(rooms)} using:{using}")
         wander(yoma, 25, random.Random(1))
-        rooms += yoma.view(lambda db: dungeons.current(db).since(0))
+        rooms += yoma.view(lambda db: dungeons.current(db).rooms())
     assert len({(room.name, room.text) for room in rooms[:100]}) >= 95
     told = [each.text for room in rooms for each in (room, *room.things, *room.traps)]
     assert not OUT_OF_PLACE.findall(" ".join([*told, *(room.name for room in rooms)]))
+
+
+def test_typed_faces_build_the_same_room_as_under_solus(game):
+    played = []
+    for rules in ("solus", "yoma"):
+        game.play(f"/set rules {rules}")
+        reply = game.play(f"/dungeon {rules} using:rooms [3,4,3,4,3,4,3,4,3,4]")
+        played.append((reply.faces[:10], reply.outcomes))
+    assert played[0] == played[1]
