@@ -145,3 +145,4 @@ def test_yoma_travel_first_asks_whether_there_is_an_encounter(game, faces, follo
     game.play(f"{question} {faces}")
     lines = [offer.line for offer in game.offers()]
     assert ("/encounter" in lines, question in lines) == (follows, False)
+    assert game.play("/objective travel").offers[0].line in (question, "/encounter")

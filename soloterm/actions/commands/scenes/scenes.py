@@ -30,7 +30,7 @@ from soloterm.views.lists import prune_notice
 
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
 
-_ANY_ENCOUNTER = "Is there an encounter?"
+_ASK_FOR_ENCOUNTER = Offer("Is there an encounter?", "ask whether there is an encounter")
 _INVITATIONS = {
     "exploration": Offer("/dungeon ", "enter a dungeon"),
     "travel": Offer("/encounter", "roll an encounter"),
@@ -157,6 +157,8 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
         reply = play.consult("objective", "Objective", "", roll_objective(play.dice, play.tables))
     scene.objective = reply.outcomes[0]
     reply.offers = _invitation(play, scene.objective)
+    if scene.objective == "travel" and not reply.offers:  # a new leg of the journey asks afresh
+        reply.offers = [_ASK_FOR_ENCOUNTER]
     return reply
 
 
@@ -176,9 +178,9 @@ def _encounter_if_there_is_one(play: Play) -> list[Offer]:
             break
         if entry.kind == "encounter":
             return []
-        if entry.text == _ANY_ENCOUNTER:
+        if entry.text == _ASK_FOR_ENCOUNTER.line:
             return [] if entry.went_badly else [_INVITATIONS["travel"]]
-    return [Offer(_ANY_ENCOUNTER, "ask whether there is an encounter")]
+    return [_ASK_FOR_ENCOUNTER]
 
 
 @offering(35)
