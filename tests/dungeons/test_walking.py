@@ -78,7 +78,7 @@ def test_a_trapped_door_looks_plain_and_its_trap_is_known_once_passed():
     site = typed(new_site("rooms"), 4, 4, 1, 1, 3, 4, 1, 1, 2, 2, 2, 2)
     way = walking.enter(site).room.exits[0]
     assert way.looks == "door"
-    trap = walking.go(site, way).door_trap
+    trap = walking.go(typed(site, 7), way).door_trap
     assert (way.looks, trap.known) == ("trapped", False)
     walking.back(site)
     assert trap.known

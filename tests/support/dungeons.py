@@ -83,7 +83,7 @@ def assert_sound(rooms):
     assert ways == Counter({(b, a, kind, at): n for (a, b, kind, at), n in ways.items()})
     for room in rooms:
         assert max(room.bounds.width, room.bounds.height) <= WIDEST
-        for way in room.exits:
+        for way in room.all_exits:
             assert way.to != room.number
             if way.at:
                 assert room.floor.holds(step(way.at, way.direction, -1))

@@ -42,7 +42,7 @@ class Exit:
     @property
     def looks(self) -> str:
         """Its kind, as far as the party can tell."""
-        return "door" if self.kind == "trapped" and not self.passed else self.kind
+        return "door" if self.kind == "trapped" and not (self.tried or self.passed) else self.kind
 
 
 @dataclass(slots=True)
@@ -89,6 +89,15 @@ class Room:
     notes: list[str] = field(default_factory=list)
     cleared: bool = False
     found_from: int | None = None
+    secrets: list[Exit] = field(default_factory=list)  # doors that join `exits` when found
+    searched: bool = False
+    this_visit: str = ""  # cleared or restocked, since the party last left the dungeon
+    arrivals: list[Thing] = field(default_factory=list)  # restocked, and not yet seen
+
+    @property
+    def all_exits(self) -> list[Exit]:
+        """Those that the party knows of, and the secret doors."""
+        return [*self.exits, *self.secrets]
 
     @property
     def bounds(self) -> Rect:
@@ -100,7 +109,7 @@ class Room:
         return any(way.unexplored for way in self.exits)
 
     def leads_to(self, other: "Room") -> bool:
-        return any(way.to == other.number for way in self.exits)
+        return any(way.to == other.number for way in self.all_exits)
 
 
 @dataclass(slots=True)
@@ -157,7 +166,8 @@ class Site:
         """Make an exit of `room` lead to `other`, and give `other` its twin."""
         way.to, way.behind = other.number, ""
         direction = OPPOSITE.get(arriving or way.direction, way.direction)
-        other.exits.append(replace(way, direction=direction, to=room.number, path=[]))
+        twins = other.secrets if way in room.secrets else other.exits
+        twins.append(replace(way, direction=direction, to=room.number, path=[]))
         self.atlas.save(room)
         self.atlas.save(other)
 

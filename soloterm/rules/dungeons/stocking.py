@@ -40,7 +40,7 @@ def clear(site: Site, room: Room) -> list[Thing]:
     """Empty a room, and return what was in it. Its traps and named specials stay."""
     gone = [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
     room.things = [thing for thing in room.things if thing not in gone]
-    room.cleared = True
+    room.cleared, room.this_visit = True, "cleared"
     for trap in room.traps:
         trap.known = True
     site.atlas.save(room)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from soloterm.rules.dungeons.describing import exit_list
 from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.model import Exit, Room, Site, Trap, number_exits
+from soloterm.rules.dungeons.searching import reveal_secrets
 from soloterm.rules.dungeons.traps import new_trap
 from soloterm.rules.errors import Refusal
 
@@ -59,14 +60,17 @@ def find_exit(room: Room, wanted: str) -> Exit:
 
 
 def go(site: Site, way: Exit) -> Move:
-    """Take any exit but a way out. A barred one stops the party once; again, they get through."""
+    """Take any exit but a way out. A barred or trapped one stops the party the first time."""
     origin = here(site)
     if way.barred and not way.tried:
         way.tried = True
         site.outcomes.append(way.kind)
         site.atlas.save(origin)
         return Move(origin, barred_by=way)
-    trapped = way.kind == "trapped" and not way.passed
+    trapped = way.kind == "trapped" and not (way.tried or way.passed)
+    # Typed faces are those of the room beyond, so a line that gives them goes through.
+    if trapped and site.dice.next_typed() is None:
+        return _stop_at_trap(site, origin, way)
     way.passed = True
     new = way.to is None
     if way.to is None:
@@ -85,6 +89,20 @@ def go(site: Site, way: Exit) -> Move:
     site.atlas.save(room)
     travel(site, room)
     return Move(room, new, door_trap=trap, hidden_passage=new and keep_open(site, room))
+
+
+def _stop_at_trap(site: Site, room: Room, way: Exit) -> Move:
+    """Put a door's trap on this side of it, to be noticed or set off before anyone is through."""
+    way.tried = True
+    room.traps.append(new_trap(site.tables, site.dice.unseen()))
+    site.outcomes.append("trapped")
+    site.atlas.save(room)
+    if way.to:
+        other = site.atlas.room(way.to)
+        for twin in other.exits:
+            twin.tried |= twin.at == way.at
+        site.atlas.save(other)
+    return Move(room, barred_by=way)
 
 
 def travel(site: Site, room: Room) -> Move:
@@ -124,7 +142,9 @@ def keep_open(site: Site, room: Room) -> bool:
     unfinished = dungeon.seek or dungeon.size < generator.fewest_rooms
     if not unfinished or site.atlas.any_unexplored():
         return False
-    generator.hide_passage(site, room)
+    reveal_secrets(site, room)
+    if not room.unexplored:
+        generator.hide_passage(site, room)
     site.atlas.save(room)
     site.outcomes.append("hidden-passage")
     return True

@@ -141,9 +141,6 @@ class StoredAtlas:
     def cleared(self) -> list[Room]:
         return self._rooms(RoomRow.cleared == true())
 
-    def any_cleared(self) -> bool:
-        return self._greatest(RoomRow.number, RoomRow.cleared == true()) is not None
-
     def last_unexplored(self, besides: int = 0) -> int | None:
         """The newest room with an exit still to try."""
         return self._greatest(

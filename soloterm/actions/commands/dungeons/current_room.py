@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from soloterm.actions.commands.dungeons import monsters
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
+from soloterm.content.bestiary import find_beast
+from soloterm.rules.dungeons import restocking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.hoards import hoards_in
 from soloterm.rules.dungeons.model import Room, Site, Thing
@@ -23,6 +25,8 @@ from soloterm.store.models.state import State
 
 CLEAR = Offer("/clear", "mark the room cleared")
 LOOT = Offer("/loot", "take the treasure")
+NOTICE = Offer("/trap", "roll to notice the trap")
+SEARCH = Offer("/search", "search for secret doors")
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."
 
 
@@ -135,6 +139,9 @@ def room_names(play: Play, _: str) -> list[str]:
 def tell(play: Play, site: Site, move: Move) -> Reply:
     """A new room is an entry in the journal. A known one is only a reminder."""
     room = move.room
+    restocked = restocking.find_arrivals(site, room)
+    goals = [thing for thing in room.things if thing.kind == "goal" and move.new]
+    besides_goal = replace(room, things=[thing for thing in room.things if thing not in goals])
     news = [
         *(["The door you came through is trapped."] if move.door_trap else []),
         *(["A hidden passage turns up."] if move.hidden_passage else []),
@@ -142,18 +149,22 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
     if move.new and room.kind == "area" and len(room.exits) == 1:
         news.append("A dead end.")
     exits = "\n".join(filter(None, [" ".join(news), f"Exits: {exit_list(room)}."]))
-    if move.new:
+    if move.new or restocked:
+        told = "It is not as you left it." if restocked else room.text
         reply = play.record(
             Part.TURN,
             title(room),
             kind="room",
             working=size(room) or play.unrecorded_faces(),
-            detail="\n".join(filter(None, [room.text, contents(room), exits])),
+            detail="\n".join(filter(None, [told, contents(besides_goal), exits])),
             outcomes=site.outcomes,
         )
     else:
         known = " · ".join(filter(None, [title(room), contents(room), *room.notes]))
         reply = Reply(f"{known}\n{exits}", site.outcomes)
+    for goal in goals:
+        moment = play.record(Part.TURN, f"★ {goal.text}.", kind="room")
+        reply.text += f"\n{moment.text}"
     reply.asked, reply.headline, reply.pane = site.dungeon.name, title(room), "map"
     BARRED.set(play.db, None)
     finds = [offer for thing in room.things if move.new for offer in _offers_for(thing)]
@@ -165,9 +176,9 @@ def pressing_offers(room: Room) -> list[Offer]:
     """What comes before walking on: a trap, a monster not known to be peaceful, or the spoils."""
     offers = []
     if any(not trap.known for trap in room.traps):
-        offers.append(Offer("/trap", "roll to notice the trap"))
+        offers.append(NOTICE)
     for monster in monsters_in(room):
-        if not monster.met:
+        if not monster.met and not _is_mindless(monster):
             offers.append(_reaction(monster))
         if monster.met != "peaceful":
             offers.append(foe_offer(monster))
@@ -182,6 +193,12 @@ def foe_offer(monster: Thing) -> Offer:
     count = 1 if monster.survivors else monster.count
     line = f"/foe {monster.name} count:{count}" if count > 1 else f"/foe {monster.name}"
     return Offer(line, f"face the {numbered(monster.name, count)}")
+
+
+def _is_mindless(monster: Thing) -> bool:
+    """Such a creature has no reaction to roll: it attacks."""
+    beast = find_beast(monster.name)
+    return beast is not None and beast.stats.get("style") == "mindless"
 
 
 def _reaction(thing: Thing) -> Offer:

@@ -9,7 +9,7 @@ from soloterm.actions.commands.treasure import sharing, torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
-from soloterm.rules.dungeons import walking
+from soloterm.rules.dungeons import restocking, walking
 from soloterm.rules.dungeons.describing import DOOR_NAMES, exit_list, exit_words, title
 from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.model import Exit, Room, Site
@@ -84,7 +84,7 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
         move = walking.enter(site)
         reply = current_room.tell(play, site, move)
     reply.text = f"{said}\n{reply.text}"
-    if atlas.any_cleared():
+    if any(map(restocking.is_due, atlas.cleared())):
         reply.text += "\nThings may have moved in since: /restock rolls for each cleared room."
         reply.offers = [
             Offer("/restock", "restock the cleared rooms"),
@@ -144,8 +144,8 @@ def _going(play: Play, args: GoArgs) -> str:
 def go(play: Play, args: GoArgs) -> Reply:
     """Take an exit, by its number or direction, or go straight to a known room.
 
-    A locked or stuck door, a portcullis or a living door stops you the first time. Settle it as
-    your game does, then take the exit again.
+    A locked or stuck door, a portcullis, or a living or trapped door stops you the first time.
+    Settle it as your game does, then take the exit again.
     """
     atlas = current_room.current(play)
     target = _bound_for(atlas, args)
@@ -165,6 +165,12 @@ def go(play: Play, args: GoArgs) -> Reply:
 
 def _barred(play: Play, site: Site, way: Exit) -> Reply:
     number = walking.here(site).exits.index(way) + 1
+    if way.kind == "trapped":
+        said = f"You reach the {way.direction} door. {way.text}"
+        reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
+        reply.text += f"\n/trap rolls to notice it in time. Then /go {number} again."
+        reply.pane, reply.offers = "map", [current_room.NOTICE]
+        return reply
     said = f"The way {way.direction} is barred. {way.text}"
     reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
     reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
@@ -190,8 +196,10 @@ def back(play: Play, _: Args) -> Reply:
 @action("leave", example="/leave", unavailable=current_room.outside)
 def leave(play: Play, _: Args) -> Reply:
     """Leave the dungeon, from any room. It is kept as it is."""
-    with current_room.exploring(play, current_room.current(play)) as site:
+    atlas = current_room.current(play)
+    with current_room.exploring(play, atlas) as site:
         walking.leave(site)
+        restocking.begin_absence(site, atlas.cleared())
     wandering.DISTURBANCE.set(play.db, None)
     reply = play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
     reply.offers = sharing.share_offers(play)
@@ -226,6 +234,9 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     room = atlas.room(atlas.dungeon.here)
     won = _way_won(play, room)
     yield from current_room.pressing_offers(room)
+    may_hide_door = room.kind != "area" and not room.searched
+    if may_hide_door and len(room.exits) == 1 and not room.things:
+        yield current_room.SEARCH
     ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
     for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
         if _holds_out(way) and number != won:
@@ -239,8 +250,10 @@ def _ways_on(play: Play) -> Iterator[Offer]:
             yield Offer(f"/go room:{other}", f"back to room {other}, which has a way on")
         elif not ways:
             yield Offer("/leave", "leave: every exit is explored")
-    if room.cleared:
+    if restocking.is_due(room):
         yield Offer(f"/restock {room.number}", "restock this room")
-    elif room.things:
+    elif room.things and not room.cleared:
         yield from map(current_room.foe_offer, current_room.monsters_in(room))
         yield current_room.CLEAR
+    if may_hide_door:
+        yield current_room.SEARCH

@@ -28,13 +28,16 @@ third move or search, and on 2-in-6 after a fight or a forced door. /wander chec
 foes with hd are met too, and a table of yours called Level 2 monsters stocks that level.
 
 # Traps
-/trap rolls a d6 for each hero who is up. They notice on 1-in-6, changed by notice: on their sheet \
-but never less. If nobody does, contact sets it off on 2-in-6. Once you have rolled for it or \
+/trap rolls a d6 for each hero who is up. They notice on 1-in-6, changed by notice: on their sheet, \
+or else by wis:, but never less. If nobody does, contact sets it off on 2-in-6. Once you have rolled for it or \
 passed through, it is known for good.
 
 {_sections(play, "solus", "trap")}
 
-/clear marks a room as dealt with. On a return, /restock rolls for each cleared room. In a \
+/search looks for secret doors: 2-in-6 for each hero, changed in the same way.
+
+/clear marks a room as dealt with. Once for each absence, /restock rolls for each cleared room, \
+and you find out on entering it. In a \
 volatile place or after a long absence, roll two and keep the lower: a room then refills 64% of \
 the time, not 40%.
 

@@ -1,4 +1,4 @@
-"""What happens in a dungeon's rooms: clearing, traps, restocking, names and notes."""
+"""What happens in a dungeon's rooms: clearing, names and notes."""
 
 from typing import Annotated
 
@@ -6,15 +6,14 @@ from soloterm.actions.arguments import Args, Name, Option, Text
 from soloterm.actions.commands.dungeons import current_room
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Editor, Item, Listing, Offer, Page, Reply, ShowMap, shown
-from soloterm.rules.dungeons import stocking, traps, walking
+from soloterm.actions.reply import Editor, Item, Listing, Page, Reply, ShowMap, shown
+from soloterm.rules.dungeons import stocking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.drawing import signs
 from soloterm.rules.dungeons.drawing.maps import draw_level
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
-from soloterm.rules.text import counted, percent, shorten, unmarked
-from soloterm.store.models.fights import Party
+from soloterm.rules.text import unmarked
 from soloterm.store.models.journal import Part
 
 
@@ -32,100 +31,6 @@ def clear(play: Play, args: RoomArgs) -> Reply:
     with current_room.exploring(play, atlas) as site:
         gone = "; ".join(thing.text for thing in stocking.clear(site, room))
     reply = play.record(Part.TURN, f"Cleared {title(room)}", kind="room", detail=gone)
-    reply.pane = "map"
-    return reply
-
-
-class TrapArgs(Args):
-    contact: bool = False
-
-
-def _party(play: Play) -> dict[str, int]:
-    """Who may notice a trap, and at what modifier."""
-    up = [hero for hero in Party.of(play.db).heroes if hero.status == "up"]
-    return {hero.name: hero.number("notice") for hero in up} or {"the party": 0}
-
-
-def _trap_odds(play: Play, args: TrapArgs) -> str:
-    if args.contact:
-        return f"Touch the trap · {traps.TRIGGERS_ON}-in-6 to set it off"
-    here = current_room.room_meant(current_room.current(play), "").traps
-    if here and all(each.known for each in here):
-        return "The trap here is known, so nothing is rolled · contact:yes to touch it"
-    chance = percent(traps.chance_noticed(_party(play).values()))
-    return f"Trap · {chance} that someone notices · if not, {traps.TRIGGERS_ON}-in-6 to set it off"
-
-
-@action("trap", example="/trap", rolls=True, unavailable=current_room.outside, preview=_trap_odds)
-def trap(play: Play, args: TrapArgs) -> Reply:
-    """Roll for each hero to notice this room's trap, and if nobody does, for its trigger.
-
-    It is then known for good. `contact:yes` rolls the trigger alone, for a trap that someone
-    touches anyway. In a room with no trap, this puts one there.
-    """
-    with current_room.exploring(play, current_room.current(play)) as site:
-        room = walking.here(site)
-        if not room.traps:
-            room.traps.append(traps.new_trap(play.tables, play.dice.unseen()))
-        found = next((each for each in room.traps if not each.known), room.traps[-1])
-        if found.known and not args.contact:
-            said = f"You know this trap, and can avoid it. {found.name}: {found.text}"
-            return Reply(said, offers=[Offer("/trap contact:yes", "touch it anyway")], pane="map")
-        brush = traps.meet_trap({} if args.contact else _party(play), play.dice)
-        found.known = True
-        site.atlas.save(room)
-    answer = (
-        "It goes off"
-        if brush.triggered
-        else "It does not go off"
-        if args.contact
-        else "Nobody notices, but it does not go off"
-    )
-    reply = play.record(
-        Part.TURN,
-        f"Trap in room {room.number}",
-        kind="room",
-        working=play.unrecorded_faces(),
-        answer=f"Noticed by {', '.join(brush.noticed_by)}" if brush.noticed_by else answer,
-        detail=f"{found.name}: {found.text}",
-        outcomes=brush.outcomes,
-    )
-    reply.pane = "map"
-    if brush.triggered and "damage" in found.text.lower() and Party.of(play.db).heroes:
-        reply.offers = [Offer("/damage ", "apply any damage")]
-    return reply
-
-
-class RestockArgs(RoomArgs):
-    volatile: bool | None = None
-
-
-@action("restock", example="/restock", rolls=True, unavailable=current_room.no_dungeon)
-def restock(play: Play, args: RestockArgs) -> Reply:
-    """Roll for what has moved into one cleared room, or into each of them.
-
-    In a volatile place, or after a long absence, `volatile:yes` keeps the lower of two d20.
-    """
-    atlas = current_room.current(play)
-    rooms = [current_room.room_meant(atlas, args.room)] if args.room else atlas.cleared()
-    if not rooms or not rooms[0].cleared:
-        which = f"Room {rooms[0].number} is not" if rooms else "No room is"
-        raise Refusal(f"{which} cleared, so there is nothing to restock. /clear marks a room.")
-    volatile = atlas.dungeon.volatile if args.volatile is None else args.volatile
-    with current_room.exploring(play, atlas) as site:
-        rolled = [(room, stocking.restock(site, room, volatile)) for room in rooms]
-    refilled = [(room, drawn) for room, drawn in rolled if not room.cleared]
-    single = rolled[0][1] if len(rolled) == 1 else None
-    reply = play.record(
-        Part.TURN,
-        f"Restock {title(rooms[0]) if single else counted(len(rooms), 'room')}",
-        kind="room",
-        working=("volatile · " if volatile else "") + shorten(play.unrecorded_faces(), 80),
-        answer=single.text if single else f"{counted(len(refilled), 'room')} refilled",
-        detail="\n".join(f"{title(room)}: {contents(room)}" for room, _ in refilled),
-        outcomes=site.outcomes,
-        total=single.total if single else None,
-    )
     reply.pane = "map"
     return reply
 

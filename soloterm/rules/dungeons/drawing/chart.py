@@ -47,7 +47,7 @@ def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
         if here and way.direction in COMPASS:
             gate = _gate(here.floor.centre, way.direction)
             beside = step(gate, way.direction, 2 if way.direction in ("east", "west") else 1)
-            canvas.sign(beside, signs.EXIT_NUMBER, str(number))
+            canvas.sign(step(beside, "west"), signs.EXIT_NUMBER, f"({number})")
 
 
 def _level_exits(room: Room) -> list[Exit]:

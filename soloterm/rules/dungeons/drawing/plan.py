@@ -32,14 +32,15 @@ def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
                 if way.to is None and room is not here:
                     outside = cell_of(step(way.at, way.direction))
                     canvas.sign(outside, signs.WAY_OUT if way.out else signs.UNEXPLORED)
+    labelled = {cell for room in rooms for cell in _label(canvas, room, here)}
     for number, way in enumerate(here.exits if here else (), 1):
         if way.at:
             x, y = cell_of(step(way.at, way.direction))
-            canvas.sign((x, y), signs.EXIT_NUMBER, str(number))
+            tag = f"({number})"
+            if labelled.isdisjoint((x - 1 + offset, y) for offset in range(len(tag))):
+                canvas.sign((x - 1, y), signs.EXIT_NUMBER, tag)
             if way.out:
                 canvas.sign((x + 2, y), signs.WAY_OUT)
-    for room in rooms:
-        _label(canvas, room, here)
 
 
 def _doorway(canvas: Canvas, way: Exit, at: Square) -> None:
@@ -54,15 +55,14 @@ def _doorway(canvas: Canvas, way: Exit, at: Square) -> None:
             canvas.write((x + dx, y), "╌" if level else "╎", "floor")
 
 
-def _label(canvas: Canvas, room: Room, here: Room | None) -> None:
-    """The number, then the marks, on one line or wrapped over several, clear of exit numbers."""
+def _label(canvas: Canvas, room: Room, here: Room | None) -> set[Square]:
+    """Write the number and marks, clear of exit numbers if there is space. Give their cells."""
     (left, top), (right, bottom) = map(cell_of, room.floor.corners)
     width, middle = right - left + 3, (left + right) // 2
     numbered = [step(w.at, w.direction) for w in (here.exits if here else ()) if w.at]
-    busy = {y for x, y in numbered if room.floor.holds((x, y)) and abs(x * 2 - middle) <= 3}
-    rows = [y for y in range(top, bottom + 1) if y not in busy]
-    if not rows:
-        return
+    busy = {y for x, y in numbered if room.floor.holds((x, y)) and abs(x * 2 - middle) <= 4}
+    rows = [y for y in range(top, bottom + 1) if y not in busy] or sorted(busy)
+    written = set()
     number: list[_Cell] = [(digit, None) for digit in str(room.number)]
     marks: list[_Cell] = [(sign.text, sign) for sign in signs.marks(room, room is here)]
     if len(number) + len(marks) < width - 2 or len(rows) == 1:
@@ -77,7 +77,9 @@ def _label(canvas: Canvas, room: Room, here: Room | None) -> None:
         for x in range(max(left - 1, start - 1), min(right + 1, start + len(line)) + 1):
             canvas.write((x, y), " ", "")
         for x, (text, sign) in enumerate(line, start):
+            written.add((x, y))
             if sign:
                 canvas.sign((x, y), sign)
             else:
                 canvas.write((x, y), text, "number")
+    return written

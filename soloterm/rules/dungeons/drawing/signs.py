@@ -5,7 +5,7 @@ from soloterm.rules.dungeons.drawing.canvas import Sign
 from soloterm.rules.dungeons.model import Exit, Room
 
 YOU = Sign("@", "you", "you")
-EXIT_NUMBER = Sign("1", "exit", "exit")
+EXIT_NUMBER = Sign("(1)", "exit", "exit")
 UNEXPLORED = Sign("?", "unexplored", "unexplored")
 WAY_OUT = Sign("⌂", "way", "way out")
 TRAP = Sign("^", "danger", "trap")

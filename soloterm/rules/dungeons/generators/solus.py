@@ -126,6 +126,9 @@ def _hang_door(site: Site, room: Room, way: Exit | None) -> None:
     if way:
         drawn = draw(site.tables, "solus/door", site.dice)
         way.kind, way.text = drawn.id, drawn.text
+        if way.kind == "secret":
+            room.exits.remove(way)
+            room.secrets.append(way)
         _finish_door(site, room, way)
 
 
@@ -161,6 +164,8 @@ def _add_stairs(site: Site, room: Room) -> None:
 def _add_special(site: Site, room: Room) -> None:
     drawn = draw(site.tables, "solus/special", site.dice)
     room.things.append(Thing("special", drawn.text, named(drawn.text, "Special")[0], drawn.id))
+    if room.kind == "room":  # the special is what the room is, in place of its feature
+        room.name, room.text = room.things[-1].name, ""
     if drawn.id == "stairs":
         _add_stairs(site, room)
     elif drawn.id == "way-out":

@@ -41,7 +41,7 @@ class Ground:
                 porch(way.at, way.direction, _OUTSIDE_DEPTH if way.out else PORCH_DEPTH).grown(1),
             )
             for room in self.rooms
-            for way in room.exits
+            for way in room.all_exits
             if way.at and way.to is None
         ]
 
@@ -107,11 +107,11 @@ class Ground:
         self, room: Room, spots: list[tuple[Square, str]], may_join: bool = True
     ) -> Exit | None:
         """Open a wall beside one of these floor squares, if there is ground or a room beyond."""
-        used = {way.direction for way in room.exits}
+        used = {way.direction for way in room.all_exits}
         options: list[tuple[Exit, Room | None]] = []
         for square, side in spots:
             door = step(square, side)
-            if any(way.at and Rect(*door, *door).grown(1).holds(way.at) for way in room.exits
+            if any(way.at and Rect(*door, *door).grown(1).holds(way.at) for way in room.all_exits
                    if way.direction == side):  # fmt: skip
                 continue
             other = self._room_across(square, side)

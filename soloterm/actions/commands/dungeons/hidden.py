@@ -1,0 +1,120 @@
+"""What a room may hide: traps and secret doors."""
+
+from soloterm.actions.arguments import Args
+from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.dungeons import searching, traps, walking
+from soloterm.rules.dungeons.describing import exit_list, exit_words, title
+from soloterm.rules.dungeons.model import Room, Trap
+from soloterm.rules.names import quoted
+from soloterm.rules.text import percent
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
+
+
+def _heroes_up(play: Play) -> list[Sheet]:
+    return [hero for hero in Party.of(play.db).heroes if hero.status == "up"]
+
+
+class TrapArgs(Args):
+    contact: bool = False
+
+
+def _party(play: Play) -> dict[str, int]:
+    """Who may notice a trap or a secret door, and at what modifier."""
+    return {hero.name: traps.notice_modifier(hero) for hero in _heroes_up(play)} or {"the party": 0}
+
+
+def _trap_odds(play: Play, args: TrapArgs) -> str:
+    if args.contact:
+        return f"Touch the trap · {traps.TRIGGERS_ON}-in-6 to set it off"
+    here = current_room.room_meant(current_room.current(play), "").traps
+    if here and all(each.known for each in here):
+        return "The trap here is known, so nothing is rolled · contact:yes to touch it"
+    chance = percent(traps.chance_noticed(_party(play).values()))
+    return f"Trap · {chance} that someone notices · if not, {traps.TRIGGERS_ON}-in-6 to set it off"
+
+
+@action("trap", example="/trap", rolls=True, unavailable=current_room.outside, preview=_trap_odds)
+def trap(play: Play, args: TrapArgs) -> Reply:
+    """Roll for each hero to notice this room's trap, and if nobody does, for its trigger.
+
+    It is then known for good. `contact:yes` rolls the trigger alone, for a trap that someone
+    touches anyway. In a room with no trap, this puts one there.
+    """
+    with current_room.exploring(play, current_room.current(play)) as site:
+        room = walking.here(site)
+        if not room.traps:
+            room.traps.append(traps.new_trap(play.tables, play.dice.unseen()))
+        found = next((each for each in room.traps if not each.known), room.traps[-1])
+        if found.known and not args.contact:
+            said = f"You know this trap, and can avoid it. {found.name}: {found.text}"
+            return Reply(said, offers=[Offer("/trap contact:yes", "touch it anyway")], pane="map")
+        brush = traps.meet_trap({} if args.contact else _party(play), play.dice)
+        found.known = True
+        site.atlas.save(room)
+    answer = (
+        "It goes off"
+        if brush.triggered
+        else "It does not go off"
+        if args.contact
+        else "Nobody notices, but it does not go off"
+    )
+    reply = play.record(
+        Part.TURN,
+        f"Trap in room {room.number}",
+        kind="room",
+        working=play.unrecorded_faces(),
+        answer=f"Noticed by {', '.join(brush.noticed_by)}" if brush.noticed_by else answer,
+        detail=f"{found.name}: {found.text}",
+        outcomes=brush.outcomes,
+    )
+    reply.pane = "map"
+    reply.offers = [*(_damage_offers(play, found) if brush.triggered else []), *_ways_past(room)]
+    return reply
+
+
+def _damage_offers(play: Play, sprung: Trap) -> list[Offer]:
+    amount = traps.damage_of(sprung)
+    if amount is None:
+        return []
+    return [
+        Offer(f"/damage {quoted(hero.name)} {amount} {sprung.name}", f"{hero.name} takes {amount}")
+        for hero in _heroes_up(play)
+    ]
+
+
+def _ways_past(room: Room) -> list[Offer]:
+    """Through any trapped door at which the party has stopped."""
+    return [
+        Offer(f"/go {number}", f"go through {exit_words(way)}")
+        for number, way in enumerate(room.exits, 1)
+        if way.looks == "trapped" and not way.passed
+    ]
+
+
+@action("search", example="/search", rolls=True, unavailable=current_room.outside, since=2)
+def search(play: Play, _: Args) -> Reply:
+    """Search this room for secret doors: 2-in-6 for each hero, changed by notice or wis.
+
+    To search the campaign for words, use /find.
+    """
+    with current_room.exploring(play, current_room.current(play)) as site:
+        room = walking.here(site)
+        finders, found = searching.search(site, room, _party(play))
+    numbers = [room.exits.index(way) + 1 for way in found]
+    reply = play.record(
+        Part.TURN,
+        f"Search {title(room)}",
+        kind="room",
+        working=play.unrecorded_faces(),
+        answer=f"Secret door found by {', '.join(finders)}" if found else "Nothing found",
+        detail=f"{found[0].text}\nExits: {exit_list(room, numbers)}." if found else "",
+        outcomes=["secret" if found else "nothing"],
+    )
+    reply.pane = "map"
+    reply.offers = [Offer(f"/go {n}", f"take {exit_words(room.exits[n - 1])}") for n in numbers]
+    return reply
