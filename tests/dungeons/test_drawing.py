@@ -18,14 +18,14 @@ def test_a_plan_shows_doors_marks_and_the_party():
     ]
     picture = draw_level([hall, passage], here=2)
     assert picture.text.strip("\n").splitlines() == [
-        "   ┌─────────┐         1",
+        "   ┌─────────┐        (1)",
         "   │  1 M^ · ├─────────#───┐",
-        "   │ · · · 2 ■ · · 2 @ · · │",
+        "   │ · · ·(2)■ · · 2 @ · · │",
         "   │ · · · · ├─────────────┘",
         "   └─╴╌╌╌╶───┘",
         "       ⌂",
     ]
-    assert "".join(sign.text for sign in picture.legend) == "@1M^⌂■#"
+    assert "".join(sign.text for sign in picture.legend) == "@(1)M^⌂■#"
 
 
 @pytest.mark.parametrize("using", ["areas", "rooms"])

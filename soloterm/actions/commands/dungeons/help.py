@@ -28,9 +28,9 @@ third move or search, and on 2-in-6 after a fight or a forced door. /wander chec
 foes with hd are met too, and a table of yours called Level 2 monsters stocks that level.
 
 # Traps
-/trap rolls a d6 for each hero who is up. They notice on 1-in-6, changed by notice: on their sheet, \
-or else by wis:, but never less. If nobody does, contact sets it off on 2-in-6. Once you have rolled for it or \
-passed through, it is known for good.
+/trap rolls a d6 for each hero who is up. They notice on 1-in-6, changed by notice: on their sheet \
+or else by wis:, but never less. If nobody does, contact sets it off on 2-in-6. Once you have \
+rolled for it or passed through, it is known for good.
 
 {_sections(play, "solus", "trap")}
 
