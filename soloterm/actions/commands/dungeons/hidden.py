@@ -1,7 +1,8 @@
 """What a room may hide: traps and secret doors."""
 
 from soloterm.actions.arguments import Args
-from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.dungeons import current_room, wandering
+from soloterm.actions.commands.treasure import torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
@@ -117,4 +118,5 @@ def search(play: Play, _: Args) -> Reply:
     )
     reply.pane = "map"
     reply.offers = [Offer(f"/go {n}", f"take {exit_words(room.exits[n - 1])}") for n in numbers]
-    return reply
+    torches.burn(play)
+    return wandering.disturb(play, reply)
