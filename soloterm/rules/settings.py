@@ -75,6 +75,8 @@ class Preset:
     order: int = 100
     """Its place in lists, lowest first."""
     encounter: Encounter = "areas"
+    coin: str = "gold"
+    """What loot is counted in, and the name of the counter that holds it."""
 
     @staticmethod
     def of(preset_id: str, data: dict[str, Any]) -> "Preset":

@@ -130,3 +130,16 @@ def test_torches_burn_down_with_a_warning(game, line):
 def test_a_player_who_counts_no_torches_hears_of_none(game):
     play(game, "/hero Brand", "/dungeon Barrow", "/go 1", "/clock torches 2/6")
     assert not any("torch" in text for text in pacing(game, 12))
+
+
+def test_yoma_loot_is_counted_in_ryo(game):
+    delving(game, HOARD)
+    assert "210 ryo" in play(game, "/set rules yoma", "/loot [1,1,1]").text
+    assert "200" in game.play("ryo -10 an offering").text
+
+
+def test_the_word_room_is_never_offered_as_a_name(game):
+    delving(game)
+    for _ in range(8):
+        game.play(next(o.line for o in game.offers() if o.line.startswith(("/go", "/back"))))
+        assert "/element Room" not in [offer.line for offer in game.offers()]

@@ -46,6 +46,7 @@ class Heading(Section):
     summary: Words
     order: Number = 100
     encounter: Encounter = "areas"
+    coin: Name = "gold"
 
 
 class Counter(Section):

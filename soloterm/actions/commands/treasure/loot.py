@@ -43,7 +43,8 @@ def loot(play: Play, args: LootArgs) -> Reply:
     with current_room.exploring(play, current_room.current(play)) as site:
         room = walking.here(site)
         if not hoards.hoards_in(room):
-            raise Refusal(f"Room {room.number} has no treasure. For other finds: gold +40")
+            other = f"For other finds: {purse.coin(play)} +40"
+            raise Refusal(f"Room {room.number} has no treasure. {other}")
         taken = hoards.take(room, play.dice)
         if all(thing.met == "beaten" for thing in room.things):
             stocking.clear(site, room)
@@ -59,7 +60,7 @@ def loot(play: Play, args: LootArgs) -> Reply:
         f"Looted {title(room)}",
         kind="room",
         working=play.unrecorded_faces(),
-        answer=f"{taken.gold:,} gold",
+        answer=f"{taken.gold:,} {purse.coin(play)}",
         detail=" ".join([*said, f"The purse holds {held:,}."]),
         total=taken.gold,
     )
