@@ -77,6 +77,7 @@ class Preset:
     encounter: Encounter = "areas"
     coin: str = "gold"
     """What loot is counted in, and the name of the counter that holds it."""
+    coins_per_pip: int = 40
 
     @staticmethod
     def of(preset_id: str, data: dict[str, Any]) -> "Preset":

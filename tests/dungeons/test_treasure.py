@@ -102,7 +102,7 @@ def test_three_heroes_reach_second_level_in_two_or_three_delves():
     for seed in range(40):
         rooms = explore("rooms", seed, 12).atlas.rooms.values()
         foes = 2 * sum(thing.kind == "monster" for room in rooms for thing in room.things)
-        won.append(sum(hoards.take(r, dice).gold for r in rooms) + foes * levels.XP_PER_HIT_DIE)
+        won.append(sum(hoards.take(r, dice, 40).gold for r in rooms) + foes * levels.XP_PER_HIT_DIE)
     assert 1.5 < 3 * levels.ANY_OTHER.second_level / statistics.mean(won) < 3.5
 
 
@@ -134,8 +134,8 @@ def test_a_player_who_counts_no_torches_hears_of_none(game):
 
 def test_yoma_loot_is_counted_in_ryo(game):
     delving(game, HOARD)
-    assert "210 ryo" in play(game, "/set rules yoma", "/loot [1,1,1]").text
-    assert "200" in game.play("ryo -10 an offering").text
+    assert "93 ryo" in play(game, "/set rules yoma", "/loot [1,1,1]").text
+    assert "83" in game.play("ryo -10 an offering").text
 
 
 def test_the_word_room_is_never_offered_as_a_name(game):

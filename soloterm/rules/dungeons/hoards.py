@@ -9,8 +9,6 @@ from soloterm.rules.tables.rolling import draw, need
 from soloterm.rules.text import shorten
 
 COIN_DICE = 3
-GOLD_PER_PIP = 40
-"""A hoard's coins are its d6s, times this, times the level of the dungeon."""
 _LONGEST_ITEM = 60
 
 
@@ -41,13 +39,13 @@ def hoards_in(room: Room) -> list[Thing]:
     return [thing for thing in room.things if thing.kind == "treasure"]
 
 
-def take(room: Room, dice: Dice) -> Loot:
-    """Count the coins of each hoard, and take the hoards out of the room."""
+def take(room: Room, dice: Dice, per_pip: int) -> Loot:
+    """Take the hoards out of the room. Each has its d6s × `per_pip` × the level, in coin."""
     hoards = hoards_in(room)
     pips = sum(dice.roll(6, "the coins") for _ in range(COIN_DICE * len(hoards)))
     room.things = [thing for thing in room.things if thing not in hoards]
     return Loot(
-        coins=pips * GOLD_PER_PIP * max(1, room.level),
+        coins=pips * per_pip * max(1, room.level),
         valuables=sum(hoard.gold for hoard in hoards),
         items=[hoard.item for hoard in hoards if hoard.item],
     )

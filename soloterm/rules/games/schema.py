@@ -47,6 +47,7 @@ class Heading(Section):
     order: Number = 100
     encounter: Encounter = "areas"
     coin: Name = "gold"
+    coins_per_pip: Annotated[Number, Field(ge=0)] = 40
 
 
 class Counter(Section):

@@ -12,6 +12,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dungeons import hoards, stocking, walking
 from soloterm.rules.dungeons.describing import title
 from soloterm.rules.errors import Refusal
+from soloterm.store.models import settings
 from soloterm.store.models.journal import Part
 
 
@@ -45,7 +46,7 @@ def loot(play: Play, args: LootArgs) -> Reply:
         if not hoards.hoards_in(room):
             other = f"For other finds: {purse.coin(play)} +40"
             raise Refusal(f"Room {room.number} has no treasure. {other}")
-        taken = hoards.take(room, play.dice)
+        taken = hoards.take(room, play.dice, settings.preset(play.db).coins_per_pip)
         if all(thing.met == "beaten" for thing in room.things):
             stocking.clear(site, room)
         site.atlas.save(room)
