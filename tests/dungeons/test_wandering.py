@@ -36,6 +36,10 @@ def test_every_third_move_checks_and_the_monster_stays(delve):
     assert "Wandering monster: " in delve.play("/room").text
 
 
+def test_searching_takes_time(delve):
+    assert came(play(delve, "/search", "/go 1", "/search"))
+
+
 def test_a_fight_is_noise(delve):
     reply = play(delve, "/foe Thug hp:1", "/fight [20,1]", "t -9", "/endfight")
     assert came(reply) and "The noise carries" in reply.text
