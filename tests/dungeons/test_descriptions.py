@@ -20,7 +20,9 @@ def test_95_of_100_rooms_in_a_campaign_differ(game, using):
     for number in range(5):
         game.play(f"/dungeon Deep{number} using:{using}")
         wander(game, 20, random.Random(number))
-    texts = [room.text for each in game.view(all_dungeons) for room in each.rooms]
+    texts = [
+        room.text or room.things[0].text for each in game.view(all_dungeons) for room in each.rooms
+    ]
     assert len(texts) == 100
     assert len(set(texts)) >= 95
     assert not set("{}|‹") & set("".join(texts))
