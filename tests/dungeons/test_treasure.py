@@ -143,3 +143,24 @@ def test_the_word_room_is_never_offered_as_a_name(game):
     for _ in range(8):
         game.play(next(o.line for o in game.offers() if o.line.startswith(("/go", "/back"))))
         assert "/element Room" not in [offer.line for offer in game.offers()]
+
+
+def test_a_hero_who_died_outside_a_fight_is_offered_a_funeral_after_the_share(game):
+    delving(game, HOARD)
+    funeral = "/funeral Wren heir:Brand gold:"
+    left = play(game, "/loot [1,1,1]", "/damage Wren 9", "/leave")
+    assert [offer.line for offer in left.offers] == ["/share", funeral]
+    assert first(game, "/share") == funeral
+    assert not play(game, f"{funeral}10", "/dungeon Barrow", "/leave").offers
+
+
+def test_the_loot_is_offered_ahead_of_keeping_a_foe_that_fled(game):
+    delving(game, Thing("monster", "Monster: Goblin", "Goblin"), HOARD)
+    ended = play(game, "/set wandering off", "/foe Goblin", "/fight", "/flee Goblin", "/endfight")
+    assert [offer.line for offer in ended.offers] == ["/loot", "/element Goblin kind:npc"]
+
+
+def test_a_room_is_not_searched_in_the_middle_of_a_fight(game):
+    delving(game)
+    play(game, "/foe Goblin", "/fight")
+    assert "in a fight" in refused(game, "/search")

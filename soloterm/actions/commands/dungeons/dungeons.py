@@ -202,7 +202,7 @@ def leave(play: Play, _: Args) -> Reply:
         restocking.begin_absence(site, atlas.cleared())
     wandering.DISTURBANCE.set(play.db, None)
     reply = play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
-    reply.offers = sharing.share_offers(play)
+    reply.offers = sharing.homecoming_offers(play)
     return reply
 
 

@@ -97,7 +97,13 @@ def _ways_past(room: Room) -> list[Offer]:
     ]
 
 
-@action("search", example="/search", rolls=True, unavailable=current_room.outside, since=2)
+def _cannot_search(play: Play) -> str | None:
+    if Party.of(play.db).fight.live:
+        return "A search takes too long in a fight. End it with /endfight."
+    return current_room.outside(play)
+
+
+@action("search", example="/search", rolls=True, unavailable=_cannot_search, since=2)
 def search(play: Play, _: Args) -> Reply:
     """Search this room for secret doors: 2-in-6 for each hero, changed by notice or wis.
 

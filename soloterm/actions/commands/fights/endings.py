@@ -7,7 +7,7 @@ from soloterm.actions.arguments import Args, Word
 from soloterm.actions.commands.dungeons import current_room, wandering
 from soloterm.actions.commands.fights.offers import as_offers
 from soloterm.actions.commands.party.lookup import party_of
-from soloterm.actions.commands.treasure import purse
+from soloterm.actions.commands.treasure import purse, sharing
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Page, Reply
@@ -72,14 +72,13 @@ def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
     room = current_room.party_room(play)
     if room and room.number > 1 and aftermath.retreated(fight):
         offers.append(Offer("/back", "retreat the way you came"))
-    for unit in fight.combatants:
-        name, status = quoted(unit.name), unit.sheet.status
-        if unit.hero and status == "dead" and not unit.sheet.buried:
-            heirs = [each for each in fight.side(hero=True) if each.sheet.status != "dead"]
-            heir = f"heir:{quoted(heirs[0].name)} " if heirs else ""
-            offers.append(Offer(f"/funeral {name} {heir}gold:", f"hold {unit.name}'s funeral"))
-        elif not unit.hero and status in _GOT_AWAY and not lists.named(play.db, Element, unit.name):
-            offers.append(Offer(f"/element {name} kind:npc", f"keep {unit.name} as an element"))
+    offers += sharing.funeral_offers([unit.sheet for unit in fight.side(hero=True)])
+    if room and not lost and not current_room.monsters_in(room):
+        offers += current_room.pressing_offers(room)
+    for unit in fight.side(hero=False):
+        if unit.sheet.status in _GOT_AWAY and not lists.named(play.db, Element, unit.name):
+            line = f"/element {quoted(unit.name)} kind:npc"
+            offers.append(Offer(line, f"keep {unit.name} as an element"))
     return offers
 
 

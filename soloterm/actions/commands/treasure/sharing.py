@@ -65,6 +65,26 @@ def share_offers(play: Play) -> list[Offer]:
     return []
 
 
+def funeral_offers(heroes: list[Sheet]) -> list[Offer]:
+    """A funeral for each of the unburied dead. The player types what it costs."""
+    living = [sheet for sheet in heroes if sheet.status != "dead"]
+    heir = f"heir:{quoted(living[0].name)} " if living else ""
+    return [
+        Offer(f"/funeral {quoted(sheet.name)} {heir}gold:", f"hold {sheet.name}'s funeral")
+        for sheet in heroes
+        if sheet.status == "dead" and not sheet.buried
+    ]
+
+
+def homecoming_offers(play: Play) -> list[Offer]:
+    """What awaits a party that has come out: the share, then any funerals."""
+    return [*share_offers(play), *_funerals_due(play)]
+
+
+def _funerals_due(play: Play) -> list[Offer]:
+    return funeral_offers(party_of(play).heroes) if _has_levels(play) and _living(play) else []
+
+
 class ShareArgs(Args):
     gold: int | None = Field(default=None, ge=0, le=NUMBERS["xp"].high)
 
@@ -93,7 +113,7 @@ def share(play: Play, args: ShareArgs) -> Reply:
         detail="\n".join(map(_progress, heroes)) if _has_levels(play) else "",
         total=each,
     )
-    reply.offers, reply.pane = level_offers(play, heroes), "combat"
+    reply.offers, reply.pane = [*_funerals_due(play), *level_offers(play, heroes)], "combat"
     return reply
 
 
