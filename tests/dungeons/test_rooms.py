@@ -1,9 +1,11 @@
+import random
 from fractions import Fraction
 
 import pytest
 
 from soloterm.content.bundled import Bundled
 from soloterm.rules.dice.enumeration import exact_odds
+from soloterm.rules.dice.source import Dice
 from soloterm.rules.dungeons import walking
 from soloterm.rules.dungeons.generators import solus
 from tests.support.dungeons import assert_sound, new_site, typed
@@ -11,10 +13,12 @@ from tests.support.dungeons import assert_sound, new_site, typed
 PLAIN_START = (6, 6, 6, 6, 1, 1, 3, 4, 1, 1, 3, 4, 3, 4)
 
 
-def beyond_the_first_door(*faces):
+def beyond_the_first_door(*faces, seed=1):
     site = typed(new_site("rooms"), *PLAIN_START)
     way = walking.enter(site).room.exits[0]
-    room = walking.go(typed(site, *faces), way).room
+    site.dice = Dice(random.Random(seed), map(str, faces))
+    site.outcomes = []
+    room = walking.go(site, way).room
     site.dice.finish()
     assert_sound(list(site.atlas.rooms.values()))
     return site, room
@@ -34,7 +38,8 @@ def test_a_room_takes_its_dice_in_order():
 
 
 def test_a_corridor_has_a_die_for_each_square():
-    site, room = beyond_the_first_door(1, 1, 2, 4, 2, 2, 2, 1, 2, 2, 2, 6, 6)
+    """The seed lays the corridor where its door has a place."""
+    site, room = beyond_the_first_door(1, 1, 2, 4, 2, 2, 2, 1, 2, 2, 2, 6, 6, seed=2)
     assert (room.kind, room.floor.width * room.floor.height) == ("corridor", 7)
     assert sorted(way.kind for way in room.exits) == ["arch", "door", "portcullis"]
     assert len(site.dice.faces) == 13
