@@ -1,9 +1,11 @@
 """The help pages on dungeons."""
 
+from soloterm.actions.commands.treasure import purse
 from soloterm.actions.help_pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import topic
 from soloterm.rules.dungeons.drawing.signs import LEGEND
+from soloterm.store.models import settings
 
 
 def _sections(play: Play, source: str, *names: str) -> str:
@@ -45,11 +47,12 @@ the time, not 40%.
 
 
 @topic("treasure")
-def _treasure(_: Play) -> str:
+def _treasure(play: Play) -> str:
     """Loot, the purse, XP, levels and torches."""
-    return """\
-/loot takes a room's treasure. Its gold goes into the purse, which is the counter called gold, and \
-its items into the packs. Each hoard has 3d6 × 40 in coin, times the level of the dungeon.
+    return f"""\
+/loot takes a room's treasure. Its coin goes into the purse, which is the counter called \
+{purse.coin(play)}, and its items into the packs. Each hoard has \
+3d6 × {settings.preset(play.db).coins_per_pip} in coin, times the level of the dungeon.
 
 Once outside, /share divides XP among the living: 1 for each gold looted, and 25 for each Hit Die \
 beaten. Second level takes 800 to 1,200 XP, by class, and that doubles with each level. A \
