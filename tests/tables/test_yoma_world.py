@@ -61,3 +61,13 @@ def test_typed_faces_build_the_same_room_as_under_solus(game):
         reply = game.play(f"/dungeon {rules} using:rooms [3,4,3,4,3,4,3,4,3,4]")
         played.append((reply.faces[:10], reply.outcomes))
     assert played[0] == played[1]
+
+
+@pytest.mark.parametrize("face", range(1, 7))
+def test_a_plot_hook_is_of_old_japan_and_keeps_its_faces_and_outcomes(game, face):
+    line = f"/table plot hook [{face},{7 - face},{face}]"
+    usual = game.play(line)
+    game.play("/set rules yoma")
+    ours = game.play(line)
+    assert "In the way: " in ours.headline
+    assert (ours.faces, ours.outcomes) == (usual.faces, usual.outcomes)
