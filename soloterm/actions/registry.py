@@ -16,7 +16,18 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import nearest
 from soloterm.rules.text import shorten
 
-_FIRST = ("scenes", "journal", "oracles", "lists", "party", "fights", "dungeons", "tables", "app")
+_FIRST = (
+    "scenes",
+    "journal",
+    "oracles",
+    "lists",
+    "party",
+    "fights",
+    "dungeons",
+    "treasure",
+    "tables",
+    "app",
+)
 """The features that lead the help, the palette and the reference. Any other follows, by name."""
 
 URGENT = 70

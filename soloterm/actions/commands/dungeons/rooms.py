@@ -66,7 +66,8 @@ def roomnote(play: Play, args: RoomNoteArgs) -> Reply:
         notes = "\n".join(room.notes)
         values = {"room": str(room.number), "replace": True}
         uid = atlas.uid_of(room)
-        return Reply(notes, show=Editor(f"Notes on {title(room)}", notes, "roomnote", values, uid))
+        editor = Editor(f"Notes on {title(room)}", notes, "roomnote", values, uid)
+        return Reply(notes or f"{title(room)} has no notes.", show=editor)
     room.notes = [*([] if args.replace else room.notes), *args.text.strip().splitlines()]
     play.mention(args.text)
     atlas.save(room)

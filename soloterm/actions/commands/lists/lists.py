@@ -107,7 +107,8 @@ def note(play: Play, args: NoteArgs) -> Reply:
         which = type(item).__name__.lower()
         values = {"name": item.name, "list": which, "replace": True}
         notes = notes_on(play.db, item)
-        return Reply(notes, show=Editor(f"Notes on {item.name}", notes, "note", values, item.uid))
+        editor = Editor(f"Notes on {item.name}", notes, "note", values, item.uid)
+        return Reply(notes or f"{item.name} has no notes.", show=editor)
     (rewrite_notes if args.replace else add_note)(play.db, item, args.text)
     item.touched = play.scene_number()
     play.mention(args.text)
