@@ -46,7 +46,8 @@ def test_any_line(full_game, start, rest):
     if start in ("/export ", "/backup "):  # which would write wherever the text leads
         return
     try:
-        told = full_game.play(line).text
+        reply = full_game.play(line)
+        told = reply.text or reply.show.title  # an editor may open on empty notes
     except Refusal as refusal:
         told = str(refusal)
     assert told and not OBEYED.search(told)

@@ -67,7 +67,7 @@ def roomnote(play: Play, args: RoomNoteArgs) -> Reply:
         values = {"room": str(room.number), "replace": True}
         uid = atlas.uid_of(room)
         editor = Editor(f"Notes on {title(room)}", notes, "roomnote", values, uid)
-        return Reply(notes or f"{title(room)} has no notes.", show=editor)
+        return Reply(notes, show=editor)
     room.notes = [*([] if args.replace else room.notes), *args.text.strip().splitlines()]
     play.mention(args.text)
     atlas.save(room)

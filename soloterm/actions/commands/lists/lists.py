@@ -108,7 +108,7 @@ def note(play: Play, args: NoteArgs) -> Reply:
         values = {"name": item.name, "list": which, "replace": True}
         notes = notes_on(play.db, item)
         editor = Editor(f"Notes on {item.name}", notes, "note", values, item.uid)
-        return Reply(notes or f"{item.name} has no notes.", show=editor)
+        return Reply(notes, show=editor)
     (rewrite_notes if args.replace else add_note)(play.db, item, args.text)
     item.touched = play.scene_number()
     play.mention(args.text)
