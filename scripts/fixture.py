@@ -6,15 +6,25 @@ from contextlib import chdir
 
 from soloterm.game import Game
 from soloterm.store import schema
+from soloterm.store.models import books
+from soloterm.store.models.tracks import RankedTrack
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
+from tests.support.ironsworn import SALTMARSH
 from tests.support.playing import play
 
 GAME = """
 source = { credit = "soloterm", terms = "MIT" }
 preset = { title = "Mine", summary = "A game of the player's own." }
 """
+
+
+def play_by_a_book(game):
+    with game.store.writing() as db:
+        books.keep(db, json.loads(SALTMARSH.read_text("utf-8")))
+        db.add(RankedTrack(name="The far bank", key="the far bank", rank="epic"))
+    play(game, "/count oil 3")
 
 
 def add():
@@ -34,6 +44,7 @@ def add():
             play(game, "/alias Kaede the ronin")
             (folder / "mine.toml").write_text(GAME, "utf-8")
             play(game, "/import mine.toml")
+            play_by_a_book(game)
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)
     path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")

@@ -25,6 +25,7 @@ _FIRST = (
     "fights",
     "dungeons",
     "treasure",
+    "ironsworn",
     "tables",
     "app",
 )

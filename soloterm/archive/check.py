@@ -14,6 +14,7 @@ from soloterm.rules.codec import from_json
 from soloterm.rules.dungeons.geometry import COMPASS
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_named, systems
+from soloterm.rules.ironsworn.hero import IronswornSheet
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.settings import SETTINGS
 from soloterm.store import backups, files, named_rows, plain_rows, schema, soundness
@@ -161,7 +162,7 @@ def _read_fight_state(db: Db) -> None:
     sheets = [*party.heroes, *(unit.sheet for unit in units)]
     sheets += [from_json(Sheet, foe.sheet) for foe in named_rows.every(db, SavedFoe)]
     system_named(party.fight.system)
-    kinds = [kind for system in systems().values() for kind in system.keeps]
+    kinds = [IronswornSheet, *(kind for system in systems().values() for kind in system.keeps)]
     for state_kept in (party.fight.state, *(u.state for u in units), *(s.state for s in sheets)):
         state_kept.check(kinds)
 

@@ -11,6 +11,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import systems
+from soloterm.rules.ironsworn.hero import IronswornSheet
 from soloterm.rules.records import RECORD_TYPES
 from soloterm.store.models.state import DECLARED
 
@@ -43,6 +44,7 @@ def stored_shapes():
     registry()
     roots = [Sheet, Fight, Room, *RECORD_TYPES.values(), *(s.shape for s in DECLARED.values())]
     roots += [kind for system in systems().values() for kind in system.keeps]
+    roots += [IronswornSheet]
     shapes = {}
     for root in roots:
         described = TypeAdapter(root).json_schema()

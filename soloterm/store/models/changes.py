@@ -1,4 +1,4 @@
-"""The record of change: what happened to each hero and counter, and where in the story."""
+"""The record of change: what happened to each hero, counter and track, and where in the story."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +10,7 @@ from soloterm.store.merging import Merging
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.heroes import Hero
 from soloterm.store.models.journal import Entry, Scene
+from soloterm.store.models.tracks import RankedTrack
 from soloterm.store.rows import Row
 
 
@@ -23,6 +24,7 @@ class ChangeLine(Row, table=True):
         Index("changeline_after", "after"),
         Index("changeline_hero", "hero"),
         Index("changeline_counter", "counter"),
+        Index("changeline_track", "track"),
     )
 
     scene: int = Field(foreign_key="scene.id", ondelete="CASCADE")
@@ -30,12 +32,13 @@ class ChangeLine(Row, table=True):
     hero: int | None = Field(default=None, foreign_key="hero.id", ondelete="SET NULL")
     counter: int | None = Field(default=None, foreign_key="counter.id", ondelete="SET NULL")
     subject: str = ""
-    """Its name at the time, which is shown once the hero or counter has gone."""
+    """Its name at the time, which is shown once the hero, counter or track has gone."""
     aspect: str = ""
     was: str = "null"
     now: str = "null"
     most: int | None = None
     reason: str = ""
+    track: int | None = Field(default=None, foreign_key="track.id", ondelete="SET NULL")
 
 
 _FOLLOW_THE_ENTRY_BEFORE = text(
@@ -59,12 +62,13 @@ def last_entry_id(db: Session, scene: int) -> int | None:
 Found = Sequence[tuple[ChangeLine, str, int]]
 """Changes in the order made, each with its subject's present name and its scene's number."""
 
-_NAME = func.coalesce(Hero.name, Counter.name, ChangeLine.subject)
+_NAME = func.coalesce(Hero.name, Counter.name, RankedTrack.name, ChangeLine.subject)
 _EVERY = (
     select(ChangeLine, _NAME, Scene.number)
     .join(Scene, col(Scene.id) == ChangeLine.scene)
     .outerjoin(Hero, col(Hero.id) == ChangeLine.hero)
     .outerjoin(Counter, col(Counter.id) == ChangeLine.counter)
+    .outerjoin(RankedTrack, col(RankedTrack.id) == ChangeLine.track)
     .order_by(col(ChangeLine.id))
 )
 

@@ -1,0 +1,46 @@
+"""Datasworn's ids, spelt one way whichever version of the schema a file has."""
+
+import re
+
+_OLD_KINDS = {
+    "moves": "move",
+    "assets": "asset",
+    "npcs": "npc",
+    "truths": "truth",
+    "rarities": "rarity",
+    "delve_sites": "delve_site",
+    "site_themes": "delve_site_theme",
+    "site_domains": "delve_site_domain",
+}
+_OLD_ASSET_MOVE = re.compile(r"([^/]+)/assets/(.+)/abilities/([^/]+)/moves/([^/]+)")
+_OLD = re.compile(rf"([^/:]+)/({'|'.join(_OLD_KINDS)})/(.+)")
+
+
+def modern_id(written: str) -> str:
+    """`move:classic/fate/x` for 0.0.10's `classic/moves/fate/x`. A table's id stays as it is."""
+    written = written.removeprefix("datasworn:").removeprefix("id:")
+    if found := _OLD_ASSET_MOVE.fullmatch(written):
+        return f"asset.ability.move:{found[1]}/{found[2]}.{found[3]}.{found[4]}"
+    if found := _OLD.fullmatch(written):
+        return f"{_OLD_KINDS[found[2]]}:{found[1]}/{found[3]}"
+    return written
+
+
+def last_part(item_id: str) -> str:
+    """`face_danger`, for `move:starforged/adventure/face_danger`."""
+    return re.split("[/.]", item_id)[-1]
+
+
+def fits(pattern: str, item_id: str) -> bool:
+    """Whether an id fits a pattern, in which `*` is any one step and `**` any number of them."""
+    return _steps_fit(re.split("[:/]", pattern), re.split("[:/]", item_id))
+
+
+def _steps_fit(pattern: list[str], steps: list[str]) -> bool:
+    reached = {0}  # how many of the steps the pattern so far can have taken
+    for wanted in pattern:
+        if wanted == "**":
+            reached = set(range(min(reached, default=len(steps) + 1), len(steps) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(steps) and wanted in ("*", steps[at])}
+    return len(steps) in reached

@@ -1,0 +1,56 @@
+"""The action roll and the progress roll: a score against two challenge dice."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import Literal
+
+from soloterm.rules.dice.source import Dice
+
+Result = Literal["strong-hit", "weak-hit", "miss"]
+RESULTS: tuple[Result, ...] = ("strong-hit", "weak-hit", "miss")
+MOST_SCORE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    first: int
+    second: int
+
+    @property
+    def is_a_match(self) -> bool:
+        return self.first == self.second
+
+    def result(self, score: int) -> Result:
+        """A tie goes to the challenge die."""
+        beaten = sum(score > die for die in (self.first, self.second))
+        return RESULTS[2 - beaten]
+
+
+def challenge(dice: Dice) -> Challenge:
+    return Challenge(dice.roll(10, "the challenge"), dice.roll(10, "the challenge"))
+
+
+def is_cancelled(action_die: int, momentum: int) -> bool:
+    """Negative momentum cancels an action die of the same size."""
+    return action_die == -momentum
+
+
+def action_score(action_die: int, bonus: int, momentum: int = 0) -> int:
+    """`bonus` is the stat with any adds."""
+    return min(MOST_SCORE, bonus + (0 if is_cancelled(action_die, momentum) else action_die))
+
+
+def _odds(scores: list[int]) -> dict[Result, Fraction]:
+    pairs = [Challenge(*pair) for pair in product(range(1, 11), repeat=2)]
+    counts = Counter(pair.result(score) for score in scores for pair in pairs)
+    return {result: Fraction(counts[result], counts.total()) for result in RESULTS}
+
+
+def action_odds(bonus: int, momentum: int = 0) -> dict[Result, Fraction]:
+    return _odds([action_score(face, bonus, momentum) for face in range(1, 7)])
+
+
+def progress_odds(boxes: int) -> dict[Result, Fraction]:
+    return _odds([boxes])

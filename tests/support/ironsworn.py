@@ -1,0 +1,28 @@
+"""Campaigns that play by a Datasworn book: Saltmarsh, which is ours, or a published one."""
+
+import json
+from pathlib import Path
+
+from soloterm.game import Game
+from soloterm.store.models import books
+from tests.support.samples import SAMPLES
+
+SALTMARSH = Path(__file__).resolve().parents[1] / "ironsworn" / "saltmarsh.json"
+HERO = "/hero Kira edge:3 heart:2 iron:2 shadow:1 wits:1"
+
+
+def published(name):
+    """A file such as `starforged-0.2.0`. Mark the test with `needs_samples`."""
+    return SAMPLES / "datasworn" / f"{name}.json"
+
+
+def campaign(folder, *files, hero=HERO):
+    """A campaign under `ironsworn`, with these books and a hero."""
+    game = Game.create(folder / "iron.solo", "Iron", "ironsworn", seed=1)
+    for file in files:
+        game.play(f"/import {file}")
+        with game.store.writing() as db:
+            books.keep(db, json.loads(file.read_text("utf-8")))
+    if hero:
+        game.play(hero)
+    return game
