@@ -1,0 +1,54 @@
+"""Impacts, which are conditions on a sheet, and what they do to momentum and to recovery."""
+
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.ironsworn.book import Books
+from soloterm.rules.ironsworn.schema import Impact
+
+MOST_MOMENTUM = 10
+LEAST_MOMENTUM = -6
+BEST_RESET = 2
+
+_WITH_NO_BOOK = (
+    Impact(label="wounded", prevents_recovery=("health",)),
+    Impact(label="shaken", prevents_recovery=("spirit",)),
+    Impact(label="unprepared", prevents_recovery=("supply",), shared=True),
+    *(
+        Impact(label=label)
+        for label in (
+            *("permanently harmed", "traumatized", "doomed", "tormented", "indebted"),
+            *("battered", "cursed", "encumbered", "maimed", "corrupted"),
+        )
+    ),
+)
+
+
+def known(books: Books) -> dict[str, Impact]:
+    """The impacts of the books in use, by their names in lower case."""
+    declared = {
+        (impact.label or key.replace("_", " ")).casefold(): impact
+        for group in books.rules.impacts.values()
+        for key, impact in group.contents.items()
+    }
+    return declared or {impact.label: impact for impact in _WITH_NO_BOOK}
+
+
+def marked(books: Books, sheet: Sheet) -> list[str]:
+    """The names of the hero's impacts. Any other condition costs no momentum."""
+    names = known(books)
+    return [held.name.casefold() for held in sheet.conditions if held.name.casefold() in names]
+
+
+def most_momentum(books: Books, sheet: Sheet) -> int:
+    return max(0, MOST_MOMENTUM - len(marked(books, sheet)))
+
+
+def momentum_reset(books: Books, sheet: Sheet) -> int:
+    """Where momentum goes after a burn."""
+    return max(0, BEST_RESET - len(marked(books, sheet)))
+
+
+def preventing_recovery(books: Books, sheet: Sheet, meter: str) -> str:
+    """The impact that keeps this meter from rising, if the hero has it."""
+    held = {condition.name.casefold() for condition in sheet.conditions}
+    stopping = (name for name, it in known(books).items() if meter in it.prevents_recovery)
+    return next((name for name in stopping if name in held), "")
