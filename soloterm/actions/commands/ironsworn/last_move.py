@@ -1,0 +1,28 @@
+"""The move just made, and the line that makes another."""
+
+from typing import TYPE_CHECKING
+
+from soloterm.actions.play import Play
+from soloterm.rules.records import MoveRecord
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Entry
+
+if TYPE_CHECKING:
+    from soloterm.rules.ironsworn.schema import Move
+
+_ENTRIES_BACK = 8
+
+
+def last_move(play: Play) -> tuple[Entry, MoveRecord] | None:
+    """The newest move, if it is among the last few entries of this scene."""
+    for entry in journal.latest(play.db, scene=play.scene_number(), count=_ENTRIES_BACK):
+        record = entry.read_record()
+        if isinstance(record, MoveRecord):
+            return entry, record
+    return None
+
+
+def line_for(play: Play, move: "Move") -> str:
+    """The line that makes this move. It ends in a space if there is a stat or track to choose."""
+    line = f"/make {move.name.lower()}"
+    return line if move.roll_type == "no_roll" else f"{line} "
