@@ -152,7 +152,7 @@ class Game:
         with self._looking() as play:
             try:
                 call = parser.read(play, line, writing)
-                action = registry().action(call.name)
+                action = registry().action_in(play, call.name)
                 if parser.is_unfinished(play, call):
                     return Preview(action.usage, f"  ·  {action.summary}")
                 _, args = parser.prepare(play, call)

@@ -80,7 +80,7 @@ def command_called(play: Play, name: str) -> Action | None:
     found = registry().actions.get(name.lower())
     if found and found.yields_to_macro and _shorthand(play, f"/{name}"):
         return None
-    return found
+    return registry().action_in(play, name) if found else None
 
 
 def _shorthand(play: Play, line: str) -> Call | None:
@@ -122,7 +122,7 @@ def _command(play: Play, line: str) -> Call:
     name, rest = [*line[1:].split(maxsplit=1), "", ""][:2]
     if not name:
         raise Refusal("Type a command after the slash. Tab lists them.")
-    action = registry().action(name)
+    action = registry().action_in(play, name)
     body, faces = without_faces(rest)
     if not (action.rolls and like_faces(faces)):
         body, faces = rest, []
@@ -134,14 +134,14 @@ def _command(play: Play, line: str) -> Call:
 
 def is_unfinished(play: Play, call: Call) -> bool:
     """Whether an available action still waits for an argument that it needs."""
-    action = registry().action(call.name)
+    action = registry().action_in(play, call.name)
     lacking = any(p.required and not call.values.get(p.key) for p in parameters(action.args))
     return lacking and not (action.unavailable and action.unavailable(play))
 
 
 def prepare(play: Play, call: Call) -> tuple[Action, Args]:
     """The action and its checked arguments, if it can run now."""
-    action = registry().action(call.name)
+    action = registry().action_in(play, call.name)
     if action.unavailable and (reason := action.unavailable(play)):
         raise Refusal(reason)
     return action, validate(play, call.values, action.args)

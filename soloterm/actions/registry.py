@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from inspect import cleandoc
 from typing import Any, TypeVar, get_type_hints
@@ -105,6 +105,15 @@ class Topic:
     write: Callable[[Play], str]
 
 
+@dataclass(frozen=True)
+class StandIn:
+    """What plays in a command's place, with arguments of its own, wherever `when` holds."""
+
+    when: Callable[[Play], bool]
+    run: Callable[[Play, Any], Reply]
+    preview: Callable[[Play, Any], str | Preview] | None
+
+
 Shorthand = Callable[[Play, str], Call | None]
 Finder = Callable[[Play, Sequence[str]], Iterable[Item]]
 Offering = Callable[[Play], Iterable[Offer]]
@@ -113,6 +122,7 @@ Offering = Callable[[Play], Iterable[Offer]]
 @dataclass
 class Registry:
     actions: dict[str, Action] = field(default_factory=dict)
+    stand_ins: dict[str, list[StandIn]] = field(default_factory=dict)
     topics: dict[str, Topic] = field(default_factory=dict)
     finders: list[Finder] = field(default_factory=list)
     shorthands: list[Shorthand] = field(default_factory=list)
@@ -126,6 +136,14 @@ class Registry:
         near = nearest(name[:40], starting or list(self.actions), 40, str.lower)
         hint = f"Did you mean /{near}?" if near else "/help lists them."
         raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
+
+    def action_in(self, play: Play, name: str) -> Action:
+        """The action of this name as this campaign plays it, which may be by a stand-in."""
+        usual = self.action(name)
+        for other in self.stand_ins.get(usual.name, ()):
+            if other.when(play):
+                return replace(usual, run=other.run, preview=other.preview, unavailable=None)
+        return usual
 
     def in_order(self) -> list[Action]:
         """By feature, and within it those of the file named for the feature first."""
@@ -167,6 +185,21 @@ def action(
         _REGISTRY.actions[name] = Action(
             name, run, example, rolls, writes, slow, unavailable, preview, since
         )
+        return run
+
+    return declare
+
+
+def instead_of(
+    name: str,
+    *,
+    when: Callable[[Play], bool],
+    preview: Callable[[Play, Any], str | Preview] | None = None,
+) -> Callable[[Run], Run]:
+    """Declare a function that takes over `/name` while `when` holds, as one game's way to do it."""
+
+    def declare(run: Run) -> Run:
+        _REGISTRY.stand_ins.setdefault(name, []).append(StandIn(when, run, preview))
         return run
 
     return declare

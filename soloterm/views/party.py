@@ -107,6 +107,13 @@ def sheet_layout(db: Db) -> SheetLayout:
     return own.over(base) if own else base
 
 
+def fights_have_turns(db: Db) -> bool:
+    """Whether the turn tracker is in use. Foes that are already on it keep it in use."""
+    return system_named(settings.setting(db, "fights")).has_turns or bool(
+        Party.of(db).fight.combatants
+    )
+
+
 def heroes(db: Db) -> list[Figure]:
     system, layout = settings.setting(db, "fights"), sheet_layout(db)
     return [figure(sheet, system, layout) for sheet in Party.of(db).heroes]

@@ -48,6 +48,8 @@ class FightSystem(Protocol):
     forecast_assumes: str = (
         "Everyone attacks every turn: heroes the weakest foe, foes a hero at random."
     )
+    has_turns: bool = True
+    """False leaves the turn tracker unused, and the commands of a fight to another feature."""
     by_initiative: bool = True
     """False rolls none, and leaves the order to `due` and `end_turn`."""
     foes_act_alone: bool = True
