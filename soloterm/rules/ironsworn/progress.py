@@ -2,12 +2,16 @@
 
 from typing import Literal, get_args
 
+from soloterm.rules.names import choose
+
 Rank = Literal["troublesome", "dangerous", "formidable", "extreme", "epic"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
 TICKS_FOR_A_MARK: dict[str, int] = dict(zip(RANKS, (12, 8, 4, 2, 1), strict=True))
 BOXES = 10
 TICKS_IN_A_BOX = 4
 FULL = BOXES * TICKS_IN_A_BOX
+_BOX_BY_TICKS = "□-=≡■"
+_SAME_KIND = {"journey": "expedition", "fight": "combat", "site": "delve", "quest": "vow"}
 
 
 def boxes(ticks: int) -> int:
@@ -18,3 +22,35 @@ def boxes(ticks: int) -> int:
 def marked(ticks: int, rank: str, times: int = 1) -> int:
     """The ticks after marking progress. Marking a negative number of times rubs it out."""
     return max(0, min(FULL, ticks + TICKS_FOR_A_MARK[rank] * times))
+
+
+def rank_named(typed: str) -> Rank:
+    """The rank that starts with these letters."""
+    return choose(typed, RANKS, str, "rank")
+
+
+def raised(rank: str) -> Rank:
+    """The next rank. Epic stays epic."""
+    return RANKS[min(RANKS.index(rank_named(rank)) + 1, len(RANKS) - 1)]
+
+
+def usual_kind(kind: str) -> str:
+    """One word for the kinds that books call differently, such as a journey and an expedition."""
+    kind = kind.lower().replace("_", " ").replace("-", " ")
+    return _SAME_KIND.get(kind, kind)
+
+
+def drawn(ticks: int) -> str:
+    """`■■■=□□□□□□`. A box that is partly filled has a stroke for each tick."""
+    held = (ticks - box * TICKS_IN_A_BOX for box in range(BOXES))
+    return "".join(_BOX_BY_TICKS[max(0, min(TICKS_IN_A_BOX, count))] for count in held)
+
+
+def in_words(ticks: int) -> str:
+    """`3 boxes 2 ticks`."""
+    full, over = divmod(ticks, TICKS_IN_A_BOX)
+    said_boxes = "1 box" if full == 1 else f"{full} boxes"
+    said_ticks = "1 tick" if over == 1 else f"{over} ticks"
+    if not over:
+        return said_boxes
+    return f"{said_boxes} {said_ticks}" if full else said_ticks

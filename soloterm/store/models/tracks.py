@@ -4,13 +4,18 @@ from collections.abc import Sequence
 
 from sqlmodel import Field, Session, col, select
 
+from soloterm.rules.ironsworn.progress import in_words
+from soloterm.rules.names import name_key
 from soloterm.store.merging import Merging
-from soloterm.store.models import lists  # noqa: F401 (declares the table of threads)
+from soloterm.store.models.lists import Thread
 from soloterm.store.tracked_rows import Reading, Tracked
 
 
 class RankedTrack(Tracked, table=True):
-    """A vow's is tied to its `thread`, and a legacy, which has no rank, to its `hero`."""
+    """A vow's is tied to its `thread`, and a legacy, which has no rank, to its `hero`.
+
+    Only an open ranked track has its name as its `key`, so only those names must differ.
+    """
 
     __tablename__ = "track"
     MERGING = Merging(together=("rank", "ticks", "cleared"))
@@ -28,19 +33,49 @@ class RankedTrack(Tracked, table=True):
     thread: int | None = Field(default=None, foreign_key="thread.id", ondelete="SET NULL")
     hero: int | None = Field(default=None, foreign_key="hero.id", ondelete="SET NULL")
 
+    @property
+    def described(self) -> str:
+        """`dangerous vow`."""
+        return f"{self.rank} {self.kind}".strip()
+
     def readings(self) -> dict[str, Reading]:
+        standing = self.described if self.status == "open" else self.status
         return {
-            "ticks": Reading("ticks", self.ticks, when_absent=0),
-            "rank": Reading("rank", self.rank or None),
+            "track": Reading("track", standing if self.rank else None),
+            "ticks": Reading("progress", in_words(self.ticks), when_absent=in_words(0)),
+            "cleared": Reading("times filled", self.cleared, when_absent=0),
         }
 
+    def close(self) -> None:
+        """End the track, and leave its name free for another."""
+        self.status, self.key = "closed", f"{name_key(self.name)} #{self.uid}"
 
-_OPEN = select(RankedTrack).where(RankedTrack.status == "open", RankedTrack.rank != "")
+
+_RANKED = select(RankedTrack).where(RankedTrack.rank != "").order_by(col(RankedTrack.id))
+_OPEN = _RANKED.outerjoin(Thread).where(
+    RankedTrack.status == "open", col(Thread.id).is_(None) | (Thread.status == "active")
+)
 
 
 def open_tracks(db: Session) -> Sequence[RankedTrack]:
-    """The ranked tracks that are under way, oldest first."""
-    return db.exec(_OPEN.order_by(col(RankedTrack.id))).all()
+    """The ranked tracks that are under way, oldest first. A vow is, while its thread is active."""
+    return db.exec(_OPEN).all()
+
+
+def ranked(db: Session) -> Sequence[RankedTrack]:
+    """Every ranked track, open or not."""
+    return db.exec(_RANKED).all()
+
+
+def of_thread(db: Session, thread: int) -> RankedTrack | None:
+    """A thread's track, unless that has been closed."""
+    return db.exec(
+        _RANKED.where(RankedTrack.thread == thread, RankedTrack.status == "open")
+    ).first()
+
+
+def with_uid(db: Session, uid: str) -> RankedTrack | None:
+    return db.exec(select(RankedTrack).where(RankedTrack.uid == uid)).first()
 
 
 def special(db: Session, hero: int, kind: str) -> RankedTrack | None:

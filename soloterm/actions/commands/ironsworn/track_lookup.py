@@ -1,0 +1,98 @@
+"""Starting a ranked track, and finding the one that a player means."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+
+from soloterm.actions.play import Play
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.errors import Refusal
+from soloterm.rules.ironsworn import legacies
+from soloterm.rules.ironsworn.progress import rank_named, usual_kind
+from soloterm.rules.names import choose, either, name_key
+from soloterm.rules.text import shorten, unmarked
+from soloterm.store import named_rows
+from soloterm.store.models import books, lists, tracks
+from soloterm.store.models.fights import Party
+from soloterm.store.models.lists import Element, Thread
+from soloterm.store.models.tracks import RankedTrack
+
+MOST_OPEN = 100
+
+
+def names(play: Play, _: str = "") -> list[str]:
+    return [track.name for track in tracks.open_tracks(play.db)]
+
+
+def exactly(play: Play, name: str) -> RankedTrack | None:
+    """The open track with this whole name."""
+    key = name_key(unmarked(name))
+    return next((track for track in tracks.open_tracks(play.db) if track.key == key), None)
+
+
+def start(
+    play: Play, name: str, rank: str, kind: str = "", about: Mapping[str, str] | None = None
+) -> RankedTrack:
+    """A new track. A vow brings in the thread of its name, and a connection the element."""
+    name, rank = " ".join(unmarked(name).split()), rank_named(rank)
+    if not name:
+        raise Refusal("A track needs a name.")
+    if exactly(play, name):
+        raise Refusal(f"“{shorten(name)}” has a track already. /mark records its progress.")
+    if len(names(play)) >= MOST_OPEN:
+        raise Refusal(f"{MOST_OPEN} tracks are open, the limit. Close one: /track NAME done")
+    if put_away := named_rows.named(play.db, RankedTrack, name):
+        put_away.close()  # its thread was resolved or pruned
+        play.db.flush()
+    thread = lists.named(play.db, Thread, name)
+    if usual_kind(kind) == "vow":
+        thread = play.bring_in(Thread, name)
+        thread.status = "active"
+    elif usual_kind(kind) == "connection":
+        name = (play.linked(name) or play.bring_in(Element, name)).name
+        if exactly(play, name):
+            raise Refusal(f"“{shorten(name)}” has a track already. /mark records its progress.")
+    track = RankedTrack(name=name, key=name_key(name), rank=rank, kind=kind.lower())
+    track.about = json.dumps(dict(about or {}))
+    if thread and thread.status == "active":
+        track.thread = thread.id
+    play.db.add(track)
+    play.db.flush()
+    return track
+
+
+def fitting(play: Play, kind: str = "") -> list[RankedTrack]:
+    """The open tracks that a progress move of this kind can roll. One with no kind fits any."""
+    wanted = ("", usual_kind(kind))
+    return [t for t in tracks.open_tracks(play.db) if not kind or usual_kind(t.kind) in wanted]
+
+
+def meant(play: Play, typed: str, kind: str = "") -> RankedTrack:
+    """The open track with this name, of the kind if there is one. With no name, the only one."""
+    among = fitting(play, kind)
+    if typed:
+        if whole := exactly(play, typed):
+            return whole
+        with suppress(Refusal):
+            return choose(unmarked(typed), among, _name_of, "open track")
+        return choose(unmarked(typed), tracks.open_tracks(play.db), _name_of, "open track")
+    among = [track for track in among if kind and track.kind] or among
+    if len(among) > 1:
+        raise Refusal(f"Which track: {either([track.name for track in among], 4, 30)}?")
+    if among:
+        return among[0]
+    if usual_kind(kind) == "vow":
+        raise Refusal("No vow is open. /vow TEXT rank:dangerous swears one.")
+    what = f"{kind.lower()} track".strip()
+    raise Refusal(f"No {what} is open. /track NAME rank:dangerous starts one.")
+
+
+def _name_of(track: RankedTrack) -> str:
+    return track.name
+
+
+def special_score(play: Play, sheet: Sheet, key: str) -> int:
+    """What a hero's legacy or other special track sets against the challenge dice."""
+    hero = Party.of(play.db).stored_heroes.row_of(sheet)
+    row = tracks.special(play.db, hero.id, legacies.special_key(books.in_use(play.db), key) or key)
+    return legacies.score(row.ticks, row.cleared) if row else 0
