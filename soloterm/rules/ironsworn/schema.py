@@ -147,9 +147,16 @@ class Control(Part):
     """The moves by which a meter `suffer`s and `recover`s."""
 
 
+class Attachments(Part):
+    """The cards that can be fitted to another, as modules are to a ship."""
+
+    assets: Ids = ()
+
+
 class AssetChange(Part):
     """What an ability or a choice changes about its own card."""
 
+    attachments: Attachments | None = None
     controls: dict[str, Control] = {}
     count_as_impact: bool | None = None
 
@@ -178,6 +185,7 @@ class Asset(Item):
     category: str = ""
     requirement: str = ""
     shared: bool = False
+    attachments: Attachments | None = None
     count_as_impact: bool = False
     options: dict[str, Control] = {}
     controls: dict[str, Control] = {}
