@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from soloterm.rules.ironsworn import progress
 from soloterm.rules.ironsworn.legacies import score, special_tracks
+from soloterm.rules.names import quoted
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
-from soloterm.store.models import books, tracks
+from soloterm.store.models import books, settings, tracks
 from soloterm.store.models.heroes import Hero
 from soloterm.store.models.tracks import RankedTrack
 
@@ -75,3 +76,14 @@ def legacies(db: Db, hero_name: str) -> list[TrackView]:
         ticks, cleared = (row.ticks, row.cleared) if row else (0, 0)
         found.append(TrackView(word, key, ticks=ticks, hero=hero.name, cleared=cleared))
     return found
+
+
+def progress_line(db: Db, track: TrackView) -> str:
+    """The line that makes a track's progress move. Empty if the books have none for its kind."""
+    if settings.setting(db, "rules") != "ironsworn":
+        return ""
+    in_use, kind = books.in_use(db), progress.usual_kind(track.kind)
+    for move in in_use.moves.values():
+        if move.tracks and progress.usual_kind(move.tracks.category) == kind:
+            return f"/make {move.name.lower()} {quoted(track.name)}"
+    return "" if in_use else f"/make progress {quoted(track.name)}"

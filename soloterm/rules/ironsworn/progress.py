@@ -11,6 +11,15 @@ BOXES = 10
 TICKS_IN_A_BOX = 4
 FULL = BOXES * TICKS_IN_A_BOX
 _BOX_BY_TICKS = "□-=≡■"
+_KIND_BY_PART_OF_ID = {
+    "/combat/": "combat",
+    "/quest/": "vow",
+    "/connection/": "connection",
+    "/exploration/": "expedition",
+    "journey": "expedition",
+    "/delve/": "delve",
+    "/scene_challenge/": "scene challenge",
+}
 _SAME_KIND = {"journey": "expedition", "fight": "combat", "site": "delve", "quest": "vow"}
 
 
@@ -54,3 +63,13 @@ def in_words(ticks: int) -> str:
     if not over:
         return said_boxes
     return f"{said_boxes} {said_ticks}" if full else said_ticks
+
+
+def without_boxes(ticks: int, count: int) -> int:
+    """The ticks after clearing some full boxes. A box that is partly filled stays."""
+    return ticks - min(count, boxes(ticks)) * TICKS_IN_A_BOX
+
+
+def kind_marked_by(move_id: str) -> str:
+    """The kind of track that a move belongs with, going by its id. Empty if that does not tell."""
+    return next((kind for part, kind in _KIND_BY_PART_OF_ID.items() if part in move_id), "")

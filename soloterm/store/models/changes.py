@@ -105,3 +105,9 @@ def subjects(db: Session) -> list[str]:
     """The name of everything that has changed."""
     query = _EVERY.with_only_columns(_NAME).distinct().order_by(None)
     return sorted(db.connection().execute(query).scalars())
+
+
+def last_changed(db: Session, tracks: Sequence[int]) -> int | None:
+    """Which of the tracks with these ids was begun or marked most lately."""
+    query = select(ChangeLine.track).where(col(ChangeLine.track).in_(tracks))
+    return db.exec(query.order_by(col(ChangeLine.id).desc()).limit(1)).first()

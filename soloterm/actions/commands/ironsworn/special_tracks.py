@@ -5,6 +5,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.ironsworn import legacies
 from soloterm.rules.ironsworn.legacies import Reward
 from soloterm.rules.ironsworn.progress import FULL, drawn, in_words, usual_kind
+from soloterm.rules.names import name_key
 from soloterm.store.models import books, tracks
 from soloterm.store.models.fights import Party
 from soloterm.store.models.tracks import RankedTrack
@@ -15,6 +16,17 @@ def keys_by_word(play: Play) -> dict[str, str]:
     if play.setting("rules") != "ironsworn":
         return {}
     return {word: key for key, word in legacies.special_tracks(books.in_use(play.db)).items()}
+
+
+def word_meant(play: Play, typed: str) -> str:
+    """The special track with this word, or with these first letters if no open track has them."""
+    words, key = keys_by_word(play), name_key(typed).removesuffix(" legacy")
+    if key in words:
+        return key
+    starting = [word for word in words if word.startswith(key)]
+    if len(starting) != 1 or any(f" {key}" in f" {t.key}" for t in tracks.open_tracks(play.db)):
+        return ""
+    return starting[0]
 
 
 def _row(play: Play, sheet: Sheet, key: str) -> RankedTrack:

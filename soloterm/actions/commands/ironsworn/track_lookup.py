@@ -4,15 +4,17 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 
+from soloterm.actions.commands.ironsworn.last_move import last_move
+from soloterm.actions.commands.lists.lists import meant as listed_meant
 from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.ironsworn import legacies
-from soloterm.rules.ironsworn.progress import rank_named, usual_kind
-from soloterm.rules.names import choose, either, name_key
+from soloterm.rules.ironsworn.progress import kind_marked_by, rank_named, usual_kind
+from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import named_rows
-from soloterm.store.models import books, lists, tracks
+from soloterm.store.models import books, changes, lists, tracks
 from soloterm.store.models.fights import Party
 from soloterm.store.models.lists import Element, Thread
 from soloterm.store.models.tracks import RankedTrack
@@ -33,10 +35,12 @@ def exactly(play: Play, name: str) -> RankedTrack | None:
 def start(
     play: Play, name: str, rank: str, kind: str = "", about: Mapping[str, str] | None = None
 ) -> RankedTrack:
-    """A new track. A vow brings in the thread of its name, and a connection the element."""
+    """A new track. A connection takes the whole name of the element that is meant."""
     name, rank = " ".join(unmarked(name).split()), rank_named(rank)
     if not name:
         raise Refusal("A track needs a name.")
+    if usual_kind(kind) == "connection":
+        name = (play.linked(name) or play.bring_in(Element, name)).name
     if exactly(play, name):
         raise Refusal(f"“{shorten(name)}” has a track already. /mark records its progress.")
     if len(names(play)) >= MOST_OPEN:
@@ -44,21 +48,66 @@ def start(
     if put_away := named_rows.named(play.db, RankedTrack, name):
         put_away.close()  # its thread was resolved or pruned
         play.db.flush()
-    thread = lists.named(play.db, Thread, name)
-    if usual_kind(kind) == "vow":
-        thread = play.bring_in(Thread, name)
-        thread.status = "active"
-    elif usual_kind(kind) == "connection":
-        name = (play.linked(name) or play.bring_in(Element, name)).name
-        if exactly(play, name):
-            raise Refusal(f"“{shorten(name)}” has a track already. /mark records its progress.")
     track = RankedTrack(name=name, key=name_key(name), rank=rank, kind=kind.lower())
     track.about = json.dumps(dict(about or {}))
-    if thread and thread.status == "active":
-        track.thread = thread.id
+    tie(play, track)
     play.db.add(track)
     play.db.flush()
     return track
+
+
+def tie(play: Play, track: RankedTrack) -> None:
+    """Tie a track to the thread of its name. A vow opens one, and a connection an element."""
+    kind = usual_kind(track.kind)
+    if kind == "vow":
+        play.bring_in(Thread, track.name).status = "active"
+    elif kind == "connection":
+        play.bring_in(Element, track.name)
+    thread = lists.named(play.db, Thread, track.name)
+    if thread and thread.status == "active" and kind != "combat":
+        if thread.track:
+            line = f"/track {quoted(thread.name)} off"
+            raise Refusal(f"“{shorten(thread.name)}” has a track of points. Drop it first: {line}")
+        track.thread = thread.id
+
+
+def refuse_if_ranked(play: Play, thread: Thread) -> None:
+    if tracks.of_thread(play.db, thread.id):
+        line = f"/track {quoted(thread.name)} off"
+        raise Refusal(f"“{shorten(thread.name)}” has a ranked track. Drop it first: {line}")
+
+
+def track_or_thread(play: Play, typed: str, put_away_too: bool = False) -> RankedTrack | Thread:
+    """A ranked track, or else a thread that has none. A whole name comes before a part of one.
+
+    With `put_away_too`, the whole name of a vow whose thread is resolved or pruned will do.
+    """
+    typed = unmarked(typed)
+    whole = named_rows.named(play.db, RankedTrack, typed) if put_away_too else exactly(play, typed)
+    if whole and whole.rank:
+        return whole
+    ranked = tracks.open_tracks(play.db)
+    if ranked and not typed.isdecimal() and not lists.named(play.db, Thread, typed):
+        threads = [thread for thread in lists.listed(play.db, Thread, "active") if thread.track]
+        among: list[RankedTrack | Thread] = [*ranked, *threads]
+        return choose(typed, among, lambda each: each.name, "open track")
+    thread = listed_meant(play, typed, "thread", "active")
+    assert isinstance(thread, Thread)
+    return tracks.of_thread(play.db, thread.id) or thread
+
+
+def most_fitting(play: Play) -> RankedTrack | None:
+    """Of the kind that the last move marks, or else a fight's, the track that changed last."""
+    among = list(tracks.open_tracks(play.db))
+    if len(among) < 2:
+        return next(iter(among), None)
+    last = last_move(play)
+    for kind in (kind_marked_by(last[1].id) if last else "", "combat"):
+        if of_kind := [track for track in among if kind and usual_kind(track.kind) == kind]:
+            among = of_kind
+            break
+    newest = changes.last_changed(play.db, [track.id for track in among])
+    return next((track for track in among if track.id == newest), among[-1])
 
 
 def fitting(play: Play, kind: str = "") -> list[RankedTrack]:

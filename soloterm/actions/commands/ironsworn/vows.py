@@ -1,0 +1,58 @@
+"""Vows: threads with a ranked track."""
+
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Text, unquoted
+from soloterm.actions.commands.ironsworn import ranked_tracks, track_lookup
+from soloterm.actions.commands.ironsworn.last_move import last_move, line_for
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.ironsworn.ids import last_part
+from soloterm.rules.names import quoted
+from soloterm.rules.text import shorten, unmarked
+from soloterm.store.models import books
+
+_OATH = "swear_an_iron_vow"
+
+
+class VowArgs(Args):
+    text: Annotated[str, Text(limit=500)]
+    rank: ranked_tracks.RankOption = ""
+
+
+def _words(args: VowArgs) -> str:
+    return " ".join(unquoted(args.text).split())
+
+
+def _preview(play: Play, args: VowArgs) -> str:
+    if known := track_lookup.exactly(play, _words(args)):
+        return ranked_tracks.preview_change(known, args.rank, "vow")
+    name = unmarked(_words(args))
+    if not args.rank:
+        return f"Vow “{shorten(name)}” · Enter asks for its rank"
+    return ranked_tracks.preview_start(name, args.rank, "vow")
+
+
+@action("vow", example="/vow Find the carter rank:dangerous", preview=_preview, since=3)
+def vow(play: Play, args: VowArgs) -> Reply:
+    """Swear a vow: a thread with a ranked track, which /mark fills."""
+    words = _words(args)
+    if known := track_lookup.exactly(play, words):
+        return ranked_tracks.change(play, known, args.rank, "vow")
+    if not args.rank:
+        return ranked_tracks.ask_rank(f"/vow {quoted(words)}")
+    reply = ranked_tracks.begin(play, words, args.rank, "vow")
+    play.mention(words)
+    reply.offers = _oath(play)
+    return reply
+
+
+def _oath(play: Play) -> list[Offer]:
+    """The move that swears a vow, unless the player has just made it."""
+    moves = books.in_use(play.db).moves.values()
+    move = next((move for move in moves if last_part(move.id) == _OATH), None)
+    last = last_move(play)
+    if move is None or (last and last[1].id == move.id):
+        return []
+    return [Offer(line_for(play, move), move.name)]
