@@ -10,11 +10,11 @@ from soloterm.content.bundled import Bundled
 from soloterm.rules import text
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either, name_key, nearest
-from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.model import Table, in_force
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.store import library
 from soloterm.store.campaign import Db
-from soloterm.store.models import settings
+from soloterm.store.models import books, settings
 from soloterm.store.models import tables as stored
 
 fold = lru_cache(maxsize=16_384)(text.fold)
@@ -41,7 +41,34 @@ class TableCatalogue:
     @cached_property
     def own(self) -> list[Table]:
         """The player's tables, without their rows."""
-        return stored.headings(self._db)
+        headings = stored.headings(self._db)
+        return list(map(self._marked, headings)) if headings and self.replaced else headings
+
+    @cached_property
+    def replaced(self) -> dict[str, str]:
+        """By a Datasworn table's id, the table or the collection that another book has for it."""
+        if not books.any_kept(self._db):
+            return {}
+        from soloterm.rules.ironsworn.replacing import replaced_tables
+
+        return replaced_tables(books.in_use(self._db))
+
+    def _marked(self, table: Table) -> Table:
+        successor = self.replaced.get(table.id) if table.book else None
+        return replace(table, replaced_by=successor) if successor else table
+
+    @cached_property
+    def has_several_books(self) -> bool:
+        return len({table.book for table in self.own} - {""}) > 1
+
+    def in_force(self, datasworn_id: str) -> Table | None:
+        """The table with this id, in any version's spelling, or the one that has replaced it."""
+        from soloterm.rules.ironsworn.replacing import place
+
+        wanted = place(datasworn_id)
+        same = (self.get(t.id) for t in self.own if t.book and place(t.id) == wanted)
+        table = self.get(datasworn_id) or next(same, None)
+        return in_force(self, table) if table else None
 
     @cached_property
     def in_library(self) -> list[Table]:
@@ -76,7 +103,7 @@ class TableCatalogue:
             stored.keyed(self._db, key) or library.borrow(self._db, stored.OwnTable, key)
         )
         if own:
-            return own.as_table()
+            return self._marked(own.as_table())
         named = [] if "/" in table_id else _foremost(_called(table_id, self.bundled))
         return self.get(named[0].id) if len(named) == 1 else None
 
@@ -104,12 +131,15 @@ class TableCatalogue:
             lambda table: name_key(table.name) == name_key(typed),
             lambda table: name_key(table.full_name) == name_key(typed),
             lambda table: table.id == linked,
+            lambda table: "›" in typed and name_key(table.name_with_book) == name_key(typed),
             lambda table: _words(table.name) == words,
             lambda table: fold(table.name).startswith(f" {' '.join(words)}"),
             lambda table: _fits(words, table.name),
             lambda table: _fits(words, table.full_name),
+            lambda table: _words(table.name_with_book) == words,
+            lambda table: _fits(words, table.name_with_book),
         ]
-        for test in tests if words else tests[:4]:
+        for test in tests if words else tests[:5]:
             found = _foremost(list(filter(test, among)))
             if len(found) > 1:
                 shortest = min(found, key=lambda table: len(table.name))
@@ -131,28 +161,32 @@ class TableCatalogue:
 
     @cached_property
     def addresses(self) -> dict[str, str]:
-        """By id, the shortest of a table's name, full name and id that means only that table."""
+        """By id, the shortest of a table's names, or else its id, that means only that table."""
         everything = [*self.own, *self.in_library, *self.bundled]
         by_name: dict[str, list[Table]] = defaultdict(list)
         for table in everything:
             by_name[name_key(table.name)].append(table)
         winners = {best[0].id for best in map(_foremost, by_name.values()) if len(best) == 1}
         full_names = Counter(name_key(table.full_name) for table in everything)
+        with_books = Counter(name_key(table.name_with_book) for table in everything if table.book)
 
         def address(table: Table) -> str:
             if table.id in winners:
                 return table.name
             full = name_key(table.full_name)
-            return table.full_name if full_names[full] == 1 and full not in by_name else table.id
+            if full_names[full] == 1 and full not in by_name:
+                return table.full_name
+            is_alone = with_books[name_key(table.name_with_book)] == 1
+            return table.name_with_book if is_alone else table.id
 
         return {table.id: address(table) for table in everything}
 
 
 def _rank(table: Table) -> int:
-    """The player's own come first, then generators, the rules' tables, and parts of generators."""
+    """The player's own, their replaced ones, generators, the rules' tables, generators' parts."""
     if not table.rows:  # as `TableCatalogue.own` lists them
-        return 0
-    return 3 if table.part else 1 if table.group == "Generators" else 2
+        return 1 if table.replaced_by else 0
+    return 4 if table.part else 2 if table.group == "Generators" else 3
 
 
 def _foremost(tables: list[Table]) -> list[Table]:

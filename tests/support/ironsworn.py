@@ -1,10 +1,8 @@
 """Campaigns that play by a Datasworn book: Saltmarsh, which is ours, or a published one."""
 
-import json
 from pathlib import Path
 
 from soloterm.game import Game
-from soloterm.store.models import books
 from tests.support.samples import SAMPLES
 
 SALTMARSH = Path(__file__).resolve().parents[1] / "ironsworn" / "saltmarsh.json"
@@ -21,8 +19,6 @@ def campaign(folder, *files, hero=HERO):
     game = Game.create(folder / "iron.solo", "Iron", "ironsworn", seed=1)
     for file in files:
         game.play(f"/import {file}")
-        with game.store.writing() as db:
-            books.keep(db, json.loads(file.read_text("utf-8")))
     if hero:
         game.play(hero)
     return game

@@ -85,8 +85,8 @@ def test_cells(name, table, total, texts):
 
 
 @pytest.mark.parametrize("name", [OLD, NEW])
-def test_starforged_keeps_its_credit_and_reports_rows_without_a_range(name):
-    assert sum("has no range" in problem.what for problem in found(name).problems()) == 59
+def test_starforged_keeps_its_credit_and_makes_no_remark_on_rows_without_a_range(name):
+    assert sum("has no range" in problem.what for problem in found(name).problems()) == 0
     for table in found(name).tables:
         assert "Shawn Tomkin" in table.credit
         assert "creativecommons.org/licenses/by" in table.credit

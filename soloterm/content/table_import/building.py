@@ -96,7 +96,8 @@ def build(raw_table: RawTable, table_id: str) -> Built:
     rows, lines = [], []
     for row, found in zip(raw_table.rows, ranges, strict=True):
         bounds = [pair for span in found or () for pair in _closed(span, dice, zero_is_top)]
-        if remark := _remark(row, bounds, dice, unnumbered):
+        by_design = raw_table.ranges_optional and not row.roll
+        if not by_design and (remark := _remark(row, bounds, dice, unnumbered)):
             remarks.append((row.line, Kind.UNROLLED if row.text else Kind.EMPTY, remark))
         placed: Sequence[tuple[int | None, int | None]] = bounds
         for low, high in placed or [(None, None)]:

@@ -58,6 +58,7 @@ def _table(node: Node, path: tuple[str, ...], credit: str) -> RawTable:
         group=" › ".join(step for step in path if step != name),
         about=without_markdown(node.text("summary")),
         credit=credit,
+        ranges_optional=True,
     )
     for row in node.objects("rows"):
         bounds = row.field("roll", Node, row)

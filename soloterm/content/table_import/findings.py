@@ -15,7 +15,11 @@ def size(found: Found) -> str:
 
 def remarks(found: Found, problems: Sequence[Problem]) -> list[str]:
     """A line for each thing to check."""
-    return [*(f"{name}: skipped, no table in it" for name in found.skipped), *map(str, problems)]
+    return [
+        *(f"{name}: skipped, no table in it" for name in found.skipped),
+        *(f"{name}: skipped, a later file holds the same book" for name in found.doubles),
+        *map(str, problems),
+    ]
 
 
 def tally(problems: Sequence[Problem]) -> str:

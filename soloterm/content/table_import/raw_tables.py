@@ -53,6 +53,8 @@ class RawTable:
     credit: str = ""
     keys_heading: str = ""
     """What a grid calls its column of rolls."""
+    ranges_optional: bool = False
+    """Its format leaves a row without a range on purpose, so that calls for no remark."""
 
     def add(self, row: RawRow) -> None:
         check_rows(len(self.rows) + 1, row.line)

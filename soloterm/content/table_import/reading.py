@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from soloterm.content.table_import.book_files import book_in
 from soloterm.content.table_import.building import Built, Kind, build, one_line
 from soloterm.content.table_import.formats import READERS, Given, format_of
 from soloterm.content.table_import.limits import (
@@ -20,11 +22,12 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.tables.model import Table, TableIndex, Tables
 
+if TYPE_CHECKING:
+    from soloterm.rules.ironsworn.book import Book
+
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
 _FENCED = re.compile(r"(\s*+```\w*\n)(.*)\n```", re.DOTALL)
 _NOT_TABLES = ("readme", "license", "licence", "changelog")
-
-"""Told how much is done, from 0 to 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,7 @@ class Source:
     name: str
     path: Path | None
     built: list[Built]
+    book: "Book | None" = None
 
     @property
     def tables(self) -> list[Table]:
@@ -60,6 +64,8 @@ class Found:
 
     sources: list[Source] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    doubles: list[str] = field(default_factory=list)
+    """The files whose book a later file of the folder also holds."""
 
     @property
     def tables(self) -> list[Table]:
@@ -161,8 +167,11 @@ class _Reader:
         self._tables = self._rows = 0
 
     def file(self, path: Path, name: str, in_folder: bool) -> None:
+        book = None
         try:
             text = path.read_text(encoding="utf-8-sig")
+            if book := book_in(text, name):
+                self._drop_earlier(book.id)
             stem = one_line(path.stem) or "Untitled"
             built = self.text(text, stem, path.suffix.lower(), name, in_folder)
         except UnicodeDecodeError as error:
@@ -174,11 +183,21 @@ class _Reader:
         except Unreadable as error:
             raise Refusal(f"{name}, {error}") from None
         except NoTables as error:
-            if not in_folder:
+            if book:
+                self.found.sources.append(Source(name, path.resolve(), [], book))
+            elif in_folder:
+                self.found.skipped.append(name)
+            else:
                 raise Refusal(f"There is no table in {name}: {error}") from None
-            self.found.skipped.append(name)
         else:
-            self.found.sources.append(Source(name, path.resolve(), built))
+            self.found.sources.append(Source(name, path.resolve(), built, book))
+
+    def _drop_earlier(self, book_id: str) -> None:
+        for source in [s for s in self.found.sources if s.book and s.book.id == book_id]:
+            self.found.sources.remove(source)
+            self.found.doubles.append(source.name)
+            for table in source.tables:
+                del self._ids[table.id]
 
     def text(self, text: str, stem: str, suffix: str, file: str, in_folder: bool) -> list[Built]:
         if "\0" in text:

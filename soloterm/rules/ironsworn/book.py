@@ -21,6 +21,7 @@ from soloterm.rules.ironsworn.schema import (
     Source,
     Truth,
 )
+from soloterm.rules.text import clean, shorten
 
 T = TypeVar("T", bound=Item)
 
@@ -62,7 +63,23 @@ class Book:
     @property
     def ruleset(self) -> str:
         """The id of the book that an expansion adds to, or else its own."""
-        return str(self.document.get("ruleset") or self.id)
+        is_an_expansion = self.document.get("type") == "expansion"
+        return str(self.document.get("ruleset")) if is_an_expansion else self.id
+
+    @property
+    def title(self) -> str:
+        return shorten(" ".join(clean(self.source.title).split()), 80) or self.id
+
+    @property
+    def licences(self) -> list[str]:
+        """The book's own licence, then any other that one of its parts states."""
+        stated = [self.source.license, *_licences(self.document)]
+        return list(dict.fromkeys(licence.rstrip("/") for licence in stated if licence))
+
+    @property
+    def atlas_entries(self) -> int:
+        """How many it has. Play does not use them."""
+        return sum(1 for _ in _items(self.document.get("atlas"), ""))
 
     @cached_property
     def source(self) -> Source:
@@ -81,6 +98,14 @@ class Book:
                 except ValidationError:
                     self.malformed[key] += 1
         return self._read[key]
+
+
+def _licences(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(value.get("license"), str):
+            yield value["license"]
+        for part in value.values():
+            yield from _licences(part)
 
 
 def _items(holder: Any, group: str) -> Iterator[dict[str, Any]]:

@@ -57,6 +57,8 @@ class Item(Part):
 
 def _table_ids(given: Any) -> Any:
     """0.0.10 lists the ids of tables. Later versions hold the tables themselves."""
+    if not isinstance(given, dict | list | tuple):
+        return given
     tables = given.values() if isinstance(given, dict) else given
     return [table.get("_id") if isinstance(table, dict) else table for table in tables]
 

@@ -1,5 +1,6 @@
 """What a random table is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -7,6 +8,13 @@ from typing import Protocol
 from soloterm.rules.names import name_key
 
 _FEWEST_IN_A_LIST = 8
+_BOOK_IN_AN_ID = re.compile(r"[\w.]*oracle_rollable:([^/]+)/|([^/:]+)/oracles/")
+
+
+def book_of(table_id: str) -> str:
+    """The id of the Datasworn book that a table's id names, such as `starforged`, if any."""
+    found = None if table_id.startswith("my/") else _BOOK_IN_AN_ID.match(table_id)
+    return (found[1] or found[2]) if found else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +46,7 @@ class Table:
     with neither dice nor numbers. A stand-in with `own_dice` is not on the scale that rules roll.
     `true_odds` marks a table of ours whose every roll must be left to chance. A link to an
     `unseen` table takes no typed face, so it can be added to a row without moving later dice.
+    `replaced_by` is the id of the table, or the collection, of another book that takes its place.
     """
 
     id: str
@@ -55,6 +64,7 @@ class Table:
     own_dice: bool = False
     true_odds: bool = False
     unseen: bool = False
+    replaced_by: str = ""
 
     @property
     def avoids_recent_rows(self) -> bool:
@@ -67,6 +77,20 @@ class Table:
     def full_name(self) -> str:
         """The name after the group, such as `Planet › Ice World › Feature`."""
         return f"{self.group} › {self.name}" if self.group else self.name
+
+    @property
+    def book(self) -> str:
+        return book_of(self.id)
+
+    @property
+    def book_name(self) -> str:
+        """Such as `Sundered Isles`."""
+        return self.book.replace("_", " ").title()
+
+    @property
+    def name_with_book(self) -> str:
+        """Such as `Starforged › Core › Action`."""
+        return f"{self.book_name} › {self.full_name}" if self.book else self.full_name
 
     @property
     def has_a_lasting_id(self) -> bool:
@@ -90,6 +114,15 @@ class Tables(Protocol):
     """Where rules look tables up. A player's stand-in arrives under the bundled id."""
 
     def get(self, table_id: str) -> Table | None: ...
+
+
+def in_force(tables: Tables, table: Table) -> Table:
+    """The table that a link to this one leads to: itself, unless another has replaced it."""
+    seen = {table.id}
+    while table.replaced_by and table.replaced_by not in seen:
+        seen.add(table.replaced_by)
+        table = tables.get(table.replaced_by) or table
+    return table
 
 
 class TableIndex:

@@ -8,7 +8,7 @@ from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.coverage import totals, within
 from soloterm.rules.tables.decks import Deck, deck_called
-from soloterm.rules.tables.model import Row, Table, Tables
+from soloterm.rules.tables.model import Row, Table, Tables, in_force
 from soloterm.rules.tables.templates import Choice, Link, Part, Parts, Throw, outline, parts_of
 
 MOST_DEPTH = 8
@@ -196,6 +196,8 @@ class _Reading:
             case Link() if depth < MOST_DEPTH and not self._spent:
                 target = self._tables.get(part.target) if part.target else table
                 if target is not None:
+                    if target.id != table.id:
+                        target = in_force(self._tables, target)
                     return self._follow(part, target, row, depth + 1)
                 return self._fill(part.otherwise or (part.target,), table, row, depth)
             case _:

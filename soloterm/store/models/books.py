@@ -67,3 +67,15 @@ def keep(db: Session, document: dict[str, Any]) -> None:
     db.add(row)
     db.flush()
     forget(db, in_use)
+
+
+def any_kept(db: Session) -> bool:
+    """Like `bool(in_use(db))`, for lines of any game: it does not load the schema."""
+    return db.exec(_DIGESTS).first() is not None
+
+
+def remove(db: Session, key: str) -> None:
+    for row in db.exec(select(BookRow).where(BookRow.key == key)):
+        db.delete(row)
+    db.flush()
+    forget(db, in_use)

@@ -4,6 +4,7 @@ from inspect import cleandoc
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Word, parameters
+from soloterm.actions.commands.ironsworn.importing import bring_in_ruleset
 from soloterm.actions.commands.oracles.games import (
     add_macros,
     bring_from_library,
@@ -83,6 +84,7 @@ def set_(play: Play, args: SetArgs) -> Reply:
         for covered in settings.preset(play.db).settings:
             settings.choose(play.db, covered, None)
         add_macros(play)
+        play.remarks += bring_in_ruleset(play)
     return Reply(f"Set {key} to {value}.")
 
 

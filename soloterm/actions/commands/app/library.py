@@ -8,6 +8,8 @@ from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.content import book_library
+from soloterm.content.book_library import KeptBook
 from soloterm.rules import routines
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either, name_key, quoted
@@ -24,7 +26,7 @@ from soloterm.store.rows import Row
 class _Thing:
     kind: str
     name: str
-    row: Row
+    held: Row | KeptBook
     detail: str
     use: str
     """The line that brings it into play."""
@@ -52,7 +54,8 @@ def _things(rows: Sequence[Row]) -> list[_Thing]:
 
 def _kept() -> list[_Thing]:
     kinds: list[type[Row]] = [OwnGame, OwnTable, SavedFoe, Macro]
-    return _things([row for kind in kinds for row in library.read(kind).values()])
+    books = [_Thing("book", b.id, b, b.credit, b.import_line) for b in book_library.every()]
+    return books + _things([row for kind in kinds for row in library.read(kind).values()])
 
 
 def _in_campaign(play: Play) -> list[_Thing]:
@@ -80,6 +83,7 @@ def library_(play: Play, args: LibraryArgs) -> Reply:
     """Keep a game, table, saved foe or macro for all your campaigns. With no name, list them.
 
     A campaign takes its own copy when it first uses one. forget:yes takes it out of the library.
+    A Datasworn book is there as soon as you have imported it.
     """
     if not args.name:
         items = [Item(t.name, t.kind, t.detail, t.use) for t in _kept()]
@@ -90,8 +94,15 @@ def library_(play: Play, args: LibraryArgs) -> Reply:
         return shown(Listing("Library", items, "use"))
     if args.forget:
         thing = _meant(args.name, _kept(), "thing in your library")
-        library.forget([thing.row])
+        if isinstance(thing.held, KeptBook):
+            book_library.forget(thing.held)
+        else:
+            library.forget([thing.held])
         return Reply(f"The {thing.address} is out of your library. Campaigns keep their copies.")
+    named = any(name_key(args.name) == name_key(thing.name) for thing in _in_campaign(play))
+    if not named and (book := book_library.called(args.name)):
+        return Reply(f"The book {book.id} is in your library: {book.import_line} brings it in.")
     thing = _meant(args.name, _in_campaign(play), "game, table, saved foe or macro of yours")
-    library.keep([thing.row])
+    assert isinstance(thing.held, Row)
+    library.keep([thing.held])
     return Reply(f"The {thing.address} is in your library, for all your campaigns.")

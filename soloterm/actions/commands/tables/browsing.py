@@ -21,7 +21,9 @@ def table_names(play: Play, typed: str) -> list[str]:
     """After one word, full names too, since the rest may name a table within a group."""
     grouped = play.tables.own if " " in typed.strip() else ()
     names = play.tables.addresses
-    return [*names.values(), *(t.full_name for t in grouped if names[t.id] == t.name)]
+    full_names = (t.full_name for t in grouped if names[t.id] == t.name)
+    with_books = (t.name_with_book for t in grouped if t.book and play.tables.has_several_books)
+    return list(dict.fromkeys([*names.values(), *full_names, *with_books]))
 
 
 def own_names(play: Play, typed: str) -> list[str]:
@@ -56,6 +58,7 @@ def described(play: Play, table: Table, most: int | None = None) -> str:
 def browser(play: Play, title: str, command: str, verb: str, bundled: bool = True) -> Reply:
     """A list of tables to search, in which Enter runs the command on one."""
     listed = [own.as_table() for own in stored.everything(play.db)]
+    listed.sort(key=lambda table: table.id in play.tables.replaced)
     if bundled:
         kept = library.held(stored.OwnTable)
         listed += [kept[table.id].as_table() for table in play.tables.in_library]
@@ -64,13 +67,16 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
         stood_in = table.id in play.tables.stand_ins
         replaced = stood_in or table.id in play.tables.game_stand_ins
         rolled = need(play.tables, table.id) if replaced else table
+        book = table.book_name if play.tables.has_several_books else ""
+        gave_way = table.id in play.tables.replaced
+        standing = "yours stands in" if stood_in else "replaced" if gave_way else ""
         items.append(
             Item(
                 table.name,
-                " · ".join(filter(None, [table.group, "yours stands in" if stood_in else ""])),
+                " · ".join(filter(None, [book, table.group, standing])),
                 described(play, rolled, _ROWS_IN_THE_BROWSER),
                 line_for(play, command, table),
-                muted=table.part,
+                muted=table.part or gave_way,
             )
         )
     return shown(Listing(title, items, verb))

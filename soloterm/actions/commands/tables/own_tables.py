@@ -6,10 +6,12 @@ The importers are loaded by the commands that need them, as launch does not.
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions import paths
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
+from soloterm.actions.commands.ironsworn import importing, removing
 from soloterm.actions.commands.oracles.games import import_game
 from soloterm.actions.commands.tables.browsing import (
     browser,
@@ -23,6 +25,7 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Offer, Page, Reply, shown
 from soloterm.actions.table_catalogue import TableCatalogue
+from soloterm.content import book_library
 from soloterm.content.bundled import Bundled
 from soloterm.content.table_import.limits import MOST_BYTES
 from soloterm.content.table_text import edited, to_edit
@@ -33,6 +36,7 @@ from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.rules.text import counted, shorten
 from soloterm.store import library
+from soloterm.store.models import books
 from soloterm.store.models import tables as stored
 
 if TYPE_CHECKING:
@@ -41,13 +45,25 @@ if TYPE_CHECKING:
 _MOST_REMARKS = 20
 
 
+def _files_and_books(play: Play, typed: str) -> list[str]:
+    return [*paths.completions(play, typed), *(book.id for book in book_library.every())]
+
+
+def _library_book(path: Path) -> book_library.KeptBook | None:
+    """The library's book of this name, unless a file or a folder has the name."""
+    is_a_name = len(path.parts) == 1 and not os.path.lexists(path)
+    return book_library.called(path.name) if is_a_name else None
+
+
 class ImportArgs(Args):
-    file: Annotated[str, Text(choices=paths.completions, limit=4096)]
+    file: Annotated[str, Text(choices=_files_and_books, limit=4096)]
     library: Annotated[bool, Option()] = False
 
 
 def _will_import(play: Play, args: ImportArgs) -> str:
     path = paths.typed_path(args.file)
+    if kept := _library_book(path):
+        return f"Import {kept.title} from your library"
     if os.path.lexists(path):
         return f"Import the tables in {path.name or path}"
     return "Import a file or a folder of tables  ·  Tab completes the path"
@@ -60,6 +76,9 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     They are kept in the campaign with their credit. Importing a file again updates its tables.
     A .toml file is a game of your own, with its oracles, tables and macros. library:yes also keeps
     what is imported for your other campaigns.
+
+    A Datasworn book also brings its moves, assets, truths and foes, and always goes into your
+    library: /import starforged then brings it into another campaign.
     """
     from soloterm.content.table_import.reading import read_path
 
@@ -67,16 +86,42 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     if path.suffix.lower() == ".toml":
         return import_game(play, path, args.library)
     doing = f"Importing {shorten(path.name, 40)}"
+    kept = _library_book(path)
+    path = kept.path if kept else path
     play.progress(doing, 0, 100)
     found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))
     changes = TableChanges(play)
     for done, source in enumerate(found.sources, 1):
-        changes.put_file(source.path or path, source.tables)
+        if not source.book:
+            changes.put_file(source.path or path, source.tables)
         play.progress(doing, 80 + 15 * done // len(found.sources), 100)
+    of_books = importing.put_books(play, found.sources, changes)
     if args.library:
         library.keep(changes.rows_put())
     also = "Kept in your library too." if args.library else ""
-    return _report(play, "Imported", found, changes, also)
+    if not of_books:
+        return _report(play, "Imported", found, changes, also)
+    unkept = [] if kept else importing.keep_in_library(found.sources)
+    return _report_books(play, found, [*of_books, *unkept, also, *_freed(changes)])
+
+
+def _report_books(play: Play, found: "Found", lines: list[str]) -> Reply:
+    """A few lines: a book has too many tables to list."""
+    from soloterm.content.table_import import findings
+
+    play.tables = TableCatalogue(play.db)
+    if others := sum(len(source.built) for source in found.sources if not source.book):
+        lines.append(f"Imported {counted(others, 'table')} from other files.")
+    lines += findings.remarks(found, [])[:_MOST_REMARKS]
+    if problems := found.problems(play.tables):
+        lines.append(f"Found {findings.tally(problems)}, which soloterm tables FILE lists.")
+    reply = Reply("\n".join(filter(None, lines)))
+    if not importing.plays_ironsworn(play):
+        reply.offers = [
+            Offer("/set rules ironsworn", "play by its rules"),
+            Offer("/tables", "browse its tables"),
+        ]
+    return reply
 
 
 def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: str = "") -> Reply:
@@ -199,18 +244,35 @@ def save_table(play: Play, args: SaveArgs) -> Reply:
     return _report(play, "Saved", found, changes, also)
 
 
+def _tables_and_books(play: Play, typed: str) -> list[str]:
+    return [*own_names(play, typed), *removing.book_titles(play)]
+
+
 class DropArgs(Args):
-    name: Annotated[str, Name(choices=own_names, limit=400)] = ""
+    name: Annotated[str, Name(choices=_tables_and_books, limit=400)] = ""
     file: Annotated[bool, Option()] = False
 
 
 def _none_of_yours(play: Play) -> str | None:
-    return None if play.tables.own else "You have no tables of your own: /import or /newtable."
+    if play.tables.own or books.any_kept(play.db):
+        return None
+    return "You have no tables of your own: /import or /newtable."
+
+
+def _book_to_drop(play: Play, args: DropArgs) -> str:
+    """The id of the book that the line takes out, if it takes one out."""
+    if not args.file:
+        return ""
+    book_id = removing.book_called(play, args.name) or _yours(play, args.name).book
+    is_whole = book_id and any(book.id == book_id for book in books.in_use(play.db).books)
+    return book_id if is_whole else removing.book_called(play, args.name)
 
 
 def _will_drop(play: Play, args: DropArgs) -> str:
     if not args.name:
         return "Choose a table of yours to remove"
+    if book_id := _book_to_drop(play, args):
+        return f"Remove {' and '.join(removing.going_with(play, book_id).values())}"
     rest = " and the rest of its file" if args.file else ""
     return f"Remove {_yours(play, args.name).full_name}{rest}"
 
@@ -221,12 +283,20 @@ def _yours(play: Play, typed: str) -> Table:
 
 @action("droptable", example="/droptable Road", unavailable=_none_of_yours, preview=_will_drop)
 def drop_table(play: Play, args: DropArgs) -> Reply:
-    """Remove a table of yours, or with file:yes every table that came in the same file."""
+    """Remove a table of yours, or with file:yes every table that came in the same file.
+
+    file:yes takes a Datasworn book out whole, with the expansions that need it. Name the book or
+    one of its tables. Heroes keep their assets and tracks, and your library keeps the book.
+    """
     if not args.name:
         return browser(play, "Remove a table", "droptable", "remove", bundled=False)
+    changes = TableChanges(play)
+    if book_id := _book_to_drop(play, args):
+        titles = " and ".join(removing.remove_book(play, book_id, changes))
+        said = f"Removed {titles}, with {counted(len(changes.removed), 'table')}."
+        return Reply("\n".join([said, *_freed(changes)]), offers=[Offer("/undo")])
     key = _yours(play, args.name).id
     origins = {own.key: own.origin for own in stored.everything(play.db)}
-    changes = TableChanges(play)
     for other, origin in origins.items():
         if other == key or (args.file and origin and origin == origins[key]):
             changes.remove(other)

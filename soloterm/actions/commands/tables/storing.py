@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from soloterm.actions.play import Play
 from soloterm.content.bundled import Bundled
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key
-from soloterm.rules.tables.model import Table
+from soloterm.rules.tables.model import Table, book_of
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.store.models import tables as stored
@@ -57,8 +58,18 @@ class TableChanges:
             earlier = same.pop() if same and not table.has_a_lasting_id else None
             kept.add(self.put(table, origin, earlier).id)
         for own in before:
-            if own.key not in kept and own.origin == origin:
+            if own.key in self._held and own.key not in kept and own.origin == origin:
                 self.remove(own.key)
+
+    def put_book(self, book_id: str, path: Path, tables: list[Table]) -> None:
+        """Hold a book's tables in place of those that it gave before, from whatever file."""
+        self.put_file(path, tables)
+        self.remove_book(book_id, but={table.id for table in tables})
+
+    def remove_book(self, book_id: str, but: Container[str] = ()) -> None:
+        for key in list(self._held):
+            if book_of(key) == book_id and key not in but:
+                self.remove(key)
 
     def put(self, table: Table, origin: str = "", earlier: OwnTable | None = None) -> Table:
         """Hold a table, in place of `earlier` or of the one with the same lasting id."""
