@@ -48,8 +48,7 @@ def plays_ironsworn(play: Play) -> bool:
 
 
 def _last_entry(play: Play) -> str:
-    entry = journal.latest(play.db)
-    return entry.uid if entry else ""
+    return next((entry.uid for entry in journal.latest(play.db)), "")
 
 
 def _ruleset(play: Play) -> "Book | None":
