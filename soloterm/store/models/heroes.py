@@ -4,6 +4,7 @@ from sqlmodel import Session, col, select
 
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
+from soloterm.rules.ironsworn.hero import HeldAsset, IronswornSheet
 from soloterm.rules.names import name_key
 from soloterm.store.merging import Merging, Values
 from soloterm.store.tracked_rows import Reading, Tracked
@@ -11,6 +12,20 @@ from soloterm.store.tracked_rows import Reading, Tracked
 
 def _health_in_words(row: Values) -> str:
     return from_json(Sheet, row["sheet"], name=row["name"]).health_in_words
+
+
+def _card_readings(card: HeldAsset) -> dict[str, Reading]:
+    """Only the card itself is read as coming or going, and not each thing that is on it."""
+    enabled = ", ".join(str(place + 1) for place in card.abilities) or "none"
+    parts: dict[str, int | str] = {"abilities": enabled, "rarity": ""} | card.values
+    found = {f"asset {card.id}": Reading("asset", card.name)}
+    for key, stored in parts.items():
+        value = None if stored == "" else stored
+        if isinstance(stored, bool):
+            value = "yes" if stored else "no"
+        aspect = f"{card.name} {key.replace('_', ' ')}"
+        found[f"asset {card.id} {key}"] = Reading(aspect, value, when_absent=value)
+    return found
 
 
 class Hero(Tracked, table=True):
@@ -37,6 +52,8 @@ class Hero(Tracked, table=True):
             found[f"condition {name_key(held.name)}"] = Reading("condition", held.name)
         for item, count in sheet.gear.items():
             found[f"gear {item}"] = Reading(item, count, when_absent=0)
+        for card in sheet.state[IronswornSheet].assets:
+            found |= _card_readings(card)
         return found
 
 
