@@ -35,6 +35,7 @@ from soloterm.rules.names import choose, name_key, namesake
 from soloterm.rules.text import unmarked
 from soloterm.store.models.fights import Party
 from soloterm.views import party as views
+from soloterm.views.assets import cards
 
 MAX_HEROES = 100
 MAX_TECHNIQUES = 30
@@ -275,22 +276,23 @@ def sheet(play: Play, args: WhoseArgs) -> Reply:
     if args.name:
         unit = lookup.anyone(party, args.name)
         figure = views.combatant(party.fight, unit, views.sheet_layout(play.db))
-        reply = shown(Page("Sheet", _written_out(figure)))
+        reply = shown(Page("Sheet", _written_out(play, figure)))
         if unit.hero:
             reply.show = ShowSheet(unit.name)
         return reply
-    parts = list(map(_written_out, views.heroes(play.db)))
+    parts = [_written_out(play, figure) for figure in views.heroes(play.db)]
     if counters := views.counters(play.db):
         parts.append("\n".join(["# Counters and clocks", *map(str, counters)]))
     return shown(Page("The party", "\n\n".join(parts) or "Nobody yet. Start with /hero NAME."))
 
 
-def _written_out(figure: views.Figure) -> str:
+def _written_out(play: Play, figure: views.Figure) -> str:
     status = "" if figure.status == "up" else figure.status
     lines = [
         "# " + " · ".join(filter(None, [figure.name, figure.health, status, *figure.marks])),
         *(text if title == UNGROUPED else f"{title}: {text}" for title, text in figure.sections),
         *figure.techniques,
+        *(card.brief for card in cards(play.db, figure.name)),
         f"Carries {', '.join(figure.gear)}" if figure.gear else "",
     ]
     return "\n".join(filter(None, lines))
