@@ -13,11 +13,28 @@ from rich.terminal_theme import SVG_EXPORT_THEME
 from soloterm.content.demo import demo
 from soloterm.game import Game
 from tests.support.home import temporary_home
+from tests.support.ironsworn import SALTMARSH, campaign
 from tests.support.screen import SMALL, on_screen
 
 FOLDER = Path(__file__).resolve().parents[1] / "screenshots"
 SIZE = (132, 38)
 FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
+IRONSWORN_FIGHT = (
+    "/set title Saltmarsh",
+    "/vow Bring the ferry's crew home rank:dangerous",
+    "/mark Bring",
+    "/asset otter name:Pip",
+    "/scene The false lantern",
+    "/goal Reach the ferry before the tide",
+    "A light swings on the mudbank, where no light should be.",
+    "/foe Wrecker",
+    "/make enter the fray heart [5,3,6]",
+    "/position control",
+    "momentum +2",
+    "/make strike iron [4,2,9]",
+    "/mark Wrecker 2",
+    "health -1",
+)
 
 
 def picture(player, name):
@@ -59,8 +76,17 @@ async def take_all(path):
             picture(player, "recap")
 
 
+async def take_ironsworn(folder):
+    """A fight from Saltmarsh, our own small book."""
+    with campaign(folder, SALTMARSH) as game:
+        async with on_screen(game, SIZE) as player:
+            await player.play(*IRONSWORN_FIGHT)
+            picture(player, "ironsworn")
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     with temporary_home() as home:
         os.environ.pop("NO_COLOR", None)
         asyncio.run(take_all(home / "demo.solo"))
+        asyncio.run(take_ironsworn(home))

@@ -169,7 +169,7 @@ class Keyboard:
             yield "Esc", "clear"
         now = {"zoom": "show the panes"} if main.zoomed else {}
         if live := main.live_panes:
-            now |= live[0].FOOTER_WHEN_LIVE
+            now |= live[0].footer_when_live
         now |= {"help": "help", "commands": "commands", "quit": "quit", "undo": "undo"}
         rest = {main.journal.NAME: main.journal.FOOTER, "find": "find"}
         rest |= {p.NAME: p.FOOTER for p in main.side_panes if p.NAME in SHORTCUTS and p.FOOTER}

@@ -1,6 +1,7 @@
 """Bars, stats and pins of a sheet, as the Combat pane and the open sheet both draw them."""
 
 from collections.abc import Iterable
+from math import ceil
 
 from rich.text import Text
 
@@ -19,15 +20,39 @@ def bar(value: int, most: int, cells: int) -> Text:
     return line(("━" * filled, role), ("┄" * (cells - filled), "quiet"))
 
 
+def signed_bar(value: int, least: int, most: int, cells: int) -> Text:
+    """For a meter that goes below 0. It fills from a mark at 0, to the left or to the right."""
+    below = max(1, round((cells - 1) * -least / (max(most, 1) - least)))
+    above = cells - 1 - below
+    left = ceil(below * value / least) if value < 0 else 0
+    right = ceil(above * min(value / max(most, 1), 1)) if value > 0 else 0
+    return line(
+        ("┄" * (below - left), "quiet"),
+        ("━" * left, "bad"),
+        ("│", "soft"),
+        ("━" * right, "good"),
+        ("┄" * (above - right), "quiet"),
+    )
+
+
+def meter_bar(figure: Figure, key: str, cells: int) -> Text:
+    """At most `cells` wide. A small meter's bar has a cell for each point."""
+    value, bounds = figure.stats[key], figure.meters[key]
+    if not isinstance(value, int):
+        return line()
+    if bounds.least < 0:
+        return signed_bar(value, bounds.least, bounds.most, cells)
+    return bar(value, bounds.most, max(1, min(bounds.most, cells)))
+
+
 def stat(figure: Figure, key: str) -> Text:
-    """A key with its value. A small meter's bar has a cell for each point."""
+    """A key with its value, and a meter's bar."""
     if key not in figure.stats:
         items = figure.gear if key == "gear" else figure.lists[key]
         return line((f"{key} ", "quiet"), (", ".join(items) or "none", "ink"))
     value, drawn = figure.stats[key], line()
     if key in figure.meters and isinstance(value, int):
-        most = figure.meters[key].most
-        drawn = line(bar(value, most, max(1, min(most, _PIPS_UP_TO))), " ")
+        drawn = line(meter_bar(figure, key, _PIPS_UP_TO), " ")
     return line((f"{key} ", "quiet"), drawn, (figure.spelt[key], "ink"))
 
 

@@ -114,6 +114,11 @@ def fights_have_turns(db: Db) -> bool:
     )
 
 
+def has_ironsworn_sheets(db: Db) -> bool:
+    """Whether heroes are shown with momentum, cards and legacies, and foes as tracks."""
+    return settings.setting(db, "rules") == "ironsworn" or not fights_have_turns(db)
+
+
 def heroes(db: Db) -> list[Figure]:
     system, layout = settings.setting(db, "fights"), sheet_layout(db)
     return [figure(sheet, system, layout) for sheet in Party.of(db).heroes]

@@ -6,8 +6,6 @@ from soloterm.rules.ironsworn.book import Books
 from soloterm.rules.ironsworn.hero import Position
 from soloterm.rules.ironsworn.schema import Npc
 
-KIND = "combat"
-"""The kind of a fight's tracks."""
 OPENING = "Enter the Fray"
 _SUITING: dict[Position, tuple[str, ...]] = {
     "": (OPENING,),

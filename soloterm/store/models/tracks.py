@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from sqlmodel import Field, Session, col, select
 
-from soloterm.rules.ironsworn.progress import in_words
+from soloterm.rules.ironsworn.progress import in_words, usual_kind
 from soloterm.rules.names import name_key
 from soloterm.store.merging import Merging
 from soloterm.store.models.lists import Thread
 from soloterm.store.tracked_rows import Reading, Tracked
+
+COMBAT = "combat"
+"""The kind of a fight's tracks."""
 
 
 class RankedTrack(Tracked, table=True):
@@ -60,6 +63,11 @@ _OPEN = _RANKED.outerjoin(Thread).where(
 def open_tracks(db: Session) -> Sequence[RankedTrack]:
     """The ranked tracks that are under way, oldest first. A vow is, while its thread is active."""
     return db.exec(_OPEN).all()
+
+
+def in_the_fight(db: Session) -> list[RankedTrack]:
+    """The open combat tracks, which are a fight's foes and objectives."""
+    return [track for track in open_tracks(db) if usual_kind(track.kind) == COMBAT]
 
 
 def ranked(db: Session) -> Sequence[RankedTrack]:

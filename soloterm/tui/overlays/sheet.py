@@ -11,7 +11,8 @@ from soloterm.rules.names import quoted
 from soloterm.rules.text import shorten
 from soloterm.tui.keys import Key
 from soloterm.tui.overlays.editable import Editable
-from soloterm.tui.overlays.sheet_page import Entry, draw_sheet, entries_of
+from soloterm.tui.overlays.sheet_page import draw_sheet, entries_of
+from soloterm.tui.sheet_entry import Entry
 from soloterm.views import party
 from soloterm.views.party import Figure
 
@@ -42,12 +43,21 @@ class SheetOverlay(Editable):
             self.host.main.uncover()
             return
         entries = entries_of(self._hero)
+        if game.view(party.has_ironsworn_sheets):
+            entries = self._under_ironsworn(game, entries)
         if self._entries and self._chosen in entries:
             self._selected = entries.index(self._chosen)
         self._entries = entries
         place = f"{list(self._heroes).index(self._whose) + 1} of {len(self._heroes)}"
         self.label(shorten(self._whose, 40), place if len(self._heroes) > 1 else "")
         self._move(0)
+
+    def _under_ironsworn(self, game: Game, entries: list[Entry]) -> list[Entry]:
+        from soloterm.tui.ironsworn_text import sheet_entries  # other games never load these
+        from soloterm.views.ironsworn_party import iron_party
+
+        hero = next(h for h in game.view(iron_party).heroes if h.figure.name == self._whose)
+        return sheet_entries(hero, entries)
 
     @property
     def _hero(self) -> Figure:
@@ -94,6 +104,8 @@ class SheetOverlay(Editable):
                 "-": Key("hurt", partial(self._call, "damage", one)),
                 "+": Key("heal", partial(self._call, "heal", one)),
             }
+        if row.kind == "drawn":
+            return dict(row.keys)
         if row.kind == "stat":
             return self._stat_keys(row.key, row.heading)
         if row.kind == "listed":

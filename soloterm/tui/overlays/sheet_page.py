@@ -1,26 +1,15 @@
 """Setting a hero's sheet on the screen: its parts flow down as many columns as fit."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 from rich.cells import cell_len
 from rich.text import Text
 
 from soloterm.tui import sheet_text
+from soloterm.tui.sheet_entry import Entry
 from soloterm.tui.styled_text import chosen, fit, line, spread
 from soloterm.views.party import Figure
 
 _NARROWEST = 34
 _GAP = "   "
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One row. `key` is a stat or an item, and is empty in a list that holds nothing."""
-
-    kind: Literal["health", "stat", "listed", "gear", "technique"]
-    heading: str
-    key: str = ""
 
 
 def entries_of(hero: Figure) -> list[Entry]:
@@ -39,7 +28,9 @@ def _gauge(value: int, most: int, width: int) -> Text:
 
 def _row(hero: Figure, entry: Entry, width: int) -> Text:
     name, value = line((entry.key, "soft")), line()
-    if not entry.key:
+    if entry.kind == "drawn":
+        name, value = entry.label, entry.value
+    elif not entry.key:
         name = line(("nothing yet", "quiet"))
     elif entry.kind == "health":
         value = line((hero.health or "none", "ink"))
@@ -50,6 +41,10 @@ def _row(hero: Figure, entry: Entry, width: int) -> Text:
         number, spelt = hero.stats[entry.key], hero.spelt[entry.key]
         if entry.key in hero.meters and isinstance(number, int):
             value = _gauge(number, hero.meters[entry.key].most, width)
+            if hero.meters[entry.key].least < 0:
+                value = line(
+                    sheet_text.meter_bar(hero, entry.key, width // 3), (spelt.rjust(7), "ink")
+                )
         else:
             room = max(width - name.cell_len - 2, width // 2)
             value = fit(line((spelt, "ink")), min(cell_len(spelt), room))
@@ -67,11 +62,16 @@ def _heading(hero: Figure, entry: Entry, width: int) -> Text:
     return fit(line(words, ("─" * (width - words.cell_len), "rule")), width)
 
 
+def _part(entry: Entry) -> tuple[str, str]:
+    """Rows of one part stand under one heading. A drawn row may join a group of stats."""
+    return "stat" if entry.kind == "drawn" else entry.kind, entry.heading
+
+
 def _columns(entries: list[Entry], height: int) -> list[list[int]]:
     """The entries of each column, by number. A part that fits in one column is never split."""
     parts: dict[tuple[str, str], list[int]] = {}
     for number, entry in enumerate(entries):
-        parts.setdefault((entry.kind, entry.heading), []).append(number)
+        parts.setdefault(_part(entry), []).append(number)
     columns: list[list[int]] = []
     used = height
     for numbers in parts.values():
@@ -92,11 +92,11 @@ def _column(
     part = None
     for number in numbers:
         entry = entries[number]
-        if part != (entry.kind, entry.heading):
+        if part != _part(entry):
             if lines:
                 lines.append(line())
             lines.append(_heading(hero, entry, width))
-        part = entry.kind, entry.heading
+        part = _part(entry)
         row = line(("▸ " if number == selected else "  ", "key"), _row(hero, entry, width - 2))
         lines.append(chosen(row, width) if number == selected else row)
     return lines

@@ -1,7 +1,8 @@
 """The Combat pane: the turn order and the log in a fight, and otherwise the party."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -16,6 +17,9 @@ from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, fit, line, spread, wrap
 from soloterm.views import party
 from soloterm.views.party import CounterView, FightView, Figure
+
+if TYPE_CHECKING:
+    from soloterm.views.ironsworn_party import IronParty
 
 LOG_LINES = 40
 WIDE = 70
@@ -87,15 +91,17 @@ class CombatPane(Pane):
     NAME = "combat"
     PLACEMENT = Placement(Slot.RIGHT, "Combat", order=40, fills=True)
     FOOTER = "party"
-    FOOTER_WHEN_LIVE: ClassVar = {"next-turn": "next turn", NAME: "combat"}
     STEADIES_STATUS = True
-    TABLES = frozenset({"hero", "fight", "combatant", "fightline", "counter", "setting"})
+    TABLES = frozenset(
+        {"hero", "fight", "combatant", "fightline", "counter", "setting", "track", "book"}
+    )
 
     def __init__(self) -> None:
         super().__init__()
         self._fight = FightView("", 0, None, (), ())
         self._heroes: list[Figure] = []
         self._counters: list[CounterView] = []
+        self._iron: IronParty | None = None
         self._rows: dict[tuple[int, int], list[Row]] = {}
         self._pinned: dict[int, list[Text]] = {}
 
@@ -103,7 +109,14 @@ class CombatPane(Pane):
         self._fight, self._heroes, self._counters = game.view(party.overview, LOG_LINES)
         self._rows.clear()
         self._pinned.clear()
-        if self.live:
+        self._iron = None
+        if game.view(party.has_ironsworn_sheets) and not self._fight.combatants:
+            from soloterm.views.ironsworn_party import iron_party  # other games never load it
+
+            self._iron = game.view(iron_party)
+        if self._iron and self.live:
+            self.label("Combat", "fight")
+        elif self.live:
             self.label(f"Combat · round {self._fight.round}", self._fight.system)
         else:
             self.label("Combat", "party" if self._heroes else "")
@@ -111,24 +124,38 @@ class CombatPane(Pane):
 
     @property
     def live(self) -> bool:
-        return self._fight.round > 0
+        return bool(self._iron.foes) if self._iron else self._fight.round > 0
+
+    @property
+    def footer_when_live(self) -> Mapping[str, str]:
+        return {"next-turn": "moves" if self._iron else "next turn", self.NAME: "combat"}
 
     def pinned_strip(self, width: int) -> list[Text]:
         """What is pinned, for a narrow window that has another tab forward."""
+        if width not in self._pinned and self._iron:
+            from soloterm.tui.ironsworn_text import pinned_strip
+
+            self._pinned[width] = pinned_strip(self._iron.heroes, width, most=4)
         if width not in self._pinned:
             self._pinned[width] = sheet_text.pinned_strip(self._heroes, width, most=3)
         return self._pinned[width]
 
     def wanted_height(self, width: int) -> int:
-        if self.live:
+        if self.live and not self._iron:
             return sum(len(row.lines) for row in self._order(width, roomy=True)) + 10
         return super().wanted_height(width)
 
     def rows(self, width: int, height: int) -> list[Row]:
         if (width, height) not in self._rows:
             setting = self._in_a_fight if self.live else self._at_rest
-            self._rows[width, height] = setting(width, height)
+            self._rows[width, height] = (self._ironsworn if self._iron else setting)(width, height)
         return self._rows[width, height]
+
+    def _ironsworn(self, width: int, height: int) -> list[Row]:
+        from soloterm.tui.panes.ironsworn.combat_rows import rows
+
+        assert self._iron
+        return rows(self._iron, width, height) + [self._counter(c, width) for c in self._counters]
 
     def _in_a_fight(self, width: int, height: int) -> list[Row]:
         rows = self._order(width, roomy=len(self._fight.combatants) * 2 < height)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import ClassVar
 
 from rich.text import Text
 
@@ -36,7 +35,6 @@ def _middle(wanted: int, low: int, high: int, span: int) -> int:
 class MapPane(Pane):
     NAME = "map"
     PLACEMENT = Placement(Slot.RIGHT, "Map", order=50, least=7, fills=True)
-    FOOTER_WHEN_LIVE: ClassVar = {NAME: "walk the map"}
     WORD_LETTERS = frozenset(_PANS)
     TABLES = frozenset({"dungeon", "room"})
 
@@ -67,6 +65,10 @@ class MapPane(Pane):
         super().enter(active)
         if not active:
             self._follow()
+
+    @property
+    def footer_when_live(self) -> Mapping[str, str]:
+        return {self.NAME: "walk the map"}
 
     @property
     def live(self) -> bool:

@@ -42,8 +42,6 @@ class Pane(LinesWidget):
     PLACEMENT: ClassVar[Placement]
     FOOTER: ClassVar[str] = ""
     """What the footer calls its key; with nothing, the footer leaves it out."""
-    FOOTER_WHEN_LIVE: ClassVar[Mapping[str, str]] = {}
-    """Shortcuts that lead the footer while it is `live`, and their labels."""
     STEADIES_STATUS: ClassVar[bool] = False
     """While it is `live` the status keeps spare lines, so that long replies move no pane."""
     WORD_LETTERS: ClassVar[frozenset[str]] = frozenset()
@@ -73,6 +71,11 @@ class Pane(LinesWidget):
     def live(self) -> bool:
         """Whether it matters so much now that it stays forward in a narrow window."""
         return False
+
+    @property
+    def footer_when_live(self) -> Mapping[str, str]:
+        """Shortcuts that lead the footer while it is `live`, and their labels."""
+        return {}
 
     @property
     def idle(self) -> bool:

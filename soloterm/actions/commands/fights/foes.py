@@ -148,6 +148,8 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
     name again adds more, unless the line changes a foe of that whole name, or fills in blank
     sheets; count:1 always adds.
+
+    Under Ironsworn a foe is a progress track. It takes its rank from your book, or from rank:.
     """
     args = _one_by_one(play, args)
     party, name = party_of(play), unmarked(args.name)

@@ -8,7 +8,8 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.ironsworn.hero import IronswornSheet, Position
-from soloterm.store.models import books
+from soloterm.rules.ironsworn.progress import usual_kind
+from soloterm.store.models import books, tracks
 from soloterm.views.party import fights_have_turns
 
 _POSITIONS: dict[str, Position] = {"control": "in control", "bad-spot": "in a bad spot", "off": ""}
@@ -42,8 +43,11 @@ def position(play: Play, args: PositionArgs) -> Reply:
     return Reply(f"{', '.join(sheet.name for sheet in heroes)}: {words}", pane="combat")
 
 
-def clear_positions(play: Play) -> None:
-    """At the end of a fight."""
+def after_ending(play: Play, track: tracks.RankedTrack) -> None:
+    """Call when a track has been closed or dropped. With a fight's last, nobody has a position."""
+    play.db.flush()
+    if usual_kind(track.kind) != tracks.COMBAT or tracks.in_the_fight(play.db):
+        return
     party = party_of(play)
     for sheet in party.heroes:
         sheet.state[IronswornSheet].position = ""

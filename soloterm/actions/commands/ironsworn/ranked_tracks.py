@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from soloterm.actions.arguments import Option
-from soloterm.actions.commands.ironsworn import special_tracks, track_lookup
+from soloterm.actions.commands.ironsworn import position, special_tracks, track_lookup
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
@@ -108,6 +108,7 @@ def mark(play: Play, track: RankedTrack, ticks: int) -> Reply:
 
 def drop(play: Play, track: RankedTrack) -> Reply:
     play.db.delete(track)
+    position.after_ending(play, track)
     stays = " Its thread stays." if track.thread else ""
     return _reply(track, f"{track.name} has no track.{stays}")
 
@@ -128,6 +129,7 @@ def finish(play: Play, track: RankedTrack, reward: Reward, who: str) -> Reply:
         for hero in lookup.heroes_meant(lookup.party_of(play), who):
             said.append(special_tracks.pay_reward(play, hero, track, reward))
     track.close()
+    position.after_ending(play, track)
     if thread := _thread_of(play, track):
         play.touch(thread).status = "resolved"
     return _reply(track, "\n".join(said))

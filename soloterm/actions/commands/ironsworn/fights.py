@@ -1,0 +1,126 @@
+"""Fights with no turns: the moves that fit, and what the turn tracker's commands do instead."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from soloterm.actions.arguments import Args, Text, Word
+from soloterm.actions.commands.ironsworn.position import after_ending
+from soloterm.actions.play import Play
+from soloterm.actions.registry import instead_of, offering
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.errors import Refusal
+from soloterm.rules.ironsworn.hero import IronswornSheet, Position
+from soloterm.rules.names import either
+from soloterm.store.models import books, tracks
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
+from soloterm.views.party import fights_have_turns
+from soloterm.views.tracks import view_of
+
+NAME_A_FOE = Offer("/foe ", "name a foe")
+_NO_FIGHT = "There is no fight. /foe NAME starts one."
+
+
+def by_tracks(play: Play) -> bool:
+    """Whether a fight in this campaign is its open combat tracks."""
+    return not fights_have_turns(play.db)
+
+
+def _position(play: Play) -> Position:
+    """That of the first living hero, who makes a move unless the line names another."""
+    living = (sheet for sheet in Party.of(play.db).heroes if sheet.status != "dead")
+    return next((sheet.state[IronswornSheet].position for sheet in living), "")
+
+
+def _endings(play: Play) -> list[Offer]:
+    """The progress move against each foe, the one with most progress first."""
+    from soloterm.rules.ironsworn.fighting import ending_move
+    from soloterm.views.ironsworn_party import ending_line
+
+    move = ending_move(books.in_use(play.db))
+    return [
+        Offer(ending_line(play.db, view_of(track)), f"{move}: {track.name}")
+        for track in sorted(tracks.in_the_fight(play.db), key=lambda track: -track.ticks)
+    ]
+
+
+def fitting_moves(play: Play) -> list[Offer]:
+    """The moves that suit the hero's position. Each leaves the stat for the player to type."""
+    from soloterm.rules.ironsworn.fighting import suiting_moves
+
+    position = _position(play)
+    names = suiting_moves(books.in_use(play.db), position)
+    offers = [Offer(f"/make {name.lower()} ", name) for name in names]
+    if position == "in control" and any(track.ticks for track in tracks.in_the_fight(play.db)):
+        offers += _endings(play)[:1]
+    return offers
+
+
+@offering(42)
+def _in_a_fight(play: Play) -> Iterator[Offer]:
+    if by_tracks(play) and tracks.in_the_fight(play.db):
+        yield from fitting_moves(play)
+
+
+class AnyWords(Args):
+    """The turn tracker's targets and options mean nothing here, so they are not checked."""
+
+    words: Annotated[str, Text()] = ""
+
+
+def _next_step(play: Play, _: AnyWords) -> str:
+    if not tracks.in_the_fight(play.db):
+        return "Name a foe first · /foe NAME starts a fight, and /foe alone lists the book's"
+    moves = either([offer.label for offer in fitting_moves(play)])
+    return f"Make a move: {moves} · this fight has no turns"
+
+
+@instead_of("fight", when=by_tracks, preview=_next_step)
+@instead_of("attack", when=by_tracks, preview=_next_step)
+@instead_of("done", when=by_tracks, preview=_next_step)
+def point_to_the_moves(play: Play, args: AnyWords) -> Reply:
+    """Say which moves fit, since a fight has no turns."""
+    offers = fitting_moves(play) if tracks.in_the_fight(play.db) else [NAME_A_FOE]
+    return Reply(_next_step(play, args), offers=offers, pane="combat")
+
+
+def _no_turns(_: Play, __: AnyWords) -> Reply:
+    """This fight has no turns."""
+    raise Refusal(
+        "That is for fights with turns. Here a foe is a track: /mark NAME marks progress, "
+        "/track NAME off drops it, and /help progress-tracks has the rest."
+    )
+
+
+for _name in ("flee", "surrender", "join", "order", "log", "remove", "forecast", "tactic"):
+    instead_of(_name, when=by_tracks)(_no_turns)
+
+
+class EndArgs(Args):
+    when: Annotated[Literal["now"] | None, Word("now")] = None
+
+
+def _preview_end(play: Play, args: EndArgs) -> str:
+    foes = ", ".join(track.name for track in tracks.in_the_fight(play.db))
+    if not foes:
+        raise Refusal(_NO_FIGHT)
+    if args.when:
+        return f"End the fight with no roll · {foes}"
+    return "Offer the progress move · /endfight now ends it with no roll"
+
+
+@instead_of("endfight", when=by_tracks, preview=_preview_end)
+def end_the_fight(play: Play, args: EndArgs) -> Reply:
+    """Offer the move that ends the fight, or with `now` close its tracks."""
+    foes = tracks.in_the_fight(play.db)
+    if not foes:
+        raise Refusal(_NO_FIGHT)
+    if not args.when:
+        offers = [*_endings(play), Offer("/endfight now", "end it with no roll")]
+        said = "A progress move ends a fight. If the story has ended it already, /endfight now."
+        return Reply(said, offers=offers, pane="combat")
+    for track in foes:
+        track.close()
+        after_ending(play, track)
+    names = ", ".join(track.name for track in foes)
+    return play.record(Part.TURN, f"The fight is over: {names}", kind="fight")

@@ -1,0 +1,174 @@
+"""Foes in a fight with no turns: each is a combat track, ranked by the book or by the player."""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import ConfigDict, Field
+
+from soloterm.actions.arguments import Args, Name
+from soloterm.actions.commands.ironsworn import track_lookup
+from soloterm.actions.commands.ironsworn.fights import NAME_A_FOE, by_tracks, fitting_moves
+from soloterm.actions.commands.oracles.meetings import EncounterArgs, encounter
+from soloterm.actions.play import Play
+from soloterm.actions.registry import instead_of
+from soloterm.actions.reply import Item, Listing, Offer, Page, Reply, shown
+from soloterm.rules.answer import Answer
+from soloterm.rules.errors import Refusal
+from soloterm.rules.ironsworn.progress import RANKS, Rank
+from soloterm.rules.names import choose, either, name_key, nearest, quoted
+from soloterm.rules.text import shorten, unmarked
+from soloterm.store.models import books, tracks
+
+if TYPE_CHECKING:
+    from soloterm.rules.ironsworn.schema import Npc
+
+_SMALL_PACK, _LARGE_PACK = 3, 6
+"""So many foes on one track are one rank higher, and two."""
+
+
+def _npcs(play: Play) -> list["Npc"]:
+    from soloterm.rules.ironsworn.fighting import foes
+
+    return list(foes(books.in_use(play.db)))
+
+
+def _npc_names(play: Play, _: str) -> list[str]:
+    return [npc.name for npc in _npcs(play)]
+
+
+def _traits(npc: "Npc") -> list[str]:
+    from soloterm.rules.ironsworn.words import plain
+
+    listed = {"Features": npc.features, "Drives": npc.drives, "Tactics": npc.tactics}
+    return [f"{title}: {'; '.join(map(plain, held))}" for title, held in listed.items() if held]
+
+
+def _kind(npc: "Npc") -> str:
+    return ", ".join(filter(None, [RANKS[npc.rank - 1], npc.nature.lower()]))
+
+
+def _written_out(npc: "Npc") -> str:
+    from soloterm.rules.ironsworn.words import plain
+
+    parts = [plain(npc.summary), *_traits(npc), plain(npc.description), npc.source.credit]
+    return "\n\n".join(filter(None, parts))
+
+
+class NpcArgs(Args):
+    name: Annotated[str, Name(choices=_npc_names)] = ""
+
+
+@instead_of("bestiary", when=by_tracks)
+def browse(play: Play, args: NpcArgs) -> Reply:
+    """Browse your book's foes, or read about one."""
+    npcs = _npcs(play)
+    if not npcs:
+        raise Refusal(
+            "No book of this campaign has foes. Name your own, as in /foe Raider rank:dangerous."
+        )
+    if args.name:
+        npc = choose(args.name, npcs, lambda npc: npc.name, "foe in the book")
+        return shown(Page(f"{npc.name} · {_kind(npc)}", _written_out(npc)))
+    items = [
+        Item(npc.name, _kind(npc), _written_out(npc), f"/foe {quoted(npc.name)} ") for npc in npcs
+    ]
+    return shown(Listing("Foes", items, "fight"))
+
+
+class FoeArgs(NpcArgs):
+    # Any key is taken, so that `hp:8` is refused rather than read as part of the name.
+    model_config = ConfigDict(extra="allow")
+
+    rank: Rank | None = None
+    count: int = Field(default=1, ge=1)
+
+
+@dataclass(frozen=True)
+class _Foe:
+    name: str
+    rank: Rank
+    npc: "Npc | None"
+
+
+def _from_the_book(play: Play, name: str) -> "Npc":
+    npcs = _npcs(play)
+    fitting = [npc for npc in npcs if f" {name_key(name)}" in f" {name_key(npc.name)}"]
+    if fitting:
+        return choose(name, fitting, lambda npc: npc.name, "foe in the book")
+    near = nearest(name, [npc.name for npc in npcs], 75)
+    hint = f" Or did you mean {near}?" if near else ""
+    raise Refusal(f"“{shorten(name)}” needs a rank: add rank:{either(RANKS)}.{hint}")
+
+
+def _foe(play: Play, args: FoeArgs) -> _Foe:
+    """With a rank of the player's, only a whole name is the book's foe."""
+    if args.model_extra:
+        key = next(iter(args.model_extra))
+        raise Refusal(f"A foe here has a rank and no {key}:. /set fights free gives foes sheets.")
+    name = unmarked(args.name)
+    if args.rank:
+        npc = next((npc for npc in _npcs(play) if name_key(npc.name) == name_key(name)), None)
+        rank = args.rank
+    else:
+        npc = _from_the_book(play, name)
+        higher = sum(args.count >= size for size in (_SMALL_PACK, _LARGE_PACK))
+        rank = RANKS[min(npc.rank + higher, len(RANKS)) - 1]
+    name = npc.name if npc else name
+    return _Foe(_unused(play, name if args.count == 1 else f"{name} ×{args.count}"), rank, npc)
+
+
+def _unused(play: Play, name: str) -> str:
+    """A second foe of one name gets a number."""
+    taken = {name_key(track.name) for track in tracks.open_tracks(play.db)}
+    numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in numbered if name_key(each) not in taken)
+
+
+def _preview(play: Play, args: FoeArgs) -> str:
+    if not args.name:
+        return "Browse the book's foes · or name one; any name will do with rank:"
+    foe = _foe(play, args)
+    return " · ".join(
+        [f"Fight {foe.name}, {foe.rank}", *(_traits(foe.npc)[-1:] if foe.npc else ())]
+    )
+
+
+@instead_of("foe", when=by_tracks, preview=_preview)
+def add_foe(play: Play, args: FoeArgs) -> Reply:
+    """Start a combat track for a foe."""
+    from soloterm.rules.ironsworn.fighting import OPENING
+
+    if not args.name:
+        if args.model_fields_set - {"name"} or args.model_extra:
+            raise Refusal("NAME is missing, as in /foe Raider rank:dangerous.")
+        return browse(play, args)
+    foe, is_first = _foe(play, args), not tracks.in_the_fight(play.db)
+    play.mention(args.name)
+    about = {"npc": foe.npc.id} if foe.npc else {}
+    track_lookup.start(play, foe.name, foe.rank, tracks.COMBAT, about)
+    offers = [Offer(f"/make {OPENING.lower()} ", OPENING)] if is_first else fitting_moves(play)
+    lines = [f"{foe.name} · {foe.rank}"]
+    if foe.npc:
+        lines += _traits(foe.npc)
+        offers.append(Offer(f"/bestiary {quoted(foe.npc.name)}", "read about it"))
+    return Reply("\n".join(lines), offers=offers, pane="combat")
+
+
+@instead_of("encounter", when=by_tracks)
+def meet(play: Play, args: EncounterArgs) -> Reply:
+    """Meet one of your book's foes at random, or roll a row of any table."""
+    npcs = list(books.in_use(play.db).npcs.values())
+    if args.table or args.using or not npcs:
+        reply = encounter(play, args)
+        if not args.table and reply.offers:
+            reply.offers = [NAME_A_FOE, Offer("/react", "roll its reaction")]
+        return reply
+    npc = play.dice.pick(npcs)
+    answer = Answer(f"{npc.name}, {RANKS[npc.rank - 1]}", note="\n".join(_traits(npc)))
+    reply = play.consult("encounter", "Encounter", "", answer)
+    reply.offers = [
+        Offer(f"/foe {quoted(npc.name)}", f"fight {npc.name}"),
+        Offer(f"/bestiary {quoted(npc.name)}", "read about it"),
+    ]
+    return reply

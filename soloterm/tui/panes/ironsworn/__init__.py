@@ -1,0 +1,1 @@
+"""Parts of panes that only Ironsworn draws. They load when first needed."""
