@@ -43,7 +43,7 @@ def touches(game, name, hero=0):
 
 def test_three_cards_are_free_and_the_rest_cost_experience(iron):
     play(iron, "/asset mud", "/asset lamp", "/asset otter")
-    with pytest.raises(Refusal, match=r"Punt costs 3 XP, and Kira has 0.*cost:0"):
+    with pytest.raises(Refusal, match=r"Punt costs 3 XP, and Kira has 0.*/asset Punt cost:0"):
         iron.play("/asset punt")
     with pytest.raises(Refusal, match="costs 2 XP"):
         iron.play("/asset otter 2")
@@ -79,6 +79,7 @@ def test_a_card_is_filled_in_and_its_changes_are_recorded(iron):
         ("/asset punt off", "does not have Punt"),
         ("/asset punt integrity:-1", "does not have Punt"),
         ("/asset walrus", "No asset is called"),
+        ("/asset ottr", "Did you mean Otter"),
     ],
 )
 def test_bad_input_names_its_cause(iron, line, cause):
@@ -197,3 +198,11 @@ def test_a_starship_is_free_and_its_modules_roll_its_integrity(tmp_path, version
         assert assets.roll_values(shelf, kira, attached, module.held) == [("Starship integrity", 4)]
         linked = RollOption(using="asset_option", option="linked_stat")
         assert assets.roll_values(shelf, kira, linked, devotant.held) == [("Devotant edge", 3)]
+
+
+def test_a_preview_says_the_cost_and_changes_nothing(iron):
+    play(iron, "/asset otter", "/hero Kira xp:+2")
+    assert "2 XP, 0 left" in iron.preview("/asset otter 2").text
+    assert (briefs(iron), xp(iron)) == (["Otter ●○○ · health 3/3"], 2)
+    play(iron, "/asset otter 2", "otter +1", "/asset otter 2 off")
+    assert briefs(iron) == ["Otter ●○○ · health 3/3"]

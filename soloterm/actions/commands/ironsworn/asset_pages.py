@@ -41,8 +41,9 @@ def _whole(card: Card, cost: str = "") -> str:
     asset = card.asset
     if not asset.abilities:
         return f"# {card.title}\nIts book is not in this campaign. /import it to read the card."
-    fields = [f"{f.label} {f.spelt}" for f in card.fields.values() if f.value or f.is_a_number]
-    notes = [asset.category, "shared" if asset.shared else "", cost, *fields, card.rarity]
+    view = card_view(card)
+    notes = [asset.category, "shared" if asset.shared else "", cost, *map(str, view.meters)]
+    notes += [*view.ticked, *(f"{label}: {words}" for label, words in view.options)]
     page = f", page {asset.source.page}" if asset.source.page else ""
     parts = [
         f"# {card.title}\n" + " · ".join(filter(None, notes)),
@@ -103,7 +104,7 @@ def card_page(books: Books, sheet: Sheet, card: Card, who: str) -> Listing:
     whole = _whole(card)
     items = [Item(card.title, card_view(card).dots, whole)]
     for place, ability in enumerate(card.asset.abilities):
-        label, text = f"{place + 1} {ability.name or 'ability'}", _ability(card, place)
+        label, text = ability.name or f"Ability {place + 1}", _ability(card, place)
         if place in card.held.abilities:
             items.append(Item(f"● {label}", "enabled", text))
         else:

@@ -15,7 +15,8 @@ from soloterm.rules.ironsworn.book import Books
 from soloterm.rules.ironsworn.cards import RARITY, Card
 from soloterm.rules.ironsworn.hero import IronswornSheet
 from soloterm.rules.ironsworn.schema import Asset, Rarity
-from soloterm.rules.names import choose, name_key, quoted
+from soloterm.rules.names import choose, name_key, nearest, quoted
+from soloterm.rules.text import plain, shorten
 from soloterm.views.assets import card_view
 
 _ENDING = re.compile(r"(.+?)(?: (\d{1,3})| ([-+]\d+))?( off)?", re.IGNORECASE)
@@ -75,16 +76,20 @@ def _meant(books: Books, held: list[Card], wish: Wish) -> Card | Asset | Rarity:
     begun = [c for c in held if any(name_key(n).startswith(key) for n in (c.name, c.given_name))]
     if len(begun) == 1 and key not in map(name_key, known):
         return begun[0]
+    if not any(plain(key) in plain(name_key(name)) for name in known):
+        near = nearest(wish.name, list(known), 60)
+        hint = f"Did you mean {near}?" if near else "/asset lists them."
+        raise Refusal(f"No asset is called “{shorten(wish.name)}”. {hint}")
     return known[choose(wish.name, known, str, "asset")]
 
 
-def _pay(sheet: Sheet, cost: int, what: str) -> str:
+def _pay(sheet: Sheet, cost: int, what: str, line: str) -> str:
     has = sheet.number("xp")
     if not cost:
         return "free"
     if cost > has:
         raise Refusal(
-            f"{what} costs {cost} XP, and {sheet.name} has {has}. To take it free, add cost:0"
+            f"{what} costs {cost} XP, and {sheet.name} has {has}. To take it free: {line} cost:0"
         )
     sheet.stats["xp"] = has - cost
     return f"{cost} XP, {has - cost} left"
@@ -164,7 +169,11 @@ def carry_out(books: Books, heroes: list[Sheet], sheet: Sheet, wish: Wish) -> Do
     if not bought:
         return Done(card, brief if wish.values or wish.change else "")
     what = " and ".join(bought)
-    paid = _pay(sheet, cost if wish.cost is None else wish.cost, what[0].upper() + what[1:])
+    words = ["/asset", quoted(meant.name), str(wish.ability or "")]
+    if len(heroes) > 1:
+        words.append(f"who:{quoted(sheet.name)}")
+    cost = cost if wish.cost is None else wish.cost
+    paid = _pay(sheet, cost, what[0].upper() + what[1:], " ".join(filter(None, words)))
     if bought == [card.name]:
         return Done(card, f"{sheet.name} takes {brief} · {paid}", is_new=True)
     return Done(card, f"{sheet.name} takes {what} · {paid} · {brief}")

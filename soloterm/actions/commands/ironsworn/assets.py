@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.fights.replies import noted
+from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.counters import holders
 from soloterm.actions.commands.party.reasons import Reason
@@ -53,9 +54,11 @@ class AssetArgs(Args):
 
 
 def _no_cards(play: Play) -> str | None:
+    if not plays_ironsworn(play):
+        return "Asset cards are for Ironsworn and Starforged: /set rules ironsworn"
     if _names(play, ""):
         return None
-    return "Asset cards come from an Ironsworn or Starforged file: /import starforged.json"
+    return "Asset cards come from the game's Datasworn file: /import starforged.json"
 
 
 def _preview(play: Play, args: AssetArgs) -> str:
@@ -105,7 +108,7 @@ def asset(play: Play, args: AssetArgs) -> Reply:
 def _short_change(play: Play, line: str) -> Call | None:
     """`otter -1` or `Pip +2 a long rest`. A hero, a foe, a stat or a counter of that name wins."""
     found = _SHORT_FORM.fullmatch(line)
-    if found is None:
+    if found is None or not plays_ironsworn(play):
         return None
     party, key = Party.of(play.db), name_key(found[1])
     meant = [
