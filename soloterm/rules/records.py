@@ -108,3 +108,13 @@ class MoveRecord(Record):
     @property
     def is_a_match(self) -> bool:
         return len(self.challenge) == 2 and self.challenge[0] == self.challenge[1]
+
+
+@record_type("truth/1")
+@dataclass(frozen=True)
+class TruthRecord(Record):
+    """A fact that settles one of a book's truths."""
+
+    id: str
+    option: int | None = None
+    """The place of the book's option, from 0. The player's own words have none."""

@@ -283,6 +283,12 @@ def entries_of(db: Session, scene: int) -> Sequence[Entry]:
     return db.exec(query.order_by(col(Entry.position), col(Entry.id))).all()
 
 
+def of_kind(db: Session, kind: str) -> Sequence[Entry]:
+    """The entries of one kind that still stand, oldest first."""
+    query = select(Entry).where(Entry.kind == kind, col(Entry.retconned).is_(None))
+    return db.exec(query.order_by(col(Entry.id))).all()
+
+
 def count_entries(db: Session, scene: int) -> int:
     return db.exec(select(func.count()).where(Entry.scene == scene)).one()
 
