@@ -20,6 +20,8 @@ class Offer:
 
     line: str
     label: str = ""
+    hint: str = ""
+    """What the hint line teaches while this is the first offer."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,6 +78,8 @@ class Preset:
     coin: str = "gold"
     """What loot is counted in, and the name of the counter that holds it."""
     coins_per_pip: int = 40
+    beginning: str = ""
+    """How a game with a start of its own begins. /begin shows it in place of our openings."""
 
     @staticmethod
     def of(preset_id: str, data: dict[str, Any]) -> "Preset":

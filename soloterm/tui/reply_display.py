@@ -74,6 +74,8 @@ class ReplyDisplay:
         others = [*self._game().offers(), *self.standing_offers]
         self._status.offers = [*fresh, *(o for o in others if o.line not in lines)]
         self._status.hint = "" if fresh or self._main.live_panes else self._main.scene.view.hint
+        if self._status.offers and self._status.offers[0].hint:
+            self._status.hint = self._status.offers[0].hint
         self._previewer.forget()
 
     def _first_offers(self) -> None:

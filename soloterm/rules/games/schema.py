@@ -48,6 +48,7 @@ class Heading(Section):
     encounter: Encounter = "areas"
     coin: Name = "gold"
     coins_per_pip: Annotated[Number, Field(ge=0)] = 40
+    beginning: str = Field("", max_length=1000)
 
 
 class Counter(Section):

@@ -29,13 +29,18 @@ class CampaignForm(Typable):
         self.typed = ""
         self.label("Begin a campaign")
 
+    @property
+    def _beginning(self) -> str:
+        """The chosen game's own way to start, which takes the place of the openings."""
+        return list(self._games.values())[self._rules].beginning
+
     def keys(self) -> Mapping[str, Key]:
         return {
             "enter": Key("begin", self._take),
             "left": Key("", partial(self._turn, -1)),
             "right": Key("rules", partial(self._turn, 1)),
             "up": Key("", partial(self.wheel, -1)),
-            "down": Key("opening", partial(self.wheel, 1)),
+            "down": Key("" if self._beginning else "opening", partial(self.wheel, 1)),
         } | dict(super().keys())
 
     def _turn(self, by: int) -> None:
@@ -54,7 +59,7 @@ class CampaignForm(Typable):
             self._turn(1)
 
     def _take(self) -> None:
-        opening = self._openings[self._opening]
+        opening = None if self._beginning else self._openings[self._opening]
         self.host.main.uncover()
         title = self.typed.strip() or (opening.title if opening else "")
         self._begin(title, list(self._games)[self._rules], opening.id if opening else "")
@@ -91,6 +96,10 @@ class CampaignForm(Typable):
             fit(line(blank, (list(self._games.values())[self._rules].summary, "quiet")), width),
             line(),
         ]
+        if self._beginning:
+            for paragraph in self._beginning.split("\n"):
+                lines += wrap(line((paragraph, "reading")), width, blank)
+            return [line(indent, text) for text in lines]
         for index, each in enumerate(self._openings):
             name, genre = (each.title, each.genre) if each else ("A blank page", "your own story")
             mark = "▸" if index == self._opening else " "

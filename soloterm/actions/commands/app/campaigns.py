@@ -75,7 +75,7 @@ def begin(play: Play, args: BeginArgs) -> Reply:
 
 @offering(5)
 def _begin_when_blank(play: Play) -> Iterator[Offer]:
-    if journal.last_scene(play.db) is None:
+    if journal.last_scene(play.db) is None and not settings.preset(play.db).beginning:
         yield Offer("/begin", "choose rules and a ready opening")
 
 

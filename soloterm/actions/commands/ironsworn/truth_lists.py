@@ -77,7 +77,7 @@ def options(play: Play, truth: "Truth", truths: Sequence["Truth"], book: str) ->
     name, items = quoted(truth.name), []
     for number, option in enumerate(truth.options, 1):
         subtables = [
-            "\n".join(["(rolled as you choose)", *(f"- {row}" for row in rows)])
+            "\n".join(["(rolled as you choose)", *(f"• {row}" for row in rows)])
             for rows in subtable_rows(option, play.tables)
         ]
         yours = f"Your character: {plain(truth.your_character)}" if truth.your_character else ""

@@ -139,7 +139,7 @@ def _write(
     return [*remarks, *rule_cautions(party.fight, sheet, args)]
 
 
-def _preview_hero(play: Play, args: HeroArgs) -> str:
+def preview_hero(play: Play, args: HeroArgs) -> str:
     party, layout = party_of(play), views.sheet_layout(play.db)
     known = lookup.heroes_spelt_out(party, args.name)
     if known and args.hp_gained:
@@ -171,7 +171,7 @@ def _change(play: Play, party: Party, sheet: Sheet, args: HeroArgs) -> list[str]
     "hero",
     example="/hero Brand hp:8 ac:5 class:fighter level:2 damage:1d8",
     rolls=True,
-    preview=_preview_hero,
+    preview=preview_hero,
 )
 def hero(play: Play, args: HeroArgs) -> Reply:
     """Add a hero, or change one's sheet.

@@ -1,0 +1,123 @@
+"""The offers that lead from an empty Ironsworn campaign to its first scene."""
+
+from collections.abc import Sequence
+
+from soloterm.actions.commands.ironsworn.new_hero import ROLLED_NAME, name_tables
+from soloterm.actions.commands.ironsworn.truth_lists import left_open, quest_starters
+from soloterm.actions.play import Play
+from soloterm.actions.registry import offering
+from soloterm.actions.reply import Offer
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.ironsworn.hero import STATS, IronswornSheet
+from soloterm.rules.names import quoted
+from soloterm.rules.records import MoveRecord
+from soloterm.store.models import journal, tracks
+from soloterm.store.models.books import in_use
+from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Entry, Part
+
+_STARTING_ASSETS = 3
+_SWEARING = "swear an iron vow"
+_LINES_OF_BACKGROUND = 3
+"""How much story and how many questions can still be preparation."""
+
+Step = list[Offer] | None
+"""What is left of a step: no offer once it is done, and None while it cannot be taken."""
+
+
+def _is_the_oath(entry: Entry) -> bool:
+    record = entry.read_record()
+    return isinstance(record, MoveRecord) and record.name.casefold() == _SWEARING
+
+
+def _is_under_way(entries: Sequence[Entry]) -> bool:
+    """Whether the first scene has a Goal or a Next, a move beyond the oath, or some story."""
+    story = [entry for entry in entries if entry.kind in ("text", *journal.QUESTIONS)]
+    return (
+        any(entry.field in (Part.GOAL, Part.NEXT) for entry in entries)
+        or any(isinstance(e.read_record(), MoveRecord) and not _is_the_oath(e) for e in entries)
+        or sum(entry.field != Part.FIXED for entry in story) > _LINES_OF_BACKGROUND
+    )
+
+
+def _truths(play: Play) -> Step:
+    from soloterm.rules.ironsworn.truths import world_truths
+
+    truths = world_truths(in_use(play.db))
+    if not truths:
+        return None
+    left = len(left_open(play, truths))
+    hint = "First the world, then a hero and a vow. Tab skips ahead.  /help ironsworn"
+    return [Offer("/truths", f"choose the truths ({left} left)", hint)] if left else []
+
+
+def _hero(play: Play, hero: Sheet | None) -> Step:
+    hint = f"A name, then {', '.join(STATS)}:  /hero Kira 3 2 2 1 1"
+    if hero is None:
+        rolled = Offer(f"/hero {ROLLED_NAME} ", "one with a rolled name", hint)
+        return [Offer("/hero ", "make a hero", hint), *([rolled] if name_tables(play) else [])]
+    if any(stat in hero.stats for stat in STATS):
+        return []
+    return [Offer(f"/hero {hero.name} ", f"give {hero.name} stats", hint)]
+
+
+def _assets(play: Play, hero: Sheet | None) -> Step:
+    cards = in_use(play.db).assets
+    if hero is None or not cards:
+        return None
+    ships = {card.id: card for card in cards.values() if card.category == "Command Vehicle"}
+    held = [card.id for card in hero.state[IronswornSheet].assets]
+    left = _STARTING_ASSETS - sum(card not in ships for card in held)
+    if left > 0:
+        hint = "A hero starts with three assets. Type to search them, and Enter takes one."
+        return [Offer("/asset", f"choose assets ({left} left)", hint)]
+    if any(card in ships for card in held):
+        return []
+    return [
+        Offer(f"/asset {quoted(ship.name)}", f"take the {ship.name}, which comes as well")
+        for ship in ships.values()
+    ]
+
+
+def _vow(play: Play, has_vow: bool) -> Step:
+    if has_vow:
+        return []
+    hint = "Say what you swear to do:  /vow find the lost convoy rank:dangerous"
+    starters = Offer("/truths starters", "a first vow, from the quest starters", hint)
+    own = Offer("/vow ", "write a first vow", hint)
+    return [starters, own] if quest_starters(play) else [own]
+
+
+def _oath(hero: Sheet | None, has_vow: bool, entries: Sequence[Entry]) -> Step:
+    if not (hero and has_vow and "heart" in hero.stats):
+        return None
+    if any(map(_is_the_oath, entries)):
+        return []
+    return [Offer(f"/make {_SWEARING} heart", "Swear an Iron Vow", "The oath is your first move.")]
+
+
+@offering(8)
+def _first_evening(play: Play) -> list[Offer]:
+    """The steps after the furthest one done come first, and any that were skipped follow."""
+    if play.setting("rules") != "ironsworn":
+        return []
+    scene = journal.last_scene(play.db)
+    if scene and (scene.number > 1 or scene.ended):
+        return []
+    entries = journal.entries_of(play.db, 1)
+    if _is_under_way(entries):
+        return []
+    hero = next(iter(Party.of(play.db).heroes), None)
+    has_vow = any(track.kind == "vow" for track in tracks.open_tracks(play.db))
+    steps = [
+        _truths(play),
+        _hero(play, hero),
+        _assets(play, hero),
+        _vow(play, has_vow),
+        _oath(hero, has_vow, entries),
+    ]
+    reached = max((place for place, step in enumerate(steps) if step == []), default=0)
+    if has_vow:
+        hint = "Name where the story starts:  /scene A signal in the dark"
+        steps.append([Offer("/scene ", "open the first scene", hint)])
+    return [offer for step in [*steps[reached:], *steps[:reached]] for offer in step or ()]
