@@ -38,6 +38,8 @@ class Arg:
     limit: int = MAX_NAME
     after: Callable[[Play, str], Iterable[str]] | None = None
     """Gives completions that depend on the command's first word."""
+    completes: Callable[[Play, str], Iterable[tuple[str, str]]] | None = None
+    """For an argument that does its own matching: each text that it could become, and a label."""
 
 
 class Option(Arg):

@@ -101,6 +101,13 @@ def _arguments(play: Play, action: Action, line: str, rest: str) -> list[Complet
         word = isinstance(parameter.arg, Word)
         if word and index < len(starts) - 1 and typed.count('"') != 1:
             continue
+        if parameter.arg.completes:
+            before = line[: len(line) - len(typed)]
+            own = parameter.arg.completes(play, typed)
+            found += [Completion(f"{before}{text} ", label) for text, label in own]
+            if found or not last:
+                return found
+            continue
         if parameter.arg.after:
             values = _matching(typed, parameter.arg.after(play, words[0][0].lower()))
         else:

@@ -38,6 +38,7 @@ SHORTCUTS = {
     "combat": Shortcut("f4", "go to Combat and the party"),
     "map": Shortcut("f5", "go to the Map"),
     "zoom": Shortcut("f6", "writing mode, or fill the screen with this pane"),
+    "make": Shortcut("f8", "start a move, in Ironsworn", "/make "),
     "next-pane": Shortcut("shift+tab", "go to the next pane"),
     "quit": Shortcut("ctrl+q", "quit", "/quit"),
 }

@@ -228,6 +228,15 @@ def shown(what: Listing | Page) -> Reply:
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """A further line of a preview. Where there is room, the `fuller` lines replace its `text`."""
+
+    label: str
+    text: str
+    fuller: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Preview:
     """What Enter will do, or the `problem` with the line. `question` is for “Already settled”.
 
@@ -238,6 +247,8 @@ class Preview:
     rest: str = ""
     problem: bool = False
     question: str = ""
+    notes: Sequence[Note] = ()
+    """The most useful first."""
 
     @classmethod
     def of(cls, text: str, question: str = "") -> Self:

@@ -26,6 +26,7 @@ from soloterm.tui import clipboard, external_editor, theme
 from soloterm.tui.file_watcher import FileWatcher
 from soloterm.tui.host import Host
 from soloterm.tui.keyboard import Keyboard
+from soloterm.tui.layout import most_status_lines
 from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.panes.map import MapPane
@@ -304,7 +305,8 @@ class Soloterm(App[None], inherit_bindings=False):
             )
         with self.guarded():
             main, width = self.main, self.size.width - 2
-            main.status.show(self.status.lines(width, self.keymap.spelt("offer"), not main.active))
+            offer_key, room = self.keymap.spelt("offer"), most_status_lines(self.size.height)
+            main.status.show(self.status.lines(width, offer_key, not main.active, room))
             main.footer.show([hints(self._keyboard.hints(), width)])
             main.place()
             if not self._saving and self._drafts.unsaved(self.runner.unplayed()):

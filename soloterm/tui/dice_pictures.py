@@ -17,8 +17,8 @@ _PIPS = {
     6: ("●   ●", "●   ●", "●   ●"),
 }
 _ANSWER_ROLES = {
-    "yes": ("yes", "yes-and", "yes-but", "success", "friendly", "survives"),
-    "no": ("no", "no-and", "no-but", "failure", "hostile", "attack", "dead"),
+    "yes": ("yes", "yes-and", "yes-but", "success", "friendly", "survives", "strong-hit"),
+    "no": ("no", "no-and", "no-but", "failure", "hostile", "attack", "dead", "miss"),
     "twist": ("good-twist", "bad-twist", "critical", "fumble", "altered"),
 }
 

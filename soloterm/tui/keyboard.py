@@ -168,6 +168,8 @@ class Keyboard:
         if not main.recap.lines and (main.prompt.text.startswith("/") or self._is_asking()):
             yield "Esc", "clear"
         now = {"zoom": "show the panes"} if main.zoomed else {}
+        if main.scene.view.rules == "ironsworn":
+            now["make"] = "move"
         if live := main.live_panes:
             now |= live[0].footer_when_live
         now |= {"help": "help", "commands": "commands", "quit": "quit", "undo": "undo"}

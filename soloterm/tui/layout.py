@@ -68,6 +68,10 @@ class Wishes:
     """The lines under the header that hold what is pinned on the heroes' sheets."""
 
 
+def most_status_lines(height: int) -> int:
+    return height // 4
+
+
 def is_wide(size: Size) -> bool:
     """Whether the side panes show together rather than as tabs."""
     return size.width >= 120 and size.height >= 30
@@ -156,7 +160,7 @@ def arrange(size: Size, wishes: Wishes, panes: Placements) -> dict[str, Region]:
     if width < SMALLEST.width or height < SMALLEST.height:
         return {"small": size.region}
     prompt = min(max(wishes.prompt, 1), height // 4)
-    status = min(max(wishes.status, 4 if height >= 36 else 2), height // 4)
+    status = min(max(wishes.status, 4 if height >= 36 else 2), most_status_lines(height))
     body = Region(0, 1 + wishes.pins, width, height - 2 - prompt - status - wishes.pins)
     recap = min(wishes.recap + 2, body.height - 5) if wishes.recap else 0
     centre = _centre(panes)

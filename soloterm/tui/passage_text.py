@@ -11,6 +11,7 @@ from soloterm.tui.styled_text import emphasised, fit, line, linked, wrap
 from soloterm.views.journal import Passage
 
 _LONGEST_UNFOLDED = 8
+_LONGEST_EARLIER_MOVE = 2
 _LABEL_ROLES = {
     "Goal": "accent",
     "Oracle": "strange",
@@ -25,8 +26,10 @@ def can_fold(passage: Passage) -> bool:
 
 
 def _has_long_detail(passage: Passage) -> bool:
-    """A fight's log is folded away, and so is any other long detail."""
+    """A fight's log is folded away, and so is any other long detail but the last move's."""
     lines = passage.detail.count("\n") + 1
+    if passage.kind == "move":
+        return lines > _LONGEST_EARLIER_MOVE and not passage.is_last_move
     return lines > (1 if passage.kind == "fight" else _LONGEST_UNFOLDED)
 
 
@@ -63,8 +66,8 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     if passage.reading:
         reading = _with_names(linked(passage.reading, "reading"), passage)
         answer = line(answer, (" — ", "quiet"), emphasised(reading, in_italics=True))
-    if passage.kind == "roll" or not words:
-        rolled = line(working, (" → " if working else "", "quiet"), answer)
+    if passage.kind in ("roll", "move") or not words:
+        rolled = line(working, (" → " if working and answer else "", "quiet"), answer)
         together = line(words, "  " if words else "", rolled)
         paragraphs = [together] if together.cell_len <= width else [words, rolled]
         if rolled.cell_len > width >= answer.cell_len + 2:
@@ -80,6 +83,8 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     if _has_long_detail(passage) and not unfolded:
         folded = counted(passage.detail.count("\n") + 1, "line")
         paragraphs.append(line((f"▸ {folded} folded", "quiet")))
+    elif passage.kind == "move":
+        paragraphs.append(line((passage.detail, "soft" if passage.is_last_move else "quiet")))
     else:
         *earlier, last = passage.detail.split("\n")
         role = "soft" if passage.kind == "room" else "quiet"  # a room's last line is its exits

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from soloterm.actions.reply import Offer, Preview
+from soloterm.actions.reply import Note, Offer, Preview
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.related import Settled
 from soloterm.tui.styled_text import clipped, fit, line, wrap
@@ -53,6 +53,30 @@ def _essentials(named: Sequence["Essentials"], width: int, only_who: bool) -> li
     return [shared] if named else []
 
 
+def _notes(notes: Sequence[Note], width: int, room: int) -> list[Text]:
+    """A line for each note. Spare lines finish those that are cut, and then spell out others."""
+    if room <= 0:
+        return []
+    if len(notes) > room:
+        labels = ", ".join(filter(None, (note.label for note in notes[room - 1 :])))
+        notes = [*notes[: room - 1], Note("Also", labels)]
+
+    def set_note(note: Note, text: str) -> list[Text]:
+        label = f"{shorten(note.label, 30)}  " if note.label else ""
+        return wrap(line((text[:1000], "soft" if label else "quiet")), width, (label, "link"))
+
+    spare, blocks = room - len(notes), []
+    for note in notes:
+        blocks.append(clipped(set_note(note, note.text), 1 + spare, width))
+        spare -= len(blocks[-1]) - 1
+    for at, note in enumerate(notes):
+        fuller = set_note(note, "\n".join(note.fuller))
+        if note.fuller and len(fuller) - len(blocks[at]) <= spare:
+            spare -= len(fuller) - len(blocks[at])
+            blocks[at] = fuller
+    return [text for block in blocks for text in block]
+
+
 @dataclass(slots=True)
 class Status:
     """Everything that might be shown. `lines` picks what matters most."""
@@ -71,7 +95,8 @@ class Status:
     offers: Sequence[Offer] = ()
     hint: str = ""
 
-    def lines(self, width: int, offer_key: str, at_prompt: bool) -> list[Text]:
+    def lines(self, width: int, offer_key: str, at_prompt: bool, room: int = 6) -> list[Text]:
+        """`room` is the number of lines that a preview's notes may bring it up to."""
         lines = [fit(line((self.busy, "strange")), width)] if self.busy else []
         message = Message(self.alarm, problem=True) if self.alarm else self.message
         if message:
@@ -83,12 +108,14 @@ class Status:
             lines += [fit(line((unmarked(t), "soft")), width) for t in self.so_far.split("\n")]
             return [*lines, *wrap(line((f"Roll {self.wanted}.", "key"), (how, "quiet")), width)]
         if self.preview:
-            return lines if message and message.problem else lines + self._typing(width)
+            if message and message.problem:
+                return lines
+            return lines + self._typing(width, room - len(lines))
         if self.hint and not lines:
             lines.append(fit(line(("Hint  ", "strange"), (self.hint, "quiet")), width))
         return lines + self._offered(width, offer_key, at_prompt)
 
-    def _typing(self, width: int) -> list[Text]:
+    def _typing(self, width: int, room: int) -> list[Text]:
         assert self.preview is not None
         lines = [_reminder(each, width) for each in self.settled]
         if self.about:
@@ -105,7 +132,9 @@ class Status:
         if self.preview.problem:
             return lines + clipped(wrap(line((self.preview.text, "quiet")), width), 2, width)
         said = line((self.preview.lead, "accent"), (self.preview.rest, "soft"))
-        return lines + clipped(wrap(said, width), 1 if lines else 2, width)
+        notes = self.preview.notes
+        lines += clipped(wrap(said, width), 1 if lines and not notes else 2, width)
+        return lines + _notes(notes, width, room - len(lines))
 
     def _offered(self, width: int, key: str, at_prompt: bool) -> list[Text]:
         if not self.offers:

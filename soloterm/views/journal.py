@@ -36,6 +36,7 @@ class Passage:
     """The changes to heroes and counters that follow it."""
     scene_id: int | None = None
     """Finds a heading again after its scene has been renumbered."""
+    is_last_move: bool = False
 
 
 def _entry(db: Db, entry: Entry) -> Passage:
@@ -53,6 +54,7 @@ def _entry(db: Db, entry: Entry) -> Passage:
         tuple(json.loads(entry.outcomes)),
         entry.retconned,
         tuple({words[each.start : each.end]: None for each in cast.named_in(db, words)}),
+        is_last_move=entry.kind == "move" and entry.id == journal.last_move_id(db),
     )
 
 

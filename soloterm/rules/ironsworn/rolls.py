@@ -54,3 +54,8 @@ def action_odds(bonus: int, momentum: int = 0) -> dict[Result, Fraction]:
 
 def progress_odds(boxes: int) -> dict[Result, Fraction]:
     return _odds([boxes])
+
+
+def in_words(result: str) -> str:
+    """`Strong hit`."""
+    return result.replace("-", " ").capitalize()

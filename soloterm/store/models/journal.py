@@ -62,7 +62,7 @@ class Scene(Row, table=True):
 
 
 class Entry(Row, table=True):
-    """One line of the journal. `text` and `reading` are the player's; the rest never changes."""
+    """One line of the journal. `text` and `reading` are the player's. /burn amends the rest."""
 
     MERGING = Merging(scene_numbers=("retconned",))
 
@@ -105,8 +105,9 @@ class Entry(Row, table=True):
 
     @property
     def went_badly(self) -> bool:
-        """Whether it is a no, a failure or a hostile reaction."""
-        return not _SETBACKS.isdisjoint(json.loads(self.outcomes))
+        """Whether it is a no, a failure, a hostile reaction or a move that missed."""
+        setbacks = {"miss"} if self.kind == "move" else _SETBACKS
+        return not setbacks.isdisjoint(json.loads(self.outcomes))
 
     @property
     def line(self) -> str:
@@ -257,6 +258,19 @@ _LAST_ANSWER = (
 def last_answer(db: Session, within: int = _LAST) -> Entry | None:
     """The newest answer or roll, if there is one among the last `within` entries."""
     return db.exec(_LAST_ANSWER, params={"within": within}).first()
+
+
+_LAST_MOVE = (
+    select(Entry.id)
+    .where(Entry.kind == "move")
+    .order_by(col(Entry.scene).desc(), col(Entry.id).desc())
+    .limit(1)
+)
+
+
+@until_changed
+def last_move_id(db: Session) -> int | None:
+    return db.exec(_LAST_MOVE).first()
 
 
 def last_question(db: Session) -> Entry | None:

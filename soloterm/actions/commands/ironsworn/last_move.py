@@ -1,8 +1,11 @@
 """The move just made, and the line that makes another."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from soloterm.actions.play import Play
+from soloterm.rules.errors import Refusal
+from soloterm.rules.ironsworn import move_names
 from soloterm.rules.records import MoveRecord
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Entry
@@ -24,5 +27,13 @@ def last_move(play: Play) -> tuple[Entry, MoveRecord] | None:
 
 def line_for(play: Play, move: "Move") -> str:
     """The line that makes this move. It ends in a space if there is a stat or track to choose."""
-    line = f"/make {move.name.lower()}"
-    return line if move.roll_type == "no_roll" else f"{line} "
+    from soloterm.actions.commands.ironsworn import move_reading  # which needs `last_move`
+
+    roller = move_reading.roller_for(play)
+    spelt = move_names.spelling(
+        move, move_reading.known_moves(roller), move_reading.open_kinds(play)
+    )
+    with suppress(Refusal):
+        if not move_reading.read(play, spelt).lacking:
+            return f"/make {spelt}"
+    return f"/make {spelt} "

@@ -1,52 +1,131 @@
-"""Making a move."""
+"""Making a move, and writing it in the journal."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
-from soloterm.actions.arguments import Args, Text
+from soloterm.actions.arguments import Args, Option, Text
+from soloterm.actions.commands.ironsworn import move_preview, move_reading
+from soloterm.actions.commands.ironsworn.move_reading import Attempt, Score
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Reply
-from soloterm.rules.names import choose
+from soloterm.actions.reply import Preview, Reply, combined
+from soloterm.rules.errors import Refusal
+from soloterm.rules.ironsworn import rolls, words
 from soloterm.rules.records import MoveRecord
-from soloterm.store.models.books import in_use
+from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part
+
+if TYPE_CHECKING:
+    from soloterm.rules.ironsworn.schema import Move
+    from soloterm.rules.ironsworn.ways import Way
 
 
 class MakeArgs(Args):
-    text: Annotated[str, Text("MOVE")]
-    who: lookup.Who = ""
+    text: Annotated[str, Text("MOVE [STAT|TRACK] [+N]", completes=move_preview.completions)]
+    who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
 
 
-@action("make", example="/make face danger edge +1", rolls=True, since=3)
+def _preview(play: Play, args: MakeArgs) -> Preview:
+    return move_preview.preview(move_reading.read(play, args.text, args.who))
+
+
+@action(
+    "make",
+    example="/make face danger edge +1",
+    rolls=True,
+    unavailable=move_reading.other_rules,
+    preview=_preview,
+    since=3,
+)
 def make(play: Play, args: MakeArgs) -> Reply:
-    """Make an Ironsworn move."""
-    from soloterm.rules.ironsworn import rolls, words
+    """Make an Ironsworn move.
 
-    party = lookup.party_of(play)
-    sheet = lookup.hero(party, args.who)
-    typed = args.text.split()
-    adds = int(typed.pop()) if typed[-1][0] in "+-" else 0
-    stat = typed.pop() if typed[-1] in sheet.stats else ""
-    move = choose(" ".join(typed), in_use(play.db).moves.values(), lambda m: m.name, "move")
-    hero = party.stored_heroes.row_of(sheet).uid
-    if move.roll_type == "no_roll":
-        record = MoveRecord(move.name, move.id, hero)
-        detail = words.plain(move.text)
-        return play.record(Part.TURN, move.name, kind="move", detail=detail, record=record)
-    die, value = play.dice.roll(6, "the action"), sheet.number(stat)
-    score = rolls.action_score(die, value + adds, sheet.number("momentum"))
-    against = rolls.challenge(play.dice)
-    result, pair = against.result(score), (against.first, against.second)
+    A few letters find the move and the stat: `fa da e` or `fd e`. A progress move takes a track.
+    Leave either out when there is only one. `edge!` rolls a stat that the move does not allow,
+    and a number stands for any stat. Your own account of the action can follow a colon.
+    Typed faces are the action die, then both challenge dice. With no book, any name is a move.
+    """
+    attempt = move_reading.read(play, args.text, args.who)
+    if attempt.lacking:
+        raise Refusal(attempt.lacking)
+    move, sheet = attempt.move, attempt.roller.sheet
+    hero = Party.of(play.db).stored_heroes.row_of(sheet).uid if sheet.name else ""
+    record = MoveRecord(move.name, move.id, hero)
+    if attempt.scores:
+        replies = [_progress_roll(play, attempt, score, record) for score in attempt.scores]
+        return combined(replies, move.name)
+    if attempt.way and attempt.way.result:
+        return _write(play, attempt, replace(record, result=attempt.way.result), "no roll")
+    if attempt.way:
+        return _action_roll(play, attempt, attempt.way, record)
+    return _write(play, attempt, record, "")
+
+
+def _action_roll(play: Play, attempt: Attempt, way: "Way", record: MoveRecord) -> Reply:
+    value, adds, momentum = way.value or 0, attempt.adds, attempt.roller.sheet.number("momentum")
+    die = play.dice.roll(6, "the action")
+    score = rolls.action_score(die, value + adds, momentum)
+    cancelled = rolls.is_cancelled(die, momentum)
+    record = replace(
+        record, using=way.label, value=value, adds=adds, action_die=die, cancelled=cancelled
+    )
+    counted = 0 if cancelled else die
+    total = counted + value + adds
+    working = f"{counted}{value:+}{f'{adds:+}' if adds else ''}={total}"
+    if total != score:
+        working += f", capped at {score}"
+    if cancelled:
+        working = f"momentum {momentum} cancels the {die} · {working}"
+    return _challenged(play, attempt, record, score, f"+{way.label} · {working}")
+
+
+def _progress_roll(play: Play, attempt: Attempt, score: Score, record: MoveRecord) -> Reply:
+    total, adds = attempt.progress(score), attempt.adds
+    record = replace(record, using=score.label, value=score.boxes, adds=adds, track=score.track)
+    working = f"{score.boxes}{adds:+}={total}" if adds else str(total)
+    return _challenged(play, attempt, record, total, f"{score.label} · {working}")
+
+
+def _challenged(
+    play: Play, attempt: Attempt, record: MoveRecord, score: int, working: str
+) -> Reply:
+    dice = rolls.challenge(play.dice)
+    record = replace(
+        record, score=score, challenge=(dice.first, dice.second), result=dice.result(score)
+    )
+    return _write(play, attempt, record, f"{working} vs {dice.first}, {dice.second}")
+
+
+def _write(play: Play, attempt: Attempt, record: MoveRecord, working: str) -> Reply:
+    roller = attempt.roller
+    hero = roller.sheet.name if len(roller.party) > 1 else ""
     return play.record(
         Part.TURN,
-        move.name,
+        ": ".join(filter(None, [record.name, attempt.account])),
         kind="move",
-        answer=result,
-        detail=words.plain(move.outcomes[result.replace("-", "_")].text),
-        outcomes=[result, "match"] if against.is_a_match else [result],
-        total=score,
-        record=MoveRecord(
-            move.name, move.id, hero, stat, value, adds, die, False, score, pair, result
-        ),
+        working=" · ".join(filter(None, [hero, working])),
+        answer=answer_of(record),
+        detail=words_for(attempt.move, record.result),
+        outcomes=outcomes_of(record),
+        total=record.score,
+        record=record,
     )
+
+
+def answer_of(record: MoveRecord) -> str:
+    """`Strong hit with a match`."""
+    answer = rolls.in_words(record.result)
+    return f"{answer} with a match" if record.is_a_match else answer
+
+
+def outcomes_of(record: MoveRecord) -> list[str]:
+    if record.is_a_match:
+        return [record.result, "match"]
+    return [record.result] if record.result else []
+
+
+def words_for(move: "Move", result: str) -> str:
+    """What the result says, or the whole move if it has no words for that."""
+    outcome = move.outcomes.get(result.replace("-", "_"))
+    return words.plain(outcome.text if outcome else move.text)

@@ -1,0 +1,42 @@
+"""The browser of moves."""
+
+from typing import TYPE_CHECKING
+
+from soloterm.actions.arguments import Args
+from soloterm.actions.commands.ironsworn import move_reading
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action
+from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.rules.errors import Refusal
+from soloterm.rules.ironsworn import move_names, words
+
+if TYPE_CHECKING:
+    from soloterm.rules.ironsworn.schema import Move, Source
+
+
+def _page(move: "Move", source: "Source") -> str:
+    paragraphs = filter(None, map(words.plain, move.text.split("\n\n")))
+    page = f", page {source.page}" if source.page else ""
+    return "\n\n".join([f"# {move.name}", *paragraphs, source.credit + page]).strip()
+
+
+@action("moves", example="/moves", writes=False, unavailable=move_reading.other_rules, since=3)
+def moves(play: Play, _: Args) -> Reply:
+    """Browse the moves of your books and cards."""
+    roller, kinds = move_reading.roller_for(play), move_reading.open_kinds(play)
+    if not roller.books:
+        raise Refusal("The moves are in your Datasworn file: /import it. /make takes any name.")
+    known = move_reading.known_moves(roller)
+    cards = {move.id: roller.books.assets[card.id] for card, move in roller.own_moves()}
+    items = []
+    for move in known:
+        card = cards.get(move.id)  # a move on a card has no source of its own
+        items.append(
+            Item(
+                move.name,
+                card.name if card else move.group.removesuffix(" Moves"),
+                _page(move, card.source if card else move.source),
+                f"/make {move_names.spelling(move, known, kinds)} ",
+            )
+        )
+    return shown(Listing("Moves", items, verb="start the move"))
