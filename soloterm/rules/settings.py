@@ -55,6 +55,7 @@ SETTINGS = {
     "wandering": _fixed("noise and time in a dungeon bring wandering monsters", "off", "on"),
     "heroic": _fixed("heroic mode in old-school fights", "off", "on"),
     "shared-turns": _fixed("foes of one name share a turn", "off", "on"),
+    "cursed-die": _fixed("Sundered Isles' cursed die", "d10", "d6", "d8", "d12", "off"),
     "dice": _fixed("manual asks for your real dice instead of rolling", "auto", "manual"),
     "journal": _fixed("a scene's entries in the order played, or by field", "played", "fields"),
 }

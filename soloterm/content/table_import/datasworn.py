@@ -64,9 +64,17 @@ def _table(node: Node, path: tuple[str, ...], credit: str) -> RawTable:
         bounds = row.field("roll", Node, row)
         notes = [without_markdown(row.text(key)) for key in ("text2", "text3")]
         roll = range_text(bounds.get("min"), bounds.get("max"))
-        note = "; ".join(filter(None, notes))
+        heading = without_markdown(row.text("text")) if _only_leads_on(row) else ""
+        note = "; ".join(filter(None, [heading, *notes]))
         raw_table.add(RawRow(row.line, roll, row.text("text"), note, _template(row, raw_table.id)))
     return raw_table
+
+
+def _only_leads_on(row: Node) -> bool:
+    """Whether a row is only a heading over another table, whose result is then the whole answer."""
+    embedded = row.field("embed_table", str, "")
+    rolled = [roll.field("oracle", str, "") for roll in row.objects("oracle_rolls")]
+    return bool(embedded) and rolled == [embedded]
 
 
 def _or_sibling(target: str, table_id: str, label: str) -> str:
@@ -98,6 +106,8 @@ def _template(row: Node, table_id: str) -> str:
             in_place[target] = form
         else:
             after.append(form)
+    if after and _only_leads_on(row):
+        return after[0]
     words = MARKDOWN_LINK.sub(
         lambda found: in_place.get(datasworn_table(found[2])) or found[1], literal(text)
     )

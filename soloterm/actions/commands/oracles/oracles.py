@@ -5,6 +5,11 @@ from fractions import Fraction
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, OneOf, Option, Text
+from soloterm.actions.commands.ironsworn.book_oracles import (
+    action_and_theme,
+    as_the_book_asks,
+    descriptor_and_focus,
+)
 from soloterm.actions.commands.oracles.deck import deck_of
 from soloterm.actions.commands.oracles.drawing import (
     consult_draws,
@@ -18,7 +23,7 @@ from soloterm.actions.links import links_in
 from soloterm.actions.parser import ODDS_MARKS
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
-from soloterm.actions.reply import Preview, Reply
+from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.content.presets import bundled_oracles
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
@@ -58,7 +63,7 @@ def _oracle_id(play: Play, args: AskArgs) -> str:
 
 
 def _asked(play: Play, args: AskArgs) -> Oracle:
-    oracle_id = _oracle_id(play, args)
+    oracle_id = as_the_book_asks(play, _oracle_id(play, args))
     is_bundled = oracle_id in bundled_oracles().ids  # these cost no query
     return (bundled_oracles() if is_bundled else play.oracles).choose(oracle_id)
 
@@ -132,7 +137,9 @@ def _answering(play: Play, args: OpenArgs) -> str | list[str]:
     using = args.using.lower() or play.setting("open")
     if using == "game":
         declared = settings.preset(play.db).file.open
-        return declared.draw if declared else "prompts"
+        return action_and_theme(play) or (declared.draw if declared else "prompts")
+    if using == "focus" and (pair := descriptor_and_focus(play)):
+        return pair
     if using in ("cards", "prompts"):
         return using
     if args.using.startswith(CARD) and settings.preset(play.db).file.cards:
@@ -160,7 +167,11 @@ def open_(play: Play, args: OpenArgs) -> Reply:
     """Ask an open question, for a card or a pair of prompts to read. Short form: end with ??"""
     using = _answering(play, args)
     if isinstance(using, list):
-        return consult_draws(play, settings.preset(play.db), "open", args.text, using)
+        reply = consult_draws(play, settings.preset(play.db), "open", args.text, using)
+        if (pair := descriptor_and_focus(play)) and pair != using:
+            line = " ".join(["/open", *args.text.split(), "using:focus"])
+            reply.offers = [*reply.offers, Offer(line, f"roll {_table_names(play, pair)}")]
+        return reply
     if using == "cards":
         with deck_of(play) as deck:
             answer = draw_card(deck, play.dice, play.tables)
@@ -205,11 +216,13 @@ def _oracle_section(oracle: Oracle, counters: Counters) -> str:
 @topic("oracles")
 def _oracles(play: Play) -> str:
     """The yes/no oracles, their odds, and random events."""
+    asked = as_the_book_asks(play, play.setting("oracle"))
+    own_first = sorted(play.oracles.all, key=lambda oracle: oracle.id != asked)
     sections = "\n\n".join(
-        _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in play.oracles.all
+        _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in own_first
     )
     return f"""\
-This campaign asks {play.setting("oracle")}. /set oracle changes that. Accepting the answer is \
+This campaign asks {asked}. /set oracle changes that. Accepting the answer is \
 your promise to yourself: the app reminds you of what is settled, and never polices.
 
 {sections}
@@ -220,6 +233,12 @@ your promise to yourself: the app reminds you of what is settled, and never poli
 @topic("questions")
 def _questions(play: Play) -> str:
     """Open questions: what the cards and the prompts mean."""
+    if play.setting("open") == "game" and (pair := action_and_theme(play)):
+        return f"""\
+This campaign answers ?? with its book's {_table_names(play, pair)}. /set open changes that.
+
+Read the two words together, and take the first meaning that fits. Where the book has a \
+Descriptor and a Focus, they are offered next, and /open using:focus rolls them at once."""
     tables = ("one-page/ranks", "one-page/suits", "soloterm/situations", "soloterm/descriptors")
     return f"""\
 This campaign answers ?? with {play.setting("open")}. /set open changes that.

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name
+from soloterm.actions.commands.ironsworn.book_oracles import cursed_twin, with_match_and_curse
 from soloterm.actions.commands.tables.browsing import browser, described, line_for, table_names
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
@@ -75,7 +76,8 @@ def _will_roll(play: Play, args: TableArgs) -> str:
     size = counted(len(table.rows), "row")
     if pile := _pile(table, args):
         size = f"no repeats, {len(_spent(play).get(pile, ()))} drawn so far"
-    return f"Roll {table.full_name}{times} · {_how(table, args.mod)} · {size}"
+    curse = f", then a cursed {play.setting('cursed-die')}" if cursed_twin(play, table) else ""
+    return f"Roll {table.full_name}{times} · {_how(table, args.mod)}{curse} · {size}"
 
 
 def _pile(table: Table, args: TableArgs) -> str:
@@ -127,7 +129,7 @@ def table(play: Play, args: TableArgs) -> Reply:
         _SPENT.set(play.db, Spent(left) if left else None)
     replies, how, deck = [], _how(chosen, args.mod), deck_called(chosen.dice)
     for _ in range(args.count):
-        drawn = _drawn(play, chosen, args)
+        drawn = with_match_and_curse(play, chosen, _drawn(play, chosen, args))
         note = "\n".join(
             filter(None, [deck.cards[drawn.total - 1].name if deck else "", drawn.note])
         )
