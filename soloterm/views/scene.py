@@ -20,6 +20,9 @@ _LESSONS = {
     Part.FIXED: "Fix what is now true:  ! the sluice was cut",
     Part.NEXT: "Say where the story points:  > who cut it?   Then /scene opens the next.",
 }
+_IRONSWORN_LESSONS = _LESSONS | {
+    Part.TURN: "Write what happens, or make a move:  /make face danger edge"
+}
 _LEARNT_BY_SCENE = 3
 _ADVICE = {
     3: "Ask only what could go either way. If you know, write it.  /help advice",
@@ -63,9 +66,10 @@ def scene_view(db: Db) -> SceneView:
         return SceneView(*campaign)
     used = journal.fields_used(db, scene.number)
     goal = journal.goal_of(db, scene.number)
+    lessons = _IRONSWORN_LESSONS if rules == "ironsworn" else _LESSONS
     unlearnt = (
         lesson
-        for part, lesson in _LESSONS.items()
+        for part, lesson in lessons.items()
         if scene.number < _LEARNT_BY_SCENE
         and (part is not Part.NEXT or Part.TURN in used or Part.FIXED in used)
         and part not in used

@@ -73,7 +73,7 @@ def test_the_cursed_die_can_be_smaller_or_off(below):
     below.play("/set cursed-die d6")
     assert below.play("/table catch [1,6]").headline == "Teeth"
     below.play("/set cursed-die off")
-    assert len(below.play("/table catch").dice) == 1
+    assert {below.play("/table catch").headline for _ in range(40)} == {"Eels"}
 
 
 def test_a_heading_over_another_table_stays_out_of_a_name(below):

@@ -15,6 +15,7 @@ from soloterm.content.table_import.markup import (
 from soloterm.content.table_import.raw_tables import RawRow, RawTable
 from soloterm.rules.tables.templates import link, literal
 
+_LIST_ITEM = re.compile(r"\n+ *\* ")
 _PLACEHOLDER = re.compile(r"\{\{(?:text\d?|result)[:>]([^{}]+)\}\}")
 
 
@@ -84,7 +85,7 @@ def _or_sibling(target: str, table_id: str, label: str) -> str:
 
 
 def _template(row: Node, table_id: str) -> str:
-    text = without_emphasis(row.text("text"))
+    text = without_emphasis(_LIST_ITEM.sub(" · ", row.text("text")))
     labels = {datasworn_table(target): label for label, target in MARKDOWN_LINK.findall(text)}
     if written := row.field("template", Node, Node()).text("text"):
         return _PLACEHOLDER.sub(

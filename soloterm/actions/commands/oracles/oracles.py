@@ -38,6 +38,7 @@ from soloterm.rules.text import percent, shorten
 from soloterm.store.models import games, settings
 from soloterm.store.models.oracles import counters_of, save_counters
 
+_PROMPTS = ("soloterm/situations", "soloterm/descriptors")
 _SLIPS = (
     (r"(?i)^(what|who|whose|where|why|how|which|when)\b", "end with ?? for an open question"),
     (r"\w{4}[.!] ", "start with /write if this is story"),
@@ -217,9 +218,10 @@ def _oracle_section(oracle: Oracle, counters: Counters) -> str:
 def _oracles(play: Play) -> str:
     """The yes/no oracles, their odds, and random events."""
     asked = as_the_book_asks(play, play.setting("oracle"))
-    own_first = sorted(play.oracles.all, key=lambda oracle: oracle.id != asked)
+    if play.setting("rules") == "ironsworn" and asked in ("ironsworn", "ironsworn-high"):
+        return f"{_oracle_section(play.oracles.choose(asked), {})}\n\n/set oracle lists the others."
     sections = "\n\n".join(
-        _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in own_first
+        _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in play.oracles.all
     )
     return f"""\
 This campaign asks {asked}. /set oracle changes that. Accepting the answer is \
@@ -239,7 +241,10 @@ This campaign answers ?? with its book's {_table_names(play, pair)}. /set open c
 
 Read the two words together, and take the first meaning that fits. Where the book has a \
 Descriptor and a Focus, they are offered next, and /open using:focus rolls them at once."""
-    tables = ("one-page/ranks", "one-page/suits", "soloterm/situations", "soloterm/descriptors")
+    if play.setting("open") == "game" and play.setting("rules") == "ironsworn":
+        prompts = (table_section(play, table) for table in _PROMPTS)
+        return "\n\n".join(["Until you /import a book, ?? rolls two prompts of ours.", *prompts])
+    tables = ("one-page/ranks", "one-page/suits", *_PROMPTS)
     return f"""\
 This campaign answers ?? with {play.setting("open")}. /set open changes that.
 

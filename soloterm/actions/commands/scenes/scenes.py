@@ -288,7 +288,7 @@ def _suggested_questions(play: Play) -> Iterator[Offer]:
 @topic("loop")
 def _loop(play: Play) -> str:
     """The four steps of a scene, objectives and altered scenes."""
-    return f"""\
+    steps = """\
 A scene goes round four steps. They guide, and never block.
 
   Goal    /goal says what you want, in a sentence.
@@ -296,7 +296,11 @@ A scene goes round four steps. They guide, and never block.
   Check   Roll dice or fight, and write what happens.
   Record  ! fixes a fact, and > says where the story points.
 
-/help advice says how to play them well.
+/help advice says how to play them well."""
+    if play.setting("rules") == "ironsworn" and play.setting("altered") == "off":
+        return steps
+    return f"""\
+{steps}
 
 {table_section(play, "one-page/objectives")}
 
