@@ -15,6 +15,7 @@ from soloterm.rules.dungeons.geometry import COMPASS
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_named, systems
 from soloterm.rules.ironsworn.hero import IronswornSheet
+from soloterm.rules.ironsworn.progress import FULL, RANKS
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.settings import SETTINGS
 from soloterm.store import backups, files, named_rows, plain_rows, schema, soundness
@@ -25,6 +26,7 @@ from soloterm.store.models import journal, lists, settings, state, tables
 from soloterm.store.models.fights import Party
 from soloterm.store.models.foes import SavedFoe
 from soloterm.store.models.identity import identity
+from soloterm.store.models.tracks import RankedTrack
 from soloterm.views import dungeons
 from soloterm.views import party as party_views
 
@@ -133,6 +135,19 @@ def _read_lists(db: Db) -> None:
             raise Refusal(f"{item.name} has no such status")
 
 
+def _read_tracks(db: Db) -> None:
+    for track in named_rows.every(db, RankedTrack):
+        is_sound = (
+            track.rank in ("", *RANKS)
+            and track.status in ("open", "closed")
+            and 0 <= track.ticks <= FULL
+            and track.cleared >= 0
+            and isinstance(json.loads(track.about), dict)
+        )
+        if not is_sound:
+            raise Refusal(f"the track {track.name} has no such rank, status or progress")
+
+
 def _read_state(db: Db) -> None:
     for declared in list(state.DECLARED.values()):  # another thread may be loading the commands
         declared.get(db)
@@ -171,6 +186,7 @@ READERS: list[tuple[Callable[[Db], None], tuple[str, ...]]] = [
     (_read_tables, ("owntable",)),
     (_read_settings, ("setting",)),
     (_read_lists, ("thread", "element")),
+    (_read_tracks, ("track",)),
     (_read_state, ("state",)),
     (_read_fight_state, ("savedfoe", "combatant", "fight", "hero", "fightline")),
     (_read_dungeons, ("dungeon",)),

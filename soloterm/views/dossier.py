@@ -17,6 +17,7 @@ from soloterm.store.models.notes import notes_on, owned_lines
 from soloterm.views import party
 from soloterm.views.changes import changes_of
 from soloterm.views.lists import addressed, label
+from soloterm.views.tracks import tracks_of
 
 _QUICK_TO_SEARCH = 10_000
 """Entries."""
@@ -27,6 +28,7 @@ class Section(Enum):
 
     HEAD = ""
     SHEET = "Sheet"
+    TRACK = "Track"
     ALIASES = "Also called"
     FIELDS = "Fields"
     RELATIONS = "Relations"
@@ -77,6 +79,7 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
     hero = hero_of(db, item)
     if hero:
         details += _sheet(hero)
+    details += [Detail(Section.TRACK, "", track.standing) for track in tracks_of(db, item)]
     if isinstance(item, Element):
         details += [Detail(Section.ALIASES, "", name) for name in lists.aliases_of(db, item)]
         details += [Detail(Section.FIELDS, *field) for field in fields_of(db, item.id).items()]

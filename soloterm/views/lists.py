@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from soloterm.rules import relevance
+from soloterm.rules.ironsworn.progress import usual_kind
 from soloterm.rules.names import quoted
 from soloterm.rules.text import fold, shorten
 from soloterm.store import cast, search
 from soloterm.store.campaign import Db
-from soloterm.store.models import journal, lists, settings
+from soloterm.store.models import journal, lists, settings, tracks
 from soloterm.store.models.lists import Element, Listed, Thread
+from soloterm.views.tracks import TrackView, view_of
 
 STALE_AFTER = 4
 MOST_SHOWN = 100
@@ -77,10 +79,12 @@ class ListRow:
     brief: str = ""
     """For where the label does not fit: the stance, or else the kind."""
     weight: int = 1
+    track: TrackView | None = None
+    """A ranked one. A track that has no thread gets a row with no `address`."""
 
 
 def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
-    """The active threads, and the newest active elements."""
+    """The active threads and then other tracks but a fight's, and the newest active elements."""
     threads = lists.listed(db, Thread, "active")
     elements = lists.newest(db, Element, MOST_SHOWN)
     weighed = settings.setting(db, "weights") == "on"
@@ -88,8 +92,19 @@ def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
     def weight(item: Listed) -> int:
         return max(item.weight, 1) if weighed else 1
 
+    under_way = tracks.open_tracks(db)
+    of_thread = {track.thread: view_of(track) for track in under_way}
+    goals = [
+        ListRow(t.name, str(t.track or ""), addressed(t), "", weight(t), of_thread.get(t.id))
+        for t in threads
+    ]
+    goals += [
+        ListRow(track.name, "", "", track=view_of(track))
+        for track in under_way
+        if track.thread is None and usual_kind(track.kind) != "combat"
+    ]
     return (
-        [ListRow(t.name, str(t.track or ""), addressed(t), weight=weight(t)) for t in threads],
+        goals,
         [ListRow(e.name, label(e), addressed(e), e.stance or e.kind, weight(e)) for e in elements],
     )
 

@@ -9,6 +9,7 @@ from soloterm.store import named_rows
 from soloterm.store.campaign import Db
 from soloterm.store.models import books, settings, tracks
 from soloterm.store.models.heroes import Hero
+from soloterm.store.models.lists import Listed
 from soloterm.store.models.tracks import RankedTrack
 
 
@@ -63,6 +64,11 @@ def all_tracks(db: Db) -> list[TrackView]:
     """Every ranked track, oldest first. A vow whose thread is put away counts as closed."""
     under_way = {track.id for track in tracks.open_tracks(db)}
     return [view_of(t, "open" if t.id in under_way else "closed") for t in tracks.ranked(db)]
+
+
+def tracks_of(db: Db, item: Listed) -> list[TrackView]:
+    """A thread's tracks, or the connections with an element."""
+    return [view_of(track) for track in tracks.belonging_to(db, item)]
 
 
 def legacies(db: Db, hero_name: str) -> list[TrackView]:

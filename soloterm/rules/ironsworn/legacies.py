@@ -23,10 +23,11 @@ def special_tracks(books: "Books") -> dict[str, str]:
     keys = list(declared) if books else list(LEGACY_OF_KIND.values())
     usual_first = [*(key for key in LEGACY_OF_KIND.values() if key in keys), *keys]
     labels = {key: track.label for key, track in declared.items()}
-    return {key: _word(labels.get(key) or key) for key in usual_first}
+    return {key: word_for(labels.get(key) or key) for key in usual_first}
 
 
-def _word(label: str) -> str:
+def word_for(label: str) -> str:
+    """`quests`, for `quests_legacy`."""
     return label.lower().replace("_", " ").removesuffix(" legacy").removesuffix(" track")
 
 
@@ -35,7 +36,7 @@ def special_key(books: "Books", written: str) -> str | None:
     known = special_tracks(books)
     if written in known:
         return written
-    return next((key for key, word in known.items() if word == _word(written)), None)
+    return next((key for key, word in known.items() if word == word_for(written)), None)
 
 
 def is_a_legacy(key: str) -> bool:

@@ -11,7 +11,7 @@ from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.fights.report import Line, LineKind
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.store.merging import Merging, Values
-from soloterm.store.models import lists
+from soloterm.store.models import lists, tracks
 from soloterm.store.models.heroes import StoredHeroes
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
@@ -109,12 +109,16 @@ class Party:
         """Write the rows that changed, and add to the log. A fight that is over loses its log."""
         for hero in self.stored_heroes.write(self.heroes):
             lists.follow_hero(self._db, hero)
+            for track in tracks.of_hero(self._db, hero.id):
+                track.give_to(hero)
         if self.fight.live or self.fight.combatants:
             self._write_fight(log)
         elif self._row:
             self._delete_fight(self._row)
         self._db.flush()  # a combatant has to go before the hero that it refers to
         for hero in self.stored_heroes.all_but(self.heroes):
+            for track in tracks.of_hero(self._db, hero.id):
+                track.close()
             lists.part_from_hero(self._db, hero)
             self._db.delete(hero)
         self._db.flush()

@@ -4,14 +4,20 @@ from collections.abc import Sequence
 
 from sqlmodel import Field, Session, col, select
 
+from soloterm.rules.ironsworn.legacies import word_for
 from soloterm.rules.ironsworn.progress import in_words, usual_kind
 from soloterm.rules.names import name_key
-from soloterm.store.merging import Merging
-from soloterm.store.models.lists import Thread
+from soloterm.store.merging import Merging, Values
+from soloterm.store.models.heroes import Hero
+from soloterm.store.models.lists import Listed, Thread
 from soloterm.store.tracked_rows import Reading, Tracked
 
 COMBAT = "combat"
 """The kind of a fight's tracks."""
+
+
+def _in_words(row: Values) -> str:
+    return ", ".join(filter(None, [in_words(row["ticks"]), row["rank"], row["status"]]))
 
 
 class RankedTrack(Tracked, table=True):
@@ -21,7 +27,7 @@ class RankedTrack(Tracked, table=True):
     """
 
     __tablename__ = "track"
-    MERGING = Merging(together=("rank", "ticks", "cleared"))
+    MERGING = Merging(together=("rank", "ticks", "cleared"), words=_in_words)
 
     kind: str = ""
     """A book's category in lower case, such as `vow` or `combat`, or a special track's key."""
@@ -49,6 +55,16 @@ class RankedTrack(Tracked, table=True):
             "cleared": Reading("times filled", self.cleared, when_absent=0),
         }
 
+    def rename(self, name: str) -> None:
+        self.name = name
+        if self.status == "open":
+            self.key = name_key(name)
+
+    def give_to(self, hero: Hero) -> None:
+        """Name a special track after its hero. Two copies then agree on its key."""
+        self.hero, self.name = hero.id, f"{hero.name} {word_for(self.kind)}"
+        self.key = f"#{hero.key} {self.kind}"
+
     def close(self) -> None:
         """End the track, and leave its name free for another."""
         self.status, self.key = "closed", f"{name_key(self.name)} #{self.uid}"
@@ -68,6 +84,12 @@ def open_tracks(db: Session) -> Sequence[RankedTrack]:
 def in_the_fight(db: Session) -> list[RankedTrack]:
     """The open combat tracks, which are a fight's foes and objectives."""
     return [track for track in open_tracks(db) if usual_kind(track.kind) == COMBAT]
+
+
+def resolved_in(db: Session, scene: int) -> Sequence[RankedTrack]:
+    """The tracks that were left open when their threads were resolved in this scene."""
+    is_resolved = (Thread.status == "resolved", Thread.touched == scene)
+    return db.exec(_RANKED.join(Thread).where(RankedTrack.status == "open", *is_resolved)).all()
 
 
 def ranked(db: Session) -> Sequence[RankedTrack]:
@@ -90,3 +112,16 @@ def special(db: Session, hero: int, kind: str) -> RankedTrack | None:
     """A hero's legacy or other special track. It has no row until it is first marked."""
     query = select(RankedTrack).where(RankedTrack.hero == hero, RankedTrack.kind == kind)
     return db.exec(query).first()
+
+
+def of_hero(db: Session, hero: int) -> Sequence[RankedTrack]:
+    """The special tracks that a hero has marked."""
+    return db.exec(select(RankedTrack).where(RankedTrack.hero == hero)).all()
+
+
+def belonging_to(db: Session, item: Listed) -> list[RankedTrack]:
+    """A thread's tracks, or the connections with an element, closed ones too."""
+    if isinstance(item, Thread):
+        return list(db.exec(_RANKED.where(RankedTrack.thread == item.id)))
+    connections = db.exec(_RANKED.where(RankedTrack.kind == "connection"))
+    return [track for track in connections if name_key(track.name) == item.key]

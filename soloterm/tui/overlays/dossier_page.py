@@ -12,6 +12,7 @@ _TWO_COLUMNS_FROM = 110
 _WHO = (
     Section.HEAD,
     Section.SHEET,
+    Section.TRACK,
     Section.ALIASES,
     Section.FIELDS,
     Section.RELATIONS,

@@ -1,5 +1,7 @@
 """The Threads and Elements pane."""
 
+from rich.text import Text
+
 from soloterm.game import Game
 from soloterm.rules.names import quoted
 from soloterm.tui.keys import Key
@@ -7,6 +9,7 @@ from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
 from soloterm.tui.styled_text import clipped, line, spread, wrap
 from soloterm.views.lists import ListRow, active_lists
+from soloterm.views.tracks import TrackView, progress_line
 
 
 def _keys(item: ListRow) -> dict[str, Key]:
@@ -25,21 +28,42 @@ def _weight(item: ListRow) -> tuple[str, str]:
     return f" ×{item.weight}" if item.weight > 1 else "", "quiet"
 
 
+def _boxes(track: TrackView, indent: int, width: int) -> Text:
+    """The boxes, with the rank and the kind as far as they fit."""
+    room = width - indent - len(track.drawn) - 1
+    said = track.described if len(track.described) <= room else track.rank
+    return line(" " * indent, (track.drawn, "key"), (f" {said}"[: room + 1], "quiet"))
+
+
+def _lines_of(threads: list[tuple[int, ListRow]]) -> int:
+    return sum(2 if item.track else 1 for _, item in threads)
+
+
+def _newest(threads: list[tuple[int, ListRow]], room: int) -> list[tuple[int, ListRow]]:
+    """The last ones that fit in so many lines, and at least one."""
+    shown = threads[-room:]
+    while len(shown) > 1 and _lines_of(shown) > room:
+        shown = shown[1:]
+    return shown
+
+
 class ListsPane(Pane):
     NAME = "lists"
     PLACEMENT = Placement(
         Slot.LEFT, "Lists", order=30, least=8, grows=False, fills=True, also_on=("Scene",)
     )
     FOOTER = "lists"
-    TABLES = frozenset({"thread", "element", "setting"})
+    TABLES = frozenset({"thread", "element", "setting", "track", "book"})
 
     def __init__(self) -> None:
         super().__init__()
         self._threads: list[ListRow] = []
         self._elements: list[ListRow] = []
+        self._game: Game | None = None
         self._rows: dict[tuple[int, int, bool], list[Row]] = {}
 
     def load(self, game: Game) -> None:
+        self._game = game
         self._threads, self._elements = game.view(active_lists)
         self._rows.clear()
         self.label("Threads and Elements")
@@ -61,17 +85,11 @@ class ListsPane(Pane):
                 room -= 1  # for the advice
             if not elements:
                 room -= 1
-            threads = threads[-max(room - len(elements), room // 2, 1) :]
-            elements = elements[-max(room - len(threads), 1) :]
-        spare = height - gaps - len(elements) >= 2 * len(threads)
+            threads = _newest(threads, max(room - len(elements), room // 2, 1))
+            elements = elements[-max(room - _lines_of(threads), 1) :]
+        spare = height - gaps - len(elements) >= _lines_of(threads) + len(threads)
         rows = [self._heading("Threads", len(threads), len(self._threads), width)] if roomy else []
-        for number, item in threads:
-            track = (f"{item.label} " if item.label else "", "key")
-            lines = wrap(line(track, item.name, _weight(item)), width, (f"{number} ", "accent"))
-            keys = _keys(item) | {"x": Key("resolve", f"/resolve {item.address} ")}
-            if item.label:
-                keys["+"] = Key("mark", f"/mark {quoted(item.name)}")
-            rows.append(Row(clipped(lines, 2 if spare else 1, width), keys, item.address))
+        rows += [self._thread_row(number, item, width, spare) for number, item in threads]
         if not threads and (roomy or len(elements) < height):
             rows.append(
                 advice(
@@ -98,6 +116,36 @@ class ListsPane(Pane):
         hidden = len(self._threads) + len(self._elements) - len(threads) - len(elements)
         self.label("Threads and Elements", f"{hidden} more" if hidden and not roomy else "")
         return rows
+
+    def _thread_row(self, number: int, item: ListRow, width: int, spare: bool) -> Row:
+        """A thread, or a track that has none. Ranked boxes go under the name."""
+        points = (f"{item.label} " if item.label else "", "key")
+        lead = f"{number} " if item.address else "· "
+        lines = wrap(line(points, item.name, _weight(item)), width, (lead, "accent"))
+        lines = clipped(lines, 2 if spare else 1, width)
+        keys = {}
+        if item.track:
+            lines.append(_boxes(item.track, len(lead), width))
+            keys = self._track_keys(item.track)
+        if item.address:
+            keys |= _keys(item)
+            keys.setdefault("x", Key("resolve", f"/resolve {item.address} "))
+        if item.label:
+            keys["+"] = Key("mark", f"/mark {quoted(item.name)}")
+        return Row(lines, keys, item.address or item.name)
+
+    def _track_keys(self, track: TrackView) -> dict[str, Key]:
+        name = quoted(track.name)
+        keys = {
+            "enter": Key("changes", f"/changes {name}"),
+            "+": Key("mark", f"/mark {name}"),
+            "-": Key("", f"/mark {name} -1"),
+        }
+        if self._game and self.active and (move := self._game.view(progress_line, track)):
+            keys["p"] = Key("progress move", move)
+        keys["r"] = Key("rename", f"/rename {name} ")
+        keys["x"] = Key("close", f"/track {name} done ")
+        return keys
 
     @staticmethod
     def _heading(title: str, shown: int, count: int, width: int) -> Row:

@@ -32,9 +32,11 @@ def word_meant(play: Play, typed: str) -> str:
 def _row(play: Play, sheet: Sheet, key: str) -> RankedTrack:
     """The hero's row, or a new one that is not yet stored."""
     hero = Party.of(play.db).stored_heroes.row_of(sheet)
-    word = legacies.special_tracks(books.in_use(play.db))[key]
-    new = RankedTrack(name=f"{sheet.name} {word}", key=f"#{hero.uid} {key}", kind=key, hero=hero.id)
-    return tracks.special(play.db, hero.id, key) or new
+    row = tracks.special(play.db, hero.id, key)
+    if row is None:
+        row = RankedTrack(name="", key="", kind=key)
+        row.give_to(hero)
+    return row
 
 
 def _after(row: RankedTrack, ticks: int) -> tuple[int, int, int]:

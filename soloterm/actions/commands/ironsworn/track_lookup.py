@@ -84,7 +84,7 @@ def track_or_thread(play: Play, typed: str, put_away_too: bool = False) -> Ranke
     """
     typed = unmarked(typed)
     whole = named_rows.named(play.db, RankedTrack, typed) if put_away_too else exactly(play, typed)
-    if whole and whole.rank:
+    if whole and whole.rank and whole.status == "open":
         return whole
     ranked = tracks.open_tracks(play.db)
     if ranked and not typed.isdecimal() and not lists.named(play.db, Thread, typed):

@@ -1,17 +1,18 @@
 """Vows: threads with a ranked track."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text, unquoted
-from soloterm.actions.commands.ironsworn import ranked_tracks, track_lookup
+from soloterm.actions.commands.ironsworn import ranked_tracks, special_tracks, track_lookup
 from soloterm.actions.commands.ironsworn.last_move import last_move, line_for
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action
+from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.ironsworn.ids import last_part
 from soloterm.rules.names import quoted
 from soloterm.rules.text import shorten, unmarked
-from soloterm.store.models import books
+from soloterm.store.models import books, tracks
 
 _OATH = "swear_an_iron_vow"
 
@@ -46,6 +47,17 @@ def vow(play: Play, args: VowArgs) -> Reply:
     play.mention(words)
     reply.offers = _oath(play)
     return reply
+
+
+@offering(50)
+def _reward_of_a_resolved_vow(play: Play) -> Iterator[Offer]:
+    """`/resolve` only puts a vow away, so that `/restore` can bring it back as it was."""
+    if play.setting("rules") != "ironsworn":
+        return
+    for track in tracks.resolved_in(play.db, play.scene_number()):
+        if earned := special_tracks.reward_in_words(play, track, "full"):
+            label = f"take {earned} for “{shorten(track.name, 30)}”"
+            yield Offer(f"/track {quoted(track.name)} done", label)
 
 
 def _oath(play: Play) -> list[Offer]:

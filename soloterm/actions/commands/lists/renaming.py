@@ -7,6 +7,7 @@ from typing import Annotated, cast
 
 from soloterm.actions.arguments import Name, Word
 from soloterm.actions.commands.fights.replies import tell
+from soloterm.actions.commands.ironsworn import track_renaming
 from soloterm.actions.commands.lists.aliases import refuse_if_taken
 from soloterm.actions.commands.lists.lists import KINDS, OneOfThem, Which, meant
 from soloterm.actions.commands.party import lookup
@@ -19,7 +20,7 @@ from soloterm.rules.fights.state import Combatant
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import named_rows
-from soloterm.store.models import dungeons, lists
+from soloterm.store.models import dungeons, lists, tracks
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.dungeons import StoredAtlas
 from soloterm.store.models.fields import move_fields
@@ -37,13 +38,15 @@ class _Named:
 
 
 def _unlisted(play: Play) -> Iterator[_Named]:
-    """Heroes, foes, dungeons and counters."""
+    """Heroes, foes, dungeons, counters and tracks."""
     for unit in lookup.everyone(lookup.party_of(play)):
         yield _Named(unit.name, partial(_rename_figure, play, unit))
     for atlas in dungeons.every(play.db):
         yield _Named(atlas.dungeon.name, partial(_rename_dungeon, play, atlas))
     for counter in named_rows.every(play.db, Counter):
         yield _Named(counter.name, partial(_rename_counter, play, counter))
+    for track in tracks.open_tracks(play.db):
+        yield _Named(track.name, partial(track_renaming.rename, play, track))
 
 
 def _names(play: Play, _: str) -> list[str]:
@@ -90,7 +93,7 @@ def _preview(play: Play, args: RenameArgs) -> str:
 
 @action("rename", example='/rename Miller "Old Tom"', preview=_preview)
 def rename(play: Play, args: RenameArgs) -> Reply:
-    """Rename a thread, element, hero, foe, dungeon or counter.
+    """Rename a thread, element, hero, foe, dungeon, counter or track.
 
     Old entries keep their words, and the old name stays as an alias. `merge:yes` folds one element
     into another.
@@ -110,6 +113,7 @@ def _rename_listed(play: Play, item: Listed, merge: bool, new: str) -> Reply:
             refuse_if_taken(play, new, item)
         if isinstance(item, Element) and item.hero:
             return _rename_figure(play, _figure_of(play, item), new)
+        track_renaming.follow_rename(play, item, new)
         lists.rename(play.db, item, new)
     elif other and merge:
         _merge(play, item, other)
@@ -137,7 +141,8 @@ def _merge(play: Play, item: Listed, into: Listed) -> None:
         move_relations(play.db, item.id, into.id)
         clashing = move_fields(play.db, item.id, into.id)
         add_note(play.db, into, "\n".join(f"{key}: {value}" for key, value in clashing.items()))
-    lists.merge(play.db, item, play.touch(into))
+    track_renaming.follow_merge(play, item, play.touch(into))
+    lists.merge(play.db, item, into)
 
 
 def _rename_figure(play: Play, unit: Combatant, new: str) -> Reply:
