@@ -6,7 +6,6 @@ from contextlib import chdir
 
 from soloterm.game import Game
 from soloterm.store import schema
-from soloterm.store.models.tracks import RankedTrack
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
@@ -22,8 +21,7 @@ preset = { title = "Mine", summary = "A game of the player's own." }
 def play_by_a_book(game):
     shutil.copy(SALTMARSH, "saltmarsh.json")
     play(game, "/import saltmarsh.json")
-    with game.store.writing() as db:
-        db.add(RankedTrack(name="The far bank", key="the far bank", rank="epic"))
+    play(game, "/vow Reach the far bank rank:epic", "/mark", "/clock Thaw 4 campaign:yes")
     play(game, "/count oil 3")
 
 

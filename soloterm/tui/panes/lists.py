@@ -59,11 +59,9 @@ class ListsPane(Pane):
         super().__init__()
         self._threads: list[ListRow] = []
         self._elements: list[ListRow] = []
-        self._game: Game | None = None
         self._rows: dict[tuple[int, int, bool], list[Row]] = {}
 
     def load(self, game: Game) -> None:
-        self._game = game
         self._threads, self._elements = game.view(active_lists)
         self._rows.clear()
         self.label("Threads and Elements")
@@ -141,7 +139,7 @@ class ListsPane(Pane):
             "+": Key("mark", f"/mark {name}"),
             "-": Key("", f"/mark {name} -1"),
         }
-        if self._game and self.active and (move := self._game.view(progress_line, track)):
+        if self.active and (move := self.host.game.view(progress_line, track)):
             keys["p"] = Key("progress move", move)
         keys["r"] = Key("rename", f"/rename {name} ")
         keys["x"] = Key("close", f"/track {name} done ")

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from soloterm.actions.arguments import Args, Name, Word
 from soloterm.actions.commands.fights.replies import noted
-from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party import campaign_clocks, lookup
 from soloterm.actions.commands.party.reasons import AMOUNT, Reason, split_reason
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
@@ -214,9 +214,43 @@ def count(play: Play, args: CountArgs) -> Reply:
     return noted(group, "\n".join(_count_on(play, sheet, key, args.change) for sheet in sheets))
 
 
+class ClockArgs(CounterArgs):
+    change: Annotated[str, Word("N")] = ""
+    campaign: bool | None = None
+    odds: campaign_clocks.Odds | None = None
+
+
 @action("clock", example="/clock Alarm 2/6", rolls=True)
-def clock(play: Play, args: CounterArgs) -> Reply:
-    """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it."""
+def clock(play: Play, args: ClockArgs) -> Reply:
+    """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it.
+
+    “ask” lets the oracle move it: a yes fills one, and a matched yes two. With campaign:yes or
+    odds: that is offered once in each play session.
+    """
+    if args.change.lower() == "ask":
+        return _ask_clock(play, args)
+    if args.campaign is None and args.odds is None:
+        return _move_clock(play, args)[1]
+    whole = f"{args.name} {args.change}".strip()
+    if not args.change or named_rows.named(play.db, Counter, whole):
+        args = args.model_copy(update={"name": whole, "change": "+0"})
+    counter, reply = _move_clock(play, args)
+    if args.change.lower() != "off":
+        reply.text += f" · {campaign_clocks.choose_kind(play, counter, args.campaign, args.odds)}"
+    return reply
+
+
+def _ask_clock(play: Play, args: ClockArgs) -> Reply:
+    clocks = [counter for counter in named_rows.every(play.db, Counter) if counter.size]
+    counter = choose(args.name, clocks, lambda each: each.name, "clock")
+    reply, filled = campaign_clocks.ask_for(play, counter, args.odds)
+    play.remarks.append(_set(play, counter, f"+{filled}").text)
+    return reply
+
+
+def _move_clock(play: Play, args: ClockArgs) -> tuple[Counter, Reply]:
+    if not args.change:
+        raise Refusal("N is missing.")
     args = _ready(play, args)
     counter, change = _counter(play, args), args.change
     if found := re.fullmatch(r"(\d+)/(\d+)", change):
@@ -226,4 +260,4 @@ def clock(play: Play, args: CounterArgs) -> Reply:
         counter.size, change = stats.whole_number("A clock's size", change, 1, MAX_SEGMENTS), "0"
     elif counter.size is None and change.lower() != "off":
         raise Refusal(f"A new clock needs its size: /clock {counter.name} 0/6")
-    return _set(play, counter, change)
+    return counter, _set(play, counter, change)
