@@ -40,7 +40,10 @@ def _lines_of(threads: list[tuple[int, ListRow]]) -> int:
 
 
 def _newest(threads: list[tuple[int, ListRow]], room: int) -> list[tuple[int, ListRow]]:
-    """The last ones that fit in so many lines, and at least one."""
+    """The last ones that fit in so many lines, and at least one. Connections give way first."""
+    if _lines_of(threads) > room:
+        goals = [(n, row) for n, row in threads if not row.track or row.track.kind != "connection"]
+        threads = goals or threads
     shown = threads[-room:]
     while len(shown) > 1 and _lines_of(shown) > room:
         shown = shown[1:]
@@ -83,7 +86,8 @@ class ListsPane(Pane):
                 room -= 1  # for the advice
             if not elements:
                 room -= 1
-            threads = _newest(threads, max(room - len(elements), room // 2, 1))
+            share = room - room // 3 if any(item.track for _, item in threads) else room // 2
+            threads = _newest(threads, max(room - len(elements), share, 1))
             elements = elements[-max(room - _lines_of(threads), 1) :]
         spare = height - gaps - len(elements) >= _lines_of(threads) + len(threads)
         rows = [self._heading("Threads", len(threads), len(self._threads), width)] if roomy else []
