@@ -169,9 +169,8 @@ def special_items(play: Play) -> list[Item]:
     return [
         Item(
             f"{hero} {view.name}",
-            f"{view.drawn} {view.described or 'by the tick'}",
-            view.standing,
-            f"/mark {quoted(view.name)} who:{quoted(hero)}",
+            f"{view.described} {view.drawn}".strip(),
+            then=f"/mark {quoted(view.name)} who:{quoted(hero)}",
         )
         for hero in lookup.hero_names(play, "")
         for view in legacies(play.db, hero)

@@ -23,7 +23,7 @@ from soloterm.store.models.tracks import RankedTrack
 from soloterm.views.tracks import TrackView, all_tracks
 
 _ENDINGS = (*SIZES, "off", "done", "recommit")
-_KINDS = ("vow", "expedition", "journey", "connection", "combat")
+_KINDS = ("vow", "expedition", "journey", "connection", "combat", "scene-challenge")
 
 
 def _names(play: Play, _: str) -> list[str]:
@@ -114,7 +114,7 @@ def track(play: Play, args: TrackArgs) -> Reply:
 def _item(view: TrackView) -> Item:
     is_open = view.status == "open"
     then = f"/mark {quoted(view.name)}" if is_open else f"/changes {quoted(view.name)}"
-    return Item(view.name, f"{view.drawn} {view.described}", view.standing, then, not is_open)
+    return Item(view.name, f"{view.described} {view.drawn}", then=then, muted=not is_open)
 
 
 def _listing(play: Play) -> Reply:
