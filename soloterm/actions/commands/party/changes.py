@@ -37,7 +37,7 @@ class ChangesArgs(Args):
 
 @action("changes", example="/changes", writes=False, since=2)
 def list_changes(play: Play, args: ChangesArgs) -> Reply:
-    """List the changes to heroes, counters and clocks, or to one of them, newest first.
+    """List the changes to heroes, counters, clocks and tracks, or to one of them, newest first.
 
     A whole line makes one, and further words are its reason: torches -1, gold +40 the idol,
     Pip -1d6 the fall, Pip.xp +50, all.xp +50. With a final full stop it is story.
