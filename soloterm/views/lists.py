@@ -101,7 +101,7 @@ def active_lists(db: Db) -> tuple[list[ListRow], list[ListRow]]:
     goals += [
         ListRow(track.name, "", "", track=view_of(track))
         for track in under_way
-        if track.thread is None and usual_kind(track.kind) != "combat"
+        if track.thread is None and usual_kind(track.kind) != tracks.COMBAT
     ]
     return (
         goals,
