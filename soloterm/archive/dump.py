@@ -8,13 +8,15 @@ from soloterm import __version__
 from soloterm.rules.progress import Progress, quietly
 from soloterm.store import plain_rows, schema
 from soloterm.store.campaign import Db
-from soloterm.store.models import journal, lists, settings
+from soloterm.store.models import books, journal, lists, settings
 from soloterm.store.models.fields import all_fields
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
 from soloterm.store.models.relations import spelt_out
 from soloterm.views import dungeons, party
+from soloterm.views.assets import CardView, cards
 from soloterm.views.changes import all_changes
+from soloterm.views.tracks import all_tracks, legacies
 
 FORMAT = "soloterm-campaign"
 
@@ -79,11 +81,18 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
             | {"meters": {key: {"min": b.least, "max": b.most} for key, b in hero.meters.items()}}
             | {"lists": {name: list(items) for name, items in hero.lists.items()}}
             | {"fields": hero_fields.get(hero.name, {})}
+            | {"conditions": list(hero.marks), "assets": list(map(_card, cards(db, hero.name)))}
+            | {"legacies": _legacies(db, hero.name)}
             for hero in party.heroes(db)
         ],
         "counters": [
             {"name": t.name, "value": t.value, "size": t.size} for t in party.counters(db)
         ],
+        "tracks": [
+            {"name": t.name, "rank": t.rank, "ticks": t.ticks, "kind": t.kind, "status": t.status}
+            for t in all_tracks(db)
+        ],
+        "credits": books.in_use(db).credits,
         "fight": fight
         and {
             "round": fight.round,
@@ -128,6 +137,22 @@ def _entry(entry: Entry) -> dict[str, Any]:
 
 def _figure(figure: party.Figure) -> dict[str, Any]:
     return {"name": figure.name, "hp": figure.hp, "max_hp": figure.max_hp, "status": figure.status}
+
+
+def _card(card: CardView) -> dict[str, Any]:
+    return {
+        "name": card.name,
+        "given_name": card.given_name,
+        "abilities": list(card.abilities),
+        "meters": {meter.key: meter.value for meter in card.meters},
+        "options": dict(card.options),
+        "ticked": list(card.ticked),
+    }
+
+
+def _legacies(db: Db, hero_name: str) -> dict[str, int]:
+    found = legacies(db, hero_name) if party.has_ironsworn_sheets(db) else []
+    return {legacy.name: legacy.ticks for legacy in found}
 
 
 def _dungeon(surveyed: dungeons.Surveyed) -> dict[str, Any]:

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field
 from soloterm.export.fields_and_relations import fields_by_name, relations_by_name
 from soloterm.rules.dice.source import Face
 from soloterm.rules.progress import Progress
-from soloterm.rules.records import Record, RollRecord
+from soloterm.rules.records import MoveRecord, Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked
 from soloterm.store import cast
 from soloterm.store.campaign import Db
-from soloterm.store.models import journal, lists, settings
+from soloterm.store.models import books, journal, lists, settings
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
+from soloterm.views.assets import cards
 from soloterm.views.changes import Change, all_changes
 from soloterm.views.lists import traits
+from soloterm.views.tracks import all_tracks, legacies
 
 _MECHANICS = ("fate", "tactic", "merge")
 _UNSPACED = re.compile("[^\x00-\u0dff]")
@@ -72,7 +74,7 @@ class Passage:
 
     @property
     def is_prose(self) -> bool:
-        return not (self.working or self.answer)
+        return not (self.working or self.answer or isinstance(self.record, MoveRecord))
 
     @property
     def words(self) -> Words:
@@ -115,6 +117,13 @@ class Book:
         self.ruleset = settings.preset(db).title
         self.heroes = party.heroes(db)
         self.counters = party.counters(db)
+        self.tracks = all_tracks(db)
+        self.cards = {hero.name: cards(db, hero.name) for hero in self.heroes}
+        self.legacies = {
+            hero.name: legacies(db, hero.name) if party.has_ironsworn_sheets(db) else []
+            for hero in self.heroes
+        }
+        self.credits = books.in_use(db).credits
         self.fight = None if story else party.fight(db)
         self.dungeons = dungeons.all_dungeons(db)
         self._fields, self._relations = fields_by_name(db), relations_by_name(db)
@@ -232,6 +241,8 @@ class Book:
             detail = detail if entry.kind == "room" else ""
             if entry.kind in _MECHANICS or (entry.answer and not answer):
                 text = answer = ""
+            if isinstance(record, MoveRecord) and not record.result and text == record.name:
+                text = ""
             if entry.kind == "roll" and not text:
                 answer = ""
             if not (text or answer or entry.reading):

@@ -7,10 +7,11 @@ from itertools import groupby
 from soloterm.export.book import Book, Passage, Subject, Words, plain
 from soloterm.export.markdown import document, emphasised, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
-from soloterm.rules.records import QuestionRecord, RollRecord, TableRecord
+from soloterm.rules.records import MoveRecord, QuestionRecord, RollRecord, TableRecord
 from soloterm.store.models.journal import Part
 from soloterm.views.changes import Change
 from soloterm.views.party import Figure
+from soloterm.views.tracks import TrackView
 
 _STATES = {"active": "Open", "resolved": "Closed", "pruned": "Abandoned"}
 _TYPES = {"thread": "Thread", "place": "L", "hero": "PC"}
@@ -50,6 +51,13 @@ def _hero_tag(hero: Figure, kind: str = "PC", more: Sequence[str] = ()) -> str:
     return f"[{kind}:{'|'.join([_name(hero.name), *values, *more])}]"
 
 
+def _track_tag(track: TrackView) -> str:
+    """`[Track:The far bank 2/10|formidable|vow|ticks 9]`."""
+    closed = "Closed" if track.status != "open" else ""
+    values = filter(None, [track.rank, _name(track.kind), f"ticks {track.ticks}", closed])
+    return f"[Track:{_name(track.name)} {track.score}/10|{'|'.join(values)}]"
+
+
 def _change_note(change: Change) -> str:
     return f"(note: {_said(change.line)})"
 
@@ -73,6 +81,8 @@ def _answer(passage: Passage) -> Iterator[str]:
         yield f"-> {answer}{'...' * answer.endswith((', and', ', but'))} ({_faces(passage)})"
     elif isinstance(passage.record, RollRecord):
         yield _verdict(passage, asked, passage.record)
+    elif isinstance(passage.record, MoveRecord):
+        yield from _move(asked, passage.record)
     elif not answer:
         yield f"tbl: {_said(passage.kind.title())} -> {asked} ({_said(passage.working)})"
     else:
@@ -80,6 +90,27 @@ def _answer(passage: Passage) -> Iterator[str]:
             yield f"? {asked}".strip()
             asked = "Open question"
         yield " ".join(filter(None, ["tbl:", asked, _faces(passage), "->", answer]))
+
+
+def _move(label: str, move: MoveRecord) -> Iterator[str]:
+    """`d: Action=4+edge=3=7 vs Challenge=3,9 -> Weak Hit`, as the notation's guide has it."""
+
+    def result(outcome: str) -> str:
+        return outcome.replace("-", " ").title() + (" with a Match" if move.is_a_match else "")
+
+    yield f"@ {label}"
+    against = f"vs Challenge={','.join(map(str, move.challenge))}"
+    if move.score is None:
+        yield from [f"-> {result(move.result)}"] if move.result else []
+        return
+    rolled = f"Progress={move.score}"
+    if move.action_die is not None:
+        adds = f"{move.adds:+}" if move.adds else ""
+        stat = _name(move.using or "Stat")
+        rolled = f"Action={move.action_die}+{stat}={move.value}{adds}={move.score}"
+    yield f"d: {rolled} {against} -> {result(move.result_unburned or move.result)}"
+    if move.burned is not None:
+        yield f"d: Momentum={move.burned} {against} -> {result(move.result)}"
 
 
 def _verdict(passage: Passage, label: str, roll: RollRecord) -> str:
@@ -146,7 +177,8 @@ class _Log:
         else:
             lines = []
             yield False, _prose(text)
-        lines += [f"(note: {_said(line)})" for line in passage.detail.splitlines() if line.strip()]
+        detail = "" if isinstance(passage.record, MoveRecord) else passage.detail  # the book's
+        lines += [f"(note: {_said(line)})" for line in detail.splitlines() if line.strip()]
         if passage.reading:
             lines.append(f"=> {_said(plain(passage.reading))}")
         if tags := self._tags(passage.text + passage.reading):
@@ -184,7 +216,13 @@ class _Log:
             yield from (f"(note: {_said(line)})" for line in book.fight.log)
             yield from (_hero_tag(unit, "N") for unit in book.fight.combatants if not unit.hero)
         for hero in book.heroes:
-            yield _hero_tag(hero, more=self._fields_and_relations(hero.name))
+            more = [f"{_name(each.name)} {each.ticks} ticks" for each in book.legacies[hero.name]]
+            if cards := book.cards[hero.name]:
+                more.append(
+                    "assets:" + ",".join(_said(c.brief.translate(_IN_A_TAG)) for c in cards)
+                )
+            yield _hero_tag(hero, more=more + self._fields_and_relations(hero.name))
+        yield from map(_track_tag, book.tracks)
         for counter in book.counters:
             name = _name(counter.name)
             clock = f"[Clock:{name} {counter.value}/{counter.size}]"
@@ -194,6 +232,7 @@ class _Log:
         for subject in (*book.threads, *book.cast):
             if subject not in self._defined:
                 yield self._tag(subject)
+        yield from (f"(credit: {_said(credit)})" for credit in book.credits)
 
 
 def _fences(lines: list[tuple[bool, str]]) -> Iterator[str]:

@@ -81,6 +81,7 @@ class Markdown:
         for heading, subjects in (("Threads", book.threads), ("Cast", book.cast)):
             if subjects:
                 yield from (f"## {heading}", bullets(map(self._listed, subjects)))
+        yield from self.tracks()
         if book.heroes or book.counters:
             yield from ("## Party", self.counters())
         for hero in book.heroes:
@@ -88,6 +89,17 @@ class Markdown:
         for surveyed in book.dungeons:
             yield f"## {one_line(surveyed.dungeon.name)}"
             yield from self.dungeon(surveyed)
+        yield from self.credits()
+
+    def tracks(self) -> Iterator[str]:
+        if tracks := self.book.tracks:
+            yield "## Tracks"
+            yield bullets(f"**{one_line(t.name)}** {one_line(t.standing)}" for t in tracks)
+
+    def credits(self) -> Iterator[str]:
+        if self.book.credits:
+            yield from ("## Credits", sheets.QUOTED_FROM)
+            yield bullets(paragraphs(one_line(credit)) for credit in self.book.credits)
 
     def words(self, words: Words) -> str:
         return "".join(
@@ -132,7 +144,8 @@ class Markdown:
 
     def hero(self, hero: Figure) -> str:
         sheet = [
-            f"**{one_line(label)}** {one_line(text)}" for label, text in sheets.hero_sheet(hero)
+            f"**{one_line(label)}** {one_line(text)}"
+            for label, text in sheets.hero_sheet(self.book, hero)
         ]
         return bullets([*sheet, *self.fields_and_relations(hero.name)])
 

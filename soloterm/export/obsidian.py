@@ -93,10 +93,12 @@ class _Vault(Markdown):
         yield from _links("Cast", (self._subjects[element] for element in book.cast))
         yield from _links("Heroes", self._heroes)
         yield from _links("Dungeons", self._dungeons)
+        yield from self.tracks()
         if book.counters:
             yield from ("## Counters and clocks", self.counters())
         if book.fight:
             yield from (f"## {sheets.fight_heading(book.fight)}", *self.fight())
+        yield from self.credits()
 
     def _scene(self, chapter: Chapter) -> Iterator[str]:
         number = chapter.number

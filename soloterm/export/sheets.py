@@ -1,8 +1,12 @@
 """Heroes, fights and rooms in a few plain phrases, for every readable format."""
 
+from soloterm.export.book import Book
 from soloterm.rules.dungeons import describing
 from soloterm.rules.dungeons.model import Room
+from soloterm.views.assets import CardView
 from soloterm.views.party import FightView, Figure
+
+QUOTED_FROM = "The words of moves, assets, truths and oracles are from:"
 
 
 def standing(figure: Figure) -> str:
@@ -12,15 +16,24 @@ def standing(figure: Figure) -> str:
     return " · ".join(filter(None, [health, status, *figure.marks]))
 
 
-def hero_sheet(hero: Figure) -> list[tuple[str, str]]:
+def hero_sheet(book: Book, hero: Figure) -> list[tuple[str, str]]:
     """The labelled lines of a hero's sheet that hold anything."""
     lines = [
-        ("Health", standing(hero)),
+        ("Impacts" if book.legacies[hero.name] else "Health", standing(hero)),
         *hero.sections,
         ("Techniques", "; ".join(hero.techniques)),
         ("Gear", ", ".join(hero.gear)),
+        *((legacy.name.capitalize(), legacy.standing) for legacy in book.legacies[hero.name]),
+        *((card.title, _card(card)) for card in book.cards[hero.name]),
     ]
     return [(label, text) for label, text in lines if text]
+
+
+def _card(card: CardView) -> str:
+    """What is filled in on it, then the words of the abilities that the hero has."""
+    options = [f"{label} {words}" for label, words in card.options]
+    parts = [card.category, *options, *map(str, card.meters), *card.ticked]
+    return " ".join([" · ".join(filter(None, parts)), *(f"● {text}" for text in card.abilities)])
 
 
 def fight_heading(fight: FightView) -> str:

@@ -192,6 +192,13 @@ class Books:
         return Rules.model_validate(merged)
 
     @property
+    def credits(self) -> list[str]:
+        """Each book's own credit, and any other that something in it carries."""
+        sources = [book.source for book in self.books]
+        sources += [i.source for b in self.books for key in SECTIONS for i in b.section(key)]
+        return list(dict.fromkeys(source.credit for source in sources if source.title))
+
+    @property
     def has_legacies(self) -> bool:
         """Whether experience comes from legacy tracks, as in Starforged, and not from vows."""
         return not self or "quests_legacy" in self.rules.special_tracks
