@@ -33,7 +33,7 @@ IRONSWORN_FIGHT = (
     "momentum +2",
     "/make strike iron [4,2,9]",
     "/mark Wrecker 2",
-    "health -1",
+    "/position bad-spot",
 )
 
 

@@ -105,12 +105,19 @@ class SheetOverlay(Editable):
                 "+": Key("heal", partial(self._call, "heal", one)),
             }
         if row.kind == "drawn":
-            return dict(row.keys)
+            own = row.keys.items()
+            return {name: Key(key.label, partial(self._press, key)) for name, key in own}
         if row.kind == "stat":
             return self._stat_keys(row.key, row.heading)
         if row.kind == "listed":
             return self._list_keys(row.heading, row.key)
         return self._gear_keys(row.key) if row.kind == "gear" else {}
+
+    def _press(self, key: Key) -> None:
+        """Closing whatever the key opens, such as a card, comes back to the sheet."""
+        key.press(self.host.follow)
+        if self.host.main.overlay is not self:
+            self.host.main.come_back_to(self)
 
     def _stat_keys(self, key: str, heading: str) -> dict[str, Key]:
         hero = self._hero

@@ -128,7 +128,8 @@ class CombatPane(Pane):
 
     @property
     def footer_when_live(self) -> Mapping[str, str]:
-        return {"next-turn": "moves" if self._iron else "next turn", self.NAME: "combat"}
+        turns = {} if self._iron else {"next-turn": "next turn"}
+        return turns | {self.NAME: "combat"}
 
     def pinned_strip(self, width: int) -> list[Text]:
         """What is pinned, for a narrow window that has another tab forward."""

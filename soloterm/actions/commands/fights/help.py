@@ -5,29 +5,34 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import topic
 from soloterm.rules.fights.state import MAX_COMBATANTS
 from soloterm.rules.fights.system import FightSystem
-from soloterm.rules.fights.systems import systems
+from soloterm.rules.fights.systems import system_named, systems
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tactics import STATES, STYLES
+from soloterm.views.party import fights_have_turns
 
 
 @topic("party")
-def _party(_: Play) -> str:
+def _party(play: Play) -> str:
     """Heroes, gear, counters, clocks and macros."""
-    return """\
+    hero = "/hero Kira hp:8 edge:2"
+    harm = "/damage Kira 1d6           in a fight or out of one; /heal too"
+    if not fights_have_turns(play.db):
+        hero, harm = "/hero Kira edge:2", "health -1                  a meter; momentum +1 too"
+    return f"""\
 A sheet takes any game's stats. The Combat pane shows the party, and /sheet shows all of it.
 
-| /hero Kira hp:8 edge:2     a hero; again to change
+| {hero:26} a hero; again to change
 | /gear Kira torches 3       what they carry; -1 uses one
 | /count rations 6           a counter; +1, -1 or off
 | /count xp +50 who:Kira     a number on a sheet
 | /clock Alarm 2/6           a clock; +1, -1 or off
-| /damage Kira 1d6           in a fight or out of one; /heal too
+| {harm}
 
 # Macros
-A macro is any line, played as /NAME. {edge} is a value from a sheet or a counter, {1} is the \
-first word typed after the macro, and {2=0} is the second or else 0.
+A macro is any line, played as /NAME. {{edge}} is a value from a sheet or a counter, {{1}} is the \
+first word typed after the macro, and {{2=0}} is the second or else 0.
 
-| /macro act 1d6+{1}+{2=0} cap 10 vs 1d10, 1d10
+| /macro act 1d6+{{1}}+{{2=0}} cap 10 vs 1d10, 1d10
 | /act edge 1 face danger
 
 A roll against dice must beat them. Beating all is a strong hit, some a weak hit and none a miss. \
@@ -37,6 +42,8 @@ Equal challenge dice are a match."""
 @topic("fights")
 def _fights(play: Play) -> str:
     """Running a fight, in any game."""
+    if not fights_have_turns(play.db):
+        return system_named(play.setting("fights")).help
     with_pages = ", ".join(name for name, system in systems().items() if system.help)
     return f"""\
 This campaign's fights are {play.setting("fights")}. /set fights changes that for the next one: \

@@ -1,7 +1,9 @@
 """Fights with no turns: the moves that fit, and what the turn tracker's commands do instead."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NoReturn
+
+from pydantic import ConfigDict
 
 from soloterm.actions.arguments import Args, Text, Word
 from soloterm.actions.commands.ironsworn.position import after_ending
@@ -19,6 +21,7 @@ from soloterm.views.tracks import view_of
 
 NAME_A_FOE = Offer("/foe ", "name a foe")
 _NO_FIGHT = "There is no fight. /foe NAME starts one."
+_FOR_TURNS = ("flee", "surrender", "join", "order", "log", "remove", "forecast", "tactic", "threat")
 
 
 def by_tracks(play: Play) -> bool:
@@ -65,6 +68,8 @@ def _in_a_fight(play: Play) -> Iterator[Offer]:
 class AnyWords(Args):
     """The turn tracker's targets and options mean nothing here, so they are not checked."""
 
+    model_config = ConfigDict(extra="allow")
+
     words: Annotated[str, Text()] = ""
 
 
@@ -84,7 +89,7 @@ def point_to_the_moves(play: Play, args: AnyWords) -> Reply:
     return Reply(_next_step(play, args), offers=offers, pane="combat")
 
 
-def _no_turns(_: Play, __: AnyWords) -> Reply:
+def _no_turns(_: Play, __: AnyWords) -> NoReturn:
     """This fight has no turns."""
     raise Refusal(
         "That is for fights with turns. Here a foe is a track: /mark NAME marks progress, "
@@ -92,8 +97,24 @@ def _no_turns(_: Play, __: AnyWords) -> Reply:
     )
 
 
-for _name in ("flee", "surrender", "join", "order", "log", "remove", "forecast", "tactic"):
-    instead_of(_name, when=by_tracks)(_no_turns)
+for _name in _FOR_TURNS:
+    instead_of(_name, when=by_tracks, preview=_no_turns)(_no_turns)
+
+
+def _nobody_has_hp(play: Play) -> bool:
+    return by_tracks(play) and all(sheet.hp is None for sheet in Party.of(play.db).heroes)
+
+
+def _no_hp(_: Play, __: AnyWords) -> NoReturn:
+    """A tally of damage would look like harm taken, and leave health as it was."""
+    raise Refusal(
+        "Ironsworn has no hit points. health -2 or health +1 changes a hero's health, "
+        "and /mark NAME marks progress against a foe."
+    )
+
+
+for _name in ("damage", "heal"):
+    instead_of(_name, when=_nobody_has_hp, preview=_no_hp)(_no_hp)
 
 
 class EndArgs(Args):
