@@ -28,6 +28,8 @@ def can_fold(passage: Passage) -> bool:
 def _has_long_detail(passage: Passage) -> bool:
     """A fight's log is folded away, and so is any other long detail but the last move's."""
     lines = passage.detail.count("\n") + 1
+    if passage.kind == "truth":
+        return bool(passage.detail)
     if passage.kind == "move":
         return lines > _LONGEST_EARLIER_MOVE and not passage.is_last_move
     return lines > (1 if passage.kind == "fight" else _LONGEST_UNFOLDED)

@@ -5,6 +5,7 @@ import pytest
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from tests.support.ironsworn import SALTMARSH, campaign
+from tests.support.screen import SMALL, on_screen
 
 
 @pytest.fixture
@@ -68,3 +69,33 @@ def test_the_guide_is_quiet_once_play_is_under_way(iron, line):
 def test_with_no_book_there_is_a_hero_and_a_vow(tmp_path):
     with campaign(tmp_path, hero="") as game:
         assert [o for o in offered(game) if not o.startswith("/import")] == ["/hero ", "/vow "]
+
+
+async def test_the_offer_key_leads_from_a_blank_page_to_the_first_scene(tmp_path):
+    with Game.create(tmp_path / "first.solo", seed=1) as game:
+        async with on_screen(game, SMALL) as player:
+            await player.press("ctrl+t", "right", "right", "right")
+            assert "official-content" in player.text and "A blank page" not in player.text
+            await player.press("enter", "ctrl+t")
+            await player.play(str(SALTMARSH))
+            await player.press("ctrl+t", "enter")
+            assert "Quest starter: A warden is missing." in player.text
+            await player.press("enter")
+            assert "Eels · truth 2 of 2" in player.text
+            await player.press("end", "enter")
+            assert "/hero Kira 3 2 2 1 1" in player.text
+            await player.press("ctrl+t")
+            await player.play("Kira 32211")
+            for left, card in [(3, "mudlark"), (2, "lamplighter"), (1, "otter")]:
+                assert f"choose assets ({left} left)" in player.text
+                await player.press("ctrl+t", *card, "enter")
+            await player.press("ctrl+t", "down")
+            assert "A warden is missing." in player.text
+            await player.press("enter")
+            await player.play("Find the warden rank:dangerous")
+            assert player.text.count("Swear an Iron Vow") == 1
+            await player.press("ctrl+t")
+            assert "Swear an Iron Vow" in game.play("/find swear").text
+            assert "/scene " in offered(game)
+            await player.play("/scene The Wall")
+            assert "Scene 2" in player.text and "/scene " not in offered(game)

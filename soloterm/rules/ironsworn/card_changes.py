@@ -27,8 +27,19 @@ def price(books: Books, sheet: Sheet, asset: Asset) -> int:
         return 0
     if _is_vehicle(asset, "command"):
         return ASSET_XP if any(_is_vehicle(each, "command") for each in held) else 0
+    return 0 if starting_cards_left(books, sheet) else ASSET_XP
+
+
+def starting_cards_left(books: Books, sheet: Sheet) -> int:
+    held = [card.asset for card in cards_of(books, sheet)]
     counted = [a for a in held if not (_is_vehicle(a, "command") or _is_vehicle(a, "incidental"))]
-    return 0 if len(counted) < STARTING_ASSETS else ASSET_XP
+    return max(STARTING_ASSETS - len(counted), 0)
+
+
+def free_command_vehicles(books: Books, sheet: Sheet) -> list[Asset]:
+    """Those that the hero could start with, until they hold one."""
+    vehicles = [asset for asset in books.assets.values() if _is_vehicle(asset, "command")]
+    return [asset for asset in vehicles if price(books, sheet, asset) == 0]
 
 
 def upgrade_price(card: Card) -> int:

@@ -38,6 +38,11 @@ def _rank(words: list[str], label: str, note: str, fuzzy: bool) -> int | None:
     return 3 if all(f" {word}" in label + note for word in words) else 4
 
 
+def _rows_width(width: int) -> int:
+    """What the rows take when a detail stands beside them."""
+    return width * 2 // 5 if width < 100 else width * 9 // 20
+
+
 class Picker(Typable):
     def open(self, listing: Listing, listed_at: str) -> None:
         """`listed_at` is the latest undo step."""
@@ -85,7 +90,9 @@ class Picker(Typable):
         if len(items) > 24:
             return None
         if self._has_details:
-            return _HEAD + max(len(items), 9, *(item.detail.count("\n") + 5 for item in items))
+            room = width - _rows_width(width) - 3
+            details = (max(i.detail.count("\n") + 5, len(page(i.detail, room))) for i in items)
+            return _HEAD + max(len(items), 9, *details)
         return _HEAD + max(len(items), 3) + (0 if self._listing.fuzzy else 5)
 
     def wheel(self, by: int) -> None:
@@ -154,7 +161,7 @@ class Picker(Typable):
                 return head + self._rows(width, height)
             whole = clipped(wrap(line((item.label[:2000], "soft")), width), 4, width)
             return [*head, *self._rows(width, height - 5), head[1], *whole]
-        left = width * 2 // 5 if width < 100 else width * 9 // 20
+        left = _rows_width(width)
         sides = zip(
             self._rows(left, height), self._detail(item, width - left - 3, height), strict=True
         )

@@ -78,6 +78,8 @@ def browser(books: Books, sheet: Sheet | None, held: Sequence[Card], who: str) -
             Item(name, asset.category, _whole(Card.new(asset), cost), _line(name, "", who))
         )
     title = f"Assets · {sheet.name} has {sheet.number('xp')} XP" if sheet else "Assets"
+    if sheet and (left := card_changes.starting_cards_left(books, sheet)):
+        title += f", and {left} more to choose free"
     return Listing(title, items, verb="take or open")
 
 

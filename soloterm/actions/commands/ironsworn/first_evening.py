@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
 from soloterm.actions.commands.ironsworn.new_hero import ROLLED_NAME, name_tables
 from soloterm.actions.commands.ironsworn.truth_lists import left_open, quest_starters
 from soloterm.actions.play import Play
 from soloterm.actions.registry import offering
 from soloterm.actions.reply import Offer
 from soloterm.rules.characters.sheet import Sheet
-from soloterm.rules.ironsworn.hero import STATS, IronswornSheet
+from soloterm.rules.ironsworn.hero import STATS
 from soloterm.rules.names import quoted
 from soloterm.rules.records import MoveRecord
 from soloterm.store.models import journal, tracks
@@ -16,7 +17,6 @@ from soloterm.store.models.books import in_use
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Entry, Part
 
-_STARTING_ASSETS = 3
 _SWEARING = "swear an iron vow"
 _LINES_OF_BACKGROUND = 3
 """How much story and how many questions can still be preparation."""
@@ -62,20 +62,17 @@ def _hero(play: Play, hero: Sheet | None) -> Step:
 
 
 def _assets(play: Play, hero: Sheet | None) -> Step:
-    cards = in_use(play.db).assets
-    if hero is None or not cards:
+    from soloterm.rules.ironsworn.card_changes import free_command_vehicles, starting_cards_left
+
+    books = in_use(play.db)
+    if hero is None or not books.assets:
         return None
-    ships = {card.id: card for card in cards.values() if card.category == "Command Vehicle"}
-    held = [card.id for card in hero.state[IronswornSheet].assets]
-    left = _STARTING_ASSETS - sum(card not in ships for card in held)
-    if left > 0:
+    if left := starting_cards_left(books, hero):
         hint = "A hero starts with three assets. Type to search them, and Enter takes one."
         return [Offer("/asset", f"choose assets ({left} left)", hint)]
-    if any(card in ships for card in held):
-        return []
     return [
-        Offer(f"/asset {quoted(ship.name)}", f"take the {ship.name}, which comes as well")
-        for ship in ships.values()
+        Offer(f"/asset {quoted(name)}", f"take the {name}, which comes as well")
+        for name in dict.fromkeys(ship.name for ship in free_command_vehicles(books, hero))
     ]
 
 
@@ -99,7 +96,7 @@ def _oath(hero: Sheet | None, has_vow: bool, entries: Sequence[Entry]) -> Step:
 @offering(8)
 def _first_evening(play: Play) -> list[Offer]:
     """The steps after the furthest one done come first, and any that were skipped follow."""
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return []
     scene = journal.last_scene(play.db)
     if scene and (scene.number > 1 or scene.ended):

@@ -9,7 +9,7 @@ def _ironsworn(_: Play) -> str:
     """Ironsworn and Starforged: the first evening, moves and tracks."""
     return """\
 # The first evening, after /set rules ironsworn
-| /import starforged.json        your book, from github.com/rsek/datasworn
+| /import starforged.json        your Datasworn book; /begin says where
 | /truths                        choose the world, or /truths roll
 | /hero Kira 3 2 2 1 1           edge heart iron shadow wits; ? rolls a name
 | /asset                         take three cards; /asset NAME shows one

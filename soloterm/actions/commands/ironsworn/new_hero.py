@@ -2,6 +2,7 @@
 
 import re
 
+from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
 from soloterm.actions.commands.party import party
 from soloterm.actions.commands.party.lookup import heroes_spelt_out, party_of
 from soloterm.actions.commands.party.party import HeroArgs
@@ -88,10 +89,10 @@ def _preview(play: Play, args: HeroArgs) -> str:
         return " · ".join(filter(None, [lead, _spelt(spread), _remark(spread)]))
     if args.model_extra:
         return party.preview_hero(play, args)
-    return f"{lead} · add {_SPREADS[0]}, in any order, for {_ORDER}"
+    return f"{lead} · share {_SPREADS[0]} among {' '.join(STATS)}"
 
 
-@instead_of("hero", when=lambda play: play.setting("rules") == "ironsworn", preview=_preview)
+@instead_of("hero", when=plays_ironsworn, preview=_preview)
 def _hero(play: Play, args: HeroArgs) -> Reply:
     name, spread = _name_and_spread(play, args)
     if name == ROLLED_NAME:

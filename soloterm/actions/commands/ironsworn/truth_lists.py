@@ -113,5 +113,5 @@ def quest_starters(play: Play) -> list[Item]:
             continue
         if starter := plain(truth.options[chosen.option].quest_starter):
             detail = f"# {truth.name}\n{starter}\n\n{truth.source.credit}"
-            items.append(Item(truth.name, starter, detail, "/vow "))
+            items.append(Item(f"{truth.name}: {starter}", "", detail, "/vow "))
     return items

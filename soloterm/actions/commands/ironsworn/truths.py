@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions.arguments import Args, Option, Text, Word
 from soloterm.actions.commands.ironsworn import truth_lists
+from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
@@ -25,7 +26,7 @@ _MISTYPED_CHOICE = re.compile(r"(?i)[!-~]+|roll\W+\d.*|[\d\W]+")
 
 
 def _no_truths(play: Play) -> str | None:
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return "Truths belong to Ironsworn: /set rules ironsworn. Here, ! fixes a fact."
     if not in_use(play.db).truths:
         return "Truths come from your book: /import its Datasworn file. Or fix your own with !"

@@ -65,7 +65,7 @@ def _will_import(play: Play, args: ImportArgs) -> str:
     if kept := _library_book(path):
         return f"Import {kept.title} from your library"
     if os.path.lexists(path):
-        return f"Import the tables in {path.name or path}"
+        return f"Import {path.name or path}"
     return "Import a file or a folder of tables  ·  Tab completes the path"
 
 
