@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
+from soloterm.actions.commands.ironsworn.last_move import line_for
 from soloterm.actions.commands.ironsworn.new_hero import ROLLED_NAME, name_tables
 from soloterm.actions.commands.ironsworn.truth_lists import left_open, quest_starters
 from soloterm.actions.play import Play
@@ -85,12 +86,14 @@ def _vow(play: Play, has_vow: bool) -> Step:
     return [starters, own] if quest_starters(play) else [own]
 
 
-def _oath(hero: Sheet | None, has_vow: bool, entries: Sequence[Entry]) -> Step:
+def _oath(play: Play, hero: Sheet | None, has_vow: bool, entries: Sequence[Entry]) -> Step:
     if not (hero and has_vow and "heart" in hero.stats):
         return None
     if any(map(_is_the_oath, entries)):
         return []
-    return [Offer(f"/make {_SWEARING} heart", "Swear an Iron Vow", "The oath is your first move.")]
+    moves = [move for move in in_use(play.db).moves.values() if move.name.casefold() == _SWEARING]
+    line = line_for(play, moves[0]) if moves else f"/make {_SWEARING} heart"
+    return [Offer(line, "Swear an Iron Vow", "The oath is your first move.")]
 
 
 @offering(8)
@@ -111,7 +114,7 @@ def _first_evening(play: Play) -> list[Offer]:
         _hero(play, hero),
         _assets(play, hero),
         _vow(play, has_vow),
-        _oath(hero, has_vow, entries),
+        _oath(play, hero, has_vow, entries),
     ]
     reached = max((place for place, step in enumerate(steps) if step == []), default=0)
     if has_vow:
