@@ -19,8 +19,8 @@ def _ironsworn(_: Play) -> str:
 | /burn                          burn momentum on the roll just made
 | momentum +1                    or health -2, /condition Kira wounded
 | Is it a trap?+                 Ask the Oracle; ?? is Action and Theme
-| /track Ash Sea rank:epic       an expedition; /foe starts a fight's track
+| /track Ash Sea rank:epic       any other track; /foe starts a fight's
 | /mark tam                      mark progress
 | /make fulfill tam              a progress move takes a track
-What an outcome gives is offered under the prompt, and never applied unasked.
+What an outcome gives is offered, and never applied unasked.
 Unofficial, after Shawn Tomkin's Ironsworn and Starforged (CC BY 4.0)."""
