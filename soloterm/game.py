@@ -129,7 +129,6 @@ class Game:
                 self._rng.setstate(before)  # the next try must make the same random picks
                 raise
             play.dice.finish()
-            reply.text = "\n".join([reply.text, *dict.fromkeys(play.remarks)])
             reply.faces = play.dice.faces
             reply.in_journal |= play.has_recorded
             if action.writes:
@@ -141,6 +140,9 @@ class Game:
                 if typed:
                     drafts.note_line(db, clean(label))
                     drafts.put(db, drafts.draft_key(self.window, "prompt"), "")
+        reply.text = "\n".join([reply.text, *dict.fromkeys(play.remarks)])
+        if play.offers:
+            reply.offers = list(dict.fromkeys([*play.offers, *reply.offers]))
         if action.writes:
             reply.changed = self.store.changed
         if play.afterwards:

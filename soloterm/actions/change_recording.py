@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soloterm.actions.commands.party.sheet_rules import sheet_rules
 from soloterm.actions.play import Play
 from soloterm.store.models import changes, journal
 from soloterm.store.models.changes import ChangeLine
 from soloterm.store.models.fights import Party
 from soloterm.store.models.heroes import Hero
-from soloterm.store.tracked_rows import Reading, Touched, Value, take_touched
+from soloterm.store.tracked_rows import Reading, Touched, Value, take_touched, touched_so_far
 
 
 def _differences(touched: Touched) -> Iterator[tuple[Value, Reading]]:
@@ -35,6 +36,9 @@ def _is_recorded(play: Play, touched: Touched) -> bool:
 
 def record_changes(play: Play) -> None:
     """Write a line for each difference. Where no hero or counter was written, it asks no query."""
+    touched_rows = touched_so_far(play.db)
+    if any(isinstance(touched.row, Hero) for touched in touched_rows):
+        sheet_rules(play).after_line(touched_rows)
     found = [
         (touched, was, reading)
         for touched in take_touched(play.db)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from soloterm.actions.reply import Reply
+from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.names import either, name_key
@@ -56,6 +56,8 @@ class Play:
     """Whether the screen will show the reply, so that a long page need not be spelt out."""
     remarks: list[str] = field(default_factory=list)
     """Lines to add to the reply, about things that the line did not quite do."""
+    offers: list[Offer] = field(default_factory=list)
+    """Offers to put before the reply's own, for what the remarks ask."""
     has_recorded: bool = False
     _recorded: int = 0
 

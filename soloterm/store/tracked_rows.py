@@ -57,9 +57,16 @@ def _remember(db: Session, *_: object) -> None:
                 seen[row.uid] = row, None if row in db.new else _as_stored(row).readings()
 
 
-def take_touched(db: Session) -> list[Touched]:
-    """The tracked rows that this transaction has written since the last call. It asks no query."""
+def touched_so_far(db: Session) -> list[Touched]:
+    """The tracked rows that have been written since `take_touched`. It asks no query."""
     db.flush()
     # A session keeps changed rows in a set, whose order would vary from run to run.
-    seen = sorted(db.info.pop("tracked", {}).values(), key=lambda pair: pair[0].id)
+    seen = sorted(db.info.get("tracked", {}).values(), key=lambda pair: pair[0].id)
     return [Touched(row, before, row.readings() if row in db else None) for row, before in seen]
+
+
+def take_touched(db: Session) -> list[Touched]:
+    """`touched_so_far`, which then starts afresh."""
+    touched = touched_so_far(db)
+    db.info.pop("tracked", None)
+    return touched

@@ -13,6 +13,7 @@ from soloterm.rules.fights.systems import DEFAULT, system_named, systems
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
 from soloterm.store.models import fights, settings
+from soloterm.store.models.books import in_use
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.fights import Party
 
@@ -104,7 +105,12 @@ def sheet_layout(db: Db) -> SheetLayout:
     """The game's own layout, with whatever it leaves out taken from the fight system's."""
     base = system_named(settings.setting(db, "fights")).layout or PLAIN
     own = settings.preset(db).sheet
-    return own.over(base) if own else base
+    layout = own.over(base) if own else base
+    if layout.rules and (books := in_use(db)):
+        from soloterm.rules.ironsworn.layout import with_rules  # other games never load the schema
+
+        return with_rules(layout, books.rules)
+    return layout
 
 
 def fights_have_turns(db: Db) -> bool:

@@ -1,6 +1,6 @@
 """How a game lays out its heroes' sheets: the `[sheet]` of a game file, or a fight system's."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
@@ -52,6 +52,8 @@ class SheetLayout(BaseModel):
     meters: dict[Key, Meter] = Field(default={}, max_length=30)
     lists: tuple[Key, ...] = Field(default=(), max_length=MAX_LISTS)
     pins: tuple[Key, ...] = Field(default=(), max_length=MAX_PINS)
+    rules: Literal["", "ironsworn"] = ""
+    """Rules that tie the parts of a sheet together, as impacts are tied to momentum."""
 
     @model_validator(mode="after")
     def _keys_have_one_meaning(self) -> Self:

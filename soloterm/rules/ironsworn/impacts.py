@@ -1,11 +1,13 @@
 """Impacts, which are conditions on a sheet, and what they do to momentum and to recovery."""
 
+from collections.abc import Sequence
+
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.ironsworn import assets
 from soloterm.rules.ironsworn.book import Books
 from soloterm.rules.ironsworn.schema import Impact
 
 MOST_MOMENTUM = 10
-LEAST_MOMENTUM = -6
 BEST_RESET = 2
 
 _WITH_NO_BOOK = (
@@ -32,19 +34,20 @@ def known(books: Books) -> dict[str, Impact]:
     return declared or {impact.label: impact for impact in _WITH_NO_BOOK}
 
 
-def marked(books: Books, sheet: Sheet) -> list[str]:
-    """The names of the hero's impacts. Any other condition costs no momentum."""
+def marked(books: Books, sheet: Sheet, party: Sequence[Sheet] = ()) -> list[str]:
+    """The impacts on the hero and on their cards. Any other condition costs no momentum."""
     names = known(books)
-    return [held.name.casefold() for held in sheet.conditions if held.name.casefold() in names]
+    own = [held.name.casefold() for held in sheet.conditions if held.name.casefold() in names]
+    return [*own, *assets.impacts(books, sheet, party)]
 
 
-def most_momentum(books: Books, sheet: Sheet) -> int:
-    return max(0, MOST_MOMENTUM - len(marked(books, sheet)))
+def most_momentum(books: Books, sheet: Sheet, party: Sequence[Sheet] = ()) -> int:
+    return max(0, MOST_MOMENTUM - len(marked(books, sheet, party)))
 
 
-def momentum_reset(books: Books, sheet: Sheet) -> int:
+def momentum_reset(books: Books, sheet: Sheet, party: Sequence[Sheet] = ()) -> int:
     """Where momentum goes after a burn."""
-    return max(0, BEST_RESET - len(marked(books, sheet)))
+    return max(0, BEST_RESET - len(marked(books, sheet, party)))
 
 
 def preventing_recovery(books: Books, sheet: Sheet, meter: str) -> str:

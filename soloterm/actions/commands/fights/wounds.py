@@ -12,9 +12,11 @@ from soloterm.actions.commands.fights import targets
 from soloterm.actions.commands.fights.offers import as_offers
 from soloterm.actions.commands.fights.replies import tell
 from soloterm.actions.commands.party import lookup
+from soloterm.actions.commands.party.counters import count_on
 from soloterm.actions.commands.party.lookup import all_names, hero_names, party_of
 from soloterm.actions.commands.party.party import OneHero
 from soloterm.actions.commands.party.reasons import Reason, split_reason
+from soloterm.actions.commands.party.sheet_rules import sheet_rules
 from soloterm.actions.commands.treasure import purse, sharing
 from soloterm.actions.play import Play
 from soloterm.actions.registry import URGENT, Call, action, offering, shorthand
@@ -97,7 +99,11 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
         report.add(Line(f"{args.amount} {what}", working, str(amount)))
     if amount > MAX_HP:
         raise Refusal(f"That is too much: the limit is {MAX_HP:,}.")
+    meter = sheet_rules(play).harm_meter
     for unit in units:
+        if meter and unit.hero and unit.sheet.max_hp is None:
+            report.say(count_on(play, unit.sheet, meter, f"{'-' if hurts else '+'}{amount}"))
+            continue
         (health.hurt if hurts else health.heal)(fight, unit, amount, report)
         if hurts and amount and fight.active and fight.active.hero != unit.hero:
             unit.hurt_by = fight.active.handle
@@ -146,15 +152,34 @@ def heal(play: Play, args: AmountArgs) -> Reply:
     return reply
 
 
+def _names_and_conditions(play: Play, typed: str) -> list[str]:
+    """Names, and the game's own conditions: after a hero's name, or alone if there is one hero."""
+    heroes, conditions = hero_names(play, typed), sheet_rules(play).condition_names()
+    named = [hero for hero in heroes if typed.casefold().startswith(f"{hero.casefold()} ")]
+    after_a_name = [f"{hero} {condition}" for hero in named for condition in conditions]
+    return [*all_names(play, typed), *after_a_name, *(conditions if len(heroes) == 1 else ())]
+
+
+def _whose_condition(play: Play, party: Party, text: str) -> tuple[list[Combatant], str]:
+    """One of the game's own conditions needs no name, if there is only one hero."""
+    timed = _DURATION.fullmatch(text)
+    if (timed[1] if timed else text).casefold() not in sheet_rules(play).condition_names():
+        return targets.leading(party, text)
+    heroes = targets.named(party, "all")
+    if len(heroes) > 1:
+        raise Refusal(f"Who? Put {either([*(unit.name for unit in heroes), 'all'])} first.")
+    return heroes, text
+
+
 class ConditionArgs(Args):
-    text: Annotated[str, Text("NAME CONDITION", all_names, limit=300)]
+    text: Annotated[str, Text("NAME CONDITION", _names_and_conditions, limit=300)]
     rounds: int | None = Field(None, ge=0)
     reason: Reason = ""
 
 
 def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
     party, play.reason = party_of(play), args.reason
-    units, condition = targets.leading(party, args.text)
+    units, condition = _whose_condition(play, party, args.text)
     rounds = args.rounds
     if found := _DURATION.fullmatch(condition):
         condition, rounds = found[1].strip('"'), int(found[2]) if found[2].isdecimal() else 0

@@ -8,6 +8,7 @@ from soloterm.actions.arguments import Args, Name, Word
 from soloterm.actions.commands.fights.replies import noted
 from soloterm.actions.commands.party import campaign_clocks, lookup
 from soloterm.actions.commands.party.reasons import AMOUNT, Reason, split_reason
+from soloterm.actions.commands.party.sheet_rules import sheet_rules
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
@@ -135,7 +136,7 @@ def _bearers(play: Play, group: Party, args: CountArgs) -> list[Sheet]:
     bearers = holders(play, key) or [h for h in group.heroes if key in h.stats or key == "hp"]
     if not bearers or named_rows.named(play.db, Counter, args.name):
         return []
-    if len(bearers) > 1 and key != "hp":
+    if len(bearers) > 1 and key != "hp" and not sheet_rules(play).is_shared(key):
         whose = either([f"who:{quoted(sheet.name)}" for sheet in bearers])
         raise Refusal(f"Whose {key}? Add {whose}, or who:all for everyone.")
     return bearers[:1]
@@ -151,7 +152,7 @@ def _number_on(play: Play, sheet: Sheet, key: str) -> int:
     return value
 
 
-def _count_on(play: Play, sheet: Sheet, key: str, change: str) -> str:
+def count_on(play: Play, sheet: Sheet, key: str, change: str) -> str:
     value = _number_on(play, sheet, key)
     if key not in sheet.stats and change[0] in "+-":
         lacks = f"{sheet.name} has no {key}"
@@ -166,6 +167,8 @@ def _count_on(play: Play, sheet: Sheet, key: str, change: str) -> str:
         stats.write_stats(sheet, {key: ""}, system_stats())
         return f"{sheet.name} · {key} rubbed out"
     wanted = _changed(value, change)
+    if change[0] in "+-":
+        sheet_rules(play).before_count(sheet, key, wanted - value)
     typed = f"{wanted - value:+}" if key in stats.ADDED_TO else str(wanted)
     remarks = stats.write_stats(sheet, {key: typed}, system_stats())
     now = figure(sheet, layout=sheet_layout(play.db)).spelt.get(key, typed)
@@ -188,6 +191,8 @@ def _preview_count(play: Play, args: CountArgs) -> str:
     key, said = args.name.casefold(), []
     for sheet in _bearers(play, lookup.party_of(play), args):
         value = _number_on(play, sheet, key)
+        if args.change[0] in "+-" and not _is_dice(args.change):
+            sheet_rules(play).before_count(sheet, key, _changed(0, args.change))
         said.append(_preview_change(args, f"{sheet.name} {key}", value, sheet.meters.get(key)))
     if not said and (counter := named_rows.named(play.db, Counter, args.name)):
         bounds = Bounds(counter.size) if counter.size else None
@@ -211,7 +216,7 @@ def count(play: Play, args: CountArgs) -> Reply:
         if counter.name not in known and args.change[0] in "+-":
             reply.text += " · a new counter, from 0"
         return reply
-    return noted(group, "\n".join(_count_on(play, sheet, key, args.change) for sheet in sheets))
+    return noted(group, "\n".join(count_on(play, sheet, key, args.change) for sheet in sheets))
 
 
 class ClockArgs(CounterArgs):
