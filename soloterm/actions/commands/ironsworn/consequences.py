@@ -1,0 +1,150 @@
+"""The consequences of the move just made, as offers, and `/accept`, which takes one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated
+
+from soloterm.actions import parser
+from soloterm.actions.arguments import Args, Word
+from soloterm.actions.commands.ironsworn.last_move import last_move
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering
+from soloterm.actions.reply import Offer, Reply
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import whole_number
+from soloterm.rules.errors import Refusal
+from soloterm.store.models import journal, settings
+from soloterm.store.models.books import in_use
+from soloterm.store.models.fights import Party
+from soloterm.store.models.state import State
+
+if TYPE_CHECKING:
+    from soloterm.actions.commands.ironsworn.effect_choices import Choice
+    from soloterm.actions.commands.ironsworn.effect_steps import MadeMove
+
+
+@dataclass
+class Accepted:
+    """What has been taken of the move in the entry with this uid, while it had this result."""
+
+    entry: str
+    result: str
+    used: list[str] = field(default_factory=list)
+
+
+ACCEPTED = State("accepted", Accepted, passing=True)
+
+
+@dataclass
+class NextAdds:
+    """What each hero, by uid, adds to their next action roll."""
+
+    by_hero: dict[str, int] = field(default_factory=dict)
+
+
+NEXT_ADDS = State("next-adds", NextAdds, passing=True)
+
+
+def waiting_adds(play: Play, sheet: Sheet) -> int:
+    waiting = NEXT_ADDS.get(play.db)
+    if waiting is None:
+        return 0
+    return waiting.by_hero.get(Party.of(play.db).stored_heroes.row_of(sheet).uid, 0)
+
+
+def set_waiting_adds(play: Play, sheet: Sheet, adds: int) -> None:
+    by_hero = (NEXT_ADDS.get(play.db) or NextAdds()).by_hero
+    by_hero[Party.of(play.db).stored_heroes.row_of(sheet).uid] = adds
+    left = {hero: amount for hero, amount in by_hero.items() if amount}
+    NEXT_ADDS.set(play.db, NextAdds(left) if left else None)
+
+
+def _not_ironsworn(play: Play) -> str | None:
+    layout = settings.preset(play.db).sheet
+    if layout and layout.rules == "ironsworn":
+        return None
+    return "/accept takes what an Ironsworn move gives. It needs /set rules ironsworn."
+
+
+def _standing(play: Play) -> tuple["MadeMove", Accepted] | None:
+    """The move just made, if a book has its words, and what has been taken of it."""
+    last, scene = last_move(play), journal.last_scene(play.db)
+    if last is None or scene is None or scene.ended:
+        return None
+    from soloterm.actions.commands.ironsworn.effect_steps import MadeMove
+
+    (entry, record), books = last, in_use(play.db)
+    move, sheet = books.move(record.id), Party.of(play.db).stored_heroes.with_uid(record.hero)
+    if move is None or sheet is None:
+        return None
+    accepted = ACCEPTED.get(play.db)
+    if accepted is None or accepted.entry != entry.uid:
+        accepted = Accepted(entry.uid, record.result)
+    elif accepted.result != record.result:  # a burn brings new words, but a card pays only once
+        of_cards = [use for use in accepted.used if use.startswith("card ")]
+        accepted = Accepted(entry.uid, record.result, of_cards)
+    return MadeMove(play, books, move, record, sheet), accepted
+
+
+@offering(66)
+def _of_the_last_move(play: Play) -> Iterator[Offer]:
+    standing = None if _not_ironsworn(play) else _standing(play)
+    if standing is None:
+        return
+    from soloterm.actions.commands.ironsworn.effect_choices import choices, track_to_start
+
+    made, accepted = standing
+    for number, choice in enumerate(choices(made, accepted.used), 1):
+        yield choice.steps[0].then or Offer(f"/accept {number}", choice.label)
+    if start := track_to_start(made):
+        yield start
+
+
+class AcceptArgs(Args):
+    number: Annotated[str, Word("N")] = "1"
+
+
+def _meant(play: Play, args: AcceptArgs) -> tuple["MadeMove", Accepted, "Choice"]:
+    from soloterm.actions.commands.ironsworn.effect_choices import choices
+
+    standing = _standing(play)
+    if standing is None:
+        raise Refusal("There is no move to take anything from. /make makes one from your book.")
+    made, accepted = standing
+    left = choices(made, accepted.used)
+    if not left:
+        raise Refusal(f"{made.move.name} has nothing more to take.")
+    return made, accepted, left[whole_number("/accept", args.number, 1, len(left)) - 1]
+
+
+def _preview(play: Play, args: AcceptArgs) -> str:
+    made, _, choice = _meant(play, args)
+    return f"{choice.label} · from {made.move.name}"
+
+
+@action(
+    "accept", example="/accept", rolls=True, unavailable=_not_ironsworn, preview=_preview, since=3
+)
+def accept(play: Play, args: AcceptArgs) -> Reply:
+    """Take what the last Ironsworn move gives: its first offer, or the one with this number.
+
+    The offers are read from the outcome's words, and last until the next move or scene.
+    """
+    made, accepted, choice = _meant(play, args)
+    accepted.used += choice.uses
+    ACCEPTED.set(play.db, accepted)
+    replies = []
+    for step in choice.steps:
+        if step.call:
+            replies.append(parser.perform(play, step.call))
+        elif step.then:
+            replies.append(Reply(f"Next: {step.label}", offers=[step.then]))
+        else:
+            set_waiting_adds(play, made.sheet, waiting_adds(play, made.sheet) + step.adds)
+            replies.append(Reply(f"{made.sheet.name} adds {step.adds:+} to the next action roll"))
+    play.reason = f"{made.move.name}, {choice.source}" if choice.source else made.move.name
+    reply = replies[-1]
+    reply.text = "\n".join(each.text for each in replies)
+    reply.offers = [offer for each in replies for offer in each.offers]
+    reply.step = choice.label
+    return reply

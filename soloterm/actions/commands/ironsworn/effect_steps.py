@@ -1,0 +1,162 @@
+"""Turning an effect that a move's words give into a command, for this hero and these tracks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from soloterm.actions.commands.ironsworn import special_tracks, track_lookup
+from soloterm.actions.commands.ironsworn.last_move import line_for
+from soloterm.actions.play import Play
+from soloterm.actions.registry import Call
+from soloterm.actions.reply import Offer
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.ironsworn import assets, impacts, words
+from soloterm.rules.ironsworn.book import Books
+from soloterm.rules.ironsworn.cards import Card
+from soloterm.rules.ironsworn.clauses import Effect
+from soloterm.rules.ironsworn.fighting import position_words
+from soloterm.rules.ironsworn.hero import IronswornSheet, Position
+from soloterm.rules.ironsworn.ids import last_part
+from soloterm.rules.ironsworn.progress import FULL, kind_marked_by
+from soloterm.rules.ironsworn.schema import Move
+from soloterm.rules.names import quoted
+from soloterm.rules.records import MoveRecord
+from soloterm.rules.text import counted, shorten
+from soloterm.store.models import tracks
+from soloterm.store.models.fights import Party
+from soloterm.store.models.tracks import RankedTrack
+
+_HARM = {"armed": 2, "unarmed": 1}
+_MOST_TRACKS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One effect, ready to play: a command, a move to make next, or an add for the next roll."""
+
+    label: str
+    call: Call | None = None
+    then: Offer | None = None
+    adds: int = 0
+
+
+@dataclass
+class MadeMove:
+    """A move that was just made, and what its effects can fall on."""
+
+    play: Play
+    books: Books
+    move: Move
+    record: MoveRecord
+    sheet: Sheet
+    heroes: list[Sheet] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.heroes = Party.of(self.play.db).heroes
+
+    @cached_property
+    def text(self) -> str:
+        outcome = self.move.outcomes.get(self.record.result.replace("-", "_"))
+        if outcome:
+            return outcome.text
+        return self.move.text if self.move.roll_type == "no_roll" else ""
+
+    def cards_with(self, meter: str) -> list[Card]:
+        """The cards that have this meter, or only the one that was rolled with."""
+        usable = assets.usable(self.books, self.sheet, self.heroes)
+        cards = [c for c in usable if meter in c.fields and c.fields[meter].is_a_number]
+        return [c for c in cards if self.record.using == f"{c.name} {meter}"] or cards
+
+    def tracks_for(self, kind: str = "") -> list[RankedTrack]:
+        """The open tracks that the move could mark, the likeliest first."""
+        kind = kind or kind_marked_by(self.move.id)
+        among = [t for t in track_lookup.fitting(self.play, kind) if t.ticks < FULL]
+        likeliest = track_lookup.most_fitting(self.play)
+        among.sort(key=lambda track: (not track.kind, track is not likeliest, -track.id))
+        return among[:_MOST_TRACKS]
+
+    def steps(self, effect: Effect) -> list[Step]:
+        """Each way to play an effect. There is none if it has nothing to change."""
+        key, amount = effect.key, effect.amount
+        match effect.kind:
+            case "meter" if key in self.sheet.stats:
+                return [self._own(f"{amount:+} {key}", "count", name=key, change=f"{amount:+}")]
+            case "card":
+                return list(self._on_cards(key, amount))
+            case "progress":
+                return [self._mark(track, amount) for track in self.tracks_for(key)]
+            case "harm":
+                return [
+                    self._mark(track, harm + amount, f" ({how})")
+                    for track in self.tracks_for("combat")
+                    for how, harm in _HARM.items()
+                ]
+            case "ticks" if key in special_tracks.keys_by_word(self.play):
+                label = f"{counted(amount, 'tick')} on {key}"
+                return [self._own(label, "mark", name=key, ticks=str(amount))]
+            case "position":
+                return self._position(key)
+            case "close":
+                return self._close(key)
+            case "mark" | "clear":
+                return self._impact(key, marks=effect.kind == "mark")
+            case "add":
+                return [Step(f"{amount:+} on the next move", adds=amount)]
+            case "move":
+                return self._linked(key)
+            case "table":
+                return self._tables(self.move, self.text)
+        return []
+
+    def _own(self, label: str, command: str, **values: str) -> Step:
+        return Step(label, Call(command, {**values, "who": self.sheet.name}))
+
+    def _on_cards(self, meter: str, amount: int) -> Iterator[Step]:
+        for card in self.cards_with(meter):
+            values = {"card": card.name, meter: f"{amount:+}"}
+            yield self._own(f"{card.name} {amount:+} {meter}", "asset", **values)
+
+    def _mark(self, track: RankedTrack, times: int, aside: str = "") -> Step:
+        often = f" ×{times}" if times > 1 else ""
+        call = Call("mark", {"name": track.name, "times": str(times)})
+        return Step(f"mark {shorten(track.name, 24)}{often}{aside}", call)
+
+    def _position(self, key: str) -> list[Step]:
+        now: Position = "in control" if key == "control" else "in a bad spot"
+        if self.sheet.state[IronswornSheet].position == now:
+            return []
+        return [self._own(position_words(self.books, now), "position", position=key)]
+
+    def _close(self, reward: str) -> list[Step]:
+        for track in tracks.open_tracks(self.play.db):
+            if track.uid == self.record.track:
+                earned = special_tracks.reward_in_words(
+                    self.play, track, "lower" if reward == "lower" else "full"
+                )
+                label = f"close {shorten(track.name, 24)}" + (f" for {earned}" if earned else "")
+                return [self._own(label, "track", name=track.name, ending="done", reward=reward)]
+        return []
+
+    def _impact(self, name: str, marks: bool) -> list[Step]:
+        if (name in impacts.marked(self.books, self.sheet)) == marks:
+            return []
+        text = f"{quoted(self.sheet.name)} {name}{'' if marks else ' off'}"
+        return [Step(f"{'mark' if marks else 'clear'} {name}", Call("condition", {"text": text}))]
+
+    def _linked(self, move_id: str) -> list[Step]:
+        by_key = (m for m in self.books.moves.values() if last_part(m.id) == move_id)
+        move = self.books.move(move_id) or next(by_key, None)
+        if move is None or move is self.move:
+            return []
+        if last_part(move.id) == "pay_the_price" and (rolls := self._tables(move, move.text)):
+            return [Step(move.name, rolls[0].call)]
+        return [Step(move.name, then=Offer(line_for(self.play, move), move.name))]
+
+    def _tables(self, move: Move, text: str) -> list[Step]:
+        """The tables in the words. Of columns for several stats, the one that was rolled with."""
+        embedded = [self.play.tables.get(each) for each in words.embedded_tables(text)]
+        found = [table for table in embedded if table]
+        if not found:
+            own = [each for each in move.oracles if last_part(each) == self.record.using]
+            found = [t for t in map(self.play.tables.get, own or move.oracles) if t]
+        return [Step(f"roll {table.name}", Call("table", {"name": table.id})) for table in found]
