@@ -9,7 +9,7 @@ from soloterm.rules.ironsworn.ids import last_part, modern_id
 
 Kind = Literal[
     "meter", "card", "progress", "harm", "ticks", "position", "close", "mark", "clear", "add",
-    "move", "table",
+    "move", "table", "recommit",
 ]  # fmt: skip
 
 
@@ -37,11 +37,13 @@ _SIMPLER = (
     (r"<\S*/sacrifice_resources> \((-\d)\)", r"suffer \1 supply"),
     (r"(<\S*/endure_harm>) \(-?(\d)(?: harm)?\)", r"suffer -\2 health and \1"),
     (r"(<\S*/endure_stress>) \(-?(\d)(?: stress)?\)", r"suffer -\2 spirit and \1"),
+    (r"(<\S*/withstand_damage>) \((-\d)\)", r"suffer \2 integrity and \1"),
     (r"(suffer moves?) \((-\d)\)", r"\1 \2"),
     (r" ?\([^()]*\)", ""),
     (r"take or give", "take"),
     (r"you and (?:your|any) allies(?: who [a-z ]+?)? may(?: each)?", "you may"),
-    (r" in exchange for ", " and take "),
+    (r"you and each of your allies", "you"),
+    (r"(-\d \w+) in exchange for ", r"\1 and take "),
     (r"make another move now, and add \+(\d)", r"add +\1 on your next move"),
     (r"\A\s*when ", ""),  # the trigger of a move that rolls nothing, which has come about
 )
@@ -81,6 +83,10 @@ _WORDINGS: dict[str, Callable[[re.Match[str]], Effect]] = {
     r"add \+(\d) on your next move": lambda found: Effect("add", "", int(found[1])),
     r"roll on the (?:following )?table(?: below| according to your stat)?": lambda _: Effect(
         "table"
+    ),
+    r"suffer a cost according to the vehicle type": lambda _: Effect("table"),
+    r"clear (?:all but one filled progress|that number of progress boxes)": lambda _: Effect(
+        "recommit"
     ),
     r"<(\S+)>": lambda found: Effect("move", found[1]),
 }
@@ -134,7 +140,9 @@ def options_in(sentence: str, impacts: Collection[str]) -> list[Option]:
         return _suffering(int(found[1]), bool(found[2]))
     options: list[Option] = []
     for side in re.split(r",? or ", sentence):
-        clauses = re.split(r", | and | but ", f"mark {side}" if side in impacts else side)
+        clauses = re.split(r"[,;] | and | but ", f"mark {side}" if side in impacts else side)
         effects = (_effect(clause, impacts) for clause in clauses)
         options.append(tuple(effect for effect in effects if effect))
+    if any(sum(effect.kind == "move" for effect in option) > 1 for option in options):
+        return []  # a list of moves, with rules of its own for making them
     return [option for option in options if option]

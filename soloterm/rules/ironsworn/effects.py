@@ -13,6 +13,7 @@ from soloterm.rules.ironsworn.clauses import Effect, Option, options_in, simplif
 _RESULT = re.compile(r"^on a (?:strong hit|weak hit|hit|miss)( with a match)?, ")
 _CONDITION = re.compile(r"if ([^,]+), (.+)")
 _HEDGE = re.compile(r"\b(?:if|when|whenever|unless|until|once|for each|to gain|alternatively)\b")
+_OTHER_RESULT = re.compile(r"on (?:a|any) ")
 _CHOOSE = re.compile(r"\bchoose (one|two)$")
 _HAS_IMPACT = re.compile(r"(?:you are|you have the|your vehicle is) (not )?(.+?)(?: condition)?")
 _AT_ZERO = re.compile(r"your (.+) is (not |greater than )?0")
@@ -72,14 +73,14 @@ def _that_apply(paragraph: str, situation: Situation) -> Iterator[tuple[int, str
         held = None
         if found := _CONDITION.fullmatch(sentence):
             held = _holds(found[1], situation)
-            if held is None:
+            if held is None and not found[2].startswith("envision"):
                 return  # what follows may hang on the same condition
             if not held:
                 continue
             sentence = found[2]
             if impact := _HAS_IMPACT.fullmatch(found[1]):
                 sentence = re.sub(r"clear (?:it|the impact)\b", f"clear {impact[2]}", sentence)
-        if _HEDGE.match(sentence):
+        if _HEDGE.match(sentence) or _OTHER_RESULT.match(sentence):
             return
         if not _HEDGE.search(sentence):
             yield number, sentence

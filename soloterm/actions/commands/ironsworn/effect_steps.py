@@ -17,6 +17,7 @@ from soloterm.rules.ironsworn.clauses import Effect
 from soloterm.rules.ironsworn.fighting import position_words
 from soloterm.rules.ironsworn.hero import IronswornSheet, Position
 from soloterm.rules.ironsworn.ids import last_part
+from soloterm.rules.ironsworn.legacies import Reward
 from soloterm.rules.ironsworn.progress import FULL, kind_marked_by
 from soloterm.rules.ironsworn.schema import Move
 from soloterm.rules.names import quoted
@@ -61,6 +62,13 @@ class MadeMove:
             return outcome.text
         return self.move.text if self.move.roll_type == "no_roll" else ""
 
+    @cached_property
+    def rolled_track(self) -> RankedTrack | None:
+        """The track of a progress move, while it is open."""
+        return next(
+            (t for t in tracks.open_tracks(self.play.db) if t.uid == self.record.track), None
+        )
+
     def cards_with(self, meter: str) -> list[Card]:
         """The cards that have this meter, or only the one that was rolled with."""
         usable = assets.usable(self.books, self.sheet, self.heroes)
@@ -91,13 +99,20 @@ class MadeMove:
                     for track in self.tracks_for("combat")
                     for how, harm in _HARM.items()
                 ]
-            case "ticks" if key in special_tracks.keys_by_word(self.play):
-                label = f"{counted(amount, 'tick')} on {key}"
-                return [self._own(label, "mark", name=key, ticks=str(amount))]
+            case "ticks":
+                ticks, known = counted(amount, "tick"), special_tracks.keys_by_word(self.play)
+                return [
+                    self._own(f"{ticks} on {word}", "mark", name=word, ticks=str(amount))
+                    for word in known
+                    if word in (key, f"{key}s")
+                ]
+            case "recommit" if self.rolled_track:
+                call = Call("track", {"name": self.rolled_track.name, "ending": "recommit"})
+                return [Step("recommit: less progress, and a higher rank", call)]
             case "position":
                 return self._position(key)
-            case "close":
-                return self._close(key)
+            case "close" if self.rolled_track:
+                return [self._close(self.rolled_track, "lower" if key == "lower" else "full")]
             case "mark" | "clear":
                 return self._impact(key, marks=effect.kind == "mark")
             case "add":
@@ -127,15 +142,10 @@ class MadeMove:
             return []
         return [self._own(position_words(self.books, now), "position", position=key)]
 
-    def _close(self, reward: str) -> list[Step]:
-        for track in tracks.open_tracks(self.play.db):
-            if track.uid == self.record.track:
-                earned = special_tracks.reward_in_words(
-                    self.play, track, "lower" if reward == "lower" else "full"
-                )
-                label = f"close {shorten(track.name, 24)}" + (f" for {earned}" if earned else "")
-                return [self._own(label, "track", name=track.name, ending="done", reward=reward)]
-        return []
+    def _close(self, track: RankedTrack, reward: Reward) -> Step:
+        earned = special_tracks.reward_in_words(self.play, track, reward)
+        label = f"close {shorten(track.name, 24)}" + (f" for {earned}" if earned else "")
+        return self._own(label, "track", name=track.name, ending="done", reward=reward)
 
     def _impact(self, name: str, marks: bool) -> list[Step]:
         if (name in impacts.marked(self.books, self.sheet)) == marks:
