@@ -73,7 +73,7 @@ def iron_party(db: Db) -> IronParty:
                 figure,
                 fighting.position_words(in_use, position),
                 position == "in control",
-                impacts.momentum_reset(in_use, sheet),
+                impacts.momentum_reset(in_use, sheet, Party.of(db).heroes),
                 legacies(db, sheet.name),
                 cards(db, sheet.name),
             )

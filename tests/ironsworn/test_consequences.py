@@ -10,7 +10,7 @@ from soloterm.rules.ironsworn.hero import IronswornSheet
 from soloterm.store.models import tracks
 from soloterm.store.models.books import in_use
 from soloterm.store.models.fights import Party
-from tests.support.ironsworn import campaign, published
+from tests.support.ironsworn import SALTMARSH, campaign, published
 from tests.support.samples import needs_samples
 from tests.support.screen import on_screen
 
@@ -140,14 +140,13 @@ def test_a_move_with_no_track_offers_to_start_one_and_then_to_mark_it(iron):
 
 def test_a_move_and_its_consequences_cost_at_most_twelve_keys_beyond_its_name(iron):
     iron.play("/track Eel rank:formidable kind:combat")
-    iron.play("/hero Kira iron:10")  # only a challenge die of 10 is not beaten
-    keys = [*"/make ", *" iron", "enter"]
+    iron.play("/hero Kira iron:10")  # only two tens make a miss, and any hit marks twice
+    keys = [*"/make ", *" i", "enter", "ctrl+t"]
 
     async def strike():
         async with on_screen(iron) as player:
-            await player.press(*"/m", "backspace", "backspace")
-            await player.press(*keys[:6], *"strike", *keys[6:])
-            await player.press("ctrl+t")
+            await player.press(*keys[:6], *"strike", *keys[6:-1])
+            await player.press(keys[-1])
 
     asyncio.run(strike())
     assert iron.view(lambda db: tracks.open_tracks(db)[0].ticks) == 8
@@ -161,3 +160,12 @@ def test_most_published_outcomes_give_something(tmp_path, names):
         moves = game.view(in_use).moves.values()
     texts = [outcome.text for move in moves for outcome in move.outcomes.values()]
     assert sum(bool(read(text)) for text in texts) > 0.7 * len(texts)
+
+
+def test_an_add_goes_on_the_next_action_roll_only(tmp_path):
+    book = SALTMARSH.read_text("utf-8").replace("you reach the bank.", "add +1 on your next move.")
+    (tmp_path / "book.json").write_text(book, "utf-8")
+    with campaign(tmp_path, tmp_path / "book.json") as game:
+        game.play(f"/make wade across {STRONG}")
+        game.play("/accept")
+        assert [game.play(f"/make face danger edge {WEAK}").total for _ in range(2)] == [7, 6]

@@ -42,13 +42,15 @@ _SIMPLER = (
     (r" ?\([^()]*\)", ""),
     (r"take or give", "take"),
     (r"you and (?:your|any) allies(?: who [a-z ]+?)? may(?: each)?", "you may"),
-    (r"you and each of your allies", "you"),
+    (r"you and (?:each of )?your allies", "you"),
+    (r"clear (?:all but one filled progress|that number of progress boxes)", "recommit"),
     (r"(-\d \w+) in exchange for ", r"\1 and take "),
     (r"make another move now, and add \+(\d)", r"add +\1 on your next move"),
     (r"\A\s*when ", ""),  # the trigger of a move that rolls nothing, which has come about
 )
 _BY_DEGREE = re.compile(r"suffer -1 (\w+) for a \w+ \w+, -2 for a \w+ \w+, or -3 for")
 _SUFFER_MOVE = re.compile(r"(?:^|, )make a suffer move (-\d)(, or two suffer moves -1)?$")
+_A_CHANGE = re.compile(rf"[-+]\d (?:{'|'.join(METERS)})")
 _FILLER = re.compile(r"^(?:\.\.\.|choose one: |(?:you|must|may|also|then|instead|and|but) )+")
 
 
@@ -85,9 +87,7 @@ _WORDINGS: dict[str, Callable[[re.Match[str]], Effect]] = {
         "table"
     ),
     r"suffer a cost according to the vehicle type": lambda _: Effect("table"),
-    r"clear (?:all but one filled progress|that number of progress boxes)": lambda _: Effect(
-        "recommit"
-    ),
+    r"recommit": lambda _: Effect("recommit"),
     r"<(\S+)>": lambda found: Effect("move", found[1]),
 }
 
@@ -143,6 +143,8 @@ def options_in(sentence: str, impacts: Collection[str]) -> list[Option]:
         clauses = re.split(r"[,;] | and | but ", f"mark {side}" if side in impacts else side)
         effects = (_effect(clause, impacts) for clause in clauses)
         options.append(tuple(effect for effect in effects if effect))
+        if not options[-1] and _A_CHANGE.search(side):
+            return []  # with one side unread, the other would pass for the only one
     if any(sum(effect.kind == "move" for effect in option) > 1 for option in options):
         return []  # a list of moves, with rules of its own for making them
     return [option for option in options if option]

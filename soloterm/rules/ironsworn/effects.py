@@ -154,7 +154,7 @@ def momentum_on_a_hit(ability: str, move_name: str, result: str) -> int:
     names_it = False
     for sentence in _sentences(simplified(ability, links_as_names=True)):
         if sentence.startswith(("when ", "once ")) or not names_it:
-            names_it = move_name.casefold() in sentence
+            names_it = bool(re.search(rf"\b{re.escape(move_name.casefold())}\b", sentence))
         found = _ON_A_HIT.search(sentence)
         if found and names_it and "choose" not in sentence:
             hits = ("strong-hit",) if found[2] else ("strong-hit", "weak-hit")

@@ -63,7 +63,7 @@ def _burn(play: Play) -> Burn:
         was = rolls.in_words(record.result).lower()
         raise Refusal(f"Momentum {momentum} against {against} does no better than your {was}.")
     burned = replace(record, burned=momentum, result=result, result_unburned=record.result)
-    return Burn(entry, sheet, burned, momentum_reset(in_use, sheet))
+    return Burn(entry, sheet, burned, momentum_reset(in_use, sheet, Party.of(play.db).heroes))
 
 
 def _preview(play: Play, _: Args) -> str:

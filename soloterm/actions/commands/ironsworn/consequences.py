@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from soloterm.actions import parser
 from soloterm.actions.arguments import Args, Word
 from soloterm.actions.commands.ironsworn.last_move import last_move
+from soloterm.actions.commands.ironsworn.move_reading import other_rules
+from soloterm.actions.commands.ironsworn.next_adds import set_waiting_adds, waiting_adds
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Reply
-from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import whole_number
 from soloterm.rules.errors import Refusal
-from soloterm.store.models import journal, settings
+from soloterm.store.models import journal
 from soloterm.store.models.books import in_use
 from soloterm.store.models.fights import Party
 from soloterm.store.models.state import State
@@ -33,37 +34,6 @@ class Accepted:
 
 
 ACCEPTED = State("accepted", Accepted, passing=True)
-
-
-@dataclass
-class NextAdds:
-    """What each hero, by uid, adds to their next action roll."""
-
-    by_hero: dict[str, int] = field(default_factory=dict)
-
-
-NEXT_ADDS = State("next-adds", NextAdds, passing=True)
-
-
-def waiting_adds(play: Play, sheet: Sheet) -> int:
-    waiting = NEXT_ADDS.get(play.db)
-    if waiting is None:
-        return 0
-    return waiting.by_hero.get(Party.of(play.db).stored_heroes.row_of(sheet).uid, 0)
-
-
-def set_waiting_adds(play: Play, sheet: Sheet, adds: int) -> None:
-    by_hero = (NEXT_ADDS.get(play.db) or NextAdds()).by_hero
-    by_hero[Party.of(play.db).stored_heroes.row_of(sheet).uid] = adds
-    left = {hero: amount for hero, amount in by_hero.items() if amount}
-    NEXT_ADDS.set(play.db, NextAdds(left) if left else None)
-
-
-def _not_ironsworn(play: Play) -> str | None:
-    layout = settings.preset(play.db).sheet
-    if layout and layout.rules == "ironsworn":
-        return None
-    return "/accept takes what an Ironsworn move gives. It needs /set rules ironsworn."
 
 
 def _standing(play: Play) -> tuple["MadeMove", Accepted] | None:
@@ -88,7 +58,7 @@ def _standing(play: Play) -> tuple["MadeMove", Accepted] | None:
 
 @offering(66)
 def _of_the_last_move(play: Play) -> Iterator[Offer]:
-    standing = None if _not_ironsworn(play) else _standing(play)
+    standing = None if other_rules(play) else _standing(play)
     if standing is None:
         return
     from soloterm.actions.commands.ironsworn.effect_choices import choices, track_to_start
@@ -122,9 +92,7 @@ def _preview(play: Play, args: AcceptArgs) -> str:
     return f"{choice.label} · from {made.move.name}"
 
 
-@action(
-    "accept", example="/accept", rolls=True, unavailable=_not_ironsworn, preview=_preview, since=3
-)
+@action("accept", example="/accept", rolls=True, unavailable=other_rules, preview=_preview, since=3)
 def accept(play: Play, args: AcceptArgs) -> Reply:
     """Take what the last Ironsworn move gives: its first offer, or the one with this number.
 

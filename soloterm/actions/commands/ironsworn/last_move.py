@@ -13,7 +13,7 @@ from soloterm.store.models.journal import Entry
 if TYPE_CHECKING:
     from soloterm.rules.ironsworn.schema import Move
 
-_ENTRIES_BACK = 8
+_ENTRIES_BACK = 60
 
 
 def last_move(play: Play) -> tuple[Entry, MoveRecord] | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions.arguments import Args, Option, Text
-from soloterm.actions.commands.ironsworn import move_preview, move_reading
+from soloterm.actions.commands.ironsworn import move_preview, move_reading, next_adds
 from soloterm.actions.commands.ironsworn.move_reading import Attempt, Score
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
@@ -26,8 +26,16 @@ class MakeArgs(Args):
     who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
 
 
+def _attempt(play: Play, args: MakeArgs) -> Attempt:
+    """The move meant. An action roll takes what an earlier move gave to add."""
+    attempt = move_reading.read(play, args.text, args.who)
+    if attempt.way and not attempt.way.result:
+        attempt.adds += next_adds.waiting_adds(play, attempt.roller.sheet)
+    return attempt
+
+
 def _preview(play: Play, args: MakeArgs) -> Preview:
-    return move_preview.preview(move_reading.read(play, args.text, args.who))
+    return move_preview.preview(_attempt(play, args))
 
 
 @action(
@@ -46,7 +54,7 @@ def make(play: Play, args: MakeArgs) -> Reply:
     and a number stands for any stat. Your own account of the action can follow a colon.
     Typed faces are the action die, then both challenge dice. With no book, any name is a move.
     """
-    attempt = move_reading.read(play, args.text, args.who)
+    attempt = _attempt(play, args)
     if attempt.lacking:
         raise Refusal(attempt.lacking)
     move, sheet = attempt.move, attempt.roller.sheet
@@ -65,6 +73,8 @@ def make(play: Play, args: MakeArgs) -> Reply:
 def _action_roll(play: Play, attempt: Attempt, way: "Way", record: MoveRecord) -> Reply:
     value, adds, momentum = way.value or 0, attempt.adds, attempt.roller.sheet.number("momentum")
     die = play.dice.roll(6, "the action")
+    if next_adds.waiting_adds(play, attempt.roller.sheet):
+        next_adds.set_waiting_adds(play, attempt.roller.sheet, 0)
     score = rolls.action_score(die, value + adds, momentum)
     cancelled = rolls.is_cancelled(die, momentum)
     record = replace(
