@@ -74,7 +74,7 @@ def test_an_offer_waits_through_prose_and_goes_once_taken(iron):
         iron.play("/accept")
 
 
-@pytest.mark.parametrize("line", ["/scene Dawn", f"/make wade across {STRONG}"])
+@pytest.mark.parametrize("line", ["/scene Dawn", f"/make wade across ferry {STRONG}"])
 def test_the_next_move_or_scene_ends_the_offers(iron, line):
     iron.play(f"/make face danger edge {STRONG}")
     iron.play(line)
@@ -166,6 +166,6 @@ def test_an_add_goes_on_the_next_action_roll_only(tmp_path):
     book = SALTMARSH.read_text("utf-8").replace("you reach the bank.", "add +1 on your next move.")
     (tmp_path / "book.json").write_text(book, "utf-8")
     with campaign(tmp_path, tmp_path / "book.json") as game:
-        game.play(f"/make wade across {STRONG}")
+        game.play(f"/make wade across ferry {STRONG}")
         game.play("/accept")
         assert [game.play(f"/make face danger edge {WEAK}").total for _ in range(2)] == [7, 6]
