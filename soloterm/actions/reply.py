@@ -229,7 +229,7 @@ def shown(what: Listing | Page) -> Reply:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A further line of a preview. Where there is room, the `fuller` lines replace its `text`."""
+    """A further line of a preview. The first `fuller` text that has room replaces its `text`."""
 
     label: str
     text: str

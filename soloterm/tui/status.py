@@ -70,10 +70,10 @@ def _notes(notes: Sequence[Note], width: int, room: int) -> list[Text]:
         blocks.append(clipped(set_note(note, note.text), 1 + spare, width))
         spare -= len(blocks[-1]) - 1
     for at, note in enumerate(notes):
-        fuller = set_note(note, "\n".join(note.fuller))
-        if note.fuller and len(fuller) - len(blocks[at]) <= spare:
-            spare -= len(fuller) - len(blocks[at])
-            blocks[at] = fuller
+        own_room = len(blocks[at]) + spare
+        fuller = (set_note(note, text) for text in note.fuller)
+        blocks[at] = next((lines for lines in fuller if len(lines) <= own_room), blocks[at])
+        spare = own_room - len(blocks[at])
     return [text for block in blocks for text in block]
 
 

@@ -1,14 +1,18 @@
 """Making moves, from our own book and with none."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import pytest
 
 from soloterm.rules.errors import Refusal
 from soloterm.store.models import journal
+from soloterm.tui.passage_text import can_fold
+from soloterm.views.journal import END, walk
 from tests.support.ironsworn import campaign
 from tests.support.playing import play
+from tests.support.screen import LARGE, SMALL, on_screen
 
 
 def newest(game):
@@ -177,3 +181,32 @@ def test_with_no_book_any_name_is_a_move(tmp_path):
 def test_other_games_have_no_moves(game):
     with pytest.raises(Refusal, match="/set rules ironsworn"):
         game.play("/make face danger edge")
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+async def test_a_move_from_its_key_to_the_journal(iron, size):
+    play(iron, "/asset Mudlark", "momentum +8")
+    async with on_screen(iron, size) as player:
+        await player.press("escape")
+        assert "F8 move" in player.text
+        await player.press("f8")
+        await player.type("fd e [4,3,9]")
+        for words in ("strong 33%", "edge 3", "wits 1", "Mudlark  When you Face Danger"):
+            assert words in player.text
+        await player.press("enter")
+        assert "On a weak hit" in player.text
+        await player.press("ctrl+t")
+        assert "On a strong hit" in player.text and "On a weak hit" not in player.text
+
+
+async def test_other_games_footers_have_no_key_for_moves(game):
+    async with on_screen(game) as player:
+        assert "F8" not in player.text
+
+
+def test_only_the_last_moves_long_words_stay_unfolded(iron):
+    play(iron, "/make fd e", "/make fd e", "Rain falls.")
+    passages = iron.view(walk, END, True, 3)
+    assert [passage.is_last_move for passage in passages] == [False, True, False]
+    long = [replace(passage, detail="a\n" * 12) for passage in passages[1:]]
+    assert [can_fold(passage) for passage in long] == [False, True]

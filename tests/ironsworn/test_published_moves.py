@@ -79,3 +79,11 @@ def test_a_few_letters_never_pick_between_moves(tmp_path):
         game.play('/track Heist rank:dangerous kind:"scene challenge"')
         assert meant("fd edge") == "Face Danger (Scene Challenge)"
         assert meant("fd plain edge") == "Face Danger"
+
+
+def test_classics_epilogue_rolls_the_bonds_and_delves_alternative_is_asked_for(tmp_path):
+    with campaign(tmp_path, published("classic-0.2.0"), published("delve-0.2.0")) as game:
+        game.play("/mark bonds ticks:12")
+        assert "bonds · 3 vs 2, 9 → Weak hit" in game.play("/make epilogue [2,9]").text
+        assert game.preview("/make reveal").lead == "Reveal a Danger"
+        assert game.preview("/make reveal alt").lead == "Reveal a Danger (alternate version)"

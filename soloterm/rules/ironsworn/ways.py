@@ -109,6 +109,8 @@ class Roller:
 def _fitting(typed: str, ways: Sequence[Way]) -> list[Way]:
     """The ways that the words name best. A usual way wins over one that is only as near."""
     words = words_in(typed)
+    if len(typed.strip("+!")) < 3:  # `s` is shadow, and never a strong hit with no roll
+        ways = [way for way in ways if not way.result]
     whole = [way for way in ways if words == words_in(way.word)]
     begun = [way for way in ways if begin_words(words, words_in(way.word))]
     part = [way for way in ways if any(begin_words(words, words_in(each)) for each in way.among)]

@@ -7,15 +7,22 @@ from soloterm.actions.commands.ironsworn import move_reading
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.content.table_text import to_read
 from soloterm.rules.errors import Refusal
 from soloterm.rules.ironsworn import move_names, words
 
 if TYPE_CHECKING:
     from soloterm.rules.ironsworn.schema import Move, Source
 
+_MOST_ROWS = 100
 
-def _page(move: "Move", source: "Source") -> str:
-    paragraphs = filter(None, map(words.plain, move.text.split("\n\n")))
+
+def _page(play: Play, move: "Move", source: "Source") -> str:
+    """The move's words, then its tables, then whose they are."""
+    paragraphs = list(filter(None, map(words.plain, move.text.split("\n\n"))))
+    ids = dict.fromkeys([*words.embedded_tables(move.text), *move.oracles])
+    for table in filter(None, map(play.tables.get, ids)):
+        paragraphs.append(f"# {table.name}\n{to_read(table, _MOST_ROWS)}")
     page = f", page {source.page}" if source.page else ""
     return "\n\n".join([f"# {move.name}", *paragraphs, source.credit + page]).strip()
 
@@ -35,7 +42,7 @@ def moves(play: Play, _: Args) -> Reply:
             Item(
                 move.name,
                 card.name if card else move.group.removesuffix(" Moves"),
-                _page(move, card.source if card else move.source),
+                _page(play, move, card.source if card else move.source),
                 f"/make {move_names.spelling(move, known, kinds)} ",
             )
         )

@@ -42,15 +42,27 @@ def _roll_in_words(attempt: Attempt) -> str:
     return "no roll" if attempt.move.id else "no roll. Add a stat or a track to roll it"
 
 
+def _ways(attempt: Attempt) -> Note:
+    """The stats, with each one's condition if there is room, or else with the chosen one's."""
+    ways = attempt.ways
+    brief = " · ".join(way.shown for way in ways)
+    if not any(way.when for way in ways):
+        return Note("Roll", brief)
+    column = max(len(way.shown) for way in ways)
+    told = [f"{way.shown} — {way.when}" if way.when else way.shown for way in ways]
+    fuller = ["\n".join(f"{way.shown:{column}}  {way.when}" for way in ways), " · ".join(told)]
+    if attempt.way in ways:
+        parts = zip(ways, told, strict=True)
+        fuller.append(" · ".join(full if way == attempt.way else way.shown for way, full in parts))
+    return Note("Roll", brief, fuller)
+
+
 def _notes(attempt: Attempt) -> Iterator[Note]:
     move, ways = attempt.move, attempt.ways
     if trigger := words.plain(move.trigger.text):
         yield Note("", trigger)
     if move.id and (len(ways) > 1 or any(way.when or way.method for way in ways)):
-        column = max(len(way.shown) for way in ways)
-        fuller = [f"{way.shown:{column}}  {way.when}" for way in ways]
-        brief = " · ".join(way.shown for way in ways)
-        yield Note("Roll", brief, fuller if any(way.when for way in ways) else ())
+        yield _ways(attempt)
     for score in attempt.scores if len(attempt.scores) > 1 else ():
         odds = _chances(rolls.progress_odds(attempt.progress(score)))
         yield Note(f"{score.label} {score.boxes}", odds)
@@ -83,6 +95,9 @@ def _completions(play: Play, typed: str, who: str) -> list[tuple[str, str]]:
     if ":" in typed or "+" in typed:
         return []
     moves, rest = move_names.moves_meant(typed, known, kinds) if typed.strip() else (known, "")
+    if len(moves) > 1 and rest:
+        with suppress(Refusal):
+            moves = [move_reading.read(play, typed, who).move]  # the stat settles it
     names = [(move_names.spelling(move, known, kinds), move.name) for move in moves]
     if len(moves) != 1:
         return [(f"{spelt} {rest}".strip(), name) for spelt, name in names]
