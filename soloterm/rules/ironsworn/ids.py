@@ -1,6 +1,7 @@
 """Datasworn's ids, spelt one way whichever version of the schema a file has."""
 
 import re
+from functools import lru_cache
 
 _OLD_KINDS = {
     "moves": "move",
@@ -31,6 +32,7 @@ def last_part(item_id: str) -> str:
     return re.split("[/.]", item_id)[-1]
 
 
+@lru_cache(maxsize=20_000)  # each key of a move asks again about every ability
 def fits(pattern: str, item_id: str) -> bool:
     """Whether an id fits a pattern, in which `*` is any one step and `**` any number of them."""
     return _steps_fit(re.split("[:/]", pattern), re.split("[:/]", item_id))
