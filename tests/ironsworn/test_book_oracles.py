@@ -54,7 +54,7 @@ def test_an_open_question_rolls_the_tables_in_force_and_offers_the_other_pair(be
 def test_a_table_with_a_match_says_so(below):
     matched = [n for n in range(1, 101) if "match" in below.play(f"/table omen [{n}]").outcomes]
     assert matched == [11, 22, 33, 44, 55, 66, 77, 88, 99, 100]
-    assert "A match. It is worse." in below.play("/table omen [44]").text
+    assert "Gulls · a match\nIt is worse." in below.play("/table omen [44]").text
     assert not below.play("/table foul haul [44]").outcomes
 
 

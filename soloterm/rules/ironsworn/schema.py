@@ -244,6 +244,8 @@ class SiteCard(Item):
     description: str = ""
     features: tuple[TextRow, ...] = ()
     dangers: tuple[TextRow, ...] = ()
+    name_oracle: str = ""
+    """The id of a domain's table of words for its places."""
 
 
 class Denizen(Span):

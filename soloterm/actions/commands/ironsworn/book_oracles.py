@@ -64,7 +64,8 @@ def with_match_and_curse(play: Play, table: Table, drawn: Drawn) -> Drawn:
     known = book_tables(play).by_id.get(table.id)
     is_a_double = drawn.total % 11 == 0 or drawn.total == 100
     if known and known.match and is_a_double and table.dice in ("1d100", "d100"):
-        drawn = _noted(drawn, "match", f"A match. {without_markdown(known.match.text)}")
+        matched = replace(drawn, text=f"{drawn.text} · a match")
+        drawn = _noted(matched, "match", without_markdown(known.match.text))
     twin = cursed_twin(play, table)
     if twin is None:
         return drawn

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name
 from soloterm.actions.commands.ironsworn.book_oracles import cursed_twin, with_match_and_curse
+from soloterm.actions.commands.ironsworn.current_site import danger_in_place_of
 from soloterm.actions.commands.tables.browsing import browser, described, line_for, table_names
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
@@ -120,6 +121,8 @@ def table(play: Play, args: TableArgs) -> Reply:
     if not args.name:
         return browser(play, "Tables", "table", "roll")
     chosen = play.tables.choose(args.name)
+    if args.model_fields_set == {"name"} and (in_a_site := danger_in_place_of(play, chosen)):
+        return in_a_site
     if args.shuffle:
         left = {
             pile: each
