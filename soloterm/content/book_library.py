@@ -3,21 +3,17 @@
 They stay out of `library.solo`, whose tables every campaign can roll.
 """
 
-import json
 import re
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from soloterm import folders
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key
-
-if TYPE_CHECKING:
-    from soloterm.rules.ironsworn.book import Book
 
 
 @dataclass(frozen=True)
@@ -49,12 +45,12 @@ def _path(book_id: str) -> Path:
     return _folder() / f"{letters}-{sha256(book_id.encode()).hexdigest()[:8]}.json"
 
 
-def keep(book: "Book") -> None:
-    """Keep a book, in place of any with its id. It is written whole or not at all."""
-    path = _path(book.id)
+def keep(book_id: str, file: Path) -> None:
+    """Copy a book's file, in place of any with its id. It is written whole or not at all."""
+    path = _path(book_id)
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")
-    unfinished.write_text(json.dumps(book.document, indent=1), encoding="utf-8")
+    shutil.copyfile(file, unfinished)
     unfinished.replace(path)
 
 

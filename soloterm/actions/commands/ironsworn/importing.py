@@ -125,8 +125,8 @@ def keep_in_library(sources: Sequence["Source"]) -> list[str]:
     lines = []
     for source in sources:
         try:
-            if source.book:
-                book_library.keep(source.book)
+            if source.book and source.path:
+                book_library.keep(source.book.id, source.path)
         except OSError as error:
             lines.append(f"{source.name} could not be kept in your library: {error.strerror}.")
     return lines

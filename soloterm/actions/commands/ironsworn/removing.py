@@ -8,7 +8,7 @@ from soloterm.store.models import books
 
 def book_titles(play: Play) -> dict[str, str]:
     """By id, the campaign's books, with those of which it has only the tables."""
-    titles = {table.book: table.book for table in play.tables.own if table.book}
+    titles = {table.book: table.book_name for table in play.tables.own if table.book}
     if books.any_kept(play.db):
         titles |= {book.id: book.title for book in books.in_use(play.db).books}
     return titles
@@ -24,7 +24,8 @@ def book_called(play: Play, typed: str) -> str:
 def going_with(play: Play, book_id: str) -> dict[str, str]:
     """The titles, by id, of a book and of the expansions that need it."""
     needing = {book.id for book in books.in_use(play.db).books if book.ruleset == book_id}
-    return {key: title for key, title in book_titles(play).items() if key in {book_id, *needing}}
+    titles = book_titles(play)
+    return {key: titles[key] for key in [book_id, *sorted(needing)]}
 
 
 def remove_book(play: Play, book_id: str, changes: TableChanges) -> list[str]:

@@ -30,6 +30,10 @@ def own_names(play: Play, typed: str) -> list[str]:
     return [play.tables.addresses[table.id] for table in play.tables.own]
 
 
+def own_table(play: Play, typed: str) -> Table:
+    return need(play.tables, play.tables.meant(typed, play.tables.own, "table of yours").id)
+
+
 def bundled_names(play: Play, typed: str) -> list[str]:
     return [play.tables.addresses[table.id] for table in play.tables.bundled]
 

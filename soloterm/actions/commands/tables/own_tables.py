@@ -1,4 +1,4 @@
-"""The player's own tables: importing, typing, editing, removing, and standing in.
+"""The player's own tables: importing, typing, editing, and standing in.
 
 The importers are loaded by the commands that need them, as launch does not.
 """
@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions import paths
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
-from soloterm.actions.commands.ironsworn import importing, removing
+from soloterm.actions.commands.ironsworn import importing
 from soloterm.actions.commands.oracles.games import import_game
 from soloterm.actions.commands.tables.browsing import (
     browser,
     bundled_names,
     line_for,
     own_names,
+    own_table,
     table_names,
 )
 from soloterm.actions.commands.tables.storing import TableChanges
@@ -36,7 +37,6 @@ from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
 from soloterm.rules.text import counted, shorten
 from soloterm.store import library
-from soloterm.store.models import books
 from soloterm.store.models import tables as stored
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     if not of_books:
         return _report(play, "Imported", found, changes, also)
     unkept = [] if kept else importing.keep_in_library(found.sources)
-    return _report_books(play, found, [*of_books, *unkept, also, *_freed(changes)])
+    return _report_books(play, found, [*of_books, *unkept, also, *changes.freed_lines()])
 
 
 def _report_books(play: Play, found: "Found", lines: list[str]) -> Reply:
@@ -136,7 +136,7 @@ def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: s
     if changes.updated and did == "Imported":
         what += f" ({len(changes.added):,} new, {len(changes.updated):,} updated)"
     lines = [*filter(None, [also]), *(f"No longer in the file: {n}" for n in changes.removed)]
-    lines += _freed(changes)
+    lines += changes.freed_lines()
     if len(held) == 1 and len(lines + remarks) < 3:
         reply = Reply("\n".join([f"{did} {what}", *lines, *remarks]))
         reply.offers = [Offer(line_for(play, "table", held[0]), "roll it")]
@@ -161,10 +161,6 @@ def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: s
 
 def _summary(table: Table) -> str:
     return f"{table.full_name} · {table.dice} · {counted(len(table.rows), 'row')}"
-
-
-def _freed(changes: TableChanges) -> list[str]:
-    return [f"The bundled {name} is back in its place." for name in changes.freed]
 
 
 class NewArgs(Args):
@@ -244,67 +240,6 @@ def save_table(play: Play, args: SaveArgs) -> Reply:
     return _report(play, "Saved", found, changes, also)
 
 
-def _tables_and_books(play: Play, typed: str) -> list[str]:
-    return [*own_names(play, typed), *removing.book_titles(play)]
-
-
-class DropArgs(Args):
-    name: Annotated[str, Name(choices=_tables_and_books, limit=400)] = ""
-    file: Annotated[bool, Option()] = False
-
-
-def _none_of_yours(play: Play) -> str | None:
-    if play.tables.own or books.any_kept(play.db):
-        return None
-    return "You have no tables of your own: /import or /newtable."
-
-
-def _book_to_drop(play: Play, args: DropArgs) -> str:
-    """The id of the book that the line takes out, if it takes one out."""
-    if not args.file:
-        return ""
-    book_id = removing.book_called(play, args.name) or _yours(play, args.name).book
-    is_whole = book_id and any(book.id == book_id for book in books.in_use(play.db).books)
-    return book_id if is_whole else removing.book_called(play, args.name)
-
-
-def _will_drop(play: Play, args: DropArgs) -> str:
-    if not args.name:
-        return "Choose a table of yours to remove"
-    if book_id := _book_to_drop(play, args):
-        return f"Remove {' and '.join(removing.going_with(play, book_id).values())}"
-    rest = " and the rest of its file" if args.file else ""
-    return f"Remove {_yours(play, args.name).full_name}{rest}"
-
-
-def _yours(play: Play, typed: str) -> Table:
-    return need(play.tables, play.tables.meant(typed, play.tables.own, "table of yours").id)
-
-
-@action("droptable", example="/droptable Road", unavailable=_none_of_yours, preview=_will_drop)
-def drop_table(play: Play, args: DropArgs) -> Reply:
-    """Remove a table of yours, or with file:yes every table that came in the same file.
-
-    file:yes takes a Datasworn book out whole, with the expansions that need it. Name the book or
-    one of its tables. Heroes keep their assets and tracks, and your library keeps the book.
-    """
-    if not args.name:
-        return browser(play, "Remove a table", "droptable", "remove", bundled=False)
-    changes = TableChanges(play)
-    if book_id := _book_to_drop(play, args):
-        titles = " and ".join(removing.remove_book(play, book_id, changes))
-        said = f"Removed {titles}, with {counted(len(changes.removed), 'table')}."
-        return Reply("\n".join([said, *_freed(changes)]), offers=[Offer("/undo")])
-    key = _yours(play, args.name).id
-    origins = {own.key: own.origin for own in stored.everything(play.db)}
-    for other, origin in origins.items():
-        if other == key or (args.file and origin and origin == origins[key]):
-            changes.remove(other)
-    gone = changes.removed
-    what = gone[0] if len(gone) == 1 else counted(len(gone), "table")
-    return Reply("\n".join([f"Removed {what}.", *_freed(changes)]), offers=[Offer("/undo")])
-
-
 class StandInArgs(Args):
     bundled: Annotated[str, Word(choices=bundled_names)]
     yours: Annotated[str, Name(choices=own_names, limit=400)] = ""
@@ -319,7 +254,7 @@ def _will_stand_in(play: Play, args: StandInArgs) -> str:
     if not args.yours:
         stood_in = bundled.id in play.tables.stand_ins
         return f"Bring back the bundled {bundled.name}" if stood_in else "Now name a table of yours"
-    fitted = stand_in(bundled, _yours(play, args.yours))
+    fitted = stand_in(bundled, own_table(play, args.yours))
     return f"Roll your {fitted.name} on {fitted.dice} in place of {bundled.full_name}"
 
 
@@ -333,7 +268,7 @@ def stand_in_for(play: Play, args: StandInArgs) -> Reply:
     if args.yours:
         namesakes = [t for t in play.tables.bundled if t.name == bundled.name and t is not bundled]
         also = "".join(f"\nFor {t.full_name}, name {t.id} instead." for t in namesakes)
-        return Reply(_stand_in(play, bundled, _yours(play, args.yours)) + also)
+        return Reply(_stand_in(play, bundled, own_table(play, args.yours)) + also)
     if bundled.id not in play.tables.stand_ins:
         raise Refusal(f"Nothing stands in for {bundled.name}. Name a table of yours after it.")
     stored.set_stand_in(play.db, bundled.id, None)

@@ -92,6 +92,9 @@ class TableChanges:
         changes.append(table)
         return table
 
+    def freed_lines(self) -> list[str]:
+        return [f"The bundled {name} is back in its place." for name in self.freed]
+
     def rows_put(self) -> list[OwnTable]:
         return [self._held[table.id] for table in self.added + self.updated]
 
