@@ -46,7 +46,9 @@ def tides(*contents, **more):
 
 
 def link_to(table_id):
-    return table("high_tides/core/errand", "x", template={"text": f"{{{{text>{table_id}}}}}"})
+    errand = table("high_tides/core/errand", "An errand")
+    errand["rows"][0]["template"] = {"text": "{{text>" + table_id + "}}"}
+    return errand
 
 
 def in_use(game):

@@ -159,7 +159,7 @@ def _a_ruleset(play: Play) -> list[Offer]:
     return offers or [Offer("/import ", "import a Datasworn book")]
 
 
-@offering(41)
+@offering(7)  # just behind the steps of the first evening
 def _expansions(play: Play) -> list[Offer]:
     """From when the ruleset comes in until the journal next grows."""
     new = _NEW_RULESET.get(play.db) if plays_ironsworn(play) else None
