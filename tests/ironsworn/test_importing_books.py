@@ -122,7 +122,7 @@ def test_another_schema_version_leaves_no_double_tables(iron, tmp_path):
 def test_an_expansion_waits_for_its_ruleset(bare, tmp_path):
     assert "needs the ruleset saltmarsh" in bare.play(f"/import {saved(tmp_path, tides())}").text
     assert in_use(bare) == []
-    bare.play(f"/import {SALTMARSH}")
+    assert "can add to it: /import high_tides" in bare.play(f"/import {SALTMARSH}").text
     assert imports_offered(bare) == ["/import high_tides"]
     bare.play("The tide turns.")
     assert imports_offered(bare) == []

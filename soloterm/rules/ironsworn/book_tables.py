@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from pydantic import Field, ValidationError
 
 from soloterm.rules.ironsworn.book import Books
 from soloterm.rules.ironsworn.ids import fits, last_part
+from soloterm.rules.ironsworn.replacing import replaced_tables
 from soloterm.rules.ironsworn.schema import Ids, Outcome, Part
 
 
@@ -33,7 +34,6 @@ class Tags(Part):
 
 class BookTable(Part):
     id: str = Field(alias="_id")
-    replaces: Ids = ()
     match: Outcome | None = None
     tags: Tags = Field(default_factory=Tags)
 
@@ -63,15 +63,12 @@ class BookTables:
 
     def __init__(self, books: Books) -> None:
         self.by_id = {t.id: t for book in books.books for t in _tables_in(book.document)}
-
-    @cached_property
-    def _replacing(self) -> list[BookTable]:
-        return [table for table in reversed(self.by_id.values()) if table.replaces]
+        self._replaced = replaced_tables(books)
 
     def in_force(self, table_id: str) -> str:
         """The id of the table that replaces this one, or else its own."""
-        heirs = (t.id for t in self._replacing if any(fits(p, table_id) for p in t.replaces))
-        return next(heirs, table_id)
+        heir = self._replaced.get(table_id, table_id)
+        return heir if heir in self.by_id else table_id  # a collection names no one table
 
     def ending(self, *steps: str) -> str | None:
         """The table in force whose id ends with these steps, in any version of the schema."""

@@ -59,7 +59,8 @@ def put_books(play: Play, sources: Sequence["Source"], changes: TableChanges) ->
     """Store the books among these files, with their tables. Gives the lines of the report."""
     found = [(source, source.book) for source in sources if source.book]
     rulesets = [book for _, book in found if book.id == book.ruleset]
-    undecided = len(rulesets) > 1 and not _ruleset(play)
+    had_a_ruleset = _ruleset(play) is not None
+    undecided = len(rulesets) > 1 and not had_a_ruleset
     lines = []
     for source, book in sorted(found, key=lambda pair: pair[1] not in rulesets):
         if undecided and plays_ironsworn(play):
@@ -70,15 +71,22 @@ def put_books(play: Play, sources: Sequence["Source"], changes: TableChanges) ->
         if undecided or obstacle:
             lines.append(f"Imported only the {_tables(source)} of {book.title}. {obstacle}".strip())
         else:
-            if not _ruleset(play):
-                _NEW_RULESET.set(play.db, NewRuleset(_last_entry(play)))
             books.keep(play.db, book.document)
             lines += _contents(source, book)
         lines.append(_credit(book))
     if undecided:
         choices = either([f"/import {book.id}" for book in rulesets])
         lines.append(f"A campaign plays by one ruleset. Choose it: {choices}.")
+    elif rulesets and not had_a_ruleset:
+        _NEW_RULESET.set(play.db, NewRuleset(_last_entry(play)))
+        if unused := [book.import_line for book in _unused_expansions(play)]:
+            lines.append(f"Your library can add to it: {either(unused, 4, 200)}.")
     return lines
+
+
+def _unused_expansions(play: Play) -> list[book_library.KeptBook]:
+    held = {book.id for book in books.in_use(play.db).books}
+    return [book for book in book_library.every() if book.ruleset in held and book.id not in held]
 
 
 def _obstacle(play: Play, book: "Book") -> str:
@@ -156,7 +164,8 @@ def _a_ruleset(play: Play) -> list[Offer]:
         return []
     rulesets = [book for book in book_library.every() if book.is_a_ruleset]
     offers = [Offer(book.import_line, f"play by {book.title}") for book in rulesets]
-    return offers or [Offer("/import ", "import a Datasworn book")]
+    hint = f"Get one at {WHERE_TO_GET_ONE}"
+    return offers or [Offer("/import ", "import a Datasworn book", hint)]
 
 
 @offering(7)  # just behind the steps of the first evening
@@ -165,9 +174,4 @@ def _expansions(play: Play) -> list[Offer]:
     new = _NEW_RULESET.get(play.db) if plays_ironsworn(play) else None
     if new is None or new.after != _last_entry(play):
         return []
-    held = {book.id for book in books.in_use(play.db).books}
-    return [
-        Offer(book.import_line, f"add {book.title}")
-        for book in book_library.every()
-        if book.ruleset in held and book.id not in held
-    ]
+    return [Offer(book.import_line, f"add {book.title}") for book in _unused_expansions(play)]
