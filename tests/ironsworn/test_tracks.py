@@ -82,6 +82,8 @@ def test_a_bare_mark_takes_the_track_that_fits_the_last_move(iron):
     assert "The marsh" in iron.preview("/mark").text
     play(iron, "/make swear an iron vow heart [3,1,2]")
     assert "Find the carter" in iron.preview("/mark").text
+    play(iron, "/foe Raider rank:dangerous", "/mark marsh")
+    assert "Raider" in iron.preview("/mark").text
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def subjects(db: Session) -> list[str]:
     return sorted(db.connection().execute(query).scalars())
 
 
-def last_changed(db: Session, tracks: Sequence[int]) -> int | None:
-    """Which of the tracks with these ids was begun or marked most lately."""
-    query = select(ChangeLine.track).where(col(ChangeLine.track).in_(tracks))
+def last_changed(db: Session, tracks: Sequence[int]) -> ChangeLine | None:
+    """The newest change to any of the tracks with these ids."""
+    query = select(ChangeLine).where(col(ChangeLine.track).in_(tracks))
     return db.exec(query.order_by(col(ChangeLine.id).desc()).limit(1)).first()

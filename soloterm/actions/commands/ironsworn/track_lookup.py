@@ -101,13 +101,22 @@ def most_fitting(play: Play) -> RankedTrack | None:
     among = list(tracks.open_tracks(play.db))
     if len(among) < 2:
         return next(iter(among), None)
-    last = last_move(play)
-    for kind in (kind_marked_by(last[1].id) if last else "", "combat"):
+    for kind in (_kind_just_earned(play, among), tracks.COMBAT):
         if of_kind := [track for track in among if kind and usual_kind(track.kind) == kind]:
             among = of_kind
             break
     newest = changes.last_changed(play.db, [track.id for track in among])
-    return next((track for track in among if track.id == newest), among[-1])
+    return next((track for track in among if newest and track.id == newest.track), among[-1])
+
+
+def _kind_just_earned(play: Play, among: list[RankedTrack]) -> str:
+    """The kind that the last move marks, unless a track has been begun or marked since."""
+    last = last_move(play)
+    if last is None:
+        return ""
+    entry, move = last
+    newest = changes.last_changed(play.db, [track.id for track in among])
+    return "" if newest and (newest.after or 0) >= entry.id else kind_marked_by(move.id)
 
 
 def fitting(play: Play, kind: str = "") -> list[RankedTrack]:
