@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from soloterm.game import Game
-from tests.support.samples import SAMPLES
+from tests.support.samples import sample
 
 SALTMARSH = Path(__file__).resolve().parents[1] / "ironsworn" / "saltmarsh.json"
 HERO = "/hero Kira edge:3 heart:2 iron:2 shadow:1 wits:1"
 
 
 def published(name):
-    """A file such as `starforged-0.2.0`. Mark the test with `needs_samples`."""
-    return SAMPLES / "datasworn" / f"{name}.json"
+    """A file such as `starforged-0.2.0`. The test is skipped without it."""
+    return sample(f"datasworn/{name}.json")
 
 
 def campaign(folder, *files, hero=HERO):
