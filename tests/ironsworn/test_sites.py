@@ -106,3 +106,10 @@ def test_the_published_sites(tmp_path, version):
             assert "card" not in game.play("/site danger [31]").headline
             assert all(npc_of(row, known) for row in site.denizens if row.npc)
         assert ":" not in game.play("/site new").headline
+        for stat in ("edge", "shadow", "wits"):
+            reply = game.play(f"/make delve the depths {stat} [4,1,10]")
+            rolls = {label.lower() for label in offered(game, reply) if label.startswith("roll ")}
+            assert rolls == {f"roll {stat}", "roll a feature"}
+        reply = game.play("/make reveal a danger")
+        line = offered(game, reply)["roll Reveal a Danger"]
+        assert game.play(f"{line} [1]").headline == game.play("/site danger [1]").headline

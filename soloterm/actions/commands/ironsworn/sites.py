@@ -165,7 +165,8 @@ def _start(play: Play, args: SiteArgs) -> Reply:
     if is_new:
         place.kind = "place"
         add_note(play.db, place, f"{cards.name}. {described}".strip())
-    answer = Answer(f"{track.name} · {summary}", note=described.strip())
+    opening = described.strip().partition("\n")[0]  # the place's note has all of it
+    answer = Answer(f"{track.name} · {summary}", note=opening)
     reply = play.consult("site", "Site", "", answer)
     reply.offers = [*_delving(play), ROLLS["feature"]]
     return reply
