@@ -11,7 +11,7 @@ needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="no samples fold
 
 
 def sample(name):
-    """A file in the samples, or in the folder that `MORE_SAMPLES` names. Skips if neither has it."""
+    """A file in the samples or in the folder that `MORE_SAMPLES` names, or else a skip."""
     for folder in filter(None, [SAMPLES, os.environ.get("MORE_SAMPLES")]):
         if Path(folder, name).exists():
             return Path(folder, name)
