@@ -169,3 +169,18 @@ def test_an_add_goes_on_the_next_action_roll_only(tmp_path):
         game.play(f"/make wade across ferry {STRONG}")
         game.play("/accept")
         assert [game.play(f"/make face danger edge {WEAK}").total for _ in range(2)] == [7, 6]
+
+
+@needs_samples
+def test_the_row_rolled_for_a_weak_delve_is_read_too(tmp_path):
+    with campaign(tmp_path, published("classic-0.2.0"), published("delve-0.2.0")) as game:
+        game.play("/track Barrow rank:dangerous kind:delve")
+        game.play(f"/make delve the depths edge {WEAK}")
+        game.play("/accept [18]")
+        assert [offer.label for offer in game.offers()[:2]] == ["mark Barrow", "Reveal a Danger"]
+
+
+def test_a_linked_move_is_for_the_same_hero(iron):
+    iron.play("/hero Oren edge:3 iron:1")
+    iron.play(f"/make wade across ferry who:Oren {MISS}")
+    assert "Oren" in iron.play(f"{iron.offers()[0].line} {STRONG}").text

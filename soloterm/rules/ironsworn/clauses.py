@@ -51,7 +51,11 @@ _SIMPLER = (
 _BY_DEGREE = re.compile(r"suffer -1 (\w+) for a \w+ \w+, -2 for a \w+ \w+, or -3 for")
 _SUFFER_MOVE = re.compile(r"(?:^|, )make a suffer move (-\d)(, or two suffer moves -1)?$")
 _A_CHANGE = re.compile(rf"[-+]\d (?:{'|'.join(METERS)})")
-_FILLER = re.compile(r"^(?:\.\.\.|choose one: |(?:you|must|may|also|then|instead|and|but) )+")
+_FILLER = re.compile(
+    r"^(?:\.\.\.|choose one: |take both: |(?:you|must|may|also|then|instead|and|but) )+"
+)
+    r"^(?:\.\.\.|choose one: |take both: |(?:you|must|may|also|then|instead|and|but) )+"
+)
 
 
 def _meter(found: re.Match[str]) -> Effect:

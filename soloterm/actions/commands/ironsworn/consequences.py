@@ -31,6 +31,8 @@ class Accepted:
     entry: str
     result: str
     used: list[str] = field(default_factory=list)
+    rolled: str = ""
+    """The result of the move's table, once that has been rolled."""
 
 
 ACCEPTED = State("accepted", Accepted, passing=True)
@@ -53,7 +55,7 @@ def _standing(play: Play) -> tuple["MadeMove", Accepted] | None:
     elif accepted.result != record.result:  # a burn brings new words, but a card pays only once
         of_cards = [use for use in accepted.used if use.startswith("card ")]
         accepted = Accepted(entry.uid, record.result, of_cards)
-    return MadeMove(play, books, move, record, sheet), accepted
+    return MadeMove(play, books, move, record, sheet, accepted.rolled), accepted
 
 
 @offering(66)
@@ -100,16 +102,21 @@ def accept(play: Play, args: AcceptArgs) -> Reply:
     """
     made, accepted, choice = _meant(play, args)
     accepted.used += choice.uses
-    ACCEPTED.set(play.db, accepted)
     replies = []
     for step in choice.steps:
-        if step.call:
+        if step.call and step.call.name == "table":
+            rolled = parser.perform(play, step.call)
+            rolled.offers = []  # “roll again” would stand before what is left to take
+            accepted.rolled = rolled.headline
+            replies.append(rolled)
+        elif step.call:
             replies.append(parser.perform(play, step.call))
         elif step.then:
             replies.append(Reply(f"Next: {step.label}", offers=[step.then]))
         else:
             set_waiting_adds(play, made.sheet, waiting_adds(play, made.sheet) + step.adds)
             replies.append(Reply(f"{made.sheet.name} adds {step.adds:+} to the next action roll"))
+    ACCEPTED.set(play.db, accepted)
     play.reason = f"{made.move.name}, {choice.source}" if choice.source else made.move.name
     reply = replies[-1]
     reply.text = "\n".join(each.text for each in replies)

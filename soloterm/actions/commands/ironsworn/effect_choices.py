@@ -1,7 +1,7 @@
 """What can still be taken of the move just made, best first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from soloterm.actions.commands.ironsworn import track_lookup
@@ -47,11 +47,22 @@ def _situation(made: MadeMove) -> Situation:
     return Situation(made.record.is_a_match, impacts.known(made.books), marked, meters)
 
 
+def _of_the_column(made: MadeMove) -> list[Consequence]:
+    """Where the outcome is a table with a column for each stat, the row rolled is its words."""
+    if not (made.rolled and "{{table_columns" in made.text):
+        return []
+    row = made.rolled
+    for move in made.books.moves.values():
+        row = row.replace(move.name, f"[{move.name}]({move.id})")
+    return [replace(each, key=f"row {each.key}") for each in effects.read(row, Situation())]
+
+
 def _consequences(made: MadeMove) -> Iterator[Consequence]:
     if made.record.track and (closing := effects.closing(made.text, made.record.result)):
         yield closing
     read = effects.read(made.text, _situation(made))
     yield from read
+    yield from _of_the_column(made)
     rolls = any(e.kind == "table" for each in read for option in each.options for e in option)
     is_an_oracle = last_part(made.move.id) == "ask_the_oracle"
     if not (made.record.result or rolls or is_an_oracle) and words.embedded_tables(made.text):

@@ -1,7 +1,7 @@
 """Turning an effect that a move's words give into a command, for this hero and these tracks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from soloterm.actions.commands.ironsworn import special_tracks, track_lookup
@@ -50,10 +50,12 @@ class MadeMove:
     move: Move
     record: MoveRecord
     sheet: Sheet
-    heroes: list[Sheet] = field(init=False)
+    rolled: str = ""
+    """The result of its table."""
 
-    def __post_init__(self) -> None:
-        self.heroes = Party.of(self.play.db).heroes
+    @property
+    def heroes(self) -> list[Sheet]:
+        return Party.of(self.play.db).heroes
 
     @cached_property
     def text(self) -> str:
@@ -160,7 +162,10 @@ class MadeMove:
             return []
         if last_part(move.id) == "pay_the_price" and (rolls := self._tables(move, move.text)):
             return [Step(move.name, rolls[0].call)]
-        return [Step(move.name, then=Offer(line_for(self.play, move), move.name))]
+        line = line_for(self.play, move)
+        if len(self.heroes) > 1:
+            line = line.replace(" ", f" who:{quoted(self.sheet.name)} ", 1)
+        return [Step(move.name, then=Offer(line, move.name))]
 
     def _tables(self, move: Move, text: str) -> list[Step]:
         """The tables in the words. Of columns for several stats, the one that was rolled with."""

@@ -56,7 +56,7 @@ class IronswornRules(SheetRules):
             move = _ENDURED_BY[key]
             self.play.remarks.append(f"The other {excess} comes off momentum. Then {move}.")
             self._offer_losses(sheet, excess, ["momentum"])
-            self.play.offers.append(Offer(f"/make {move.lower()} ", move))
+            self.play.offers.append(Offer(f"/make {move.lower()} who:{name}", move))
         elif change < 0 and excess > 0 and key == "momentum":
             self.play.remarks.append(
                 f"The other {excess} comes off another meter, or off a track: /mark NAME -{excess}"
