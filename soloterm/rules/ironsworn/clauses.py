@@ -54,8 +54,6 @@ _A_CHANGE = re.compile(rf"[-+]\d (?:{'|'.join(METERS)})")
 _FILLER = re.compile(
     r"^(?:\.\.\.|choose one: |take both: |(?:you|must|may|also|then|instead|and|but) )+"
 )
-    r"^(?:\.\.\.|choose one: |take both: |(?:you|must|may|also|then|instead|and|but) )+"
-)
 
 
 def _meter(found: re.Match[str]) -> Effect:
