@@ -33,7 +33,7 @@ async def test_the_meters_and_impacts_are_always_in_sight(iron, size):
         for key in ("escape", "f3", "f4", "f5"):
             await player.press(key)
             body = "\n".join(line for line in player.text.splitlines()[:-4])
-            assert all(word in body for word in (*METERS, "+2/", "reset", "wounded")), body
+            assert all(word in body for word in (*METERS, "+2/9", "reset", "wounded")), body
 
 
 async def test_a_fight_comes_forward_and_its_rows_have_keys(iron):
