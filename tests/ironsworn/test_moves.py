@@ -210,3 +210,8 @@ def test_only_the_last_moves_long_words_stay_unfolded(iron):
     assert [passage.is_last_move for passage in passages] == [False, True, False]
     long = [replace(passage, detail="a\n" * 12) for passage in passages[1:]]
     assert [can_fold(passage) for passage in long] == [False, True]
+
+
+def test_a_stat_whose_letter_also_begins_a_word_of_the_name(iron):
+    assert "+edge" in iron.play("/make und e [6,2,3]").text
+    assert "needs edge or wits" in refused(iron, "/make und exp")

@@ -99,7 +99,12 @@ def read(play: Play, text: str, who: str = "") -> Attempt:
     if not moves:
         raise _no_such_move(roller, line.words)
     if len(moves) == 1:
-        return _settled(play, Attempt(moves[0], roller, line.adds, line.account), rest)
+        attempt = _settled(play, Attempt(moves[0], roller, line.adds, line.account), rest)
+        name, _, last = line.words.rpartition(" ")
+        if attempt.lacking and not rest and move_names.moves_meant(name, moves)[0]:
+            with suppress(Refusal):  # the e of `undertake e` may be edge as well as Expedition
+                return _settled(play, Attempt(moves[0], roller, line.adds, line.account), last)
+        return attempt
     fitting = []
     for move in moves if rest else ():
         with suppress(Refusal):
