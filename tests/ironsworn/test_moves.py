@@ -11,7 +11,7 @@ from soloterm.store.models import journal
 from soloterm.tui.passage_text import can_fold
 from soloterm.views.journal import END, walk
 from tests.support.ironsworn import campaign
-from tests.support.playing import play
+from tests.support.playing import play, refused
 from tests.support.screen import LARGE, SMALL, on_screen
 
 
