@@ -215,3 +215,14 @@ def test_only_the_last_moves_long_words_stay_unfolded(iron):
 def test_a_stat_whose_letter_also_begins_a_word_of_the_name(iron):
     assert "+edge" in iron.play("/make und e [6,2,3]").text
     assert "needs edge or wits" in refused(iron, "/make und exp")
+
+
+@pytest.mark.parametrize(
+    ("faces", "outcome"), [("1,2", "weak-hit"), ("2,2", "strong-hit"), ("1,9", "miss")]
+)
+def test_decisive_action_is_a_step_worse_in_a_bad_spot(tmp_path, faces, outcome):
+    with campaign(tmp_path) as game:
+        for line in ("/foe Wrecker rank:troublesome", "/mark Wrecker 2", "/position bad-spot"):
+            game.play(line)
+        assert "strong 5%" in game.preview("/make take decisive action").text
+        assert game.play(f"/make take decisive action [{faces}]").outcomes[0] == outcome

@@ -22,9 +22,11 @@ class Challenge:
     def is_a_match(self) -> bool:
         return self.first == self.second
 
-    def result(self, score: int) -> Result:
-        """A tie goes to the challenge die."""
+    def result(self, score: int, worsened: bool = False) -> Result:
+        """A tie goes to the challenge die. A `worsened` hit is a step lower, unless it matches."""
         beaten = sum(score > die for die in (self.first, self.second))
+        if worsened and beaten and not self.is_a_match:
+            beaten -= 1
         return RESULTS[2 - beaten]
 
 
@@ -42,9 +44,9 @@ def action_score(action_die: int, bonus: int, momentum: int = 0) -> int:
     return min(MOST_SCORE, bonus + (0 if is_cancelled(action_die, momentum) else action_die))
 
 
-def _odds(scores: list[int]) -> dict[Result, Fraction]:
+def _odds(scores: list[int], worsened: bool = False) -> dict[Result, Fraction]:
     pairs = [Challenge(*pair) for pair in product(range(1, 11), repeat=2)]
-    counts = Counter(pair.result(score) for score in scores for pair in pairs)
+    counts = Counter(pair.result(score, worsened) for score in scores for pair in pairs)
     return {result: Fraction(counts[result], counts.total()) for result in RESULTS}
 
 
@@ -52,8 +54,8 @@ def action_odds(bonus: int, momentum: int = 0) -> dict[Result, Fraction]:
     return _odds([action_score(face, bonus, momentum) for face in range(1, 7)])
 
 
-def progress_odds(boxes: int) -> dict[Result, Fraction]:
-    return _odds([boxes])
+def progress_odds(boxes: int, worsened: bool = False) -> dict[Result, Fraction]:
+    return _odds([boxes], worsened)
 
 
 def in_words(result: str) -> str:

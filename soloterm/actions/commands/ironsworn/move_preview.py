@@ -32,8 +32,9 @@ def _roll_in_words(attempt: Attempt) -> str:
         return f"+{using}{adds} · {odds}{cancels}"
     if len(attempt.scores) == 1:
         score = attempt.scores[0]
-        odds = _chances(rolls.progress_odds(attempt.progress(score)))
-        return f"{shorten(score.label, 30)} {score.boxes}{adds} · {odds}"
+        odds = _chances(rolls.progress_odds(attempt.progress(score), attempt.is_worsened))
+        where = " in a bad spot" if attempt.is_worsened else ""
+        return f"{shorten(score.label, 30)} {score.boxes}{adds}{where} · {odds}"
     if attempt.scores:
         return "a roll for each track"
     if attempt.lacking:

@@ -10,7 +10,7 @@ from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.ironsworn import move_names, progress
-from soloterm.rules.ironsworn.hero import STATS
+from soloterm.rules.ironsworn.hero import STATS, IronswornSheet
 from soloterm.rules.ironsworn.move_line import read_line, without_quotation
 from soloterm.rules.names import choose, either, name_key, nearest
 from soloterm.rules.text import shorten
@@ -20,11 +20,12 @@ if TYPE_CHECKING:
     from soloterm.rules.ironsworn.schema import Move
     from soloterm.rules.ironsworn.ways import Roller, Way
 
+_ENDS_A_FIGHT = "Take Decisive Action"
 _PROGRESS_MOVES = {
     "Fulfill Your Vow": "vow",
     "Finish an Expedition": "expedition",
     "Reach Your Destination": "journey",
-    "Take Decisive Action": "combat",
+    _ENDS_A_FIGHT: "combat",
     "End the Fight": "combat",
 }
 """With no book, these still know which kind of track they roll."""
@@ -52,6 +53,13 @@ class Attempt:
     scores: list[Score] = field(default_factory=list)
     """One for each progress roll."""
     lacking: str = ""
+
+    @property
+    def is_worsened(self) -> bool:
+        """Whether the hero is in a bad spot, and the move counts hits a step lower for that."""
+        in_a_bad_spot = self.roller.sheet.state[IronswornSheet].position == "in a bad spot"
+        says_so = "bad spot, count a strong hit" in self.move.text
+        return in_a_bad_spot and (says_so if self.move.id else self.move.name == _ENDS_A_FIGHT)
 
     def progress(self, score: Score) -> int:
         """The score of a progress roll, to which a few abilities add."""
@@ -88,7 +96,7 @@ def track_kind(move: "Move") -> str:
 
 
 def read(play: Play, text: str, who: str = "") -> Attempt:
-    """The one move that the line can mean. Where its letters fit several, the stat may decide."""
+    """The one move that the line can mean. Among several, a stat or an open track may decide."""
     roller, line = roller_for(play, who), read_line(text)
     if not line.words:
         raise Refusal("Name the move first, as in /make face danger edge +1")
@@ -106,7 +114,8 @@ def read(play: Play, text: str, who: str = "") -> Attempt:
                 return _settled(play, Attempt(moves[0], roller, line.adds, line.account), last)
         return attempt
     fitting = []
-    for move in moves if rest else ():
+    only_tracks = all(move.roll_type == "progress_roll" for move in moves)
+    for move in moves if rest or only_tracks else ():
         with suppress(Refusal):
             fitting.append(_settled(play, Attempt(move, roller, line.adds, line.account), rest))
     if len(fitting) == 1:

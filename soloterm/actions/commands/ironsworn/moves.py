@@ -101,10 +101,12 @@ def _challenged(
     play: Play, attempt: Attempt, record: MoveRecord, score: int, working: str
 ) -> Reply:
     dice = rolls.challenge(play.dice)
-    record = replace(
-        record, score=score, challenge=(dice.first, dice.second), result=dice.result(score)
-    )
-    return _write(play, attempt, record, f"{working} vs {dice.first}, {dice.second}")
+    result = dice.result(score, attempt.is_worsened)
+    record = replace(record, score=score, challenge=(dice.first, dice.second), result=result)
+    working += f" vs {dice.first}, {dice.second}"
+    if result != dice.result(score):
+        working += " · a step lower in a bad spot"
+    return _write(play, attempt, record, working)
 
 
 def _write(play: Play, attempt: Attempt, record: MoveRecord, working: str) -> Reply:
