@@ -9,7 +9,7 @@ from soloterm.rules.ironsworn.ids import last_part, modern_id
 
 Kind = Literal[
     "meter", "card", "progress", "harm", "ticks", "position", "close", "mark", "clear", "add",
-    "move", "table", "recommit",
+    "move", "table", "recommit", "companions", "empty", "forsake",
 ]  # fmt: skip
 
 
@@ -18,7 +18,8 @@ class Effect:
     """One change. `key` names the meter, legacy, position, reward, impact, move or table.
 
     `card` is a meter of an asset, `harm` is what is added to the hero's own, `mark` and `clear`
-    are of impacts, and `add` goes on the next move.
+    are of impacts, and `add` goes on the next move. `companions` is a meter of every one of them,
+    `empty` clears the special track that was rolled, and `forsake` closes a vow for nothing.
     """
 
     kind: Kind
@@ -44,6 +45,17 @@ _SIMPLER = (
     (r"you and (?:your|any) allies(?: who [a-z ]+?)? may(?: each)?", "you may"),
     (r"you and (?:each of )?your allies", "you"),
     (r"clear (?:all but one filled progress|that number of progress boxes)", "recommit"),
+    (r"if (?:your journey continues|you continue your exploration), (?=recommit)", ""),
+    (r"(\+\d health) for you(?:rself)? and any companions", r"\1 and give companions \1"),
+    (r"clear an? (\w+) debility and", r"if you are \1, clear it and"),
+    (
+        r"take up to \+2 (\w+), but suffer -1 (\w+) for each",
+        r"take +2 \1 and suffer -2 \2 or take +1 \1 and suffer -1 \2",
+    ),
+    (
+        r"[^.]+ steal initiative [^.]+\. when you do, add (\+\d).*",
+        r"take initiative and add \1 on your next move",
+    ),
     (r"(-\d \w+) in exchange for ", r"\1 and take "),
     (r"make another move now, and add \+(\d)", r"add +\1 on your next move"),
     (r"\A\s*when ", ""),  # the trigger of a move that rolls nothing, which has come about
@@ -73,6 +85,9 @@ _WORDINGS: dict[str, Callable[[re.Match[str]], Effect]] = {
     r"(?:give them|they suffer an additional) ([-+]\d) health": lambda found: Effect(
         "card", "health", int(found[1])
     ),
+    r"give companions (\+\d) health": lambda found: Effect("companions", "health", int(found[1])),
+    r"take (\d) experience": lambda found: Effect("meter", "xp", int(found[1])),
+    r"clear all progress": lambda _: Effect("empty"),
     r"mark progress(?: (twice|three times))?"
     r"(?: (?:on|per the rank of) (?:the|your|this) (\w+))?": lambda found: Effect(
         "progress", found[2] or "", _NUMBERS[found[1]]

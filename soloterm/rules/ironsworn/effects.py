@@ -14,7 +14,7 @@ _RESULT = re.compile(r"^on a (?:strong hit|weak hit|hit|miss)( with a match)?, "
 _CONDITION = re.compile(r"if ([^,]+), (.+)")
 _HEDGE = re.compile(r"\b(?:if|when|whenever|unless|until|once|for each|to gain|alternatively)\b")
 _OTHER_RESULT = re.compile(r"on (?:a|any) ")
-_CHOOSE = re.compile(r"\bchoose (one|two)$")
+_CHOOSE = re.compile(r"\bchoose (one|two)( from within the categories below)?$")
 _HAS_IMPACT = re.compile(r"(?:you are|you have the|your vehicle is) (not )?(.+?)(?: condition)?")
 _AT_ZERO = re.compile(r"your (.+) is (not |greater than )?0")
 _ON_A_HIT = re.compile(r"take \+(\d) momentum on a (strong )?hit")
@@ -117,21 +117,28 @@ def _without_repeats(found: list[Consequence]) -> list[Consequence]:
     return [each for each in reversed(kept) if any(each.options)]
 
 
+def _from_lists(text: str, situation: Situation) -> tuple[Option, ...]:
+    bullets = re.findall(r"^\s*[*-] (.+)", text, re.MULTILINE)
+    return tuple(way for bullet in bullets for way in _bullet(bullet, situation))
+
+
 def read(text: str, situation: Situation) -> list[Consequence]:
     """What an outcome gives, or a move that rolls nothing, in the order of its words."""
     found: list[Consequence] = []
     picks = 0
     for place, paragraph in enumerate(re.split(r"\n\s*\n", simplified(text))):
         if re.match(r"\s*[*-] ", paragraph):
-            bullets = re.findall(r"^\s*[*-] (.+)", paragraph, re.MULTILINE)
-            ways = [way for bullet in bullets for way in _bullet(bullet, situation)]
+            ways = _from_lists(paragraph, situation)
             if picks and ways:
-                found.append(Consequence(str(place), tuple(ways), picks))
+                found.append(Consequence(str(place), ways, picks))
             picks = 0
             continue
         for number, sentence in _that_apply(paragraph, situation):
             if choice := _CHOOSE.search(sentence):
                 picks = 1 if choice[1] == "one" else 2
+                if choice[2]:  # one choice, among all the lists that follow
+                    ways = _from_lists(simplified(text), situation)
+                    return [*found, Consequence(str(place), ways, picks)]
             if options := options_in(sentence, situation.impacts):
                 certain = _is_certain(sentence, options)
                 found.append(Consequence(f"{place}.{number}", tuple(options), is_certain=certain))

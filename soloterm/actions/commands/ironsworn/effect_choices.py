@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from soloterm.actions.commands.ironsworn import track_lookup
+from soloterm.actions.commands.ironsworn import classic_costs, track_lookup
 from soloterm.actions.commands.ironsworn.effect_steps import MadeMove, Step
 from soloterm.actions.reply import Offer
 from soloterm.rules.ironsworn import assets, effects, impacts, words
@@ -63,6 +63,7 @@ def _consequences(made: MadeMove) -> Iterator[Consequence]:
     read = effects.read(made.text, _situation(made))
     yield from read
     yield from _of_the_column(made)
+    yield from classic_costs.consequences(made, read)
     rolls = any(e.kind == "table" for each in read for option in each.options for e in option)
     is_an_oracle = last_part(made.move.id) == "ask_the_oracle"
     if not (made.record.result or rolls or is_an_oracle) and words.embedded_tables(made.text):
@@ -84,7 +85,13 @@ def _is_stopped(made: MadeMove, effect: Effect, together: Sequence[Effect]) -> b
 
 def _ways(made: MadeMove, option: Option) -> Iterator[tuple[Step, ...]]:
     """An option once for each track or card that it could fall on."""
-    each_way = [steps for steps in map(made.steps, option) if steps]
+    each_way: list[list[Step]] = []
+    for effect in option:
+        steps = made.steps(effect)
+        if effect.kind == "companions":  # all of them, and not a choice of one
+            each_way += [[step] for step in steps]
+        elif steps:
+            each_way.append(steps)
     return islice(product(*each_way), _MOST_WAYS) if each_way else iter(())
 
 

@@ -89,9 +89,9 @@ class MadeMove:
         """Each way to play an effect. There is none if it has nothing to change."""
         key, amount = effect.key, effect.amount
         match effect.kind:
-            case "meter" if key in self.sheet.stats:
+            case "meter" if key in (*self.sheet.stats, "xp"):
                 return [self._own(f"{amount:+} {key}", "count", name=key, change=f"{amount:+}")]
-            case "card":
+            case "card" | "companions":
                 return list(self._on_cards(key, amount))
             case "progress":
                 return [self._mark(track, amount) for track in self.tracks_for(key)]
@@ -111,6 +111,12 @@ class MadeMove:
             case "recommit" if self.rolled_track:
                 call = Call("track", {"name": self.rolled_track.name, "ending": "recommit"})
                 return [Step("recommit: less progress, and a higher rank", call)]
+            case "empty" if self.record.using in special_tracks.keys_by_word(self.play):
+                word = self.record.using
+                return [self._own(f"clear {word}", "mark", name=word, ticks=str(-FULL))]
+            case "forsake":
+                values = {"name": key, "ending": "done", "reward": "none"}
+                return [self._own(f"forsake {shorten(key, 24)}", "track", **values)]
             case "position":
                 return self._position(key)
             case "close" if self.rolled_track:
