@@ -58,7 +58,9 @@ def _of_the_column(made: MadeMove) -> list[Consequence]:
 
 
 def _consequences(made: MadeMove) -> Iterator[Consequence]:
-    if made.record.track and (closing := effects.closing(made.text, made.record.result)):
+    if made.record.track and not made.record.result:  # a connection developed with no roll
+        yield Consequence("develop", ((Effect("progress", "connection", 1),),), is_certain=True)
+    elif made.record.track and (closing := effects.closing(made.text, made.record.result)):
         yield closing
     read = effects.read(made.text, _situation(made))
     yield from read

@@ -81,6 +81,8 @@ class MadeMove:
         """The open tracks that the move could mark, the likeliest first."""
         kind = kind or kind_marked_by(self.move.id)
         among = [t for t in track_lookup.fitting(self.play, kind) if t.ticks < FULL]
+        if self.record.track and not self.record.result:  # the move named its connection
+            return [track for track in among if track is self.rolled_track]
         likeliest = track_lookup.most_fitting(self.play)
         among.sort(key=lambda track: (not track.kind, track is not likeliest, -track.id))
         return among[:_MOST_TRACKS]

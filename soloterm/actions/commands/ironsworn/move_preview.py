@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from soloterm.actions.arguments import unquoted, words_of
-from soloterm.actions.commands.ironsworn import move_reading, track_lookup
+from soloterm.actions.commands.ironsworn import connections, move_reading, track_lookup
 from soloterm.actions.commands.ironsworn.move_reading import Attempt
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Note, Preview
@@ -37,6 +37,8 @@ def _roll_in_words(attempt: Attempt) -> str:
         return f"{shorten(score.label, 30)} {score.boxes}{adds}{where} · {odds}"
     if attempt.scores:
         return "a roll for each track"
+    if attempt.unbonded:
+        return f"{shorten(attempt.unbonded.name, 30)} · no bond yet, so progress and no roll"
     if attempt.lacking:
         has_a_choice = attempt.ways and all(way.value is not None for way in attempt.ways)
         return "choose what to roll" if has_a_choice else attempt.lacking
@@ -112,7 +114,8 @@ def _completions(play: Play, typed: str, who: str) -> list[tuple[str, str]]:
         scores = move_reading.special_scores(play, Attempt(move, roller))
         choices = [score.label for score in scores]
     else:
-        choices = [way.word for way in roller.ways(move)]
+        choices = [track.name for track in connections.developed_by(play, move)]
+        choices = choices or [way.word for way in roller.ways(move)]
     begun = move_names.words_in(rest)
     return [
         (f"{spelt} {quoted(choice) if move.roll_type == 'progress_roll' else choice}", choice)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from soloterm.actions.commands.ironsworn import track_lookup
+from soloterm.actions.commands.ironsworn import connections, track_lookup
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
@@ -53,6 +53,8 @@ class Attempt:
     scores: list[Score] = field(default_factory=list)
     """One for each progress roll."""
     lacking: str = ""
+    unbonded: tracks.RankedTrack | None = None
+    """The connection whose progress is marked in place of a roll."""
 
     @property
     def is_worsened(self) -> bool:
@@ -183,7 +185,8 @@ def _settled(play: Play, attempt: Attempt, rest: str) -> Attempt:
         typed, quotation = quotation, ""  # a track's name may stand in quotes
     attempt.account = " ".join(filter(None, [quotation, attempt.account]))
     if move.roll_type == "action_roll":
-        _choose_way(attempt, typed)
+        if not connections.choose_connection(play, attempt, typed):
+            _choose_way(attempt, typed)
     elif move.roll_type == "no_roll":
         if typed or attempt.adds:
             raise Refusal(f"{move.name} rolls nothing. Your own words go after a colon.")

@@ -67,6 +67,9 @@ def make(play: Play, args: MakeArgs) -> Reply:
         return _write(play, attempt, replace(record, result=attempt.way.result), "no roll")
     if attempt.way:
         return _action_roll(play, attempt, attempt.way, record)
+    if attempt.unbonded:
+        record = replace(record, track=attempt.unbonded.uid)
+        return _write(play, attempt, record, "no bond yet, so no roll")
     return _write(play, attempt, record, "")
 
 
