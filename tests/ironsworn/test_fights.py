@@ -161,3 +161,21 @@ def test_every_offer_is_a_move_of_the_published_book(tmp_path, book, control):
             for line in offered(game):
                 assert not game.preview(line).problem
         assert position(game) == control
+
+
+@needs_samples
+@pytest.mark.parametrize("book", ["starforged-0.2.0", "classic-0.2.0"])
+def test_entering_the_fray_for_momentum_leaves_you_without_control(tmp_path, book):
+    with campaign(tmp_path, published(book)) as game:
+        for line in ("/foe Raiders rank:dangerous", "/make enter the fray heart [3,2,9]"):
+            game.play(line)
+        assert game.offers()[0].label.startswith("+2 momentum, ")
+        game.play("/accept")
+        assert game.offers()[0].label == "Clash"
+
+
+def test_a_bare_number_after_mark_is_told_how_to_count_marks(iron):
+    iron.play("/foe Raiders rank:dangerous")
+    with pytest.raises(Refusal, match=r"/mark \+3"):
+        iron.play("/mark 3")
+    assert "6 boxes" in iron.play("/mark +3").text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from soloterm.actions.commands.ironsworn import classic_costs, track_lookup
 from soloterm.actions.commands.ironsworn.effect_steps import MadeMove, Step
@@ -57,12 +57,27 @@ def _of_the_column(made: MadeMove) -> list[Consequence]:
     return [replace(each, key=f"row {each.key}") for each in effects.read(row, Situation())]
 
 
+def _with_a_position(each: Consequence) -> Consequence:
+    """Entering a fight, whoever does not choose control is in a bad spot."""
+    if Effect("position", "control") not in chain(*each.options):
+        return each
+    options = tuple(
+        option
+        if any(effect.kind == "position" for effect in option)
+        else (*option, Effect("position", "bad-spot"))
+        for option in each.options
+    )
+    return replace(each, options=options)
+
+
 def _consequences(made: MadeMove) -> Iterator[Consequence]:
     if made.record.track and not made.record.result:  # a connection developed with no roll
         yield Consequence("develop", ((Effect("progress", "connection", 1),),), is_certain=True)
     elif made.record.track and (closing := effects.closing(made.text, made.record.result)):
         yield closing
     read = effects.read(made.text, _situation(made))
+    if last_part(made.move.id) == "enter_the_fray" and made.record.result == "weak-hit":
+        read = [_with_a_position(each) for each in read]
     yield from read
     yield from _of_the_column(made)
     yield from classic_costs.consequences(made, read)

@@ -83,6 +83,11 @@ def _named(play: Play, name: str, who: str) -> _Markable:
     word = special_tracks.word_meant(play, name)
     if word and not track_lookup.exactly(play, name):
         return _Legacy(special[word], lookup.heroes_meant(lookup.party_of(play), who))
+    if name.isdecimal() and track_lookup.names(play):
+        try:
+            return track_lookup.track_or_thread(play, name)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} For that many marks: /mark +{shorten(name)}") from None
     return track_lookup.track_or_thread(play, name)
 
 
