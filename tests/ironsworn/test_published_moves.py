@@ -87,3 +87,21 @@ def test_classics_epilogue_rolls_the_bonds_and_delves_alternative_is_asked_for(t
         assert "bonds · 3 vs 2, 9 → Weak hit" in game.play("/make epilogue [2,9]").text
         assert game.preview("/make reveal").lead == "Reveal a Danger"
         assert game.preview("/make reveal alt").lead == "Reveal a Danger (alternate version)"
+
+
+def test_sojourn_offers_its_recover_moves_and_advance_the_cards(tmp_path):
+    with campaign(tmp_path, published("starforged-0.2.0")) as game:
+
+        def lines(ending):
+            return [offer.line for offer in game.offers() if offer.label.endswith(ending)]
+
+        game.play("/make sojourn [1,9,10]")
+        assert lines("as a strong hit") == []
+        game.play("spirit -3")
+        game.play("/make sojourn [3,1,10]")
+        recoveries = lines("as a strong hit")
+        assert [game.play(line).outcomes for line in recoveries] == [["strong-hit"]] * 4
+        game.play(recoveries[1])
+        assert "spirit 4" in game.play("/accept").text
+        game.play("/make advance")
+        assert lines("an asset") == ["/asset"]

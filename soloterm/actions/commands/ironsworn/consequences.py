@@ -63,13 +63,18 @@ def _of_the_last_move(play: Play) -> Iterator[Offer]:
     standing = None if other_rules(play) else _standing(play)
     if standing is None:
         return
-    from soloterm.actions.commands.ironsworn.effect_choices import choices, track_to_start
+    from soloterm.actions.commands.ironsworn.effect_choices import (
+        choices,
+        next_steps,
+        track_to_start,
+    )
 
     made, accepted = standing
     for number, choice in enumerate(choices(made, accepted.used), 1):
         yield choice.steps[0].then or Offer(f"/accept {number}", choice.label)
     if start := track_to_start(made):
         yield start
+    yield from next_steps(made)
 
 
 class AcceptArgs(Args):

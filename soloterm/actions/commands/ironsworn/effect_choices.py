@@ -11,6 +11,7 @@ from soloterm.rules.ironsworn import assets, effects, impacts, words
 from soloterm.rules.ironsworn.clauses import Effect, Option
 from soloterm.rules.ironsworn.effects import Consequence, Situation
 from soloterm.rules.ironsworn.ids import last_part
+from soloterm.rules.names import quoted
 
 _MOST_WAYS = 8
 _STARTS = {
@@ -154,3 +155,18 @@ def track_to_start(made: MadeMove) -> Offer | None:
     kind, offer = _STARTS.get(last_part(made.move.id), ("", None))
     has_failed = kind == "connection" and made.record.result == "miss"
     return None if has_failed or track_lookup.fitting(made.play, kind) else offer
+
+
+def next_steps(made: MadeMove) -> list[Offer]:
+    """What Advance and Starforged's Sojourn lead to, which is no change of their own."""
+    name, who = last_part(made.move.id), ""
+    if len(made.heroes) > 1:
+        who = f" who:{quoted(made.sheet.name)}"
+    if name == "advance":
+        return [Offer(f"/asset{who}", "buy or upgrade an asset")]
+    if name == "sojourn" and made.books.has_legacies and made.record.result != "miss":
+        return [
+            Offer(f"/make {move.lower()} strong-hit!{who}", f"{move}, as a strong hit")
+            for move in ("Heal", "Hearten", "Resupply", "Repair")
+        ]
+    return []
