@@ -100,3 +100,13 @@ def test_a_books_own_meters_reach_the_sheet(tmp_path):
     with campaign(tmp_path, tmp_path / "book.json") as game:
         kira = heroes(game)[0]
     assert (kira.stats["warmth"], kira.meters["warmth"].most) == (3, 4)
+
+
+def test_xp_can_be_typed_before_any_is_earned(iron):
+    assert iron.play("xp +3").text == "Kira · xp 3"
+
+
+@pytest.mark.parametrize("line", ["/condition wunded", "/condition Kira wunded"])
+def test_a_misspelt_impact_is_refused(iron, line):
+    with pytest.raises(Refusal, match="Did you mean wounded"):
+        iron.play(line)

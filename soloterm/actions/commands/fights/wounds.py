@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Annotated
 
 from pydantic import Field
@@ -160,10 +161,20 @@ def _names_and_conditions(play: Play, typed: str) -> list[str]:
     return [*all_names(play, typed), *after_a_name, *(conditions if len(heroes) == 1 else ())]
 
 
+def _refuse_misspelt(play: Play, condition: str) -> None:
+    """A near miss would show on the sheet, and do nothing that the game's own condition does."""
+    known = sheet_rules(play).condition_names()
+    like = get_close_matches(condition.casefold(), known, n=1, cutoff=0.85)
+    if like and condition.casefold() not in known:
+        raise Refusal(f"This game has no “{condition}”. Did you mean {like[0]}?")
+
+
 def _whose_condition(play: Play, party: Party, text: str) -> tuple[list[Combatant], str]:
     """One of the game's own conditions needs no name, if there is only one hero."""
     timed = _DURATION.fullmatch(text)
     if (timed[1] if timed else text).casefold() not in sheet_rules(play).condition_names():
+        if " " not in text:
+            _refuse_misspelt(play, text)
         return targets.leading(party, text)
     heroes = targets.named(party, "all")
     if len(heroes) > 1:
@@ -191,6 +202,7 @@ def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
     if rounds == 0:
         _lift(units, condition, report)
         return party, report
+    _refuse_misspelt(play, condition)
     lasting = f" for {counted(rounds, 'round')}" if rounds else ""
     for unit in units:
         until = None if rounds is None else health.last_round(party.fight, unit, rounds)

@@ -103,7 +103,8 @@ def _set(play: Play, counter: Counter, change: str) -> Reply:
 def holders(play: Play, key: str) -> list[Sheet]:
     """The heroes for whom this key is a number, counting the dead only if nobody else has it."""
     heroes = Party.of(play.db).heroes
-    in_the_game = bool(heroes) and key in sheet_layout(play.db).meters
+    is_earned = key == "xp" and play.setting("rules") == "ironsworn"
+    in_the_game = bool(heroes) and (is_earned or key in sheet_layout(play.db).meters)
     found = [
         sheet
         for sheet in heroes
