@@ -86,3 +86,15 @@ def test_failures_are_offered_once_marked_and_pay_experience(game):
     game.play("/accept")
     assert stat(game, "xp") == 2
     assert "failure · 0 vs" in game.play("/make learn [1,10]").text
+
+
+@pytest.mark.parametrize(("dice", "may_end"), [(STRONG, True), (WEAK, False), (MISS, False)])
+def test_only_a_strong_hit_offers_to_end_the_fight(game, dice, may_end):
+    offered(game, "/foe bear", "/position control", "/mark bear", f"/make strike iron {dice}")
+    assert ("End the Fight: Bear" in [offer.label for offer in game.offers()]) == may_end
+
+
+def test_harm_past_the_last_health_comes_off_momentum_before_the_roll(game):
+    offered(game, "health -4", "/foe bear", f"/make clash iron {MISS}")
+    reply = game.play(next(o.line for o in game.offers() if o.label.startswith("Bear")))
+    assert [offer.label for offer in reply.offers][:2] == ["-2 momentum", "Endure Harm"]

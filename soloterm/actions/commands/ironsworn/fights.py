@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NoReturn
 from pydantic import ConfigDict
 
 from soloterm.actions.arguments import Args, Text, Word
+from soloterm.actions.commands.ironsworn.last_move import last_move
 from soloterm.actions.commands.ironsworn.position import after_ending
 from soloterm.actions.play import Play
 from soloterm.actions.registry import instead_of, offering
@@ -47,6 +48,14 @@ def _endings(play: Play) -> list[Offer]:
     ]
 
 
+def _may_end(play: Play) -> bool:
+    """In Classic, only a strong hit opens the way to End the Fight."""
+    if books.in_use(play.db).has_legacies:
+        return True
+    last = last_move(play)
+    return last is None or last[1].result == "strong-hit"
+
+
 def fitting_moves(play: Play) -> list[Offer]:
     """The moves that suit the hero's position. Each leaves the stat for the player to type."""
     from soloterm.rules.ironsworn.fighting import suiting_moves
@@ -54,7 +63,8 @@ def fitting_moves(play: Play) -> list[Offer]:
     position = _position(play)
     names = suiting_moves(books.in_use(play.db), position)
     offers = [Offer(f"/make {name.lower()} ", name) for name in names]
-    if position == "in control" and any(track.ticks for track in tracks.in_the_fight(play.db)):
+    has_progress = any(track.ticks for track in tracks.in_the_fight(play.db))
+    if position == "in control" and has_progress and _may_end(play):
         offers += _endings(play)[:1]
     return offers
 
