@@ -60,8 +60,6 @@ def test_a_second_foe_of_one_name_is_numbered(iron):
         ("/foe Eel hp:8 rank:epic", "no hp:"),
         ("/foe Eel rank:huge", "troublesome"),
         ("/foe rank:epic", "NAME is missing"),
-        ("/damage Kira 2", "health -2"),
-        ("Kira -2", "health -2"),
         ("/endfight", "no fight"),
         ("/flee Eel", "fights with turns"),
     ],

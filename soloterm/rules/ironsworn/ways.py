@@ -40,6 +40,11 @@ class Way:
         return self.method or self.label.lower()
 
     @property
+    def named(self) -> str:
+        """`wits`, or `lowest (of iron and wits)`."""
+        return f"{self.word} (of {' and '.join(self.among)})" if self.method else self.word
+
+    @property
     def shown(self) -> str:
         """`edge 3`, or `health 5 (highest of iron, health)`."""
         if self.result:

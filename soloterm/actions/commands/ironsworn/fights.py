@@ -111,22 +111,6 @@ for _name in _FOR_TURNS:
     instead_of(_name, when=by_tracks, preview=_no_turns)(_no_turns)
 
 
-def _nobody_has_hp(play: Play) -> bool:
-    return by_tracks(play) and all(sheet.hp is None for sheet in Party.of(play.db).heroes)
-
-
-def _no_hp(_: Play, __: AnyWords) -> NoReturn:
-    """A tally of damage would look like harm taken, and leave health as it was."""
-    raise Refusal(
-        "Ironsworn has no hit points. health -2 or health +1 changes a hero's health, "
-        "and /mark NAME marks progress against a foe."
-    )
-
-
-for _name in ("damage", "heal"):
-    instead_of(_name, when=_nobody_has_hp, preview=_no_hp)(_no_hp)
-
-
 class EndArgs(Args):
     when: Annotated[Literal["now"] | None, Word("now")] = None
 

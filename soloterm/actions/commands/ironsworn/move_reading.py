@@ -204,7 +204,7 @@ def _choose_way(attempt: Attempt, typed: str) -> None:
     attempt.ways = attempt.roller.ways(attempt.move)
     attempt.way = way = way_meant(typed, attempt.ways, sheet, name)
     if way is None and attempt.ways:
-        attempt.lacking = f"{name} needs {either([each.word for each in attempt.ways])}."
+        attempt.lacking = f"{name} needs {either([each.named for each in attempt.ways])}."
     elif way is None:
         attempt.lacking = f"{name} rolls with a card that you lack. Give a number in its place."
     elif way.value is None:
