@@ -10,6 +10,7 @@ from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
 from tests.support.ironsworn import SALTMARSH
+from tests.support.overland import wandered
 from tests.support.playing import play
 
 GAME = """
@@ -42,6 +43,7 @@ def add():
             play(game, "/alias Kaede the ronin")
             (folder / "mine.toml").write_text(GAME, "utf-8")
             play(game, "/import mine.toml")
+            wandered(game, 8)
             play_by_a_book(game)
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)

@@ -25,6 +25,8 @@ _FIRST = (
     "fights",
     "dungeons",
     "treasure",
+    "time",
+    "overland",
     "ironsworn",
     "tables",
     "app",

@@ -12,6 +12,7 @@ from soloterm.rules.dungeons.model import Room
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import systems
 from soloterm.rules.ironsworn.hero import IronswornSheet
+from soloterm.rules.overland.model import Hex
 from soloterm.rules.records import RECORD_TYPES
 from soloterm.store.models.state import DECLARED
 
@@ -44,7 +45,7 @@ def stored_shapes():
     registry()
     roots = [Sheet, Fight, Room, *RECORD_TYPES.values(), *(s.shape for s in DECLARED.values())]
     roots += [kind for system in systems().values() for kind in system.keeps]
-    roots += [IronswornSheet]
+    roots += [Hex, IronswornSheet]
     shapes = {}
     for root in roots:
         described = TypeAdapter(root).json_schema()

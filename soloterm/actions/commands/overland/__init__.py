@@ -1,0 +1,1 @@
+"""The hex map, and the journey across it."""

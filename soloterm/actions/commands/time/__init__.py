@@ -1,0 +1,1 @@
+"""The story's own days and calendar."""

@@ -1,0 +1,1 @@
+"""The land between dungeons: its hexes, and the journey across them."""

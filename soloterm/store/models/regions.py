@@ -1,0 +1,145 @@
+"""Hex maps. A hex is JSON, beside the few columns that find it quickly."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Index, bindparam
+from sqlmodel import Field, Session, col, select
+
+from soloterm.rules.codec import from_json, to_json
+from soloterm.rules.errors import Refusal
+from soloterm.rules.overland.hexes import At
+from soloterm.rules.overland.model import MOST_HEXES, Hex
+from soloterm.store.merging import Merging
+from soloterm.store.models.state import State
+from soloterm.store.named_rows import Named
+from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.rows import Row
+
+
+class RegionRow(Named, table=True):
+    """One map. The party is at `q`, `r`, or was there last."""
+
+    __tablename__ = "region"
+    MERGING = Merging(together=("q", "r"), quiet=("size",))
+
+    q: int = 0
+    r: int = 0
+    size: int = 0
+    """How many hexes it has."""
+
+
+class HexRow(Row, table=True):
+    """`data` is a `Hex` without its place. The columns after it are worked out from it."""
+
+    __tablename__ = "hex"
+    MERGING = Merging(
+        same_if=("region", "q", "r"),
+        together=("data", "terrain", "landmark"),
+        words=lambda row: f"{row['q']},{row['r']}: {row['terrain']}",
+    )
+
+    __table_args__ = (
+        Index("hex_place", "region", "q", "r", unique=True),
+        Index("hex_landmark", "region", "landmark"),
+    )
+
+    region: int = Field(foreign_key="region.id", ondelete="CASCADE")
+    q: int
+    r: int
+    data: str = ""
+    terrain: str = ""
+    landmark: bool = False
+    """It has a name, a place or a dungeon."""
+
+
+@dataclass(frozen=True)
+class CurrentRegion:
+    uid: str
+
+
+_CURRENT = State("region", CurrentRegion)
+_BY_UID = select(RegionRow).where(col(RegionRow.uid) == bindparam("uid"))
+
+
+class StoredRegion:
+    """One region in the campaign file, for the length of a transaction."""
+
+    def __init__(self, db: Session, row: RegionRow) -> None:
+        self._db, self.row = db, row
+        self._loaded: dict[At, tuple[HexRow, Hex]] = {}
+
+    @property
+    def name(self) -> str:
+        return self.row.name
+
+    @property
+    def here(self) -> At:
+        return At(self.row.q, self.row.r)
+
+    def move_to(self, at: At) -> None:
+        self.row.q, self.row.r = at
+
+    def make_current(self) -> None:
+        _CURRENT.set(self._db, CurrentRegion(self.row.uid))
+        forget(self._db, current)
+
+    def get(self, at: At) -> Hex | None:
+        return self._loaded[at][1] if at in self._loaded else self.within([at]).get(at)
+
+    def within(self, corners: Iterable[At]) -> dict[At, Hex]:
+        """The known hexes whose `q` and `r` both lie among those of the corners. One query."""
+        qs, rs = zip(*corners, strict=True)
+        # A list of each q lets SQLite go straight to the right rows of every column.
+        columns = col(HexRow.q).in_(range(min(qs), max(qs) + 1))
+        return self._hexes(columns, col(HexRow.r).between(min(rs), max(rs)))
+
+    def around(self, at: At, reach: int = 1) -> dict[At, Hex]:
+        """The known hexes within `reach` steps, with the one in the middle."""
+        found = self.within([At(at.q - reach, at.r - reach), At(at.q + reach, at.r + reach)])
+        return {place: each for place, each in found.items() if place.distance(at) <= reach}
+
+    def landmarks(self) -> dict[At, Hex]:
+        return self._hexes(col(HexRow.landmark).is_(True))
+
+    def hexes(self) -> dict[At, Hex]:
+        return self._hexes()
+
+    def save(self, saved: Hex) -> None:
+        """Keep a hex that this region gave, or a new one where it has none."""
+        if saved.at in self._loaded:
+            row = self._loaded[saved.at][0]
+        elif self.row.size >= MOST_HEXES:
+            raise Refusal(
+                f"{self.name} has {MOST_HEXES:,} hexes, the limit. /region NAME starts another map."
+            )
+        else:
+            row = HexRow(region=self.row.id, q=saved.at.q, r=saved.at.r)
+            self.row.size += 1
+        row.data, row.terrain = to_json(saved, leave_out={"at"}), saved.terrain
+        row.landmark = bool(saved.name or saved.place or saved.dungeon)
+        self._db.add(row)
+        self._loaded[saved.at] = row, saved
+
+    def _hexes(self, *where: ColumnElement[bool]) -> dict[At, Hex]:
+        found = {}
+        for row in self._db.exec(select(HexRow).where(HexRow.region == self.row.id, *where)):
+            at = At(row.q, row.r)
+            if at not in self._loaded:
+                self._loaded[at] = row, from_json(Hex, row.data, at=at)
+            found[at] = self._loaded[at][1]
+        return found
+
+
+@per_transaction
+def current(db: Session) -> StoredRegion | None:
+    """The region that the party is in. A campaign with none asks no query of its own."""
+    chosen = _CURRENT.get(db)
+    row = chosen and db.exec(_BY_UID, params={"uid": chosen.uid}).first()
+    return StoredRegion(db, row) if row else None
+
+
+def every(db: Session) -> list[StoredRegion]:
+    now = current(db)
+    rows = db.exec(select(RegionRow).order_by(col(RegionRow.id)))
+    return [now if now and now.row is row else StoredRegion(db, row) for row in rows]

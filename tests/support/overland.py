@@ -1,0 +1,29 @@
+"""Regions made without playing."""
+
+import random
+
+from soloterm.content.bundled import Bundled
+from soloterm.rules.dice.source import Dice
+from soloterm.rules.names import name_key
+from soloterm.rules.overland.growing import neighbours_found
+from soloterm.rules.overland.hexes import DIRECTIONS, At
+from soloterm.rules.overland.model import Hex
+from soloterm.store.models.regions import RegionRow, StoredRegion
+
+
+def wandered(game, size, name="The Marches", seed=1, land=("forest", "hills", "swamp")):
+    """Give a campaign a region of at least `size` hexes, as a party that wandered would."""
+    dice, here = Dice(random.Random(seed)), Hex(At(0, 0), land[0], land=land, visited=1)
+    known = {here.at: here}
+    while len(known) < size:
+        known |= {each.at: each for each in neighbours_found(here, known, dice, Bundled())}
+        here = known[here.at.step(dice.pick(DIRECTIONS))]
+        here.visited = 1
+    with game.store.writing() as db:
+        region = StoredRegion(db, RegionRow(name=name, key=name_key(name)))
+        db.add(region.row)
+        db.flush()
+        for each in known.values():
+            region.save(each)
+        region.move_to(here.at)
+        region.make_current()
