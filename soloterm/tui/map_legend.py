@@ -27,6 +27,16 @@ _ROLES = {
     "treasure": "key",
     "special": "strange",
     "quiet": "quiet",
+    "party": "key",
+    "oddity": "twist",
+    "wood": "good",
+    "field": "accent",
+    "marsh": "strange",
+    "rock": "soft",
+    "water": "water",
+    "river": "water",
+    "road": "ink",
+    "trail": "soft",
 }
 _POINTERS = {"north": "↑", "east": "→", "south": "↓", "west": "←"}
 
@@ -36,12 +46,12 @@ def coloured(runs: Iterable[Run | Sign]) -> Text:
     text = line()
     for run in runs:
         text.append(run.text, _ROLES.get(run.role))
-        if run.role == "exit":
+        if run.role in ("exit", "party"):
             text.stylize("reverse", -len(run.text))
     return text
 
 
-def _flowed(items: Iterable[Text], width: int) -> list[Text]:
+def flowed(items: Iterable[Text], width: int) -> list[Text]:
     """As many whole items to a line as fit."""
     lines: list[Text] = []
     for item in items:
@@ -69,14 +79,14 @@ def _exits(room: Room, brief: bool) -> list[Text]:
     return items
 
 
-def _legend(signs: Sequence[Sign], width: int) -> list[Text]:
-    return _flowed((line(coloured([sign]), (f" {sign.meaning}", "quiet")) for sign in signs), width)
+def legend_lines(signs: Sequence[Sign], width: int) -> list[Text]:
+    return flowed((line(coloured([sign]), (f" {sign.meaning}", "quiet")) for sign in signs), width)
 
 
 def beneath(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[Text]:
     """The exits in brief, and as much of the legend as fits."""
-    exits = _flowed(_exits(room, brief=True), width)
-    legend = _legend([sign for sign in signs if sign not in (YOU, EXIT_NUMBER)], width)
+    exits = flowed(_exits(room, brief=True), width)
+    legend = legend_lines([sign for sign in signs if sign not in (YOU, EXIT_NUMBER)], width)
     return clipped([line(("─" * width, "rule")), *exits, *legend], height, width)
 
 
@@ -84,7 +94,7 @@ def beside(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[T
     """A column of exactly `height` lines, with the legend at its foot."""
     head = wrap(line((title(room), "heading"), (f"  {size(room)}", "quiet")), width)
     exits = [each for item in _exits(room, brief=False) for each in wrap(item, width, "", "  ")]
-    legend = clipped(_legend(signs, width), height - len(head) - len(exits) - 1, width)
+    legend = clipped(legend_lines(signs, width), height - len(head) - len(exits) - 1, width)
     notes = [linked(note, "reading") for note in room.notes]
     prose = filter(None, [line(contents(room)), *notes, line((room.text, "soft"))])
     told = [each for paragraph in prose for each in (line(), *wrap(paragraph, width))]

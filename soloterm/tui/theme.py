@@ -77,12 +77,13 @@ def roles(name: str) -> RichTheme:
     if name == PLAIN:
         colours = dict.fromkeys(("ink", "soft", "good", "strange"), "none")
         colours |= {"quiet": "dim", "rule": "dim", "accent": "bold", "bad": "bold"}
-        colours |= {"link": "underline", "chosen": "reverse"}
+        colours |= {"link": "underline", "water": "none", "chosen": "reverse"}
     else:
         palette = PALETTES[name]
         names = ("ink", "soft", "quiet", "rule", "accent", "good", "bad", "strange", "link")
         colours = {role: getattr(palette, role) for role in names}
         colours["chosen"] = f"on {palette.chosen}"
+        colours["water"] = palette.link
     looks = {
         "heading": ("bold", "accent"),
         "label": ("bold", "quiet"),

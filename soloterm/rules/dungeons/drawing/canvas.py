@@ -4,6 +4,8 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
+from rich.cells import cell_len, split_graphemes
+
 from soloterm.rules.dungeons.geometry import COMPASS, OPPOSITE, Rect, Square, step
 
 _ARMS = {"north": 1, "east": 2, "south": 4, "west": 8}
@@ -71,11 +73,27 @@ class Canvas:
         if all(map(self.view.holds, cells)):
             self._text.update({each: Run(glyph if each == cell else "", role) for each in cells})
 
+    def name(self, centre: Square, name: str, most: int) -> None:
+        """A name, centred and cut to fit. Glyphs may be two cells wide, or several characters."""
+        glyphs = [(name[start:end], wide) for start, end, wide in split_graphemes(name)[0] if wide]
+        if cell_len(name) > most:
+            while sum(width for _, width in glyphs) >= most:
+                glyphs.pop()
+            glyphs.append(("…", 1))
+        x = centre[0] - sum(width for _, width in glyphs) // 2
+        for glyph, width in glyphs:
+            self.glyph((x, centre[1]), glyph, width, "name")
+            x += width
+
     def sign(self, cell: Square, sign: Sign, text: str = "") -> None:
         """Draw a symbol, and put it in the legend if it shows."""
         self.write(cell, text or sign.text, sign.role)
         if self.view.holds(cell):
             self.signs.add(sign)
+
+    def lines(self) -> list[tuple[Square, str]]:
+        """Each cell that a line runs through, and its glyph."""
+        return [(cell, self._glyphs[arms]) for cell, arms in self._arms.items() if arms]
 
     def rows(self) -> list[list[Run]]:
         rows = []

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rich.cells import cell_len, split_graphemes
-
 from soloterm.rules.dungeons.drawing import signs
 from soloterm.rules.dungeons.drawing.canvas import Canvas
 from soloterm.rules.dungeons.geometry import COMPASS, Rect, Square, step
@@ -32,7 +30,7 @@ def paint(canvas: Canvas, rooms: Sequence[Room], here: Room | None) -> None:
         x, y = cell_of(room.floor.centre)
         canvas.box(walls_of(room), "here" if room is here else "wall")
         canvas.write((x - 4, y - 1), str(room.number), "number")
-        _name(canvas, (x, y), room.name)
+        canvas.name((x, y), room.name, _NAME_WIDTH)
         marks = signs.marks(room, room is here)[:_NAME_WIDTH]
         tunnels = [way.to for way in room.exits if way.direction == "tunnel"]
         for start, to in zip((x + 1, x - 4), tunnels, strict=False):
@@ -71,16 +69,3 @@ def _passage(canvas: Canvas, room: Room, way: Exit) -> None:
         side = next(side for side in COMPASS if step(last, side) == before)
         for first, second in pairwise([end, *map(cell_of, way.path[:-1]), _gate(last, side)]):
             canvas.line(first, second, "passage")
-
-
-def _name(canvas: Canvas, centre: Square, name: str) -> None:
-    """A name, centred and cut to fit. Glyphs may be two cells wide, or several characters long."""
-    glyphs = [(name[start:end], width) for start, end, width in split_graphemes(name)[0] if width]
-    if cell_len(name) > _NAME_WIDTH:
-        while sum(width for _, width in glyphs) >= _NAME_WIDTH:
-            glyphs.pop()
-        glyphs.append(("…", 1))
-    x = centre[0] - sum(width for _, width in glyphs) // 2
-    for glyph, width in glyphs:
-        canvas.glyph((x, centre[1]), glyph, width, "name")
-        x += width
