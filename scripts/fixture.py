@@ -6,6 +6,7 @@ from contextlib import chdir
 
 from soloterm.game import Game
 from soloterm.store import schema
+from soloterm.store.models.story_time import Due
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
@@ -44,6 +45,8 @@ def add():
             (folder / "mine.toml").write_text(GAME, "utf-8")
             play(game, "/import mine.toml")
             wandered(game, 8)
+            with game.store.writing() as db:
+                db.add(Due(day=9, text="the debt falls due"))
             play_by_a_book(game)
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)

@@ -21,6 +21,7 @@ from soloterm.store.models import journal, lists, settings
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.lists import Element, Link, Listed
 from soloterm.store.models.oracles import catalogue
+from soloterm.store.models.story_time import story_day
 from soloterm.views.lists import mattered_in
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ class Play:
         if last and not last.ended:
             self.end_scene(last)
         scene = Scene(number=last.number + 1 if last else 1, title=title, day=today())
+        scene.story_day = story_day(self.db)
         self.db.add(scene)
         self.db.flush()
         return scene
@@ -143,6 +145,7 @@ class Play:
             outcomes=json.dumps(list(outcomes)),
             total=total,
             day=today(),
+            story_day=story_day(self.db),
             record=journal.record_json(record),
         )
         self.has_recorded, self._recorded = True, len(self.dice.faces)

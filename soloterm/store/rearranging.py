@@ -58,6 +58,7 @@ def split(db: Session, scene: Scene, first: Entry, title: str) -> Scene:
     """Make a new scene of `first` and the entries after it."""
     scene_numbers.open_gap(db, scene.number + 1)
     new = Scene(number=scene.number + 1, title=title, ended=scene.ended, day=first.day, moves=1)
+    new.story_day = first.story_day or scene.story_day
     scene.ended = True
     db.add(new)
     db.flush()
@@ -87,6 +88,7 @@ def join(db: Session, scene: Scene, later: Scene) -> None:
     for table, column in loose_columns():
         _repoint(db, table, column, later.number, scene.number)
     scene.title, scene.objective = scene.title or later.title, scene.objective or later.objective
+    scene.story_day = scene.story_day or later.story_day
     scene.ended, freed = later.ended, later.number
     db.delete(later)
     db.flush()

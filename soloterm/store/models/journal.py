@@ -46,7 +46,9 @@ class Place(NamedTuple):
 
 
 class Scene(Row, table=True):
-    MERGING = Merging(same_if=("title",), numbered="number", quiet=("ended", "day", "moves"))
+    MERGING = Merging(
+        same_if=("title",), numbered="number", quiet=("ended", "day", "moves", "story_day")
+    )
 
     number: int = Field(unique=True)
     title: str = ""
@@ -55,6 +57,8 @@ class Scene(Row, table=True):
     day: str = ""
     moves: int = 0
     """How often the player has put it somewhere, which tells a merge whose order to follow."""
+    story_day: int | None = None
+    """The day of the story on which it began, if time was kept then. `day` is the real date."""
 
     @property
     def heading(self) -> str:
@@ -92,6 +96,8 @@ class Entry(Row, table=True):
     folded: str = ""
     record: str = ""
     """What the entry means, as `record_json` writes it. Prose has none."""
+    story_day: int | None = None
+    """A scene that is split off at this entry takes it for its own."""
 
     def read_record(self) -> Record | None:
         if not self.record:
