@@ -49,7 +49,7 @@ class Beast:
 
 @cache
 def bestiary() -> dict[str, Beast]:
-    """Every bundled foe, by id."""
+    """The bundled foes that a dungeon may hold, by id."""
     return {
         beast_id: _beast(family, **fields)
         for family, file in _FILES.items()
@@ -57,9 +57,16 @@ def bestiary() -> dict[str, Beast]:
     }
 
 
+@cache
+def every_beast() -> tuple[Beast, ...]:
+    """Those, and the creatures and travellers of the open land."""
+    wild = read_data("overland/bestiary.toml")["foes"].values()
+    return (*bestiary().values(), *(_beast("old-school", **fields) for fields in wild))
+
+
 def find_beast(name: str) -> Beast | None:
     """The foe of this whole name, whatever its case and accents."""
-    return next((beast for beast in bestiary().values() if fold(beast.name) == fold(name)), None)
+    return next((beast for beast in every_beast() if fold(beast.name) == fold(name)), None)
 
 
 def _beast(

@@ -3,14 +3,17 @@
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.tables.model import Tables
-from soloterm.rules.tables.rolling import draw
+from soloterm.rules.tables.rolling import Drawn, draw
 
 _GREATER = ("scent-oni", "scent-tengu", "scent-onryo")
 
 
 def yoma_encounter(dice: Dice, tables: Tables) -> Answer:
     """The outcomes are the creature, its Scent, and perhaps `greater-presence`."""
-    creature = draw(tables, "yoma/creatures", dice)
+    return with_scent(draw(tables, "yoma/creatures", dice), dice, tables)
+
+
+def with_scent(creature: Drawn, dice: Dice, tables: Tables) -> Answer:
     scent = draw(tables, "yoma/scents", dice)
     outcomes: tuple[str, ...] = (creature.id, scent.id)
     note = ""

@@ -1,6 +1,7 @@
 """Which creature is met at a depth, and how many of it. None of this takes a typed face."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from soloterm.rules.appearing import number_appearing, singular, split_number
 from soloterm.rules.dice.source import Dice
@@ -13,16 +14,28 @@ def meet(
     known: Sequence[Monster], depth: int, heroes: int, tables: Tables, dice: Dice, label: str
 ) -> Thing:
     """From the player's table for this level if there is one, and otherwise by Hit Dice."""
-    unseen, about = dice.unseen(), ""
+    unseen = dice.unseen()
     table = tables.get(f"Level {depth} monsters")
     drawn = draw(tables, table.id, unseen) if table else None
     if drawn and drawn.text and not drawn.gap:
-        words, _, about = drawn.text.partition(":")
-        kind = _read_row(words.strip(), known, depth)
+        met = from_row(drawn.text, known, heroes, unseen)
     else:
-        kind = suiting(known, depth, dice)
-    count = number_appearing(kind.appearing, heroes, unseen)
-    text = f"{label}: {numbered(kind.name, count)}"
+        met = _some(suiting(known, depth, dice), heroes, unseen)
+    return replace(met, text=f"{label}: {met.text}")
+
+
+def from_row(row: str, known: Sequence[Monster], heroes: int, dice: Dice) -> Thing:
+    """A table's row, such as `2d4 goblins: asleep`. With no number, a known foe has its own."""
+    words, _, about = row.partition(":")
+    number, name = split_number(words.strip())
+    usual = {each.name: each.appearing for each in known}
+    name = singular(name, usual) or name
+    return _some(Monster(name, 0, number or usual.get(name, "1")), heroes, dice, about)
+
+
+def _some(kind: Monster, heroes: int, dice: Dice, about: str = "") -> Thing:
+    count = number_appearing(kind.appearing, heroes, dice)
+    text = numbered(kind.name, count)
     if about:
         text += f", {about.strip()}"
     return Thing("monster", text, kind.name, count=count)
@@ -43,11 +56,3 @@ def suiting(known: Sequence[Monster], depth: int, dice: Dice) -> Monster:
 
 def numbered(name: str, count: int) -> str:
     return f"{name} ×{count}" if count > 1 else name
-
-
-def _read_row(words: str, known: Sequence[Monster], depth: int) -> Monster:
-    """A row such as `2d4 goblins`. With no number, a known foe has its own."""
-    number, name = split_number(words)
-    usual = {each.name: each.appearing for each in known}
-    name = singular(name, usual) or name
-    return Monster(name, depth, number or usual.get(name, "1"))

@@ -13,11 +13,15 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.foes import SavedFoe
 
 
+def family_in_use(play: Play) -> str:
+    if settings.preset(play.db).encounter == "yoma":
+        return "yoma"
+    return system_named(play.setting("fights")).foe_family
+
+
 def known(play: Play) -> list[Monster]:
     """A saved foe needs Hit Dice to be among them. It is a yoma if it has a rank or a Defense."""
-    family = system_named(play.setting("fights")).foe_family
-    if settings.preset(play.db).encounter == "yoma":
-        family = "yoma"
+    family = family_in_use(play)
     found = {
         fold(beast.name): Monster(beast.name, beast.hd, beast.appearing)
         for beast in bestiary().values()

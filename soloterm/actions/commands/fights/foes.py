@@ -12,7 +12,7 @@ from soloterm.actions.commands.party.party import SheetArgs, in_brief, rule_caut
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
-from soloterm.content.bestiary import bestiary, find_beast
+from soloterm.content.bestiary import every_beast, find_beast
 from soloterm.rules.appearing import singular, split_number
 from soloterm.rules.characters import stats
 from soloterm.rules.characters.sheet import Sheet
@@ -33,7 +33,7 @@ from soloterm.views import party as views
 
 def _known_foes(play: Play, typed: str) -> list[str]:
     saved = [foe.name for foe in library.every(play.db, SavedFoe)]
-    return [*foe_names(play, typed), *saved, *(beast.name for beast in bestiary().values())]
+    return [*foe_names(play, typed), *saved, *(beast.name for beast in every_beast())]
 
 
 class FoeArgs(SheetArgs):
@@ -83,7 +83,7 @@ def _unknown(play: Play, sheet: Sheet) -> str:
     """A word of warning about a foe that has nothing on its sheet."""
     if sheet.stats or sheet.max_hp or sheet.hp_dice:
         return ""
-    near = nearest(sheet.name, [beast.name for beast in bestiary().values()], 75)
+    near = nearest(sheet.name, [beast.name for beast in every_beast()], 75)
     keys = system_named(party_of(play).fight.system).foe_keys
     return f"not in the bestiary{f' (is it {near}?)' if near else ''}, so add {keys}"
 
@@ -224,7 +224,7 @@ def bestiary_(play: Play, _: Args) -> Reply:
         for foe in library.every(play.db, SavedFoe)
     ]
     family = system_named(system).foe_family
-    for beast in sorted(bestiary().values(), key=lambda beast: beast.family != family):
+    for beast in sorted(every_beast(), key=lambda beast: beast.family != family):
         note = f"{beast.kind}, ours" if beast.ours else beast.kind
         about = f"{beast.about} A party of four meets {beast.appearing}."
         items.append(_entry(beast.sheet(system), note, about))

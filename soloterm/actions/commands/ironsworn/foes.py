@@ -10,6 +10,7 @@ from soloterm.actions.arguments import Args, Name
 from soloterm.actions.commands.ironsworn import track_lookup
 from soloterm.actions.commands.ironsworn.fights import NAME_A_FOE, by_tracks, fitting_moves
 from soloterm.actions.commands.oracles.meetings import EncounterArgs, encounter
+from soloterm.actions.commands.overland.open_land import open_land
 from soloterm.actions.play import Play
 from soloterm.actions.registry import instead_of
 from soloterm.actions.reply import Item, Listing, Offer, Page, Reply, shown
@@ -155,20 +156,25 @@ def add_foe(play: Play, args: FoeArgs) -> Reply:
     return Reply("\n".join(lines), offers=offers, pane="combat")
 
 
-@instead_of("encounter", when=by_tracks)
+@instead_of("encounter", when=lambda play: by_tracks(play) and not open_land(play))
 def meet(play: Play, args: EncounterArgs) -> Reply:
     """Meet one of your book's foes at random, or roll a row of any table."""
-    npcs = list(books.in_use(play.db).npcs.values())
-    if args.table or args.using or not npcs:
+    if args.table or args.using or not books.in_use(play.db).npcs:
         reply = encounter(play, args)
         if not args.table and reply.offers:
             reply.offers = [NAME_A_FOE, Offer("/react", "roll its reaction")]
         return reply
-    npc = play.dice.pick(npcs)
-    answer = Answer(f"{npc.name}, {RANKS[npc.rank - 1]}", note="\n".join(_traits(npc)))
+    answer, offers = book_foe(play)
     reply = play.consult("encounter", "Encounter", "", answer)
-    reply.offers = [
+    reply.offers = offers
+    return reply
+
+
+def book_foe(play: Play) -> tuple[Answer, list[Offer]]:
+    """One of the book's foes at random, and what can be done about it."""
+    npc = play.dice.pick(list(books.in_use(play.db).npcs.values()))
+    answer = Answer(f"{npc.name}, {RANKS[npc.rank - 1]}", note="\n".join(_traits(npc)))
+    return answer, [
         Offer(f"/foe {quoted(npc.name)}", f"fight {npc.name}"),
         Offer(f"/bestiary {quoted(npc.name)}", "read about it"),
     ]
-    return reply

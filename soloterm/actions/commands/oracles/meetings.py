@@ -182,7 +182,10 @@ class EncounterArgs(Args):
 
 @action("encounter", example="/encounter", rolls=True)
 def encounter(play: Play, args: EncounterArgs) -> Reply:
-    """Roll what you meet: a yoma and its Scent, an area's encounter, or a row of any table."""
+    """Roll what you meet: a yoma and its Scent, an area's encounter, or a row of any table.
+
+    On a hex map, outside a dungeon, it rolls on the table of the terrain.
+    """
     using = args.using or settings.preset(play.db).encounter
     if using == "yoma" and not args.table:
         return _yoma(play)
@@ -237,9 +240,14 @@ def _from_bestiary(play: Play) -> Reply:
 
 def _meeting(play: Play, answer: Answer, met: Thing) -> Reply:
     reply = play.consult("encounter", "Encounter", "", answer)
-    _LAST_MET.set(play.db, Met(met.name, met.count) if met.count > 1 else None)
-    reply.offers = [current_room.foe_offer(met), Offer(f"/react {met.name}", "roll its reaction")]
+    reply.offers = face_to_face(play, met)
     return reply
+
+
+def face_to_face(play: Play, met: Thing) -> list[Offer]:
+    """Remember how many were met, and offer to fight them or to roll their reaction."""
+    _LAST_MET.set(play.db, Met(met.name, met.count) if met.count > 1 else None)
+    return [current_room.foe_offer(met), Offer(f"/react {met.name}", "roll its reaction")]
 
 
 @topic("meetings")

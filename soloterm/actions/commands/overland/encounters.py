@@ -1,0 +1,71 @@
+"""Who or what is met in each terrain."""
+
+from dataclasses import replace
+
+from soloterm.actions.commands.dungeons import monsters
+from soloterm.actions.commands.ironsworn import foes as book_foes
+from soloterm.actions.commands.ironsworn.fights import by_tracks
+from soloterm.actions.commands.oracles.meetings import EncounterArgs, encounter, face_to_face
+from soloterm.actions.commands.overland.open_land import open_land
+from soloterm.actions.play import Play
+from soloterm.actions.registry import instead_of
+from soloterm.actions.reply import Offer, Reply
+from soloterm.content.bestiary import every_beast, find_beast
+from soloterm.rules.answer import Answer
+from soloterm.rules.dungeons.model import Monster
+from soloterm.rules.dungeons.monsters import from_row
+from soloterm.rules.encounters import with_scent
+from soloterm.rules.names import name_key, quoted
+from soloterm.rules.overland.model import TERRAINS
+from soloterm.rules.tables.rolling import draw
+from soloterm.store.models import books
+
+_LONGEST_NAME = 40
+"""A longer row of a player's table is a description, and no name for a foe."""
+
+
+def meet(play: Play, terrain: str) -> tuple[str, list[Offer]]:
+    """Words such as `Wolf ×2`, and the offers to react or fight. It writes no entry."""
+    answer, offers = _roll(play, terrain)
+    return answer.text, offers
+
+
+def _roll(play: Play, terrain: str) -> tuple[Answer, list[Offer]]:
+    """The player's own table for the terrain wins in every game."""
+    terrain = terrain if terrain in TERRAINS else "plains"
+    table = f"overland/{terrain}-encounters"
+    is_ours = table not in play.tables.stand_ins
+    if is_ours and by_tracks(play) and books.in_use(play.db).npcs:
+        return book_foes.book_foe(play)
+    if is_ours and monsters.family_in_use(play) == "yoma":
+        table = f"overland/{terrain}-yoma"
+    drawn = draw(play.tables, table, play.dice)
+    if drawn.gap:
+        return Answer(drawn.text, total=drawn.total), []
+    known = [Monster(beast.name, beast.hd, beast.appearing) for beast in every_beast()]
+    heroes = len(monsters.heroes_up(play))
+    met = from_row(drawn.text, [*known, *monsters.known(play)], heroes, play.dice.unseen())
+    beast = find_beast(met.name)
+    answer = Answer(met.text, total=drawn.total, note=beast.about if beast else "")
+    if beast and beast.family == "yoma":
+        creature = replace(drawn, text=met.text, id=name_key(beast.name))
+        answer = with_scent(creature, play.dice, play.tables)
+    if not 0 < len(met.name) <= _LONGEST_NAME:
+        return answer, [Offer("/react", "roll its reaction"), Offer("/foe ", "name a foe")]
+    fight, react = face_to_face(play, met)
+    if by_tracks(play):
+        fight = Offer(f"/foe {quoted(met.name)} rank:", fight.label)
+    is_mindless = beast is not None and beast.stats.get("style") == "mindless"
+    return answer, [fight] if is_mindless else [react, fight]
+
+
+@instead_of("encounter", when=lambda play: open_land(play) is not None)
+def encounter_on_a_hex(play: Play, args: EncounterArgs) -> Reply:
+    """Roll what you meet in this hex's terrain, or a row of any table."""
+    here = open_land(play)
+    if here is None or args.table or args.using:
+        return book_foes.meet(play, args) if by_tracks(play) else encounter(play, args)
+    answer, offers = _roll(play, here.terrain)
+    reply = play.consult("encounter", "Encounter", here.terrain, answer)
+    reply.offers = offers
+    return reply

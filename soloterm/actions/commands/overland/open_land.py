@@ -1,0 +1,14 @@
+"""Whether the party stands on a hex, under the open sky."""
+
+from soloterm.actions.play import Play
+from soloterm.rules.overland.model import Hex
+from soloterm.store.models import dungeons, regions
+
+
+def open_land(play: Play) -> Hex | None:
+    """The party's hex, unless it is in a dungeon or has no map."""
+    region = regions.current(play.db)
+    if region is None:
+        return None
+    atlas = dungeons.current(play.db)
+    return None if atlas and atlas.dungeon.here else region.get(region.here)
