@@ -5,10 +5,11 @@ import re
 from typing import Any
 
 from soloterm import __version__
+from soloterm.rules.overland.model import Hex
 from soloterm.rules.progress import Progress, quietly
 from soloterm.store import plain_rows, schema
 from soloterm.store.campaign import Db
-from soloterm.store.models import books, journal, lists, settings
+from soloterm.store.models import books, journal, lists, regions, settings, story_time
 from soloterm.store.models.fields import all_fields
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
@@ -36,7 +37,7 @@ def write(db: Db, progress: Progress) -> str:
 
 def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
     """The campaign in a shape that does not change with the file's format."""
-    fight = party.fight(db)
+    fight, now = party.fight(db), story_time.now(db)
     on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
     aliases = lists.all_aliases(db)
     # In format 1 a hero could also be an element, of another kind, which scripts still find here.
@@ -101,6 +102,8 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
             "log": list(fight.log),
         },
         "dungeons": list(map(_dungeon, dungeons.all_dungeons(db))),
+        "time": {"day": now.day, "watch": now.watch},
+        "regions": list(map(_region, regions.every(db))),
     }
 
 
@@ -169,3 +172,24 @@ def _dungeon(surveyed: dungeons.Surveyed) -> dict[str, Any]:
         for room in surveyed.rooms
     ]
     return {"name": surveyed.dungeon.name, "here": surveyed.dungeon.here, "rooms": rooms}
+
+
+def _region(region: regions.StoredRegion) -> dict[str, Any]:
+    hexes = [_hex(each) for _, each in sorted(region.hexes().items())]
+    return {"name": region.name, "here": list(region.here), "hexes": hexes}
+
+
+def _hex(each: Hex) -> dict[str, Any]:
+    return {
+        "q": each.at.q,
+        "r": each.at.r,
+        "terrain": each.terrain,
+        "feature": each.feature or None,
+        "visited": bool(each.visited),
+        "name": each.name,
+        "text": each.text,
+        "notes": each.notes,
+        "roads": each.roads,
+        "trails": each.trails,
+        "rivers": each.rivers,
+    }
