@@ -156,6 +156,14 @@ class Play:
         said = f"{entry.line}\n{detail}" if detail else entry.line
         return Reply(said, outcomes, total, asked=text, headline=answer)
 
+    def extend(self, entry: Entry, text: str, outcomes: Sequence[str], record: Record) -> None:
+        """Give an entry new words and a new record, and add the latest faces and outcomes to it."""
+        entry.text, entry.record = text, journal.record_json(record)
+        entry.dice = journal.dice_json([*entry.faces, *self.dice.faces[self._recorded :]])
+        entry.outcomes = json.dumps([*json.loads(entry.outcomes), *outcomes])
+        self.has_recorded, self._recorded = True, len(self.dice.faces)
+        self.relink(entry)
+
     def record_check(self, kind: str, label: str, check: "Check") -> Reply:
         """Write a judged roll to Turn."""
         return self.record(

@@ -1,5 +1,7 @@
 """Rows whose changes the journal records, and how each stood before a line changed it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,3 +72,13 @@ def take_touched(db: Session) -> list[Touched]:
     touched = touched_so_far(db)
     db.info.pop("tracked", None)
     return touched
+
+
+@contextmanager
+def unrecorded(db: Session) -> Iterator[None]:
+    """What is written inside gets no change line, unless the line changes the same row outside."""
+    db.flush()
+    before = dict(db.info.get("tracked", {}))
+    yield
+    db.flush()
+    db.info["tracked"] = before
