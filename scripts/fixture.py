@@ -11,7 +11,6 @@ from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
 from tests.support.ironsworn import SALTMARSH
-from tests.support.overland import wandered
 from tests.support.playing import play
 
 GAME = """
@@ -44,7 +43,7 @@ def add():
             play(game, "/alias Kaede the ronin")
             (folder / "mine.toml").write_text(GAME, "utf-8")
             play(game, "/import mine.toml")
-            wandered(game, 8)
+            play(game, "/region The Marches terrain:forest,hills,swamp start:Ashford")
             with game.store.writing() as db:
                 db.add(Due(day=9, text="the debt falls due"))
             play_by_a_book(game)

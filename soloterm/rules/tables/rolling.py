@@ -48,6 +48,12 @@ def draw(tables: Tables, table_id: str, dice: Dice, modifier: int = 0) -> Drawn:
     return _Reading(tables, dice).of(table, *_roll_fresh(table, dice, modifier))
 
 
+def outcome_of(tables: Tables, table_id: str, dice: Dice) -> str:
+    """Roll the table for its row's id alone. Nothing that the row leads to is rolled."""
+    rows = _roll(need(tables, table_id), dice)[1]
+    return rows[0].id if rows else ""
+
+
 def read(tables: Tables, table_id: str, total: int, dice: Dice) -> Drawn:
     """Read the table at a total that the caller rolled, held within the table's range.
 

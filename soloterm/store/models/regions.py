@@ -8,9 +8,12 @@ from sqlmodel import Field, Session, col, select
 
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import name_key
 from soloterm.rules.overland.hexes import At
 from soloterm.rules.overland.model import MOST_HEXES, Hex
+from soloterm.rules.overland.numbering import label
 from soloterm.store.merging import Merging
+from soloterm.store.models.lists import Element
 from soloterm.store.models.state import State
 from soloterm.store.named_rows import Named
 from soloterm.store.query_cache import forget, per_transaction
@@ -27,6 +30,10 @@ class RegionRow(Named, table=True):
     r: int = 0
     size: int = 0
     """How many hexes it has."""
+    grows: bool = True
+    """Whether the hexes around the party are rolled. Those of a published map are not."""
+    numbers: str = "off"
+    """The `Numbering` that its hexes are shown by."""
 
 
 class HexRow(Row, table=True):
@@ -58,6 +65,7 @@ class CurrentRegion:
     uid: str
 
 
+_BLOCK = 8
 _CURRENT = State("region", CurrentRegion)
 _BY_UID = select(RegionRow).where(col(RegionRow.uid) == bindparam("uid"))
 
@@ -68,6 +76,7 @@ class StoredRegion:
     def __init__(self, db: Session, row: RegionRow) -> None:
         self._db, self.row = db, row
         self._loaded: dict[At, tuple[HexRow, Hex]] = {}
+        self._blocks_read: set[At] = set()
 
     @property
     def name(self) -> str:
@@ -76,6 +85,10 @@ class StoredRegion:
     @property
     def here(self) -> At:
         return At(self.row.q, self.row.r)
+
+    def label(self, at: At) -> str:
+        """What the player calls a hex: `2,-1`, or `0301` on a numbered map."""
+        return label(at, self.row.numbers)
 
     def move_to(self, at: At) -> None:
         self.row.q, self.row.r = at
@@ -86,6 +99,14 @@ class StoredRegion:
 
     def get(self, at: At) -> Hex | None:
         return self._loaded[at][1] if at in self._loaded else self.within([at]).get(at)
+
+    def get_in_blocks(self, at: At) -> Hex | None:
+        """Like `get`, for a search that will ask for many hexes close together."""
+        corner = At(at.q - at.q % _BLOCK, at.r - at.r % _BLOCK)
+        if corner not in self._blocks_read:
+            self._blocks_read.add(corner)
+            self.within([corner, At(corner.q + _BLOCK - 1, corner.r + _BLOCK - 1)])
+        return self._loaded[at][1] if at in self._loaded else None
 
     def within(self, corners: Iterable[At]) -> dict[At, Hex]:
         """The known hexes whose `q` and `r` both lie among those of the corners. One query."""
@@ -121,14 +142,29 @@ class StoredRegion:
         self._db.add(row)
         self._loaded[saved.at] = row, saved
 
+    def remove(self, at: At) -> None:
+        """Forget a hex that this region gave."""
+        self._db.delete(self._loaded.pop(at)[0])
+        self.row.size -= 1
+
     def _hexes(self, *where: ColumnElement[bool]) -> dict[At, Hex]:
-        found = {}
+        found, fresh = {}, []
         for row in self._db.exec(select(HexRow).where(HexRow.region == self.row.id, *where)):
             at = At(row.q, row.r)
             if at not in self._loaded:
                 self._loaded[at] = row, from_json(Hex, row.data, at=at)
+                fresh.append(self._loaded[at][1])
             found[at] = self._loaded[at][1]
+        self._name_places([each for each in fresh if each.place])
         return found
+
+    def _name_places(self, places: list[Hex]) -> None:
+        """A hex that is a place in the cast goes by the name that the place has now."""
+        if places:
+            wanted = col(Element.uid).in_([each.place for each in places])
+            names = dict(self._db.exec(select(Element.uid, Element.name).where(wanted)).all())
+            for each in places:
+                each.name = names.get(each.place, each.name)
 
 
 @per_transaction
@@ -143,3 +179,32 @@ def every(db: Session) -> list[StoredRegion]:
     now = current(db)
     rows = db.exec(select(RegionRow).order_by(col(RegionRow.id)))
     return [now if now and now.row is row else StoredRegion(db, row) for row in rows]
+
+
+def add(db: Session, name: str) -> StoredRegion:
+    """A new region, with no hexes yet."""
+    row = RegionRow(name=name, key=name_key(name))
+    db.add(row)
+    db.flush()
+    return StoredRegion(db, row)
+
+
+def named(db: Session, name: str) -> StoredRegion | None:
+    return next((region for region in every(db) if region.row.key == name_key(name)), None)
+
+
+def delete(db: Session, region: StoredRegion) -> None:
+    """Remove a region with all its hexes."""
+    if region is current(db):
+        _CURRENT.set(db, None)
+        forget(db, current)
+    db.delete(region.row)
+
+
+def follow_merge(db: Session, gone: Element, into: Element) -> None:
+    """The hex of a place that is merged into another becomes that one's."""
+    for region in every(db):
+        for each in region.landmarks().values():
+            if each.place == gone.uid:
+                each.place, each.name = into.uid, into.name
+                region.save(each)
