@@ -9,6 +9,9 @@ from soloterm.rules.overland.model import TERRAINS, Going, Hex
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import draw
 
+MOST_DAYS_IN_A_LINE = 30
+"""A longer journey stops there, and offers to go on."""
+
 WATCHES_FOR: dict[Going, int] = {"easy": 1, "tough": 2, "perilous": 3}
 _A_STEP_WORSE: dict[Going, Going] = {"easy": "tough", "tough": "perilous", "perilous": "perilous"}
 

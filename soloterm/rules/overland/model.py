@@ -43,6 +43,8 @@ class Hex:
     """The common, uncommon and rare terrain here, which new neighbours take on."""
     visited: int = 0
     """The day that the party was last here, or 0 if it has only been seen."""
+    explored: bool = False
+    """The party has spent a watch searching it."""
     place: str = ""
     """The uid of the element that it is, such as a settlement."""
     dungeon: str = ""

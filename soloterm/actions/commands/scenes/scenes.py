@@ -8,6 +8,7 @@ from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Text, Word
 from soloterm.actions.commands.oracles.deck import deck_of
+from soloterm.actions.commands.overland.journey_offers import next_steps
 from soloterm.actions.commands.scenes.game_scenes import (
     ask_at_scene_end,
     roll_scene_test,
@@ -22,7 +23,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, quoted
 from soloterm.rules.scenes import alter_scene, roll_objective
 from soloterm.rules.text import shorten
-from soloterm.store.models import journal, settings
+from soloterm.store.models import journal, regions, settings
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part, Scene
 from soloterm.store.models.state import State
@@ -31,6 +32,7 @@ from soloterm.views.lists import prune_notice
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
 
 _ASK_FOR_ENCOUNTER = Offer("Is there an encounter?", "ask whether there is an encounter")
+_START_A_MAP = Offer("/region ", "travel on a hex map")
 _INVITATIONS = {
     "exploration": Offer("/dungeon ", "enter a dungeon"),
     "travel": Offer("/encounter", "roll an encounter"),
@@ -148,7 +150,7 @@ class ObjectiveArgs(Args):
 def objective(play: Play, args: ObjectiveArgs) -> Reply:
     """Choose what kind of scene this is, or roll a d6 for it.
 
-    Exploration offers a dungeon, travel an encounter, and rest healing.
+    Exploration offers a dungeon, travel a journey or an encounter, and rest healing.
     """
     scene = play.scene_for(Part.GOAL)
     if args.id:
@@ -157,8 +159,9 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
         reply = play.consult("objective", "Objective", "", roll_objective(play.dice, play.tables))
     scene.objective = reply.outcomes[0]
     reply.offers = _invitation(play, scene.objective)
-    if scene.objective == "travel" and not reply.offers:  # a new leg of the journey asks afresh
-        reply.offers = [_ASK_FOR_ENCOUNTER]
+    if scene.objective == "travel" and _INVITATIONS["travel"] not in reply.offers:
+        # A new leg of the journey asks afresh.
+        reply.offers = list(dict.fromkeys([_ASK_FOR_ENCOUNTER, *reply.offers]))
     return reply
 
 
@@ -166,9 +169,18 @@ def _invitation(play: Play, objective: str) -> list[Offer]:
     if objective == "rest":
         hurt = (hero for hero in Party.of(play.db).heroes if hero.lost and hero.status != "dead")
         return [Offer(f"/heal {quoted(hero.name)} ", f"heal {hero.name}") for hero in hurt]
-    if objective == "travel" and settings.preset(play.db).encounter == "yoma":
-        return _encounter_if_there_is_one(play)
+    if objective == "travel":
+        return _travel_offers(play)
     return [_INVITATIONS[objective]] if objective in _INVITATIONS else []
+
+
+def _travel_offers(play: Play) -> list[Offer]:
+    """The journey, or a map to make it on. The yoma rules keep their question first."""
+    journey = next_steps(play) if regions.current(play.db) else []
+    start = [] if regions.current(play.db) else [_START_A_MAP]
+    if settings.preset(play.db).encounter == "yoma":
+        return [*_encounter_if_there_is_one(play), *journey, *start]
+    return [*journey, _INVITATIONS["travel"], *start]
 
 
 def _encounter_if_there_is_one(play: Play) -> list[Offer]:

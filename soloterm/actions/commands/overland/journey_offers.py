@@ -1,0 +1,81 @@
+"""The next step of a journey, one key away."""
+
+from collections.abc import Iterator
+
+from soloterm.actions.commands.overland.camp import FORAGE, lodging, mouths
+from soloterm.actions.commands.overland.crossing import Way, way_to
+from soloterm.actions.commands.overland.open_land import open_land
+from soloterm.actions.commands.overland.outing import daylight_left
+from soloterm.actions.play import Play
+from soloterm.actions.registry import offering
+from soloterm.actions.reply import Offer
+from soloterm.rules.overland.hexes import DIRECTION_NAMES, At
+from soloterm.store.models import journal, journey, regions
+from soloterm.store.models.journey import DAY_TOLD, RATIONS
+from soloterm.store.models.regions import StoredRegion
+from soloterm.store.models.story_time import now
+from soloterm.views.journey import known_weather
+
+CAMP = Offer("/camp", "camp")
+_CHOOSE = Offer("/travel ", "choose a way")
+_PACK = Offer("/count rations +", "pack rations")
+_LATELY = 8
+"""After this many other entries, the story has moved on from the road."""
+
+
+def name_of(region: StoredRegion, at: At) -> str:
+    there = region.get(at)
+    return there.name if there and there.name else region.label(at)
+
+
+def go_on_to(region: StoredRegion, goal: At) -> Offer:
+    return Offer(f"/travel to:{region.label(goal)}", f"go on to {name_of(region, goal)}")
+
+
+def _keep_heading(play: Play, way: Way) -> Offer:
+    """It never walks through a night."""
+    line, label = f"/travel {way.direction}", f"go on {DIRECTION_NAMES[way.direction]}"
+    if known_weather(play.db) and way.cost.watches <= daylight_left(play):
+        return Offer(line, label)
+    return Offer(f"{line} camp:yes", f"{label}, camping on the way")
+
+
+def next_steps(play: Play) -> list[Offer]:
+    """Keep the heading while the day has room for the next hex, and then camp."""
+    region = regions.current(play.db)
+    if region is None or open_land(play) is None:
+        return []
+    course, weather = journey.course(play.db, region), known_weather(play.db)
+    camp = Offer("/camp", "stay the night") if lodging(play) else CAMP
+    if not daylight_left(play) or (weather and weather.stops_travel):
+        return [camp]
+    is_short = journey.count(play.db, RATIONS) < max(mouths(play), 1)
+    food = (
+        [FORAGE if course.heading else _PACK] if is_short and play.setting(RATIONS) == "on" else []
+    )
+    if course.goal:
+        return [go_on_to(region, course.goal), *food, camp]
+    if course.heading is None:
+        return [_CHOOSE, *food]
+    way = way_to(play, region, course.heading)
+    onward = _keep_heading(play, way)
+    if way.cost.watches > daylight_left(play) and now(play.db).watch > 1:
+        return [camp, FORAGE, onward]
+    return [onward, *food, camp]
+
+
+def _is_on_the_road(play: Play) -> bool:
+    lately = journal.latest(play.db, scene=play.scene_number(), count=_LATELY)
+    return any(entry.kind == DAY_TOLD for entry in lately)
+
+
+@offering(36)
+def _on_the_road(play: Play) -> Iterator[Offer]:
+    if regions.current(play.db) and _is_on_the_road(play):
+        yield from next_steps(play)
+
+
+@offering(12)
+def _back_to_the_road(play: Play) -> Iterator[Offer]:
+    if regions.current(play.db) and not _is_on_the_road(play):
+        yield from next_steps(play)[:2]
