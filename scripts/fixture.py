@@ -44,6 +44,7 @@ def add():
             (folder / "mine.toml").write_text(GAME, "utf-8")
             play(game, "/import mine.toml")
             play(game, "/region The Marches terrain:forest,hills,swamp start:Ashford")
+            play(game, '/hex 2,1 terrain:moor name:"Old Tor" note:Windy road:n trail:s river:se')
             with game.store.writing() as db:
                 db.add(Due(day=9, text="the debt falls due"))
             play_by_a_book(game)

@@ -16,13 +16,14 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import system_named, systems
 from soloterm.rules.ironsworn.hero import IronswornSheet
 from soloterm.rules.ironsworn.progress import FULL, RANKS
+from soloterm.rules.overland.model import FEATURES, TERRAINS
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.settings import SETTINGS
 from soloterm.store import backups, files, named_rows, plain_rows, schema, soundness
 from soloterm.store.campaign import Db, Store
 from soloterm.store.errors import Damaged, FileError, explained
 from soloterm.store.migrations.running import migrate
-from soloterm.store.models import journal, lists, settings, state, tables
+from soloterm.store.models import journal, lists, regions, settings, state, tables
 from soloterm.store.models.fights import Party
 from soloterm.store.models.foes import SavedFoe
 from soloterm.store.models.identity import identity
@@ -169,6 +170,16 @@ def _read_dungeons(db: Db) -> None:
             raise Refusal(f"{surveyed.dungeon.name} has a door that faces no direction")
 
 
+def _read_regions(db: Db) -> None:
+    for region in regions.every(db):
+        hexes = region.hexes()
+        if region.here not in hexes:
+            raise Refusal(f"{region.name} is missing the hex that the party is in")
+        for each in hexes.values():
+            if {each.terrain, *each.land} - set(TERRAINS) or each.feature not in ("", *FEATURES):
+                raise Refusal(f"hex {each.at} of {region.name} has an unknown terrain or feature")
+
+
 def _read_fight_state(db: Db) -> None:
     party_views.fight(db)
     party_views.heroes(db)
@@ -190,5 +201,6 @@ READERS: list[tuple[Callable[[Db], None], tuple[str, ...]]] = [
     (_read_state, ("state",)),
     (_read_fight_state, ("savedfoe", "combatant", "fight", "hero", "fightline")),
     (_read_dungeons, ("dungeon",)),
+    (_read_regions, ("hex", "region")),
 ]
 """Each reader, with the tables from which a rescue may drop rows to satisfy it."""

@@ -51,6 +51,12 @@ def _plain(typed: str) -> str:
     return unicodedata.normalize("NFKC", typed).replace("−", "-").replace("–", "-")
 
 
+def is_printed(typed: str) -> bool:
+    """Whether the text opens with a printed number."""
+    first = re.split(r"[\s;-]", _plain(typed))[0]
+    return all(_PRINTED.fullmatch(part) for part in first.rstrip(",").split(","))
+
+
 def read_one(typed: str, numbering: str) -> At | None:
     """The hex that `3,-1` or `0304` means, or None for any other text."""
     if found := _AXIAL.fullmatch(_plain(typed)):

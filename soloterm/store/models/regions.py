@@ -1,10 +1,10 @@
 """Hex maps. A hex is JSON, beside the few columns that find it quickly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Index, bindparam
-from sqlmodel import Field, Session, col, select
+from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.errors import Refusal
@@ -18,18 +18,17 @@ from soloterm.store.models.state import State
 from soloterm.store.named_rows import Named
 from soloterm.store.query_cache import forget, per_transaction
 from soloterm.store.rows import Row
+from soloterm.store.search import roughly
 
 
 class RegionRow(Named, table=True):
     """One map. The party is at `q`, `r`, or was there last."""
 
     __tablename__ = "region"
-    MERGING = Merging(together=("q", "r"), quiet=("size",))
+    MERGING = Merging(together=("q", "r"))
 
     q: int = 0
     r: int = 0
-    size: int = 0
-    """How many hexes it has."""
     grows: bool = True
     """Whether the hexes around the party are rolled. Those of a published map are not."""
     numbers: str = "off"
@@ -42,7 +41,8 @@ class HexRow(Row, table=True):
     __tablename__ = "hex"
     MERGING = Merging(
         same_if=("region", "q", "r"),
-        together=("data", "terrain", "landmark"),
+        by_key=("data",),
+        quiet=("terrain", "landmark"),
         words=lambda row: f"{row['q']},{row['r']}: {row['terrain']}",
     )
 
@@ -66,6 +66,7 @@ class CurrentRegion:
 
 
 _BLOCK = 8
+_IDS_AT_ONCE = 5_000
 _CURRENT = State("region", CurrentRegion)
 _BY_UID = select(RegionRow).where(col(RegionRow.uid) == bindparam("uid"))
 
@@ -77,6 +78,7 @@ class StoredRegion:
         self._db, self.row = db, row
         self._loaded: dict[At, tuple[HexRow, Hex]] = {}
         self._blocks_read: set[At] = set()
+        self._room: int | None = None
 
     @property
     def name(self) -> str:
@@ -85,6 +87,11 @@ class StoredRegion:
     @property
     def here(self) -> At:
         return At(self.row.q, self.row.r)
+
+    @property
+    def size(self) -> int:
+        """How many hexes it has. They are counted, so that a merge cannot leave this wrong."""
+        return self._db.exec(select(func.count()).where(HexRow.region == self.row.id)).one()
 
     def label(self, at: At) -> str:
         """What the player calls a hex: `2,-1`, or `0301` on a numbered map."""
@@ -123,6 +130,14 @@ class StoredRegion:
     def landmarks(self) -> dict[At, Hex]:
         return self._hexes(col(HexRow.landmark).is_(True))
 
+    def that_may_hold(self, needles: Sequence[str]) -> list[Hex]:
+        """For a search: the landmarks, and the hexes whose stored words may hold the needles."""
+        ids = [row for row, _ in roughly(self._db, HexRow.id, HexRow.data, needles)]
+        found = self.landmarks()
+        for start in range(0, len(ids), _IDS_AT_ONCE):
+            found |= self._hexes(col(HexRow.id).in_(ids[start : start + _IDS_AT_ONCE]))
+        return list(found.values())
+
     def hexes(self) -> dict[At, Hex]:
         return self._hexes()
 
@@ -130,22 +145,31 @@ class StoredRegion:
         """Keep a hex that this region gave, or a new one where it has none."""
         if saved.at in self._loaded:
             row = self._loaded[saved.at][0]
-        elif self.row.size >= MOST_HEXES:
-            raise Refusal(
-                f"{self.name} has {MOST_HEXES:,} hexes, the limit. /region NAME starts another map."
-            )
         else:
+            self._make_room()
             row = HexRow(region=self.row.id, q=saved.at.q, r=saved.at.r)
-            self.row.size += 1
         row.data, row.terrain = to_json(saved, leave_out={"at"}), saved.terrain
         row.landmark = bool(saved.name or saved.place or saved.dungeon)
         self._db.add(row)
         self._loaded[saved.at] = row, saved
 
+    def _make_room(self) -> None:
+        """Counting is slow, so it waits until the highest id says that the limit may be near."""
+        if self._room is None:
+            self._room = MOST_HEXES - (self._db.exec(select(func.max(HexRow.id))).one() or 0)
+        if self._room <= 0:
+            self._room = MOST_HEXES - self.size
+        if self._room <= 0:
+            raise Refusal(
+                f"{self.name} would pass the limit of {MOST_HEXES:,} hexes. "
+                "/region NAME starts another map."
+            )
+        self._room -= 1
+
     def remove(self, at: At) -> None:
         """Forget a hex that this region gave."""
         self._db.delete(self._loaded.pop(at)[0])
-        self.row.size -= 1
+        self._room = None
 
     def _hexes(self, *where: ColumnElement[bool]) -> dict[At, Hex]:
         found, fresh = {}, []
@@ -201,10 +225,10 @@ def delete(db: Session, region: StoredRegion) -> None:
     db.delete(region.row)
 
 
-def follow_merge(db: Session, gone: Element, into: Element) -> None:
-    """The hex of a place that is merged into another becomes that one's."""
+def follow_merge(db: Session, gone: str, into: str) -> None:
+    """The hex of a place that is merged into another becomes that one's. Both are uids."""
     for region in every(db):
         for each in region.landmarks().values():
-            if each.place == gone.uid:
-                each.place, each.name = into.uid, into.name
+            if each.place == gone:
+                each.place = into
                 region.save(each)

@@ -10,6 +10,7 @@ from soloterm.actions.commands.fights.replies import tell
 from soloterm.actions.commands.ironsworn import track_renaming
 from soloterm.actions.commands.lists.aliases import refuse_if_taken
 from soloterm.actions.commands.lists.lists import KINDS, OneOfThem, Which, meant
+from soloterm.actions.commands.overland.regions import rename as rename_region
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
@@ -20,7 +21,7 @@ from soloterm.rules.fights.state import Combatant
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import named_rows
-from soloterm.store.models import dungeons, lists, tracks
+from soloterm.store.models import dungeons, lists, regions, tracks
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.dungeons import StoredAtlas
 from soloterm.store.models.fields import move_fields
@@ -38,11 +39,13 @@ class _Named:
 
 
 def _unlisted(play: Play) -> Iterator[_Named]:
-    """Heroes, foes, dungeons, counters and tracks."""
+    """Heroes, foes, dungeons, regions, counters and tracks."""
     for unit in lookup.everyone(lookup.party_of(play)):
         yield _Named(unit.name, partial(_rename_figure, play, unit))
     for atlas in dungeons.every(play.db):
         yield _Named(atlas.dungeon.name, partial(_rename_dungeon, play, atlas))
+    for region in regions.every(play.db):
+        yield _Named(region.name, partial(rename_region, play, region))
     for counter in named_rows.every(play.db, Counter):
         yield _Named(counter.name, partial(_rename_counter, play, counter))
     for track in tracks.open_tracks(play.db):
@@ -93,7 +96,7 @@ def _preview(play: Play, args: RenameArgs) -> str:
 
 @action("rename", example='/rename Miller "Old Tom"', preview=_preview)
 def rename(play: Play, args: RenameArgs) -> Reply:
-    """Rename a thread, element, hero, foe, dungeon, counter or track.
+    """Rename a thread, element, hero, foe, dungeon, region, counter or track.
 
     Old entries keep their words, and the old name stays as an alias. `merge:yes` folds one element
     into another.
@@ -139,6 +142,7 @@ def _merge(play: Play, item: Listed, into: Listed) -> None:
     add_note(play.db, into, notes_on(play.db, item))
     if isinstance(item, Element):
         move_relations(play.db, item.id, into.id)
+        regions.follow_merge(play.db, item.uid, into.uid)
         clashing = move_fields(play.db, item.id, into.id)
         add_note(play.db, into, "\n".join(f"{key}: {value}" for key, value in clashing.items()))
     track_renaming.follow_merge(play, item, play.touch(into))

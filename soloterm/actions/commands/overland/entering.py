@@ -104,9 +104,9 @@ def enter(play: Play, region: StoredRegion, at: At) -> Arrival:
     if region.row.grows:
         _grow(play, region, here)
     if is_new:
-        _settle(play, region, here)
-    if here.feature == "settlement" or here.place:
-        make_place(play, here)
+        settle(play, region, here)
+    elif here.place:
+        _make_place(play, here)
     region.save(here)
     return Arrival(here, is_new, _told(here, is_new), _offers(here))
 
@@ -123,11 +123,13 @@ def _grow(play: Play, region: StoredRegion, here: Hex) -> None:
                 region.save(each)
 
 
-def _settle(play: Play, region: StoredRegion, here: Hex) -> None:
+def settle(play: Play, region: StoredRegion, here: Hex) -> None:
     """Find out what the feature is. What the player has written of a hex is left to stand."""
-    is_written = bool(here.name or here.text or here.notes)
+    is_written = bool(here.name or here.text or (here.notes and not region.row.grows))
     if here.feature in ("settlement", "dungeon") and not here.name:
         here.name = _new_name(play, region, here)
+    if here.feature == "settlement":
+        _make_place(play, here)
     if is_written or not (here.feature or region.row.grows):
         return
     if here.feature == "new-region":
@@ -162,7 +164,7 @@ def _rolled(play: Play, table_id: str) -> str:
     return draw(play.tables, table_id, play.dice.unseen()).text
 
 
-def is_taken(play: Play, name: str) -> bool:
+def _is_taken(play: Play, name: str) -> bool:
     """Whether anything in the cast has this name."""
     return bool(lists.named(play.db, Element, name) or lists.with_alias(play.db, name))
 
@@ -174,13 +176,19 @@ def _new_name(play: Play, region: StoredRegion, here: Hex) -> str:
     for _ in range(_TRIES_FOR_A_NEW_NAME):
         rolled = _rolled(play, "soloterm/settlement" if is_town else "overland/dungeon-name")
         name = shorten(" ".join(unmarked(rolled).split()), MAX_NAME - 20)
-        is_used = name_key(name) in on_the_map or is_taken(play, name)
+        is_used = name_key(name) in on_the_map or _is_taken(play, name)
         if not (is_used or dungeons.named(play.db, name)):
             return name
     return f"{name} {region.label(here.at)}"
 
 
-def make_place(play: Play, town: Hex) -> None:
+def refuse_a_hero(play: Play, town: str) -> None:
+    element = lists.named(play.db, Element, town)
+    if element and element.hero:
+        raise Refusal(f"{element.name} is a hero. Give the settlement another name.")
+
+
+def _make_place(play: Play, town: Hex) -> None:
     """Bring a named settlement into the cast, or touch the place that it already is."""
     place = lists.with_uid(play.db, town.place) if town.place else None
     if place is None and town.name:

@@ -17,9 +17,8 @@ from soloterm.rules.overland.numbering import Numbering
 from soloterm.rules.overland.ways import Surveyor
 from soloterm.rules.text import counted, unmarked
 from soloterm.store import named_rows
-from soloterm.store.models import lists, regions
+from soloterm.store.models import regions
 from soloterm.store.models.journal import Part
-from soloterm.store.models.lists import Element
 from soloterm.store.models.regions import RegionRow, StoredRegion
 
 _NO_TOWN = ("", "no", "none", "off", "wild")
@@ -49,7 +48,7 @@ class RegionArgs(Args):
 
 
 def _size(region: StoredRegion) -> str:
-    return counted(region.row.size, "hex", "hexes")
+    return counted(region.size, "hex", "hexes")
 
 
 def _preview(play: Play, args: RegionArgs) -> str:
@@ -129,7 +128,7 @@ def _start(play: Play, name: str, args: RegionArgs) -> Reply:
     if has_town:
         first.feature, first.name = "settlement", unmarked(args.start or "")
         first.terrain = next((terrain for terrain in land if terrain != "water"), "plains")
-        refuse_a_hero(play, first.name)
+        entering.refuse_a_hero(play, first.name)
         if new.row.grows:
             Surveyor(first.at, {}, play.dice).lead_out(first)
     new.save(first)
@@ -145,12 +144,6 @@ def _start(play: Play, name: str, args: RegionArgs) -> Reply:
         )
     reply.pane = "map"
     return reply
-
-
-def refuse_a_hero(play: Play, town: str) -> None:
-    element = lists.named(play.db, Element, town)
-    if element and element.hero:
-        raise Refusal(f"{element.name} is a hero. Give the settlement another name.")
 
 
 def _return(play: Play, known: StoredRegion, args: RegionArgs) -> Reply:

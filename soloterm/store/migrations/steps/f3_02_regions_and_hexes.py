@@ -7,7 +7,7 @@ STEP = Step(
     sql=(
         """CREATE TABLE region (id INTEGER NOT NULL PRIMARY KEY, uid VARCHAR NOT NULL,
             name VARCHAR NOT NULL, "key" VARCHAR NOT NULL UNIQUE,
-            q INTEGER NOT NULL, r INTEGER NOT NULL, size INTEGER NOT NULL,
+            q INTEGER NOT NULL, r INTEGER NOT NULL,
             grows BOOLEAN NOT NULL, numbers VARCHAR NOT NULL)""",
         "CREATE UNIQUE INDEX ix_region_uid ON region (uid)",
         """CREATE TABLE hex (id INTEGER NOT NULL PRIMARY KEY, uid VARCHAR NOT NULL,
