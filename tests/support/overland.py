@@ -4,11 +4,10 @@ import random
 
 from soloterm.content.bundled import Bundled
 from soloterm.rules.dice.source import Dice
-from soloterm.rules.names import name_key
 from soloterm.rules.overland.growing import neighbours_found
 from soloterm.rules.overland.hexes import DIRECTIONS, At
 from soloterm.rules.overland.model import Hex
-from soloterm.store.models.regions import RegionRow, StoredRegion
+from soloterm.store.models import regions
 
 
 def wandered(game, size, name="The Marches", seed=1, land=("forest", "hills", "swamp")):
@@ -20,9 +19,7 @@ def wandered(game, size, name="The Marches", seed=1, land=("forest", "hills", "s
         here = known[here.at.step(dice.pick(DIRECTIONS))]
         here.visited = 1
     with game.store.writing() as db:
-        region = StoredRegion(db, RegionRow(name=name, key=name_key(name)))
-        db.add(region.row)
-        db.flush()
+        region = regions.add(db, name)
         for each in known.values():
             region.save(each)
         region.move_to(here.at)

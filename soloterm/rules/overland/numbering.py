@@ -60,7 +60,7 @@ def is_printed(typed: str) -> bool:
 def read_one(typed: str, numbering: str) -> At | None:
     """The hex that `3,-1` or `0304` means, or None for any other text."""
     if found := _AXIAL.fullmatch(_plain(typed)):
-        if _PRINTED.fullmatch(found[1]) and _PRINTED.fullmatch(found[2]):
+        if is_printed(typed) and (numbering != "off" or "0" in (found[1][0], found[2][0])):
             return None  # a list of two printed numbers
         return within_limit(At(int(found[1]), int(found[2])))
     if found := _PRINTED.fullmatch(_plain(typed)):

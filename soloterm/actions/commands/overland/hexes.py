@@ -111,7 +111,8 @@ def hex_(play: Play, args: HexArgs) -> Reply:
     region, places = entering.current(play), _meant(play, args)
     if not args.changes:
         return _look(play, region, places)
-    if is_printed(args.where) and region.row.numbers == "off":
+    is_axial = args.where == str(places[0])
+    if region.row.numbers == "off" and is_printed(args.where) and not is_axial:
         region.row.numbers = "even-low"
         play.remarks.append("Hexes now show by printed numbers. /region numbers:off goes back.")
     known = hex_editing.with_neighbours(region, places)
