@@ -4,7 +4,7 @@ from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.overland.hexes import At
 from soloterm.rules.overland.model import Hex
 from soloterm.store.models import regions
-from soloterm.store.models.story_time import now
+from soloterm.store.models.story_time import Due, now
 from soloterm.views.journey import today
 from tests.support.overland import wandered
 from tests.support.playing import dump, entries, play, refused, texts
@@ -125,6 +125,26 @@ def test_a_route_camps_each_night_and_stops_for_an_encounter(calm):
     assert (calm.view(today).rations, calm.view(today).fatigue) == (5, 1)
 
 
+def test_a_route_stops_for_what_falls_due_and_when_food_runs_short(calm):
+    play(calm, "/count rations 1", "/travel to:0,-4")
+    assert where(calm) == (2, 2, 1)
+    assert offered(calm)[:2] == ["/travel to:0,-4", "/forage"]
+    with calm.store.writing() as db:
+        db.add(Due(day=3, text="The debt falls due."))
+    play(calm, "/count rations 9", "/travel to:0,-4")
+    assert where(calm) == (3, 3, 1)
+
+
+def test_a_table_of_the_players_takes_the_place_of_ours(calm):
+    play(
+        calm,
+        "/set events on",
+        "/savetable Omens: a red kite; a red kite",
+        '/standin "Journey signs" Omens',
+    )
+    assert "A red kite." in calm.play("/travel n [2]").text
+
+
 def test_with_events_off_a_hex_rolls_the_one_page_event(calm):
     calm.play("/set events off")
     assert calm.play("/travel n [4]").outcomes == ["arrived", "none"]
@@ -162,7 +182,7 @@ def test_camp_needs_no_map_and_hunger_names_its_cost(game):
 
 def test_a_settlement_feeds_the_party(calm):
     change(calm, At(0, 0), feature="settlement", name="Ashby")
-    assert calm.play("/camp").offers[0].line == "/count rations +"
+    assert calm.play("/camp").offers[0].line == "/count rations "
     assert calm.view(today).rations == 6
 
 
@@ -202,4 +222,4 @@ async def test_a_quiet_day_costs_three_keys(game):
         for _ in range(3):
             await player.press("ctrl+t")
         assert where(game) == (3, 3, 1)
-        assert "Day 2, spring. North into plains, then more plains. Camped;" in player.text
+        assert "Day 2, spring. North into plains, then more plains." in player.text

@@ -25,6 +25,7 @@ class Course:
     heading: Direction | None = None
     watches_needed: int = 0
     """What is left of a crossing that was broken off."""
+    was_lost: bool = False
     goal: At | None = None
     """Where /travel to: is bound."""
 

@@ -24,7 +24,7 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.journey import FATIGUE, RATIONS
 from soloterm.store.models.story_time import now
 
-RESTOCK = Offer("/count rations +", "restock rations")
+RESTOCK = Offer("/count rations ", "restock rations")
 FORAGE = Offer("/forage", "forage")
 
 
@@ -79,6 +79,8 @@ def _eat_and_sleep(outing: Outing) -> Deed:
     needed, rations, place = mouths(play), journey.count(db, RATIONS), lodging(play)
     night = night_in_camp(needed, rations, journey.count(db, FATIGUE))
     journey.set_count(db, RATIONS, night.rations)
+    if rations and night.rations < needed:
+        outing.needs_player = True  # the food has just run short
     words = f"stayed the night in {place}" if place else "camped"
     if night.is_hungry:
         words += f" hungry, with {'too few' if rations else 'no'} rations"

@@ -92,14 +92,14 @@ class March:
         hex_at(play, self.region, self.region.here.step(direction))  # rolls it, if unknown
         way = way_to(play, self.region, direction, self.pushing)
         if gets_lost(way.lost_in_six, play.dice):
-            self._keep_course(way.direction, 0)
+            self._keep_course(way.direction, was_lost=True)
             lost = Deed("lost", f"lost the way {DIRECTION_NAMES[way.direction]}")
             journey_events.tell_with_event(outing, lost, party_hex(play).terrain)
             outing.spend(1)
             return False
         if not self._is_under_way(way.direction) and play.setting("weather") == "on":
             WEATHER.set(play.db, replace(outing.weather(), is_paid=True))
-        toll = outing.tire("the weather tells") if way.cost.fatigue else ""
+        toll = outing.tire("the weather wears you down") if way.cost.fatigue else ""
         today = daylight_left(play) if self.camping else now(play.db).watches_left
         if way.cost.watches > today:
             self._keep_course(way.direction, way.cost.watches - today)
@@ -112,7 +112,7 @@ class March:
     def _arrive(self, way: Way, toll: str) -> None:
         outing = self.outing
         arrival = enter(outing.play, self.region, way.ahead.at)
-        self._keep_course(way.direction, 0)
+        self._keep_course(way.direction)
         outing.offers += arrival.offers
         if arrival.is_new and arrival.hex.feature:
             outing.needs_player = True
@@ -123,7 +123,7 @@ class March:
 
     def _shelter(self, direction: Direction) -> None:
         if not self._is_under_way(direction):
-            self._keep_course(direction, 0)
+            self._keep_course(direction)
         self.outing.tell(Deed("stopped", "a second day of such weather stops all travel"))
         self.outing.spend(1)
         self.outing.needs_player = True
@@ -132,8 +132,10 @@ class March:
         course = journey.course(self.outing.play.db, self.region)
         return course.heading == direction and course.watches_needed > 0
 
-    def _keep_course(self, heading: Direction, watches_needed: int) -> None:
+    def _keep_course(
+        self, heading: Direction, watches_needed: int = 0, was_lost: bool = False
+    ) -> None:
         here = self.region.here
         goal = None if self.goal == here else self.goal
-        course = Course(self.region.row.uid, here, heading, watches_needed, goal)
+        course = Course(self.region.row.uid, here, heading, watches_needed, was_lost, goal)
         COURSE.set(self.outing.play.db, course)

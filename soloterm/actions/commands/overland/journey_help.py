@@ -21,7 +21,7 @@ def _travel(play: Play) -> str:
     return f"""\
 /region NAME starts a map. /travel ne enters the next hex, and so do n, se, s, sw and nw. \
 /travel to:PLACE goes by known hexes and camps each night. It stops for an encounter, a new \
-find or something due, and after {MOST_DAYS_IN_A_LINE} days.
+find, something due or food running short, and after {MOST_DAYS_IN_A_LINE} days.
 
 A day has three watches, and /camp takes the last. /forage takes one, for a d4 of rations; each \
 helper raises the die. /search takes one to explore the hex. The rules follow Cairn's second \
@@ -54,5 +54,5 @@ Exhaustion adds a fatigue. The rest are yours to play out.
 
 # Your own way
 Now: {parts}. /set weather off switches a part off. With events off, each hex entered rolls One \
-Page's hex event instead, and with events none, nothing does. /standin replaces any table: \
-/tables journey and /tables travel weather find them."""
+Page's hex event instead, and with events none, nothing does. /standin replaces any table: Journey \
+event, Journey signs, Spring travel weather and the like."""

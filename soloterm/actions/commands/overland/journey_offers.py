@@ -18,7 +18,7 @@ from soloterm.views.journey import known_weather
 
 CAMP = Offer("/camp", "camp")
 _CHOOSE = Offer("/travel ", "choose a way")
-_PACK = Offer("/count rations +", "pack rations")
+_PACK = Offer("/count rations ", "pack rations")
 _LATELY = 8
 """After this many other entries, the story has moved on from the road."""
 
@@ -49,17 +49,18 @@ def next_steps(play: Play) -> list[Offer]:
     camp = Offer("/camp", "stay the night") if lodging(play) else CAMP
     if not daylight_left(play) or (weather and weather.stops_travel):
         return [camp]
-    is_short = journey.count(play.db, RATIONS) < max(mouths(play), 1)
-    food = (
-        [FORAGE if course.heading else _PACK] if is_short and play.setting(RATIONS) == "on" else []
-    )
+    food = []
+    if play.setting(RATIONS) == "on" and journey.count(play.db, RATIONS) < max(mouths(play), 1):
+        food.append(FORAGE if course.heading and not lodging(play) else _PACK)
     if course.goal:
         return [go_on_to(region, course.goal), *food, camp]
     if course.heading is None:
         return [_CHOOSE, *food]
     way = way_to(play, region, course.heading)
     onward = _keep_heading(play, way)
-    if way.cost.watches > daylight_left(play) and now(play.db).watch > 1:
+    # A party that has only been lost today has no reason to stop early.
+    has_done_enough = now(play.db).watch > 1 and not course.was_lost
+    if has_done_enough and way.cost.watches > daylight_left(play):
         return [camp, FORAGE, onward]
     return [onward, *food, camp]
 
