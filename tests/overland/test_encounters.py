@@ -51,7 +51,7 @@ def test_the_players_table_wins_in_any_game(forest, tmp_path, rules):
     forest.play(f"/set rules {rules}")
     (tmp_path / "t.md").write_text("## Mine\n| d2 | Foe |\n|-|-|\n| 1-2 | wolves: hungry |\n")
     forest.play(f"/import {tmp_path / 't.md'}")
-    forest.play("/standin Mine for:overland/forest-encounters")
+    forest.play("/standin overland/forest-encounters Mine")
     reply = forest.play("/encounter")
     assert "→ Wolf, hungry" in reply.text
     assert lines(reply)[1] == ("/foe Wolf rank:" if rules == "ironsworn" else "/foe Wolf")
