@@ -17,7 +17,7 @@ from soloterm.rules.records import Record
 from soloterm.rules.text import mentions
 from soloterm.store import cast
 from soloterm.store.campaign import Db, Store
-from soloterm.store.models import journal, lists, settings
+from soloterm.store.models import journal, lists, regions, settings
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.lists import Element, Link, Listed
 from soloterm.store.models.oracles import catalogue
@@ -146,6 +146,7 @@ class Play:
             total=total,
             day=today(),
             story_day=story_day(self.db),
+            hex=regions.party_hex_id(self.db),
             record=journal.record_json(record),
         )
         self.has_recorded, self._recorded = True, len(self.dice.faces)

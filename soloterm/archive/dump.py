@@ -54,6 +54,7 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
                 "status": thread.status,
                 "note": on_threads.get(thread.id, ""),
                 "weight": max(1, thread.weight),
+                "region": thread.region,
                 "progress": (
                     {"value": thread.progress, "size": thread.track_size} if thread.track else None
                 ),

@@ -9,13 +9,14 @@ from soloterm.rules.text import fold, plain, unmarked
 from soloterm.store import cast, search
 from soloterm.store.campaign import Db
 from soloterm.store.cast import needle
-from soloterm.store.models import journal, lists, relations
+from soloterm.store.models import journal, lists, regions, relations
 from soloterm.store.models.fields import fields_of
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.models.notes import notes_on, owned_lines
 from soloterm.views import party
 from soloterm.views.changes import changes_of
+from soloterm.views.hex_history import whereabouts
 from soloterm.views.lists import addressed, label
 from soloterm.views.tracks import tracks_of
 
@@ -29,6 +30,7 @@ class Section(Enum):
     HEAD = ""
     SHEET = "Sheet"
     TRACK = "Track"
+    MAP = "On the map"
     ALIASES = "Also called"
     FIELDS = "Fields"
     RELATIONS = "Relations"
@@ -53,6 +55,8 @@ class Detail:
     relation: tuple[str, str, str] | None = None
     leads_to: tuple[str, str] | None = None
     """The name and uid of a relation's other end, or of a note's owner."""
+    travel: str = ""
+    """The line that sets out for the place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +84,7 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
     if hero:
         details += _sheet(hero)
     details += [Detail(Section.TRACK, "", track.standing) for track in tracks_of(db, item)]
+    details += _on_the_map(db, item)
     if isinstance(item, Element):
         details += [Detail(Section.ALIASES, "", name) for name in lists.aliases_of(db, item)]
         details += [Detail(Section.FIELDS, *field) for field in fields_of(db, item.id).items()]
@@ -131,6 +136,16 @@ def _sheet(hero: party.Figure) -> list[Detail]:
         ("gear", ", ".join(hero.gear)),
     ]
     return [Detail(Section.SHEET, key, text) for key, text in lines if text]
+
+
+def _on_the_map(db: Db, item: Listed) -> Iterator[Detail]:
+    if isinstance(item, Thread) and item.region:
+        yield Detail(Section.MAP, "", item.region)
+    elif found := regions.locate(db, item.uid):
+        region, place = found
+        can_go = region is regions.current(db) and place.at != region.here
+        travel = f"/travel to:{region.label(place.at)}" if can_go else ""
+        yield Detail(Section.MAP, "", whereabouts(db, region, place), travel=travel)
 
 
 def _relations(db: Db, item: Element) -> Iterator[Detail]:
@@ -203,6 +218,8 @@ def as_text(known: Dossier) -> str:
 
 def _printed(row: Detail) -> str:
     text = " → ".join(filter(None, [unmarked(row.text), row.answer]))
+    if row.travel:
+        return f"  {text} · {row.travel}"
     if row.scene is not None:
         return f"{row.label:>4}  {text}"
     return f"  {row.label}: {text}" if row.label else f"  {text}"

@@ -2,6 +2,7 @@ import pytest
 
 from soloterm.archive.dump import summary
 from soloterm.rules.errors import Refusal
+from soloterm.store import picking
 from soloterm.store.models import lists
 from soloterm.views.lists import active_lists
 
@@ -11,7 +12,7 @@ def play(game, *lines):
 
 
 def picks(game, kind=lists.Element):
-    return game.view(lists.weighted_names, kind)
+    return game.view(picking.weighted_names, kind)
 
 
 def test_what_matters_in_a_scene_gains_weight_up_to_three(game):

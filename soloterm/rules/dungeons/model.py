@@ -123,6 +123,8 @@ class Dungeon:
     size: int = 0
     here: int | None = None
     trail: list[int] = field(default_factory=list)
+    left_on: int = 1  # the story's day when the party last came out
+    days_away: int = 0  # before the party last went in
 
 
 class Atlas(Protocol):

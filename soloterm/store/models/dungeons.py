@@ -31,7 +31,7 @@ def _room_in_words(row: Values) -> str:
 
 class DungeonRow(Row, table=True):
     __tablename__ = "dungeon"
-    MERGING = Merging(words=_dungeon_in_words)
+    MERGING = Merging(words=_dungeon_in_words, quiet=("left_on", "days_away"))
 
     name: str
     key: str = Field(unique=True)
@@ -41,6 +41,8 @@ class DungeonRow(Row, table=True):
     size: int = 0
     here: int | None = None
     trail: str = "[]"
+    left_on: int = 1
+    days_away: int = 0
 
 
 class RoomRow(Row, table=True):
@@ -88,6 +90,11 @@ class StoredAtlas:
         self.dungeon = Dungeon(
             row.name, row.generator, row.seek, row.volatile, row.size, row.here, trail
         )
+        self.dungeon.left_on, self.dungeon.days_away = row.left_on, row.days_away
+
+    @property
+    def uid(self) -> str:
+        return self._row.uid
 
     def keep(self) -> None:
         """Save the changes to `dungeon`."""
@@ -95,6 +102,7 @@ class StoredAtlas:
         row.name, row.key = dungeon.name, name_key(dungeon.name)
         row.seek, row.volatile, row.size = dungeon.seek, dungeon.volatile, dungeon.size
         row.here, row.trail = dungeon.here, json.dumps(dungeon.trail)
+        row.left_on, row.days_away = dungeon.left_on, dungeon.days_away
 
     def make_current(self) -> None:
         _CURRENT.set(self._db, CurrentDungeon(self._row.uid))
@@ -169,9 +177,11 @@ class StoredAtlas:
 def current(db: Session) -> StoredAtlas | None:
     """The dungeon that the party is in, or was in last."""
     chosen = _CURRENT.get(db)
-    if chosen is None:
-        return None
-    row = db.exec(_BY_UID, params={"uid": chosen.uid}).first()  # a merge may have undone it
+    return with_uid(db, chosen.uid) if chosen else None
+
+
+def with_uid(db: Session, uid: str) -> StoredAtlas | None:
+    row = db.exec(_BY_UID, params={"uid": uid}).first()  # a merge may have undone it
     return StoredAtlas(db, row) if row else None
 
 

@@ -68,7 +68,7 @@ class Scene(Row, table=True):
 class Entry(Row, table=True):
     """One line of the journal. `text` and `reading` are the player's. /burn amends the rest."""
 
-    MERGING = Merging(scene_numbers=("retconned",))
+    MERGING = Merging(scene_numbers=("retconned",), lets_go=("hex",))
 
     __table_args__ = (
         Index("entry_played", "scene", "position", "id"),
@@ -76,6 +76,7 @@ class Entry(Row, table=True):
         Index("entry_kind", "kind", "scene"),
         Index("entry_field", "field", "id"),
         Index("entry_retconned", "retconned", sqlite_where=text("retconned IS NOT NULL")),
+        Index("entry_hex", "hex", "field", sqlite_where=text("hex IS NOT NULL")),
     )
 
     scene: int = Field(foreign_key="scene.number")
@@ -98,6 +99,8 @@ class Entry(Row, table=True):
     """What the entry means, as `record_json` writes it. Prose has none."""
     story_day: int | None = None
     """A scene that is split off at this entry takes it for its own."""
+    hex: int | None = Field(default=None, foreign_key="hex.id", ondelete="SET NULL")
+    """Where the party was when it was written, in a campaign with a map."""
 
     def read_record(self) -> Record | None:
         if not self.record:
@@ -307,6 +310,16 @@ def of_kind(db: Session, kind: str) -> Sequence[Entry]:
     """The entries of one kind that still stand, oldest first."""
     query = select(Entry).where(Entry.kind == kind, col(Entry.retconned).is_(None))
     return db.exec(query.order_by(col(Entry.id))).all()
+
+
+def settled_in(db: Session, hex_id: int, field: Part, count: int | None) -> Sequence[Entry]:
+    """The facts, or the questions, written in a hex that still stand, newest first."""
+    query = select(Entry).where(
+        Entry.hex == hex_id, Entry.field == field, col(Entry.retconned).is_(None)
+    )
+    if field == Part.ORACLE:
+        query = query.where(col(Entry.kind).in_(QUESTIONS))
+    return db.exec(query.order_by(col(Entry.id).desc()).limit(count)).all()
 
 
 def count_entries(db: Session, scene: int) -> int:

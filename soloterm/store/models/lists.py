@@ -11,7 +11,6 @@ from sqlmodel import Field, Session, col, func, select
 from soloterm.rules.names import name_key
 from soloterm.rules.tracks import Track
 from soloterm.store.merging import Merging
-from soloterm.store.models import settings
 from soloterm.store.models.heroes import Hero
 from soloterm.store.models.journal import Entry
 from soloterm.store.named_rows import Named
@@ -40,6 +39,8 @@ class Thread(Listed, table=True):
     track_size: int = 0
     progress: int = 0
     flashpoint_phase: int = 0
+    region: str = ""
+    """The name of the region that it belongs to. An element has a field for that."""
 
     @property
     def track(self) -> Track | None:
@@ -110,23 +111,6 @@ def names(db: Session, kind: type[Listed], *statuses: str) -> Sequence[str]:
     """Just the names of `listed`."""
     query = select(kind.name).where(_no_hero(kind)).order_by(col(kind.position))
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
-
-
-def weighted_names(db: Session, kind: type[Listed]) -> list[str]:
-    """The active names to pick from at random. With `weights` on, each stands once per weight."""
-    return _by_weight(db, listed(db, kind, "active"))
-
-
-def weighted_characters(db: Session) -> list[str]:
-    """The same, for the elements that can act: NPCs and factions."""
-    active = listed(db, Element, "active")
-    return _by_weight(db, [element for element in active if element.kind in ("npc", "faction")])
-
-
-def _by_weight(db: Session, items: Sequence[Listed]) -> list[str]:
-    if settings.setting(db, "weights") == "off":
-        return [item.name for item in items]
-    return [item.name for item in items for _ in range(max(item.weight, 1))]
 
 
 def keys_starting(db: Session, letter: str) -> Sequence[str]:

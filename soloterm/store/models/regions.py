@@ -115,6 +115,13 @@ class StoredRegion:
             self.within([corner, At(corner.q + _BLOCK - 1, corner.r + _BLOCK - 1)])
         return self._loaded[at][1] if at in self._loaded else None
 
+    def id_of(self, at: At) -> int | None:
+        """The number by which entries refer to a hex."""
+        if self.get(at) is None:
+            return None
+        self._db.flush()
+        return self._loaded[at][0].id
+
     def within(self, corners: Iterable[At]) -> dict[At, Hex]:
         """The known hexes whose `q` and `r` both lie among those of the corners. One query."""
         qs, rs = zip(*corners, strict=True)
@@ -137,6 +144,10 @@ class StoredRegion:
         for start in range(0, len(ids), _IDS_AT_ONCE):
             found |= self._hexes(col(HexRow.id).in_(ids[start : start + _IDS_AT_ONCE]))
         return list(found.values())
+
+    def referring_to(self, uid: str) -> list[Hex]:
+        holds = col(HexRow.data).contains(uid, autoescape=True)
+        return list(self._hexes(col(HexRow.landmark).is_(True), holds).values())
 
     def hexes(self) -> dict[At, Hex]:
         return self._hexes()
@@ -232,3 +243,19 @@ def follow_merge(db: Session, gone: str, into: str) -> None:
             if each.place == gone:
                 each.place = into
                 region.save(each)
+
+
+def party_hex_id(db: Session) -> int | None:
+    region = current(db)
+    return region.id_of(region.here) if region else None
+
+
+def locate(db: Session, uid: str) -> tuple[StoredRegion, Hex] | None:
+    """The hex of the place or the dungeon with this uid, on any map."""
+    if current(db) is None:
+        return None
+    for region in every(db):
+        for found in region.referring_to(uid):
+            if uid in (found.place, found.dungeon):
+                return region, found
+    return None

@@ -89,6 +89,8 @@ class DossierOverlay(Editable):
         chosen, keys = self._page.chosen, {}
         if chosen.scene is not None:
             keys["enter"] = Key("journal", partial(self._jump, Jump(chosen.scene, chosen.entry)))
+        if chosen.travel:
+            keys["enter"] = Key("travel there", partial(self._set_out, chosen.travel))
         for number, (name, uid) in enumerate(self._named[:9], 1):
             key = str(number) if "enter" in keys else "enter"
             keys[key] = Key(shorten(name, 14), partial(self._visit, uid))
@@ -97,6 +99,10 @@ class DossierOverlay(Editable):
         if len(self._trail) > 1:
             keys |= {"left": Key("back", self._back), "backspace": Key("", self._back)}
         return keys
+
+    def _set_out(self, command: str) -> None:
+        self.host.main.uncover()
+        self.host.follow(command)
 
     def _jump(self, jump: Jump) -> None:
         refuse_if_outdated(self.host.game, jump, self._read_at)

@@ -13,6 +13,7 @@ _WHO = (
     Section.HEAD,
     Section.SHEET,
     Section.TRACK,
+    Section.MAP,
     Section.ALIASES,
     Section.FIELDS,
     Section.RELATIONS,

@@ -12,6 +12,7 @@ from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 from soloterm.rules.text import shorten, unmarked
+from soloterm.store import picking
 from soloterm.store.models import lists
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.models.notes import add_note, notes_on, rewrite_notes
@@ -78,7 +79,10 @@ class ThreadArgs(Args):
 
 @action("thread", example="# Find the carter", preview=lambda *_: "Open a thread")
 def thread(play: Play, args: ThreadArgs) -> Reply:
-    """Open a thread: a goal or a plot to follow. Short form: #"""
+    """Open a thread: a goal or a plot to follow. Short form: #
+
+    Once there is a hex map, `/thread TEXT region:NAME` puts it in a region.
+    """
     name = " ".join(unmarked(args.text).split())
     known = lists.named(play.db, Thread, name)
     was = "Thread" if known is None else "Still open" if known.status == "active" else "Reopened"
@@ -156,7 +160,7 @@ class PickArgs(Args):
 def pick(play: Play, args: PickArgs) -> Reply:
     """Pick an active thread or element at random."""
     kind = KINDS[args.list == "element"]
-    active = lists.weighted_names(play.db, kind)
+    active = picking.weighted_names(play.db, kind)
     if not active:
         raise Refusal(f"There is no active {args.list} to pick.")
     picked = play.bring_in(kind, play.dice.pick(active))

@@ -11,7 +11,8 @@ from soloterm.rules.games.schema import ListKind, Procedure
 from soloterm.rules.oracles.events import random_event
 from soloterm.rules.records import Record
 from soloterm.rules.settings import Preset
-from soloterm.store.models import lists, oracles
+from soloterm.store import picking
+from soloterm.store.models import oracles
 from soloterm.store.models.fights import Party
 from soloterm.store.models.lists import Element, Thread
 
@@ -25,8 +26,8 @@ def _names(play: Play, kind: ListKind) -> Sequence[str]:
     if kind == "hero":
         return [hero.name for hero in Party.of(play.db).heroes if hero.status != "dead"]
     if kind == "character":
-        return lists.weighted_characters(play.db)
-    return lists.weighted_names(play.db, Thread)
+        return picking.weighted_characters(play.db)
+    return picking.weighted_names(play.db, Thread)
 
 
 def consult_game(
@@ -80,7 +81,7 @@ def roll_event(play: Play, asking: Preset | None = None) -> Reply:
     for game in [*games, *oracles.games_in_play(play.db)]:
         if game.file.event:
             return consult_draws(play, game, "event", "Random event", game.file.event.draw)
-    threads, elements = (lists.weighted_names(play.db, kind) for kind in (Thread, Element))
+    threads, elements = (picking.weighted_names(play.db, kind) for kind in (Thread, Element))
     happened = random_event(threads, elements, play.dice, play.tables)
     kind = happened.answer.outcomes[0]
     reply = play.consult("event", "Random event", "", happened.answer)
