@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import Session
-
 from soloterm.rules.overland.hexes import Direction
 from soloterm.rules.overland.journey import Weather
+from soloterm.store.campaign import Db
 from soloterm.store.models import journey, regions, settings
 from soloterm.store.models.story_time import now
 
@@ -22,7 +21,7 @@ class Today:
     rations: int | None
 
 
-def known_weather(db: Session) -> Weather | None:
+def known_weather(db: Db) -> Weather | None:
     """Today's, once it is rolled. With weather off, it is always fair."""
     if settings.setting(db, "weather") == "off":
         return Weather()
@@ -30,12 +29,12 @@ def known_weather(db: Session) -> Weather | None:
     return weather if weather and weather.day == now(db).day else None
 
 
-def _counted(db: Session, name: str) -> int | None:
+def _counted(db: Db, name: str) -> int | None:
     """The counter and the setting that switches it off have the same name."""
     return journey.count(db, name) if settings.setting(db, name) == "on" else None
 
 
-def today(db: Session) -> Today:
+def today(db: Db) -> Today:
     region, weather = regions.current(db), known_weather(db)
     course = journey.course(db, region) if region else journey.Course()
     return Today(

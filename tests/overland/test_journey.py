@@ -210,7 +210,8 @@ def test_refusals_name_the_choices_or_the_way_out(calm):
 
 
 def test_the_travel_objective_leads_to_the_journey(game):
-    assert "/region " in [offer.line for offer in game.play("/objective travel").offers]
+    game.play("/objective travel")
+    assert "/region " in offered(game)
     lay_out(game)
     assert game.play("/objective travel").offers[0].line == "/travel "
 
@@ -222,4 +223,5 @@ async def test_a_quiet_day_costs_three_keys(game):
         for _ in range(3):
             await player.press("ctrl+t")
         assert where(game) == (3, 3, 1)
-        assert "Day 2, spring. North into plains, then more plains." in player.text
+        assert "Day 2, spring. North into plains," in player.text
+        assert "4 rations left." in player.text

@@ -175,12 +175,11 @@ def _invitation(play: Play, objective: str) -> list[Offer]:
 
 
 def _travel_offers(play: Play) -> list[Offer]:
-    """The journey, or a map to make it on. The yoma rules keep their question first."""
-    journey = next_steps(play) if regions.current(play.db) else []
-    start = [] if regions.current(play.db) else [_START_A_MAP]
+    """The next steps on the map, if there is one. The yoma rules keep their question first."""
+    journey = next_steps(play)
     if settings.preset(play.db).encounter == "yoma":
-        return [*_encounter_if_there_is_one(play), *journey, *start]
-    return [*journey, _INVITATIONS["travel"], *start]
+        return [*_encounter_if_there_is_one(play), *journey]
+    return [*journey, _INVITATIONS["travel"]]
 
 
 def _encounter_if_there_is_one(play: Play) -> list[Offer]:
@@ -200,6 +199,8 @@ def _as_the_objective_invites(play: Play) -> Iterator[Offer]:
     scene = journal.last_scene(play.db)
     if scene and not scene.ended and Part.TURN not in journal.fields_used(play.db, scene.number):
         yield from _invitation(play, scene.objective)
+        if scene.objective == "travel" and not regions.current(play.db):
+            yield _START_A_MAP
 
 
 def _no_open_scene(play: Play) -> str | None:
