@@ -70,9 +70,9 @@ class Copy:
 
 @dataclass(frozen=True, slots=True)
 class ShowMap:
-    """Fill the screen with this level of the dungeon."""
+    """Fill the screen with this level of the dungeon, or with None the land."""
 
-    level: int
+    level: int | None
 
 
 @dataclass(frozen=True, slots=True)

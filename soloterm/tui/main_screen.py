@@ -140,6 +140,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.go_to(None)
         self.prompt.lend(line)
 
+    def is_lending(self, pane: Pane) -> bool:
+        """Whether the prompt holds a line that this pane began."""
+        return self._begun[1] is pane
+
     def move_to_prompt(self, text: str) -> None:
         """Put the player's own text in the prompt. What was there comes back after it."""
         if self.overlay:

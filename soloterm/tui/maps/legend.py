@@ -8,7 +8,7 @@ from soloterm.rules.dungeons.describing import contents, exit_parts, exit_words,
 from soloterm.rules.dungeons.drawing.canvas import Run, Sign
 from soloterm.rules.dungeons.drawing.signs import EXIT_NUMBER, YOU
 from soloterm.rules.dungeons.model import Exit, Room
-from soloterm.tui.styled_text import clipped, line, linked, wrap
+from soloterm.tui.styled_text import clipped, fit, line, linked, wrap
 
 _ROLES = {
     "wall": "quiet",
@@ -101,3 +101,11 @@ def beside(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[T
     spare = height - len(head) - len(exits) - len(legend) - 1
     column = [*head, *exits, *(clipped(told, spare, width) if spare > 1 else [])]
     return [*column, *[line()] * (height - len(column) - len(legend)), *legend][:height]
+
+
+def side_by_side(drawn: Sequence[Text], column: Sequence[Text], width: int) -> list[Text]:
+    """A map, with a column of words `width` wide on its right."""
+    return [
+        line(row, (" │ ", "rule"), fit(words, width))
+        for row, words in zip(drawn, column, strict=True)
+    ]

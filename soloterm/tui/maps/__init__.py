@@ -1,0 +1,1 @@
+"""What the Map pane can show: a dungeon, or the land."""

@@ -1,0 +1,90 @@
+"""The words that go with the hex map: the day, the hex in focus and the legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from soloterm.rules.dungeons.drawing.canvas import Sign
+from soloterm.rules.overland import signs
+from soloterm.rules.overland.hexes import DIRECTION_NAMES, At
+from soloterm.rules.overland.model import TERRAINS, Hex
+from soloterm.rules.text import counted
+from soloterm.tui.maps.legend import flowed, legend_lines
+from soloterm.tui.styled_text import clipped, line, linked, wrap
+from soloterm.views.hex_map import Position
+
+
+def title(shown: Hex | None, at: At) -> str:
+    return f"{(shown.name or shown.terrain) if shown else 'unknown'} · {at}"
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """`shown` is the hex under the cursor, or with no cursor the party's."""
+
+    position: Position
+    shown: Hex | None
+    cursor: At | None
+    legend: Sequence[Sign]
+
+    def beneath(self, width: int, height: int) -> list[Text]:
+        """The day, or the cursor's hex, and as much of the legend as fits."""
+        about = self._facts() if self.cursor else self._day()
+        told = self._prose() if self.cursor else []
+        lines = flowed(about, width) + [each for text in told for each in wrap(text, width)]
+        legend = legend_lines([sign for sign in self.legend if sign != signs.PARTY], width)
+        rule = [line(("─" * width, "rule"))] if len(lines) + len(legend) < height else []
+        return clipped([*rule, *lines, *legend], height, width)
+
+    def beside(self, width: int, height: int) -> list[Text]:
+        """A column of exactly `height` lines, with the legend at its foot."""
+        heading = title(self.shown, self.cursor or self.position.here)
+        head = [*flowed(self._day(), width), line(), *wrap(line((heading, "heading")), width)]
+        head += flowed(self._facts(), width)
+        legend = legend_lines(self.legend, width)
+        if terrain := next((s for s in self.legend if s in signs.TERRAIN_SIGNS.values()), None):
+            filled = terrain._replace(text=terrain.text * 3, meaning="visited")
+            legend += legend_lines([filled, terrain._replace(meaning="only seen")], width)
+        legend = clipped(legend, height - len(head) - 1, width)
+        told = [each for text in self._prose() for each in (line(), *wrap(text, width))]
+        spare = height - len(head) - len(legend) - 1
+        column = [*head, *(clipped(told, spare, width) if spare > 1 else [])]
+        return [*column, *[line()] * (height - len(column) - len(legend)), *legend][:height]
+
+    def _day(self) -> list[Text]:
+        today = self.position.today
+        items = [line((f"{self.position.date}, {self.position.watch}", "strong"))]
+        if today.weather:
+            items.append(line((today.weather, "soft")))
+        if today.rations is not None:
+            items.append(line((counted(today.rations, "ration"), "soft" if today.rations else "no")))
+        if today.fatigue:
+            items.append(line((f"fatigue {today.fatigue}", "bad")))
+        if today.heading and today.watches_needed:
+            left = counted(today.watches_needed, "watch", "watches")
+            items.append(line((f"{left} to go {DIRECTION_NAMES[today.heading]}", "accent")))
+        return items
+
+    def _facts(self) -> list[Text]:
+        shown, facts = self.shown, []
+        if shown is None:
+            facts.append("not yet seen")
+        else:
+            going = TERRAINS.get(shown.terrain)
+            facts.append(f"{shown.terrain}, {going} going" if going else shown.terrain)
+            if shown.feature:
+                facts.append(shown.feature.replace("-", " "))
+            ways = {"road": shown.roads, "trail": shown.trails, "river": shown.rivers}
+            facts += [f"{way} {' '.join(sides)}" for way, sides in ways.items() if sides]
+        if self.cursor and self.cursor != self.position.here:
+            facts.append(f"{counted(self.cursor.distance(self.position.here), 'hex', 'hexes')} away")
+            if shown:
+                facts.append(f"visited day {shown.visited}" if shown.visited else "only seen")
+        return [line((fact, "soft")) for fact in facts]
+
+    def _prose(self) -> list[Text]:
+        if self.shown is None:
+            return []
+        notes = [linked(note, "reading") for note in self.shown.notes]
+        return [text for text in (linked(self.shown.text), *notes) if text]

@@ -1,0 +1,39 @@
+"""The current region as the Map pane sees it."""
+
+from dataclasses import dataclass
+
+from soloterm.rules.overland.hexes import At
+from soloterm.rules.overland.model import Hex
+from soloterm.store.campaign import Db
+from soloterm.store.models import regions
+from soloterm.store.models.story_time import now
+from soloterm.views.journey import Today, today
+from soloterm.views.story_time import date_in_words
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where the party is, and when."""
+
+    region: str
+    here: At
+    date: str
+    watch: str
+    today: Today
+
+
+def position(db: Db) -> Position | None:
+    region = regions.current(db)
+    if region is None:
+        return None
+    time = now(db)
+    return Position(region.name, region.here, date_in_words(db, time.day), time.watch, today(db))
+
+
+def hexes_within(db: Db, corners: list[At]) -> dict[At, Hex]:
+    region = regions.current(db)
+    return region.within(corners) if region else {}
+
+
+def one_hex(db: Db, at: At) -> Hex | None:
+    return hexes_within(db, [at]).get(at)
