@@ -27,7 +27,8 @@ def position(db: Db) -> Position | None:
     if region is None:
         return None
     time = now(db)
-    return Position(region.name, region.here, date_in_words(db, time.day), time.watch, today(db))
+    date = date_in_words(db, time.day)
+    return Position(region.name, region.here, date, time.watch_name, today(db))
 
 
 def hexes_within(db: Db, corners: list[At]) -> dict[At, Hex]:

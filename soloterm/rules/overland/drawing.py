@@ -1,8 +1,8 @@
 r"""A hex map, or the part of it in a viewport, as rows of styled text, at one of two scales.
 
       _____
-     /♣ ♣ ♣\          ___
-    /♣  ⌂  ♣\        /♣⌂♣\
+     / ♣ ♣ \          ___
+    /  (⌂)  \        /♣⌂♣\
     \ Brack /        \___/
      \_____/
 
@@ -15,8 +15,9 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
-from soloterm.rules.dungeons.drawing.canvas import Canvas, Sign
+from soloterm.rules.dungeons.drawing.canvas import Canvas
 from soloterm.rules.dungeons.drawing.maps import Picture
+from soloterm.rules.dungeons.drawing.signs import NOTE
 from soloterm.rules.dungeons.geometry import Rect, Square
 from soloterm.rules.overland import signs
 from soloterm.rules.overland.hexes import STEPS, At, Direction
@@ -136,10 +137,13 @@ def _outline(canvas: Canvas, scale: Scale, at: At, role: str) -> None:
 
 def _terrain(canvas: Canvas, scale: Scale, shown: Hex) -> None:
     cells = scale.filled if shown.visited else scale.sparse
-    if scale is FAR and not shown.visited and signs.marks(shown, here=False):
+    marked = bool(shown.feature or shown.dungeon)
+    if scale is FAR and marked and not shown.visited:
         cells = [(-1, 0)]
-    if scale is CLOSE and not shown.visited and shown.name:
+    elif scale is CLOSE and shown.name and not shown.visited:
         cells = [(-1, -1), (1, -1)]
+    elif scale is CLOSE and marked:  # a feature has the middle row to itself
+        cells = [(x, y) for x, y in cells if y]
     for offset in cells:
         canvas.sign(_from(scale.cell_of(shown.at), offset), signs.terrain_sign(shown))
 
@@ -186,10 +190,10 @@ def _crossings(canvas: Canvas, shown: Sequence[Hex]) -> None:
 
 def _marks(canvas: Canvas, scale: Scale, shown: Hex, here: bool) -> None:
     x, y = scale.cell_of(shown.at)
-    marks: list[Sign] = signs.marks(shown, here)[: 3 if scale is CLOSE else 1]
-    if here and scale is CLOSE:
-        canvas.write((x - 1, y), "   ", signs.PARTY.role)
-    for mark, offset in zip(marks, (0, 2, -2) if here else (0, 1, -1), strict=False):
+    marks = signs.marks(shown, here)[: 3 if scale is CLOSE else 1]
+    if marks and marks[0] != NOTE and scale is CLOSE:
+        canvas.write((x - 1, y), "   " if here else "( )", marks[0].role)
+    for mark, offset in zip(marks, (0, 2, -2), strict=False):
         canvas.sign((x + offset, y), mark)
 
 

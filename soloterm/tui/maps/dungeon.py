@@ -17,13 +17,6 @@ from soloterm.tui.maps.viewport import ARROWS, SIDE, SIDE_FROM, Viewport
 from soloterm.views.dungeons import Whereabouts, level_start, whereabouts, window
 
 
-def _middle(wanted: int, low: int, high: int, span: int) -> int:
-    """The nearest middle for a view of `span` cells that wastes none beyond the level's ends."""
-    if high - low < span:
-        return (low + high) // 2
-    return max(low + (span - 1) // 2, min(wanted, high - span // 2))
-
-
 class DungeonMap(Viewport):
     def __init__(self, game: Callable[[], Game], changed: Callable[[], None]) -> None:
         super().__init__(game, changed)
@@ -68,9 +61,7 @@ class DungeonMap(Viewport):
             (min(room.right + 12, level.right), min(room.bottom + 5, level.bottom)),
         )
         if (self._following or self._visiting) and (resized or not all(map(view.holds, near))):
-            x = _middle(room.centre[0], level.left, level.right, width)
-            y = _middle(room.centre[1], level.top, level.bottom, height)
-            self._look_at((x, y), width, height)
+            self._look_over(level, room.centre, width, height)
         elif resized:
             self._look_at(view.centre, width, height)
 

@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from soloterm.game import Game
-from soloterm.rules.dungeons.geometry import Square
+from soloterm.rules.dungeons.geometry import Rect, Square
 from soloterm.rules.overland.drawing import CLOSE, FAR, draw_view
 from soloterm.rules.overland.hexes import At, Direction
 from soloterm.rules.overland.model import Hex
@@ -16,6 +16,7 @@ from soloterm.tui.maps.viewport import SIDE, SIDE_FROM, Viewport
 from soloterm.views.hex_map import Position, hexes_within, one_hex, position
 
 _KEYPAD: dict[str, Direction] = {"8": "n", "9": "ne", "3": "se", "2": "s", "1": "sw", "7": "nw"}
+_ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _AROUND_PARTY = 11
 """The rows that a close hex and its six neighbours need."""
 
@@ -30,6 +31,15 @@ def _ways_from(at: At) -> dict[str, Direction]:
         "right": "ne" if rising else "se",
     }
     return arrows | _KEYPAD
+
+
+def _key_labels(at: At) -> dict[At, str]:
+    """For each neighbour, the digit and any arrow that lead there: `9→`."""
+    labels = {at.step(way): digit for digit, way in _KEYPAD.items()}
+    ways = _ways_from(at)
+    for key, arrow in _ARROWS.items():
+        labels[at.step(ways[key])] += arrow
+    return labels
 
 
 class LandMap(Viewport):
@@ -87,11 +97,8 @@ class LandMap(Viewport):
         below = 0 if beside or height < 10 else max(min(8, height - _AROUND_PARTY), 4)
         self._frame(width - SIDE - 3 if beside else width, height - below)
         hexes = self._game().view(hexes_within, self._scale.corners_of(self._view))
-        here = self._position.here
-        keys = {self._focus.step(way): key for key, way in _KEYPAD.items()}
-        picture = draw_view(
-            hexes, self._view, here, self._scale, self._cursor, keys if self.active else {}
-        )
+        keys = _key_labels(self._focus) if self.active else {}
+        picture = draw_view(hexes, self._view, self._position.here, self._scale, self._cursor, keys)
         drawn = [legend.coloured(row) for row in picture.rows]
         words = land_words.Words(self._position, self._hex, self._cursor, picture.legend)
         if beside:
@@ -106,9 +113,21 @@ class LandMap(Viewport):
         near = (scale.cells_of(at) for at in self._focus.neighbours().values())
         in_view = all(self._view.holds(corner) for cells in near for corner in cells.corners)
         if rescaled or (self._following and (resized or not in_view)):
-            self._look_at(scale.cell_of(self._focus), width, height)
+            self._centre(width, height)
         elif resized:
             self._look_at(self._view.centre, width, height)
+
+    def _centre(self, width: int, height: int) -> None:
+        """On the hex in focus. A large viewport leans towards the land that is known."""
+        scale = self._scale
+        x, y = scale.cell_of(self._focus)
+        self._look_at((x, y), width, height)
+        if height >= 2 * _AROUND_PARTY or (scale is FAR and height >= _AROUND_PARTY):
+            reach = Rect(x - width, y - height, x + width, y + height)
+            known = self._game().view(hexes_within, scale.corners_of(reach))
+            cells = map(scale.cells_of, [*known, *self._focus.neighbours().values()])
+            corners = (at for each in cells if each.overlaps(reach) for at in each.corners)
+            self._look_over(Rect.around(corners), (x, y), width, height)
 
     def keys(self) -> Mapping[str, Key]:
         keys = self._inspecting() if self._cursor or self.underground else self._travelling()

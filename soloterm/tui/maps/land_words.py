@@ -58,7 +58,8 @@ class Words:
         if today.weather:
             items.append(line((today.weather, "soft")))
         if today.rations is not None:
-            items.append(line((counted(today.rations, "ration"), "soft" if today.rations else "no")))
+            role = "soft" if today.rations else "no"
+            items.append(line((counted(today.rations, "ration"), role)))
         if today.fatigue:
             items.append(line((f"fatigue {today.fatigue}", "bad")))
         if today.heading and today.watches_needed:
@@ -71,14 +72,17 @@ class Words:
         if shown is None:
             facts.append("not yet seen")
         else:
-            going = TERRAINS.get(shown.terrain)
-            facts.append(f"{shown.terrain}, {going} going" if going else shown.terrain)
+            if shown.name:  # without one, the terrain is in the title
+                facts.append(shown.terrain)
+            if going := TERRAINS.get(shown.terrain):
+                facts.append(f"{going} going")
             if shown.feature:
                 facts.append(shown.feature.replace("-", " "))
             ways = {"road": shown.roads, "trail": shown.trails, "river": shown.rivers}
             facts += [f"{way} {' '.join(sides)}" for way, sides in ways.items() if sides]
         if self.cursor and self.cursor != self.position.here:
-            facts.append(f"{counted(self.cursor.distance(self.position.here), 'hex', 'hexes')} away")
+            steps = self.cursor.distance(self.position.here)
+            facts.append(f"{counted(steps, 'hex', 'hexes')} away")
             if shown:
                 facts.append(f"visited day {shown.visited}" if shown.visited else "only seen")
         return [line((fact, "soft")) for fact in facts]

@@ -15,6 +15,13 @@ SIDE_FROM, SIDE = 70, 27
 """From this width, the words go in a column beside the map."""
 
 
+def _middle(wanted: int, low: int, high: int, span: int) -> int:
+    """The nearest middle for a view of `span` cells that wastes none beyond the map's ends."""
+    if high - low < span:
+        return (low + high) // 2
+    return max(low + (span - 1) // 2, min(wanted, high - span // 2))
+
+
 class Viewport:
     """`changed` asks the pane to draw and label itself again."""
 
@@ -54,6 +61,12 @@ class Viewport:
     def _look_at(self, centre: Square, width: int, height: int) -> None:
         left, top = centre[0] - (width - 1) // 2, centre[1] - (height - 1) // 2
         self._view = Rect(left, top, left + width - 1, top + height - 1)
+
+    def _look_over(self, extent: Rect, centre: Square, width: int, height: int) -> None:
+        """Look as near to `centre` as shows the most of a map that takes up `extent`."""
+        x = _middle(centre[0], extent.left, extent.right, width)
+        y = _middle(centre[1], extent.top, extent.bottom, height)
+        self._look_at((x, y), width, height)
 
     def _panning(self) -> dict[str, Key]:
         keys = {key: Key("", partial(self.pan, way)) for key, way in PANS.items()}

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Option, Text
 from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.overland.showing_map import land_map
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Item, Listing, Page, Reply, ShowMap, shown
@@ -14,6 +15,7 @@ from soloterm.rules.dungeons.drawing.maps import draw_level
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import unmarked
+from soloterm.store.models import regions
 from soloterm.store.models.journal import Part
 
 
@@ -116,16 +118,21 @@ class MapArgs(Args):
     level: int | None = None
 
 
-@action("map", example="/map", writes=False, unavailable=current_room.no_dungeon)
+def _no_map(play: Play) -> str | None:
+    return None if regions.current(play.db) else current_room.no_dungeon(play)
+
+
+@action("map", example="/map", writes=False, unavailable=_no_map)
 def show_map(play: Play, args: MapArgs) -> Reply:
-    """Fill the screen with the map, at the party's level or another."""
+    """Fill the screen with the map: the land, or the party's level of a dungeon or another."""
+    region = regions.current(play.db)
+    if region and args.level is None and current_room.outside(play):
+        return land_map(region)
     atlas = current_room.current(play)
     here = atlas.dungeon.here
     level = atlas.room(here or 1).level if args.level is None else args.level
     rooms = atlas.on_level(level)
     if not rooms:
         raise Refusal(f"You know nothing of level {level}. The deepest is {atlas.deepest()}.")
-    picture = draw_level(rooms, here)
-    legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in picture.legend)
-    lines = [f"{atlas.dungeon.name} · level {level}", picture.text.strip("\n"), "", legend]
-    return Reply("\n".join(lines), show=ShowMap(level))
+    drawn = draw_level(rooms, here).captioned(f"{atlas.dungeon.name} · level {level}")
+    return Reply(drawn, show=ShowMap(level))

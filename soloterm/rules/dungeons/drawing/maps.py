@@ -26,6 +26,11 @@ class Picture:
     def text(self) -> str:
         return "\n".join("".join(run.text for run in row).rstrip() for row in self.rows)
 
+    def captioned(self, title: str) -> str:
+        """As plain text, between a title and the legend."""
+        legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in self.legend)
+        return "\n".join([title, self.text.strip("\n"), "", legend])
+
 
 def _style(room: Room) -> ModuleType:
     return chart if room.kind == "area" else plan
