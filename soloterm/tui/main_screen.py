@@ -140,7 +140,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.go_to(None)
         self.prompt.lend(line)
 
-    def is_lending(self, pane: Pane) -> bool:
+    def is_lending(self, pane: Widget) -> bool:
         """Whether the prompt holds a line that this pane began."""
         return self._begun[1] is pane
 

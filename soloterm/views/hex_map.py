@@ -16,6 +16,7 @@ class Position:
     """Where the party is, and when."""
 
     region: str
+    numbering: str
     here: At
     date: str
     watch: str
@@ -28,7 +29,7 @@ def position(db: Db) -> Position | None:
         return None
     time = now(db)
     date = date_in_words(db, time.day)
-    return Position(region.name, region.here, date, time.watch_name, today(db))
+    return Position(region.name, region.row.numbers, region.here, date, time.watch_name, today(db))
 
 
 def hexes_within(db: Db, corners: list[At]) -> dict[At, Hex]:
@@ -38,3 +39,11 @@ def hexes_within(db: Db, corners: list[At]) -> dict[At, Hex]:
 
 def one_hex(db: Db, at: At) -> Hex | None:
     return hexes_within(db, [at]).get(at)
+
+
+def places(db: Db) -> list[Hex]:
+    """The hexes with a name, a place or a dungeon, the nearest first."""
+    region = regions.current(db)
+    if region is None:
+        return []
+    return sorted(region.landmarks().values(), key=lambda each: each.at.distance(region.here))

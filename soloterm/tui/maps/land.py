@@ -7,13 +7,16 @@ from rich.text import Text
 
 from soloterm.game import Game
 from soloterm.rules.dungeons.geometry import Rect, Square
+from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
 from soloterm.rules.overland.drawing import CLOSE, FAR, draw_view
 from soloterm.rules.overland.hexes import At, Direction
 from soloterm.rules.overland.model import Hex
+from soloterm.tui.host import Follow
 from soloterm.tui.keys import Key
 from soloterm.tui.maps import land_words, legend
 from soloterm.tui.maps.viewport import SIDE, SIDE_FROM, Viewport
-from soloterm.views.hex_map import Position, hexes_within, one_hex, position
+from soloterm.views.hex_map import Position, hexes_within, one_hex, places, position
 
 _KEYPAD: dict[str, Direction] = {"8": "n", "9": "ne", "3": "se", "2": "s", "1": "sw", "7": "nw"}
 _ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
@@ -43,8 +46,9 @@ def _key_labels(at: At) -> dict[At, str]:
 
 
 class LandMap(Viewport):
-    def __init__(self, game: Callable[[], Game], changed: Callable[[], None]) -> None:
+    def __init__(self, game: Callable[[], Game], changed: Callable[[], None], show: Follow) -> None:
         super().__init__(game, changed)
+        self._show = show
         self.underground = False
         """The party is in a dungeon, so the land can only be looked at."""
         self.active = False
@@ -89,8 +93,14 @@ class LandMap(Viewport):
         self._overview, self._following = not self._overview, True
         self._changed()
 
+    def _list_places(self) -> None:
+        found = self._game().view(places)
+        if not found:
+            raise Refusal("No hex has a name yet. r names this one.")
+        self._show(land_words.listing(found, self._position, not self.underground))
+
     def titles(self) -> tuple[str, str]:
-        return self._position.region, land_words.title(self._hex, self._focus)
+        return self._position.region, land_words.title(self._hex, self._focus, self._position)
 
     def draw(self, width: int, height: int) -> list[Text]:
         beside = width >= SIDE_FROM
@@ -133,13 +143,14 @@ class LandMap(Viewport):
         keys = self._inspecting() if self._cursor or self.underground else self._travelling()
         keys["z"] = Key("closer" if self._overview else "overview", self._zoom)
         keys |= self._panning()
-        return keys | {"g": Key("places", "/places")} | self._tending()
+        return keys | {"g": Key("places", self._list_places)} | self._tending()
 
     def _travelling(self) -> dict[str, Key]:
         keys = {key: Key("", f"/travel {way}") for key, way in _ways_from(self._focus).items()}
         keys["←↑↓→ 1-9"] = Key("travel", self._changed)  # only a hint
         if self._hex and (self._hex.dungeon or self._hex.feature == "dungeon"):
-            keys["enter"] = Key("go in", "/dungeon")
+            name = quoted(self._hex.name) if self._hex.name else ""
+            keys["enter"] = Key("go in", f"/dungeon {name}")
         return keys | {
             "c": Key("camp", "/camp"),
             "f": Key("forage", "/forage"),

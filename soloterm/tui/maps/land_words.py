@@ -5,18 +5,42 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from soloterm.actions.reply import Item, Listing
 from soloterm.rules.dungeons.drawing.canvas import Sign
 from soloterm.rules.overland import signs
+from soloterm.rules.overland.describing import summary, ways_in_words
 from soloterm.rules.overland.hexes import DIRECTION_NAMES, At
 from soloterm.rules.overland.model import TERRAINS, Hex
+from soloterm.rules.overland.numbering import label
 from soloterm.rules.text import counted
 from soloterm.tui.maps.legend import flowed, legend_lines
 from soloterm.tui.styled_text import clipped, line, linked, wrap
 from soloterm.views.hex_map import Position
 
 
-def title(shown: Hex | None, at: At) -> str:
-    return f"{(shown.name or shown.terrain) if shown else 'unknown'} · {at}"
+def title(shown: Hex | None, at: At, position: Position) -> str:
+    what = (shown.name or shown.terrain) if shown else "unknown"
+    return f"{what} · {label(at, position.numbering)}"
+
+
+def _distance(at: At, position: Position) -> str:
+    steps = at.distance(position.here)
+    return f"{counted(steps, 'hex', 'hexes')} away" if steps else "you are here"
+
+
+def listing(places: Sequence[Hex], position: Position, can_travel: bool) -> Listing:
+    items = [
+        Item(
+            summary(each),
+            _distance(each.at, position),
+            "\n\n".join(filter(None, [each.text, ways_in_words(each), *each.notes])),
+            f"/travel to:{each.at}"
+            if can_travel and each.at != position.here
+            else f"/hex {each.at}",
+        )
+        for each in places
+    ]
+    return Listing(position.region, items, "go there" if can_travel else "read")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +63,7 @@ class Words:
 
     def beside(self, width: int, height: int) -> list[Text]:
         """A column of exactly `height` lines, with the legend at its foot."""
-        heading = title(self.shown, self.cursor or self.position.here)
+        heading = title(self.shown, self.cursor or self.position.here, self.position)
         head = [*flowed(self._day(), width), line(), *wrap(line((heading, "heading")), width)]
         head += flowed(self._facts(), width)
         legend = legend_lines(self.legend, width)
@@ -77,12 +101,11 @@ class Words:
             if going := TERRAINS.get(shown.terrain):
                 facts.append(f"{going} going")
             if shown.feature:
-                facts.append(shown.feature.replace("-", " "))
+                facts.append(signs.FEATURE_SIGNS.get(shown.feature, signs.OTHER_FEATURE).meaning)
             ways = {"road": shown.roads, "trail": shown.trails, "river": shown.rivers}
             facts += [f"{way} {' '.join(sides)}" for way, sides in ways.items() if sides]
         if self.cursor and self.cursor != self.position.here:
-            steps = self.cursor.distance(self.position.here)
-            facts.append(f"{counted(steps, 'hex', 'hexes')} away")
+            facts.append(_distance(self.cursor, self.position))
             if shown:
                 facts.append(f"visited day {shown.visited}" if shown.visited else "only seen")
         return [line((fact, "soft")) for fact in facts]

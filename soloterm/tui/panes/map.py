@@ -48,7 +48,7 @@ class MapPane(Pane):
         elif self._land is None:
             from soloterm.tui.maps.land import LandMap  # most campaigns never need it
 
-            self._land = LandMap(lambda: self.host.game, self._relabel)
+            self._land = LandMap(lambda: self.host.game, self._relabel, self.host.follow)
         self._asked_for = None
         self._dungeon.load(game)
         if self._land:
