@@ -13,6 +13,7 @@ PARTS = (
     "already_settled",
     "forecast",
     "dungeons",
+    "overland",
     "imports",
     "exports",
 )

@@ -24,3 +24,21 @@ def wandered(game, size, name="The Marches", seed=1, land=("forest", "hills", "s
             region.save(each)
         region.move_to(here.at)
         region.make_current()
+
+
+def hexes(game):
+    """Every hex of the current region."""
+    return game.view(lambda db: regions.current(db).hexes())
+
+
+def explore(game, size, rng):
+    """Walk the party about, preferring new hexes near the start, until it knows `size` hexes."""
+    while len(known := hexes(game)) < size:
+        here = game.view(lambda db: regions.current(db).here)
+        unvisited = [at for at, each in known.items() if not each.visited]
+        onward = min(
+            unvisited,
+            key=lambda at: 2 * at.distance(here) + at.distance(At(0, 0)) + 3 * rng.random(),
+        )
+        game.play(f"/hex {onward} here:yes")
+    return known

@@ -202,7 +202,7 @@ def _make_place(play: Play, town: Hex) -> None:
 
 def _told(here: Hex, is_new: bool) -> str:
     if here.name and here.text and is_new:
-        return f"{here.name}: {here.text[0].lower()}{here.text[1:]}"
+        return f"{here.name}. {here.text}"
     if here.name:
         return f"{here.name}."
     return here.text if is_new or here.feature else ""

@@ -182,7 +182,7 @@ def _spread(known: StoredRegion, here: Hex) -> None:
 
 def rename(play: Play, known: StoredRegion, new: str) -> Reply:
     if named_rows.named(play.db, RegionRow, new) not in (None, known.row):
-        raise Refusal(f"Another map is called {new}.")
+        raise Refusal(f"The name “{new}” is taken.")
     said = f"{known.name} is now {new}."
     known.row.name, known.row.key = new, name_key(new)
     return Reply(said, pane="map")
