@@ -12,6 +12,9 @@ from soloterm.store.merging import Values
 from soloterm.store.models.merges import BOOKKEEPING, Twin
 from soloterm.store.table_shapes import TableShape
 
+_UNUSED = -(2**40)
+"""No row has a number this low. Small negative ones will not do: hexes have them."""
+
 
 @dataclass
 class TableChanges:
@@ -78,7 +81,7 @@ def _write_table(
     held = [c for c in shape.unique if c not in shape.references and c != shape.merging.numbered]
     for row in [*changes.changed, *changes.removed] if held else []:
         number = stored[row["uid"]]["id"]
-        spare = {c: row["uid"] if isinstance(row[c], str) else -number for c in held}
+        spare = {c: row["uid"] if isinstance(row[c], str) else _UNUSED - number for c in held}
         plain_rows.update(db, shape.name, number, spare)
     for row in changes.changed:
         plain_rows.update(db, shape.name, stored[row["uid"]]["id"], as_stored(row))
