@@ -26,7 +26,7 @@ def test_every_link_leads_to_a_table_and_every_part_is_used():
         for link in links_in(parts_of(row.text))
     }
     assert linked - {""} <= {table.id for table in TABLES}
-    drawn_by_rules = {table.id for table in TABLES if table.id.startswith("one-page")}
+    drawn_by_rules = {t.id for t in TABLES if t.id.startswith(("one-page", "overland"))}
     standing_in = {each for game in presets().values() for each in game.stand_ins.values()}
     assert {table.id for table in TABLES if table.part} - drawn_by_rules - standing_in <= linked
 

@@ -107,7 +107,7 @@ def _cannot_search(play: Play) -> str | None:
 def search(play: Play, _: Args) -> Reply:
     """Search this room for secret doors: 2-in-6 for each hero, changed by notice or wis.
 
-    To search the campaign for words, use /find.
+    On a hex map, it takes a watch to explore the hex. To search for words, use /find.
     """
     with current_room.exploring(play, current_room.current(play)) as site:
         room = walking.here(site)

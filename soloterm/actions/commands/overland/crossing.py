@@ -124,7 +124,7 @@ class March:
     def _shelter(self, direction: Direction) -> None:
         if not self._is_under_way(direction):
             self._keep_course(direction)
-        self.outing.tell(Deed("stopped", "a second day of such weather stops all travel"))
+        self.outing.tell(Deed("stopped", "the weather stops all travel"))
         self.outing.spend(1)
         self.outing.needs_player = True
 
