@@ -11,7 +11,7 @@ from soloterm.game import Game
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.overland.growing import hex_found, neighbours_found
 from soloterm.rules.overland.hexes import DIRECTIONS, At, opposite
-from soloterm.rules.overland.lands import read_land
+from soloterm.rules.overland.lands import land_beyond, read_land
 from soloterm.rules.overland.model import FEATURES, TERRAINS, Hex
 from soloterm.rules.overland.routes import quickest
 from soloterm.rules.overland.ways import WAYS, Surveyor, sides
@@ -52,6 +52,12 @@ def test_a_new_region_looks_different_and_spreads_to_the_hexes_beside_it():
     edge.at = NORTH.step("n")
     beside = found(1, 1, known={edge.at: edge})
     assert (beside.terrain, beside.land) == (edge.terrain, edge.land)
+
+
+def test_farmland_never_gives_way_to_a_harsh_climate():
+    dice, farmland = Dice(random.Random(1)), ("farmland", "forest", "hills")
+    beyond = {terrain for _ in range(100) for terrain in land_beyond(farmland, Bundled(), dice)}
+    assert beyond == set(TERRAINS) - {"tundra", "desert", "jungle"}
 
 
 def test_every_land_of_ours_has_three_terrains():

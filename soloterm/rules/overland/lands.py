@@ -11,7 +11,13 @@ from soloterm.rules.tables.rolling import draw
 
 Land = tuple[str, ...]
 
-_TRIES = 12
+_TRIES = 30
+_FOUND_BESIDE = {
+    "tundra": {"moor", "mountains"},
+    "desert": {"plains", "hills", "mountains"},
+    "jungle": {"swamp", "forest"},
+}
+"""The common terrains that each harsh climate can border."""
 _ALSO_CALLED = {
     "plains": ("grassland", "grass", "steppe", "prairie", "clear"),
     "farmland": ("fields", "farms"),
@@ -47,9 +53,16 @@ def roll_land(tables: Tables, dice: Dice) -> Land:
 
 
 def land_beyond(old: Land, tables: Tables, dice: Dice) -> Land:
-    """A land that looks different from the old one, but shares a terrain so that it fits there."""
+    """A land that looks different from the old one, but could lie beside it."""
     for _ in range(_TRIES):
         new = roll_land(tables, dice)
-        if new[0] not in old[:2] and (set(new) & set(old)) - {"water"}:
+        if not old or (new[0] not in old[:2] and _fits(new, old)):
             break
     return new
+
+
+def _fits(new: Land, old: Land) -> bool:
+    """They share a dry terrain, and no harsh climate begins out of nowhere."""
+    harsh = [terrain for terrain in new if terrain in _FOUND_BESIDE and terrain not in old]
+    shared = (set(new) & set(old)) - {"water"}
+    return bool(shared) and all(old[0] in _FOUND_BESIDE[terrain] for terrain in harsh)

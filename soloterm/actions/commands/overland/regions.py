@@ -6,7 +6,7 @@ from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.overland import entering
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Item, Listing, Reply, shown
+from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key, namesake, quoted
 from soloterm.rules.overland.describing import land_in_words, summary, ways_in_words
@@ -22,6 +22,11 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.regions import RegionRow, StoredRegion
 
 _NO_TOWN = ("", "no", "none", "off", "wild")
+_ENTER_HEXES = Offer(
+    "/hex ",
+    "enter the map's hexes",
+    "/hex 0101-0408 terrain:forest fills a block, and here:yes places you",
+)
 
 
 def _names(play: Play, _: str) -> list[str]:
@@ -139,9 +144,8 @@ def _start(play: Play, name: str, args: RegionArgs) -> Reply:
     said = " ".join(filter(None, [opening, arrival.told, ways_in_words(first)]))
     reply = play.record(Part.TURN, said, kind="room")
     if not new.row.grows:
-        reply.text += (
-            "\n/hex 0101-0408 terrain:forest enters hexes, and /hex 0304 here:yes the party."
-        )
+        reply.text += f"\n{_ENTER_HEXES.hint}"
+        reply.offers = [_ENTER_HEXES]
     reply.pane = "map"
     return reply
 
