@@ -90,6 +90,12 @@ def test_bad_input_names_its_cause(blank, line, cause):
     assert cause in refused(blank, line)
 
 
+def test_the_party_is_not_moved_from_inside_a_dungeon(blank):
+    play(blank, "/region Fen", "/dungeon Pit", "/hex n note:Later")
+    for line in ("/hex n here:yes", "/region Wold", "/region Moor"):
+        assert "/leave" in refused(blank, line)
+
+
 def test_check_reads_every_hex(blank):
     blank.play("/hex 5,5 terrain:moor")
     blank.close()

@@ -6,6 +6,7 @@ from typing import Annotated
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.overland import entering, hex_editing
 from soloterm.actions.commands.overland.hex_editing import MAX_NOTE, Side, is_off
+from soloterm.actions.commands.overland.open_land import refuse_underground
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
@@ -115,6 +116,8 @@ def hex_(play: Play, args: HexArgs) -> Reply:
     if region.row.numbers == "off" and is_printed(args.where) and not is_axial:
         region.row.numbers = "even-low"
         play.remarks.append("Hexes now show by printed numbers. /region numbers:off goes back.")
+    if args.here:
+        refuse_underground(play)
     known = hex_editing.with_neighbours(region, places)
     if args.remove:
         return _remove(region, places, known, args)

@@ -1,6 +1,7 @@
 """Whether the party stands on a hex, under the open sky."""
 
 from soloterm.actions.play import Play
+from soloterm.rules.errors import Refusal
 from soloterm.rules.overland.model import Hex
 from soloterm.store.models import dungeons, regions
 
@@ -12,3 +13,9 @@ def open_land(play: Play) -> Hex | None:
         return None
     atlas = dungeons.current(play.db)
     return None if atlas and atlas.dungeon.here else region.get(region.here)
+
+
+def refuse_underground(play: Play) -> None:
+    """The party cannot move on the map from inside a dungeon."""
+    if regions.current(play.db) and open_land(play) is None:
+        raise Refusal("You are inside a dungeon. /leave takes you out.")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.overland import entering
+from soloterm.actions.commands.overland.open_land import refuse_underground
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
@@ -122,6 +123,7 @@ def _list(play: Play) -> Reply:
 
 
 def _start(play: Play, name: str, args: RegionArgs) -> Reply:
+    refuse_underground(play)
     is_rolled = args.terrain is None
     land = roll_land(play.tables, play.dice) if is_rolled else read_land(args.terrain or "")
     new = regions.add(play.db, name)
@@ -154,6 +156,8 @@ def _return(play: Play, known: StoredRegion, args: RegionArgs) -> Reply:
     if args.start is not None:
         raise Refusal(f"{known.name} is already begun. /hex PLACE here:yes moves the party.")
     has_moved = known is not regions.current(play.db)
+    if has_moved:
+        refuse_underground(play)
     known.make_current()
     known = entering.current(play)
     here, changes = entering.hex_at(play, known, known.here), []
