@@ -12,6 +12,7 @@ from rich.terminal_theme import SVG_EXPORT_THEME
 
 from soloterm.content.demo import demo
 from soloterm.game import Game
+from soloterm.views.hex_map import position
 from tests.support.home import temporary_home
 from tests.support.ironsworn import SALTMARSH, campaign
 from tests.support.screen import SMALL, on_screen
@@ -19,6 +20,7 @@ from tests.support.screen import SMALL, on_screen
 FOLDER = Path(__file__).resolve().parents[1] / "screenshots"
 SIZE = (132, 38)
 FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
+JOURNEY = "ne ne se ne se se ne se se s s sw nw sw nw sw sw nw"
 IRONSWORN_FIGHT = (
     "/set title Saltmarsh",
     "/vow Bring the ferry's crew home rank:dangerous",
@@ -84,9 +86,25 @@ async def take_ironsworn(folder):
             picture(player, "ironsworn")
 
 
+async def take_overland(path):
+    """A month on the road, with seeded dice."""
+    with Game.create(path, "The Marches", seed=5) as game:
+        game.play("/theme dark")
+        game.play("/region The Marches terrain:forest,hills,swamp start:Brackwater")
+        game.play("/count rations 60")
+        for way in JOURNEY.split():
+            start = game.view(position).here
+            while game.view(position).here == start:
+                game.play(f"/travel {way} camp:yes")
+        async with on_screen(game, SIZE) as player:
+            await player.play("/map")
+            picture(player, "overland")
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     with temporary_home() as home:
         os.environ.pop("NO_COLOR", None)
         asyncio.run(take_all(home / "demo.solo"))
         asyncio.run(take_ironsworn(home))
+        asyncio.run(take_overland(home / "overland.solo"))

@@ -28,7 +28,7 @@ def test_every_terrain_and_feature_has_its_own_narrow_symbol():
 def test_a_visited_hex_is_fuller_than_one_only_seen():
     town = Hex(MIDDLE, "forest", "settlement", "Brack", visited=1)
     picture = drawn(town, Hex(At(1, 0), "hills"), Hex(At(2, -1), "hills", visited=1))
-    assert picture.text.splitlines() == [
+    assert [row[1:] for row in picture.text.splitlines()] == [
         r"   _____         _____",
         r"  / ♣ ♣ \       / ∩ ∩ " + "\\",
         r" /  (⌂)  \_____/ ∩ ∩ ∩ " + "\\",
@@ -60,7 +60,7 @@ def test_a_road_does_not_hide_the_river_beside_it(side):
 @pytest.mark.parametrize("name", ["退魔の森の奥の古い社", "A very long name indeed", "e\u0301"])
 def test_a_name_never_bends_a_row(name):
     picture = drawn(Hex(MIDDLE, "moor", name=name))
-    assert {cell_len("".join(run.text for run in row)) for row in picture.rows} == {11}
+    assert {cell_len("".join(run.text for run in row)) for row in picture.rows} == {13}
     assert name[:2] in picture.text
 
 

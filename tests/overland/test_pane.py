@@ -66,10 +66,27 @@ async def test_a_click_picks_a_hex_and_home_finds_the_party(land):
         assert '"@"' in player.text
 
 
+async def test_the_cursor_stays_on_a_hex_while_it_is_edited(land):
+    async with on_screen(land, SMALL) as player:
+        await player.press("f5", "x", "8", "r", *"Old Wood", "enter")
+        await player.press("t", *"forest", "enter", "n", *"Wolves howl here", "enter")
+        shown = ("Old Wood · 0,-1", "tough going", "Wolves howl here", "♣")
+        assert [text for text in shown if text not in player.text] == []
+        await player.press("escape")
+        assert "Ash · 0,0" in player.text
+
+
+async def test_enter_goes_into_the_dungeon_on_the_hex(land):
+    land.play('/hex n feature:dungeon name:"Old Mine"')
+    async with on_screen(land, SMALL) as player:
+        await player.press("f5", "8", "enter")
+        assert "━ Old Mine ━" in player.text
+
+
 async def test_camp_shows_in_the_day_under_the_map(land):
     async with on_screen(land, SMALL) as player:
         await player.play("/count rations 5")
-        await player.press("f5", "c")
+        await player.press("f5", "8", "c")
         assert "Day 2, morning  4 rations" in player.text
 
 

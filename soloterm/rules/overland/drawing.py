@@ -23,7 +23,7 @@ from soloterm.rules.overland import signs
 from soloterm.rules.overland.hexes import STEPS, At, Direction
 from soloterm.rules.overland.model import Hex
 
-_LONGEST_NAME = 11
+_LONGEST_NAME = 13
 """In cells. Any longer, and it could touch the name in the next column but one."""
 _DOUBLED = str.maketrans("╵╶└╷│┌├╴┘─┴┐┤┬┼", "║═╚║║╔╠═╝═╩╗╣╦╬")
 
@@ -55,7 +55,7 @@ class Scale:
 
     def corners_of(self, view: Rect) -> list[At]:
         """Hexes whose `q` and `r` span those of every hex that may show in a viewport."""
-        left, top, right, bottom = view.grown(self.across // 2 + 2)
+        left, top, right, bottom = view.grown(self.across // 2 + 3)
         return [self.hex_at((x, y)) for x in (left, right) for y in (top, bottom)]
 
 
@@ -88,7 +88,7 @@ def draw_region(hexes: Mapping[At, Hex], here: At | None, scale: Scale = CLOSE) 
     left, top, right, bottom = Rect.around(
         corner for at in hexes for corner in scale.cells_of(at).corners
     )
-    return draw_view(hexes, Rect(left - 1, top, right + 1, bottom), here, scale)  # names overhang
+    return draw_view(hexes, Rect(left - 2, top, right + 2, bottom), here, scale)  # names overhang
 
 
 def draw_view(
@@ -101,7 +101,7 @@ def draw_view(
 ) -> Picture:
     """Hexes seen through a viewport of cells. `keys` labels some with the key that leads there."""
     canvas = Canvas(view)
-    near = view.grown(1)
+    near = view.grown(2)
     shown = [each for each in hexes.values() if scale.cells_of(each.at).overlaps(near)]
     for each in sorted(shown, key=lambda each: (each.at == here, bool(each.visited))):
         role = "here" if each.at == here else "wall" if each.visited else "floor"
@@ -118,11 +118,11 @@ def draw_view(
         if scale is CLOSE:
             _name(canvas, each)
     for at, key in (keys or {}).items():
-        canvas.write(_from(scale.cell_of(at), (0, -1) if scale is CLOSE else (0, 1)), key, "exit")
+        canvas.write(_from(scale.cell_of(at), (0, -1) if scale is CLOSE else (0, 1)), key, "step")
     if cursor is not None:
         reach = 3 if scale is CLOSE else 2
-        canvas.write(_from(scale.cell_of(cursor), (-reach, 0)), "[", "exit")
-        canvas.write(_from(scale.cell_of(cursor), (reach, 0)), "]", "exit")
+        canvas.write(_from(scale.cell_of(cursor), (-reach, 0)), "[", "cursor")
+        canvas.write(_from(scale.cell_of(cursor), (reach, 0)), "]", "cursor")
     return Picture(canvas.rows(), [sign for sign in signs.LEGEND if sign in canvas.signs])
 
 

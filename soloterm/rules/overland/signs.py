@@ -17,7 +17,7 @@ OTHER_FEATURE = Sign("○", "you", "feature")
 TERRAIN_SIGNS = {
     terrain: Sign(text, role, terrain)
     for terrain, text, role in (
-        ("plains", '"', "field"),
+        ("plains", '"', "wood"),
         ("farmland", "≡", "field"),
         ("moor", ";", "marsh"),
         ("forest", "♣", "wood"),

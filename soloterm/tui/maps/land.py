@@ -107,7 +107,7 @@ class LandMap(Viewport):
         below = 0 if beside or height < 10 else max(min(8, height - _AROUND_PARTY), 4)
         self._frame(width - SIDE - 3 if beside else width, height - below)
         hexes = self._game().view(hexes_within, self._scale.corners_of(self._view))
-        keys = _key_labels(self._focus) if self.active else {}
+        keys = _key_labels(self._focus) if self.active and not self._overview else {}
         picture = draw_view(hexes, self._view, self._position.here, self._scale, self._cursor, keys)
         drawn = [legend.coloured(row) for row in picture.rows]
         words = land_words.Words(self._position, self._hex, self._cursor, picture.legend)
@@ -135,7 +135,8 @@ class LandMap(Viewport):
         if height >= 2 * _AROUND_PARTY or (scale is FAR and height >= _AROUND_PARTY):
             reach = Rect(x - width, y - height, x + width, y + height)
             known = self._game().view(hexes_within, scale.corners_of(reach))
-            cells = map(scale.cells_of, [*known, *self._focus.neighbours().values()])
+            ahead = [at.step(way) for way, at in self._focus.neighbours().items()]
+            cells = map(scale.cells_of, [*known, *ahead])
             corners = (at for each in cells if each.overlaps(reach) for at in each.corners)
             self._look_over(Rect.around(corners), (x, y), width, height)
 

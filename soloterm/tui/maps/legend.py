@@ -28,6 +28,8 @@ _ROLES = {
     "special": "strange",
     "quiet": "quiet",
     "party": "key",
+    "step": "quiet",
+    "cursor": "strong",
     "oddity": "twist",
     "wood": "good",
     "field": "accent",
@@ -46,7 +48,7 @@ def coloured(runs: Iterable[Run | Sign]) -> Text:
     text = line()
     for run in runs:
         text.append(run.text, _ROLES.get(run.role))
-        if run.role in ("exit", "party"):
+        if run.role in ("exit", "party", "step", "cursor"):
             text.stylize("reverse", -len(run.text))
     return text
 
