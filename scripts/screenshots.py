@@ -20,7 +20,7 @@ from tests.support.screen import SMALL, on_screen
 FOLDER = Path(__file__).resolve().parents[1] / "screenshots"
 SIZE = (132, 38)
 FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
-JOURNEY = "ne ne se ne se se ne se se s s sw nw sw nw sw sw nw"
+JOURNEY = "ne ne se ne se se ne se se s s sw nw sw nw sw sw nw s n ne"
 IRONSWORN_FIGHT = (
     "/set title Saltmarsh",
     "/vow Bring the ferry's crew home rank:dangerous",
@@ -87,11 +87,11 @@ async def take_ironsworn(folder):
 
 
 async def take_overland(path):
-    """A month on the road, with seeded dice."""
+    """Some weeks on the road, with seeded dice."""
     with Game.create(path, "The Marches", seed=5) as game:
         game.play("/theme dark")
         game.play("/region The Marches terrain:forest,hills,swamp start:Brackwater")
-        game.play("/count rations 60")
+        game.play("/count rations 70")
         for way in JOURNEY.split():
             start = game.view(position).here
             while game.view(position).here == start:

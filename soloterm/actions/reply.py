@@ -10,7 +10,9 @@ from soloterm.rules.dice.source import Face
 if TYPE_CHECKING:
     from soloterm.rules.settings import Preset
 
-UNFINISHED = (" ", ":")
+OPEN_QUOTE = ':"'
+"""Ends a line whose last option takes several words. The prompt closes it, after the cursor."""
+UNFINISHED = (" ", ":", OPEN_QUOTE)
 """A key or an offer whose line ends like this puts it in the prompt, for the player to finish."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from textual import events
 
+from soloterm.actions.reply import OPEN_QUOTE
 from soloterm.tui.text_field import TextField
 
 
@@ -37,8 +38,11 @@ class Prompt(TextField):
         """Put a line in the prompt without losing the player's own."""
         if self.text.strip() and self.text != self._lent:
             self.aside.append(self.text)
-        self._lent = line
-        self.set(line)
+        is_quoting = line.endswith(OPEN_QUOTE)
+        self._lent = f'{line}"' if is_quoting else line
+        self.set(self._lent)
+        if is_quoting:
+            self.action_cursor_left()
 
     def give_back(self) -> None:
         """Clear the prompt, or return the draft that was put aside."""

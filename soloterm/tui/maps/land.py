@@ -177,8 +177,8 @@ class LandMap(Viewport):
         if self._hex is None:
             return terrain
         return {
-            "r": Key("rename", f"{command} name:"),
-            "n": Key("note", f"{command} note:"),
+            "r": Key("rename", f'{command} name:"'),
+            "n": Key("note", f'{command} note:"'),
             **terrain,
             "i": Key("about", command),
         }

@@ -10,6 +10,7 @@ from soloterm.rules.dungeons.drawing.canvas import Sign
 from soloterm.rules.overland import signs
 from soloterm.rules.overland.describing import summary, ways_in_words
 from soloterm.rules.overland.hexes import DIRECTION_NAMES, At
+from soloterm.rules.overland.journey import WATCHES_FOR
 from soloterm.rules.overland.model import TERRAINS, Hex
 from soloterm.rules.overland.numbering import label
 from soloterm.rules.text import counted
@@ -99,11 +100,11 @@ class Words:
             if shown.name:  # without one, the terrain is in the title
                 facts.append(shown.terrain)
             if going := TERRAINS.get(shown.terrain):
-                facts.append(f"{going} going")
+                facts.append(f"{going} going, {counted(WATCHES_FOR[going], 'watch', 'watches')}")
             if shown.feature:
                 facts.append(signs.FEATURE_SIGNS.get(shown.feature, signs.OTHER_FEATURE).meaning)
             ways = {"road": shown.roads, "trail": shown.trails, "river": shown.rivers}
-            facts += [f"{way} {' '.join(sides)}" for way, sides in ways.items() if sides]
+            facts += [f"{way} {','.join(sides)}" for way, sides in ways.items() if sides]
         if self.cursor and self.cursor != self.position.here:
             facts.append(_distance(self.cursor, self.position))
             if shown:
