@@ -83,3 +83,10 @@ def test_the_hexes_within_a_viewports_corners_draw_all_of_it(scale, shift):
     }
     assert len(near) < 200
     assert draw_view(near, view, MIDDLE, scale) == draw_view(LAND, view, MIDDLE, scale)
+
+
+def test_a_long_name_leaves_room_for_the_keys_beside_it():
+    hexes = {MIDDLE: Hex(MIDDLE, "moor", name="Thirteen long")}
+    view = Rect(-10, -3, 10, 3)
+    assert "Thirteen long" in draw_view(hexes, view, None).text
+    assert "1←Thirteen l…" in draw_view(hexes, view, None, keys={MIDDLE.step("sw"): "1←"}).text

@@ -63,7 +63,7 @@ async def test_a_click_picks_a_hex_and_home_finds_the_party(land):
         await player.press("home")
         assert " @ ⌂" in player.text
         await player.press("z")
-        assert '"@"' in player.text
+        assert '"@⌂' in player.text
 
 
 async def test_the_cursor_stays_on_a_hex_while_it_is_edited(land):

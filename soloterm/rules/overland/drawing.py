@@ -25,6 +25,7 @@ from soloterm.rules.overland.model import Hex
 
 _LONGEST_NAME = 13
 """In cells. Any longer, and it could touch the name in the next column but one."""
+_LONGEST_BESIDE_KEY = 11
 _DOUBLED = str.maketrans("╵╶└╷│┌├╴┘─┴┐┤┬┼", "║═╚║║╔╠═╝═╩╗╣╦╬")
 
 
@@ -116,7 +117,7 @@ def draw_view(
     for each in shown:
         _marks(canvas, scale, each, each.at == here)
         if scale is CLOSE:
-            _name(canvas, each)
+            _name(canvas, each, _LONGEST_BESIDE_KEY if _is_by(each.at, keys) else _LONGEST_NAME)
     for at, key in (keys or {}).items():
         canvas.write(_from(scale.cell_of(at), (0, -1) if scale is CLOSE else (0, 1)), key, "step")
     if cursor is not None:
@@ -190,14 +191,20 @@ def _crossings(canvas: Canvas, shown: Sequence[Hex]) -> None:
 
 def _marks(canvas: Canvas, scale: Scale, shown: Hex, here: bool) -> None:
     x, y = scale.cell_of(shown.at)
-    marks = signs.marks(shown, here)[: 3 if scale is CLOSE else 1]
+    marks = signs.marks(shown, here)
+    offsets = (0, 2, -2) if scale is CLOSE else (0, 1)
     if marks and marks[0] != NOTE and scale is CLOSE:
         canvas.write((x - 1, y), "   " if here else "( )", marks[0].role)
-    for mark, offset in zip(marks, (0, 2, -2), strict=False):
+    for mark, offset in zip(marks, offsets, strict=False):
         canvas.sign((x + offset, y), mark)
 
 
-def _name(canvas: Canvas, shown: Hex) -> None:
+def _is_by(at: At, keys: Mapping[At, str] | None) -> bool:
+    """Whether a key's label shares a row with this hex's name."""
+    return keys is not None and (at.step("sw") in keys or at.step("se") in keys)
+
+
+def _name(canvas: Canvas, shown: Hex, most: int) -> None:
     """Under the middle of the hex, and over its sides if it is long."""
-    name = shown.name if cell_len(shown.name) <= _LONGEST_NAME else shown.name.removeprefix("The ")
-    canvas.name(_from(CLOSE.cell_of(shown.at), (0, 1)), name, _LONGEST_NAME)
+    name = shown.name if cell_len(shown.name) <= most else shown.name.removeprefix("The ")
+    canvas.name(_from(CLOSE.cell_of(shown.at), (0, 1)), name, most)
