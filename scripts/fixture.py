@@ -6,7 +6,6 @@ from contextlib import chdir
 
 from soloterm.game import Game
 from soloterm.store import schema
-from soloterm.store.models.story_time import Due
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
@@ -45,8 +44,8 @@ def add():
             play(game, "/import mine.toml")
             play(game, "/region The Marches terrain:forest,hills,swamp start:Ashford")
             play(game, '/hex 2,1 terrain:moor name:"Old Tor" note:Windy road:n trail:s river:se')
-            with game.store.writing() as db:
-                db.add(Due(day=9, text="the debt falls due"))
+            play(game, "/time months Thaw 30 spring, Frost 40", "/time date:3 Thaw 1021")
+            play(game, "/clock Flood 6 every:3", "/due in 9 days the debt falls due", "/time +4")
             play_by_a_book(game)
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from soloterm.rules.errors import Refusal
 from soloterm.rules.story_time import SEASONS
 
 DAYS_IN_A_SEASON = 90
@@ -66,6 +67,13 @@ class Calendar:
     def season(self, day: int) -> str:
         share = self._years_and_days(day)[1] * len(SEASONS) // self.days_in_year
         return self.parts[self.date(day).month].season or SEASONS[share]
+
+    def start_of(self, season: str, today: int) -> int:
+        """The next day on which this season begins."""
+        for day in range(today + 1, today + self.days_in_year + 1):
+            if self.season(day) == season and self.season(day - 1) != season:
+                return day
+        raise Refusal(f"In this calendar {season} never begins.")
 
     def in_words(self, day: int, with_year: bool = True) -> str:
         """`Day 12`, `3 Thaw` or `3 Thaw 1021`."""

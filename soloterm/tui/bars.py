@@ -7,7 +7,10 @@ from textual import events
 
 from soloterm.tui.layout import SMALLEST
 from soloterm.tui.lines_widget import LinesWidget
-from soloterm.tui.styled_text import centred, line, spread, wrap
+from soloterm.tui.styled_text import centred, fit, line, spread, wrap
+from soloterm.views.scene import SceneView
+
+_LEAST_OF_A_NAME = 10
 
 
 class Bar(LinesWidget):
@@ -33,8 +36,20 @@ class Sign(LinesWidget):
         return [line((" ›", "key"))]
 
 
+def _whereabouts(view: SceneView, room: int) -> Text:
+    """The campaign, scene and date. Short of room, the date and the campaign's name shrink."""
+    name = line((view.campaign, "heading"))
+    scene = line((f" · Scene {view.number}" if view.number else "", "soft"))
+    if not view.dates:
+        return line(name, scene)
+    tails = [line(scene, (f" · {date}", "soft")) for date in view.dates]
+    kept = min(name.cell_len, _LEAST_OF_A_NAME)
+    tail = next((each for each in tails if kept + each.cell_len <= room), tails[-1])
+    return line(fit(name, min(name.cell_len, max(room - tail.cell_len, 1))), tail)
+
+
 class Header(Bar):
-    """The campaign, scene and game's counters; then the rules in force, or the side panes' tabs."""
+    """The campaign, scene, date and game's counters; then the rules in force, or the tabs."""
 
     def __init__(self, choose: Callable[[str], None]) -> None:
         super().__init__()
@@ -42,8 +57,9 @@ class Header(Bar):
         self._tabs: list[tuple[range, str]] = []
 
     def tell(
-        self, left: Text, counters: str, rules: str, tabs: Sequence[str], forward: str, width: int
+        self, view: SceneView, title: str, rules: str, tabs: Sequence[str], forward: str, width: int
     ) -> None:
+        counters = "  ".join(f"{name.capitalize()} {value}" for name, value in view.counters[:2])
         right = line((f"{counters}  " if counters else "", "strange"))
         right, self._tabs = line(right, "" if tabs else (rules, "quiet")), []
         x = width - sum(len(tab) + 2 for tab in tabs)
@@ -51,6 +67,7 @@ class Header(Bar):
             right = line(right, (f"[{tab}]", "key") if tab == forward else (f" {tab} ", "quiet"))
             self._tabs.append((range(x, x + len(tab) + 2), tab))
             x += len(tab) + 2
+        left = line(_whereabouts(view, width - right.cell_len - 1), (title, "quiet"))
         self.show([spread(left, right, width)])
 
     def on_click(self, event: events.Click) -> None:

@@ -26,7 +26,6 @@ from soloterm.tui.panes.pane import Pane
 from soloterm.tui.panes.scene import ScenePane
 from soloterm.tui.prompt import Prompt
 from soloterm.tui.recap import Recap
-from soloterm.tui.styled_text import line
 
 P = TypeVar("P", bound=Pane)
 
@@ -255,15 +254,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _tell_header(self, forward: str) -> None:
         view, size = self.scene.view, self.app.size
-        where = f" · Scene {view.number}" if view.number else ""
         title = f" · {view.title}" if view.title and is_wide(size) else ""
         rules = f"{view.rules} rules · {view.oracle} oracle"
         if view.manual:
             rules += " · real dice"
         no_tabs = is_wide(size) or self.zoomed or self.overlay or self.recap.lines
         self._header.tell(
-            line((view.campaign, "heading"), (where, "soft"), (title, "quiet")),
-            "  ".join(f"{name.capitalize()} {value}" for name, value in view.counters[:2]),
+            view,
+            title,
             rules,
             [] if no_tabs else list(self._tabs),
             self._placements[forward].tab,

@@ -12,6 +12,7 @@ from soloterm.views.journal import Passage
 
 _LONGEST_UNFOLDED = 8
 _LONGEST_EARLIER_MOVE = 2
+_KIND_ROLES = {"room": "strong", "due": "strong", "time": "quiet"}
 _LABEL_ROLES = {
     "Goal": "accent",
     "Oracle": "strange",
@@ -58,9 +59,11 @@ def _with_names(words: Text, passage: Passage) -> Text:
 
 def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     role = "struck" if passage.retconned else "reading" if passage.field == "Goal" else "ink"
-    words = linked(passage.text, "strong" if passage.kind == "room" else role)
+    words = linked(passage.text, _KIND_ROLES.get(passage.kind, role))
     words = _with_names(words, passage)
     words = emphasised(words, in_italics=role == "reading")
+    if passage.kind == "due":
+        words = line(("▶ Due  ", "twist"), words)
     working = line((passage.working + _typed(passage), "quiet"))
     if passage.retconned:
         words = line(words, (f"  retconned in scene {passage.retconned}", "quiet"))

@@ -18,6 +18,7 @@ from soloterm.views import party
 from soloterm.views.changes import changes_of
 from soloterm.views.hex_history import whereabouts
 from soloterm.views.lists import addressed, label
+from soloterm.views.story_time import date_in_words
 from soloterm.views.tracks import tracks_of
 
 _QUICK_TO_SEARCH = 10_000
@@ -192,8 +193,10 @@ def _scenes(db: Db, entries: Sequence[Entry]) -> Iterator[Detail]:
     """Each leads to the first entry there that names the subject."""
     first = {entry.scene: entry.id for entry in sorted(entries, key=lambda entry: -entry.id)}
     titles = dict(journal.titles(db)) if first else {}
+    days = journal.story_days(db) if first else {}
     for number, entry in sorted(first.items()):
-        yield Detail(Section.SCENES, str(number), titles[number] or "untitled", "", number, entry)
+        dated = filter(None, [titles[number] or "untitled", date_in_words(db, days.get(number))])
+        yield Detail(Section.SCENES, str(number), " · ".join(dated), "", number, entry)
 
 
 def others_in(db: Db, known: Dossier, row: Detail) -> list[tuple[str, str]]:

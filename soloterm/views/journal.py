@@ -10,6 +10,7 @@ from soloterm.store.models import journal, settings
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.journal import Place as Place
 from soloterm.views.changes import runs_after
+from soloterm.views.story_time import date_in_words
 
 START = Place(0)
 END = Place(2**62)
@@ -58,8 +59,9 @@ def _entry(db: Db, entry: Entry) -> Passage:
     )
 
 
-def _heading(scene: Scene) -> Passage:
-    return Passage(Place(scene.number), scene.heading, working=scene.objective, scene_id=scene.id)
+def _heading(db: Db, scene: Scene) -> Passage:
+    aside = " · ".join(filter(None, [date_in_words(db, scene.story_day), scene.objective]))
+    return Passage(Place(scene.number), scene.heading, working=aside, scene_id=scene.id)
 
 
 def _with_changes(db: Db, passages: list[Passage]) -> list[Passage]:
@@ -94,7 +96,7 @@ def walk(db: Db, place: Place, back: bool, count: int) -> list[Passage]:
     for scene in journal.scenes_beyond(db, place.scene - (not back), back, count + 1, furthest):
         at = order(Place(scene.number))
         if at < order(place) if back else at > order(place):
-            passages.append(_heading(scene))
+            passages.append(_heading(db, scene))
     passages.sort(key=lambda passage: order(passage.place), reverse=back)
     return _with_changes(db, passages[:count])
 
@@ -105,7 +107,7 @@ def passage_at(db: Db, scene: int, entry: int | None) -> Passage | None:
         found = db.get(Entry, entry)
         return _with_changes(db, [_entry(db, found)])[0] if found else None
     heading = journal.scene_numbered(db, scene)
-    return _with_changes(db, [_heading(heading)])[0] if heading else None
+    return _with_changes(db, [_heading(db, heading)])[0] if heading else None
 
 
 def as_it_is_now(db: Db, passage: Passage) -> Passage | None:
@@ -119,7 +121,7 @@ def as_it_is_now(db: Db, passage: Passage) -> Passage | None:
 def neighbour_scene(db: Db, place: Place, back: bool) -> Passage | None:
     """The nearest scene heading on one side of `place`."""
     number = place.scene - (back and not place.entry)
-    headings = [_heading(scene) for scene in journal.scenes_beyond(db, number, back, 1)]
+    headings = [_heading(db, scene) for scene in journal.scenes_beyond(db, number, back, 1)]
     return next(iter(_with_changes(db, headings)), None)
 
 

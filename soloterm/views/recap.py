@@ -14,6 +14,7 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Thread
 from soloterm.views import party
 from soloterm.views.dungeons import summary
+from soloterm.views.story_time import coming, date_in_words, header_dates
 
 
 def long_date(day: date) -> str:
@@ -63,7 +64,8 @@ def recap_view(db: Db) -> RecapView:
         prose = (entry for entry in turns if entry.kind == "text")
         about = journal.goal_of(db, scene.number) or next(prose, next(iter(turns), None))
         told = " — ".join(filter(None, [scene.title, (about.text or about.line) if about else ""]))
-        lines.append((f"Scene {scene.number}", told or "untitled"))
+        dated = filter(None, [date_in_words(db, scene.story_day), told or "untitled"])
+        lines.append((f"Scene {scene.number}", " · ".join(dated)))
     threads = lists.newest(db, Thread, 8)[::-1]
     half = (len(threads) + 1) // 2
     for name, some in (("Threads", threads[:half]), ("", threads[half:])):
@@ -71,13 +73,20 @@ def recap_view(db: Db) -> RecapView:
             lines.append((name, " · ".join(thread.name for thread in some)))
     facts = journal.latest(db, Part.FIXED, count=3)
     lines += [("" if index else "Facts", fact.line) for index, fact in enumerate(facts)]
-    lines += [*_party(db), *_dungeon(db)]
+    lines += [*_time(db), *_party(db), *_dungeon(db)]
     played = drafts.get(db, "played")
     return RecapView(
         [(name, shorten(unmarked(text), 400)) for name, text in lines],
         how_long_ago(datetime.fromisoformat(played)) if lines and played else "",
         older_scenes,
     )
+
+
+def _time(db: Db) -> Iterator[tuple[str, str]]:
+    if dates := header_dates(db):
+        yield "Today", dates[0]
+        if ahead := coming(db)[:4]:
+            yield "Coming", " · ".join(f"{each.wait}: {shorten(each.text)}" for each in ahead)
 
 
 def _party(db: Db) -> Iterator[tuple[str, str]]:

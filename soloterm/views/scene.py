@@ -6,6 +6,7 @@ from soloterm.rules.text import unmarked
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal, oracles, settings
 from soloterm.store.models.journal import Part
+from soloterm.views.story_time import header_dates
 
 STEPS = {
     "Goal": (Part.GOAL,),
@@ -42,6 +43,8 @@ class SceneView:
     manual: bool
     counters: tuple[tuple[str, int], ...] = ()
     """The game's own, such as the chaos factor."""
+    dates: tuple[str, ...] = ()
+    """The story's date, in ever fewer words."""
     number: int = 0
     title: str = ""
     objective: str = ""
@@ -60,7 +63,7 @@ class SceneView:
 def scene_view(db: Db) -> SceneView:
     rules, oracle, dice = (settings.setting(db, key) for key in ("rules", "oracle", "dice"))
     counters = tuple(oracles.counter_values(db).items())
-    campaign = settings.title(db), rules, oracle, dice == "manual", counters
+    campaign = settings.title(db), rules, oracle, dice == "manual", counters, header_dates(db)
     scene = journal.last_scene(db)
     if scene is None:
         return SceneView(*campaign)

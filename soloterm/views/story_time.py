@@ -1,7 +1,14 @@
-"""The story's date, in words."""
+"""The story's date and what is coming, in words."""
 
+from dataclasses import dataclass
+
+from soloterm.rules.calendar import Calendar
+from soloterm.rules.story_time import Moment
+from soloterm.rules.text import unmarked
+from soloterm.store import named_rows
 from soloterm.store.campaign import Db
-from soloterm.store.models.story_time import calendar, now
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.story_time import NOW, calendar, now, things_due
 
 
 def season(db: Db) -> str:
@@ -11,3 +18,53 @@ def season(db: Db) -> str:
 def date_in_words(db: Db, day: int | None) -> str:
     """`Day 12` or `3 Thaw 1021`. A scene from before time was kept has no day, and no words."""
     return "" if day is None else calendar(db).in_words(day)
+
+
+def moment_in_words(dates: Calendar, moment: Moment) -> str:
+    """`Day 12, night · spring`, or `3 Thaw 1021, night · spring · day 12`."""
+    words = f"{dates.in_words(moment.day)}, {moment.watch_name} · {dates.season(moment.day)}"
+    return f"{words} · day {moment.day:,}" if dates.months else words
+
+
+def header_dates(db: Db) -> tuple[str, ...]:
+    """The present in ever fewer words. There are none until the campaign uses time."""
+    moment = NOW.get(db)
+    if moment is None:
+        return ()
+    dates = calendar(db)
+    full, short = dates.in_words(moment.day), dates.in_words(moment.day, with_year=False)
+    watch = moment.watch_name
+    return f"{full}, {watch} · {dates.season(moment.day)}", f"{short}, {watch}", short
+
+
+def wait_in_words(days: int) -> str:
+    """A merge can bring in something whose day has gone. It comes up with the next new day."""
+    if days < 1:
+        return "overdue"
+    return "tomorrow" if days == 1 else f"in {days:,} days"
+
+
+@dataclass(frozen=True, slots=True)
+class Coming:
+    """Something due, or the day on which the ticking `counter` will stop."""
+
+    day: int
+    date: str
+    wait: str
+    text: str
+    counter: str = ""
+
+
+def coming(db: Db) -> list[Coming]:
+    """Soonest first."""
+    today, dates = now(db).day, calendar(db)
+    found = [(due.day, unmarked(due.text), "") for due in things_due(db)]
+    for counter in named_rows.every(db, Counter):
+        ticking = counter.ticking
+        if ticking and (day := ticking.stops_on(counter.value, counter.size, today)):
+            how = "fills" if ticking.by > 0 else "runs out"
+            found.append((day, f"{counter.name} {how}", counter.name))
+    return [
+        Coming(day, dates.in_words(day), wait_in_words(day - today), text, name)
+        for day, text, name in sorted(found, key=lambda each: each[0])
+    ]

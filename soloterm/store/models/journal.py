@@ -182,6 +182,12 @@ def titles(db: Session) -> Sequence[tuple[int, str]]:
     return db.exec(select(Scene.number, Scene.title).order_by(col(Scene.number).desc())).all()
 
 
+def story_days(db: Session) -> dict[int, int | None]:
+    """By scene number, for the scenes that have one."""
+    query = select(Scene.number, Scene.story_day).where(col(Scene.story_day).is_not(None))
+    return dict(db.exec(query).all())
+
+
 # Every Enter asks the queries below, and building one takes longer than answering it.
 @cache
 def _scenes_beyond(back: bool) -> SelectOfScalar[Scene]:
@@ -289,13 +295,14 @@ def last_question(db: Session) -> Entry | None:
 
 _FIELDS_USED = text(
     "SELECT column1 FROM (VALUES (1), (2), (3), (4), (5)) WHERE EXISTS"
-    " (SELECT 1 FROM entry WHERE scene = :scene AND field = column1 AND kind != 'premise')"
+    " (SELECT 1 FROM entry WHERE scene = :scene AND field = column1 AND"
+    " kind NOT IN ('premise', 'time'))"
 )
 
 
 @until_changed
 def fields_used(db: Session, scene: int) -> set[Part]:
-    """The fields of a scene that hold anything but a ready opening's premise."""
+    """The fields of a scene that hold anything but a ready opening's premise, or time passing."""
     return {
         Part(field) for field in db.connection().execute(_FIELDS_USED, {"scene": scene}).scalars()
     }

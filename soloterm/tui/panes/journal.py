@@ -39,7 +39,7 @@ class JournalPane(Pane):
     PLACEMENT = Placement(Slot.CENTRE, grows=False)
     FOOTER = "journal"
     TABLES = frozenset(
-        {"scene", "entry", "changeline", "hero", "counter", "element", "alias", "setting"}
+        {"scene", "entry", "changeline", "hero", "counter", "element", "alias", "setting", "state"}
     )
 
     def __init__(self) -> None:

@@ -4,11 +4,12 @@ import re
 from difflib import get_close_matches
 from typing import Annotated, TypeVar
 
-from soloterm.actions.arguments import Args, Name, Word
+from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.commands.fights.replies import noted
 from soloterm.actions.commands.party import campaign_clocks, lookup
 from soloterm.actions.commands.party.reasons import AMOUNT, Reason, split_reason
 from soloterm.actions.commands.party.sheet_rules import sheet_rules
+from soloterm.actions.commands.time import ticking
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
@@ -42,6 +43,7 @@ class CounterArgs(Args):
 
 class CountArgs(CounterArgs):
     who: lookup.Who = ""
+    daily: Annotated[str, Option("N")] = ""
 
 
 A = TypeVar("A", bound=CounterArgs)
@@ -208,6 +210,7 @@ def count(play: Play, args: CountArgs) -> Reply:
     Dice will do for a number, and words after it are the reason. Short form: gold +40 the idol
     It also changes a number or a meter on a sheet, with who: if several heroes have it:
     /count xp +150 who:all
+    With daily:-1 a counter changes as the story's days pass.
     """
     args, group = _for_all(play, _ready(play, args)), lookup.party_of(play)
     sheets, key = _bearers(play, group, args), args.name.casefold()
@@ -216,12 +219,17 @@ def count(play: Play, args: CountArgs) -> Reply:
         reply = _set(play, counter, args.change)
         if counter.name not in known and args.change[0] in "+-":
             reply.text += " · a new counter, from 0"
+        if args.daily and args.change.lower() != "off":
+            reply.text += f" · {ticking.change_daily(play, counter, args.daily)}"
         return reply
+    if args.daily:
+        raise Refusal(f"daily: is for a counter, and {key} is on a sheet.")
     return noted(group, "\n".join(count_on(play, sheet, key, args.change) for sheet in sheets))
 
 
 class ClockArgs(CounterArgs):
     change: Annotated[str, Word("N")] = ""
+    every: Annotated[str, Option("DAYS")] = ""
     campaign: bool | None = None
     odds: campaign_clocks.Odds | None = None
 
@@ -231,19 +239,37 @@ def clock(play: Play, args: ClockArgs) -> Reply:
     """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it.
 
     “ask” lets the oracle move it: a yes fills one, and a matched yes two. With campaign:yes or
-    odds: that is offered once in each play session.
+    odds: that is offered once in each play session. With every:3 it fills one every three days.
     """
+    if args.every.isdecimal() and args.change and args.change.lower() in ticking.DAYS_IN:
+        args = _with_unit_of_every(args)
     if args.change.lower() == "ask":
+        if args.every:
+            raise Refusal("Ask in one line, and set every: in another.")
         return _ask_clock(play, args)
-    if args.campaign is None and args.odds is None:
+    sets_kind = args.campaign is not None or args.odds is not None
+    if not sets_kind and not args.every:
         return _move_clock(play, args)[1]
     whole = f"{args.name} {args.change}".strip()
     if not args.change or named_rows.named(play.db, Counter, whole):
         args = args.model_copy(update={"name": whole, "change": "+0"})
     counter, reply = _move_clock(play, args)
-    if args.change.lower() != "off":
+    if args.change.lower() == "off":
+        return reply
+    if sets_kind:
         reply.text += f" · {campaign_clocks.choose_kind(play, counter, args.campaign, args.odds)}"
+    if args.every:
+        reply.text += f" · {ticking.tick_every(play, counter, args.every)}"
     return reply
+
+
+def _with_unit_of_every(args: ClockArgs) -> ClockArgs:
+    """In `/clock Flood 6 every:3 days` the last word belongs to `every:`."""
+    name, _, change = args.name.rpartition(" ")
+    every = f"{args.every} {args.change}"
+    if not name:
+        name, change = change, ""
+    return args.model_copy(update={"name": name, "change": change, "every": every})
 
 
 def _ask_clock(play: Play, args: ClockArgs) -> Reply:

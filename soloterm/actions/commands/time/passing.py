@@ -1,8 +1,7 @@
 """Moving the story's time on, and what follows from it. Everything that takes time comes here."""
 
 from soloterm.actions.play import Play, today
-from soloterm.rules.errors import Refusal
-from soloterm.rules.story_time import MOST_DAYS_AT_ONCE, WATCHES, Moment
+from soloterm.rules.story_time import Moment
 from soloterm.rules.text import unmarked
 from soloterm.store import named_rows
 from soloterm.store.models import journal
@@ -23,17 +22,11 @@ def start(play: Play) -> Moment:
     return Moment()
 
 
-def check_jump(watches: int) -> None:
-    if watches > MOST_DAYS_AT_ONCE * len(WATCHES):
-        raise Refusal(f"That is too far: the limit is {MOST_DAYS_AT_ONCE:,} days at once.")
-
-
 def advance(play: Play, watches: int) -> list[str]:
     """Move time on, and give a line for each thing that came due and each counter that ticked.
 
     The journal already has them all, so the lines are only for the reply.
     """
-    check_jump(watches)
     before = start(play)
     after = before.after(watches)
     NOW.set(play.db, after)
