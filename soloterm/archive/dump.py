@@ -104,6 +104,7 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
         },
         "dungeons": list(map(_dungeon, dungeons.all_dungeons(db))),
         "time": {"day": now.day, "watch": now.watch},
+        "due": [{"day": due.day, "text": due.text} for due in story_time.things_due(db)],
         "regions": list(map(_region, regions.every(db))),
     }
 
@@ -112,7 +113,7 @@ def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
     scenes: dict[int, dict[str, Any]] = {
         scene.number: {"number": scene.number, "title": scene.title, "goal": ""}
         | {part.name.lower(): [] for part in Part if part != Part.GOAL}
-        | {"changes": []}
+        | {"changes": [], "story_day": scene.story_day}
         for scene in reversed(journal.last_scenes(db))
     }
     for entry in journal.all_entries(db, progress):

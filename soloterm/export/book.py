@@ -1,28 +1,29 @@
 """A campaign gathered for reading, in one pass over its journal."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from soloterm.export.fields_and_relations import fields_by_name, relations_by_name
+from soloterm.export.naming import Names
+from soloterm.export.regions import all_regions
 from soloterm.rules.dice.source import Face
 from soloterm.rules.progress import Progress
 from soloterm.rules.records import MoveRecord, Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked
 from soloterm.store import cast
 from soloterm.store.campaign import Db
-from soloterm.store.models import books, journal, lists, settings
+from soloterm.store.models import books, journal, lists, settings, story_time
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
 from soloterm.views.assets import cards
 from soloterm.views.changes import Change, all_changes
 from soloterm.views.lists import traits
+from soloterm.views.story_time import date_in_words
 from soloterm.views.tracks import all_tracks, legacies
 
 _MECHANICS = ("fate", "tactic", "merge")
-_UNSPACED = re.compile("[^\x00-\u0dff]")
 
 
 @dataclass(eq=False, slots=True)
@@ -94,6 +95,8 @@ class Chapter:
     title: str
     objective: str
     day: str
+    story_date: str
+    """When it began in the story, if time was kept then. `day` is the real date."""
     passages: list[Passage] = field(default_factory=list)
     subjects: list[Subject] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
@@ -129,8 +132,16 @@ class Book:
         self._fields, self._relations = fields_by_name(db), relations_by_name(db)
         self.facts: list[Passage] = []
         self._progress = progress
+        self.story_date = date_in_words(db, story_time.story_day(db))
+        self.due = [(date_in_words(db, due.day), due.text) for due in story_time.things_due(db)]
         self._chapters = {
-            scene.number: Chapter(scene.number, unmarked(scene.title), scene.objective, scene.day)
+            scene.number: Chapter(
+                scene.number,
+                unmarked(scene.title),
+                scene.objective,
+                scene.day,
+                date_in_words(db, scene.story_day),
+            )
             for scene in reversed(journal.last_scenes(db))
         }
         self.chapters = list(self._chapters.values())
@@ -141,7 +152,9 @@ class Book:
         threads = lists.listed(db, lists.Thread)
         on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
         self.threads = [_subject(thread, "thread", on_threads) for thread in threads]
-        elements = {e.id: _subject(e, e.kind, on_elements) for e in lists.listed(db, lists.Element)}
+        listed = lists.listed(db, lists.Element)
+        elements = {e.id: _subject(e, e.kind, on_elements) for e in listed}
+        self.regions = all_regions(db, {e.uid: elements[e.id] for e in listed}, self.dungeons)
         self.cast = sorted(elements.values(), key=lambda element: fold(element.name))
         playing = {e.id: _subject(e, "hero", on_elements) for e in lists.of_heroes(db)}
         by_name = {e.name: playing[e.id] for e in lists.of_heroes(db)}
@@ -201,7 +214,7 @@ class Book:
             yield chapter
 
     def _read(self, db: Db, touched: dict[int, list[Subject]]) -> None:
-        names = _Names(self.threads)
+        names = Names(self.threads)
         present = {number: dict.fromkeys(touched.get(number, ())) for number in self._chapters}
         roll: Passage | None = None
         for entry in journal.all_entries(db, self._progress):
@@ -273,28 +286,3 @@ def _subject(item: lists.Listed, kind: str, notes: dict[int, str]) -> Subject:
     return Subject(
         anchor, unmarked(item.name), kind, item.status, traits(item), notes.get(item.id, "")
     )
-
-
-class _Names:
-    """Finds the subjects that a text names, without trying every name on every text.
-
-    Each name is filed under its rarest word, or its rarest character in a script without spaces.
-    """
-
-    def __init__(self, subjects: list[Subject]) -> None:
-        needles = [(fold(subject.name), subject) for subject in subjects]
-        shared = Counter(key for needle, _ in needles for key in self._keys(needle))
-        self._filed: dict[str, list[tuple[str, Subject]]] = defaultdict(list)
-        for needle, subject in needles:
-            unspaced = _UNSPACED.findall(needle)
-            if keys := unspaced or needle.split():
-                rarest = min(keys, key=lambda key: (shared[key], -len(key)))
-                self._filed[rarest].append((needle.strip() if unspaced else needle, subject))
-
-    @staticmethod
-    def _keys(folded: str) -> list[str]:
-        return folded.split() + _UNSPACED.findall(folded)
-
-    def within(self, folded: str) -> Iterator[Subject]:
-        for key in sorted(self._filed.keys() & set(self._keys(folded))):
-            yield from (subject for needle, subject in self._filed[key] if needle in folded)

@@ -5,9 +5,11 @@ from datetime import date
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from soloterm.export import maps, sheets
+from soloterm.export import maps, regions, sheets
 from soloterm.export.book import Book
 from soloterm.export.emphasis import with_marks
+from soloterm.export.hex_maps import geometry, terrain
+from soloterm.export.hex_maps.drawing import Drawing
 from soloterm.rules.text import counted
 from soloterm.store.models.journal import Part
 
@@ -29,7 +31,8 @@ def write(book: Book) -> str:
         keep_trailing_newline=True,
     )
     days = sorted({passage.day for chapter in book.chapters for passage in chapter.passages} - {""})
-    return templates.get_template("book.html").render(
+    # As globals, these are known to the macros that the parts of the book import too.
+    templates.globals.update(
         book=book,
         played=" to ".join(map(_spelt, dict.fromkeys(days[:1] + days[-1:]))),
         Part=Part,
@@ -37,4 +40,10 @@ def write(book: Book) -> str:
         drawing=maps.drawing,
         sheets=sheets,
         with_marks=with_marks,
+        hex_drawing=Drawing,
+        centre=geometry.centre,
+        terrain=terrain,
+        feature_words=regions.feature_words,
+        sheet_title=regions.sheet_title,
     )
+    return templates.get_template("book.html").render()

@@ -7,6 +7,7 @@ from itertools import groupby
 from soloterm.export.book import Book, Passage, Subject, Words, plain
 from soloterm.export.markdown import document, emphasised, fenced, one_line, paragraphs
 from soloterm.export.obsidian import front_matter
+from soloterm.export.regions import Region
 from soloterm.rules.records import MoveRecord, QuestionRecord, RollRecord, TableRecord
 from soloterm.store.models.journal import Part
 from soloterm.views.changes import Change
@@ -56,6 +57,15 @@ def _track_tag(track: TrackView) -> str:
     closed = "Closed" if track.status != "open" else ""
     values = filter(None, [track.rank, _name(track.kind), f"ticks {track.ticks}", closed])
     return f"[Track:{_name(track.name)} {track.score}/10|{'|'.join(values)}]"
+
+
+def _region_tags(region: Region) -> Iterator[str]:
+    """The region, and then each hex with a name: `[L:Brack|region:The Fens|hex:2,1|swamp]`."""
+    yield f"[L:{_name(region.name)}|Hexes {len(region.hexes)}|party:{region.here}]"
+    for site in region.key():
+        if site.name:
+            values = [f"region:{_name(region.name)}", f"hex:{site.hex.at}", _name(site.hex.terrain)]
+            yield f"[L:{'|'.join([_name(site.name), *values])}]"
 
 
 def _change_note(change: Change) -> str:
@@ -149,6 +159,8 @@ class _Log:
             title = f" *{_hidden(one_line(chapter.title))}*" if chapter.title else ""
             sittings = [(day, list(run)) for day, run in groupby(chapter.passages, lambda p: p.day)]
             opening = [(True, _change_note(each)) for each in chapter.changes if not each.after]
+            if chapter.story_date:
+                opening.insert(0, (True, f"(date: {_said(chapter.story_date)})"))
             for day, passages in sittings or [(chapter.day, [])]:
                 yield from self._session(day)
                 yield f"### S{chapter.number}{title}"
@@ -227,6 +239,12 @@ class _Log:
             name = _name(counter.name)
             clock = f"[Clock:{name} {counter.value}/{counter.size}]"
             yield clock if counter.size else f"[Inv:{name}|×{counter.value}]"
+        if book.story_date:
+            yield f"(date: {_said(book.story_date)})"
+        for date, text in book.due:
+            yield f"(due: {_said(date)}, {_said(plain(book.linked(text)))})"
+        for region in book.regions:
+            yield from _region_tags(region)
         for surveyed in book.dungeons:
             yield f"[L:{_name(surveyed.dungeon.name)}|Rooms {len(surveyed.rooms)}]"
         for subject in (*book.threads, *book.cast):

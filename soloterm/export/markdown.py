@@ -7,7 +7,10 @@ from itertools import groupby
 from soloterm.export import sheets
 from soloterm.export.book import Book, Chapter, Passage, Subject, Words
 from soloterm.export.emphasis import with_marks
+from soloterm.export.regions import Region, Site, sheet_title
 from soloterm.rules.dungeons.describing import title
+from soloterm.rules.dungeons.drawing.maps import Picture
+from soloterm.rules.overland.drawing import draw_region
 from soloterm.store.models.journal import Part
 from soloterm.views.dungeons import Surveyed
 from soloterm.views.party import Figure
@@ -55,7 +58,7 @@ def document(blocks: Iterable[str]) -> str:
 
 
 class Markdown:
-    """Writes a book's parts as blocks. A format with links overrides `link` and `scene_link`."""
+    """Writes a book's parts as blocks. A format with links overrides the three `link` methods."""
 
     def __init__(self, book: Book) -> None:
         self.book = book
@@ -65,6 +68,9 @@ class Markdown:
 
     def scene_link(self, number: int) -> str:
         return f"scene {number}"
+
+    def dungeon_link(self, number: int) -> str:
+        return one_line(self.book.dungeons[number - 1].dungeon.name)
 
     def whole(self) -> Iterator[str]:
         book = self.book
@@ -86,6 +92,10 @@ class Markdown:
             yield from ("## Party", self.counters())
         for hero in book.heroes:
             yield from (f"### {one_line(hero.name)}", self.hero(hero))
+        yield from self.due()
+        for region in book.regions:
+            yield f"## {one_line(region.name)}"
+            yield from self.region(region)
         for surveyed in book.dungeons:
             yield f"## {one_line(surveyed.dungeon.name)}"
             yield from self.dungeon(surveyed)
@@ -95,6 +105,14 @@ class Markdown:
         if tracks := self.book.tracks:
             yield "## Tracks"
             yield bullets(f"**{one_line(t.name)}** {one_line(t.standing)}" for t in tracks)
+
+    def due(self) -> Iterator[str]:
+        if self.book.due:
+            yield "## Still to come"
+            yield bullets(
+                paragraphs(f"**{one_line(date)}** {self.words(self.book.linked(text))}")
+                for date, text in self.book.due
+            )
 
     def credits(self) -> Iterator[str]:
         if self.book.credits:
@@ -108,7 +126,9 @@ class Markdown:
         )
 
     def scene(self, chapter: Chapter) -> Iterator[str]:
-        return self._as_played(chapter) if self.book.as_played else self._by_field(chapter)
+        if chapter.story_date:
+            yield f"*{one_line(chapter.story_date)}*"
+        yield from self._as_played(chapter) if self.book.as_played else self._by_field(chapter)
 
     def _as_played(self, chapter: Chapter) -> Iterator[str]:
         """Each run of entries in one field stands under that field's name."""
@@ -169,14 +189,28 @@ class Markdown:
 
     def dungeon(self, surveyed: Surveyed) -> Iterator[str]:
         for level, picture in surveyed.maps().items():
-            legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in picture.legend)
-            drawn = picture.text.strip("\n")
-            yield from (f"### Level {level}", fenced(f"{drawn}\n\n{legend}".rstrip()))
+            yield from (f"### Level {level}", _with_legend(picture))
             yield bullets(
                 f"**{one_line(title(room))}** {one_line(' '.join(sheets.room_key(room)))}"
                 for room in surveyed.rooms
                 if room.level == level
             )
+
+    def region(self, region: Region) -> Iterator[str]:
+        parts = region.sheets()
+        for number, sheet in enumerate(parts, start=1):
+            if len(parts) > 1:
+                yield f"### {sheet_title(number, sheet)}"
+            yield _with_legend(draw_region(sheet, region.here))
+        yield f"The party is at {region.here}."
+        yield bullets(map(self._site, region.key()))
+
+    def _site(self, site: Site) -> str:
+        name = self.link(site.place, site.name) if site.place else one_line(site.name)
+        head = " ".join(filter(None, [f"**{site.hex.at}**", name]))
+        said = " ".join(self.words(self.book.linked(each)) for each in site.sentences)
+        way_in = f"Leads to {self.dungeon_link(site.dungeon)}." if site.dungeon else ""
+        return paragraphs(f"{head} · {one_line(site.traits)}\n{said} {way_in}")
 
     def _listed(self, subject: Subject) -> str:
         label = subject.status if subject.kind == "thread" else subject.label
@@ -197,6 +231,12 @@ class Markdown:
             since = self.scene_link(passage.retconned)
             line = f"~~{' '.join(line.split())}~~ · no longer true since {since}"
         return "\n".join(filter(None, [paragraphs(line), _quoted(passage.detail)]))
+
+
+def _with_legend(picture: Picture) -> str:
+    legend = "  ".join(f"{sign.text} {sign.meaning}" for sign in picture.legend)
+    drawn = picture.text.strip("\n")
+    return fenced(f"{drawn}\n\n{legend}".rstrip())
 
 
 def _quoted(text: str) -> str:

@@ -39,6 +39,7 @@ class _Vault(Markdown):
         self._subjects |= {each: self._claim(each.name) for each in book.hero_subjects.values()}
         self._heroes = [self._subjects[each] for each in book.hero_subjects.values()]
         self._dungeons = [self._claim(each.dungeon.name) for each in book.dungeons]
+        self._regions = [self._claim(each.name) for each in book.regions]
 
     def _claim(self, name: str) -> str:
         spaced = " ".join(_BREAKS_A_LINK.sub(" ", clean(name)).split())
@@ -66,6 +67,9 @@ class _Vault(Markdown):
         note = self._scenes.get(number)
         return f"[[{note}|scene {number}]]" if note else f"scene {number}"
 
+    def dungeon_link(self, number: int) -> str:
+        return f"[[{self._dungeons[number - 1]}]]"
+
     def notes(self) -> Iterator[tuple[str, Iterable[str]]]:
         book = self.book
         yield self._home, self._contents()
@@ -84,6 +88,8 @@ class _Vault(Markdown):
                 f"Dungeons/{note}",
                 [f"# {one_line(surveyed.dungeon.name)}", *self.dungeon(surveyed)],
             )
+        for region, note in zip(book.regions, self._regions, strict=True):
+            yield f"Regions/{note}", [f"# {one_line(region.name)}", *self.region(region)]
 
     def _contents(self) -> Iterator[str]:
         book = self.book
@@ -92,7 +98,9 @@ class _Vault(Markdown):
         yield from _links("Threads", (self._subjects[thread] for thread in book.threads))
         yield from _links("Cast", (self._subjects[element] for element in book.cast))
         yield from _links("Heroes", self._heroes)
+        yield from _links("Regions", self._regions)
         yield from _links("Dungeons", self._dungeons)
+        yield from self.due()
         yield from self.tracks()
         if book.counters:
             yield from ("## Counters and clocks", self.counters())
@@ -103,7 +111,11 @@ class _Vault(Markdown):
     def _scene(self, chapter: Chapter) -> Iterator[str]:
         number = chapter.number
         yield front_matter(
-            type="scene", scene=number, date=chapter.day, objective=chapter.objective
+            type="scene",
+            scene=number,
+            date=chapter.day,
+            story_date=chapter.story_date,
+            objective=chapter.objective,
         )
         yield f"# {one_line(chapter.heading)}"
         yield from self.scene(chapter)

@@ -24,6 +24,7 @@ class Surveyed:
 
     dungeon: Dungeon
     rooms: list[Room]
+    uid: str
 
     def maps(self) -> dict[int, Picture]:
         levels = sorted({room.level for room in self.rooms})
@@ -31,7 +32,7 @@ class Surveyed:
 
 
 def all_dungeons(db: Db) -> list[Surveyed]:
-    return [Surveyed(atlas.dungeon, atlas.rooms()) for atlas in dungeons.every(db)]
+    return [Surveyed(atlas.dungeon, atlas.rooms(), atlas.uid) for atlas in dungeons.every(db)]
 
 
 @dataclass(frozen=True, slots=True)

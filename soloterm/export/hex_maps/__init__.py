@@ -1,0 +1,1 @@
+"""A region drawn as a page of an atlas, for the HTML book."""

@@ -1,0 +1,96 @@
+"""A region gathered for reading: its map in sheets that fit a page, and the key to it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import ceil
+from statistics import median_low
+from typing import TYPE_CHECKING
+
+from soloterm.rules.overland.hexes import At
+from soloterm.rules.overland.model import Hex
+from soloterm.store.campaign import Db
+from soloterm.store.models import regions
+from soloterm.views.dungeons import Surveyed
+
+if TYPE_CHECKING:
+    from soloterm.export.book import Subject
+
+SHEET_COLUMNS, SHEET_ROWS = 22, 22
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A hex that the key lists. `dungeon` is the number of its dungeon in the book, from 1."""
+
+    hex: Hex
+    place: "Subject | None"
+    dungeon: int | None
+    dungeon_name: str
+
+    @property
+    def name(self) -> str:
+        return self.place.name if self.place else self.hex.name or self.dungeon_name
+
+    @property
+    def traits(self) -> str:
+        """`settlement · forest · not visited`."""
+        feature = feature_words(self.hex.feature)
+        unvisited = "" if self.hex.visited else "not visited"
+        return " · ".join(filter(None, [feature, self.hex.terrain, unvisited]))
+
+    @property
+    def sentences(self) -> list[str]:
+        said = filter(None, (line.strip() for line in (self.hex.text, *self.hex.notes)))
+        return [line if line[-1] in ".!?…”" else f"{line}." for line in said]
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    name: str
+    here: At
+    hexes: dict[At, Hex]
+    sites: dict[At, Site]
+
+    def key(self) -> list[Site]:
+        """Named hexes first, and each group from west to east."""
+        return sorted(self.sites.values(), key=lambda site: (not site.name, site.hex.at))
+
+    def sheets(self) -> list[dict[At, Hex]]:
+        """The map cut into even parts, from the north-west. A part with no hex is left out."""
+        columns = _bands({at: at.q for at in self.hexes}, SHEET_COLUMNS)
+        rows = _bands({at: at.r + at.q // 2 for at in self.hexes}, SHEET_ROWS)
+        sheets: dict[tuple[int, int], dict[At, Hex]] = defaultdict(dict)
+        for at in sorted(self.hexes):
+            sheets[rows[at], columns[at]][at] = self.hexes[at]
+        return [sheets[part] for part in sorted(sheets)]
+
+
+def all_regions(db: Db, places: dict[str, "Subject"], dungeons: list[Surveyed]) -> list[Region]:
+    """`places` has the book's elements by their uids."""
+    numbered = {each.uid: (n, each.dungeon.name) for n, each in enumerate(dungeons, start=1)}
+    gathered = []
+    for stored in regions.every(db):
+        hexes, sites = stored.hexes(), {}
+        for at, each in hexes.items():
+            site = Site(each, places.get(each.place), *numbered.get(each.dungeon, (None, "")))
+            if site.name or each.feature or site.sentences:
+                sites[at] = site
+        gathered.append(Region(stored.name, stored.here, hexes, sites))
+    return gathered
+
+
+def feature_words(feature: str) -> str:
+    return "new land" if feature == "new-region" else feature
+
+
+def sheet_title(number: int, sheet: dict[At, Hex]) -> str:
+    middle = At(*(median_low(axis) for axis in zip(*sheet, strict=True)))
+    return f"Sheet {number}, around {middle}"
+
+
+def _bands(positions: dict[At, int], widest: int) -> dict[At, int]:
+    """The band that each falls in, when their whole span is cut into as few as will do."""
+    first = min(positions.values(), default=0)
+    span = max(positions.values(), default=0) - first + 1
+    width = ceil(span / ceil(span / widest))
+    return {at: (position - first) // width for at, position in positions.items()}
