@@ -1,7 +1,7 @@
 """A region gathered for reading: its map in sheets that fit a page, and the key to it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from statistics import median_low
 from typing import TYPE_CHECKING
@@ -75,6 +75,7 @@ def all_regions(db: Db, places: dict[str, "Subject"], dungeons: list[Surveyed]) 
             site = Site(each, places.get(each.place), *numbered.get(each.dungeon, (None, "")))
             if site.name or each.feature or site.sentences:
                 sites[at] = site
+                hexes[at] = replace(each, name=site.name)  # its place may have been renamed
         gathered.append(Region(stored.name, stored.here, hexes, sites))
     return gathered
 

@@ -73,7 +73,7 @@ def test_a_map_survives_the_json_export(mapped, tmp_path):
 def test_a_campaign_with_no_map_and_no_time_shows_neither(full):
     summary = json.loads(exported(full, "json"))
     assert (summary["time"], summary["regions"]) == ({"day": 1, "watch": 1}, [])
-    assert not re.search("atlas\"|Day 1|Still to come", exported(full, "html"))
+    assert not re.search('atlas"|Day 1|Still to come', exported(full, "html"))
 
 
 def test_the_map_stands_alone_and_its_names_are_links(mapped):
