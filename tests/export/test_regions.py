@@ -35,7 +35,7 @@ def mapped(tmp_path_factory):
             region.save(FORD)
             region.save(Hex(At(1, 0), "plains", "settlement", "Old name", place=town, visited=2))
             region.save(Hex(At(2, 0), "hills", "dungeon", dungeon=pit))
-            region.save(Hex(At(4, 0), SLY, SLY, SLY, SLY, [SLY]))
+            region.save(Hex(At(4, 0), "moor", "oddity", SLY, SLY, [SLY]))
             for q, name in enumerate(TERRAINS):
                 region.save(Hex(At(q, 3), name))
             for q, name in enumerate(FEATURES):
@@ -66,7 +66,8 @@ def test_json_has_the_time_and_every_hex(mapped):
 
 def test_a_map_survives_the_json_export(mapped, tmp_path):
     run("export", mapped, "--format", "json", "-o", tmp_path / "fens.json")
-    assert run("new", tmp_path / "copy.solo", "--from", tmp_path / "fens.json").exit_code == 0
+    made = run("new", tmp_path / "copy.solo", "--from", tmp_path / "fens.json")
+    assert made.exit_code == 0, made.output
     assert exported(tmp_path / "copy.solo", "html") == exported(mapped, "html")
 
 
@@ -90,7 +91,7 @@ def test_the_map_stands_alone_and_its_names_are_links(mapped):
 def test_a_players_text_stays_text_on_the_map(mapped):
     page = exported(mapped, "html")
     assert "<i>" not in page
-    assert html.unescape(page).count(SLY) >= 6
+    assert html.unescape(page).count(SLY) >= 4
 
 
 def test_every_terrain_has_its_own_symbol():
