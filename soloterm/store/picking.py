@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 from soloterm.rules.names import name_key
 from soloterm.rules.overland.nearness import nearness
 from soloterm.store.models import regions, settings
-from soloterm.store.models.fields import all_fields
+from soloterm.store.models.fields import all_fields, set_field
 from soloterm.store.models.lists import Element, Listed, Thread, listed
 
 
@@ -51,3 +51,13 @@ def _nearby(db: Session, items: Sequence[Listed]) -> dict[str, int]:
         in_region = name_key(given.get("region", "")) == region.row.key
         found[item.uid] = nearness(in_region, home, region.here)
     return found
+
+
+def follow_region(db: Session, old: str, new: str) -> None:
+    """What belongs to a region stays with it when it is renamed."""
+    for thread in listed(db, Thread):
+        if name_key(thread.region) == name_key(old):
+            thread.region = new
+    for element, fields in all_fields(db).items():
+        if name_key(fields.get("region", "")) == name_key(old):
+            set_field(db, element, "region", new)

@@ -11,6 +11,7 @@ from soloterm.store.models import journal, lists, regions
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import notes_on
 from soloterm.store.models.regions import StoredRegion
+from soloterm.views.story_time import date_in_words
 
 _BRIEF_LINES = 2
 _BRIEF_WIDTH = 110
@@ -54,10 +55,11 @@ def reminder(db: Db, region: StoredRegion, place: Hex) -> list[str]:
     """The few lines that greet a party that comes back: the newest facts first."""
     known = settled(db, region, place, _RECENT)
     every = [*known.facts[::-1], *known.notes[::-1], *known.answers[::-1]]
+    if not (every or place.name):
+        return []
+    more = " /hex has all that was settled." if len(every) > _BRIEF_LINES else ""
     lines = [f"Settled here: {shorten(text, _BRIEF_WIDTH)}" for text in every[:_BRIEF_LINES]]
-    if len(every) > _BRIEF_LINES:
-        lines[-1] += " (/hex has more)"
-    return lines
+    return [f"Last here {date_in_words(db, place.visited)}.{more}", *lines]
 
 
 def whereabouts(db: Db, region: StoredRegion, place: Hex) -> str:

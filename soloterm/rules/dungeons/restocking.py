@@ -6,6 +6,9 @@ from soloterm.rules.dungeons import stocking
 from soloterm.rules.dungeons.model import Room, Site
 from soloterm.rules.tables.rolling import Drawn
 
+LONG_ABSENCE = 7
+"""So many days away make restocking volatile. The figure is ours."""
+
 
 def is_due(room: Room) -> bool:
     """Whether the party has been away since the room was cleared or last rolled for."""

@@ -96,10 +96,6 @@ class StoredAtlas:
     def uid(self) -> str:
         return self._row.uid
 
-    @property
-    def uid(self) -> str:
-        return self._row.uid
-
     def keep(self) -> None:
         """Save the changes to `dungeon`."""
         row, dungeon = self._row, self.dungeon

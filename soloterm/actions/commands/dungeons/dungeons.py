@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
-from soloterm.actions.commands.dungeons import current_room, wandering
+from soloterm.actions.commands.dungeons import absence, current_room, wandering
 from soloterm.actions.commands.treasure import sharing, torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
@@ -16,9 +16,10 @@ from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
 from soloterm.rules.text import counted, unmarked
-from soloterm.store.models import dungeons, journal
+from soloterm.store.models import dungeons, journal, regions
 from soloterm.store.models.dungeons import StoredAtlas
 from soloterm.store.models.journal import Part
+from soloterm.store.models.story_time import NOW, now
 from soloterm.views.dungeons import seeking, summary
 
 _GENERATORS = "|".join(generators())
@@ -35,7 +36,7 @@ class DungeonArgs(Args):
     volatile: bool | None = None
 
 
-def _entering(play: Play, args: DungeonArgs) -> str:
+def what_entering_does(play: Play, args: DungeonArgs) -> str:
     if atlas := dungeons.named(play.db, unmarked(args.name)):
         return f"Return to {atlas.dungeon.name} · {counted(atlas.dungeon.size, 'room')} known"
     using = args.using or play.setting("dungeons")
@@ -44,12 +45,13 @@ def _entering(play: Play, args: DungeonArgs) -> str:
     return f"Enter a new dungeon of {using} · using:{_GENERATORS} seek:location|encounter|object"
 
 
-@action("dungeon", example="/dungeon Barrow seek:object", rolls=True, preview=_entering)
+@action("dungeon", example="/dungeon Barrow seek:object", rolls=True, preview=what_entering_does)
 def dungeon(play: Play, args: DungeonArgs) -> Reply:
     """Enter a new dungeon, or return to room 1 of one you know.
 
     `seek` sets a goal to find, and `volatile` makes every restocking roll the worse of two. From
-    inside the dungeon, either can be changed without moving.
+    inside the dungeon, either can be changed without moving. On a hex map it is entered from its
+    hex, and needs no NAME there; `anyway:yes` skips the journey to one that lies elsewhere.
     """
     play.mention(args.name)
     name = unmarked(args.name)
@@ -77,6 +79,7 @@ def dungeon(play: Play, args: DungeonArgs) -> Reply:
 def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     atlas.make_current()
     kept = atlas.dungeon
+    kept.days_away = absence.days_away(play, kept)
     said = f"{'Returned to' if kept.size else 'Entered'} {kept.name}"
     said += f", {seeking(kept)}." if kept.seek else "."
     play.record(Part.TURN, said, kind="room")
@@ -86,11 +89,12 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     reply.text = f"{said}\n{reply.text}"
     if any(map(restocking.is_due, atlas.cleared())):
         reply.text += "\nThings may have moved in since: /restock rolls for each cleared room."
-        reply.offers = [
-            Offer("/restock", "restock the cleared rooms"),
-            Offer("/restock volatile:yes", "restock after a long absence"),
-            *reply.offers,
-        ]
+        offers = [Offer("/restock", "restock the cleared rooms")]
+        if away := absence.long_absence(play, kept):
+            reply.text += f" After {away}, the rolls are volatile."
+        elif NOW.get(play.db) is None:
+            offers.append(Offer("/restock volatile:yes", "restock after a long absence"))
+        reply.offers = [*offers, *reply.offers]
     return reply
 
 
@@ -195,7 +199,10 @@ def back(play: Play, _: Args) -> Reply:
 
 @action("leave", example="/leave", unavailable=current_room.outside)
 def leave(play: Play, _: Args) -> Reply:
-    """Leave the dungeon, from any room. It is kept as it is."""
+    """Leave the dungeon, from any room. It is kept as it is.
+
+    Once the campaign keeps time, the delve takes a watch.
+    """
     atlas = current_room.current(play)
     with current_room.exploring(play, atlas) as site:
         walking.leave(site)
@@ -203,6 +210,13 @@ def leave(play: Play, _: Args) -> Reply:
     wandering.DISTURBANCE.set(play.db, None)
     reply = play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
     reply.offers = sharing.homecoming_offers(play)
+    lines = absence.end_delve(play, atlas.dungeon)
+    atlas.keep()
+    if (region := regions.current(play.db)) and (outside := region.get(region.here)):
+        lines.insert(0, f"You come out at {region.label(outside.at)}, in the {outside.terrain}.")
+        outside.visited, reply.pane = now(play.db).day, "map"
+        region.save(outside)
+    reply.text = "\n".join([reply.text, *lines])
     return reply
 
 

@@ -1,6 +1,6 @@
 """Restocking the rooms that the party has cleared."""
 
-from soloterm.actions.commands.dungeons import current_room
+from soloterm.actions.commands.dungeons import absence, current_room
 from soloterm.actions.commands.dungeons.rooms import RoomArgs
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
@@ -44,12 +44,14 @@ def restock(play: Play, args: RestockArgs) -> Reply:
     """Roll for what has moved into the cleared rooms, once for each absence.
 
     You find out on entering each. Name a room to roll for it alone, or to force a reroll. In a
-    volatile place, or after a long absence, `volatile:yes` keeps the lower of two d20.
+    volatile place, or after a long absence, `volatile:yes` keeps the lower of two d20. Once the
+    campaign keeps time, 7 days away do that by themselves, unless you say `volatile:no`.
     """
     atlas = current_room.current(play)
     rooms = _rooms_to_roll(play, atlas, args.room)
-    volatile = atlas.dungeon.volatile if args.volatile is None else args.volatile
-    remarks = [_forced(rooms[0]), "volatile" if volatile else ""]
+    away = absence.long_absence(play, atlas.dungeon) if args.volatile is None else ""
+    volatile = atlas.dungeon.volatile or bool(away) if args.volatile is None else args.volatile
+    remarks = [_forced(rooms[0]), "volatile" if volatile else "", away]
     with current_room.exploring(play, atlas) as site:
         rolled = [(room, restocking.roll(site, room, volatile)) for room in rooms]
     play.unrecorded_faces()  # left out of the entry, where they would give the rooms away

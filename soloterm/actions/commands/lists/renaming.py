@@ -172,6 +172,11 @@ def _rename_dungeon(play: Play, atlas: StoredAtlas, new: str) -> Reply:
     if other and other.dungeon.name != atlas.dungeon.name:
         raise _taken(new)
     said = f"{atlas.dungeon.name} is now {new}."
+    if found := regions.locate(play.db, atlas.uid):
+        region, entrance = found
+        if entrance.name == atlas.dungeon.name and not entrance.place:
+            entrance.name = new
+            region.save(entrance)
     atlas.dungeon.name = new
     atlas.keep()
     return Reply(said, pane="map")

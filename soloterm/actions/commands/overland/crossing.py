@@ -118,6 +118,7 @@ class March:
             outing.needs_player = True
         deed = way.deed("arrived", arrival.told, toll)
         journey_events.tell_with_event(outing, deed, arrival.hex.terrain)
+        outing.lines += arrival.remembered
         journey_events.roll_hex_event(outing)
         outing.spend(way.cost.watches)
 

@@ -20,6 +20,8 @@ from soloterm.rules.overland.model import TERRAINS
 from soloterm.rules.tables.rolling import draw
 from soloterm.store.models import books
 
+_WITH_A_SCENT = "yoma"
+"""The family of the bestiary whose creatures come with a Scent."""
 _LONGEST_NAME = 40
 """A longer row of a player's table is a description, and no name for a foe."""
 
@@ -37,8 +39,9 @@ def _roll(play: Play, terrain: str) -> tuple[Answer, list[Offer]]:
     is_ours = table not in play.tables.stand_ins
     if is_ours and by_tracks(play) and books.in_use(play.db).npcs:
         return book_foes.book_foe(play)
-    if is_ours and monsters.family_in_use(play) == "yoma":
-        table = f"overland/{terrain}-yoma"
+    of_the_family = f"overland/{terrain}-{monsters.family_in_use(play)}"
+    if is_ours and play.tables.get(of_the_family):
+        table = of_the_family
     drawn = draw(play.tables, table, play.dice)
     if drawn.gap:
         return Answer(drawn.text, total=drawn.total), []
@@ -47,7 +50,7 @@ def _roll(play: Play, terrain: str) -> tuple[Answer, list[Offer]]:
     met = from_row(drawn.text, [*known, *monsters.known(play)], heroes, play.dice.unseen())
     beast = find_beast(met.name)
     answer = Answer(met.text, total=drawn.total, note=beast.about if beast else "")
-    if beast and beast.family == "yoma":
+    if beast and beast.family == _WITH_A_SCENT:
         creature = replace(drawn, text=met.text, id=name_key(beast.name))
         answer = with_scent(creature, play.dice, play.tables)
     if not 0 < len(met.name) <= _LONGEST_NAME:

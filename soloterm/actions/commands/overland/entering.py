@@ -19,6 +19,7 @@ from soloterm.store.models import dungeons, lists, regions
 from soloterm.store.models.lists import Element
 from soloterm.store.models.regions import StoredRegion
 from soloterm.store.models.story_time import now
+from soloterm.views.hex_history import reminder
 
 NO_REGION = "There is no map of the land yet. /region NAME starts one."
 _TRIES_FOR_A_NEW_NAME = 20
@@ -32,6 +33,8 @@ class Arrival:
     is_new: bool
     told: str
     offers: Sequence[Offer] = ()
+    remembered: Sequence[str] = ()
+    """Lines for the reply alone, on what was settled here before."""
 
 
 def no_region(play: Play) -> str | None:
@@ -99,6 +102,7 @@ def enter(play: Play, region: StoredRegion, at: At) -> Arrival:
     """Put the party in a hex. It records nothing in the journal, and takes no time."""
     here = hex_at(play, region, at)
     is_new = not here.visited
+    remembered = [] if is_new else reminder(play.db, region, here)
     here.visited = now(play.db).day
     region.move_to(at)
     if region.row.grows:
@@ -108,7 +112,7 @@ def enter(play: Play, region: StoredRegion, at: At) -> Arrival:
     elif here.place:
         _make_place(play, here)
     region.save(here)
-    return Arrival(here, is_new, _told(here, is_new), _offers(here))
+    return Arrival(here, is_new, _told(here, is_new), _offers(play, here), remembered)
 
 
 def _grow(play: Play, region: StoredRegion, here: Hex) -> None:
@@ -208,7 +212,13 @@ def _told(here: Hex, is_new: bool) -> str:
     return here.text if is_new or here.feature else ""
 
 
-def _offers(here: Hex) -> list[Offer]:
-    if here.feature == "dungeon" and here.name:
-        return [Offer(f"/dungeon {quoted(here.name)}", f"enter {here.name}")]
-    return []
+def dungeon_name(play: Play, of: Hex) -> str:
+    """The name of the dungeon that is entered from a hex, begun or not. It may have none."""
+    if of.dungeon and (atlas := dungeons.with_uid(play.db, of.dungeon)):
+        return atlas.dungeon.name
+    return of.name if of.feature == "dungeon" else ""
+
+
+def _offers(play: Play, here: Hex) -> list[Offer]:
+    name = dungeon_name(play, here)
+    return [Offer(f"/dungeon {quoted(name)}", f"enter {name}")] if name else []

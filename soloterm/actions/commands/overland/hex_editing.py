@@ -14,7 +14,7 @@ from soloterm.rules.overland.lands import land_beyond
 from soloterm.rules.overland.model import Hex
 from soloterm.rules.overland.ways import WAYS, Way, join_up, set_side
 from soloterm.rules.text import shorten
-from soloterm.store.models import lists
+from soloterm.store.models import dungeons, lists
 from soloterm.store.models.lists import Element
 from soloterm.store.models.regions import StoredRegion
 
@@ -105,6 +105,13 @@ def set_name(play: Play, of: Hex, name: str) -> None:
         lists.rename(play.db, place, name)
     else:
         of.place = ""
+    atlas = dungeons.with_uid(play.db, of.dungeon) if of.dungeon else None
+    if atlas and name and of.feature == "dungeon":
+        namesake = dungeons.named(play.db, name)
+        if namesake and namesake.uid != atlas.uid:
+            raise Refusal(f"Another dungeon is called {name}.")
+        atlas.dungeon.name = name
+        atlas.keep()
     of.name = name
 
 

@@ -9,7 +9,7 @@ from soloterm.actions.commands.overland.hex_editing import MAX_NOTE, Side, is_of
 from soloterm.actions.commands.overland.open_land import refuse_underground
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.reply import Offer, Reply
+from soloterm.actions.reply import Offer, Page, Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 from soloterm.rules.overland.describing import summary, ways_in_words
@@ -20,8 +20,11 @@ from soloterm.rules.overland.numbering import is_printed, read_several
 from soloterm.rules.overland.ways import WAYS, Way, set_side
 from soloterm.rules.text import counted, unmarked
 from soloterm.store.models.regions import StoredRegion
+from soloterm.views.hex_history import settled
 from soloterm.views.story_time import date_in_words
 
+_SHORT_REPLY = 3
+"""A hex with more lines than this to tell opens as a page."""
 _SIDES = Option("SIDES", lambda *_: [*DIRECTIONS, "along", "off"])
 
 
@@ -183,7 +186,10 @@ def _look(play: Play, region: StoredRegion, places: Sequence[At]) -> Reply:
         offer = Offer(f"/hex {label} terrain:", "give it a terrain")
         return Reply(f"{label} · unknown · {_how_far(region, at)}", offers=[offer], pane="map")
     offers = [] if at == region.here else [Offer(f"/travel to:{region.label(at)}", "travel there")]
-    return Reply(_in_full(play, region, found), offers=offers, pane="map")
+    text = _in_full(play, region, found)
+    heading, *lines = text.splitlines()
+    page = Page(heading, "\n".join(lines)) if len(lines) > _SHORT_REPLY else None
+    return Reply(text, offers=offers, show=page, pane="map")
 
 
 def _how_far(region: StoredRegion, at: At) -> str:
@@ -197,5 +203,8 @@ def _in_full(play: Play, region: StoredRegion, shown: Hex) -> str:
         day = shown.visited
         heading.append(f"last here {date_in_words(play.db, day)}" if day else "not yet visited")
     about = " ".join(filter(None, [shown.text, ways_in_words(shown)]))
-    notes = [f"Note: {unmarked(note)}" for note in shown.notes]
+    known = settled(play.db, region, shown)
+    notes = [f"Note: {note}" for note in known.notes]
+    notes += [f"Fixed: {fact}" for fact in known.facts]
+    notes += [f"Asked: {answer}" for answer in known.answers]
     return "\n".join(filter(None, [" · ".join(heading), about, *notes]))

@@ -17,7 +17,7 @@ from soloterm.rules.overland.model import TERRAINS, Hex
 from soloterm.rules.overland.numbering import Numbering
 from soloterm.rules.overland.ways import Surveyor
 from soloterm.rules.text import counted, unmarked
-from soloterm.store import named_rows
+from soloterm.store import named_rows, picking
 from soloterm.store.models import regions
 from soloterm.store.models.journal import Part
 from soloterm.store.models.regions import RegionRow, StoredRegion
@@ -192,5 +192,6 @@ def rename(play: Play, known: StoredRegion, new: str) -> Reply:
     if named_rows.named(play.db, RegionRow, new) not in (None, known.row):
         raise Refusal(f"The name “{new}” is taken.")
     said = f"{known.name} is now {new}."
+    picking.follow_region(play.db, known.name, new)
     known.row.name, known.row.key = new, name_key(new)
     return Reply(said, pane="map")

@@ -1,0 +1,33 @@
+"""Dungeons and the story's time. In a campaign that keeps no time, none of this does anything."""
+
+from soloterm.actions.commands.time import passing
+from soloterm.actions.play import Play
+from soloterm.rules.dungeons.model import Dungeon
+from soloterm.rules.dungeons.restocking import LONG_ABSENCE
+from soloterm.rules.story_time import WATCHES
+from soloterm.store.models.story_time import NOW, now
+from soloterm.views.story_time import date_in_words
+
+
+def days_away(play: Play, dungeon: Dungeon) -> int:
+    """Since the party left; or, once it is back inside, how long that was."""
+    if dungeon.here or not dungeon.size:
+        return dungeon.days_away
+    return max(now(play.db).day - dungeon.left_on, 0)
+
+
+def long_absence(play: Play, dungeon: Dungeon) -> str:
+    """Such as `9 days away`, if that is long enough to make restocking volatile."""
+    days = days_away(play, dungeon)
+    return f"{days:,} days away" if days >= LONG_ABSENCE else ""
+
+
+def end_delve(play: Play, dungeon: Dungeon) -> list[str]:
+    """Spend the watch that a delve takes, and note the day. Gives lines for the reply."""
+    if NOW.get(play.db) is None:
+        return []
+    told = passing.advance(play, 1)
+    moment = now(play.db)
+    dungeon.left_on = moment.day
+    when = f"{date_in_words(play.db, moment.day)}, {WATCHES[moment.watch - 1]}"
+    return [f"The delve took a watch. It is now {when}.", *told]
