@@ -77,6 +77,18 @@ def monsters_in(room: Room | None) -> list[Thing]:
     return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
 
 
+def mind_monsters(play: Play, room: Room, doing: str, anyway: bool) -> None:
+    """A hostile monster stops slow work in its room. One not yet met is only pointed out."""
+    for monster in [] if anyway else monsters_in(room):
+        if monster.met == "hostile":
+            raise Refusal(
+                f"You cannot {doing} with the hostile {monster.name} here. "
+                f"{foe_offer(monster).line} fights; /{doing} anyway:yes goes ahead."
+            )
+        if not monster.met:
+            play.remarks.append(f"Still here, and not dealt with: {monster.name}.")
+
+
 def has_peaceful_stranger(room: Room | None) -> bool:
     """Whether the room's encounter was someone friendly or neutral."""
     return room is not None and any(thing.kind == "npc" for thing in room.things)

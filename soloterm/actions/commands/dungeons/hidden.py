@@ -39,7 +39,14 @@ def _trap_odds(play: Play, args: TrapArgs) -> str:
     return f"Trap · {chance} that someone notices · if not, {traps.TRIGGERS_ON}-in-6 to set it off"
 
 
-@action("trap", example="/trap", rolls=True, unavailable=current_room.outside, preview=_trap_odds)
+def _no_trap_now(play: Play) -> str | None:
+    reason = current_room.outside(play)
+    if reason is None and Party.of(play.db).fight.live:
+        return "The trap must wait until the fight is over. End it with /endfight."
+    return reason
+
+
+@action("trap", example="/trap", rolls=True, unavailable=_no_trap_now, preview=_trap_odds)
 def trap(play: Play, args: TrapArgs) -> Reply:
     """Roll for each hero to notice this room's trap, and if nobody does, for its trigger.
 
@@ -52,7 +59,7 @@ def trap(play: Play, args: TrapArgs) -> Reply:
             room.traps.append(traps.new_trap(play.tables, play.dice.unseen()))
         found = next((each for each in room.traps if not each.known), room.traps[-1])
         if found.known and not args.contact:
-            said = f"You know this trap, and can avoid it. {found.name}: {found.text}"
+            said = f"You know this trap, and can avoid it. {_unsprung(found)}"
             return Reply(said, offers=[Offer("/trap contact:yes", "touch it anyway")], pane="map")
         brush = traps.meet_trap({} if args.contact else _party(play), play.dice)
         found.known = True
@@ -70,12 +77,17 @@ def trap(play: Play, args: TrapArgs) -> Reply:
         kind="room",
         working=play.unrecorded_faces(),
         answer=f"Noticed by {', '.join(brush.noticed_by)}" if brush.noticed_by else answer,
-        detail=f"{found.name}: {found.text}",
+        detail=f"{found.name}: {found.text}" if brush.triggered else _unsprung(found),
         outcomes=brush.outcomes,
     )
     reply.pane = "map"
     reply.offers = [*(_damage_offers(play, found) if brush.triggered else []), *_ways_past(room)]
     return reply
+
+
+def _unsprung(found: Trap) -> str:
+    """The table tells of a trap as it goes off, so say that this one has not."""
+    return f"{found.name}, still set. If it goes off: {found.text}"
 
 
 def _damage_offers(play: Play, sprung: Trap) -> list[Offer]:
@@ -103,14 +115,20 @@ def _cannot_search(play: Play) -> str | None:
     return current_room.outside(play)
 
 
+class SearchArgs(Args):
+    anyway: bool = False
+
+
 @action("search", example="/search", rolls=True, unavailable=_cannot_search, since=2)
-def search(play: Play, _: Args) -> Reply:
+def search(play: Play, args: SearchArgs) -> Reply:
     """Search this room for secret doors: 2-in-6 for each hero, changed by notice or wis.
 
     On a hex map, it takes a watch to explore the hex. To search for words, use /find.
+    A hostile monster in the room stops you, unless you add `anyway:yes`.
     """
     with current_room.exploring(play, current_room.current(play)) as site:
         room = walking.here(site)
+        current_room.mind_monsters(play, room, "search", args.anyway)
         finders, found = searching.search(site, room, _party(play))
     numbers = [room.exits.index(way) + 1 for way in found]
     reply = play.record(

@@ -12,6 +12,7 @@ from soloterm.rules.dungeons import stocking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.drawing import signs
 from soloterm.rules.dungeons.drawing.maps import draw_level
+from soloterm.rules.dungeons.hoards import hoards_in
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import unmarked
@@ -30,6 +31,8 @@ def clear(play: Play, args: RoomArgs) -> Reply:
     room = current_room.room_meant(atlas, args.room)
     if room.cleared:
         raise Refusal(f"Room {room.number} is already cleared.")
+    if hoards_in(room):
+        play.remarks.append("Its treasure went with it, unlooted. To take it: /undo, then /loot.")
     with current_room.exploring(play, atlas) as site:
         gone = "; ".join(thing.text for thing in stocking.clear(site, room))
     reply = play.record(Part.TURN, f"Cleared {title(room)}", kind="room", detail=gone)

@@ -18,6 +18,7 @@ from soloterm.store.models.journal import Part
 
 class LootArgs(Args):
     who: lookup.Who = ""
+    anyway: bool = False
 
 
 def _pack(item: str, carriers: list[Sheet]) -> str:
@@ -34,7 +35,8 @@ def _pack(item: str, carriers: list[Sheet]) -> str:
 def loot(play: Play, args: LootArgs) -> Reply:
     """Take this room's treasure: gold into the purse, and items into the packs.
 
-    The coins grow with depth. An item goes to whoever carries the least, unless who: says.
+    The coins grow with depth. An item goes to whoever carries the least, unless who: says. A
+    hostile monster in the room stops you, unless you add `anyway:yes`.
     """
     party = lookup.party_of(play)
     if party.fight.live:
@@ -46,6 +48,7 @@ def loot(play: Play, args: LootArgs) -> Reply:
         if not hoards.hoards_in(room):
             other = f"For other finds: {purse.coin(play)} +40"
             raise Refusal(f"Room {room.number} has no treasure. {other}")
+        current_room.mind_monsters(play, room, "loot", args.anyway)
         taken = hoards.take(room, play.dice, settings.preset(play.db).coins_per_pip)
         if all(thing.met == "beaten" for thing in room.things):
             stocking.clear(site, room)
