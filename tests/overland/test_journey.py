@@ -135,6 +135,19 @@ def test_a_route_stops_for_what_falls_due_and_when_food_runs_short(calm):
     assert where(calm) == (3, 3, 1)
 
 
+def test_weather_that_stops_travel_is_told_once_and_costs_one_watch(calm):
+    play(calm, "/set weather on", "/camp [6,6]", "/travel n")
+    for line in ("/travel n", "/travel n camp:yes", "/travel to:0,-2"):
+        assert "/camp waits it out" in refused(calm, line)
+    assert texts(calm)[-1].count("stops all travel") == 1
+    assert where(calm) == (0, 2, 2)
+
+
+def test_weather_that_stops_travel_leaves_the_night_for_camp(calm):
+    play(calm, "/set weather on", "/camp [6,6]", "/forage", "/forage", "/travel n")
+    assert (where(calm), calm.view(today).fatigue) == ((0, 2, 3), 0)
+
+
 def test_a_table_of_the_players_takes_the_place_of_ours(calm):
     play(
         calm,

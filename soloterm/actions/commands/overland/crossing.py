@@ -7,6 +7,7 @@ from soloterm.actions.commands.overland.camp import make_camp, party_hex
 from soloterm.actions.commands.overland.entering import enter, hex_at
 from soloterm.actions.commands.overland.outing import Outing, daylight_left
 from soloterm.actions.play import Play
+from soloterm.rules.errors import Refusal
 from soloterm.rules.overland.hexes import DIRECTION_NAMES, At, Direction
 from soloterm.rules.overland.journey import (
     Cost,
@@ -123,11 +124,17 @@ class March:
         outing.spend(way.cost.watches)
 
     def _shelter(self, direction: Direction) -> None:
+        """Being turned back costs a watch of daylight, once in the day."""
+        outing, weather = self.outing, self.outing.weather()
+        if weather.is_paid:
+            raise Refusal("The weather stops all travel today. /camp waits it out.")
+        WEATHER.set(outing.play.db, replace(weather, is_paid=True))
         if not self._is_under_way(direction):
             self._keep_course(direction)
-        self.outing.tell(Deed("stopped", "the weather stops all travel"))
-        self.outing.spend(1)
-        self.outing.needs_player = True
+        outing.tell(Deed("stopped", "the weather stops all travel"))
+        if daylight_left(outing.play):
+            outing.spend(1)
+        outing.needs_player = True
 
     def _is_under_way(self, direction: Direction) -> bool:
         course = journey.course(self.outing.play.db, self.region)
