@@ -148,6 +148,12 @@ def test_weather_that_stops_travel_leaves_the_night_for_camp(calm):
     assert (where(calm), calm.view(today).fatigue) == ((0, 2, 3), 0)
 
 
+def test_a_route_stops_after_every_hungry_night(calm):
+    play(calm, "/count rations 0", "/travel to:0,-4")
+    assert (where(calm), calm.view(today).fatigue) == ((2, 2, 1), 1)
+    assert offered(calm)[0] == "/forage"
+
+
 def test_a_table_of_the_players_takes_the_place_of_ours(calm):
     play(
         calm,

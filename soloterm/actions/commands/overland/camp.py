@@ -79,8 +79,8 @@ def _eat_and_sleep(outing: Outing) -> Deed:
     needed, rations, place = mouths(play), journey.count(db, RATIONS), lodging(play)
     night = night_in_camp(needed, rations, journey.count(db, FATIGUE))
     journey.set_count(db, RATIONS, night.rations)
-    if rations and night.rations < needed:
-        outing.needs_player = True  # the food has just run short
+    if night.rations < needed:
+        outing.needs_player = True  # there is too little food for tomorrow
     words = f"stayed the night in {place}" if place else "camped"
     if night.is_hungry:
         words += f" hungry, with {'too few' if rations else 'no'} rations"
