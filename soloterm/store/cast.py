@@ -99,7 +99,7 @@ def named_since(db: Session, scene: int, elements: Sequence[int]) -> set[int]:
 
 def writing_that_holds(db: Session, name: str, after: int) -> dict[int, str]:
     """The player's own words in each entry since `after` that holds a name, by the entry's id."""
-    is_prose = (col(Entry.answer) == "") & (col(Entry.kind) != "room")
+    is_prose = (col(Entry.answer) == "") & col(Entry.kind).not_in(("room", "journey"))
     is_own = or_(is_prose, col(Entry.kind).in_(("ask", "open")))
     own_text = case((is_own, Entry.text), else_="")
     query = select(Entry.id, own_text + "\n" + Entry.reading)

@@ -154,6 +154,13 @@ def test_a_route_stops_after_every_hungry_night(calm):
     assert offered(calm)[0] == "/forage"
 
 
+def test_the_words_of_a_days_passage_are_not_offered_as_names(calm):
+    calm.play("/time months Frost 30 winter, Thaw 30 spring")
+    for _ in range(4):
+        calm.play("/camp")
+        assert "/element Frost" not in offered(calm)
+
+
 def test_a_table_of_the_players_takes_the_place_of_ours(calm):
     play(
         calm,
