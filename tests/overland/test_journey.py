@@ -161,6 +161,14 @@ def test_the_words_of_a_days_passage_are_not_offered_as_names(calm):
         assert "/element Frost" not in offered(calm)
 
 
+def test_a_whole_name_or_a_hex_needs_no_to(calm):
+    change(calm, At(0, -1), name="Old Wood")
+    assert "no direction" in refused(calm, "/travel Old")
+    assert calm.preview("/travel old wood").text.startswith("To Old Wood")
+    play(calm, "/travel old wood", "/travel 0,-2")
+    assert where(calm) == (2, 1, 3)
+
+
 def test_a_table_of_the_players_takes_the_place_of_ours(calm):
     play(
         calm,

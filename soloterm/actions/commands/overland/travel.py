@@ -12,9 +12,10 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Reply
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import either
+from soloterm.rules.names import either, name_key
 from soloterm.rules.overland.hexes import DIRECTION_NAMES, DIRECTIONS, At, Direction
 from soloterm.rules.overland.journey import MOST_DAYS_IN_A_LINE
+from soloterm.rules.overland.numbering import read_one
 from soloterm.rules.overland.routes import quickest
 from soloterm.rules.text import counted, shorten
 from soloterm.store.models.journey import FATIGUE
@@ -35,6 +36,15 @@ def _region(play: Play, args: TravelArgs) -> StoredRegion:
     if args.push and play.setting(FATIGUE) == "off":
         raise Refusal("Pushing on costs a fatigue, which is off here. /set fatigue on counts it.")
     return entering.current(play)
+
+
+def _names_a_place(play: Play, region: StoredRegion, args: TravelArgs) -> bool:
+    """Without `to:` it takes a whole name or a hex, so that a mistyped direction goes nowhere."""
+    typed = args.direction
+    if args.to or not typed or entering.direction_in(typed):
+        return bool(args.to)
+    is_named = name_key(typed) in map(name_key, entering.place_names(play))
+    return is_named or read_one(typed, region.row.numbers) is not None
 
 
 def _direction(typed: str) -> Direction:
@@ -76,7 +86,7 @@ def _preview(play: Play, args: TravelArgs) -> str:
     region = _region(play, args)
     if not args.to and not args.direction:
         return f"Travel · {either(DIRECTIONS)}, or to:PLACE"
-    if not args.to:
+    if not _names_a_place(play, region, args):
         way = way_to(play, region, _direction(args.direction), args.push)
         return _way_in_words(play, way, bool(args.camp))
     goal, steps = _route(play, region, args)
@@ -113,7 +123,7 @@ def travel(play: Play, args: TravelArgs) -> Reply:
     you. `push:yes` pays for bad weather with a fatigue instead of a watch. See /help travel.
     """
     region = _region(play, args)
-    if not args.to:
+    if not _names_a_place(play, region, args):
         direction, outing = _direction(args.direction), Outing(play)
         March(outing, region, bool(args.camp), args.push).cross(direction)
         return _reply(outing)
