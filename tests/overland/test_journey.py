@@ -149,9 +149,10 @@ def test_weather_that_stops_travel_leaves_the_night_for_camp(calm):
 
 
 def test_a_route_stops_after_every_hungry_night(calm):
-    play(calm, "/count rations 0", "/travel to:0,-4")
+    calm.play("/count rations 0")
+    reply = calm.play("/travel to:0,-4")
     assert (where(calm), calm.view(today).fatigue) == ((2, 2, 1), 1)
-    assert offered(calm)[0] == "/forage"
+    assert reply.offers[0].line == "/forage"
 
 
 def test_the_words_of_a_days_passage_are_not_offered_as_names(calm):
