@@ -61,10 +61,11 @@ def _track_tag(track: TrackView) -> str:
 
 def _region_tags(region: Region) -> Iterator[str]:
     """The region, and then each hex with a name: `[L:Brack|region:The Fens|hex:2,1|swamp]`."""
-    yield f"[L:{_name(region.name)}|Hexes {len(region.hexes)}|party:{region.here}]"
+    yield f"[L:{_name(region.name)}|Hexes {len(region.hexes)}|party:{region.label(region.here)}]"
     for site in region.key():
         if site.name:
-            values = [f"region:{_name(region.name)}", f"hex:{site.hex.at}", _name(site.hex.terrain)]
+            at = region.label(site.hex.at)
+            values = [f"region:{_name(region.name)}", f"hex:{at}", _name(site.hex.terrain)]
             yield f"[L:{'|'.join([_name(site.name), *values])}]"
 
 

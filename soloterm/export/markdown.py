@@ -200,14 +200,14 @@ class Markdown:
         parts = region.sheets()
         for number, sheet in enumerate(parts, start=1):
             if len(parts) > 1:
-                yield f"### {sheet_title(number, sheet)}"
+                yield f"### {sheet_title(region, number, sheet)}"
             yield _with_legend(draw_region(sheet, region.here))
-        yield f"The party is at {region.here}."
-        yield bullets(map(self._site, region.key()))
+        yield f"The party is at {region.label(region.here)}."
+        yield bullets(self._site(site, region.label(site.hex.at)) for site in region.key())
 
-    def _site(self, site: Site) -> str:
+    def _site(self, site: Site, label: str) -> str:
         name = self.link(site.place, site.name) if site.place else one_line(site.name)
-        head = " ".join(filter(None, [f"**{site.hex.at}**", name]))
+        head = " ".join(filter(None, [f"**{label}**", name]))
         said = " ".join(self.words(self.book.linked(each)) for each in site.sentences)
         way_in = f"Leads to {self.dungeon_link(site.dungeon)}." if site.dungeon else ""
         return paragraphs(f"{head} · {one_line(site.traits)}\n{said} {way_in}")

@@ -6,6 +6,7 @@ from math import ceil
 from statistics import median_low
 from typing import TYPE_CHECKING
 
+from soloterm.rules.overland import numbering
 from soloterm.rules.overland.hexes import At
 from soloterm.rules.overland.model import Hex
 from soloterm.store.campaign import Db
@@ -50,6 +51,11 @@ class Region:
     here: At
     hexes: dict[At, Hex]
     sites: dict[At, Site]
+    numbers: str = "off"
+
+    def label(self, at: At) -> str:
+        """As in play: `2,-1`, or `0301` on a map with printed numbers."""
+        return numbering.label(at, self.numbers)
 
     def key(self) -> list[Site]:
         """Named hexes first, and each group from west to east."""
@@ -76,7 +82,7 @@ def all_regions(db: Db, places: dict[str, "Subject"], dungeons: list[Surveyed]) 
             if site.name or each.feature or site.sentences:
                 sites[at] = site
                 hexes[at] = replace(each, name=site.name)  # its place may have been renamed
-        gathered.append(Region(stored.name, stored.here, hexes, sites))
+        gathered.append(Region(stored.name, stored.here, hexes, sites, stored.row.numbers))
     return gathered
 
 
@@ -84,9 +90,9 @@ def feature_words(feature: str) -> str:
     return "new land" if feature == "new-region" else feature
 
 
-def sheet_title(number: int, sheet: dict[At, Hex]) -> str:
+def sheet_title(region: Region, number: int, sheet: dict[At, Hex]) -> str:
     middle = At(*(median_low(axis) for axis in zip(*sheet, strict=True)))
-    return f"Sheet {number}, around {middle}"
+    return f"Sheet {number}, around {region.label(middle)}"
 
 
 def _bands(positions: dict[At, int], widest: int) -> dict[At, int]:

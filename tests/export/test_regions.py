@@ -142,3 +142,11 @@ def test_a_large_map_is_cut_into_sheets_that_hold_each_hex_once():
 def test_hexes_far_apart_get_a_small_sheet_each():
     region = region_of([Hex(At(0, 0), "moor"), Hex(At(10**6, -(10**6)), "moor")])
     assert [Drawing(region, sheet).width < 300 for sheet in region.sheets()] == [True, True]
+
+
+@pytest.mark.parametrize("form", ["markdown", "html", "lonelog"])
+def test_a_published_map_keeps_its_printed_numbers(game, form):
+    play(game, "/region Karn grow:no", '/hex 0302 terrain:hills name:"Crow Tor"')
+    text = exported(game.path, form)
+    assert "0302" in text
+    assert re.search("party(:| is at |, at )0101", text)
