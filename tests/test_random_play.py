@@ -91,7 +91,8 @@ def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
                 line = made_up(model.game, rng, next(in_turn))
             if not line.startswith(NOT_STEPS):
                 model.play(line)
-    assert len(model.played) > len(actions) * 0.6, "too many lines are being refused"
+    in_this_game = [a for a in actions if a.feature != "ironsworn" or rules == "ironsworn"]
+    assert len(model.played) > len(in_this_game) * 0.6, "too many lines are being refused"
 
     Path("x.json").write_text(exported("x.solo", "json"), "utf-8")
     restore(Path("x.json"), Path("copy.solo"))

@@ -249,6 +249,8 @@ class Book:
     def _passage(self, entry: Entry) -> Passage | None:
         text, working, answer, detail = entry.text, entry.working, entry.answer, entry.detail
         record = entry.read_record()
+        if entry.kind == "due":
+            text = f"Due: {text}"
         if self.story:
             working, answer = "", _without_total(entry, record)
             detail = detail if entry.kind == "room" else ""

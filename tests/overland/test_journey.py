@@ -217,8 +217,9 @@ def test_camp_needs_no_map_and_hunger_names_its_cost(game):
 
 def test_a_settlement_feeds_the_party(calm):
     change(calm, At(0, 0), feature="settlement", name="Ashby")
-    assert calm.play("/camp").offers[0].line == "/count rations "
+    assert not calm.play("/camp").offers
     assert calm.view(today).rations == 6
+    assert play(calm, "/count rations 2", "/camp").offers[0].line == "/count rations "
 
 
 def test_ironsworn_leaves_rations_and_fatigue_to_supply(game):

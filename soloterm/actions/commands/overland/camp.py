@@ -24,8 +24,10 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.journey import FATIGUE, RATIONS
 from soloterm.store.models.story_time import now
 
-RESTOCK = Offer("/count rations ", "restock rations")
+RESTOCK = Offer("/count rations ", "say how many rations you have")
 FORAGE = Offer("/forage", "forage")
+_DAYS_OF_FOOD = 4
+"""With less, a night in a settlement offers to restock."""
 
 
 def in_a_fight(play: Play) -> str | None:
@@ -97,6 +99,7 @@ def make_camp(outing: Outing) -> None:
     play = outing.play
     here, is_lodging = open_land(play), bool(lodging(play))
     is_hungry = mouths(play) > journey.count(play.db, RATIONS)
+    is_running_low = mouths(play) * _DAYS_OF_FOOD > journey.count(play.db, RATIONS)
     news: list[str] = []
     outcomes: list[str] = []
     if here:
@@ -107,7 +110,7 @@ def make_camp(outing: Outing) -> None:
     if is_hungry:
         outcomes.append("hungry")
         outing.offers += [FORAGE, RESTOCK] if here else [RESTOCK]
-    elif is_lodging and play.setting(RATIONS) == "on":
+    elif is_lodging and play.setting(RATIONS) == "on" and is_running_low:
         outing.offers.append(RESTOCK)
     # Sleep cures the evening's exhaustion, so that is told first. All else comes in the night.
     if "exhaustion" in outcomes:
