@@ -1,0 +1,1 @@
+"""Reads the journals that players bring: Lonelog, Iron Vault and plain Markdown notes."""

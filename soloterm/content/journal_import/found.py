@@ -1,0 +1,102 @@
+"""What every reader hands over: a campaign as plain data, before anything is written."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.dice.source import Face
+from soloterm.rules.records import Record
+
+FieldName = Literal["goal", "oracle", "turn", "fixed", "next"]
+Status = Literal["active", "resolved", "pruned"]
+
+
+@dataclass(slots=True)
+class FoundEntry:
+    """As `Entry` has it: `text · working → answer — reading`, with `detail` beneath.
+
+    With only `text` it is prose. A link to an element is written `@Name` or `@"Two Words"`.
+    """
+
+    text: str
+    part: FieldName = "turn"
+    kind: str = "text"
+    working: str = ""
+    answer: str = ""
+    reading: str = ""
+    detail: str = ""
+    outcomes: tuple[str, ...] = ()
+    total: int | None = None
+    faces: tuple[Face, ...] = ()
+    record: Record | None = None
+    day: str = ""
+    """The date of play, as 2024-03-09, where it is not its scene's."""
+    retconned: bool = False
+
+
+@dataclass(slots=True)
+class FoundScene:
+    title: str = ""
+    day: str = ""
+    entries: list[FoundEntry] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class FoundElement:
+    """A hero's aliases, fields and notes go in one of these too, under the hero's name."""
+
+    name: str
+    kind: str = "npc"
+    status: Status = "active"
+    aliases: list[str] = field(default_factory=list)
+    fields: dict[str, str] = field(default_factory=dict)
+    notes: str = ""
+    relations: list[tuple[str, str]] = field(default_factory=list)
+    """The words, and the name at the other end."""
+
+
+@dataclass(slots=True)
+class FoundThread:
+    name: str
+    status: Status = "active"
+    notes: str = ""
+
+
+@dataclass(slots=True)
+class FoundTrack:
+    """A ranked track; a vow's thread is made from it. A legacy has a `hero` and no rank."""
+
+    name: str
+    kind: str = ""
+    rank: str = ""
+    ticks: int = 0
+    closed: bool = False
+    hero: str = ""
+
+
+@dataclass(slots=True)
+class FoundCounter:
+    """With a `size` it is a clock."""
+
+    name: str
+    value: int = 0
+    size: int | None = None
+
+
+@dataclass(slots=True)
+class FoundJournal:
+    """Elements, threads, heroes, tracks and counters are by the `name_key` of their names."""
+
+    read_as: str
+    """Such as `a Lonelog log`."""
+    title: str = ""
+    rules: str = ""
+    """The id of the preset that the journal plainly plays by."""
+    scenes: list[FoundScene] = field(default_factory=list)
+    elements: dict[str, FoundElement] = field(default_factory=dict)
+    threads: dict[str, FoundThread] = field(default_factory=dict)
+    heroes: dict[str, Sheet] = field(default_factory=dict)
+    tracks: dict[str, FoundTrack] = field(default_factory=dict)
+    counters: dict[str, FoundCounter] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+    """What was read one of two ways, kept as prose or passed over, each with its file and line."""

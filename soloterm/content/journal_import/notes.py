@@ -1,0 +1,125 @@
+"""The notes of a journal: a file, or those in a folder, each with its front matter read."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import yaml
+
+from soloterm.content.text_files import read_text_file
+from soloterm.rules.errors import Refusal
+from soloterm.rules.progress import Progress, quietly
+from soloterm.rules.text import clean
+
+SUFFIXES = (".md", ".markdown", ".txt")
+MOST_NOTES = 20_000
+MOST_BYTES = 50_000_000
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)?---[ \t]*(?:\n|\Z)", re.DOTALL)
+_LONGEST_FRONT_MATTER = 100_000
+
+
+@dataclass(slots=True)
+class Note:
+    """Front matter that is not sound YAML stays at the top of `body`."""
+
+    path: PurePosixPath
+    """From the folder that was given."""
+    body: str
+    properties: dict[str, Any] = field(default_factory=dict)
+    """Every value in them is text, or a list or a dictionary of text."""
+    first_line: int = 1
+    """The line of the file that `body` starts on."""
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+@dataclass(slots=True)
+class Notes:
+    """In the order that people number files: 2 before 10."""
+
+    name: str
+    notes: list[Note]
+    passed_over: list[str] = field(default_factory=list)
+    """Each file that was not read, with the cause."""
+
+
+class _Loader(yaml.BaseLoader):
+    """Reads every value as text. It refuses aliases, a few of which can stand for gigabytes."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.YAMLError("an alias")
+        return super().compose_node(parent, index)
+
+
+def note_from(text: str, path: str) -> Note:
+    text = clean(text)
+    if found := _FRONT_MATTER.match(text, 0, _LONGEST_FRONT_MATTER):
+        with suppress(yaml.YAMLError, RecursionError):
+            properties = yaml.load(found[1] or "{}", _Loader)
+            if isinstance(properties, dict):
+                body, line = text[found.end() :], found[0].count("\n") + 1
+                return Note(PurePosixPath(path), body, properties, line)
+    return Note(PurePosixPath(path), text)
+
+
+def read_notes(path: Path, progress: Progress = quietly) -> Notes:
+    """Refuses what is past the limits before it reads any of it."""
+    try:
+        path = path.resolve(strict=True)
+        found = Notes(path.stem if path.is_file() else path.name, [])
+        top = path if path.is_dir() else path.parent
+        files = list(_files_in(path, found.passed_over)) if path.is_dir() else [path]
+        if not all(file.is_file() for file in files):
+            raise Refusal(f"{path.name} is neither a file nor a folder.")
+        if (size := sum(file.stat().st_size for file in files)) > MOST_BYTES:
+            raise Refusal(
+                f"{path.name} holds {size / 1e6:,.0f} MB of notes, and the limit is "
+                f"{MOST_BYTES // 10**6} MB. Bring in a part of it at a time."
+            )
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "no file has such a name"
+        raise Refusal(f"{clean(str(path))} cannot be read: {cause}.") from None
+    for done, file in enumerate(sorted(files, key=_as_numbered)):
+        progress("Reading notes", done, len(files))
+        name = clean(file.relative_to(top).as_posix())
+        try:
+            found.notes.append(note_from(read_text_file(file), name))
+        except (OSError, Refusal) as error:
+            cause = (
+                f"{name} cannot be read: {error.strerror}." if isinstance(error, OSError) else ""
+            )
+            if file == path:
+                raise Refusal(cause or str(error)) from None
+            found.passed_over.append(cause or str(error))
+    return found
+
+
+def _files_in(folder: Path, passed_over: list[str]) -> Iterator[Path]:
+    """Hidden files are left out, and so is any link, which could lead out of the folder."""
+    seen = kept = 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        seen += len(folders) + len(names)
+        for path in (Path(parent, name) for name in (*folders, *names) if name[0] != "."):
+            if path.is_symlink():
+                passed_over.append(f"{clean(path.name)} is a link, and was not followed.")
+            elif path.suffix.lower() in SUFFIXES and path.is_file():
+                kept += 1
+                yield path
+        if kept > MOST_NOTES or seen > 10 * MOST_NOTES:
+            raise Refusal(
+                f"{folder.name} holds too many files: the limit is {MOST_NOTES:,} notes. "
+                "Choose a folder within it."
+            )
+
+
+def _as_numbered(path: Path) -> list[tuple[int, str]]:
+    parts = re.findall(r"(\d{0,9})(\D*)", path.as_posix().casefold())
+    return [(int(digits or 0), words) for digits, words in parts]
