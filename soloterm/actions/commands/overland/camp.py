@@ -57,8 +57,10 @@ def lodging(play: Play) -> str:
 
 def mouths(play: Play) -> int:
     """How many rations a camp here uses."""
-    if play.setting(RATIONS) == "off" or lodging(play):
-        return 0
+    return 0 if play.setting(RATIONS) == "off" or lodging(play) else _travellers(play)
+
+
+def _travellers(play: Play) -> int:
     return max(1, sum(hero.status != "dead" for hero in Party.of(play.db).heroes))
 
 
@@ -99,7 +101,7 @@ def make_camp(outing: Outing) -> None:
     play = outing.play
     here, is_lodging = open_land(play), bool(lodging(play))
     is_hungry = mouths(play) > journey.count(play.db, RATIONS)
-    is_running_low = mouths(play) * _DAYS_OF_FOOD > journey.count(play.db, RATIONS)
+    is_running_low = _travellers(play) * _DAYS_OF_FOOD > journey.count(play.db, RATIONS)
     news: list[str] = []
     outcomes: list[str] = []
     if here:
