@@ -48,6 +48,8 @@ class Built:
     table: Table
     lines: list[int]
     remarks: list[Remark] = field(default_factory=list)
+    readings: list[tuple[int, str]] = field(default_factory=list)
+    """By line, how it was read where there was more than one way."""
 
     def missing_links(self, tables: Tables) -> Iterator[Remark]:
         """A remark for each link that leads to none of these tables."""

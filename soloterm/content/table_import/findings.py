@@ -13,9 +13,26 @@ def size(found: Found) -> str:
     return f"{counted(len(found.tables), 'table')}, {counted(rows, 'row')}"
 
 
+def place(file: str, line: int) -> str:
+    """Such as `tides.md, line 3`. Pasted text has no file."""
+    return f"{file}, line {line}" if file else f"line {line}"
+
+
+def readings(found: Found) -> list[str]:
+    """A line for each choice that a reader made between two ways of reading a table."""
+    return [
+        f"{place(source.name, line)}, {built.table.name}: {how}"
+        for source in found.sources
+        for built in source.built
+        for line, how in built.readings
+    ]
+
+
 def remarks(found: Found, problems: Sequence[Problem]) -> list[str]:
     """A line for each thing to check."""
     return [
+        *readings(found),
+        *(f"{place(file, it.line)}: passed over {it.what}" for file, it in found.passed_over),
         *(f"{name}: skipped, no table in it" for name in found.skipped),
         *(f"{name}: skipped, a later file holds the same book" for name in found.doubles),
         *map(str, problems),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from soloterm.content.table_import import datasworn, delimited, foundry, json_text, markdown, plain
-from soloterm.content.table_import.raw_tables import RawTable
+from soloterm.content.table_import.raw_tables import PassedOver, RawTable
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Given:
     in_folder: bool
 
 
-Reader = Callable[[Given], Iterable[RawTable]]
+Reader = Callable[[Given], Iterable[RawTable | PassedOver]]
 READERS: dict[str, Reader] = {}
 
 

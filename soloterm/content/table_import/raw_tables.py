@@ -55,10 +55,26 @@ class RawTable:
     """What a grid calls its column of rolls."""
     ranges_optional: bool = False
     """Its format leaves a row without a range on purpose, so that calls for no remark."""
+    readings: list[tuple[int, str]] = field(default_factory=list)
+
+    def read_as(self, how: str, line: int = 0) -> None:
+        """Tell the player which of two possible readings was taken, as in `read as weights`."""
+        self.readings.append((line or self.line, how))
 
     def add(self, row: RawRow) -> None:
         check_rows(len(self.rows) + 1, row.line)
         self.rows.append(row)
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    """Something that looks like a table and was not read. A reader yields it among its tables.
+
+    `what` names it and the cause, as in `a list with no die in its heading`.
+    """
+
+    line: int
+    what: str
 
 
 def check_rows(count: int, line: int) -> None:

@@ -17,7 +17,13 @@ from soloterm.content.table_import.limits import (
     MOST_ROWS,
     MOST_TABLES,
 )
-from soloterm.content.table_import.raw_tables import NoTables, RawTable, Unreadable, tidy
+from soloterm.content.table_import.raw_tables import (
+    NoTables,
+    PassedOver,
+    RawTable,
+    Unreadable,
+    tidy,
+)
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.tables.model import Table, TableIndex, Tables
@@ -66,6 +72,8 @@ class Found:
     skipped: list[str] = field(default_factory=list)
     doubles: list[str] = field(default_factory=list)
     """The files whose book a later file of the folder also holds."""
+    passed_over: list[tuple[str, PassedOver]] = field(default_factory=list)
+    """Each after the name of its file."""
 
     @property
     def tables(self) -> list[Table]:
@@ -118,7 +126,7 @@ def read_text(text: str, name: str = "", suffix: str = "") -> Found:
         raise Refusal("There is no table here. Give each row a line, such as 1-3 Rain.") from None
     except Unreadable as error:
         raise Refusal(f"In {error}") from None
-    return Found([Source("", None, built)])
+    return replace(reader.found, sources=[Source("", None, built)])
 
 
 def _called(table: Table) -> str:
@@ -209,15 +217,20 @@ class _Reader:
         lines = text.count("\n") + 1
         if lines > MOST_LINES and suffix != ".json":
             raise Unreadable(MOST_LINES + 1, f"a file may have {MOST_LINES:,} lines at most.")
-        raw_tables = []
+        raw_tables, passed_over = [], []
         for raw_table in READERS[suffix](Given(text, stem, not file, in_folder)):
-            if raw_table.rows:
+            if isinstance(raw_table, PassedOver):
+                passed_over.append(raw_table)
+            elif raw_table.rows:
                 raw_tables.append(self._counted(raw_table))
                 self._tell(raw_table.line / lines / 2)
         built: list[Built] = []
         for raw_table in raw_tables:
             built.append(self._table(raw_table, stem, file, first=not built))
             self._tell((1 + len(built) / len(raw_tables)) / 2)
+        self.found.passed_over += [(file, each) for each in passed_over]
+        if passed_over and not built:
+            raise NoTables(f"line {passed_over[0].line} was passed over: {passed_over[0].what}.")
         if not built:
             raise NoTables(
                 "it is neither Datasworn nor a Foundry RollTable with rows."
@@ -249,6 +262,7 @@ class _Reader:
             table_id = f"{table_id}-{self._ids[table_id]}"
         self._ids[table_id] += 1
         built = build(raw_table, table_id)
+        built.readings += dict.fromkeys(raw_table.readings)
         aliases = [name, f"{stem}#{name}"]
         if first:
             aliases.append(stem)
