@@ -67,9 +67,10 @@ def every() -> list[KeptBook]:
 @lru_cache(maxsize=64)  # offers and previews look after every line and key
 def _read(path: Path, *_version: int) -> KeptBook | None:
     from soloterm.content.table_import.book_files import book_in
+    from soloterm.content.text_files import read_text_file
 
-    with suppress(Refusal, UnicodeDecodeError):
-        if book := book_in(path.read_text(encoding="utf-8-sig"), path.name):
+    with suppress(Refusal):
+        if book := book_in(read_text_file(path), path.name):
             return KeptBook(book.id, book.ruleset, book.title, book.source.credit, path)
     return None
 

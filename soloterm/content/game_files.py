@@ -31,22 +31,27 @@ _PATTERNS = {
 
 
 def text_of(path: Path) -> str:
-    """A game file's text, or enough of a long one to refuse it by."""
+    """A game file's text. A huge file is refused unread."""
+    from soloterm.content.text_files import read_text_file  # kept out of start-up
+
     if not path.is_file():
         raise Refusal(f"There is no file {shorten(str(path), 80)}.")
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(MOST_CHARACTERS + 1)
-    except UnicodeDecodeError:
-        raise Refusal(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+        if path.stat().st_size > 4 * MOST_CHARACTERS:  # no character takes more than four bytes
+            raise _too_long(path.name)
+        return read_text_file(path)
     except OSError as error:
         raise Refusal(f"{path.name} cannot be read: {error.strerror}.") from None
+
+
+def _too_long(file: str) -> Refusal:
+    return Refusal(f"{file} is too long: a game has at most {MOST_CHARACTERS:,} characters.")
 
 
 def read_game(game_id: str, text: str, file: str) -> GameFile:
     """A game from its text. A faulty one is refused with the file's name, a line and the cause."""
     if len(text) > MOST_CHARACTERS:
-        raise Refusal(f"{file} is too long: a game has at most {MOST_CHARACTERS:,} characters.")
+        raise _too_long(file)
     try:
         return checked_game(game_id, tomllib.loads(text))
     except Fault as fault:

@@ -9,8 +9,12 @@ from soloterm.rules.errors import Refusal
 
 def read_text_file(path: Path) -> str:
     """With plain line breaks. Raises `OSError` if the file cannot be read."""
-    # With every encoding to choose from, it guesses wrongly for short files.
-    best = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    best = from_bytes(
+        path.read_bytes(),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],  # given more, it misreads short files
+        threshold=1.0,  # tables are full of symbols, which it would take for a wrong encoding
+        preemptive_behaviour=False,  # a note may mention an encoding that it is not in
+    ).best()
     if best is None:
         raise Refusal(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."

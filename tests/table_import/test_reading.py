@@ -16,9 +16,7 @@ from soloterm.rules.tables.rolling import draw
 from tests.support.tables import cells, rolled
 
 BAD = {
-    "latin.csv": ("1,a\n2,café".encode("cp1252"), "line 2: the file is not UTF-8.*Save it"),
-    "wide.txt": ("a\nb".encode("utf-16"), "line 1: the file is not UTF-8"),
-    "zero.txt": (b"a\n\0b", "line 2: this is not UTF-8"),
+    "zero.txt": (b"a\n\0b", "line 2: this is not text"),
     "cut.json": (b'{\n"name": "x",\n"results": [', "line 3: this is not valid JSON"),
     "kind.json": (b'{"results": [\n{"range": 3}]}', 'line 2: "range" should be a list'),
     "other.json": (b'{"a": 1}', "neither Datasworn nor a Foundry"),

@@ -1,11 +1,13 @@
 """What every format's reader hands over: tables as written, with the line of each row."""
 
+import re
 from dataclasses import dataclass, field
 
 from soloterm.content.table_import.limits import MOST_CHARACTERS_IN_A_ROW, MOST_ROWS_IN_A_TABLE
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean
 
+_COLOUR_CODE = re.compile(r"(?:\x1b\[|\x9b)[0-9;:?]{0,60}[A-Za-z]")
 _INVISIBLE = str.maketrans("\t\xa0", "  ", "\ufeff\u200b")
 
 
@@ -21,10 +23,10 @@ class NoTables(Refusal):
 
 
 def tidy(text: str) -> str:
-    """The text without control characters or outer spaces."""
+    """The text without colour codes, control characters or outer spaces."""
     if text.isprintable():
         return text.strip()
-    return clean(text).translate(_INVISIBLE).strip()
+    return clean(_COLOUR_CODE.sub("", text)).translate(_INVISIBLE).strip()
 
 
 @dataclass(slots=True)

@@ -24,6 +24,7 @@ from soloterm.content.table_import.raw_tables import (
     Unreadable,
     tidy,
 )
+from soloterm.content.text_files import read_text_file
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.tables.model import Table, TableIndex, Tables
@@ -159,7 +160,7 @@ def _size(file: Path) -> int:
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise Refusal(f"There is no file or folder {tidy(str(file))}.") from None
     if file.suffix.lower() in _NOT_TEXT or not file.is_file():
-        raise Refusal(f"{file.name} is not a text file. Save its tables as CSV UTF-8 or as text.")
+        raise Refusal(f"{file.name} is not a text file. Save its tables as CSV or as text.")
     return size
 
 
@@ -177,17 +178,11 @@ class _Reader:
     def file(self, path: Path, name: str, in_folder: bool) -> None:
         book = None
         try:
-            text = path.read_text(encoding="utf-8-sig")
+            text = read_text_file(path)
             if book := book_in(text, name):
                 self._drop_earlier(book.id)
             stem = one_line(path.stem) or "Untitled"
             built = self.text(text, stem, path.suffix.lower(), name, in_folder)
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise Refusal(
-                f"{name}, line {line}: the file is not UTF-8 text. Save it again with the encoding "
-                "UTF-8 (in a spreadsheet, as CSV UTF-8)."
-            ) from None
         except Unreadable as error:
             raise Refusal(f"{name}, {error}") from None
         except NoTables as error:
@@ -210,7 +205,7 @@ class _Reader:
     def text(self, text: str, stem: str, suffix: str, file: str, in_folder: bool) -> list[Built]:
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
-            raise Unreadable(line, "this is not UTF-8 text. Save it with the encoding UTF-8.")
+            raise Unreadable(line, "this is not text. Save its tables as CSV or as text.")
         if suffix != ".md" and (fenced := _FENCED.fullmatch(text.rstrip())):
             text = "\n" * fenced[1].count("\n") + fenced[2]
         suffix = format_of(text, suffix)

@@ -248,7 +248,7 @@ def _own_tables(play: Play) -> str:
     """Importing, typing and replacing tables."""
     return f"""\
 /import reads a file or a folder: Datasworn JSON, Foundry RollTable JSON, Markdown, CSV, TSV or \
-plain text, saved as UTF-8. The tables are kept in the campaign with their credit, and importing \
+plain text. The tables are kept in the campaign with their credit, and importing \
 again updates them. /newtable takes a typed or pasted table, /edittable changes one and \
 /droptable removes one.
 
