@@ -1,10 +1,11 @@
 """Starting a campaign."""
 
+import re
 from pathlib import Path
 
 import click
 
-from soloterm.cli.root import FILE, main, say, show_progress
+from soloterm.cli.root import FILE, PlayerPath, main, say, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import MAX_NAME, clean, shorten
 
@@ -23,6 +24,21 @@ class PresetChoice(click.Choice[str]):
         return tuple(presets() | in_library())
 
 
+def _is_an_export(source: Path) -> bool:
+    """An export may have any name, so all but notes and folders are tried as one."""
+    from soloterm.content.journal_import.notes import SUFFIXES
+
+    try:
+        if source.is_dir():
+            return False
+        if source.suffix.lower() not in SUFFIXES:
+            return True
+        with source.open("rb") as file:
+            return re.match(rb'(\xef\xbb\xbf)?\s*{\s*"', file.read(100)) is not None
+    except (OSError, ValueError):
+        return source.suffix.lower() == ".json"
+
+
 @main.command()
 @click.argument("file", type=FILE)
 @click.option("--title", default="", help="The campaign's name. Without it, the file's name.")
@@ -32,19 +48,32 @@ class PresetChoice(click.Choice[str]):
     help="The preset, or a game in your library, to start from. Without it, one-page.",
 )
 @click.option("--opening", default="", metavar="ID", help="A ready first scene, such as swordsman.")
-@click.option("--from", "source", type=FILE, help="A JSON export to turn back into a campaign.")
+@click.option(
+    "--from",
+    "source",
+    type=PlayerPath(readable=False, path_type=Path),
+    metavar="NOTES",
+    help="A journal to bring in, as a file or a folder; or a JSON export to turn back.",
+)
 def new(file: Path, title: str, rules: str | None, opening: str, source: Path | None) -> None:
     """Create a campaign. Never overwrites.
 
     \b
       soloterm new mill.solo --title "The Salt Road" --rules yoma --opening pilgrimage
       soloterm new copy.solo --from mill.json
+      soloterm new saga.solo --from "My vault"
     """
     if source is None:
         from soloterm.game import Game
         from soloterm.rules.settings import DEFAULT_PRESET
 
         Game.create(file, title, rules or DEFAULT_PRESET, opening).close()
+    elif not _is_an_export(source):
+        from soloterm.actions.journal_import.creating import create_from_notes
+
+        if opening:
+            raise Refusal("A journal has its own first scene, so --from takes no --opening.")
+        say(create_from_notes(source, file, title, rules or "", show_progress) + "\n")
     elif rules or opening:
         raise Refusal("--from restores a whole campaign, so it takes no --rules or --opening.")
     else:

@@ -14,6 +14,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import clean, shorten
 from soloterm.store.merging import Values
 from soloterm.store.models.journal import folded_text
+from soloterm.store.rows import Row, new_uid
 
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 """What reading a stored value raises, if soloterm did not write it."""
@@ -84,6 +85,17 @@ def insert(db: Session, table: str, row: Values) -> int:
     """Add a row under a new id, and return that."""
     row = _with_derived(table, row) | {"id": None}
     return raw_of(db).execute(insertion(table, tuple(row)), tuple(row.values())).lastrowid or 0
+
+
+@cache
+def _defaults(kind: type[Row]) -> Values:
+    fields = kind.model_fields.items()
+    return {name: f.default for name, f in fields if not (f.is_required() or f.default_factory)}
+
+
+def add_row(db: Session, kind: type[Row], /, **values: object) -> int:
+    """Add a row many times faster than `db.add`, and return its id. The session is not told."""
+    return insert(db, str(kind.__tablename__), _defaults(kind) | values | {"uid": new_uid()})
 
 
 def update(db: Session, table: str, number: int, values: Values) -> None:

@@ -13,6 +13,8 @@ from soloterm.store.campaign import Store
 from soloterm.store.errors import Damaged
 from soloterm.store.models import journal, settings
 
+UNTITLED = "A new campaign"
+
 
 @dataclass(frozen=True, slots=True)
 class RecentCampaign:

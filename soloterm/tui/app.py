@@ -264,7 +264,7 @@ class Soloterm(App[None], inherit_bindings=False):
         )
 
     def _create(self, title: str, rules: str, opening: str) -> None:
-        title = title or "A new campaign"
+        title = title or recent.UNTITLED
         self.take_up(Game.create(recent.free_path(title), title, rules, opening))
         self.main.recap.close()
 

@@ -343,6 +343,11 @@ def all_entries(db: Session, progress: Progress = quietly) -> Iterator[Entry]:
         yield entry
 
 
+def all_words(db: Session) -> Sequence[tuple[int, str, str, str]]:
+    """Each entry's scene, text, working and answer."""
+    return db.exec(select(Entry.scene, Entry.text, Entry.working, Entry.answer)).all()
+
+
 def play_days(db: Session) -> Sequence[tuple[str, int, int, int]]:
     """Each day of play, with its first scene, its last scene and its number of entries."""
     query = select(Entry.day, func.min(Entry.scene), func.max(Entry.scene), func.count())

@@ -1,0 +1,35 @@
+"""Making a found journal fit a campaign. Nothing is written, so a preview can say it all."""
+
+from soloterm.actions.journal_import.excess import Excess
+from soloterm.actions.journal_import.fitting_cast import fit_cast
+from soloterm.actions.journal_import.fitting_party import fit_party
+from soloterm.actions.journal_import.fitting_scenes import fit_scenes
+from soloterm.actions.play import Play
+from soloterm.content.journal_import.found import FoundJournal
+from soloterm.rules.settings import DEFAULT_PRESET
+from soloterm.store.models import journal, settings
+from soloterm.store.recent import UNTITLED
+
+
+def fit(play: Play, found: FoundJournal) -> None:
+    """Leave in `found` only what is to be written, with a remark for all that had to give way."""
+    excess = Excess(found)
+    is_blank = not journal.latest(play.db)
+    is_untitled = settings.title(play.db) in ("", UNTITLED, play.path.stem)
+    found.title = excess.name(found.title) if is_blank and is_untitled and found.title else ""
+    rules = play.setting("rules")
+    if found.rules == rules or found.rules not in settings.allowed(play.db, "rules"):
+        found.rules = ""
+    elif not is_blank or rules != DEFAULT_PRESET:
+        found.remarks.insert(
+            0, f"The rules stay {rules}. For the journal's: /set rules {found.rules}"
+        )
+        found.rules = ""
+    fit_party(play.db, found, excess)
+    fit_cast(play.db, found, excess)
+    fit_scenes(play.db, found, excess)
+
+
+def brings_anything(found: FoundJournal) -> bool:
+    lists = (found.elements, found.threads, found.heroes, found.tracks, found.counters)
+    return bool(found.scenes) or any(lists)
