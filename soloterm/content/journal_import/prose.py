@@ -15,7 +15,7 @@ from soloterm.content.journal_import.notes import Note
 from soloterm.rules.text import MAX_NAME, shorten
 
 CODE_SPAN = re.compile(r"(?<![`\\])`([^`\n]+)`(?!`)")
-DATE_KEYS = ("date", "played", "session_date", "session-date", "created")
+DATE_KEYS = ("date", "played", "session_date", "session-date", "created", "date created")
 _BULLET = re.compile(r" {0,3}[-+*](?:[ \t]+|$)")
 _LONGEST_UNDERLINED = 60
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from soloterm.content.journal_import.found import FoundElement, Status
-from soloterm.content.journal_import.links import Links, targets
+from soloterm.content.journal_import.links import Links, targets, without_links
 from soloterm.content.journal_import.notes import Note
 from soloterm.content.journal_import.prose import blocks
 from soloterm.rules.names import name_key
@@ -27,12 +27,17 @@ _KINDS = {word: kind for kind, words in _WORDS_FOR.items() for word in words.spl
 _TYPE_KEYS = ("type", "kind", "category", "notetype", "note-type", "fileclass")
 _TAG_KEYS = ("tags", "tag")
 _ALIAS_KEYS = ("aliases", "alias")
-_FOR_THE_EDITOR = ("cssclass", "cssclasses", "obsidianuimode", "publish", "permalink")
+FOR_THE_EDITOR = (
+    *("cssclass", "cssclasses", "obsidianuimode", "publish", "permalink", "draft"),
+    *("date created", "date modified", "modified", "updated"),
+)
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("resolved", "done", "complete", "completed", "closed"), "resolved"),
     **dict.fromkeys(("finished", "fulfilled", "solved"), "resolved"),
     **dict.fromkeys(("pruned", "abandoned", "dropped", "failed", "forsaken"), "pruned"),
 }
+_NAMES_A_GROUP = re.compile(r"[\W\d_]*(?:\S+|(?:\S+ ){1,2}\S+s|\S+s (?:&|and) .*)\W*")
+"""`02 NPCs` and `Session Notes` say what they hold. `The Lost City` does not."""
 _INLINE_FIELD = re.compile(r"^(?:[-*] )?\**(\w[\w -]{0,30})\**:: *(\S.*)$", re.MULTILINE)
 
 
@@ -74,8 +79,8 @@ def kind_of(note: Note) -> tuple[str, str]:
         return "template", "folder"
     for sign, said in (
         ("front matter", property_values(note, *_TYPE_KEYS)),
+        ("folder", [name for name in folders if _NAMES_A_GROUP.fullmatch(name)]),
         ("tags", [" ".join(property_values(note, *_TAG_KEYS))]),
-        ("folder", folders),
     ):
         for words in said:
             if kind := kind_in(words):
@@ -107,7 +112,11 @@ def describe(note: Note, element: FoundElement, links: Links, skip: Collection[s
     said += [(key, [value.strip()]) for key, value in _INLINE_FIELD.findall(note.body)]
     lines = []
     for key, values in said:
-        if key in skip or key.lower() in (*_ALIAS_KEYS, *_FOR_THE_EDITOR):
+        if (
+            key in skip
+            or key.lower() in (*_ALIAS_KEYS, *FOR_THE_EDITOR)
+            or values == [element.name]
+        ):
             continue
         if key.lower() in (*_TYPE_KEYS, *_TAG_KEYS):
             values = [v for v in values if v.lower().strip("#") != element.kind]
@@ -140,7 +149,7 @@ def notes_of(note: Note, name: str, links: Links) -> str:
     written: list[str] = []
     last = ""
     for block in blocks(note):
-        text = links.text(block.text, note)
+        text = without_links(block.text) if block.kind == "fence" else links.text(block.text, note)
         if block.kind == "heading" and name_key(links.words(block.text, note)) == name_key(name):
             continue
         if block.kind == "heading":
