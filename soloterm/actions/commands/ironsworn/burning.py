@@ -14,7 +14,7 @@ from soloterm.actions.registry import URGENT, action, offering
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
-from soloterm.rules.ironsworn import rolls
+from soloterm.rules.ironsworn import move_wording, rolls
 from soloterm.rules.records import MoveRecord
 from soloterm.store.models import books, changes, journal
 from soloterm.store.models.fights import Party
@@ -78,11 +78,9 @@ def burn(play: Play, _: Args) -> Reply:
     """
     burning = _burn(play)
     entry, record = burning.entry, burning.record
-    move, outcomes = books.in_use(play.db).move(record.id), moves.outcomes_of(record)
-    entry.working += (
-        f" → {rolls.in_words(record.result_unburned)} · burned {record.burned} momentum"
-    )
-    entry.answer = moves.answer_of(record)
+    move, outcomes = books.in_use(play.db).move(record.id), move_wording.outcomes_of(record)
+    entry.working += move_wording.burn_working(record)
+    entry.answer = move_wording.answer_of(record)
     entry.detail = moves.words_for(move, record.result) if move else ""
     entry.outcomes, entry.total = json.dumps(outcomes), record.burned
     entry.record = journal.record_json(record)

@@ -12,6 +12,7 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Preview, Reply, combined
 from soloterm.rules.errors import Refusal
 from soloterm.rules.ironsworn import rolls, words
+from soloterm.rules.ironsworn.move_wording import answer_of, outcomes_of, working_of
 from soloterm.rules.records import MoveRecord
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part
@@ -83,30 +84,20 @@ def _action_roll(play: Play, attempt: Attempt, way: "Way", record: MoveRecord) -
     record = replace(
         record, using=way.label, value=value, adds=adds, action_die=die, cancelled=cancelled
     )
-    counted = 0 if cancelled else die
-    total = counted + value + adds
-    working = f"{counted}{value:+}{f'{adds:+}' if adds else ''}={total}"
-    if total != score:
-        working += f", capped at {score}"
-    if cancelled:
-        working = f"momentum {momentum} cancels the {die} · {working}"
-    return _challenged(play, attempt, record, score, f"+{way.label} · {working}")
+    return _challenged(play, attempt, record, score)
 
 
 def _progress_roll(play: Play, attempt: Attempt, score: Score, record: MoveRecord) -> Reply:
     total, adds = attempt.progress(score), attempt.adds
     record = replace(record, using=score.label, value=score.boxes, adds=adds, track=score.track)
-    working = f"{score.boxes}{adds:+}={total}" if adds else str(total)
-    return _challenged(play, attempt, record, total, f"{score.label} · {working}")
+    return _challenged(play, attempt, record, total)
 
 
-def _challenged(
-    play: Play, attempt: Attempt, record: MoveRecord, score: int, working: str
-) -> Reply:
+def _challenged(play: Play, attempt: Attempt, record: MoveRecord, score: int) -> Reply:
     dice = rolls.challenge(play.dice)
     result = dice.result(score, attempt.is_worsened)
     record = replace(record, score=score, challenge=(dice.first, dice.second), result=result)
-    working += f" vs {dice.first}, {dice.second}"
+    working = working_of(record)
     if result != dice.result(score):
         working += " · a step lower in a bad spot"
     return _write(play, attempt, record, working)
@@ -126,18 +117,6 @@ def _write(play: Play, attempt: Attempt, record: MoveRecord, working: str) -> Re
         total=record.score,
         record=record,
     )
-
-
-def answer_of(record: MoveRecord) -> str:
-    """`Strong hit with a match`."""
-    answer = rolls.in_words(record.result)
-    return f"{answer} with a match" if record.is_a_match else answer
-
-
-def outcomes_of(record: MoveRecord) -> list[str]:
-    if record.is_a_match:
-        return [record.result, "match"]
-    return [record.result] if record.result else []
 
 
 def words_for(move: "Move", result: str) -> str:
