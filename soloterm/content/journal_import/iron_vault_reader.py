@@ -1,11 +1,156 @@
-"""To be replaced."""
+"""An Iron Vault campaign: a vault, a campaign's folder, or one of its notes."""
 
+import re
+from dataclasses import replace
+from functools import partial
+
+from soloterm.content.journal_import import subject_notes
 from soloterm.content.journal_import.formats import Reader
-from soloterm.content.journal_import.found import FoundEntry, FoundJournal, FoundScene
+from soloterm.content.journal_import.found import FoundElement, FoundJournal
+from soloterm.content.journal_import.iron_vault import campaign, state, story
+from soloterm.content.journal_import.iron_vault.changes import note_name, without_book_links
+from soloterm.content.journal_import.iron_vault.steps import Unreadable
+from soloterm.content.journal_import.links import Links
+from soloterm.content.journal_import.notes import Note, Notes
+from soloterm.content.journal_import.prose import scenes_of
+from soloterm.rules.names import name_key
+from soloterm.rules.progress import Progress
 
-READER = Reader(
-    lambda notes: False,
-    lambda notes, _: FoundJournal(
-        "notes", scenes=[FoundScene(n.name, entries=[FoundEntry(n.body)]) for n in notes.notes]
-    ),
-)
+_WELCOME = re.compile(r"^Welcome to your new campaign! .{0,400}contents of this file\.", re.M)
+_NEW_ENTITY = re.compile(r"`iv-entity-create:([^|`\n]*)\|[^|`\n]*\|([^|`\n]*)`")
+_TWO_CELLS = re.compile(r"^\|((?:\\\||[^|\n\\])+)\|((?:\\.|[^|\n\\])*)\|[ \t]*(?:\n|\Z)", re.M)
+_PLACES = ("starship", "derelict", "vault", "island", "ruin")
+_TRACK_KEYS = ("name", "rank", "progress", "track-type", "tracktype", "character", "tags")
+_CLOCK_KEYS = ("name", "segments", "progress", "default-odds", "tags")
+_STATE_KEYS = {"progress": _TRACK_KEYS, "clock": _CLOCK_KEYS, "campaign": ("name", "ironvault")}
+
+
+def _has_mechanics(note: Note) -> bool:
+    return bool(story.SPAN.search(note.body) or story.FENCE.search(note.body))
+
+
+def _recognises(notes: Notes) -> bool:
+    return any(state.kind_of(note) or _has_mechanics(note) for note in notes.notes)
+
+
+def _is_a_journal(note: Note) -> bool:
+    told = subject_notes.kind_of(note)[0]
+    if told or state.kind_of(note):
+        return told == "session" and not state.kind_of(note)
+    is_an_entity = _TWO_CELLS.match(note.body.lstrip())
+    return not is_an_entity and (
+        _has_mechanics(note) or subject_notes.kind_in(note.name) == "session"
+    )
+
+
+class _Reading:
+    def __init__(self, notes: Notes) -> None:
+        self.found = found = FoundJournal("an Iron Vault campaign", rules="ironsworn")
+        index = campaign.index_of(notes)
+        found.title = state.name_in(index) if index else ""
+        self.notes = campaign.own_notes(notes, index, found.remarks)
+        found.remarks.insert(0, campaign.book_remark(self.notes))
+        self.links = Links(notes, found)
+        self.heroes: dict[str, str] = {}
+        self.entity_types = {
+            note_name(path): kind
+            for note in self.notes
+            for kind, path in _NEW_ENTITY.findall(note.body)
+        }
+
+    def declare(self, note: Note) -> tuple[Note, FoundElement | None]:
+        """Takes a note's state. Gives what is left of the note, and the element to hold that."""
+        kind, name = state.kind_of(note), ""
+        rest = _with_table_as_properties(note)
+        rest.body = _WELCOME.sub("", story.as_markdown(rest, self.found.remarks))
+        try:
+            name = self._take_state(note)
+        except Unreadable as error:
+            self.found.remarks.append(f"{note.path}: kept as a note, since {error}.")
+        if not name:
+            return rest, subject_notes.declare(rest, self.links, kind=self._element_kind(note))
+        if kind == "character":
+            rest.properties = state.other_properties(rest)
+            return rest, subject_notes.declare(rest, self.links, name, "hero")
+        taken = (state.KIND, *_STATE_KEYS[kind])
+        rest.properties = {k: v for k, v in rest.properties.items() if k not in taken}
+        if not (rest.body.strip() or rest.properties):
+            return rest, None
+        if kind == "progress" and name_key(name) in self.found.threads:
+            return rest, FoundElement(name, "vow")  # only to gather the thread's notes
+        return rest, subject_notes.declare(rest, self.links, name, "note")
+
+    def _take_state(self, note: Note) -> str:
+        """The name of what the note holds, or nothing if it holds no state."""
+        match state.kind_of(note):
+            case "character":
+                state.add_hero(note, self.found)
+                return self.heroes.setdefault(note.name, state.name_in(note))
+            case "progress":
+                return state.add_track(note, self.found, self.heroes).name
+            case "clock":
+                return state.add_clock(note, self.found).name
+            case "campaign":
+                return state.name_in(note)
+        return ""
+
+    def _element_kind(self, note: Note) -> str:
+        made_as = self.entity_types.get(note.name, "")
+        told = subject_notes.kind_in(made_as) or subject_notes.kind_of(note)[0]
+        if told in ("npc", "place", "faction", "item"):
+            return told
+        if any(word in made_as.lower() for word in _PLACES):
+            return "place"
+        return "npc" if told == "hero" else "note"
+
+    def describe(self, note: Note, element: FoundElement) -> None:
+        subject_notes.describe(note, element, self.links)
+        if element.kind == "vow":
+            fields = [f"{key}: {value}" for key, value in element.fields.items()]
+            fields += [f"{words}: {name}" for words, name in element.relations]
+            thread = self.found.threads[name_key(element.name)]
+            thread.notes = "\n".join([*fields, element.notes]).strip()
+
+    def add_scenes(self, note: Note) -> None:
+        found, links = self.found, self.links
+        only_hero = next(iter(self.heroes.values())) if len(self.heroes) == 1 else ""
+        told = story.Story(note, partial(links.text, source=note), found.remarks, only_hero)
+        for scene in scenes_of(note, told.entries_of, links.words, found.remarks):
+            scene.entries = story.with_questions(scene.entries)
+            found.scenes.append(scene)
+
+
+def _with_table_as_properties(note: Note) -> Note:
+    """The plugin opens a generated person or place with a table of two columns."""
+    body, properties, start = note.body.lstrip(), dict(note.properties), 0
+    while row := _TWO_CELLS.match(body, start):
+        key, value = row[1].strip(), without_book_links(row[2].strip())
+        if key in properties:
+            break
+        if key.strip("-: ") and name_key(value) != name_key(note.name):
+            properties[key] = value
+        start = row.end()
+    return replace(note, body=body[start:] if start else note.body, properties=properties)
+
+
+def _read(notes: Notes, progress: Progress) -> FoundJournal:
+    reading = _Reading(notes)
+    journals = [note for note in reading.notes if _is_a_journal(note)]
+    others = [note for note in reading.notes if not _is_a_journal(note)]
+    others.sort(key=lambda note: state.kind_of(note) != "character")  # tracks name their heroes
+    declared = [reading.declare(note) for note in others]
+    for done, (note, element) in enumerate(declared):
+        progress("Reading the campaign", done, len(reading.notes))
+        if element:
+            reading.describe(note, element)
+    for done, note in enumerate(journals, len(declared)):
+        progress("Reading the campaign", done, len(reading.notes))
+        reading.add_scenes(note)
+    if not reading.found.heroes:
+        reading.found.remarks.append(
+            "No character note was found. The campaign's whole folder has the sheet and the tracks."
+        )
+    return reading.found
+
+
+READER = Reader(_recognises, _read)

@@ -10,7 +10,7 @@ from soloterm.rules.ironsworn.schema import Impact
 MOST_MOMENTUM = 10
 BEST_RESET = 2
 
-_WITH_NO_BOOK = (
+WITH_NO_BOOK = (
     Impact(label="wounded", prevents_recovery=("health",)),
     Impact(label="shaken", prevents_recovery=("spirit",)),
     Impact(label="unprepared", prevents_recovery=("supply",), shared=True),
@@ -31,7 +31,7 @@ def known(books: Books) -> dict[str, Impact]:
         for group in books.rules.impacts.values()
         for key, impact in group.contents.items()
     }
-    return declared or {impact.label: impact for impact in _WITH_NO_BOOK}
+    return declared or {impact.label: impact for impact in WITH_NO_BOOK}
 
 
 def marked(books: Books, sheet: Sheet, party: Sequence[Sheet] = ()) -> list[str]:

@@ -1,0 +1,1 @@
+"""Reads what Iron Vault, the Ironsworn plugin for Obsidian, keeps in its notes."""

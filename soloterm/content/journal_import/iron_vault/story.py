@@ -1,0 +1,131 @@
+"""A note's prose with the mechanics that are set into it."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from soloterm.content.journal_import.found import FoundEntry
+from soloterm.content.journal_import.iron_vault import steps
+from soloterm.content.journal_import.iron_vault.changes import without_book_links
+from soloterm.content.journal_import.iron_vault.mechanics import UNWORDED_QUESTION, Mechanics
+from soloterm.content.journal_import.links import without_links
+from soloterm.content.journal_import.notes import Note
+from soloterm.content.journal_import.prose import Block, blocks
+
+SPAN = re.compile(r"`(iv-[a-z-]+:[^`\n]*)`")
+FENCE = re.compile(r"^[> \t]*(?:```+|~~~+) ?(?:iron-vault-)?mechanics[ \t]*$", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"^ {0,3}>[> ]*", re.MULTILINE)
+_SENTENCE_GOES_ON = re.compile(r"[,.;:!?)'’]")
+_SENTENCE_END = re.compile(r"""[.!?…]["”’*_`)]*\s|\n""")
+_EMPHASIS = "*_`> "
+
+
+class Story:
+    """Reads one note. `linked` rewrites the links in a player's own words."""
+
+    def __init__(
+        self, note: Note, linked: Callable[[str], str], remarks: list[str], only_hero: str = ""
+    ) -> None:
+        self._note, self._linked, self._remarks = note, linked, remarks
+        self._mechanics = Mechanics(linked, only_hero)
+
+    def entries_of(self, block: Block) -> list[FoundEntry]:
+        if block.kind != "fence" and FENCE.search(block.text):  # as inside a callout
+            inner = Note(self._note.path, _QUOTE_MARKS.sub("", block.text), first_line=block.line)
+            return [entry for each in blocks(inner) for entry in self._block(each)]
+        return self._block(block)
+
+    def _block(self, block: Block) -> list[FoundEntry]:
+        entries = self._fence(block) if block.kind == "fence" else self._paragraph(block)
+        return [entry for entry in entries if entry.text]
+
+    def _keep(self, line: int, error: steps.Unreadable) -> None:
+        self._remarks.append(f"{self._note.path}, line {line}: kept as prose, since {error}.")
+
+    def _fence(self, block: Block) -> list[FoundEntry]:
+        if block.label in steps.FENCES:
+            try:
+                return self._mechanics.entries(steps.from_fence(block.text))
+            except steps.Unreadable as error:
+                self._keep(block.line, error)
+        if block.label == "iron-vault-truth" and block.text.endswith("\ninserted"):
+            return []  # only a marker: the plugin has put the truth's words beneath it
+        return [FoundEntry(without_links(block.text))]
+
+    def _prose(self, markdown: str) -> FoundEntry:
+        has_words = markdown.strip("\n\t" + _EMPHASIS)
+        return FoundEntry(self._linked(without_book_links(markdown.strip())) if has_words else "")
+
+    def _paragraph(self, block: Block) -> Iterator[FoundEntry]:
+        """Splits it at each span. A sentence that runs on past a span stays whole, with a few
+        words in the span's place, and the roll follows it."""
+        text = block.text
+        if block.kind == "quote" and SPAN.search(text):
+            text = _QUOTE_MARKS.sub("", text)
+        sentence: list[str] = []
+        following: list[FoundEntry] = []
+        line = block.line
+        runs = SPAN.split(text)
+        for before, code, after in zip(runs[:-1:2], runs[1::2], runs[2::2], strict=True):
+            sentence.append(before)
+            line += before.count("\n")
+            try:
+                step = steps.from_span(code)
+                entries = self._mechanics.entries([step])
+            except steps.Unreadable as error:
+                self._keep(line, error)
+                sentence.append(f"`{code}`")
+                continue
+            is_inside = bool(before.strip(" ") or len(sentence) > 1)
+            if entries and _runs_on(before, after, is_inside):
+                sentence.append(_in_passing(step, entries[0]))
+                following += entries if entries[0].kind != "text" else []
+            else:
+                yield from (self._prose("".join(sentence)), *following, *entries)
+                sentence, following = [], []
+        yield from (self._prose("".join([*sentence, runs[-1]])), *following)
+
+
+def _runs_on(before: str, after: str, is_inside: bool) -> bool:
+    """Whether the words after a span carry on a sentence."""
+    last, first = before.rstrip(' *_"”')[-1:], after.lstrip(" ")[:1]
+    if last and last in ".!?…":
+        return False
+    if first.islower():
+        return True
+    return is_inside and last != "\n" and bool(_SENTENCE_GOES_ON.match(first))
+
+
+def _in_passing(step: steps.Step, entry: FoundEntry) -> str:
+    if step.kind == "entity":
+        return f"[[{step.text('name')}]]"
+    if step.kind == "-":
+        return f"({step.text('text')})"
+    if step.kind == "oracle":
+        return step.text("result")
+    return f"({': '.join(filter(None, [entry.text, entry.answer.lower()]))})"
+
+
+def with_questions(entries: list[FoundEntry]) -> list[FoundEntry]:
+    """A question that the prose ends with moves into the roll on Ask the Oracle that follows."""
+    for before, entry in pairwise(entries):
+        words = before.text.rstrip(_EMPHASIS)
+        if entry.text == UNWORDED_QUESTION and before.kind == "text" and words.endswith("?"):
+            start = max((end.end() for end in _SENTENCE_END.finditer(words)), default=0)
+            before.text, entry.text = words[:start].strip(), words[start:].lstrip(_EMPHASIS)
+    return [entry for entry in entries if entry.text]
+
+
+def as_markdown(note: Note, remarks: list[str]) -> str:
+    """The body with its mechanics as plain lines, for a note that is no journal."""
+    story, written = Story(note, lambda words: words, remarks), []
+    for block in blocks(note):
+        lead = {"heading": "# ", "item": "- "}.get(block.kind, "")
+        lines = [_as_line(entry) for entry in story.entries_of(block)]
+        written += [lead + "\n".join(lines)] if lines else []
+    return "\n\n".join(written)
+
+
+def _as_line(entry: FoundEntry) -> str:
+    line = " · ".join(filter(None, [entry.text, entry.working]))
+    return "\n".join(filter(None, [" → ".join(filter(None, [line, entry.answer])), entry.detail]))
