@@ -63,6 +63,7 @@ def edited(before: Table, after: Table) -> Table:
         after,
         rows=tuple(map(kept, after.rows)),
         group=before.group,
+        no_repeats=before.no_repeats,
         aliases=tuple(dict.fromkeys((after.name, *before.aliases))),
     )
 

@@ -64,7 +64,8 @@ def _missing(link: Link, tables: Tables) -> str | None:
         return None
     for fallback in links_in(link.otherwise):
         return _missing(fallback, tables)
-    return link.target
+    # With no name to fall back on, it leads into a Foundry pack, most often to an item.
+    return None if link.target.startswith("foundry/") else link.target
 
 
 def build(raw_table: RawTable, table_id: str) -> Built:
@@ -72,7 +73,10 @@ def build(raw_table: RawTable, table_id: str) -> Built:
     if keyed := keyed_by_cards(raw_table):
         return _built_on_a_deck(raw_table, table_id, *keyed)
     written = read_dice(raw_table.dice) or ""
-    remarks = []
+    remarks = [
+        (line, Kind.DICE, f"the dice {_short(formula)} cannot be rolled here")
+        for line, formula in raw_table.unrolled
+    ]
     digits = digit_dice(written)
     ranges: list[list[Span] | None] = []
     spans: list[Span] = []
@@ -134,6 +138,7 @@ def _table(raw_table: RawTable, table_id: str, dice: str, rows: list[Row]) -> Ta
         credit=tidy(raw_table.credit),
         about=tidy(raw_table.about),
         group=one_line(raw_table.group),
+        no_repeats=raw_table.no_repeats,
     )
 
 

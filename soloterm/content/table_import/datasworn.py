@@ -1,4 +1,4 @@
-"""Datasworn JSON (Ironsworn, Starforged), versions 0.0.10, 0.1.0 and 0.2.0."""
+"""Datasworn (Ironsworn, Starforged) 0.0.10, 0.1.0 and 0.2.0, as JSON or as its source YAML."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from soloterm.content.table_import.markup import (
     without_emphasis,
     without_markdown,
 )
-from soloterm.content.table_import.raw_tables import RawRow, RawTable
+from soloterm.content.table_import.raw_tables import PassedOver, RawRow, RawTable
 from soloterm.rules.tables.templates import link, literal
 
 _LIST_ITEM = re.compile(r"\n+ *\* ")
@@ -21,7 +21,32 @@ _PLACEHOLDER = re.compile(r"\{\{(?:text\d?|result)[:>]([^{}]+)\}\}")
 
 def read(document: Any) -> Iterator[RawTable]:
     """Every rollable table, wherever it is in the file."""
+    if is_a_package(document):
+        is_old = str(document["datasworn_version"]).startswith("0.0.")
+        book = document.field("_id", str, "")
+        _give_ids(document, f"{book}/oracles" if is_old else f"oracle_rollable:{book}")
     return _walk(document, (), _credit(document) if isinstance(document, Node) else "")
+
+
+def is_a_package(document: Any) -> bool:
+    return isinstance(document, Node) and "datasworn_version" in document
+
+
+def left_in_the_source(document: Any) -> Iterator[PassedOver]:
+    """What a source file holds besides tables. Only the JSON that is built from it is a book."""
+    for key in ("moves", "assets", "truths", "npcs") if is_a_package(document) else ():
+        if isinstance(part := document.get(key), Node) and part:
+            yield PassedOver(part.line, f"its {key}, which come in only from the book's JSON")
+
+
+def _give_ids(node: Node, own_id: str) -> None:
+    """Source files leave ids out. Their links go by the keys that lead to each table."""
+    node.setdefault("_id", own_id)
+    for holder in ("oracles", "collections", "contents"):
+        inner = node.get(holder)
+        for key, child in inner.items() if isinstance(inner, Node) else ():
+            if isinstance(child, Node):
+                _give_ids(child, f"{own_id}/{key}")
 
 
 def _walk(value: Any, path: tuple[str, ...], credit: str) -> Iterator[RawTable]:

@@ -3,8 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
-from soloterm.content.table_import import datasworn, delimited, foundry, json_text, markdown, plain
+from soloterm.content.table_import import (
+    datasworn,
+    delimited,
+    foundry,
+    json_lists,
+    json_text,
+    markdown,
+    plain,
+    yaml_text,
+)
 from soloterm.content.table_import.raw_tables import PassedOver, RawTable
 
 
@@ -38,6 +48,8 @@ def format_of(text: str, suffix: str) -> str:
         return suffix
     if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return ".json"
+    if re.search(r"^(?:results:\n *- \w+: |datasworn_version: )", text, re.MULTILINE):
+        return ".yml"
     if markdown.RULE.search(text):
         return ".md"
     lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
@@ -48,10 +60,25 @@ def format_of(text: str, suffix: str) -> str:
 
 
 @reads(".json")
-def _json(given: Given) -> Iterator[RawTable]:
-    document = json_text.load(given.text)
-    yield from foundry.read(document)
-    yield from datasworn.read(document)
+def _json(given: Given) -> Iterator[RawTable | PassedOver]:
+    return _structured(json_text.load(given.text))
+
+
+@reads(".yml", ".yaml")
+def _yaml(given: Given) -> Iterator[RawTable | PassedOver]:
+    document = yaml_text.load(given.text)
+    yield from _structured(document)
+    yield from datasworn.left_in_the_source(document)
+
+
+def _structured(document: object) -> Iterator[RawTable | PassedOver]:
+    """A tool's own format has many lists that are no tables, so only its reader looks at it."""
+    is_a_tools = datasworn.is_a_package(document) or foundry.is_a_document(document)
+    for table in chain(foundry.read(document), datasworn.read(document)):
+        is_a_tools = True
+        yield table
+    if not is_a_tools:
+        yield from json_lists.read(document)
 
 
 @reads(".md", ".markdown")

@@ -41,6 +41,16 @@ class Node(dict[str, Any]):
         return items
 
 
+class Items(list[Any]):
+    """A YAML list, which knows the line of each item. Those of JSON are plain lists."""
+
+    line = 1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[int] = []
+
+
 def load(text: str) -> Any:
     """The value that the text holds."""
     if text.count("{") + text.count("[") > MOST_CELLS:
@@ -53,7 +63,7 @@ def load(text: str) -> Any:
         return made
 
     try:
-        return json.loads(text, object_hook=node, parse_int=_number)
+        return json.loads(text, object_hook=node, parse_int=_number, strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise Unreadable(

@@ -57,6 +57,9 @@ class RawTable:
     """What a grid calls its column of rolls."""
     ranges_optional: bool = False
     """Its format leaves a row without a range on purpose, so that calls for no remark."""
+    no_repeats: bool = False
+    unrolled: list[tuple[int, str]] = field(default_factory=list)
+    """By line, dice in another tool's notation that ours cannot roll."""
     readings: list[tuple[int, str]] = field(default_factory=list)
 
     def read_as(self, how: str, line: int = 0) -> None:

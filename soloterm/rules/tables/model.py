@@ -47,6 +47,7 @@ class Table:
     `true_odds` marks a table of ours whose every roll must be left to chance. A link to an
     `unseen` table takes no typed face, so it can be added to a row without moving later dice.
     `replaced_by` is the id of the table, or the collection, of another book that takes its place.
+    A table with `no_repeats` leaves out the rows that have come up, unasked.
     """
 
     id: str
@@ -65,6 +66,7 @@ class Table:
     true_odds: bool = False
     unseen: bool = False
     replaced_by: str = ""
+    no_repeats: bool = False
 
     @property
     def avoids_recent_rows(self) -> bool:

@@ -36,11 +36,13 @@ class OwnTable(Row, table=True):
     aliases: str = "[]"
     rows: str = "[]"
     """JSON: a list of [min, max, text, outcome id, note, template]."""
+    no_repeats: bool = False
 
     def hold(self, table: Table) -> None:
         """Take on everything about the table but its id."""
         self.name, self.section, self.dice = table.name, table.group, table.dice
         self.bare, self.credit, self.about = table.bare, table.credit, table.about
+        self.no_repeats = table.no_repeats
         self.aliases = json.dumps(table.aliases, ensure_ascii=False)
         self.rows = json.dumps(list(map(_FIELDS, table.rows)), ensure_ascii=False)
 
@@ -55,6 +57,7 @@ class OwnTable(Row, table=True):
             group=self.section,
             aliases=tuple(json.loads(self.aliases)),
             bare=self.bare,
+            no_repeats=self.no_repeats,
         )
 
 

@@ -87,7 +87,8 @@ def _pile(table: Table, args: TableArgs) -> str:
         if args.mod:
             raise Refusal(f"{table.name} is drawn by cards, so it takes no mod:.")
         return "" if args.repeats else table.dice
-    return table.id if args.repeats is False else ""
+    repeats = not table.no_repeats if args.repeats is None else args.repeats
+    return "" if repeats else table.id
 
 
 def _spent(play: Play) -> dict[str, list[str]]:
