@@ -21,8 +21,8 @@ def tables(file: Path, as_json: bool) -> None:
     from soloterm.rules.tables.model import TableIndex
 
     found = read_path(file)
-    problems = found.problems(TableIndex([replace(t, aliases=(t.name,)) for t in Bundled().all()]))
-    remarks = findings.remarks(found, problems)
+    bundled = TableIndex([replace(t, aliases=(t.name,)) for t in Bundled().all()])
+    problems = found.problems(bundled)
     if as_json:
         say_json(
             [
@@ -35,11 +35,12 @@ def tables(file: Path, as_json: bool) -> None:
                 for table in found.tables
             ]
         )
-        for remark in remarks:
+        for remark in findings.remarks(found, problems):
             click.echo(clean(remark), err=True)
         return
+    say("\n".join([findings.size(found), *findings.summary(found, problems, bundled)]))
+    for heading, lines in findings.sections(found, problems).items():
+        say("\n".join([f"\n{heading}:", *lines]))
     for table in found.tables:
-        say(f"{table.full_name} · {table.dice}\n{to_read(table)}\n")
-    for line in [*dict.fromkeys(table.credit for table in found.tables), *remarks]:
-        say(line)
-    say(f"{findings.size(found)}; {findings.tally(problems)}")
+        say(f"\n{table.full_name} · {table.dice}\n{to_read(table)}")
+    say("\n".join(["", *dict.fromkeys(table.credit for table in found.tables)]))

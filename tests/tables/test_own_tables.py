@@ -81,10 +81,10 @@ def test_a_namesake_file_is_another_file_unless_the_first_has_moved(game, put, t
     assert game.play("/table my/folk").headline == "Urz"
 
 
-def test_one_bad_file_imports_nothing(game, put):
+def test_a_bad_file_imports_nothing(game, put):
     put("a/good.txt", "x\ny")
     put("a/worse.json", '{\n"results": [}')
-    assert "worse.json, line 2" in refused(game, "/import a")
+    assert "worse.json, line 2" in refused(game, "/import a/worse.json")
     assert "no file or folder" in refused(game, "/import nowhere.csv")
     too_long = refused(game, "/import " + "x" * 300)
     assert "cannot be read" in too_long or (WINDOWS and "no file or folder" in too_long)

@@ -44,6 +44,8 @@ def _is_a_table(node: Node) -> bool:
 def _table(node: Node) -> RawTable:
     key = node.field("_id", str, "")
     formula = node.field("formula", str, "").strip()
+    if re.fullmatch("1?d666?", formula):  # only its ranges tell one big die from a d6 per digit
+        formula = ""
     raw_table = RawTable(
         node.line,
         name=node.field("name", str, ""),

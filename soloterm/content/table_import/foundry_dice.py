@@ -5,6 +5,7 @@ The two differ where it matters: there `1d6x6` explodes on a 6, and `r` rerolls 
 
 import re
 
+from soloterm.content.table_import.ranges import one_die
 from soloterm.rules.tables.templates import is_dice
 
 _LONGEST = 200
@@ -43,6 +44,8 @@ def _pool(found: re.Match[str]) -> str:
     dice, sides, modifiers = found[1], found[2], found[3] or ""
     if _MODIFIER.sub("", modifiers):
         return "?"
+    if sides == "66":  # a die of 66 sides there, and two d6 here
+        return one_die(66) if found[0] in ("d66", "1d66") else "?"
     for name, target in _MODIFIER.findall(modifiers):
         if name in ("cs", "cf"):  # either one counts the dice that meet its target
             target = target or (sides if name == "cs" else "1")

@@ -1,6 +1,5 @@
 """The way in: a file, a folder or pasted text becomes tables and a report."""
 
-import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -9,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from soloterm.content.table_import.book_files import book_in
 from soloterm.content.table_import.building import Built, Kind, build, one_line
+from soloterm.content.table_import.folders import Listing, files_in
 from soloterm.content.table_import.formats import READERS, Given, format_of
 from soloterm.content.table_import.limits import (
     MOST_BYTES,
-    MOST_FILES,
     MOST_LINES,
     MOST_ROWS,
     MOST_TABLES,
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
 
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
 _FENCED = re.compile(r"(\s*+```\w*\n)(.*)\n```", re.DOTALL)
-_NOT_TABLES = ("readme", "license", "licence", "changelog")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +73,8 @@ class Found:
     """The files whose book a later file of the folder also holds."""
     passed_over: list[tuple[str, PassedOver]] = field(default_factory=list)
     """Each after the name of its file."""
+    unread: list[str] = field(default_factory=list)
+    """A sentence for each of a folder's files that could not be read, with the cause."""
 
     @property
     def tables(self) -> list[Table]:
@@ -96,7 +96,8 @@ def read_path(path: Path, progress: Progress = quietly) -> Found:
     """The tables of a file, or of every table file in a folder and the folders within it."""
     try:
         in_folder = path.is_dir()
-        files = _files_in(path) if in_folder else [path]
+        listing = files_in(path) if in_folder else Listing([path])
+        files = listing.files
         sizes = [_size(file) for file in files]
         if sum(sizes) > MOST_BYTES:
             raise Refusal(
@@ -104,13 +105,19 @@ def read_path(path: Path, progress: Progress = quietly) -> Found:
                 f"{MOST_BYTES // 10**6} MB at most. Split it."
             )
         reader, done, whole = _Reader(progress), 0, sum(sizes) or 1
+        reader.found.unread += listing.unread
         for file, size in zip(files, sizes, strict=True):
             name = tidy(file.relative_to(path).as_posix() if in_folder else file.name)
             reader.share = (done / whole, size / whole)
-            reader.file(file, name, in_folder)
+            if in_folder:
+                reader.file_among_others(file, name)
+            else:
+                reader.file(file, name, in_folder=False)
             done += size
     except OSError as error:
         raise Refusal(f"{tidy(str(error.filename))} cannot be read: {error.strerror}.") from None
+    if reader.found.unread and not reader.found.sources:
+        raise Refusal(f"No table in {path.name or path} could be read. {reader.found.unread[0]}")
     if not reader.found.sources:
         raise Refusal(f"There is no table in {path}. Tables are read from {', '.join(READERS)}.")
     return reader.found
@@ -134,26 +141,6 @@ def _called(table: Table) -> str:
     return table.full_name if table.has_a_lasting_id else table.name
 
 
-def _files_in(folder: Path) -> list[Path]:
-    files: list[Path] = []
-    seen = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        seen += len(folders) + len(names)
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
-        files += [
-            path
-            for path in paths
-            if path.suffix.lower() in READERS and path.stem.lower() not in _NOT_TABLES
-        ]
-        if len(files) > MOST_FILES or seen > 10 * MOST_FILES:
-            raise Refusal(
-                f"{folder} holds too many files: one import may read {MOST_FILES:,}. "
-                "Choose a folder within it."
-            )
-    return files
-
-
 def _size(file: Path) -> int:
     try:
         size = file.stat().st_size  # `exists` hides other causes in some versions of Python
@@ -174,6 +161,20 @@ class _Reader:
         self._ids: Counter[str] = Counter()
         self._groups: Counter[tuple[str, str]] = Counter()
         self._tables = self._rows = 0
+
+    def file_among_others(self, path: Path, name: str) -> None:
+        """A bad file is named with its cause, and does not keep the rest of its folder out."""
+        before = self._tables, self._rows
+        try:
+            self.file(path, name, in_folder=True)
+        except OSError as error:
+            self.found.unread.append(f"{name} was not read: {error.strerror}.")
+        except Refusal as refusal:
+            if self._tables > MOST_TABLES or self._rows > MOST_ROWS:
+                raise
+            self._tables, self._rows = before
+            cause = str(refusal)
+            self.found.unread.append(cause if cause.startswith(name) else f"{name}: {cause}")
 
     def file(self, path: Path, name: str, in_folder: bool) -> None:
         book = None
@@ -228,8 +229,8 @@ class _Reader:
             raise NoTables(f"line {passed_over[0].line} was passed over: {passed_over[0].what}.")
         if not built:
             raise NoTables(
-                "it is neither Datasworn nor a Foundry RollTable with rows."
-                if suffix == ".json"
+                "it is neither Datasworn nor a Foundry RollTable, and has no list of results."
+                if suffix in (".json", ".yml", ".yaml")
                 else "no row was found."
             )
         return built

@@ -54,7 +54,7 @@ def _documents(text: str) -> Items:
     anchors: dict[str | None, _Value] = {}
     values = characters = 0
     for event in yaml.parse(text, _LOADER):
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
         if isinstance(event, yaml.CollectionStartEvent):
             empty = Node() if isinstance(event, yaml.MappingStartEvent) else Items()
             empty.line = line

@@ -112,7 +112,7 @@ def _report_books(play: Play, found: "Found", lines: list[str]) -> Reply:
     play.tables = TableCatalogue(play.db)
     if others := sum(len(source.built) for source in found.sources if not source.book):
         lines.append(f"Imported {counted(others, 'table')} from other files.")
-    lines += findings.remarks(found, [])[:_MOST_REMARKS]
+    lines += _first_few(findings.remarks(found, []))
     if problems := found.problems(play.tables):
         lines.append(f"Found {findings.tally(problems)}, which soloterm tables FILE lists.")
     reply = Reply("\n".join(filter(None, lines)))
@@ -138,17 +138,20 @@ def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: s
     lines = [*filter(None, [also]), *(f"No longer in the file: {n}" for n in changes.removed)]
     lines += changes.freed_lines()
     if len(held) == 1 and len(lines + remarks) < 3:
+        sample = findings.sample(found, found.tables[0], play.tables)
+        purpose = "roll it"
+        if remarks:
+            lines.insert(0, f"Sample roll: {sample}")
+        elif did == "Imported":
+            purpose = f"roll it (sample: {shorten(sample, 30)})"
         reply = Reply("\n".join([f"{did} {what}", *lines, *remarks]))
-        reply.offers = [Offer(line_for(play, "table", held[0]), "roll it")]
+        reply.offers = [Offer(line_for(play, "table", held[0]), purpose)]
         return reply
-    if len(remarks) > _MOST_REMARKS:
-        remarks[_MOST_REMARKS:] = [
-            f"and {len(remarks) - _MOST_REMARKS:,} more, which soloterm tables FILE lists"
-        ]
+    to_check = findings.sections(found, problems)
     sections = [
-        ["They are ready to roll, and /tables browses them.", *lines],
+        [*findings.summary(found, problems, play.tables), *lines],
+        *([f"# {heading}", *_first_few(each)] for heading, each in to_check.items()),
         ["# Credit", *filter(None, dict.fromkeys(table.credit for table in held))],
-        [f"# Found {findings.tally(problems)}", *remarks],
         ["# Tables", *(f" {_summary(table)}" for table in held)],
     ]
     text = "\n\n".join(
@@ -157,6 +160,13 @@ def _report(play: Play, did: str, found: "Found", changes: TableChanges, also: s
     reply = shown(Page(f"{did} {what}", text))
     reply.offers = [Offer("/tables", "browse them")]
     return reply
+
+
+def _first_few(remarks: list[str]) -> list[str]:
+    if len(remarks) <= _MOST_REMARKS:
+        return remarks
+    more = f"and {len(remarks) - _MOST_REMARKS:,} more, which soloterm tables FILE lists"
+    return [*remarks[:_MOST_REMARKS], more]
 
 
 def _summary(table: Table) -> str:
