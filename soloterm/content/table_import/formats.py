@@ -82,12 +82,12 @@ def _structured(document: object) -> Iterator[RawTable | PassedOver]:
 
 
 @reads(".md", ".markdown")
-def _markdown(given: Given) -> Iterable[RawTable]:
+def _markdown(given: Given) -> Iterable[RawTable | PassedOver]:
     return markdown.read(given.text, given.name, any_list=not given.in_folder)
 
 
 @reads(".csv", ".tsv")
-def _delimited(given: Given) -> Iterable[RawTable]:
+def _delimited(given: Given) -> Iterable[RawTable | PassedOver]:
     return delimited.read(given.text, given.name, given.pasted)
 
 

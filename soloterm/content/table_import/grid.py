@@ -1,128 +1,103 @@
-"""Finds the tables in rows of cells, whether they came from a spreadsheet or from Markdown."""
+"""Finds the tables in rows of cells, whether they came from a spreadsheet or from Markdown.
+
+A grid is read by where its keys lie: down one column, down several, along the top, along each
+row, or on two sides at once. One that lies on its side is turned first.
+"""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterator
+from functools import partial
 
-from soloterm.content.table_import.card_tables import deck_for
+from soloterm.content.table_import.grid_cells import (
+    NOTE,
+    RESULT,
+    Grid,
+    Line,
+    MakeRow,
+    has_a_wide_range,
+    heads_rolls,
+    is_blank,
+    label,
+    says,
+    share_out_a_die,
+    spans_in,
+)
+from soloterm.content.table_import.grid_keys import (
+    has_keys_along_rows,
+    keys_across_the_top,
+    rival_keys,
+    roll_columns,
+)
+from soloterm.content.table_import.grid_two_dice import by_column_and_row, by_two_columns
 from soloterm.content.table_import.limits import MOST_CELLS, MOST_COLUMNS
-from soloterm.content.table_import.markup import without_markdown
-from soloterm.content.table_import.ranges import (
-    digit_dice,
-    is_numbered,
-    looks_like_a_date,
-    read_dice,
-    read_range,
-)
-from soloterm.content.table_import.raw_tables import (
-    RawRow,
-    RawTable,
-    Unreadable,
-    bounded,
-    check_rows,
-)
+from soloterm.content.table_import.ranges import read_dice, read_range
+from soloterm.content.table_import.raw_tables import RawTable, Unreadable, bounded, check_rows
 
 TOO_MANY_CELLS = f"a sheet may have {MOST_CELLS:,} cells at most. Split it."
 
-_ROLL = re.compile(r"rolls?|range|dice|die|d|#|no\.?|nr\.?|number|total|(?:dice|die) roll")
-_LOW = re.compile(r"min(?:imum)?|from|low")
-_HIGH = re.compile(r"max(?:imum)?|to|high")
-_WEIGHT = re.compile(r"weights?")
-_RESULT = re.compile(r"results?|text|entry|outcome|value")
-_NOTE = re.compile(r"descriptions?|notes?|details?|effects?|summary|comments?|remarks?|meaning")
-
-
-@dataclass(slots=True)
-class Line:
-    """One row of cells."""
-
-    number: int
-    cells: list[str]
-
-    def at(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-
-MakeRow = Callable[[int, str, str, str], RawRow]
-"""From a line number, a range, a result and a note."""
-
-
-def label(cell: str) -> str:
-    """A header cell as a name."""
-    return without_markdown(cell).strip("` ")
-
-
-def _says(pattern: re.Pattern[str], cell: str) -> bool:
-    return len(cell) < 40 and pattern.fullmatch(label(cell).lower().rstrip(":")) is not None
-
-
-def _heads_rolls(cell: str) -> bool:
-    return _says(_ROLL, cell) or read_dice(cell) is not None
-
-
-def is_header(line: Line) -> bool:
-    """Whether the cells are column headings beyond doubt."""
-    if not line.filled or read_range(line.filled[0]):
-        return False
-    if len(line.filled) > 1 and _heads_rolls(line.filled[0]):
-        return True
-    words = (_ROLL, _LOW, _WEIGHT, _RESULT)
-    return any(_says(pattern, cell) for pattern in words for cell in line.filled)
-
-
-def holds_a_range(line: Line) -> bool:
-    """Whether the first thing in the row is a range, or was one before a spreadsheet saw it."""
-    return any(read_range(cell) or looks_like_a_date(cell) for cell in line.filled[:1])
+_ACROSS = re.compile(r"read across|whole rows?|roll once(?! (?:for|on|per|in) )", re.IGNORECASE)
+_APART = re.compile(r"(?:each|per|every) column|separately", re.IGNORECASE)
+_AMOUNT = re.compile(r"[\W_]*(?:dice: ?)?d?\d")
 
 
 def tables_in(
-    header: Line | None, body: list[Line], joint: str, row: MakeRow
+    header: Line | None,
+    body: list[Line],
+    joint: str,
+    row: MakeRow,
+    title: str = "",
+    above: str = "",
 ) -> Iterator[RawTable]:
-    """A table for each column of results. Cells past the last column rejoin it with `joint`."""
+    """The tables of a grid. One that stands for the whole grid is left without a name.
+
+    Cells past the last column rejoin it with `joint`. `above` is what is written over the grid,
+    which may say how to roll.
+    """
     if not body:
         return
+    grid = _grid(header, body, joint)
+    if top := keys_across_the_top(grid):
+        yield from _keyed_along_the_top(grid, top, row, title, above)
+    elif not rival_keys(grid) and has_keys_along_rows(grid):
+        turned = grid.turned()
+        raw_tables = _for_each_key(turned, list(range(1, turned.width)), row)
+        yield from _read_as(raw_tables, "read as a table for each row, whose headings are results")
+    elif raw_tables := by_two_columns(grid, title, partial(_columns, row=row), row):
+        yield from raw_tables
+    elif keys := rival_keys(grid):
+        raw_tables = _for_each_key(grid, keys, row)
+        yield from _read_as(raw_tables, "read as a table for each column of ranges")
+    else:
+        yield from _columns_or_rows(grid, row, title, above)
+
+
+def _read_as(raw_tables: list[RawTable], how: str) -> list[RawTable]:
+    if raw_tables:
+        raw_tables[0].read_as(how)
+    return raw_tables
+
+
+def _grid(header: Line | None, body: list[Line], joint: str) -> Grid:
     for count, line in enumerate(body, 1):
         check_rows(count, line.number)
     for line in [header, *body] if header else body:
         if len(line.cells) > MOST_COLUMNS:
             raise Unreadable(line.number, f"a table may have {MOST_COLUMNS} columns at most.")
+    if not header and len(body) > 1 and _is_a_row_of_rolls(body[0], body[1]):
+        header, body = body[0], body[1:]
     width = _width(header, body)
     for line in body:
         if any(line.cells[width:]):
             line.cells[width - 1 :] = [joint.join(filter(None, line.cells[width - 1 :]))]
     if width * len(body) > MOST_CELLS:
         raise Unreadable(body[-1].number, TOO_MANY_CELLS)
-    head = header or Line(body[0].number, [])
-    columns = [column for column in range(width) if any(line.at(column) for line in body)]
-    rolls = _roll_columns(head, body, columns)
-    others = [column for column in columns if column not in rolls]
-    notes = [column for column in others if _says(_NOTE, head.at(column))]
-    notes = notes[1:] if notes == others else notes
-    raw_tables: list[RawTable] = []
-    for column in (column for column in others if column not in notes):
-        leading = max((c for c in rolls if c < column), default=min(rolls, default=None))
-        following = min((c for c in others if c > column and c not in notes), default=width)
-        own_notes = [c for c in notes if c < following and (c > column or not raw_tables)]
-        nameless = _says(_RESULT, head.at(column)) and not any(each.name for each in raw_tables)
-        name = "" if nameless else label(head.at(column))
-        raw_table = RawTable(head.number, name)
-        if leading is not None:
-            raw_table.dice = read_dice(head.at(leading)) or ""
-            raw_table.keys_heading = head.at(leading)
-        cells = [""] * len(body) if leading is None else rolls[leading]
-        if raw_tables and _continues(raw_tables[-1], raw_table, cells):
-            raw_table = raw_tables.pop()
-        for line, roll in zip(body, cells, strict=True):
-            if line.at(column) or (roll and len(others) - len(notes) == 1):
-                note = "; ".join(filter(None, map(line.at, own_notes)))
-                raw_table.add(row(line.number, roll, bounded(line.at(column), line.number), note))
-        raw_tables.append(raw_table)
-    yield from raw_tables
+    grid = Grid(header or Line(body[0].number, []), body, width)
+    return grid.only(grid.columns or [0])
+
+
+def _is_a_row_of_rolls(line: Line, below: Line) -> bool:
+    are_rolls = len(line.filled) > 1 and all(map(read_range, line.filled))
+    return are_rolls and share_out_a_die(line.filled) and not spans_in(below.filled[1:])
 
 
 def _width(header: Line | None, body: list[Line]) -> int:
@@ -136,47 +111,129 @@ def _width(header: Line | None, body: list[Line]) -> int:
     return max(usual, min(len(line.cells) for line in body))
 
 
-def _roll_columns(head: Line, body: list[Line], columns: list[int]) -> dict[int, list[str]]:
-    """The columns that pick a row, each with its ranges."""
-    found: dict[int, list[str]] = {}
-    if len(columns) < 2:
-        return found
-    for column in columns:
-        title, cells = head.at(column), [line.at(column) for line in body]
-        digits = digit_dice(read_dice(title) or "")
-        if column == columns[0] and deck_for(cells, title):
-            found[column] = cells
-        elif _says(_HIGH, title) and column - 1 in found and _says(_LOW, head.at(column - 1)):
-            pairs = zip(found[column - 1], cells, strict=True)
-            found[column - 1] = found[column] = [" to ".join(filter(None, p)) for p in pairs]
-        elif _says(_WEIGHT, title) and not found and column == columns[0]:
-            found[column] = _by_weight(body, cells)
-        elif _heads_rolls(title) or _says(_LOW, title):
-            ranged = (read_range(cell, digits) or looks_like_a_date(cell) for cell in cells)
-            if (column == columns[0] and read_dice(title)) or any(ranged):
-                found[column] = cells
-        elif column == columns[0] and _numbers_rows(cells):
-            found[column] = cells
-    last = [line.at(columns[-1]) for line in body]
-    if not found and _says(_WEIGHT, head.at(columns[-1])):
-        return {columns[-1]: _by_weight(body, last)}
-    if not found and is_numbered(last):
-        return {columns[-1]: last}
-    return {} if len(found) == len(columns) else found
+def _keyed_along_the_top(
+    grid: Grid, top: list[int], row: MakeRow, title: str, above: str
+) -> list[RawTable]:
+    if top[0] == 0:
+        unnamed = Grid(
+            Line(grid.head.number, ["Roll", *grid.head.cells]),
+            [Line(line.number, ["", *line.cells]) for line in grid.body],
+            grid.width + 1,
+        )
+        return _read_as(_columns(unnamed.turned(), row), "read with its rolls along the top")
+    if found := by_column_and_row(grid, top, row):
+        whole, apart = found
+        return [whole, *_columns(apart, row)]
+    are_rolls = heads_rolls(grid.head.at(0)) or has_a_wide_range(grid.head.cells)
+    if are_rolls and not spans_in(grid.column(0)):
+        how = "read as a table for each row, with its rolls along the top"
+        return _read_as(_columns(grid.turned(), row), how)
+    return _columns_or_rows(grid, row, title, above)
 
 
-def _numbers_rows(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return is_numbered(cells) or all(map(read_range, filled))
+def _for_each_key(grid: Grid, keys: list[int], row: MakeRow) -> list[RawTable]:
+    """A table for each column of keys, of the rows that have a range in it."""
+    results = [column for column in range(grid.width) if column not in keys]
+    raw_tables = []
+    for key in keys:
+        heading = grid.head.at(key)
+        own = grid.only([key, *results])
+        own.body = [line for line in own.body if not is_blank(line.at(0))]
+        columns = _columns(own, row, {0: own.column(0)})
+        if len(columns) > 1:
+            columns = [_whole_rows(own, row, own.column(0), list(range(1, own.width)))]
+        for raw_table in columns:
+            raw_table.name = label(heading)
+            raw_tables.append(raw_table)
+    return raw_tables
 
 
-def _by_weight(body: list[Line], cells: list[str]) -> list[str]:
-    for line, cell in zip(body, cells, strict=True):
-        if not re.fullmatch(r"\d{0,6}", cell):
-            raise Unreadable(line.number, f"the weight {cell[:20]} should be a whole number.")
-    weights = [int(cell or 1) for cell in cells]
-    ends = zip(weights, accumulate(weights), strict=True)
-    return [f"{end - weight + 1}-{end}" if weight else "" for weight, end in ends]
+def _columns_or_rows(grid: Grid, row: MakeRow, title: str, above: str) -> list[RawTable]:
+    """A table for each column of results, after one of whole rows if the cells belong together."""
+    rolls = roll_columns(grid)
+    raw_tables = _columns(grid, row, rolls)
+    keys = {tuple(cells) for cells in rolls.values()}
+    if len(raw_tables) < 2 or len(keys) > 1:
+        return raw_tables
+    results = [column for column in grid.columns if column not in rolls]
+    if rolls and min(results) < max(rolls) < max(results):  # tables that stand side by side
+        return raw_tables
+    if not _belong_together(grid, results, bool(rolls), f"{title} {above}"):
+        how = "read as a table for each column. For whole rows, write “Read across” above it"
+        return _read_as(raw_tables, how)
+    whole = _whole_rows(grid, row, list(next(iter(keys), [""] * len(grid.body))), results)
+    whole.dice, whole.keys_heading = raw_tables[0].dice, raw_tables[0].keys_heading
+    # The columns keep the names and ids that they have when they are read apart.
+    if any(raw_table.name.casefold() in ("", title.casefold()) for raw_table in raw_tables):
+        whole.name = f"{title or label(grid.head.at(results[0]))} (whole row)".strip()
+    whole.id_words = f"{title} whole row"
+    whole.read_as("read as whole rows. Each column is also a table of its own")
+    return [whole, *raw_tables]
+
+
+def _belong_together(grid: Grid, results: list[int], has_keys: bool, above: str) -> bool:
+    """Nobody rolls alone on a column of amounts, or on one that has dashes for results."""
+    if _APART.search(above):
+        return False
+    if _ACROSS.search(above):
+        return True
+    for column in results:
+        cells = [cell for cell in grid.column(column) if cell]
+        if says(NOTE, grid.head.at(column)):
+            continue
+        if has_keys and any(map(is_blank, cells)):
+            return True
+        if all(_AMOUNT.match(cell) and len(cell) < 20 for cell in cells):
+            return True
+    return False
+
+
+def _whole_rows(grid: Grid, row: MakeRow, rolls: list[str], results: list[int]) -> RawTable:
+    raw_table = RawTable(grid.head.number)
+    notes = [column for column in results[1:] if says(NOTE, grid.head.at(column))]
+    shown = [column for column in results if column not in notes]
+    for line, roll in zip(grid.body, rolls, strict=True):
+        parts = [
+            _headed(grid.head.at(column), line.at(column))
+            for column in shown
+            if not is_blank(line.at(column))
+        ]
+        text = bounded("; ".join(parts) or line.at(shown[0]), line.number)
+        raw_table.add(row(line.number, roll, text, "; ".join(filter(None, map(line.at, notes)))))
+    return raw_table
+
+
+def _headed(heading: str, cell: str) -> str:
+    return f"{label(heading)}: {cell}" if heading and not says(RESULT, heading) else cell
+
+
+def _columns(grid: Grid, row: MakeRow, rolls: dict[int, list[str]] | None = None) -> list[RawTable]:
+    """A table for each column of results, keyed by the nearest column of `rolls`."""
+    head, body, width = grid.head, grid.body, grid.width
+    rolls = roll_columns(grid) if rolls is None else rolls
+    others = [column for column in grid.columns if column not in rolls]
+    notes = [column for column in others if says(NOTE, head.at(column))]
+    notes = notes[1:] if notes == others else notes
+    raw_tables: list[RawTable] = []
+    for column in (column for column in others if column not in notes):
+        leading = max((c for c in rolls if c < column), default=min(rolls, default=None))
+        following = min((c for c in others if c > column and c not in notes), default=width)
+        own_notes = [c for c in notes if c < following and (c > column or not raw_tables)]
+        nameless = says(RESULT, head.at(column)) and not any(each.name for each in raw_tables)
+        name = "" if nameless else label(head.at(column))
+        raw_table = RawTable(head.number, name)
+        if leading is not None:
+            raw_table.dice = read_dice(head.at(leading)) or ""
+            raw_table.keys_heading = head.at(leading)
+        cells = [""] * len(body) if leading is None else rolls[leading]
+        if raw_tables and _continues(raw_tables[-1], raw_table, cells):
+            raw_table = raw_tables.pop()
+        for line, roll in zip(body, cells, strict=True):
+            if line.at(column) or (roll and len(others) - len(notes) == 1):
+                note = "; ".join(filter(None, map(line.at, own_notes)))
+                raw_table.add(row(line.number, roll, bounded(line.at(column), line.number), note))
+        raw_tables.append(raw_table)
+    return raw_tables
 
 
 def _continues(earlier: RawTable, raw_table: RawTable, cells: list[str]) -> bool:

@@ -1,67 +1,130 @@
 """Markdown: pipe tables and lists, as Obsidian, Iron Vault and rulebook sites write them.
 
-Lines are split here because a CommonMark parser takes a `^block-id` line for a row, and cuts a
-cell at the pipe of `{a|b}` or `[[Note|label]]`.
+`markdown_blocks` finds them; here they are read and named.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import partial
 
 import yaml
 
-from soloterm.content.table_import.grid import Line, is_header, label, tables_in
+from soloterm.content.table_import import plain
+from soloterm.content.table_import.grid import tables_in
+from soloterm.content.table_import.grid_cells import Line, is_header
+from soloterm.content.table_import.markdown_blocks import RULE, Block, Form, blocks_in, cells_of
 from soloterm.content.table_import.markup import template_of, without_emphasis, without_markdown
 from soloterm.content.table_import.plain import Item, numbered, read_heading
 from soloterm.content.table_import.ranges import read_range
-from soloterm.content.table_import.raw_tables import RawRow, RawTable, Unreadable, bounded, tidy
+from soloterm.content.table_import.raw_tables import (
+    PassedOver,
+    RawRow,
+    RawTable,
+    Unreadable,
+    bounded,
+    tidy,
+)
 
-RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[ \t>|:-]+$", re.MULTILINE)
-"""The line under a pipe table's header."""
+__all__ = ["RULE", "read"]
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?=\n|$)", re.DOTALL)
-_CELL = re.compile(r"((?:\\.|\{[^{}]*\}|\[\[[^][]*\]\]|`[^`]*`|[^|])*)\|")
-_HEADING = re.compile(r"#{1,6}\s+(.*)")
-_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+\S.*")
-_BLOCK_ID = re.compile(r"\^[\w-]+")
-_LONGEST_LINE = 50_000
+_LONGEST_BARE_ROW = 60
+_FEWEST_BULLETS = 4
+_LIST_WITHOUT_A_DIE = "a list with no die in its heading. Add one, such as (d6), to roll on it"
 
 
-@dataclass(slots=True)
-class _Block:
-    """A pipe table or a list."""
-
-    heading: str
-    is_table: bool
-    lines: list[tuple[int, str]] = field(default_factory=list)
-    anchor: str = ""
-
-
-def read(text: str, note: str, any_list: bool) -> Iterator[RawTable]:
+def read(text: str, note: str, any_list: bool) -> Iterator[RawTable | PassedOver]:
     """The tables of a note.
 
     A list is a table if it has a block id or a die in its heading. With `any_list`, so is every
-    list of a note that has no pipe table.
+    list of a note that has no pipe table, and so are the lines of a note that has nothing else.
     """
     front, text = _front_matter(text)
-    blocks = list(_blocks(text))
-    any_list = any_list and not any(block.is_table for block in blocks)
-    blocks = [b for b in blocks if b.is_table or any_list or b.anchor or read_heading(b.heading)[1]]
-    credit = ", ".join(front[k] for k in ("source", "author", "license", "licence") if front.get(k))
+    found, passed_over = blocks_in(text)
+    yield from passed_over
+    if found and not passed_over and all(map(_is_bare_lines, found)):
+        if any_list or all(map(_is_marked, found)):
+            yield from _described(list(plain.read(text, note)), front)
+        else:
+            yield PassedOver(found[0].lines[0][0], _LIST_WITHOUT_A_DIE)
+        return
+    any_list = any_list and not any(block.form is Form.TABLE for block in found)
+    blocks = []
+    for block in found:
+        if block.form is Form.LINES and not _is_numbered(block):
+            if len(block.lines) >= _FEWEST_BULLETS and _is_bare_lines(block):
+                yield PassedOver(block.lines[0][0], "bare lines. Begin each with - to make a list")
+        elif block.form is Form.TABLE or any_list or _is_marked(block):
+            blocks.append(block)
+        elif len(block.lines) >= _FEWEST_BULLETS or _is_numbered(block):
+            yield PassedOver(block.lines[0][0], _LIST_WITHOUT_A_DIE)
+    placed = []
     for block in blocks:
-        title, dice = read_heading(block.heading)
-        raw_tables = list(_table(block, note) if block.is_table else _list(block, note, dice))
+        raw_tables = _table(block, note) if block.form is Form.TABLE else _list(block, note)
+        if not any(raw_table.rows for raw_table in raw_tables):
+            yield PassedOver(block.lines[0][0], "a table with no rows under its header")
         for raw_table in raw_tables:
             if len(blocks) == len(raw_tables) == 1:
-                raw_table.name = (
-                    front.get("name") or raw_table.name or title or front.get("title", "")
-                )
-                raw_table.about = front.get("description", "")
-            raw_table.name = raw_table.name or title or block.anchor[1:]
-            raw_table.group = title if title != raw_table.name else ""
-            raw_table.dice = raw_table.dice or dice
-            raw_table.anchor, raw_table.credit = block.anchor, credit
-            yield raw_table
+                own = raw_table.name or read_heading(block.heading)[0]
+                raw_table.name = front.get("name") or raw_table.name
+                raw_table.name = raw_table.name or ("" if own else front.get("title", ""))
+            _name(raw_table, block, note)
+            placed.append((raw_table, block))
+    _tell_twins_apart(placed)
+    yield from _described([raw_table for raw_table, _ in placed], front)
+
+
+def _is_marked(block: Block) -> bool:
+    return bool(block.anchor or block.dice)
+
+
+def _is_numbered(block: Block) -> bool:
+    first = [Item(number, line[:200]) for number, line in block.lines[:20]]
+    return len(first) > 1 and bool(first[0].roll and numbered(first, block.dice)[0][1])
+
+
+def _is_bare_lines(block: Block) -> bool:
+    """Whether each line stands alone, as a row does and a line of a paragraph does not."""
+    if block.form is not Form.LINES or len(block.lines) < 2 or block.anchor:
+        return False
+    long = [line for _, line in block.lines if len(line) > _LONGEST_BARE_ROW]
+    return 2 * len(long) < len(block.lines)
+
+
+def _described(raw_tables: list[RawTable], front: dict[str, str]) -> list[RawTable]:
+    credit = ", ".join(front[k] for k in ("source", "author", "license", "licence") if front.get(k))
+    for raw_table in raw_tables:
+        raw_table.credit = credit or raw_table.credit
+        if len(raw_tables) == 1:
+            raw_table.name = raw_table.name or front.get("name") or front.get("title", "")
+            raw_table.about = front.get("description", raw_table.about)
+    return raw_tables
+
+
+def _name(raw_table: RawTable, block: Block, note: str) -> None:
+    """By its column, or else its caption or heading. A caption does not change an id."""
+    title, caption = read_heading(block.heading)[0], read_heading(block.caption)[0]
+    if caption:
+        uncaptioned = block.anchor or raw_table.name or title or note
+        raw_table.id_words = raw_table.id_words or uncaptioned
+        raw_table.aliases += filter(None, [title, caption])
+    raw_table.name = raw_table.name or caption or title or block.anchor[1:]
+    steps = dict.fromkeys(step for step in (title, caption) if step and step != raw_table.name)
+    raw_table.group = " › ".join(steps)
+    raw_table.dice = raw_table.dice or block.dice
+    raw_table.anchor = block.anchor
+
+
+def _tell_twins_apart(placed: list[tuple[RawTable, Block]]) -> None:
+    """Put the headings above them before tables that would have the same full name."""
+    for depth in range(1, 6):
+        names = Counter((raw_table.group, raw_table.name) for raw_table, _ in placed)
+        for raw_table, block in placed:
+            if names[raw_table.group, raw_table.name] > 1 and depth <= len(block.parents):
+                parent = read_heading(block.parents[-depth])[0]
+                raw_table.aliases += filter(None, [read_heading(block.heading)[0]])
+                raw_table.group = " › ".join(filter(None, [parent, raw_table.group]))
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -81,43 +144,8 @@ def _front_matter(text: str) -> tuple[dict[str, str], str]:
     return front, "\n" * found[0].count("\n") + text[found.end() :]
 
 
-def _blocks(text: str) -> list[_Block]:
-    lines = [tidy(line).lstrip("> ") for line in text.split("\n")]
-    blocks: list[_Block] = []
-    heading = fence = ""
-    current: _Block | None = None
-    for number, line in enumerate(lines, 1):
-        if len(line) > _LONGEST_LINE and "|" in line:
-            bounded(line, number)
-        heads_a_table = "|" in line and number < len(lines) and RULE.match(lines[number])
-        if fence or line.startswith(("```", "~~~")):
-            fence, current = "" if fence and line.startswith(fence) else fence or line[:3], None
-        elif not line or RULE.match(line):
-            continue
-        elif current and _BLOCK_ID.fullmatch(line):
-            current.anchor, current = line, None
-        elif heads_a_table:
-            blocks.append(current := _Block(heading, True, [(number, line)]))
-        elif current and current.is_table and _goes_on(current, number, line):
-            current.lines.append((number, line))
-        elif found := _HEADING.fullmatch(line):
-            heading, current = label(found[1].rstrip("# ")[:200]), None
-        elif _ITEM.fullmatch(line) or line.startswith("|"):
-            if current is None or current.is_table != line.startswith("|"):
-                blocks.append(current := _Block(heading, line.startswith("|")))
-            current.lines.append((number, line))
-        else:
-            current = None
-    return blocks
-
-
-def _goes_on(table: _Block, number: int, line: str) -> bool:
-    adjacent = number - table.lines[-1][0] <= (2 if len(table.lines) == 1 else 1)
-    return line.startswith("|") or ("|" in line and adjacent)
-
-
-def _table(block: _Block, note: str) -> Iterator[RawTable]:
-    rows = [Line(number, _cells(line)) for number, line in block.lines]
+def _table(block: Block, note: str) -> list[RawTable]:
+    rows = [Line(number, cells_of(line)) for number, line in block.lines]
     header: Line | None = rows[0]
     body = [row for row in rows[1:] if row.filled]
     if not rows[0].filled:
@@ -126,20 +154,15 @@ def _table(block: _Block, note: str) -> Iterator[RawTable]:
         header = body.pop(0) if named else None
     elif read_range(rows[0].filled[0]) and len(rows[0].filled) > 1:
         header, body = None, [rows[0], *body]
-    return tables_in(header, body, "|", lambda *cells: _row(*cells, file=note))
+    title = read_heading(block.caption)[0] or read_heading(block.heading)[0]
+    return list(tables_in(header, body, "|", partial(_row, file=note), title, block.above))
 
 
-def _cells(line: str) -> list[str]:
-    closed = line if line.endswith("|") and not line.endswith("\\|") else f"{line} |"
-    cells = _CELL.findall(closed.removeprefix("|"))
-    return [cell.strip().replace("\\|", "|") for cell in cells]
-
-
-def _list(block: _Block, note: str, dice: str) -> Iterator[RawTable]:
+def _list(block: Block, note: str) -> list[RawTable]:
     raw_table = RawTable(block.lines[0][0])
-    for line, roll, text in numbered([Item(*line) for line in block.lines], dice):
+    for line, roll, text in numbered([Item(*line) for line in block.lines], block.dice):
         raw_table.add(_row(line, roll, text, "", file=note))
-    yield raw_table
+    return [raw_table]
 
 
 def _row(line: int, roll: str, text: str, note: str, *, file: str) -> RawRow:

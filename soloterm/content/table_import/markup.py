@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from soloterm.rules.tables.templates import is_dice, link, literal
 
@@ -112,7 +113,8 @@ def _converter(note: str) -> Callable[[re.Match[str]], str]:
 
 
 def _roller(formula: str, note: str) -> str | None:
-    """Obsidian Dice Roller's `dice: 2d6` and `dice: 2[[Note#^id]]|Column`."""
+    """Obsidian Dice Roller's `dice: 2d6` and `dice: 2[[Note#^id]]|Column`, in either link style."""
+    formula = MARKDOWN_LINK.sub(lambda found: f"[[{unquote(found[2]).strip('<>')}]]", formula)
     if found := re.fullmatch(r"(?:([1-9]\d?)d?)?\[\[([^][]+)\]\](?:\\?\|(.+))?", formula):
         whole = _wiki(found[2], note, int(found[1] or 1))
         return link(f"{_target(found[2], note)}|{found[3]}", whole) if found[3] else whole

@@ -55,6 +55,10 @@ class RawTable:
     credit: str = ""
     keys_heading: str = ""
     """What a grid calls its column of rolls."""
+    id_words: str = ""
+    """What its id is made from, where that is neither its block id nor its name."""
+    aliases: list[str] = field(default_factory=list)
+    """Further headings that a link may call it by."""
     ranges_optional: bool = False
     """Its format leaves a row without a range on purpose, so that calls for no remark."""
     no_repeats: bool = False

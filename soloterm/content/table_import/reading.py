@@ -251,7 +251,9 @@ class _Reader:
     def _table(self, raw_table: RawTable, stem: str, file: str, first: bool) -> Built:
         name = raw_table.name = one_line(raw_table.name) or stem
         table_id = one_line(raw_table.id) or "/".join(
-            dict.fromkeys(("my", _slug(stem), _slug(raw_table.anchor or name)))
+            dict.fromkeys(
+                ("my", _slug(stem), _slug(raw_table.id_words or raw_table.anchor or name))
+            )
         )
         while self._ids[table_id]:
             self._ids[table_id] += 1
@@ -260,6 +262,7 @@ class _Reader:
         built = build(raw_table, table_id)
         built.readings += dict.fromkeys(raw_table.readings)
         aliases = [name, f"{stem}#{name}"]
+        aliases += [each for alias in raw_table.aliases for each in (alias, f"{stem}#{alias}")]
         if first:
             aliases.append(stem)
         if (

@@ -1,0 +1,107 @@
+"""Which columns and rows of a grid are keys: the ranges that a roll is looked up in."""
+
+import re
+from itertools import accumulate, groupby
+
+from soloterm.content.table_import.card_tables import deck_for
+from soloterm.content.table_import.grid_cells import (
+    HIGH,
+    LOW,
+    WEIGHT,
+    Grid,
+    Line,
+    has_a_wide_range,
+    heads_rolls,
+    says,
+    share_out_a_die,
+    spans_in,
+)
+from soloterm.content.table_import.ranges import (
+    digit_dice,
+    is_numbered,
+    looks_like_a_date,
+    read_dice,
+    read_range,
+)
+from soloterm.content.table_import.raw_tables import Unreadable
+
+
+def keys_across_the_top(grid: Grid) -> list[int]:
+    """The columns whose headings are the rolls of a die."""
+    ranged = [column for column in range(grid.width) if read_range(grid.head.at(column))]
+    headings = [grid.head.at(column) for column in ranged]
+    is_most = len(ranged) >= max(2, grid.width - 2)
+    return ranged if is_most and share_out_a_die(headings) else []
+
+
+def has_keys_along_rows(grid: Grid) -> bool:
+    """Whether each row is a name and then the ranges at which it gives each heading."""
+    rows = [line.cells[1:] for line in grid.body]
+    if grid.width < 3 or not grid.head.filled or spans_in(grid.column(0)):
+        return False
+    if says(LOW, grid.head.at(1)) or not any(map(has_a_wide_range, rows)):
+        return False
+    return 3 * sum(map(share_out_a_die, rows)) > 2 * len(rows)
+
+
+def rival_keys(grid: Grid) -> list[int]:
+    """Columns side by side that each share out a die over the same results, as regions do."""
+    columns = grid.columns
+    for are_keys, group in groupby(columns, lambda column: share_out_a_die(grid.column(column))):
+        run = list(group)
+        headings = [grid.head.at(column) for column in run]
+        if not are_keys or not 1 < len(run) < len(columns) or not all(headings):
+            continue
+        if says(LOW, headings[0]) or says(WEIGHT, headings[0]):
+            continue
+        wide = sum(has_a_wide_range(grid.column(column)) for column in run)
+        if wide > 1 or (wide and not heads_rolls(headings[0])) or all(map(read_dice, headings)):
+            return run
+    return []
+
+
+def roll_columns(grid: Grid) -> dict[int, list[str]]:
+    """The columns that pick a row, each with its ranges."""
+    head, body, columns = grid.head, grid.body, grid.columns
+    found: dict[int, list[str]] = {}
+    if len(columns) < 2:
+        return found
+    for column in columns:
+        title, cells = head.at(column), [line.at(column) for line in body]
+        digits = digit_dice(read_dice(title) or "")
+        if column == columns[0] and deck_for(cells, title):
+            found[column] = cells
+        elif says(HIGH, title) and column - 1 in found and says(LOW, head.at(column - 1)):
+            pairs = zip(found[column - 1], cells, strict=True)
+            found[column - 1] = found[column] = [" to ".join(filter(None, p)) for p in pairs]
+        elif says(WEIGHT, title) and not found and column == columns[0]:
+            found[column] = _by_weight(body, cells)
+        elif heads_rolls(title) or says(LOW, title):
+            ranged = any(read_range(cell, digits) or looks_like_a_date(cell) for cell in cells)
+            if found and not read_dice(title) and title != head.at(min(found)):
+                # Beside the rolls, `Number` or `Total` mostly tells how many are met.
+                ranged = share_out_a_die(cells) and column != columns[-1]
+            if (column == columns[0] and read_dice(title)) or ranged:
+                found[column] = cells
+        elif column == columns[0] and _numbers_rows(cells):
+            found[column] = cells
+    last = [line.at(columns[-1]) for line in body]
+    if not found and says(WEIGHT, head.at(columns[-1])):
+        return {columns[-1]: _by_weight(body, last)}
+    if not found and is_numbered(last):
+        return {columns[-1]: last}
+    return {} if len(found) == len(columns) else found
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return is_numbered(cells) or all(map(read_range, filled))
+
+
+def _by_weight(body: list[Line], cells: list[str]) -> list[str]:
+    for line, cell in zip(body, cells, strict=True):
+        if not re.fullmatch(r"\d{0,6}|\d{1,6}[.,]0+", cell):
+            raise Unreadable(line.number, f"the weight {cell[:20]} should be a whole number.")
+    weights = [int(re.split("[.,]", cell)[0] or 1) for cell in cells]
+    ends = zip(weights, accumulate(weights), strict=True)
+    return [f"{end - weight + 1}-{end}" if weight else "" for weight, end in ends]
