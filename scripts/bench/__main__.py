@@ -15,6 +15,7 @@ PARTS = (
     "dungeons",
     "overland",
     "imports",
+    "journals",
     "exports",
 )
 

@@ -141,6 +141,8 @@ class Page:
 
     title: str
     text: str
+    on_enter: Offer | None = None
+    """What Enter plays, where it does more than close the page."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -188,7 +188,7 @@ class Runner:
 
         def work(progress: Progress) -> Reply:
             with Game.open(path) as game:
-                return game.run(job.call, job.label, progress=progress)
+                return game.run(job.call, job.label, on_screen=True, progress=progress)
 
         finished = await self._with_progress(work)
         with self._responding():

@@ -37,6 +37,7 @@ class CampaignForm(Typable):
     def keys(self) -> Mapping[str, Key]:
         return {
             "enter": Key("begin", self._take),
+            "tab": Key("bring in your journal", self._bring_in),
             "left": Key("", partial(self._turn, -1)),
             "right": Key("rules", partial(self._turn, 1)),
             "up": Key("", partial(self.wheel, -1)),
@@ -63,6 +64,12 @@ class CampaignForm(Typable):
         self.host.main.uncover()
         title = self.typed.strip() or (opening.title if opening else "")
         self._begin(title, list(self._games)[self._rules], opening.id if opening else "")
+
+    def _bring_in(self) -> None:
+        """Begin with no opening, and leave the prompt asking where the journal is."""
+        self.host.main.uncover()
+        self._begin(self.typed.strip(), list(self._games)[self._rules], "")
+        self.host.follow("/import as:journal ")
 
     def _choices(self, room: int) -> Text:
         """The presets on one line. If they do not all fit, it slides to show the chosen one."""

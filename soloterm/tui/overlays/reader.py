@@ -28,7 +28,13 @@ class Reader(Overlay):
             key: Key("scroll" if key == "down" and scrolls else "", partial(self._move, by))
             for key, by in moves.items()
         }
-        return keys | {"enter": Key("", self.host.main.uncover)} | dict(super().keys())
+        offer = self._page.on_enter
+        return {"enter": Key(offer.label if offer else "", self._go_on)} | keys | dict(super().keys())
+
+    def _go_on(self) -> None:
+        self.host.main.uncover()
+        if self._page.on_enter:
+            self.host.follow(self._page.on_enter.line)
 
     def wheel(self, by: int) -> None:
         self._move(by * 3)

@@ -7,7 +7,9 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
 
 from soloterm.actions import paths
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
@@ -58,6 +60,10 @@ def _library_book(path: Path) -> book_library.KeptBook | None:
 class ImportArgs(Args):
     file: Annotated[str, Text(choices=_files_and_books, limit=4096)]
     library: Annotated[bool, Option()] = False
+    read_as: Literal["journal", "tables", "lonelog", "iron-vault", "notes"] | None = Field(
+        None, alias="as"
+    )
+    preview: Annotated[bool | None, Option()] = None
 
 
 def _will_import(play: Play, args: ImportArgs) -> str:
@@ -66,7 +72,7 @@ def _will_import(play: Play, args: ImportArgs) -> str:
         return f"Import {kept.title} from your library"
     if os.path.lexists(path):
         return f"Import {path.name or path}"
-    return "Import a file or a folder of tables  ·  Tab completes the path"
+    return "Import a file or a folder of tables or notes  ·  Tab completes the path"
 
 
 @action("import", example="/import tables.csv", slow=True, preview=_will_import)
