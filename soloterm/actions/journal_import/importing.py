@@ -1,5 +1,6 @@
 """What `/import` does with a journal."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from soloterm.actions.journal_import.fitting import brings_anything, fit
@@ -9,6 +10,8 @@ from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Page, Reply, shown
 from soloterm.content.journal_import.formats import read_journal
 from soloterm.content.journal_import.telling_apart import AJournal
+from soloterm.content.table_import import findings
+from soloterm.content.table_import.reading import Found
 from soloterm.rules.text import counted, shorten
 from soloterm.store.models import journal
 
@@ -38,6 +41,22 @@ def import_journal(play: Play, path: Path, given: AJournal, read_as: str, previe
     play.remarks.clear()
     reply = shown(Page(f"Imported {name}", text))
     reply.offers, reply.step = offers, f"/import {name}"
+    return reply
+
+
+def preview_tables(path: Path, found: Found) -> Reply:
+    reply = Reply(f"Read as tables: {findings.size(found)}. Nothing is written yet.")
+    reply.offers = [Offer(import_line(path, "as:tables"), "import them")]
+    return reply
+
+
+def offering_a_journal(reply: Reply, path: Path) -> Reply:
+    """The reply to an import of tables that have much prose around them."""
+    said = "It was taken as tables. For its prose as scenes, import it with as:journal."
+    reply.text += f"\n{said}"
+    if isinstance(reply.show, Page):
+        reply.show = replace(reply.show, text=f"{said}\n{reply.show.text}")
+    reply.offers = [*reply.offers, Offer(import_line(path, "as:journal"), "read it as a journal")]
     return reply
 
 

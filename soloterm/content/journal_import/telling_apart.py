@@ -59,7 +59,7 @@ def journal_or_tables(path: Path, progress: Progress) -> AJournal | Tables:
     least_prose = _SOME_PROSE if len(rows) >= _FEWEST_ROWS else 40
     if prose > max(least_prose, 2 * in_rows) or in_rows > _A_PARAGRAPH * len(rows):
         return AJournal(notes)
-    return Tables(found, in_rows + prose > _A_PARAGRAPH * len(rows) / 2)
+    return Tables(found, prose > _MUCH_PROSE or 2 * in_rows > _A_PARAGRAPH * len(rows))
 
 
 def _notes_in(path: Path, progress: Progress) -> Notes | None:

@@ -119,7 +119,8 @@ def read_path(path: Path, progress: Progress = quietly) -> Found:
     if reader.found.unread and not reader.found.sources:
         raise Refusal(f"No table in {path.name or path} could be read. {reader.found.unread[0]}")
     if not reader.found.sources:
-        raise Refusal(f"There is no table in {path}. Tables are read from {', '.join(READERS)}.")
+        refusal = Refusal if reader.found.passed_over else NoTables
+        raise refusal(f"There is no table in {path}. Tables are read from {', '.join(READERS)}.")
     return reader.found
 
 
@@ -192,7 +193,8 @@ class _Reader:
             elif in_folder:
                 self.found.skipped.append(name)
             else:
-                raise Refusal(f"There is no table in {name}: {error}") from None
+                refusal = Refusal if self.found.passed_over else NoTables
+                raise refusal(f"There is no table in {name}: {error}") from None
         else:
             self.found.sources.append(Source(name, path.resolve(), built, book))
 

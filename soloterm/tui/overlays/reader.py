@@ -29,7 +29,9 @@ class Reader(Overlay):
             for key, by in moves.items()
         }
         offer = self._page.on_enter
-        return {"enter": Key(offer.label if offer else "", self._go_on)} | keys | dict(super().keys())
+        return (
+            {"enter": Key(offer.label if offer else "", self._go_on)} | keys | dict(super().keys())
+        )
 
     def _go_on(self) -> None:
         self.host.main.uncover()

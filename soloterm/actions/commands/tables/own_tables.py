@@ -77,25 +77,59 @@ def _will_import(play: Play, args: ImportArgs) -> str:
 
 @action("import", example="/import tables.csv", slow=True, preview=_will_import)
 def import_tables(play: Play, args: ImportArgs) -> Reply:
-    """Import the tables of a file or a folder: Datasworn, Foundry, Markdown, CSV or plain text.
+    """Import a journal, or tables: Datasworn, Foundry, Markdown, CSV or plain text.
 
-    They are kept in the campaign with their credit. Importing a file again updates its tables.
+    Tables are kept in the campaign with their credit. Importing a file again updates its tables.
     A .toml file is a game of your own, with its oracles, tables and macros. library:yes also keeps
     what is imported for your other campaigns.
 
     A Datasworn book also brings its moves, assets, truths and foes, and always goes into your
     library: /import starforged then brings it into another campaign.
+
+    A journal (Lonelog, Iron Vault or Markdown notes) becomes scenes, cast and party, after any that
+    are here. The screen first shows what was found; preview:yes does that for a script. as: says
+    how to read the file, where the guess is wrong.
     """
+    from soloterm.actions.journal_import import importing as journals
+    from soloterm.content.journal_import.notes import read_notes
+    from soloterm.content.journal_import.telling_apart import AJournal, Tables, journal_or_tables
     from soloterm.content.table_import.reading import read_path
 
     path = paths.typed_path(args.file)
-    if path.suffix.lower() == ".toml":
+    is_a_journal = args.read_as not in (None, "tables")
+    if is_a_journal and args.library:
+        raise Refusal("The library keeps tables and games, and no journal. Leave out library:yes.")
+    if path.suffix.lower() == ".toml" and not is_a_journal:
+        if args.preview:
+            raise Refusal("A game file has no preview. Import it: /undo takes it back.")
         return import_game(play, path, args.library)
     doing = f"Importing {shorten(path.name, 40)}"
     kept = _library_book(path)
-    path = kept.path if kept else path
-    play.progress(doing, 0, 100)
-    found = read_path(path, lambda _, done, total: play.progress(doing, 80 * done // total, 100))
+
+    def reading(_: str, done: int, total: int) -> None:
+        play.progress(doing, 80 * done // max(total, 1), 100)
+
+    reading("", 0, 1)
+    given: AJournal | Tables
+    if is_a_journal:
+        given = AJournal(read_notes(path, play.progress))
+    elif args.read_as or args.library or kept:
+        given = Tables(read_path(kept.path if kept else path, reading))
+    else:
+        given = journal_or_tables(path, reading)
+    if isinstance(given, AJournal):
+        preview = play.on_screen if args.preview is None else args.preview
+        return journals.import_journal(play, path, given, args.read_as or "journal", preview)
+    if args.preview:
+        reply = journals.preview_tables(path, given.found)
+    else:
+        reply = _put_tables(play, args, given.found, doing)
+    return journals.offering_a_journal(reply, path) if given.may_be_a_journal else reply
+
+
+def _put_tables(play: Play, args: ImportArgs, found: "Found", doing: str) -> Reply:
+    path = paths.typed_path(args.file)
+    kept = _library_book(path)
     changes = TableChanges(play)
     for done, source in enumerate(found.sources, 1):
         if not source.book:
