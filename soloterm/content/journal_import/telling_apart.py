@@ -44,9 +44,9 @@ def journal_or_tables(path: Path, progress: Progress) -> AJournal | Tables:
         return AJournal(notes)
     try:
         found = read_path(path, progress)
-    except NoTables:
-        return AJournal(notes)
     except Refusal as refusal:
+        if isinstance(refusal, NoTables) and _prose_outside(Found(), notes):
+            return AJournal(notes)
         raise Refusal(f"{refusal} If it is a journal, add as:journal") from None
     rolled = _rolled_tables(found)
     rows = [row.text for table in found.tables for row in table.rows]
@@ -59,7 +59,9 @@ def journal_or_tables(path: Path, progress: Progress) -> AJournal | Tables:
     least_prose = _SOME_PROSE if len(rows) >= _FEWEST_ROWS else 40
     if prose > max(least_prose, 2 * in_rows) or in_rows > _A_PARAGRAPH * len(rows):
         return AJournal(notes)
-    return Tables(found, prose > _MUCH_PROSE or 2 * in_rows > _A_PARAGRAPH * len(rows))
+    return Tables(
+        found, prose > max(_MUCH_PROSE, in_rows) or 2 * in_rows > _A_PARAGRAPH * len(rows)
+    )
 
 
 def _notes_in(path: Path, progress: Progress) -> Notes | None:
@@ -88,12 +90,18 @@ def _rolled_tables(found: Found) -> int:
 
 
 def _prose_outside(found: Found, notes: Notes) -> int:
-    """The characters in lines that are neither rows, headings nor parts of a grid."""
+    """The characters in lines of prose that are no row of a table."""
     rows = {(each.name, line) for each in found.sources for b in each.built for line in b.lines}
     total = 0
     for note in notes.notes:
         name = note.path.as_posix()
         for number, line in enumerate(note.body.split("\n"), note.first_line):
-            if (name, number) not in rows and not line.lstrip().startswith(("#", "|")):
+            if (name, number) not in rows and _is_prose(line.strip()):
                 total += len(line.strip())
     return total
+
+
+def _is_prose(line: str) -> bool:
+    """A sentence, or much of one, and no heading or row of a grid."""
+    is_a_sentence = line.endswith((".", "!", "?", "。", "”", '"')) or line.count(" ") > 6
+    return is_a_sentence and not line.startswith(("#", "|"))
