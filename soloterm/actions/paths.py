@@ -38,7 +38,7 @@ def file_path(typed: str, usual_name: str, start: Path) -> Path:
 
 def completions(play: Play, typed: str) -> Iterator[str]:
     """The folders and table files in the folder typed so far."""
-    from soloterm.content.table_import.formats import READERS
+    from soloterm.content.table_import.formats import suffixes
 
     if typed in ("~", ".."):
         yield typed + os.sep
@@ -52,5 +52,5 @@ def completions(play: Play, typed: str) -> Iterator[str]:
                 continue
             if entry.is_dir():
                 yield folder + entry.name + os.sep
-            elif entry.suffix.lower() in READERS:
+            elif entry.suffix.lower() in suffixes():
                 yield folder + entry.name

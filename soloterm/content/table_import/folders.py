@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from soloterm.content.table_import.formats import READERS
+from soloterm.content.table_import.formats import suffixes
 from soloterm.content.table_import.limits import MOST_FILES
 from soloterm.content.table_import.raw_tables import tidy
 from soloterm.rules.errors import Refusal
@@ -56,4 +56,4 @@ def files_in(folder: Path) -> Listing:
 def _is_a_table_file(name: str) -> bool:
     path = Path(name.lower())
     is_hidden = name.startswith((".", "~$"))
-    return path.suffix in READERS and path.stem not in _NOT_TABLES and not is_hidden
+    return path.suffix in suffixes() and path.stem not in _NOT_TABLES and not is_hidden

@@ -13,6 +13,7 @@ from soloterm.content.table_import import (
     json_text,
     markdown,
     plain,
+    workbooks,
     yaml_text,
 )
 from soloterm.content.table_import.raw_tables import PassedOver, RawTable
@@ -40,6 +41,11 @@ def reads(*suffixes: str) -> Callable[[Reader], Reader]:
         return reader
 
     return declare
+
+
+def suffixes() -> list[str]:
+    """Those of every file that tables are read from, text or not."""
+    return [*READERS, *workbooks.SUFFIXES]
 
 
 def format_of(text: str, suffix: str) -> str:

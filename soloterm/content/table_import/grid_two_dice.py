@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from soloterm.content.table_import.grid_cells import (
     Grid,
@@ -57,6 +57,10 @@ def by_column_and_row(grid: Grid, top: list[int], row: MakeRow) -> tuple[RawTabl
     also = "" if is_sure else ". Each column is also a table of its own"
     whole.read_as(f"read as a grid: a {down} for the row, then a {across} for the column{also}")
     whole.id_words = "" if is_sure else "grid"
+    if is_sure and named:  # as in `d66 Gear`
+        whole.name = " ".join(
+            word for word in label(grid.head.at(0)).split() if word.isalpha() and len(word) > 1
+        )
     apart = grid.only([c for c in range(grid.width) if not is_sure or c not in top])
     apart.head.cells[0] = down
     for line, key in zip(apart.body, side, strict=True):
@@ -72,7 +76,9 @@ def by_two_columns(
     """The tables of a grid whose second column of rolls starts again for each roll in its first."""
     if grid.width < 3 or not read_range(grid.body[0].at(0)):
         return []
-    firsts: list[str] = list(accumulate(grid.column(0), lambda above, cell: cell or above))
+    firsts = grid.column(0)
+    for index in range(1, len(firsts)):
+        firsts[index] = firsts[index] or firsts[index - 1]
     runs = groupby(zip(firsts, grid.body, strict=True), lambda pair: pair[0])
     groups = [(key, [line for _, line in run]) for key, run in runs]
     inner = [[line.at(1) for line in lines] for _, lines in groups if len(lines) > 1]

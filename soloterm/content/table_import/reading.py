@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from soloterm.content.table_import import workbooks
 from soloterm.content.table_import.book_files import book_in
 from soloterm.content.table_import.building import Built, Kind, build, one_line
 from soloterm.content.table_import.folders import Listing, files_in
-from soloterm.content.table_import.formats import READERS, Given, format_of
+from soloterm.content.table_import.formats import READERS, Given, format_of, suffixes
 from soloterm.content.table_import.limits import (
     MOST_BYTES,
     MOST_LINES,
@@ -31,7 +33,7 @@ from soloterm.rules.tables.model import Table, TableIndex, Tables
 if TYPE_CHECKING:
     from soloterm.rules.ironsworn.book import Book
 
-_NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".odt", ".pdf", ".zip")
+_NOT_TEXT = (".xls", ".numbers", ".docx", ".odt", ".pdf", ".zip")
 _FENCED = re.compile(r"(\s*+```\w*\n)(.*)\n```", re.DOTALL)
 
 
@@ -120,7 +122,7 @@ def read_path(path: Path, progress: Progress = quietly) -> Found:
         raise Refusal(f"No table in {path.name or path} could be read. {reader.found.unread[0]}")
     if not reader.found.sources:
         refusal = Refusal if reader.found.passed_over else NoTables
-        raise refusal(f"There is no table in {path}. Tables are read from {', '.join(READERS)}.")
+        raise refusal(f"There is no table in {path}. Tables are read from {', '.join(suffixes())}.")
     return reader.found
 
 
@@ -180,11 +182,16 @@ class _Reader:
     def file(self, path: Path, name: str, in_folder: bool) -> None:
         book = None
         try:
-            text = read_text_file(path)
-            if book := book_in(text, name):
-                self._drop_earlier(book.id)
             stem = one_line(path.stem) or "Untitled"
-            built = self.text(text, stem, path.suffix.lower(), name, in_folder)
+            if path.suffix.lower() in workbooks.SUFFIXES:
+                built = self._all(workbooks.read(path, stem), stem, path.suffix, name, MOST_LINES)
+            else:
+                text = read_text_file(path)
+                if book := book_in(text, name):
+                    self._drop_earlier(book.id)
+                built = self.text(text, stem, path.suffix.lower(), name, in_folder)
+        except workbooks.BadWorkbook as error:
+            raise Refusal(f"{name}: {error}") from None
         except Unreadable as error:
             raise Refusal(f"{name}, {error}") from None
         except NoTables as error:
@@ -215,8 +222,14 @@ class _Reader:
         lines = text.count("\n") + 1
         if lines > MOST_LINES and suffix != ".json":
             raise Unreadable(MOST_LINES + 1, f"a file may have {MOST_LINES:,} lines at most.")
+        read = READERS[suffix](Given(text, stem, not file, in_folder))
+        return self._all(read, stem, suffix, file, lines)
+
+    def _all(
+        self, read: Iterable[RawTable | PassedOver], stem: str, suffix: str, file: str, lines: int
+    ) -> list[Built]:
         raw_tables, passed_over = [], []
-        for raw_table in READERS[suffix](Given(text, stem, not file, in_folder)):
+        for raw_table in read:
             if isinstance(raw_table, PassedOver):
                 passed_over.append(raw_table)
             elif raw_table.rows:
