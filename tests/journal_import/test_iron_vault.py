@@ -89,7 +89,7 @@ def test_every_fall_of_the_dice_gets_its_result():
         ("meter:health|5|3", "Health 5 → 3"),
         ("initiative:Position||in control", "Position: in control"),
         ("entity-create:NPC|Oda|NPCs/Oda.md", "New NPC: @Oda"),
-        ("dice:1d6{5} + 1d10{3}|8", "1d6 + 1d10 | 5, 3 | 8"),
+        ("dice:1d6{5} + 1d10{3}|8", "1d6 + 1d10 · 5, 3 | 8"),
         ("ooc:tea | biscuits", "tea | biscuits"),
     ],
 )
@@ -111,7 +111,7 @@ def test_spans(span, line):
         ),
         ('impact "Wounded" false', "Impact cleared: Wounded"),
         ('actor "Oda" { meter "spirit" 3 2; }', "Oda: Spirit 3 → 2"),
-        ('dice-expr expr="2d6" result=5 { rolls 2 3 dice="2d6"; }', "2d6 | 2, 3 | 5"),
+        ('dice-expr expr="2d6" result=5 { rolls 2 3 dice="2d6"; }', "2d6 · 2, 3 | 5"),
         (
             'oracle "Ask the Oracle / Likely" 80 "No" { - "Is it far?"; }',
             "Is it far? | likely · 80 | No",
@@ -156,6 +156,25 @@ def test_what_is_not_understood_stays_as_prose(text):
     assert kept.kind == "text"
     assert kept.text in text
     assert any(remark.startswith("One.md, line 3: kept as prose") for remark in found.remarks)
+
+
+def test_a_sentence_stays_whole_around_several_spans():
+    said = lines("I am `iv-oracle:Given|1|Oda`  `iv-oracle:Family|2|Venn`, a pilot.")
+    assert said[0] == "I am Oda Venn, a pilot."
+
+
+def test_a_translated_answer_is_still_an_answer():
+    (asked,) = entries("Llueve? `iv-oracle:Probable|4|Si|move:x/fate/ask_the_oracle.likely`.")
+    assert (asked.kind, asked.text, asked.answer, asked.outcomes) == ("ask", "Llueve?", "Si", ())
+
+
+def test_a_brace_needs_no_space_before_it():
+    said = lines(fence('oracle "Theme" result="Ruin" roll=86{\n- "Why?"\n}'))
+    assert said == ["Theme | 1d100 · 86 | Ruin", "Why?"]
+
+
+def test_a_journal_keeps_its_front_matter():
+    assert lines("---\nweather: fog\n---\n`iv-noroll:Rest`") == ["weather: fog", "Rest"]
 
 
 def test_a_character_note_becomes_a_hero():

@@ -6,19 +6,20 @@ from functools import partial
 
 from soloterm.content.journal_import import subject_notes
 from soloterm.content.journal_import.formats import Reader
-from soloterm.content.journal_import.found import FoundElement, FoundJournal
+from soloterm.content.journal_import.found import FoundElement, FoundEntry, FoundJournal, FoundScene
 from soloterm.content.journal_import.iron_vault import campaign, state, story
 from soloterm.content.journal_import.iron_vault.changes import note_name, without_book_links
 from soloterm.content.journal_import.iron_vault.steps import Unreadable
 from soloterm.content.journal_import.links import Links
 from soloterm.content.journal_import.notes import Note, Notes
-from soloterm.content.journal_import.prose import scenes_of
+from soloterm.content.journal_import.prose import DATE_KEYS, scenes_of
 from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress
 
 _WELCOME = re.compile(r"^Welcome to your new campaign! .{0,400}contents of this file\.", re.M)
 _NEW_ENTITY = re.compile(r"`iv-entity-create:([^|`\n]*)\|[^|`\n]*\|([^|`\n]*)`")
 _TWO_CELLS = re.compile(r"^\|((?:\\\||[^|\n\\])+)\|((?:\\.|[^|\n\\])*)\|[ \t]*(?:\n|\Z)", re.M)
+_MOST_NAMED = 5
 _PLACES = ("starship", "derelict", "vault", "island", "ruin")
 _TRACK_KEYS = ("name", "rank", "progress", "track-type", "tracktype", "character", "tags")
 _CLOCK_KEYS = ("name", "segments", "progress", "default-odds", "tags")
@@ -115,9 +116,22 @@ class _Reading:
         found, links = self.found, self.links
         only_hero = next(iter(self.heroes.values())) if len(self.heroes) == 1 else ""
         told = story.Story(note, partial(links.text, source=note), found.remarks, only_hero)
-        for scene in scenes_of(note, told.entries_of, links.words, found.remarks):
+        scenes = scenes_of(note, told.entries_of, links.words, found.remarks)
+        dated = DATE_KEYS if scenes and scenes[0].day else ()
+        properties = [
+            f"{key}: {words}"
+            for key, value in note.properties.items()
+            if key.lower() not in (*subject_notes.FOR_THE_EDITOR, *dated)
+            and (words := ", ".join(subject_notes.values_of(value)))
+        ]
+        if properties:
+            scenes = scenes or [FoundScene(note.name)]
+            scenes[0].entries.insert(0, FoundEntry(links.text("\n".join(properties), note)))
+        if scenes and name_key(note.name) not in name_key(scenes[0].title):
+            scenes[0].title = f"{note.name} · {scenes[0].title}"
+        for scene in scenes:
             scene.entries = story.with_questions(scene.entries)
-            found.scenes.append(scene)
+        found.scenes += scenes
 
 
 def _with_table_as_properties(note: Note) -> Note:
@@ -137,8 +151,10 @@ def _read(notes: Notes, progress: Progress) -> FoundJournal:
     reading = _Reading(notes)
     journals = [note for note in reading.notes if _is_a_journal(note)]
     others = [note for note in reading.notes if not _is_a_journal(note)]
-    others.sort(key=lambda note: state.kind_of(note) != "character")  # tracks name their heroes
+    # Tracks name their heroes, and of two tracks with one name the open one should keep it.
+    others.sort(key=lambda note: (state.kind_of(note) != "character", state.is_complete(note)))
     declared = [reading.declare(note) for note in others]
+    noted = set(reading.found.elements)
     for done, (note, element) in enumerate(declared):
         progress("Reading the campaign", done, len(reading.notes))
         if element:
@@ -146,6 +162,12 @@ def _read(notes: Notes, progress: Progress) -> FoundJournal:
     for done, note in enumerate(journals, len(declared)):
         progress("Reading the campaign", done, len(reading.notes))
         reading.add_scenes(note)
+    if missing := [each.name for key, each in reading.found.elements.items() if key not in noted]:
+        more = f" and {len(missing) - _MOST_NAMED:,} more" if missing[_MOST_NAMED:] else ""
+        reading.found.remarks.append(
+            f"Links to missing notes came in as people: {', '.join(missing[:_MOST_NAMED])}{more}. "
+            "/element NAME kind:place mends one."
+        )
     if not reading.found.heroes:
         reading.found.remarks.append(
             "No character note was found. The campaign's whole folder has the sheet and the tracks."

@@ -9,12 +9,17 @@ from soloterm.rules.ironsworn.ids import modern_id
 
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
 _BOOK_LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)([a-z_.]+:[^()\s]*)\)")
+_EMBEDDED = re.compile(r"!\[\[([^\[\]|]*)\|iv-embed\]\]")
 _STATUS = {"added": "started", "removed": "completed"}
 
 
 def without_book_links(text: str) -> str:
-    """A link to a move or an oracle leads nowhere outside Obsidian, so only its words stay."""
-    return _BOOK_LINK.sub(r"\1", text)
+    """A link to a move or an oracle leads nowhere outside Obsidian, so only its words stay.
+
+    An embedded track or clock leaves its name.
+    """
+    shown = _EMBEDDED.sub(lambda embedded: f"({note_name(embedded[1])})", text)
+    return _BOOK_LINK.sub(r"\1", shown)
 
 
 def note_name(path: str) -> str:

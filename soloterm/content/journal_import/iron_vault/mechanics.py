@@ -21,6 +21,8 @@ _ODDS = {
     "likely": "likely",
     "almost certain": "very-likely",
 }
+_MOST_CHANGES = 100
+_ANSWERS = ("yes", "no")
 _SHOWN_FACES = re.compile(r"\{[^{}]*\}")
 UNWORDED_QUESTION = "Ask the Oracle"
 
@@ -47,6 +49,8 @@ class _Move:
         self.write()
 
     def write(self) -> None:
+        if len(self.remarks) > _MOST_CHANGES:
+            raise Unreadable("one move has too many adds and rerolls")
         entry, record = self.entry, self.record
         working = move_wording.working_of(record) if record.challenge else ""
         if record.burned is not None:
@@ -174,7 +178,7 @@ class Mechanics:
         if odds := _odds_of(step):
             entry.kind, entry.text, entry.record = "ask", UNWORDED_QUESTION, QuestionRecord(odds)
             entry.working = f"{odds.replace('-', ' ')} · {roll}"
-            entry.outcomes = (entry.answer.lower(),)
+            entry.outcomes = tuple(word for word in _ANSWERS if word == entry.answer.lower())
             if roll % 11 == 0 or roll == 100:
                 entry.outcomes += ("match",)
                 entry.answer += ", with a match"
@@ -209,7 +213,8 @@ def _new_move(name: str, move_id: str, actor: str) -> _Move:
 
 def _odds_of(step: Step) -> str:
     """The odds of a roll on Ask the Oracle. Any other oracle has none."""
-    if step.text("result").lower() not in ("yes", "no"):
+    is_yes_or_no = step.text("result").lower() in _ANSWERS
+    if not is_yes_or_no and "ask_the_oracle" not in id_of(step):
         return ""
     by_name = name_of(step).rpartition(" / ")[2].lower()
     return _ODDS.get(by_name) or _ODDS.get(last_part(id_of(step)).replace("_", " "), "")
@@ -221,7 +226,6 @@ def _dice(step: Step) -> FoundEntry:
     faces = [shown[1:-1] for shown in _SHOWN_FACES.findall(written)]
     if not dice or any(child.kind != "rolls" for child in step.children):
         raise Unreadable("its dice are not understood")
-    working = ", ".join([*faces, *(child.text("faces") for child in step.children)])
-    return FoundEntry(
-        dice, "turn", "roll", working, str(total), total=total, record=RollRecord(dice)
-    )
+    faces += [child.text("faces") for child in step.children]
+    working = " · ".join(filter(None, [dice, ", ".join(faces)]))
+    return FoundEntry("", "turn", "roll", working, str(total), total=total, record=RollRecord(dice))

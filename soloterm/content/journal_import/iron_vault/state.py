@@ -23,6 +23,8 @@ from soloterm.rules.names import name_key
 
 KIND = "iron-vault-kind"
 _SPECIAL_TRACK = re.compile(r"(.+)_(Progress|XPEarned)")
+_MOST_IN_A_ROW = 50
+"""Past this many of one name the numbers leap, so that finding a free one stays quick."""
 _METERS = ("momentum", "health", "spirit", "supply")
 _IMPACTS = {impact.label.replace(" ", "_") for impact in impacts.WITH_NO_BOOK}
 _ON_THE_SHEET = {*STATS, *_METERS, *_IMPACTS, "xp_spent", "xp_added", "assets", "initiative"}
@@ -127,7 +129,7 @@ def _unused(name: str, taken: dict[str, Any]) -> str:
     """Two fights with a wolf are two tracks, so the second is `Wolf (2)`."""
     number, free = 1, name
     while name_key(free) in taken:
-        number += 1
+        number += 1 if number < _MOST_IN_A_ROW else len(taken)
         free = f"{name} ({number})"
     return free
 

@@ -10,6 +10,8 @@ from soloterm.rules.text import clean
 FENCES = ("iron-vault-mechanics", "mechanics")
 _DEEPEST = 20
 _MOST_BRACES = 2_000
+_TIGHT_BRACE = re.compile(r'(?<=[\w"])\{$', re.MULTILINE)
+"""KDL wants a space before a brace, and the plugin does not."""
 
 _ROLL = "stat-name action stat adds vs1 vs2"
 _SPANS = {
@@ -138,7 +140,7 @@ def from_fence(text: str) -> list[Step]:
     if text.count("{") > _MOST_BRACES:
         raise Unreadable("it is too long")
     try:
-        nodes = ckdl.parse(text, version=1).nodes
+        nodes = ckdl.parse(_TIGHT_BRACE.sub(" {", text), version=1).nodes
     except ValueError:
         raise Unreadable("it is not sound KDL") from None
     return [_step(node, 0) for node in nodes]

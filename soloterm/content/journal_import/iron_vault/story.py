@@ -13,10 +13,14 @@ from soloterm.content.journal_import.notes import Note
 from soloterm.content.journal_import.prose import Block, blocks
 
 SPAN = re.compile(r"`(iv-[a-z-]+:[^`\n]*)`")
+_SPANS_IN_A_ROW = re.compile(r"((?:`iv-[a-z-]+:[^`\n]*`(?: +(?=`iv-))?)+)")
 FENCE = re.compile(r"^[> \t]*(?:```+|~~~+) ?(?:iron-vault-)?mechanics[ \t]*$", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"^ {0,3}>[> ]*", re.MULTILINE)
 _SENTENCE_GOES_ON = re.compile(r"[,.;:!?)'’]")
 _SENTENCE_END = re.compile(r"""[.!?…]["”’*_`)]*\s|\n""")
+_LEFT_OVER = re.compile(r"^[,.;:](?:\s+|$)")
+"""The punctuation that followed a span."""
+_ENDS_IN_A_QUESTION = re.compile(r"\?(?: \([^()]{0,80}\))?$")
 _EMPHASIS = "*_`> "
 
 
@@ -37,7 +41,7 @@ class Story:
 
     def _block(self, block: Block) -> list[FoundEntry]:
         entries = self._fence(block) if block.kind == "fence" else self._paragraph(block)
-        return [entry for entry in entries if entry.text]
+        return [entry for entry in entries if entry.text or entry.answer]
 
     def _keep(self, line: int, error: steps.Unreadable) -> None:
         self._remarks.append(f"{self._note.path}, line {line}: kept as prose, since {error}.")
@@ -53,8 +57,8 @@ class Story:
         return [FoundEntry(without_links(block.text))]
 
     def _prose(self, markdown: str) -> FoundEntry:
-        has_words = markdown.strip("\n\t" + _EMPHASIS)
-        return FoundEntry(self._linked(without_book_links(markdown.strip())) if has_words else "")
+        words = without_book_links(_LEFT_OVER.sub("", markdown.strip()))
+        return FoundEntry(self._linked(words) if words.strip("\n\t" + _EMPHASIS) else "")
 
     def _paragraph(self, block: Block) -> Iterator[FoundEntry]:
         """Splits it at each span. A sentence that runs on past a span stays whole, with a few
@@ -65,35 +69,34 @@ class Story:
         sentence: list[str] = []
         following: list[FoundEntry] = []
         line = block.line
-        runs = SPAN.split(text)
-        for before, code, after in zip(runs[:-1:2], runs[1::2], runs[2::2], strict=True):
+        runs = _SPANS_IN_A_ROW.split(text)
+        for before, spans, after in zip(runs[:-1:2], runs[1::2], runs[2::2], strict=True):
             sentence.append(before)
             line += before.count("\n")
-            try:
-                step = steps.from_span(code)
-                entries = self._mechanics.entries([step])
-            except steps.Unreadable as error:
-                self._keep(line, error)
-                sentence.append(f"`{code}`")
-                continue
-            is_inside = bool(before.strip(" ") or len(sentence) > 1)
-            if entries and _runs_on(before, after, is_inside):
-                sentence.append(_in_passing(step, entries[0]))
-                following += entries if entries[0].kind != "text" else []
-            else:
-                yield from (self._prose("".join(sentence)), *following, *entries)
-                sentence, following = [], []
+            runs_on = _runs_on(before, after)
+            for place, code in enumerate(SPAN.findall(spans)):
+                try:
+                    step = steps.from_span(code)
+                    entries = self._mechanics.entries([step])
+                except steps.Unreadable as error:
+                    self._keep(line, error)
+                    sentence.append(f"`{code}`")
+                    continue
+                if entries and runs_on:
+                    sentence.append((" " if place else "") + _in_passing(step, entries[0]))
+                    following += entries if entries[0].kind != "text" else []
+                else:
+                    yield from (self._prose("".join(sentence)), *following, *entries)
+                    sentence, following = [], []
         yield from (self._prose("".join([*sentence, runs[-1]])), *following)
 
 
-def _runs_on(before: str, after: str, is_inside: bool) -> bool:
-    """Whether the words after a span carry on a sentence."""
+def _runs_on(before: str, after: str) -> bool:
+    """Whether the words after some spans carry on a sentence."""
     last, first = before.rstrip(' *_"”')[-1:], after.lstrip(" ")[:1]
-    if last and last in ".!?…":
+    if last in (".", "!", "?", "…"):
         return False
-    if first.islower():
-        return True
-    return is_inside and last != "\n" and bool(_SENTENCE_GOES_ON.match(first))
+    return first.islower() or (last not in ("", "\n") and bool(_SENTENCE_GOES_ON.match(first)))
 
 
 def _in_passing(step: steps.Step, entry: FoundEntry) -> str:
@@ -103,17 +106,19 @@ def _in_passing(step: steps.Step, entry: FoundEntry) -> str:
         return f"({step.text('text')})"
     if step.kind == "oracle":
         return step.text("result")
-    return f"({': '.join(filter(None, [entry.text, entry.answer.lower()]))})"
+    return f"({': '.join(filter(None, [entry.text or entry.working, entry.answer.lower()]))})"
 
 
 def with_questions(entries: list[FoundEntry]) -> list[FoundEntry]:
     """A question that the prose ends with moves into the roll on Ask the Oracle that follows."""
     for before, entry in pairwise(entries):
         words = before.text.rstrip(_EMPHASIS)
-        if entry.text == UNWORDED_QUESTION and before.kind == "text" and words.endswith("?"):
-            start = max((end.end() for end in _SENTENCE_END.finditer(words)), default=0)
+        asked = _ENDS_IN_A_QUESTION.search(words)
+        if asked and entry.text == UNWORDED_QUESTION and before.kind == "text":
+            ends = _SENTENCE_END.finditer(words, 0, asked.start())
+            start = max((end.end() for end in ends), default=0)
             before.text, entry.text = words[:start].strip(), words[start:].lstrip(_EMPHASIS)
-    return [entry for entry in entries if entry.text]
+    return [entry for entry in entries if entry.text or entry.answer]
 
 
 def as_markdown(note: Note, remarks: list[str]) -> str:
