@@ -8,6 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from soloterm.rules.fights.report import Line
+
 
 class Record:
     """The base of every record."""
@@ -108,6 +110,25 @@ class MoveRecord(Record):
     @property
     def is_a_match(self) -> bool:
         return len(self.challenge) == 2 and self.challenge[0] == self.challenge[1]
+
+
+@dataclass(frozen=True)
+class Foe:
+    """A foe as a fight left it. `status` is a sheet's, such as `dead` or `fled`."""
+
+    name: str
+    hp: int | None
+    max_hp: int | None
+    status: str
+
+
+@record_type("fight/1")
+@dataclass(frozen=True)
+class FightRecord(Record):
+    """A finished fight, with its log."""
+
+    foes: tuple[Foe, ...]
+    lines: tuple[Line, ...]
 
 
 @record_type("truth/1")

@@ -48,7 +48,7 @@ def test_play_is_notation_and_story_is_prose(full):
     assert "One cut lands" in text
     assert not any("One cut lands" in line for line in lines)
     for line in lines:
-        assert re.match(r"\?|d: |tbl: |-> |=> |\(\w+: .*\)$|\[#?\w+:.+\]$", line)
+        assert re.match(r"\?|@ |Rd\d+$|\[/?[A-Z ]+\]$|d: |tbl: |-> |=> |\(\w+: .*\)$|\[#?\w+:.+\]$", line)
         assert "->" not in line or re.match("d:|tbl:|->", line)
         assert "->" in line or not line.startswith("tbl:")
 
@@ -56,8 +56,8 @@ def test_play_is_notation_and_story_is_prose(full):
 @pytest.mark.parametrize(
     ("line", "written"),
     [
-        ("d20 under 12 [8]", "d: d20=8 ≤ 12 -> Success"),
-        ("d20 under 12 [13]", "d: d20=13 > 12 -> Fail"),
+        ("d20 under 12 [8]", "d: d20=8 vs 12 -> Success"),
+        ("d20 under 12 [13]", "d: d20=13 vs 12 -> Fail"),
         ("d20 vs 12 [3]", "d: d20=3 vs 12 -> Fail"),
         ("? [6,6]", "-> Yes, and... (d6=6,d6=6)"),
     ],

@@ -19,6 +19,7 @@ from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import quoted
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted, percent
+from soloterm.rules.records import FightRecord, Foe
 from soloterm.store.models import fights, lists
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Element
@@ -57,7 +58,12 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     offers = _what_follows(play, fight, lost and not args.defeat)
     summary = aftermath.end(fight)
     party.save()
-    play.record(Part.TURN, summary, kind="fight", detail="\n".join(line.text for line in lines))
+    sheets = [unit.sheet for unit in fight.side(hero=False)]
+    foes = tuple(Foe(sheet.name, sheet.hp, sheet.max_hp, sheet.status) for sheet in sheets)
+    log = "\n".join(line.text for line in lines)
+    play.record(
+        Part.TURN, summary, kind="fight", detail=log, record=FightRecord(foes, tuple(lines))
+    )
     reply = Reply(summary, offers=offers, pane="combat")
     if args.defeat:
         branch = defeat(play, DefeatArgs(branch=args.defeat))

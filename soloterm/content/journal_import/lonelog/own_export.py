@@ -13,6 +13,7 @@ from soloterm.rules.text import unmarked
 _NOTE = re.compile(r"\((\w+): (.*)\)")
 _RETCON = re.compile(r"no longer true, from (S\d+): ?(.*)")
 _BLOCK_MARK = re.compile(r"\[/?(?:COMBAT|DUNGEON STATUS)\]")
+_UNFINISHED = "A fight was under way."
 _MOST_LINKS = 50
 
 
@@ -25,6 +26,11 @@ def restored(text: str) -> str:
 
 def unescaped(text: str) -> str:
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+
+
+def _is_a_fight(entry: FoundEntry, first_note: str) -> bool:
+    """A fight from before fights kept a record is written like a fact, with its log as notes."""
+    return first_note == "Round 1" and entry.text.startswith(("The fight", "Victory", "Defeat"))
 
 
 class OwnExport:
@@ -45,7 +51,7 @@ class OwnExport:
         self.last, text = last, piece.text
         note = _NOTE.fullmatch(text) if not piece.symbol else None
         if self._fight is not None or text == "[COMBAT]":
-            self._read_fight(note[2] if note else text)
+            self._read_fight(piece)
         elif note and note[1] not in ("goal", "next"):
             self._read_note(note[1], note[2])
         elif piece.symbol == "=>":
@@ -60,21 +66,24 @@ class OwnExport:
         self.last = self._scenes.add(entry)
         return entry
 
-    def _read_fight(self, text: str) -> None:
+    def _read_fight(self, piece: Piece) -> None:
         """A block's lines fold beneath the summary that closes it."""
+        text = piece.text
         if self._fight is None:
             self._fight = []
         elif text == "[/COMBAT]":
-            entry = self._add(FoundEntry("", kind="fight", detail="\n".join(self._fight)))
-            entry.text, self._fight = "A fight is under way.", None
+            self._add(FoundEntry(_UNFINISHED, kind="fight", detail="\n".join(self._fight)))
+            self._fight = None
+        elif piece.symbol == "d:" and self._fight:
+            self._fight.append(f"{self._fight.pop()} · {text.replace(' -> ', ' → ')}")
         elif text.startswith("[F:"):
             self._fight.append(self._tags.read(text).replace("꞉", ":"))
         else:
-            self._fight.append(re.sub(r"^Rd(?=\d+$)", "Round ", text).replace(" -> ", " → "))
+            self._fight.append(re.sub(r"^Rd(?=\d+$)", "Round ", text))
 
     def _takes_as_fact(self, text: str) -> bool:
         last = self.last
-        if last and last.kind == "fight" and last.text == "A fight is under way.":
+        if last and last.kind == "fight" and last.text == _UNFINISHED:
             last.text = text
             return True
         if self.parts_beats or not last or last.reading or not last.answer:
@@ -92,7 +101,7 @@ class OwnExport:
             self.last = None
         elif label == "event":
             self._add(FoundEntry(text))
-        elif label == "note" and last and last.part == "fixed" and text == "Round 1":
+        elif label == "note" and last and last.part == "fixed" and _is_a_fight(last, text):
             last.part, last.kind = "turn", "fight"
             self._details.append((last, text))
         elif label == "note" and last and last.kind != "text":
