@@ -107,6 +107,8 @@ class _Log:
         self._defined: set[Subject] = set()
         self._day: str | None = None
         self._sessions = 0
+        self._lacks_a_reading = False
+        """Whether the last passage was an answer with no reading."""
         self._retcons: dict[int, list[str]] = {}
 
     def blocks(self) -> Iterator[str]:
@@ -154,13 +156,15 @@ class _Log:
         elif isinstance(passage.record, FightRecord):
             lines = [*combat_block(passage.record.foes, passage.record.lines), f"=> {said(text)}"]
         elif passage.part == Part.FIXED or passage.kind == "fight":
-            yield False, ""  # a new fence, so that it is not taken for the last answer's reading
+            if self._lacks_a_reading:
+                yield False, ""  # a new fence, so that this is not taken for that reading
             lines = [f"=> {said(text)}"]
         elif passage.kind not in ("text", "premise"):
             lines = [f"(event: {said(text)})"]
         else:
             lines = []
             yield False, prose(text)
+        self._lacks_a_reading = not passage.is_prose and not passage.reading
         # A move's detail is its book's words, and a fight's is in its block.
         detail = "" if isinstance(passage.record, MoveRecord | FightRecord) else passage.detail
         lines += [f"(note: {said(line)})" for line in detail.splitlines() if line.strip()]

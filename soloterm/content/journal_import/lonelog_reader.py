@@ -35,10 +35,7 @@ def _read(notes: Notes, progress: Progress) -> FoundJournal:
     for done, note in enumerate(in_order):
         progress("Reading the log", done, len(in_order))
         log.read(note)
-    log.tags.join_relations()
-    log.tags.finish()
-    for scene in log.found.scenes:
-        scene.entries = [e for e in scene.entries if e.text or e.working or e.answer or e.reading]
+    log.finish()
     return log.found
 
 

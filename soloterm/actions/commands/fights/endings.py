@@ -17,9 +17,9 @@ from soloterm.rules.fights import forecast as forecasts
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import system_named
 from soloterm.rules.names import quoted
+from soloterm.rules.records import FightRecord, Foe
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted, percent
-from soloterm.rules.records import FightRecord, Foe
 from soloterm.store.models import fights, lists
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Element

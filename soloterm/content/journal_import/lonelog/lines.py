@@ -44,7 +44,7 @@ def pieces(note: Note, ours: bool) -> Iterator[Piece]:
         elif ours and not fence:
             yield Piece("", text, number)
         else:
-            for symbol, words in _split(text, ours):
+            for symbol, words in _split(text, ours, bool(fence)):
                 yield Piece(symbol, words, number, bool(fence), line[0].isspace())
 
 
@@ -64,10 +64,12 @@ def _lines(note: Note, ours: bool) -> Iterator[tuple[int, str]]:
         at = end
 
 
-def _split(text: str, ours: bool) -> Iterator[tuple[str, str]]:
+def _split(text: str, ours: bool, fenced: bool) -> Iterator[tuple[str, str]]:
     """Shorthand puts a whole beat on one line: `S1 @Sneak d:4≥5 F => noise`."""
     if text.startswith(("- ", "* ", "> ")) and SYMBOL.match(text, 2):
         text = text[2:]
+    elif fenced and text.startswith("> "):
+        text = f"@{text[1:]}"  # as the notation's first versions marked an action
     if text.count("`") == 2 and text[0] == text[-1] == "`" and SYMBOL.match(text, 1):
         text = text[1:-1]
     starts = [0]

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from soloterm.content.journal_import.found import FoundEntry, FoundJournal
+from soloterm.content.journal_import.links import without_links
 from soloterm.content.journal_import.lonelog import results
 from soloterm.content.journal_import.lonelog.lines import SCENE_ID, Piece, pieces
 from soloterm.content.journal_import.lonelog.own_export import OwnExport, restored, unescaped
@@ -48,7 +49,9 @@ class Log:
         for piece in pieces(note, ours):
             self.tags.place = f"{note.path} line {piece.line}"
             if ours:
-                piece.text = restored(piece.text) if piece.fenced else piece.text
+                piece.text = restored(piece.text) if piece.fenced else unescaped(piece.text)
+            if not (ours and piece.fenced and TAG.match(piece.text)):
+                piece.text = without_links(piece.text)
             self._read_piece(piece)
             self._symbol = piece.symbol
         for entry, field, lines in self._more:
@@ -56,6 +59,19 @@ class Log:
         self._more = []
         if self._own:
             self._own.finish()
+
+    def finish(self) -> None:
+        self.tags.join_relations()
+        self.tags.finish()
+        for scene in self.found.scenes:
+            scene.entries = [e for e in scene.entries if e.text or e.working or e.answer]
+            for entry in scene.entries:
+                if entry.kind == "roll" and not (entry.working or entry.answer):
+                    entry.kind = "text"
+                elif entry.kind == "move" and isinstance(entry.record, MoveRecord):
+                    entry.answer = (
+                        entry.answer or entry.record.result.replace("-", " ").capitalize()
+                    )
 
     def _read_piece(self, piece: Piece) -> None:
         symbol, text = piece.symbol, piece.text
@@ -70,7 +86,7 @@ class Log:
         if symbol in ("heading", "scene"):
             self._last = self._question = None
             self._in_combat = "[COMBAT]" in text
-            self.scenes.heading(unescaped(text) if self._own else text, self.tags)
+            self.scenes.heading(text, self.tags)
         elif self._own and piece.fenced and self._own.takes(piece, self._last):
             self._last = self._own.last
         elif not symbol:
@@ -91,7 +107,10 @@ class Log:
         if symbol == "@":
             self._question = None
             actor = None if self._own else _ACTOR.match(text)
-            self._add(FoundEntry(f"{self._who(actor[1])}:{text[actor.end() :]}" if actor else text))
+            entry = FoundEntry(f"{self._who(actor[1])}:{text[actor.end() :]}" if actor else text)
+            if self._own:  # outside a fight, we write an action only for a move
+                entry.kind, entry.record = "move", MoveRecord(text.partition(": ")[0])
+            self._add(entry)
         elif symbol == "?":
             asked, answer = results.question_and_answer(text) if not self._own else (text, "")
             self._question = self._add(FoundEntry(asked, "oracle"))
@@ -166,7 +185,17 @@ class Log:
     def _consequence(self, text: str, only_tags: bool) -> None:
         """The reading of the answer before it, or else a fact. A blow in a fight is only story."""
         last, self._question = self._last, None
-        if last and last.kind in _ANSWERS and not last.reading:
+        if (
+            last
+            and last.kind in ("roll", "move")
+            and not last.answer
+            and results.is_a_verdict(text)
+        ):
+            results.give_result(last, text)
+        elif last and last.kind == "open" and self._symbol == "->" and text in ("Yes", "No"):
+            self._question = last  # the arrow held the working: `-> Likely + 2,4 => Yes`
+            self._answer(text, last.answer)
+        elif last and (last.answer or last.working) and not last.reading:
             last.reading = text
         else:
             self._add(FoundEntry(text, "turn" if only_tags or self._in_combat else "fixed"))
@@ -175,7 +204,7 @@ class Log:
         written, last = piece.text, self._last
         if self.scenes.takes_header(written, self.tags):
             return
-        text = unescaped(written) if self._own else self.tags.read(written)
+        text = written if self._own else self.tags.read(written)
         note = _NOTE.fullmatch(text) if piece.fenced or not self._own else None
         if note and note[1].lower() in ("goal", "next"):
             self._add(FoundEntry(note[2].strip(), "goal" if note[1].lower() == "goal" else "next"))

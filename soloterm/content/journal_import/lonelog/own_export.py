@@ -30,7 +30,7 @@ def unescaped(text: str) -> str:
 
 def _is_a_fight(entry: FoundEntry, first_note: str) -> bool:
     """A fight from before fights kept a record is written like a fact, with its log as notes."""
-    return first_note == "Round 1" and entry.text.startswith(("The fight", "Victory", "Defeat"))
+    return first_note == "Round 1" and bool(re.search(r" in \d+ rounds?\.", entry.text))
 
 
 class OwnExport:
@@ -137,9 +137,10 @@ class OwnExport:
             entry.detail = "\n".join([entry.detail, *details.pop(id(entry), [])]).strip()
         self._mark_retcons()
         found = self._scenes.found
-        for subject in (*found.elements.values(), *found.threads.values()):
-            subject.notes = subject.notes.replace("꞉", ":")
+        for thread in found.threads.values():
+            thread.notes = thread.notes.replace("꞉", ":")
         for element in found.elements.values():
+            element.notes = element.notes.replace("꞉", ":")
             element.fields = {key: text.replace("꞉", ":") for key, text in element.fields.items()}
         if self._unsure:
             found.remarks.append(

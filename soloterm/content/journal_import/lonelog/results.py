@@ -37,15 +37,16 @@ _VERDICTS = {
     "fail": "failure",
     "miss": "failure",
 }
-_VERDICT = re.compile(rf"({'|'.join(_VERDICTS)})\b(?! (?:fail|miss))")
+_VERDICT = re.compile(rf"(?:\d+[-–≥≤+]\d* )?({'|'.join(_VERDICTS)})\b(?! (?:fail|miss))")
 _DIE = r"(?<!\w)\d{0,3}d(?:\d{1,4}|F|%)"
 _AGAINST = re.compile(r"(?<![^\W\d])vs(?![^\W\d])\.?|[≥≤]|[<>]=?")
-_MOVE = re.compile(
-    r"(?:(?P<label>[^=]*) )?(?P<first>\w+)=(?P<die>\d{1,2})"
-    r"(?:\+(?P<using>[^\W\d][^=+]*)(?:=(?P<value>-?\d{1,2})(?=[-+=]))?(?P<adds>[-+]\d{1,2})?"
-    r"=(?P<score>-?\d{1,2}))?(?: ?\[[^\[\]]*\])? vs "
-    r"\w+=(?P<one>10|\d), ?(?:d10=)?(?P<two>10|\d)(?![\d,])"
+_CHALLENGE = re.compile(r" vs (?:\w+ )?\w+=(10|\d), ?(?:d10=)?(10|\d)(?![\d,])")
+_ACTION = re.compile(
+    r"(?:(?P<label>[^=]*) )?\w+=(?P<die>\d)\+(?P<using>[^\W\d][^=+]*)"
+    r"(?:=(?P<value>-?\d{1,2}))?(?P<adds>[-+]\d{1,2})?(?:=(?P<score>-?\d{1,2}))?"
 )
+_SUM = re.compile(r"(?:(?P<label>[^=]*) )?1?d6\+(?P<value>\d)=(?P<score>\d{1,2})")
+_PROGRESS = re.compile(r"(?:(?P<label>[^=]*) )?[^\W\d]+=(?P<score>\d{1,2})")
 
 
 def answer_ids(words: str) -> tuple[str, ...]:
@@ -95,6 +96,10 @@ def _label_and_dice(text: str) -> tuple[str, str]:
     return (text[: found.start()].strip(), text[found.start() :]) if found else (text, "")
 
 
+def _unquoted(text: str) -> str:
+    return text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
+
+
 def _odds(words: str) -> str:
     said = plain(words).removeprefix("likelihood:").removeprefix("odds:").split("—")[0].strip()
     return next((odds for odds, spellings in _ODDS.items() if said in spellings), "")
@@ -131,7 +136,7 @@ def answered(question: str, answer: str, working: str = "", ours: bool = False) 
         asked, chance = question, ""
         odds = _odds(without_aside(working)[1])
     working = working.removeprefix("Open question").strip() if ours else working
-    entry = FoundEntry(asked, "oracle", "open", answer=answer, total=_total(working))
+    entry = FoundEntry(asked, "oracle", "open", answer=_unquoted(answer), total=_total(working))
     entry.working = " · ".join(filter(None, [chance.lower(), working]))
     entry.faces = _faces(working)
     outcomes = answer_ids(answer)
@@ -144,8 +149,7 @@ def answered(question: str, answer: str, working: str = "", ours: bool = False) 
 
 def table_result(text: str, answer: str) -> FoundEntry:
     name, working = _label_and_dice(text)
-    if answer.count('"') == 2 and answer[0] == answer[-1] == '"':
-        answer = answer[1:-1]
+    answer = _unquoted(answer)
     entry = FoundEntry(name, "oracle", "table", working, answer, faces=_faces(working))
     entry.total = _total(working)
     if entry.total is not None:
@@ -158,10 +162,10 @@ def roll(text: str) -> FoundEntry:
     label, working = _label_and_dice(text)
     total = _total(working)
     bare = re.search(r"(?<!\S)(\d{1,9}) ?(?:vs|[≥≤<>])", text[:LONGEST_WORKING])
-    if bare and not working:
+    if bare and not working and len(_AGAINST.findall(text)) == 1:
         label, working, total = text[: bare.start()].strip(), text[bare.start() :], int(bare[1])
     if total is None:
-        return FoundEntry(text, kind="roll")
+        return FoundEntry(label, kind="roll", working=working)
     entry = FoundEntry(label, kind="roll", working=working, total=total)
     rolled, *against = _AGAINST.split(working)
     entry.faces = _faces(rolled.strip())
@@ -174,37 +178,60 @@ def roll(text: str) -> FoundEntry:
 
 
 def roll_and_result(text: str) -> tuple[str, str]:
-    """The result follows an arrow, or is one closing word or letter, as in `5≥4 S`."""
+    """The result follows an arrow, or the number, as in `5≥4 S`."""
     rolled, result = split_at_arrow(text)
-    before, _, last = rolled.rpartition(" ")
-    if not result and before[-1:].isdigit() and last in ("S", "F", "Hit", "Miss"):
-        return before, last
+    verdicts = list(re.finditer(r"(?<=\d) (?:S|F|Hit|Miss|Success|Fail)(?!\w)", rolled))
+    if not result and len(verdicts) == 1:
+        return rolled[: verdicts[0].start()], rolled[verdicts[0].start() + 1 :]
     return rolled, result
+
+
+def _scored(found: re.Match[str]) -> MoveRecord | None:
+    """The player's side of a move, with whatever the line left out worked out."""
+    if found.re is _PROGRESS:
+        return MoveRecord("", score=int(found["score"]))
+    if found.re is _SUM:
+        score, value = int(found["score"]), int(found["value"])
+        return MoveRecord("", score=score, value=value, action_die=max(0, score - value))
+    die, adds = int(found["die"]), int(found["adds"] or 0)
+    if found["score"]:
+        score = int(found["score"])
+        value = int(found["value"] or score - die - adds)
+    elif not found["value"]:
+        return None
+    elif int(found["value"]) > die and not found["label"] and not adds:
+        score = int(found["value"])  # `Action=3+Iron=5` ends in the sum
+        value = score - die
+    else:
+        value = int(found["value"])
+        score = die + value + adds
+    using = found["using"].strip().lower()
+    return MoveRecord("", using=using, value=value, adds=adds, action_die=die, score=score)
+
+
+def is_a_verdict(words: str) -> bool:
+    return words.lower().rstrip(".!") in _VERDICTS
 
 
 def move(text: str, action: str) -> FoundEntry | None:
     """An action roll or a progress roll against two challenge dice, named by its `action`."""
-    found = _MOVE.match(text) if len(text) <= LONGEST_WORKING else None
-    if not found or (re.fullmatch(_DIE, found["first"]) and not found["score"]):
+    against = _CHALLENGE.search(text) if len(text) <= LONGEST_WORKING else None
+    if not against:
         return None
-    name = action or found["label"] or "Move"
-    die, adds = int(found["die"]), int(found["adds"] or 0)
-    score, challenge = int(found["score"] or die), (int(found["one"]), int(found["two"]))
-    beaten = sum(min(score, 10) > face for face in challenge)
-    record = MoveRecord(
-        name.partition(": ")[0],
-        score=score,
-        challenge=challenge,
-        result=("miss", "weak-hit", "strong-hit")[beaten],
-    )
-    if found["score"]:
-        value = int(found["value"] or score - die - adds)
-        using = found["using"].strip().lower()
-        record = replace(record, action_die=die, using=using, value=value, adds=adds)
-    entry = FoundEntry(name, kind="move", working=text, total=score, record=record)
+    rolled = re.sub(r"\[[^\[\]]*\]", "", text[: against.start()]).strip()
+    found = _ACTION.fullmatch(rolled) or _SUM.fullmatch(rolled) or _PROGRESS.fullmatch(rolled)
+    record = _scored(found) if found else None
+    if not found or not record or record.score is None:
+        return None
+    name = action or (found["label"] or "").removesuffix("Action").strip() or "Move"
+    challenge = int(against[1]), int(against[2])
+    beaten = sum(min(record.score, 10) > face for face in challenge)
+    result = ("miss", "weak-hit", "strong-hit")[beaten]
+    record = replace(record, name=name.partition(": ")[0], challenge=challenge, result=result)
+    entry = FoundEntry(name, kind="move", working=text, total=record.score, record=record)
     entry.faces = tuple(Face(face, "d10") for face in challenge)
-    if found["score"]:
-        entry.faces = (Face(die, "d6"), *entry.faces)
+    if record.action_die:
+        entry.faces = (Face(record.action_die, "d6"), *entry.faces)
     give_result(entry, "")
     return entry
 
@@ -218,7 +245,9 @@ def give_result(entry: FoundEntry, words: str) -> None:
     if isinstance(record, MoveRecord):
         if found and found[1] in ("strong hit", "weak hit", "miss"):
             entry.record = record = replace(record, result=found[1].replace(" ", "-"))
-        entry.outcomes = (record.result, "match") if record.is_a_match else (record.result,)
+        entry.outcomes = (record.result,) if record.result else ()
+        if record.is_a_match:
+            entry.outcomes += ("match",)
     elif isinstance(record, RollRecord):
         verdict = entry.outcomes[-1].replace("-hit", " hit") if found else entry.answer.lower()
         entry.record = record = replace(record, verdict=verdict)

@@ -80,7 +80,8 @@ class Tags:
     def _read_tag(self, tag: re.Match[str]) -> str:
         kind = tag[2].lower()
         name, *said = (" ".join(part.split()) for part in re.split(r"[|\n]", tag[3]))
-        name, said = name.replace("¦", "|"), [part.replace("¦", "|") for part in said if part]
+        name = name.replace("¦", "|").replace("꞉", ":")
+        said = [part.replace("¦", "|") for part in said if part]
         if len(name) > MAX_NAME or not (name or kind == "pc"):
             return tag[0]
         short = [value for value in said if len(value) <= _LONGEST_VALUE]
@@ -97,6 +98,10 @@ class Tags:
             shown = link(name)
         elif kind == "r":
             shown = f"Room {name}"
+            if not self.ours:
+                state = [f"status:{value}" for value in said[:1] if not value.startswith("exits")]
+                self._change_element(shown, "place", [*state, *said[len(state) :]])
+                shown = link(shown)
         elif kind == "thread":
             self._change_thread(name, said)
         elif kind == "inv" and not tag[1]:
@@ -124,10 +129,12 @@ class Tags:
         for value in said:
             legacy = re.fullmatch(r"(.+) (\d{1,4}) ticks", value)
             if self.ours and legacy:
-                track = FoundTrack(legacy[1], "legacy", ticks=int(legacy[2]), hero=sheet.name)
+                track = FoundTrack(
+                    legacy[1], legacy[1].lower(), ticks=int(legacy[2]), hero=sheet.name
+                )
                 self.found.tracks[name_key(f"{sheet.name} {legacy[1]}")] = track
-            elif value.startswith(("note:", "relation:", "field:")):
-                self._change_element(sheet.name, "hero", [value.removeprefix("field:")])
+            elif value.startswith(("note:", "relation:")):
+                self._change_element(sheet.name, "hero", [value])
             elif not values.change_sheet(sheet, value, self.ours):
                 self._remark_unknown(f"{sheet.name}'s {value}")
         return sheet.name

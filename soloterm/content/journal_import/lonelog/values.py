@@ -97,7 +97,7 @@ def _change_number(sheet: Sheet, found: re.Match[str], ours: bool) -> bool:
         sheet.max_hp = max(int(found["most"] or sheet.max_hp or 1), number)
         sheet.lost = sheet.max_hp - max(number, 0)
         return True
-    if found["most"]:
+    if found["most"] and key != "momentum":  # which goes below 0, as the game's sheet knows
         sheet.meters[key] = Bounds(max(int(found["most"]), number), min(number, 0))
     sheet.stats[key] = sheet.meters[key].nearest(number) if key in sheet.meters else number
     return True
