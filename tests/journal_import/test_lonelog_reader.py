@@ -81,7 +81,8 @@ def test_a_roll_has_a_total_only_where_it_is_plain(written, total, outcomes):
 
 def test_rolls_and_tables_get_records_and_definitions_stay_prose():
     roll, definition, table = entries(
-        "d: Swim d20=8 vs 12 -> Success\ntbl: Fish (d2)\n  1: eel\n  2: pike\ntbl: Fish d2=2 -> pike"
+        "d: Swim d20=8 vs 12 -> Success\n"
+        "tbl: Fish (d2)\n  1: eel\n  2: pike\ntbl: Fish d2=2 -> pike"
     )
     assert roll.record == RollRecord("d20", "under", 12, verdict="success")
     assert (definition.kind, definition.text) == ("text", "tbl: Fish (d2)\n1: eel\n2: pike")
@@ -106,7 +107,8 @@ def test_a_roll_against_challenge_dice_is_a_move(dice):
 
 def test_tags_accumulate():
     found = read(
-        "[PC:Wren\n | HP 8 | Grit 2/3\n | Gear: net, knife\n]\n[PC:HP-3] [PC:Wren|Grit-1|Gear+oar]\n"
+        "[PC:Wren\n | HP 8 | Grit 2/3\n | Gear: net, knife\n]\n"
+        "[PC:HP-3] [PC:Wren|Grit-1|Gear+oar]\n"
         "[N:Odo|wary|armed] [N:Odo|-armed|wary>kind] [Thread:Find Pim|Open -> Closed]\n"
         "[Clock:Flood 1/6] [Clock:Flood+2] [Timer:Dusk 3] [Track:Pim|dangerous|vow|2/10]\n"
         "[Inv:Torch|3] [Inv:Torch-1] [Inv:net|depleted] [Wealth:Gold 9] [Wealth:Gold-4]\n"

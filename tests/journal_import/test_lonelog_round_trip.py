@@ -10,6 +10,7 @@ from soloterm.export.lonelog import write
 from soloterm.game import Game
 from soloterm.rules.progress import quietly
 from soloterm.rules.text import unmarked
+from soloterm.store.models.journal import Part
 from tests.support.exporting import exported
 from tests.support.playing import play
 
@@ -33,7 +34,7 @@ def test_a_campaign_of_each_format_comes_back(name, tmp_path):
     assert [scene.title for scene in found.scenes] == [chapter.title for chapter in book.chapters]
     for part in ("goal", "fixed", "next"):
         back = [(unmarked(e.text), e.retconned) for e in entries(found) if e.part == part]
-        was = [p for p in passages if p.part == part]
+        was = [p for p in passages if p.part == Part[part.upper()]]
         assert back == [(" ".join(plain(p.text).split()), p.retconned is not None) for p in was]
     assert [
         (unmarked(e.text), e.answer, unmarked(e.reading), e.record)
@@ -76,8 +77,8 @@ def test_an_earlier_export_says_how_its_facts_were_told_from_readings():
 
 
 def test_a_fight_is_a_combat_block_and_comes_back_as_a_fight(game):
-    play(game, "/hero Tam hp:60 init:20", "/foe Docker hp:50 init:1", "/fight", "/attack")
-    play(game, "/endfight")
+    play(game, "/set fights old-school", "/hero Tam hp:60 ac:5", "/foe Docker hp:50 ac:5")
+    play(game, "/fight [6,1]", "/attack", "/endfight")
     text = exported(game.path, "lonelog")
     assert "[COMBAT]\n" in text
     assert "\nRd1\n" in text

@@ -53,7 +53,9 @@ def write_cast(play: Play, found: FoundJournal) -> None:
     old_notes = notes.all_notes(db, Element)
     for done, each in enumerate(found.elements.values()):
         play.progress("Writing the cast", done, len(found.elements))
-        element = elements.id_of(each.name, kind=each.kind, status=each.status, touched=first)
+        element = elements.id_of(
+            each.name, kind=each.kind, status=each.status, stance=each.stance, touched=first
+        )
         for alias in each.aliases:
             add_row(db, Alias, element=element, name=alias, key=name_key(alias))
         for key, value in each.fields.items():

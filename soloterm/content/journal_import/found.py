@@ -53,6 +53,7 @@ class FoundElement:
     notes: str = ""
     relations: list[tuple[str, str]] = field(default_factory=list)
     """The words, and the name at the other end."""
+    stance: str = ""
 
 
 @dataclass(slots=True)

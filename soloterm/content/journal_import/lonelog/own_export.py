@@ -28,9 +28,9 @@ def unescaped(text: str) -> str:
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
 
 
-def _is_a_fight(entry: FoundEntry, first_note: str) -> bool:
+def _is_a_fight(entry: FoundEntry) -> bool:
     """A fight from before fights kept a record is written like a fact, with its log as notes."""
-    return first_note == "Round 1" and bool(re.search(r" in \d+ rounds?\.", entry.text))
+    return bool(re.search(r" in \d+ rounds?\.", entry.text[:40]))
 
 
 class OwnExport:
@@ -101,7 +101,7 @@ class OwnExport:
             self.last = None
         elif label == "event":
             self._add(FoundEntry(text))
-        elif label == "note" and last and last.part == "fixed" and _is_a_fight(last, text):
+        elif label == "note" and last and last.part == "fixed" and _is_a_fight(last):
             last.part, last.kind = "turn", "fight"
             self._details.append((last, text))
         elif label == "note" and last and last.kind != "text":
@@ -115,7 +115,7 @@ class OwnExport:
         scenes = self._scenes.found.scenes
         entry = scenes[-1].entries[-1] if scenes and scenes[-1].entries else None
         words = self._tags.read(line)
-        if line.startswith("[R:"):
+        if line.startswith("[R:") or TAG.sub("", line).strip():
             self._add(FoundEntry(words.replace("꞉", ":")))
             return
         for tag in TAG.findall(line)[:_MOST_LINKS]:

@@ -37,14 +37,15 @@ class Scenes:
         self.by_id: dict[str, FoundScene] = {}
         self._day = ""
         self._scene: FoundScene | None = None
-        self._latest_id = ""
+        self._latest = ""
+        """The heading of the last scene."""
         self._is_preface = False
         """Whether the scene only holds what came before a heading, and so can become that scene."""
         self._title = ""
         """For a scene that has no heading of its own."""
 
     def start_file(self, note: Note, tags: Tags) -> None:
-        self._scene, self._title, self._latest_id = None, "", ""
+        self._scene, self._title, self._latest = None, "", ""
         dates = [_as_text(note.properties.get(key, "")) for key in ("date", "start_date")]
         self._day = _day_in(" ".join([dates[0], note.name, dates[1]])) or self._day
         tags.place = f"{note.path} line 1"
@@ -92,17 +93,17 @@ class Scenes:
                 self._scene, self._title = None, unmarked(tags.read(words))
                 if words[session.end() :]:
                     self.add(FoundEntry(self._title))
-        elif scene_id and tags.ours and scene_id[0] == self._latest_id:
+        elif scene_id and tags.ours and words == self._latest:
             return  # the scene goes on in a new session
         elif scene_id:
-            self._latest_id = scene_id[0]
+            self._latest = words
             title = words[scene_id.end() :].replace("[COMBAT]", "").strip(" :")
             self.by_id[scene_id[0]] = self._open(title, tags)
         elif text.startswith("# ") and self.found.title in ("", words):
             self.found.title = words
         elif words.startswith("Campaign Log:") and not self.found.title:
             self.found.title = words.partition(":")[2].strip()
-        elif not tags.ours:
+        else:
             self._open(words, tags)
 
     def _open(self, title: str, tags: Tags) -> FoundScene:

@@ -164,7 +164,7 @@ class Tags:
             elif self.ours and value in _STATUSES:
                 element.status = _STATUSES[value]
             elif self.ours and value in ("friendly", "neutral", "unfriendly"):
-                element.fields["stance"] = value
+                element.stance = value
             elif self.ours and position == 0 and kind == "npc":
                 element.kind = value
             else:
