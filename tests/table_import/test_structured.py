@@ -66,8 +66,8 @@ oracles:
         name: Find
         type: oracle_rollable
         rows:
-          - &row {min: 1, max: 50, text: "[Bird](id:marsh/oracles/fen/bird)"}
-          - {<<: *row, min: 51, max: 100}
+          - &row.of:fen {min: 1, max: 50, text: "[Bird](id:marsh/oracles/fen/bird)"}
+          - {<<: *row.of:fen , min: 51, max: 100}
       bird: {name: Bird, type: oracle_rollable, rows: [{min: 1, max: 100, text: Heron}]}
 """
 
@@ -116,6 +116,12 @@ def test_what_a_list_leaves_out_is_said():
         "line 2, a: left out each row's cost",
         "line 4: passed over the list “b”, whose objects have no “text” or “name”",
     ]
+
+
+def test_records_are_one_table_of_their_names():
+    found = read_text("gods: {Ur: {of: [rain]}, Ea: {of: [salt]}, Ki: {of: [a, b]}}", suffix=".yml")
+    assert [cells(table)[1] for table in found.tables] == [(2, 2, "Ea")]
+    assert "its keys were read as the results" in remarks(found)[0]
 
 
 def test_a_tracery_grammar_is_refused_by_name():

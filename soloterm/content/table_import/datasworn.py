@@ -126,7 +126,8 @@ def _template(row: Node, table_id: str) -> str:
     for roll in rolls:
         target = roll.field("oracle", str, "")
         times = roll.field("number_of_rolls", int, 1)
-        distinct = roll.get("duplicates") == "reroll" and (times > 1 or not target)
+        # Source files leave out "reroll", which is the schema's default.
+        distinct = roll.get("duplicates", "reroll") == "reroll" and (times > 1 or not target)
         form = link(target, literal(labels.get(target, "")), times, distinct)
         if target in labels and roll.get("auto"):
             in_place[target] = form

@@ -45,7 +45,7 @@ def summary(found: Found, problems: Sequence[Problem], known: Tables | None = No
 
 def sample(found: Found, table: Table, known: Tables | None = None) -> str:
     """A roll such as `3 → Rain`, on dice of its own, so that a campaign's next roll is the same."""
-    drawn = draw(TableIndex(found.tables, known), table.id, Dice(random.Random(0)))
+    drawn = draw(TableIndex(found.tables, known), table.id, Dice(random.Random(table.id)))
     return f"{drawn.total} → {shorten(' '.join(drawn.text.split()), _LONGEST_SAMPLE)}"
 
 

@@ -52,7 +52,7 @@ def _inline(found: re.Match[str], unrolled: list[str]) -> str | None:
     if formula.startswith("/"):
         command, _, formula = formula[1:].partition(" ")
         if command not in (*_ROLL_COMMANDS, "publicroll"):
-            return label or _arguments(formula) or literal(command)
+            return template_of(found["label"] or _arguments(formula) or command)
     elif not _HAS_DICE.search(formula):
         return label or (formula if formula.isdecimal() else None)
     written = formula.partition("#")[0].strip()
@@ -73,7 +73,7 @@ def _reference(found: re.Match[str]) -> str:
         return in_a_pack(place, key, label)
     if label:
         return literal(label)
-    return literal(key) if kind == "UUID" else _arguments(target)
+    return literal(key) if kind == "UUID" else template_of(_arguments(target))
 
 
 def _arguments(text: str) -> str:
@@ -85,4 +85,4 @@ def _arguments(text: str) -> str:
             words.insert(0, f"DC {value}")
         elif value not in ("true", "false") and key != "format":
             words.append(value)
-    return literal(" ".join(words))
+    return " ".join(words)

@@ -53,6 +53,10 @@ def _walk(value: Any, path: tuple[str, ...], line: int) -> Iterator[RawTable | P
     line = getattr(value, "line", line)
     if _holds_rows(value):
         yield _table(value, path, line, {})
+    elif isinstance(value, Node) and _is_records_by_name(value):
+        table = _table(list(value), path, line, {})
+        table.read_as("its keys were read as the results, and what is under each was left out")
+        yield table
     elif isinstance(value, Node):
         yield from _walk_object(value, path)
     elif isinstance(value, list):
@@ -67,7 +71,8 @@ def _walk(value: Any, path: tuple[str, ...], line: int) -> Iterator[RawTable | P
 
 def _walk_object(node: Node, path: tuple[str, ...]) -> Iterator[RawTable | PassedOver]:
     fields = _fields(node)
-    name = _words(fields, _NAME)
+    texts = [v for key, v in fields.items() if isinstance(v, str) and key not in (*_NOTE, *_DICE)]
+    name = _words(fields, _NAME) or (texts[0] if path and len(texts) == 1 else "")
     inner = {
         key: value
         for key, value in node.items()
@@ -97,6 +102,15 @@ def _is_keyed_by_rolls(node: Node) -> bool:
 def _is_weights(node: Node) -> bool:
     is_a_range = any(set(pair) == set(_fields(node)) for pair in _BOUNDS)
     return len(node) > 1 and not is_a_range and all(type(n) is int for n in node.values())
+
+
+def _is_records_by_name(node: Node) -> bool:
+    """Such as gods by name, each with details. Most lists under them are too short to roll."""
+    records = list(node.values())
+    if len(records) < 3 or not all(isinstance(r, Node) and not _holds_rows(r) for r in records):
+        return False
+    inner = [each for record in records for each in record.values() if not _is_words(each)]
+    return 2 * sum(len(each or ()) > 1 for each in inner) <= len(inner)
 
 
 def _is_a_row(item: Any) -> bool:

@@ -15,7 +15,8 @@ from soloterm.content.table_import.limits import MOST_BYTES, MOST_NESTING, MOST_
 from soloterm.content.table_import.raw_tables import Unreadable, tidy
 from soloterm.rules.text import shorten
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_FAST_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_ODD_ANCHOR = re.compile(r"(?:^|[-:,] |[\[{]) *+&[A-Za-z0-9_-]*+[^\s,;\[\]{}]", re.MULTILINE)
 # YAML 1.1 would also turn No into false, 010 into 8 and 1:30 into 90. In a table they are words.
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -33,6 +34,18 @@ class _Value:
     depth: int = 0
     key: str | None = None
     """In an object that is still open, the key that waits for its value."""
+
+
+class _AnyAnchorLoader(yaml.BaseLoader):
+    """YAML 1.2 allows an anchor such as `&i18n.noun`, and Datasworn has many. PyYAML does not."""
+
+    def scan_anchor(self, token: Any) -> Any:
+        start, length = self.get_mark(), 1
+        while self.peek(length) not in "\0 \t\r\n,[]{}":
+            length += 1
+        name = self.prefix(length)[1:]
+        self.forward(length)
+        return token(name, start, self.get_mark())
 
 
 def load(text: str) -> Any:
@@ -53,7 +66,7 @@ def _documents(text: str) -> Items:
     opened = [_Value(documents, 1)]
     anchors: dict[str | None, _Value] = {}
     values = characters = 0
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, _AnyAnchorLoader if _ODD_ANCHOR.search(text) else _FAST_LOADER):
         line = event.start_mark.line + 1 if event.start_mark else 1
         if isinstance(event, yaml.CollectionStartEvent):
             empty = Node() if isinstance(event, yaml.MappingStartEvent) else Items()

@@ -248,7 +248,7 @@ def keep(play: Play, args: KeepArgs) -> Reply:
 def _own_tables(play: Play) -> str:
     """Importing, typing and replacing tables."""
     return f"""\
-/import reads a file or a folder: Datasworn JSON, Foundry RollTable JSON, Markdown, CSV, TSV or \
+/import reads a file or a folder: Datasworn, Foundry, JSON, YAML, Markdown, CSV, TSV or \
 plain text. The tables are kept in the campaign with their credit, and importing \
 again updates them. /newtable takes a typed or pasted table, /edittable changes one and \
 /droptable removes one.
