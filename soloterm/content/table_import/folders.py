@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from soloterm.content.table_import import other_tools
 from soloterm.content.table_import.formats import suffixes
 from soloterm.content.table_import.limits import MOST_FILES
 from soloterm.content.table_import.raw_tables import tidy
@@ -56,4 +57,5 @@ def files_in(folder: Path) -> Listing:
 def _is_a_table_file(name: str) -> bool:
     path = Path(name.lower())
     is_hidden = name.startswith((".", "~$"))
-    return path.suffix in suffixes() and path.stem not in _NOT_TABLES and not is_hidden
+    is_known = path.suffix in suffixes() or path.suffix in other_tools.SUFFIXES
+    return is_known and path.stem not in _NOT_TABLES and not is_hidden

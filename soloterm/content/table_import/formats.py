@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from itertools import chain
 
 from soloterm.content.table_import import (
+    abulafia,
     datasworn,
     delimited,
     foundry,
     json_lists,
     json_text,
     markdown,
+    perchance,
     plain,
+    roll20,
     workbooks,
     yaml_text,
 )
+from soloterm.content.table_import.other_tools import refuse_other_languages
 from soloterm.content.table_import.raw_tables import PassedOver, RawTable
 
 
@@ -31,6 +35,7 @@ class Given:
 
 Reader = Callable[[Given], Iterable[RawTable | PassedOver]]
 READERS: dict[str, Reader] = {}
+_GENERATORS = (roll20, abulafia, perchance)
 
 
 def reads(*suffixes: str) -> Callable[[Reader], Reader]:
@@ -50,8 +55,11 @@ def suffixes() -> list[str]:
 
 def format_of(text: str, suffix: str) -> str:
     """The key of `READERS` for a text: its file's suffix, or its looks where that says nothing."""
+    refuse_other_languages(text, suffix)
     if suffix in READERS and suffix != ".txt":
         return suffix
+    if any(generator.recognises(text) for generator in _GENERATORS):
+        return ".txt"
     if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         return ".json"
     if re.search(r"^(?:results:\n *- \w+: |datasworn_version: )", text, re.MULTILINE):
@@ -98,5 +106,14 @@ def _delimited(given: Given) -> Iterable[RawTable | PassedOver]:
 
 
 @reads(".txt")
-def _plain(given: Given) -> Iterable[RawTable]:
-    return plain.read(given.text, given.name)
+def _plain(given: Given) -> Iterable[RawTable | PassedOver]:
+    reader: Callable[[str, str], Iterable[RawTable | PassedOver]] = next(
+        (generator.read for generator in _GENERATORS if generator.recognises(given.text)),
+        plain.read,
+    )
+    return reader(given.text, given.name)
+
+
+@reads(".perchance")
+def _perchance(given: Given) -> Iterable[RawTable | PassedOver]:
+    return perchance.read(given.text, given.name)

@@ -83,7 +83,9 @@ def roll_columns(grid: Grid) -> dict[int, list[str]]:
                 ranged = share_out_a_die(cells) and column != columns[-1]
             if (column == columns[0] and read_dice(title)) or ranged:
                 found[column] = cells
-        elif column == columns[0] and _numbers_rows(cells):
+        elif (column == columns[0] and _numbers_rows(cells)) or (
+            not title and column != columns[-1] and _stands_beside(found, column, cells)
+        ):
             found[column] = cells
     last = [line.at(columns[-1]) for line in body]
     if not found and says(WEIGHT, head.at(columns[-1])):
@@ -91,6 +93,16 @@ def roll_columns(grid: Grid) -> dict[int, list[str]]:
     if not found and is_numbered(last):
         return {columns[-1]: last}
     return {} if len(found) == len(columns) else found
+
+
+def _stands_beside(found: dict[int, list[str]], column: int, cells: list[str]) -> bool:
+    """Whether a column with no heading repeats the keys found, or goes on from them."""
+    if not found or column - 1 in found:
+        return False
+    keys = found[max(found)]
+    last, first = read_range(keys[-1]), read_range(cells[0])
+    goes_on = last and first and first[0].low == (last[-1].high or 0) + 1
+    return cells == keys or (bool(goes_on) and is_numbered(cells))
 
 
 def _numbers_rows(cells: list[str]) -> bool:

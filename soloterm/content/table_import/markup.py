@@ -20,14 +20,15 @@ _ROLL_ON = re.compile(
     r"(?:(?P<link>\[\[[^][]+\]\])(?: table)?|(?!this )(?P<name>[^][{}`.,]{1,80}) table)\.?",
     re.IGNORECASE,
 )
+_UNIT = r"(?i:[cegps]?p|[hx]p|gc|cr|g|kg|lbs?|oz|ft|yds?|mi|[ck]?m|h|hrs?|mins?)\b"
 _FORMS = re.compile(
     r"(?P<ours>\{(?:table[*!\d]*:[^{}|]+|(?:again|\d*d\d)[^{}|]*)\}|\\[{|}])"
     r"|`dice(?:[-+]|-mod)?: ?(?P<roller>[^`]+)`"
     r"|(?:@UUID|@Compendium|@RollTable)\[(?P<uuid>[^][]+)\](?:\{(?P<title>[^{}]*)\})?"
     r"|\[\[(?P<wiki>[^][]+)\]\]"
     r"|\[(?P<label>[^][]*)\]\((?P<target>[^()\s]+)\)"
-    r"|(?<![\w(\[{/-])(?P<dice>(?:\d{1,3}[dD]|d)(?:\d{1,4}(?:\b|(?=x\d))|%)"
-    r"(?: ?[-+*×x] ?\d{1,6}(?!\w|,\d))*)"
+    rf"|(?<![\w(\[{{/-])(?P<dice>(?:\d{{1,3}}[dD]|d)(?:\d{{1,4}}(?:\b|(?=x\d|{_UNIT}))|%)"
+    rf"(?: ?[-+*×x] ?(?:\d{{1,3}},\d{{3}}|\d{{1,6}})(?:(?={_UNIT})|(?!\w|,\d)))*)"
     r"(?=(?P<damage> (?:\w+ )?(?:damage|dmg)\b)?)"
 )
 _MAY_HOLD_FORMS = re.compile(r"[\[`\\]|d[\d%]|roll", re.IGNORECASE)
@@ -104,7 +105,7 @@ def _converter(note: str) -> Callable[[re.Match[str]], str]:
         if found["target"]:
             target, label = datasworn_table(found["target"]), literal(found["label"])
             return link(target, label) if target else label
-        if found["dice"] and is_dice(dice := re.sub("[×x]", "*", found["dice"])):
+        if found["dice"] and is_dice(dice := re.sub("[×x]", "*", found["dice"].replace(",", ""))):
             # A weapon's dice are worth keeping beside what they rolled.
             return f"{{{dice}}}" + (f" ({found['dice']})" if found["damage"] else "")
         return found[0]

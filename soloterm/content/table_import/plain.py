@@ -2,53 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import dropwhile, islice, takewhile
+from dataclasses import dataclass, field, replace
+from itertools import dropwhile, takewhile
 
-from soloterm.content.table_import.card_tables import starts_with_a_card
 from soloterm.content.table_import.markup import template_of
-from soloterm.content.table_import.ranges import is_numbered, notation, read_dice, read_range
-from soloterm.content.table_import.raw_tables import RawRow, RawTable, bounded, check_rows, tidy
+from soloterm.content.table_import.plain_lines import Item as Item
+from soloterm.content.table_import.plain_lines import items_of, with_those_ahead
+from soloterm.content.table_import.ranges import is_numbered, notation, read_dice
+from soloterm.content.table_import.raw_tables import PassedOver, RawRow, RawTable, check_rows, tidy
+from soloterm.content.table_import.side_by_side import columns_of
+from soloterm.content.table_import.weights import WEIGHT, ranges_for
+from soloterm.content.table_import.wrapped_rows import has_its_numbers_apart, unwrapped
 from soloterm.rules.tables.coverage import totals
+from soloterm.rules.text import counted, shorten
 
-_N = r"[-+−–]?\d{1,12}"
-_SPAN = rf"[≤≥]?{_N}(?:\s?(?:[-‐‑‒–—−~]|\.\.|to)\s?{_N}|\+| or (?:more|less|higher|lower))?"
-_NUMBERED = re.compile(
-    rf"(?P<roll>\**{_SPAN}(?:(?:,|, (?=\d+[-–.:)])){_SPAN})*\**)"
-    r"(?:(?P<mark>\s?[.):|;](?!\d)|,(?=\D)|\s[-–—=]\s|[-–—](?=[^\d\s])|\t)|\s|$)\s*(?P<text>.*)"
-)
-_BULLET = re.compile(r"^[-*+•·◦]\s+")
 _DIE_FIRST = re.compile(r"((?:(?:dice|die|roll):? ?)?\S+?)[:,.]?(?:\s+(?:[-–—:|] )?(.*))?", re.I)
 _DIE_LAST = re.compile(r"(.*?)[\s:,–—-]+\(?((?:roll )?[^\s()]+)\)?", re.IGNORECASE)
 _CREDIT = re.compile(r"(?:credit|source|author|licen[cs]e):\s+(.+)", re.IGNORECASE)
+_WEIGHT_FIRST = re.compile(rf"(?P<weight>{WEIGHT}), ?(?P<text>\D.*)")
+_WEIGHT_LAST = re.compile(rf"(?P<text>.*\S) ?\^(?P<weight>{WEIGHT})")
+_ANOTHER_DIE = re.compile(r"\s(?=\d?d[\d%]+\s)", re.IGNORECASE)
 _NO_RANGE = re.compile(r"^—\s+")
-
-
-@dataclass(slots=True)
-class Item:
-    """One line, and how it reads if it turns out to be numbered."""
-
-    line: int
-    whole: str
-    after_a_blank: bool = False
-    roll: str = ""
-    rest: str = ""
-    marked: bool = False
-
-    def __post_init__(self) -> None:
-        self.whole = _BULLET.sub("", bounded(self.whole, self.line).strip())
-        found = _NUMBERED.fullmatch(self.whole)
-        if found and found["text"] and read_range(found["roll"]) and not self.is_a_card:
-            self.roll, self.rest, self.marked = found["roll"], found["text"], bool(found["mark"])
-
-    @property
-    def is_a_card(self) -> bool:
-        return starts_with_a_card(self.whole)
-
-    @property
-    def low(self) -> int:
-        spans = read_range(self.roll)
-        return (spans[0].low or 0) if spans else 0
 
 
 @dataclass(slots=True)
@@ -94,32 +68,80 @@ def numbered(items: list[Item], dice: str) -> list[tuple[int, str, str]]:
     return [(item.line, "", item.whole) for item in items]
 
 
-def read(text: str, note: str) -> Iterator[RawTable]:
+def read(text: str, note: str) -> Iterator[RawTable | PassedOver]:
     """The tables of a text."""
-    for section in _sections(_items(text)):
-        for line, roll, words in numbered(section.items, section.raw_table.dice):
-            section.raw_table.add(make_row(line, roll, words, "", file=note))
-        yield section.raw_table
+    for section in _sections(unwrapped(items_of(text))):
+        if has_its_numbers_apart(section.items):
+            cause = "a table whose numbers stand apart from its rows. Put each before its row"
+            yield PassedOver(section.raw_table.line, cause)
+            continue
+        for raw_table, items in _side_by_side(section):
+            rows = _weighted(raw_table, items) or numbered(items, raw_table.dice)
+            for line, roll, words in rows:
+                raw_table.add(make_row(line, roll, words, "", file=note))
+            _say_how_it_was_read(raw_table, items)
+            yield raw_table
 
 
-def _items(text: str) -> Iterator[Item]:
-    last = -1
-    for number, line in enumerate(text.split("\n"), 1):
-        if tidy(line).strip("-=_"):
-            yield Item(number, "\t".join(map(tidy, line.strip().split("\t"))), last < number - 1)
-            last = number
+def _side_by_side(section: _Section) -> Iterator[tuple[RawTable, list[Item]]]:
+    """The section's table and its rows, or several if it has columns that each begin again."""
+    first = section.raw_table
+    columns = columns_of(section.items, totals(notation(first.dice))[-1] if first.dice else None)
+    if not columns:
+        yield first, section.items
+        return
+    name, *others = _ANOTHER_DIE.split(first.name)
+    headings = [(name.strip(), first.dice), *(read_heading(other.strip()) for other in others)]
+    for index, items in enumerate(columns):
+        name, dice = headings[min(index, len(headings) - 1)]
+        raw_table = replace(first, name=name, dice=dice, rows=[], readings=[])
+        what = "one table" if len(columns) == 1 else "a table for each column"
+        raw_table.read_as(f"rows side by side are read as {what}")
+        yield raw_table, items
 
 
-def _with_those_ahead(items: Iterator[Item]) -> Iterator[tuple[Item, list[Item]]]:
-    ahead = list(islice(items, 6))
-    while ahead:
-        yield ahead[0], ahead[1:]
-        ahead = [*ahead[1:], *islice(items, 1)]
+def _weighted(raw_table: RawTable, items: list[Item]) -> list[tuple[int, str, str]]:
+    """Each item's line, range and text, if they carry weights: `3,calm` or `calm^3`."""
+    if raw_table.dice:
+        return []
+    found = [_WEIGHT_FIRST.fullmatch(item.whole) for item in items]
+    if all(found):
+        numbers = [float(each["weight"]) for each in found if each]
+        distinct = sorted(set(numbers))
+        could_be_rolls = numbers == distinct or distinct == list(range(1, len(numbers) + 1))
+        if (could_be_rolls and all(map(float.is_integer, numbers))) or distinct == [1]:
+            return []
+        raw_table.read_as("the numbers before the commas are read as weights, not as rolls")
+    else:
+        found = [_WEIGHT_LAST.fullmatch(item.whole) for item in items]
+        if not any(found) or any(item.roll for item in items):
+            return []
+        raw_table.read_as("a number after ^ is read as the row's weight")
+    ranges = ranges_for([each["weight"] if each else "" for each in found])
+    return [
+        (item.line, roll, each["text"] if each else item.whole)
+        for item, roll, each in zip(items, ranges, found, strict=True)
+    ]
+
+
+def _say_how_it_was_read(raw_table: RawTable, items: list[Item]) -> None:
+    if wraps := [line for item in items for line in item.wraps_at]:
+        raw_table.read_as(
+            f"{counted(len(wraps), 'wrapped line')} joined to the row above", wraps[0]
+        )
+    for left_out in (each for item in items for each in item.left_out):
+        how = f"“{shorten(left_out.whole, 40)}” is left out, as a page's number, header or footer"
+        raw_table.read_as(how, left_out.line)
+    figures = [item for item in items if item.roll]
+    counts_up = len(figures) > 1 and figures[0].low == 1 and figures[1].follows(figures[0])
+    if counts_up and not any(row.roll for row in raw_table.rows):
+        how = "each line is read as a row, numbers and all, since too few are numbered in order"
+        raw_table.read_as(how, figures[0].line)
 
 
 def _sections(items: Iterator[Item]) -> Iterator[_Section]:
     section = _Section(RawTable(1))
-    for item, ahead in _with_those_ahead(items):
+    for item, ahead in with_those_ahead(items, 5):
         raw_table = section.raw_table
         if item.whole.startswith("###") and section.titled and not section.items:
             raw_table.about = f"{raw_table.about}\n{_with_breaks(item.whole.lstrip('# '))}".strip()
@@ -196,6 +218,12 @@ def _heading(section: _Section, item: Item, ahead: list[Item]) -> tuple[str, str
     if opening and all(each.is_a_card or each.roll for each in ahead) and ahead[0].is_a_card:
         return name, ""
     if item.whole.endswith(":") and item.after_a_blank:
+        return name, ""
+    above_indented_rows = opening or (section.items and section.items[-1].indent)
+    rows_are_indented = ahead[0].indent and all(
+        later.indent or later.after_a_blank for later in ahead[1:2]
+    )
+    if not item.indent and above_indented_rows and rows_are_indented:
         return name, ""
     if starts_numbers and (opening or (section.items and (item.after_a_blank or has_numbers))):
         return name, ""

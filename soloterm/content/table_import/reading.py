@@ -133,7 +133,9 @@ def read_text(text: str, name: str = "", suffix: str = "") -> Found:
         if len(text) > MOST_BYTES:
             raise Unreadable(1, f"one import may be {MOST_BYTES // 10**6} MB at most.")
         built = reader.text(re.sub(r"\r\n?", "\n", text), name or "Untitled", suffix, "", False)
-    except NoTables:
+    except NoTables as error:
+        if reader.found.passed_over:
+            raise Refusal(f"There is no table here: {error}") from None
         raise Refusal("There is no table here. Give each row a line, such as 1-3 Rain.") from None
     except Unreadable as error:
         raise Refusal(f"In {error}") from None
