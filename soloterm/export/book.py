@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from soloterm.export.fields_and_relations import fields_by_name, relations_by_name
 from soloterm.export.naming import Names
 from soloterm.export.regions import all_regions
+from soloterm.rules.codec import to_json
 from soloterm.rules.dice.source import Face
 from soloterm.rules.progress import Progress
 from soloterm.rules.records import MoveRecord, Record, RollRecord
@@ -14,6 +15,7 @@ from soloterm.rules.text import fold, mentions, unmarked
 from soloterm.store import cast
 from soloterm.store.campaign import Db
 from soloterm.store.models import books, journal, lists, settings, story_time
+from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.notes import all_notes
 from soloterm.views import dungeons, party
@@ -24,6 +26,7 @@ from soloterm.views.story_time import date_in_words
 from soloterm.views.tracks import all_tracks, legacies
 
 _MECHANICS = ("fate", "tactic", "merge")
+_SHOWN = {"name", "max_hp", "lost", "status", "stats", "gear", "lists"}
 
 
 @dataclass(eq=False, slots=True)
@@ -119,6 +122,10 @@ class Book:
         self.rules = settings.setting(db, "rules")
         self.ruleset = settings.preset(db).title
         self.heroes = party.heroes(db)
+        self.unseen_sheets = {
+            sheet.name: to_json(sheet, leave_out=_SHOWN) for sheet in Party.of(db).heroes
+        }
+        """The JSON of all that a sheet's lines only describe, for bringing an export back in."""
         self.counters = party.counters(db)
         self.tracks = all_tracks(db)
         self.cards = {hero.name: cards(db, hero.name) for hero in self.heroes}

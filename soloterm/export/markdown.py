@@ -1,5 +1,6 @@
 """The campaign as Markdown, each scene in its five fields or in the order played."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -92,6 +93,7 @@ class Markdown:
             yield from ("## Party", self.counters())
         for hero in book.heroes:
             yield from (f"### {one_line(hero.name)}", self.hero(hero))
+            yield paragraphs(self.words(book.linked(book.hero_subjects[hero.name].note)))
         yield from self.due()
         for region in book.regions:
             yield f"## {one_line(region.name)}"
@@ -244,5 +246,20 @@ def _quoted(text: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in lines)
 
 
+def _closing_comment(book: Book) -> str:
+    """What the page does not show, and `new --from` needs. A story is for readers, and has none."""
+    everyone = (*book.cast, *book.hero_subjects.values())
+    unseen = {
+        "rules": book.rules,
+        "days": {chapter.number: chapter.day for chapter in book.chapters},
+        "aliases": {each.name: each.aliases for each in everyone if each.aliases},
+        "sheets": {name: json.loads(sheet) for name, sheet in book.unseen_sheets.items()},
+    }
+    written = json.dumps(unseen, ensure_ascii=False)
+    # A player's words must not be able to end the comment.
+    safe = written.replace("<", r"\u003c").replace(">", r"\u003e")
+    return "" if book.story else f"<!-- soloterm {safe} -->"
+
+
 def write(book: Book) -> str:
-    return document(Markdown(book).whole())
+    return document([*Markdown(book).whole(), _closing_comment(book)])

@@ -80,8 +80,8 @@ class _Vault(Markdown):
             folder = "Threads" if subject.kind == "thread" else "Elements"
             yield f"{folder}/{self._subjects[subject]}", self._subject(subject)
         for hero, subject in zip(book.heroes, book.hero_subjects.values(), strict=True):
-            aliases = [front_matter(aliases=subject.aliases)] if subject.aliases else []
-            sheet = [*aliases, f"# {one_line(hero.name)}", self.hero(hero)]
+            top = front_matter(aliases=subject.aliases, sheet=book.unseen_sheets[hero.name])
+            sheet = [top, f"# {one_line(hero.name)}", self.hero(hero)]
             yield f"Heroes/{self._subjects[subject]}", [*sheet, *self._known(subject)]
         for surveyed, note in zip(book.dungeons, self._dungeons, strict=True):
             yield (
@@ -93,6 +93,7 @@ class _Vault(Markdown):
 
     def _contents(self) -> Iterator[str]:
         book = self.book
+        yield front_matter(rules=book.rules)
         yield from (f"# {one_line(book.title)}", f"[[{self._dictionary}]]")
         yield from _links("Scenes", self._scenes.values())
         yield from _links("Threads", (self._subjects[thread] for thread in book.threads))

@@ -6,6 +6,7 @@ from typing import Literal
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Face
 from soloterm.rules.records import Record
+from soloterm.rules.tracks import Track
 
 FieldName = Literal["goal", "oracle", "turn", "fixed", "next"]
 Status = Literal["active", "resolved", "pruned"]
@@ -32,6 +33,8 @@ class FoundEntry:
     day: str = ""
     """The date of play, as 2024-03-09, where it is not its scene's."""
     retconned: bool = False
+    scenes_true: int = 0
+    """How many scenes later it was retconned."""
 
 
 @dataclass(slots=True)
@@ -39,6 +42,7 @@ class FoundScene:
     title: str = ""
     day: str = ""
     entries: list[FoundEntry] = field(default_factory=list)
+    objective: str = ""
 
 
 @dataclass(slots=True)
@@ -61,6 +65,7 @@ class FoundThread:
     name: str
     status: Status = "active"
     notes: str = ""
+    track: Track | None = None
 
 
 @dataclass(slots=True)
