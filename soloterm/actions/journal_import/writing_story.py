@@ -8,6 +8,7 @@ from soloterm.content.journal_import.found import FoundEntry, FoundJournal
 from soloterm.rules.dice.terms import MAX_TOTAL
 from soloterm.rules.names import name_key
 from soloterm.rules.text import mentions
+from soloterm.rules.tracks import Track
 from soloterm.store import cast
 from soloterm.store.models import journal, lists, notes
 from soloterm.store.models.fields import ElementField
@@ -70,7 +71,14 @@ def write_cast(play: Play, found: FoundJournal) -> None:
     for thread in found.threads.values():
         # An open thread counts as fresh, so that the app does not at once offer to prune it.
         touched = last if thread.status == "active" else first
-        number = threads.id_of(thread.name, status=thread.status, touched=touched)
+        track = thread.track or Track(0)
+        number = threads.id_of(
+            thread.name,
+            status=thread.status,
+            touched=touched,
+            track_size=track.size,
+            progress=track.points,
+        )
         _add_notes(play, thread.notes, old_notes.get(number, ""), thread=number)
     forget_everything(db)
 
@@ -93,8 +101,17 @@ def write_scenes(play: Play, found: FoundJournal) -> None:
         play.progress("Writing scenes", done, len(found.scenes))
         number, day = first + done, scene.day or day
         ended = scene is not found.scenes[-1]
-        add_row(db, Scene, number=number, title=scene.title, day=day, ended=ended)
+        add_row(
+            db,
+            Scene,
+            number=number,
+            title=scene.title,
+            objective=scene.objective,
+            day=day,
+            ended=ended,
+        )
         for position, entry in enumerate(scene.entries, 1):
+            entry.scenes_true = min(entry.scenes_true, len(found.scenes) - 1 - done)
             entry_id = _add_entry(play, entry, number, position, day)
             links.add(entry_id, number, [entry.text, entry.reading])
     for element, number in links.last_scenes.items():
@@ -117,7 +134,7 @@ def _add_entry(play: Play, entry: FoundEntry, scene: int, position: int, day: st
         dice=journal.dice_json(entry.faces),
         outcomes=json.dumps(entry.outcomes),
         total=entry.total if abs(entry.total or 0) <= MAX_TOTAL else None,
-        retconned=scene if entry.retconned else None,
+        retconned=scene + entry.scenes_true if entry.retconned else None,
         day=entry.day or day,
         record=journal.record_json(entry.record),
     )

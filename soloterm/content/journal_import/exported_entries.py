@@ -19,7 +19,16 @@ _DICE = re.compile(r"(\d*d[\d%F]\S*)(?: cap (\d{1,9}))?(?: (vs|under) (-?\d{1,9}
 _TOTAL = re.compile(r"(-?\d{1,9})(?:, (.+))?")
 _MOVE = re.compile(r"(Strong hit|Weak hit|Miss)( with a match)?")
 _SCORE = re.compile(r"\b(\d\d?) vs (\d\d?), (\d\d?)\b")
-_VERDICTS = ("success", "failure", "critical", "fumble")
+_VERDICTS = {
+    **{word: (word,) for word in ("success", "failure", "miss", "dead", "survives")},
+    "critical": ("success", "critical"),
+    "fumble": ("failure", "fumble"),
+    "strong hit": ("strong-hit",),
+    "weak hit": ("weak-hit",),
+    "with a match": ("match",),
+    "gravely wounded": ("gravely-wounded",),
+}
+"""The outcome ids of the words that follow a roll's total."""
 
 
 def unescaped(text: str) -> str:
@@ -72,20 +81,25 @@ def _entry(text: str, part: FieldName, number: int, text_of: Callable[[str], str
 @cache
 def _outcome_ids() -> dict[str, str]:
     """The id of each answer of our oracles, by its words."""
-    oracles = [bundled_oracles().choose(name) for name in bundled_oracles().by_id]
+    oracles = bundled_oracles().all
     return {said.words: key for oracle in oracles for key, said in oracle.outcomes.items()}
+
+
+@cache
+def _odds_ids() -> dict[str, str]:
+    return {odds.replace("-", " "): odds for odds in bundled_oracles().odds()}
 
 
 def _give_meaning(entry: FoundEntry) -> None:
     """Story mode leaves the working out, and tells the questions among the Turn."""
     how = entry.working.partition(" · ")[0]
     dice, total = _DICE.match(how), _TOTAL.fullmatch(entry.answer)
-    odds = how.replace(" ", "-") if how.replace(" ", "-") in bundled_oracles().odds() else ""
+    odds = _odds_ids().get(how, "")
     verdict = (total[2] or "") if total else entry.answer
-    verdicts = tuple(word for word in re.findall(r"\w+", verdict) if word in _VERDICTS)
+    verdicts = tuple(key for words in verdict.split(", ") for key in _VERDICTS.get(words, ()))
     if entry.part == "turn" and (move := _MOVE.fullmatch(entry.answer)):
         _as_move(entry, move[1].lower().replace(" ", "-"), matched=bool(move[2]))
-    elif entry.part != "oracle" and (total or verdict.partition(" ")[0].strip(",") in _VERDICTS):
+    elif entry.part != "oracle" and (total or verdicts):
         entry.kind, entry.outcomes = "roll", verdicts
         entry.total = int(total[1]) if total else None
         if dice:

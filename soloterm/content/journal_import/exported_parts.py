@@ -27,7 +27,9 @@ _STANCES = ("friendly", "neutral", "unfriendly")
 def sections(markdown: str, hashes: str) -> list[tuple[str, str]]:
     """Each heading of this level with what is under it. The first has no heading."""
     runs = ["", *re.split(rf"(?m)^{hashes} (.*)$", markdown)]
-    return [(unescaped(a.strip()), b.strip("\n")) for a, b in zip(runs[::2], runs[1::2], strict=True)]
+    return [
+        (unescaped(a.strip()), b.strip("\n")) for a, b in zip(runs[::2], runs[1::2], strict=True)
+    ]
 
 
 class Exported:
@@ -70,7 +72,7 @@ class Exported:
         for is_an_item, text in pieces(markdown):
             labelled = LABELLED.fullmatch(text)
             if not is_an_item or isinstance(subject, FoundThread):
-                _add_note(subject, self.text(text))
+                _add_note(subject, self.text(text), gap="\n\n")
             elif labelled:
                 key, value = unescaped(labelled[1]), unescaped(labelled[2] or "")
                 if is_a_hero and (key != key.lower() or " " in key):
@@ -116,7 +118,9 @@ class Exported:
             self.found.scenes = self.found.scenes or [FoundScene()]
             entry = FoundEntry(without_links(heading) or left.pop(0), detail="\n".join(left))
             self.found.scenes[-1].entries.append(entry)
-            self.found.remarks.append(f"“{shorten(entry.text)}” is kept as words in the last scene.")
+            self.found.remarks.append(
+                f"“{shorten(entry.text)}” is kept as words in the last scene."
+            )
 
     def add_map(self, name: str, markdown: str) -> None:
         """Only a JSON export holds a map that can be played on, so this one becomes notes."""
@@ -128,9 +132,9 @@ class Exported:
                 for _, text in pieces(re.sub(r"(?m)^### ", "", run)):
                     _add_note(place, self.text(text))
         self.found.remarks.append(
-            f"The map of {shorten(name)} is kept as a place's notes. A JSON export keeps it in play."
+            f"The map of {shorten(name)} is kept as a place's notes. Only JSON keeps it in play."
         )
 
 
-def _add_note(subject: FoundElement | FoundThread, text: str) -> None:
-    subject.notes = "\n".join(filter(None, [subject.notes, text]))
+def _add_note(subject: FoundElement | FoundThread, text: str, gap: str = "\n") -> None:
+    subject.notes = gap.join(filter(None, [subject.notes, text]))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from soloterm.content.journal_import.found import FoundCounter, FoundJournal, FoundTrack
 from soloterm.rules.characters.sheet import Bounds, Sheet, Status
 from soloterm.rules.codec import from_json
-from soloterm.rules.fights.systems import kept_kinds
+from soloterm.rules.fights.systems import systems
 from soloterm.rules.ironsworn.hero import IronswornSheet
 from soloterm.rules.ironsworn.progress import FULL, TICKS_IN_A_BOX
 from soloterm.rules.names import name_key
@@ -43,7 +43,8 @@ def track_from(name: str, standing: str) -> FoundTrack | None:
 def _unseen_part(name: str, unseen: str) -> Sheet | None:
     try:
         sheet = from_json(Sheet, unseen, name=name)
-        sheet.state.check(kept_kinds())
+        kinds = [kind for system in systems().values() for kind in system.keeps]
+        sheet.state.check([IronswornSheet, *kinds])
     except (ValueError, TypeError, RecursionError):
         return None
     return sheet

@@ -181,7 +181,7 @@ class _Reading:
             plural = "heroes" if kind == "hero" else f"{kind}s"
             yield f"Notes taken for {plural}: {told}."
         if "links to them" in groups.get("element", ()):
-            yield "Those known only by links came in as people. /element NAME kind:place mends one."
+            yield "Notes known by links alone are people. To change: /element NAME kind:place"
         if plain := [note.name for note, _, sign in self._sorted if not sign and not self._alone]:
             yield f"Nothing says what these are, so they are the first scenes: {_some(plain)}."
         if blank := [note.name for note, kind, _ in self._sorted if kind == "template"]:

@@ -99,7 +99,9 @@ def _read_markdown(notes: Notes, progress: Progress) -> FoundJournal:
 
 def _heading_and_rest(markdown: str) -> tuple[str, str]:
     first, _, rest = markdown.strip().partition("\n")
-    return (unescaped(first[2:]), rest.strip()) if first.startswith("# ") else ("", markdown.strip())
+    return (
+        (unescaped(first[2:]), rest.strip()) if first.startswith("# ") else ("", markdown.strip())
+    )
 
 
 def _subjects_in(
@@ -109,7 +111,9 @@ def _subjects_in(
     found = reading.found
     subjects: list[tuple[FoundElement | FoundThread, str]] = []
     for name, text in sections(markdown, "###")[1:] if heading == "Party" else ():
-        subjects.append((found.elements.setdefault(name_key(name), FoundElement(name, "hero")), text))
+        subjects.append(
+            (found.elements.setdefault(name_key(name), FoundElement(name, "hero")), text)
+        )
     for _, text in pieces(markdown) if heading in ("Threads", "Cast") else ():
         if listed := _LISTED.match(text):
             name = unescaped(listed[1])
@@ -139,9 +143,11 @@ def _read_vault(notes: Notes, contents: Note, progress: Progress) -> FoundJourna
         elif note is not contents:
             others.append(note)
     subjects = [n for folder in ("Elements", "Heroes", "Threads") for n in ours[folder]]
+    listed = {name: place for place, name in enumerate(targets(listing))}
+    subjects.sort(key=lambda note: listed.get(note.name, len(listed)))
     for note, (subject, markdown) in [(note, _declare(reading, note)) for note in subjects]:
         reading.describe(subject, _own_words(markdown), _property(note, "sheet"))
-    _read_scenes(reading, ours["Scenes"], set(targets(listing)), progress)
+    _read_scenes(reading, ours["Scenes"], set(listed), progress)
     for note in (*ours["Regions"], *ours["Dungeons"]):
         reading.add_map(*_heading_and_rest(note.body))
     for heading, text in sections(listing, "##"):
@@ -157,7 +163,9 @@ def _is_ours(note: Note) -> bool:
     heading = _heading_and_rest(note.body)[0]
     if note.path.parent.name == "Scenes":
         return bool(SCENE_HEADING.fullmatch(heading))
-    return bool(heading) and (note.path.parent.name not in ("Elements", "Threads") or "status" in note.properties)
+    return bool(heading) and (
+        note.path.parent.name not in ("Elements", "Threads") or "status" in note.properties
+    )
 
 
 def _property(note: Note, key: str) -> str:
@@ -196,12 +204,16 @@ def _own_words(markdown: str) -> str:
     return "\n\n".join(filter(None, kept))
 
 
-def _read_scenes(reading: Exported, notes: list[Note], listed: set[str], progress: Progress) -> None:
+def _read_scenes(
+    reading: Exported, notes: list[Note], listed: set[str], progress: Progress
+) -> None:
     current = {_property(note, "scene") for note in notes if note.name in listed}
     for done, note in enumerate(notes):
         progress("Reading the journal", done, len(notes))
         if note.name not in listed and _property(note, "scene") in current:
-            reading.found.remarks.append(f"{note.path} is from an earlier export, and was left out.")
+            reading.found.remarks.append(
+                f"{note.path} is from an earlier export, and was left out."
+            )
             continue
         heading, markdown = _heading_and_rest(note.body)
         above, _, below = f"{markdown}\n".rpartition("---\n")
