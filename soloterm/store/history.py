@@ -1,8 +1,10 @@
 """Undo and redo for every table at once: triggers record each changed row, before and after."""
 
 import json
+import sqlite3
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import Connection, Table
 from sqlmodel import Session, SQLModel
@@ -31,6 +33,7 @@ class Change(NamedTuple):
     replayed: bool
 
 
+@cache
 def _image(table: Table, row: str) -> str:
     pairs = ",".join(f"'{column.name}',{row}.\"{column.name}\"" for column in table.c)
     return f"json_object({pairs})"
@@ -128,13 +131,16 @@ def _put(
     """
     number = (expected or target or {})["id"]
     query = f'SELECT {_image(table, "t")} FROM "{table.name}" t WHERE id = ?'
-    found = json.loads(connection.exec_driver_sql(query, (number,)).scalar() or "null")
+    # An import is one step of many thousand rows, which SQLAlchemy would take far longer over.
+    raw = cast(sqlite3.Connection, connection.connection.driver_connection)
+    images = raw.execute(query, (number,)).fetchall()
+    found = json.loads(images[0][0]) if images else None
     if found and expected:
         found = {column: found[column] for column in expected}
     if found != expected:
         raise Refusal("That step cannot be taken back: another program has edited the file.")
     if target is None:
-        connection.execute(table.delete().where(table.c.id == number))
+        raw.execute(f'DELETE FROM "{table.name}" WHERE id = ?', (number,))
     elif expected is None:
         connection.execute(table.insert(), target)
     else:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from soloterm.actions.journal_import import importing
+from soloterm.actions.journal_import.excess import KEPT_SCENE
 from soloterm.archive.check import verify
 from soloterm.content.journal_import.found import (
     FoundCounter,
@@ -118,13 +119,27 @@ def test_a_story_that_is_there_stays_as_it_is(game, bring_in):
     assert "Its scenes follow scene 1" in said
     assert "/set rules ironsworn" in said
     held = rows(game)
-    assert [scene["title"] for scene in held["scene"]][:3] == ["", "The landing", "Midstream"]
+    assert [scene["title"] for scene in held["scene"]] == [
+        "",
+        KEPT_SCENE,
+        "The landing",
+        "Midstream",
+    ]
     assert {"Test", "one-page"} <= {setting["value"] for setting in held["setting"]}
     assert [(c["value"], c["size"]) for c in held["counter"]] == [(0, 4)]
     assert '"edge":1' in held["hero"][0]["sheet"]
     about = game.play("/about Hanne").text
     for kept in ("person", "Ness", "Gullwick"):
         assert kept in about
+    assert "is new" in bring_in(saga()).text
+    assert rows(game) == held
+
+
+def test_a_second_import_is_noticed_after_playing_on(game, bring_in):
+    bring_in(saga())
+    for line in ("On we go.", "/mark Find my brother", "/count Flood +1", "/hero Kira edge:2"):
+        game.play(line)
+    held = rows(game)
     assert "is new" in bring_in(saga()).text
     assert rows(game) == held
 

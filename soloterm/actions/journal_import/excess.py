@@ -24,11 +24,13 @@ def one_line(text: str) -> str:
 
 
 class Excess:
-    """`prose` is what will stand in a last scene of its own."""
+    """`prose` is what will stand in a scene of its own."""
 
     def __init__(self, found: FoundJournal) -> None:
         self.remarks = found.remarks
         self.prose: list[str] = []
+        self.is_a_repeat = False
+        """Every scene is here already, so a number that differs has changed in play since."""
 
     def as_prose(self, text: str, why: str) -> None:
         self.prose.append(text)
@@ -37,7 +39,9 @@ class Excess:
     def as_notes(self, item: FoundElement | FoundThread, lines: list[str], why: str) -> None:
         if lines:
             item.notes = "\n".join(filter(None, [item.notes, *lines]))
-            self.remarks.append(f"{shorten(item.name, 40)}: {why}. See its notes.")
+            more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
+            what = f"“{shorten(lines[0], 30)}”{more}"
+            self.remarks.append(f"In the notes on {shorten(item.name, 40)}: {what}, as {why}.")
 
     def name(self, whole: str) -> str:
         """A name that is short enough."""

@@ -3,7 +3,7 @@
 from soloterm.actions.journal_import.excess import Excess
 from soloterm.actions.journal_import.fitting_cast import fit_cast
 from soloterm.actions.journal_import.fitting_party import fit_party
-from soloterm.actions.journal_import.fitting_scenes import fit_scenes
+from soloterm.actions.journal_import.fitting_scenes import add_kept_scene, fit_scenes
 from soloterm.actions.play import Play
 from soloterm.content.journal_import.found import FoundJournal
 from soloterm.rules.settings import DEFAULT_PRESET
@@ -25,9 +25,12 @@ def fit(play: Play, found: FoundJournal) -> None:
             0, f"The rules stay {rules}. For the journal's: /set rules {found.rules}"
         )
         found.rules = ""
+    had_scenes = bool(found.scenes)
+    fit_scenes(play.db, found)
+    excess.is_a_repeat = had_scenes and not found.scenes
     fit_party(play.db, found, excess)
     fit_cast(play.db, found, excess)
-    fit_scenes(play.db, found, excess)
+    add_kept_scene(play.db, found, excess)
 
 
 def brings_anything(found: FoundJournal) -> bool:

@@ -81,7 +81,7 @@ def _fit_aliases(element: FoundElement, owners: dict[str, str], has: int, excess
 
 def _fit_fields(element: FoundElement, has: dict[str, str], excess: Excess) -> None:
     kept: dict[str, str] = {}
-    left = []
+    left, differing = [], []
     for written, whole in element.fields.items():
         key, value = "-".join(written.lower().split()), unmarked(whole.strip())
         if (kept.get(key) or has.get(key)) == value:
@@ -90,10 +90,14 @@ def _fit_fields(element: FoundElement, has: dict[str, str], excess: Excess) -> N
         has_room = key not in kept and key not in has and len(has) + len(kept) < MAX_FIELDS
         if is_usable and has_room and 0 < len(value) <= MAX_NAME and "\n" not in value:
             kept[key] = value
+        elif key in has:
+            differing.append(f"{written}: {value}")
         else:
             left.append(f"{written}: {value}".strip())
     element.fields = kept
-    excess.as_notes(element, left, "a field does not fit, or differs from the campaign's")
+    excess.as_notes(element, left, "a field cannot hold that")
+    if not excess.is_a_repeat:
+        excess.as_notes(element, differing, "the campaign's own value stays")
 
 
 def _fit_relations(db: Db, found: FoundJournal, owners: dict[str, str], excess: Excess) -> None:

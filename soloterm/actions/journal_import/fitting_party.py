@@ -56,12 +56,13 @@ def _fit_heroes(db: Db, found: FoundJournal, excess: Excess) -> None:
         if old := here.get(key) or new.get(key):
             has = set(_sheet_lines(old))
             lines = [f"Imported {line}" for line in _sheet_lines(sheet) if line not in has]
-            excess.as_notes(element, lines, "the sheet stays as it is, and the journal's differs")
+            if not excess.is_a_repeat:
+                excess.as_notes(element, lines, "the campaign's sheet stays as it is")
         elif len(here) + len(new) >= MAX_HEROES:
-            why = f"is an element, as the party has {MAX_HEROES} heroes"
+            why = f"the party is full at {MAX_HEROES} heroes"
             excess.as_notes(element, ["A hero.", *_sheet_lines(sheet)], why)
         else:
-            excess.as_notes(element, _trim(sheet), "a part of the sheet does not fit")
+            excess.as_notes(element, _trim(sheet), "a sheet cannot hold that")
             new[key] = sheet
     found.heroes = new
 
@@ -123,7 +124,7 @@ def _fit_tracks(db: Db, found: FoundJournal, excess: Excess) -> None:
             key, is_sound, most = name_key(track.name), track.rank in RANKS, FULL
         is_open = bool(track.rank) and not track.closed
         if key in ticks:
-            if ticks[key] != track.ticks:
+            if ticks[key] != track.ticks and not excess.is_a_repeat:
                 _keep_track(track, "differs from the campaign's", excess)
         elif not is_sound or not 0 <= track.ticks <= most:
             _keep_track(track, "has a rank or progress that no track can have", excess)
@@ -156,7 +157,8 @@ def _fit_counters(db: Db, found: FoundJournal, excess: Excess) -> None:
         if size is not None:
             is_sound = 1 <= size <= MAX_SEGMENTS and 0 <= value <= size
         if key in here:
-            why = "" if here[key] == (value, size) else "differs from the campaign's"
+            is_known = here[key] == (value, size) or excess.is_a_repeat
+            why = "" if is_known else "differs from the campaign's"
         elif len(here) >= MAX_COUNTERS:
             why = f"is past the limit of {MAX_COUNTERS} counters"
         elif not is_sound:

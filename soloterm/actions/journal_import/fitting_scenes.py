@@ -12,9 +12,7 @@ from soloterm.store.models import journal
 _PLAYERS_WORDS: tuple[Literal["text", "reading"], ...] = ("text", "reading")
 
 
-def fit_scenes(db: Db, found: FoundJournal, excess: Excess) -> None:
-    if excess.prose:
-        found.scenes.append(FoundScene(KEPT_SCENE, entries=list(map(FoundEntry, excess.prose))))
+def fit_scenes(db: Db, found: FoundJournal) -> None:
     for scene in found.scenes:
         scene.title = one_line(scene.title)
         if len(scene.title) > MAX_NAME:
@@ -27,6 +25,16 @@ def fit_scenes(db: Db, found: FoundJournal, excess: Excess) -> None:
         for goal in [entry for entry in scene.entries if entry.part == "goal"][1:]:
             goal.part = "turn"  # a scene has one Goal
     _drop_known(db, found)
+
+
+def add_kept_scene(db: Db, found: FoundJournal, excess: Excess) -> None:
+    """It comes last in a blank campaign, so that the journal's scenes keep their numbers."""
+    if excess.prose:
+        scene = FoundScene(KEPT_SCENE, entries=list(map(FoundEntry, excess.prose)))
+        kept = FoundJournal(found.read_as, scenes=[scene])
+        fit_scenes(db, kept)
+        place = 0 if journal.last_scene(db) else len(found.scenes)
+        found.scenes[place:place] = kept.scenes
 
 
 def _split(entry: FoundEntry, remarks: list[str]) -> list[FoundEntry]:
