@@ -48,7 +48,8 @@ def test_play_is_notation_and_story_is_prose(full):
     assert "One cut lands" in text
     assert not any("One cut lands" in line for line in lines)
     for line in lines:
-        assert re.match(r"\?|@ |Rd\d+$|\[/?[A-Z ]+\]$|d: |tbl: |-> |=> |\(\w+: .*\)$|\[#?\w+:.+\]$", line)
+        core = r"\?|@ |d: |tbl: |-> |=> |\(\w+: .*\)$|\[#?\w+:.+\]$"
+        assert re.match(rf"{core}|Rd\d+$|\[/?[A-Z ]+\]$", line)
         assert "->" not in line or re.match("d:|tbl:|->", line)
         assert "->" in line or not line.startswith("tbl:")
 

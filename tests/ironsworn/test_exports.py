@@ -47,6 +47,20 @@ def test_lonelog_shows_a_burn_as_a_second_roll(played):
     assert "[Track:Find the warden 2/10|formidable|vow|ticks 8]" in lines
 
 
+def test_lonelog_comes_back_with_its_moves_tracks_and_meters(played, tmp_path):
+    first = exported(played, "lonelog")
+    (tmp_path / "log.md").write_text(first, "utf-8")
+    assert run("new", tmp_path / "copy.solo", "--from", tmp_path / "log.md").exit_code == 0
+
+    def moves(text):
+        return [line for line in text.splitlines() if line.startswith(("@ ", "d: ", "[Track:"))]
+
+    assert moves(exported(tmp_path / "copy.solo", "lonelog")) == moves(first)
+    (was,) = json.loads(exported(played, "json"))["heroes"]
+    (back,) = json.loads(exported(tmp_path / "copy.solo", "json"))["heroes"]
+    assert (back["stats"], back["legacies"]["quests"]) == (was["stats"], 2)
+
+
 def test_a_story_keeps_the_result_and_drops_the_dice_and_the_rules(played):
     story = run("export", played, "--format", "markdown", "--story").stdout
     assert "Face Danger → **Weak hit**" in story

@@ -58,6 +58,13 @@ def test_a_question_and_its_answer_are_one_entry(written, odds, outcome):
     assert (fact.part, fact.text) == ("fixed", "eels live here")
 
 
+def test_the_first_versions_of_the_notation_are_read():
+    action, roll, table = entries(
+        '```\n> Dive\nd: d6=4 vs TN 5 => Partial Success\ntbl: d100=42 => "a key"\n```'
+    )
+    assert (action.text, roll.answer, table.answer) == ("Dive", "Partial Success", "a key")
+
+
 def test_an_answer_that_only_starts_with_no_is_not_a_no():
     (asked,) = entries("? Who is there?\n-> No one that I know")
     assert (asked.kind, asked.outcomes) == ("open", ())
@@ -129,6 +136,11 @@ def test_only_a_tag_makes_a_link():
     told = entries("@Sneak by [N:Old Odo|wary]\n@(Eel) Bites\n\nWrite to @nobody.")
     assert told[0].text == 'Sneak by @"Old Odo" (wary)'
     assert [link.name for entry in told for link in mentions(entry.text)] == ["Old Odo"]
+
+
+def test_what_comes_of_a_tag_is_story_and_no_fact():
+    (told,) = entries("[Clock:Flood 6/6] => Full")
+    assert (told.part, told.text) == ("turn", "Flood 6/6\n→ Full")
 
 
 def test_notes_go_to_their_fields():

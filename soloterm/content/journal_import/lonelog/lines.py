@@ -75,6 +75,8 @@ def _split(text: str, ours: bool, fenced: bool) -> Iterator[tuple[str, str]]:
     starts = [0]
     is_notation = any(start.match(text) for start in (SYMBOL, SCENE_ID, _ROUND_OR_BLOCK, TAG))
     if is_notation and not ours:
+        if text.startswith(("tbl:", "gen:")) and "->" not in text:
+            text = text.replace("=>", "->", 1)  # as the first versions gave a table's result
         starts += [found.start() for found in _IN_SHORTHAND.finditer(text) if found[1]]
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         part = text[start:end].strip()

@@ -31,8 +31,8 @@ class Log:
         self._own: OwnExport | None = None
         self._last: FoundEntry | None = None
         """The latest entry, until the scene ends."""
-        self._symbol = ""
-        """That of the latest piece."""
+        self._symbol, self._line = "", 0
+        """Those of the latest piece."""
         self._question: FoundEntry | None = None
         """A question that waits for its answer. Without one it stays as story."""
         self._generator = ""
@@ -53,7 +53,7 @@ class Log:
             if not (ours and piece.fenced and TAG.match(piece.text)):
                 piece.text = without_links(piece.text)
             self._read_piece(piece)
-            self._symbol = piece.symbol
+            self._symbol, self._line = piece.symbol, piece.line
         for entry, field, lines in self._more:
             setattr(entry, field, "\n".join([getattr(entry, field), *lines]).strip())
         self._more = []
@@ -89,6 +89,9 @@ class Log:
             self.scenes.heading(text, self.tags)
         elif self._own and piece.fenced and self._own.takes(piece, self._last):
             self._last = self._own.last
+        elif symbol == "=>" and not self._symbol and self._line == piece.line and self._last:
+            # After a tag on its line, it says what came of that: `[Clock:Flood 6/6] => Full`.
+            self._continue(self._last, "text", f"→ {self.tags.read(text)}")
         elif not symbol:
             self._words(piece)
         else:

@@ -31,6 +31,7 @@ _VERDICTS = {
     "critical hit": "success critical",
     "critical": "success critical",
     "fumble": "failure fumble",
+    "strong success": "success",
     "success": "success",
     "hit": "success",
     "failure": "failure",
@@ -210,7 +211,8 @@ def _scored(found: re.Match[str]) -> MoveRecord | None:
 
 
 def is_a_verdict(words: str) -> bool:
-    return words.lower().rstrip(".!") in _VERDICTS
+    said = words.lower().rstrip(".!")
+    return said in _VERDICTS or said in ("partial success", "mixed success")
 
 
 def move(text: str, action: str) -> FoundEntry | None:

@@ -29,6 +29,10 @@ def _as_text(value: object) -> str:
     return ", ".join(map(_as_text, value)) if isinstance(value, list) else str(value)
 
 
+def _has_play(scene: FoundScene) -> bool:
+    return any(entry.kind != "text" for entry in scene.entries)
+
+
 class Scenes:
     """Puts each entry in its scene, with its day of play."""
 
@@ -90,7 +94,11 @@ class Scenes:
         if session:
             self._day = _day_in(words) or self._day
             if not tags.ours:
-                self._scene, self._title = None, unmarked(tags.read(words))
+                self._title = unmarked(tags.read(words))
+                if self._is_only_a_header():
+                    self.found.scenes[0].title, self.found.scenes[0].day = self._title, self._day
+                else:
+                    self._scene = None
                 if words[session.end() :]:
                     self.add(FoundEntry(self._title))
         elif scene_id and tags.ours and words == self._latest:
@@ -106,14 +114,20 @@ class Scenes:
         else:
             self._open(words, tags)
 
+    def _is_only_a_header(self) -> bool:
+        """Whether all so far is the campaign's header, which joins the first scene."""
+        scene = self._scene
+        if not scene or len(self.found.scenes) > 1:
+            return False
+        return self._is_preface and not scene.title and not _has_play(scene)
+
     def _open(self, title: str, tags: Tags) -> FoundScene:
         if tags.ours:
             title = title.removeprefix("*").removesuffix("*")
         else:
             title = unmarked(tags.read(title)).replace("*", "").strip()
         scene = self._scene
-        has_play = scene and any(entry.kind != "text" for entry in scene.entries)
-        if not scene or not self._is_preface or has_play:
+        if not scene or not self._is_preface or _has_play(scene):
             scene = self._scene = FoundScene()
             self.found.scenes.append(scene)
         scene.title, scene.day, self._is_preface = title, self._day, False

@@ -16,11 +16,14 @@ from soloterm.content.journal_import.lonelog.values import ARROW, NUMBER
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.ironsworn.progress import RANKS
 from soloterm.rules.names import name_key
-from soloterm.rules.text import MAX_NAME
+from soloterm.rules.text import MAX_NAME, plain
 
 TYPES = "PC|N|L|F|R|E|Thread|Clock|Track|Timer|Inv|Wealth"
 TAG = re.compile(rf"(?<!\[)\[(#?)({TYPES})(?::|(?<=PC)(?=\|))([^\[\]]*)\](?!\()", re.IGNORECASE)
 _LONGEST_VALUE = 200
+_SPANISH_RANKS: dict[str, str] = dict(
+    zip(("problematico", "peligroso", "formidable", "extremo", "epico"), RANKS, strict=True)
+)
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("open", "active"), "active"),
     **dict.fromkeys(("closed", "resolved", "done", "complete", "completed"), "resolved"),
@@ -206,7 +209,7 @@ class Tags:
         if not numbers and key not in self.found.counters and key not in self.found.tracks:
             return
         track = self.found.tracks.get(key)
-        rank = next((w for value in said for w in value.lower().split()[:1] if w in RANKS), "")
+        rank = next(filter(None, map(_rank, said)), "")
         if kind == "track" and rank:
             track = self.found.tracks.setdefault(key, FoundTrack(name))
             track.rank = rank
@@ -243,6 +246,12 @@ class Tags:
             item.value = 0
 
 
+def _rank(value: str) -> str:
+    """The Ironsworn rank that a value starts with, in English or Spanish."""
+    word = plain(value).partition(" ")[0]
+    return word if word in RANKS else _SPANISH_RANKS.get(word, "")
+
+
 def _after(before: int, number: re.Match[str]) -> int:
     """A signed number adjusts, and any other sets."""
     value = int(number["sign"] + number["number"])
@@ -270,5 +279,5 @@ def _change_track(track: FoundTrack, numbers: list[re.Match[str]], said: list[st
     for word in map(str.lower, said):
         if word in _STATUSES:
             track.closed = _STATUSES[word] != "active"
-        elif word.replace(" ", "").isalpha() and word not in RANKS:
-            track.kind = track.kind or word
+        elif word.replace(" ", "").isalpha() and not _rank(word):
+            track.kind = track.kind or ("vow" if word == "juramento" else word)
