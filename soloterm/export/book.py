@@ -25,7 +25,7 @@ from soloterm.views.lists import traits
 from soloterm.views.story_time import date_in_words
 from soloterm.views.tracks import all_tracks, legacies
 
-_MECHANICS = ("fate", "tactic", "merge")
+_MECHANICS = ("fate", "tactic", "merge", "change")
 _SHOWN = {"name", "max_hp", "lost", "status", "stats", "gear", "lists"}
 
 

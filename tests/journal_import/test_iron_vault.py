@@ -134,7 +134,7 @@ def test_a_reroll_and_a_burn_change_the_move(text):
     assert move.working == "+wits · 1+2=3 vs 2, 8 → Weak hit · burned 9 momentum"
     assert (move.record.result, move.total) == ("strong-hit", 9)
     assert [face.value for face in move.faces if face.dropped] == [9]
-    assert burn.text == "Momentum 9 → 2, burned"
+    assert (burn.kind, burn.text) == ("change", "Momentum 9 → 2, burned")
 
 
 def test_a_question_takes_its_words_from_the_prose_before_it():
@@ -225,6 +225,10 @@ def test_a_vault_with_one_campaign():
     assert found.scenes[0].entries[0].text == "To the @Quay."
     assert "Passed over 1 homebrew note." in found.remarks
     assert "starforged.json" in found.remarks[0]
+
+
+def test_a_connection_goes_by_the_persons_name():
+    assert list(read({"a.md": track("Connection - Oda", "Connection")}).tracks) == ["oda"]
 
 
 def test_several_campaigns_are_refused_by_name():

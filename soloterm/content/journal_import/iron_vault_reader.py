@@ -79,7 +79,11 @@ class _Reading:
             return rest, None
         if kind == "progress" and name_key(name) in self.found.threads:
             return rest, FoundElement(name, "vow")  # only to gather the thread's notes
-        return rest, subject_notes.declare(rest, self.links, name, "note")
+        return rest, subject_notes.declare(rest, self.links, name, self._holder_kind(name))
+
+    def _holder_kind(self, name: str) -> str:
+        track = self.found.tracks.get(name_key(name))
+        return "npc" if track and track.kind == "connection" else "note"
 
     def _take_state(self, note: Note) -> str:
         """The name of what the note holds, or nothing if it holds no state."""
@@ -141,7 +145,7 @@ def _with_table_as_properties(note: Note) -> Note:
         key, value = row[1].strip(), without_book_links(row[2].strip())
         if key in properties:
             break
-        if key.strip("-: ") and name_key(value) != name_key(note.name):
+        if key.strip("-: ") and (key, name_key(value)) != ("Name", name_key(note.name)):
             properties[key] = value
         start = row.end()
     return replace(note, body=body[start:] if start else note.body, properties=properties)

@@ -99,7 +99,7 @@ class Mechanics:
             case "reroll":
                 self._reroll(step)
             case "burn":
-                own = [FoundEntry(changes.in_words(step))]
+                own = [FoundEntry(changes.in_words(step), kind="change")]
                 self._burn(step)
             case "oracle":
                 return self._oracle(step, actor, move)
@@ -113,7 +113,7 @@ class Mechanics:
                 own = [FoundEntry(f"New {step.text('type')}: {self.entity(step)}")]
             case _:
                 said = ": ".join(filter(None, [actor, changes.in_words(step)]))
-                own = [FoundEntry(self._words(said))]
+                own = [FoundEntry(self._words(said), kind="change")]
         return [entry for entry in own if entry.text] + self._entries(step.children, actor, move)
 
     def entity(self, step: Step) -> str:

@@ -25,6 +25,7 @@ KIND = "iron-vault-kind"
 _SPECIAL_TRACK = re.compile(r"(.+)_(Progress|XPEarned)")
 _MOST_IN_A_ROW = 50
 """Past this many of one name the numbers leap, so that finding a free one stays quick."""
+_CONNECTION_LABEL = re.compile(r"^\(?connection ?[-:)] ?(?=\S)", re.IGNORECASE)
 _METERS = ("momentum", "health", "spirit", "supply")
 _IMPACTS = {impact.label.replace(" ", "_") for impact in impacts.WITH_NO_BOOK}
 _ON_THE_SHEET = {*STATS, *_METERS, *_IMPACTS, "xp_spent", "xp_added", "assets", "initiative"}
@@ -140,9 +141,12 @@ def add_track(note: Note, found: FoundJournal, heroes: dict[str, str]) -> FoundT
     rank = values.text("rank").lower()
     if rank not in progress.RANKS:
         raise Unreadable("it has no rank")
+    name, kind = name_in(note), (values.text("track-type") or values.text("tracktype")).lower()
+    if kind == "connection":  # its track goes by the person's name
+        name = _CONNECTION_LABEL.sub("", name)
     track = FoundTrack(
-        _unused(name_in(note), found.tracks),
-        (values.text("track-type") or values.text("tracktype")).lower(),
+        _unused(name, found.tracks),
+        kind,
         rank,
         max(0, min(progress.FULL, values.number("progress", 0))),
         is_complete(note),

@@ -84,7 +84,7 @@ class Story:
                     continue
                 if entries and runs_on:
                     sentence.append((" " if place else "") + _in_passing(step, entries[0]))
-                    following += entries if entries[0].kind != "text" else []
+                    following += [each for each in entries if each.kind not in ("text", "change")]
                 else:
                     yield from (self._prose("".join(sentence)), *following, *entries)
                     sentence, following = [], []
