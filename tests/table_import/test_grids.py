@@ -73,6 +73,11 @@ def test_awkward_notes(file, table, faces, text):
         ("d6,d8,X\n1-3,1-2,a\n4-6,3-8,b", "d6", [3], "a", "column of ranges"),
         ("d2,Foe,Number\n1,Elf,3\n2,Orc,12", "file", [2], "Foe: Orc; Number: 12", "whole rows"),
         ("d2,Foe,Number\n1,Elf,3\n2,Orc,12", "Foe", [2], "Orc", "whole rows"),
+        ("d3,Item,Gold\n1,Ax,3\n2,Mud,\n3,Bow,9", "Gold", [2], "–", "whole rows"),
+        ("Number,Foe,Roll\n3,Elf,1\n12,Orc,2", "file", [1], "Number: 3; Foe: Elf", "whole rows"),
+        ("d2,Result,Gold\n1,a,3\n2,b,9", "file", [2], "b; Gold: 9", "whole rows"),
+        ("Level,1,2\n1,a,b\n2,c,d", "2", [1], "b", "also a table"),
+        ("Foe,Threat\nWolf,Low\nBear,High\nOwl,Low", "Foe", [3], "Owl", "for each column"),
         ("d2,Sea,Land\n1,a,b\n2,c,d", "Land", [1], "b", "for each column"),
         ("Weight,Result\n3.0,a\n1.0,b", "file", [3], "a", ""),
     ],
@@ -110,9 +115,10 @@ def test_what_looks_like_a_table_is_reported_with_its_line():
     assert sorted(each.line for _, each in found.passed_over) == [5, 9, 13, 15]
 
 
-def test_paragraphs_are_not_bare_lines():
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_prose_is_not_bare_lines(between):
     with pytest.raises(Refusal, match="no table"):
-        read_text("# Monday\n\nWe left at dawn.\n\nIt rained.", suffix=".md")
+        read_text(f"# Monday\n\nWe left at dawn.{between}It rained.", suffix=".md")
 
 
 def test_tables_side_by_side_and_under_each_other():

@@ -163,10 +163,21 @@ def _columns_or_rows(grid: Grid, row: MakeRow, title: str, above: str) -> list[R
         return _read_as(raw_tables, how)
     whole = _whole_rows(grid, row, list(next(iter(keys), [""] * len(grid.body))), results)
     whole.dice, whole.keys_heading = raw_tables[0].dice, raw_tables[0].keys_heading
-    # The columns keep the names and ids that they have when they are read apart.
-    if any(raw_table.name.casefold() in ("", title.casefold()) for raw_table in raw_tables):
-        whole.name = f"{title or label(grid.head.at(results[0]))} (whole row)".strip()
+    if rolls:
+        # An empty cell in such a row means none of that, so it is no gap in its column.
+        for line in grid.body:
+            for column in results:
+                if not line.cells[column] and not says(NOTE, grid.head.at(column)):
+                    line.cells[column] = "–"
+        raw_tables = _columns(grid, row, rolls)
+    # Columns keep the names and ids that they have when read apart. One with no name had the
+    # grid's, which now means the whole row.
     whole.id_words = f"{title} whole row"
+    for raw_table in raw_tables:
+        if not raw_table.name:
+            raw_table.name, whole.id_words = "Result", ""
+        elif raw_table.name.casefold() == title.casefold():
+            whole.name = f"{title} (whole row)"
     whole.read_as("read as whole rows. Each column is also a table of its own")
     return [whole, *raw_tables]
 
@@ -198,7 +209,7 @@ def _whole_rows(grid: Grid, row: MakeRow, rolls: list[str], results: list[int]) 
             for column in shown
             if not is_blank(line.at(column))
         ]
-        text = bounded("; ".join(parts) or line.at(shown[0]), line.number)
+        text = bounded("; ".join(parts) or "–", line.number)
         raw_table.add(row(line.number, roll, text, "; ".join(filter(None, map(line.at, notes)))))
     return raw_table
 

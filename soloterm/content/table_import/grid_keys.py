@@ -25,6 +25,9 @@ from soloterm.content.table_import.ranges import (
 )
 from soloterm.content.table_import.raw_tables import Unreadable
 
+_COUNT = re.compile(r"#|no\.?|nr\.?|number|total")
+"""Beside a column of rolls, these mostly head how many are met."""
+
 
 def keys_across_the_top(grid: Grid) -> list[int]:
     """The columns whose headings are the rolls of a die."""
@@ -66,6 +69,7 @@ def roll_columns(grid: Grid) -> dict[int, list[str]]:
     found: dict[int, list[str]] = {}
     if len(columns) < 2:
         return found
+    surely_keys = any(heads_rolls(heading) and not says(_COUNT, heading) for heading in head.filled)
     for column in columns:
         title, cells = head.at(column), [line.at(column) for line in body]
         digits = digit_dice(read_dice(title) or "")
@@ -78,9 +82,8 @@ def roll_columns(grid: Grid) -> dict[int, list[str]]:
             found[column] = _by_weight(body, cells)
         elif heads_rolls(title) or says(LOW, title):
             ranged = any(read_range(cell, digits) or looks_like_a_date(cell) for cell in cells)
-            if found and not read_dice(title) and title != head.at(min(found)):
-                # Beside the rolls, `Number` or `Total` mostly tells how many are met.
-                ranged = share_out_a_die(cells) and column != columns[-1]
+            if surely_keys and says(_COUNT, title):
+                ranged = ranged and column == columns[0] and share_out_a_die(cells)
             if (column == columns[0] and read_dice(title)) or ranged:
                 found[column] = cells
         elif (column == columns[0] and _numbers_rows(cells)) or (

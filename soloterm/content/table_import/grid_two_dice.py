@@ -53,7 +53,8 @@ def by_column_and_row(grid: Grid, top: list[int], row: MakeRow) -> tuple[RawTabl
             text = bounded(line.at(column), line.number)
             whole.add(row(line.number, _pair(key, grid.head.at(column)), text, ""))
     named = _DIE.findall(corner)
-    is_sure = down == across or len(named) == 2 or named == ["d66"]
+    is_square = down == across and (not corner or bool(named) or heads_rolls(corner))
+    is_sure = is_square or len(named) == 2 or named == ["d66"]
     also = "" if is_sure else ". Each column is also a table of its own"
     whole.read_as(f"read as a grid: a {down} for the row, then a {across} for the column{also}")
     whole.id_words = "" if is_sure else "grid"

@@ -53,7 +53,8 @@ def read(text: str, note: str, any_list: bool) -> Iterator[RawTable | PassedOver
     blocks = []
     for block in found:
         if block.form is Form.LINES and not _is_numbered(block):
-            if len(block.lines) >= _FEWEST_BULLETS and _is_bare_lines(block):
+            is_long = len(block.lines) >= _FEWEST_BULLETS
+            if (is_long and _is_bare_lines(block)) or (len(block.lines) > 1 and _is_marked(block)):
                 yield PassedOver(block.lines[0][0], "bare lines. Begin each with - to make a list")
         elif block.form is Form.TABLE or any_list or _is_marked(block):
             blocks.append(block)
@@ -88,8 +89,12 @@ def _is_bare_lines(block: Block) -> bool:
     """Whether each line stands alone, as a row does and a line of a paragraph does not."""
     if block.form is not Form.LINES or len(block.lines) < 2 or block.anchor:
         return False
-    long = [line for _, line in block.lines if len(line) > _LONGEST_BARE_ROW]
-    return 2 * len(long) < len(block.lines)
+    prose = [
+        line
+        for _, line in block.lines
+        if len(line) > _LONGEST_BARE_ROW or line.endswith((".", "!", "?", '"', "”"))
+    ]
+    return 2 * len(prose) < len(block.lines) or _is_numbered(block)
 
 
 def _described(raw_tables: list[RawTable], front: dict[str, str]) -> list[RawTable]:

@@ -5,7 +5,15 @@ from functools import partial
 from itertools import groupby, takewhile
 
 from soloterm.content.table_import.grid import tables_in
-from soloterm.content.table_import.grid_cells import Line, holds_a_range, is_header, spans_in
+from soloterm.content.table_import.grid_cells import (
+    RESULT,
+    Line,
+    heads_rolls,
+    holds_a_range,
+    is_header,
+    says,
+    spans_in,
+)
 from soloterm.content.table_import.plain import make_row, read_heading
 from soloterm.content.table_import.ranges import read_range
 from soloterm.content.table_import.raw_tables import PassedOver, RawTable, check_rows
@@ -30,10 +38,12 @@ def read(
         raw_tables = list(tables_in(header, body, joint, row, title, " ".join(written)))
         if header and not raw_tables:
             yield PassedOver(header.number, "a header with no rows under it")
-        takes_title = len(raw_tables) == 1 and (named_by_title or len(blocks) > 1 or not header)
+        takes_title = named_by_title or len(blocks) > 1 or not header
         for raw_table in raw_tables:
-            if (takes_title or raw_table.id_words) and not raw_table.name:
+            if takes_title and not raw_table.name and raw_table is raw_tables[0]:
                 raw_table.name = title
+                if len(raw_tables) > 1 and not raw_table.id_words:
+                    raw_table.id_words = note
             else:
                 raw_table.group = title
             raw_table.dice = raw_table.dice or next((dice for _, dice in names if dice), "")
@@ -85,11 +95,11 @@ def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], Line | None, list[L
     for index, line in enumerate(lines):
         check_rows(len(body), body[-1].number if body else line.number)
         alone = len(line.filled) == 1 and not holds_a_range(line)
-        above_a_header = alone and any(map(starts_a_table, lines[index + 1 : index + 2]))
+        above_a_header = alone and _starts_one_at(lines, index + 1)
         if body and _begins_again(body, lines[index : index + 3]):
             yield titles, header, body
             titles, header, body = [], None, []
-        if body and (starts_a_table(line) or above_a_header):
+        if body and (_starts_one_at(lines, index) or above_a_header):
             if header and line.cells == header.cells and not _restarts(body, lines[index + 1 :]):
                 continue
             yield titles, header, body
@@ -109,11 +119,24 @@ def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], Line | None, list[L
 
 def _above_the_header(lines: list[Line]) -> list[Line]:
     top = list(takewhile(lambda line: not holds_a_range(line), lines[:_MOST_TITLES]))
-    return lines[: next((index for index, line in enumerate(top) if starts_a_table(line)), 0)]
+    return lines[: next((index for index in range(len(top)) if _starts_one_at(lines, index)), 0)]
 
 
 def starts_a_table(line: Line) -> bool:
     return len(line.filled) > 1 and bool(line.cells[0]) and is_header(line)
+
+
+def _starts_one_at(lines: list[Line], index: int) -> bool:
+    """A cell such as `Low` or `No` may be a result. It is a heading only if a range is under it."""
+    if index >= len(lines) or not starts_a_table(lines[index]):
+        return False
+    line, below = lines[index], lines[min(index + 1, len(lines) - 1)]
+    if heads_rolls(line.at(0)) or any(says(RESULT, cell) for cell in line.cells):
+        return True
+    return any(
+        is_header(Line(line.number, [cell])) and holds_a_range(Line(0, [below.at(column)]))
+        for column, cell in enumerate(line.cells)
+    )
 
 
 def _restarts(body: list[Line], following: list[Line]) -> bool:
