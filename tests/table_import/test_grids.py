@@ -89,6 +89,20 @@ def test_every_shape_in_every_format(suffix, grid, table, faces, text, said):
     assert found.problems() == []
 
 
+def test_grids_roll_by_the_words_a_player_types(game):
+    for file in ("grid", "region-columns", "read-across", "bold-captions", "two-dice"):
+        game.play(f"/import {AWKWARD / file}.md")
+    for line, text in [
+        ("/table omen [2,3]", "Hare"),
+        ("/table landmark [2,3]", "Kiln"),
+        ("/table dwelling moor [50]", "None"),
+        ("/table purse [5,4]", "Silver: 4"),
+        ("/table purse silver [5,4]", "4"),
+        ("/table sea net [1]", "Cod"),
+    ]:
+        assert game.play(line).text.endswith(text)
+
+
 def test_a_line_above_a_grid_says_how_to_read_it():
     grid = piped("d2,Sea,Land\n1,a,b\n2,c,d")
     found = read_text(f"# Trip\nRead across.\n\n{grid}", "file")

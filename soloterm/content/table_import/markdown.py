@@ -45,7 +45,9 @@ def read(text: str, note: str, any_list: bool) -> Iterator[RawTable | PassedOver
     yield from passed_over
     if found and not passed_over and all(map(_is_bare_lines, found)):
         if any_list or all(map(_is_marked, found)):
-            yield from _described(list(plain.read(text, note)), front)
+            listed = list(plain.read(text, note))
+            yield from (each for each in listed if isinstance(each, PassedOver))
+            yield from _described([each for each in listed if isinstance(each, RawTable)], front)
         else:
             yield PassedOver(found[0].lines[0][0], _LIST_WITHOUT_A_DIE)
         return
