@@ -59,6 +59,17 @@ def test_a_title_or_a_row_without_its_number_is_not_joined():
     assert "“A key” has no range" in said(found)
 
 
+def test_wrapped_lines_in_a_list_without_numbers():
+    assert texts(typed("• A rope,\n  wet.\n• A shoe.")) == ["A rope, wet.", "A shoe."]
+    assert "number the rows" in said(read_text("A coil of tarred rope, about\na yard.\nA shoe."))
+    assert typed("3 goblins behind a large rock\nwolves\n4 orcs\nrain\nsnow").dice == "d5"
+
+
+def test_lists_under_the_word_table():
+    tables = read_text("Table: Sky\nRain\nSun\n\nTable: Birds\nCrow\nWren").tables
+    assert {t.name: texts(t) for t in tables} == {"Sky": ["Rain", "Sun"], "Birds": ["Crow", "Wren"]}
+
+
 def test_a_table_printed_in_two_halves():
     (table,) = read_path(FILES / "side-by-side.txt").tables
     assert (table.dice, rolled([table], table.id, 80)) == ("d100", "Your shadow leaves.")
@@ -74,6 +85,8 @@ def test_numbers_copied_apart_from_their_rows_are_refused():
     [
         "Beast\n1\tAnt\t3\tCod\t5\tEel\n2\tBat\t4\tDoe\t6\tFox",
         "d6 Beast   d6 Beast\n1 Ant    4 Doe\n2 Bat    5 Eel\n3 Cod    6 Fox",
+        "Beast\n1,Ant,4,Doe\n2,Bat,5,Eel\n3,Cod,6,Fox",
+        "Beast\n1 | Ant | 4 | Doe\n2 | Bat | 5 | Eel\n3 | Cod | 6 | Fox",
         "Beast\n1 Ant 4 Doe\n2 Bat 5 Eel\n3 Cod 6 Fox",
         "Beast\n1. Ant  2. Bat\n3. Cod  4. Doe\n5. Eel  6. Fox",
         "Beast\n1  Ant  3  Cod  5  Eel\n2  Bat  4  Doe  6  Fox",
@@ -183,6 +196,7 @@ def test_another_language_is_refused_by_its_name(tool, text):
 def test_any_mix_of_these_lines_gives_tables_or_a_refusal():
     sources = [*WRAPPED, *(file.read_text("latin-1") for file in sorted(FILES.iterdir()))]
     odd = ["  {9-1}^0", "  {0-999999}^999999", "x = [", "0,", ";", "1 a  2 b", "d0 x  d6 y", "7"]
+    odd += ["- ", "• \x1b[0m", "- -", "Table:"]
     lines = odd + [line for source in sources for line in source.split("\n")]
     chance = random.Random(1)
     for _ in range(500):

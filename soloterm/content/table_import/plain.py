@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from soloterm.content.table_import.markup import template_of
 from soloterm.content.table_import.plain_lines import Item as Item
@@ -12,7 +12,11 @@ from soloterm.content.table_import.ranges import is_numbered, notation, read_dic
 from soloterm.content.table_import.raw_tables import PassedOver, RawRow, RawTable, check_rows, tidy
 from soloterm.content.table_import.side_by_side import columns_of
 from soloterm.content.table_import.weights import WEIGHT, ranges_for
-from soloterm.content.table_import.wrapped_rows import has_its_numbers_apart, unwrapped
+from soloterm.content.table_import.wrapped_rows import (
+    has_its_numbers_apart,
+    seems_to_go_on,
+    unwrapped,
+)
 from soloterm.rules.tables.coverage import totals
 from soloterm.rules.text import counted, shorten
 
@@ -134,9 +138,15 @@ def _say_how_it_was_read(raw_table: RawTable, items: list[Item]) -> None:
         raw_table.read_as(how, left_out.line)
     figures = [item for item in items if item.roll]
     counts_up = len(figures) > 1 and figures[0].low == 1 and figures[1].follows(figures[0])
-    if counts_up and not any(row.roll for row in raw_table.rows):
+    if any(row.roll for row in raw_table.rows):
+        return
+    rests = [item for before, item in pairwise(items) if seems_to_go_on(before, item)]
+    if counts_up:
         how = "each line is read as a row, numbers and all, since too few are numbered in order"
         raw_table.read_as(how, figures[0].line)
+    elif rests and not rests[0].bulleted:
+        how = "each line is read as a row. If some rows run over several lines, number the rows"
+        raw_table.read_as(how, rests[0].line)
 
 
 def _sections(items: Iterator[Item]) -> Iterator[_Section]:
@@ -194,7 +204,7 @@ def _heading(section: _Section, item: Item, ahead: list[Item]) -> tuple[str, str
         return None
     if item.is_a_card and (ahead[0].is_a_card or ahead[0].low == 2):
         return None
-    if item.whole.startswith("#") and (marked := re.fullmatch(r"#+\s+(.*)", item.whole)):
+    if marked := re.fullmatch(r"(?:#+\s|Table:)\s*(\S.*)", item.whole):
         return read_heading(marked[1])
     name, dice = read_heading(tidy(item.whole))
     following = next((later for later in ahead if not _describes(later)), ahead[0])

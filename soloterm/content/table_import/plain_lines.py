@@ -29,6 +29,7 @@ class Item:
     roll: str = ""
     rest: str = ""
     marked: bool = False
+    bulleted: bool = False
     low: int = 0
     high: int = 0
     wraps_at: list[int] = field(default_factory=list)
@@ -37,6 +38,7 @@ class Item:
     """The page numbers and repeated headers after it."""
 
     def __post_init__(self) -> None:
+        self.bulleted = _BULLET.match(self.whole.lstrip()) is not None
         self.whole = _BULLET.sub("", bounded(self.whole, self.line).strip())
         found = _NUMBERED.fullmatch(self.whole)
         spans = read_range(found["roll"]) if found and found["text"] else None

@@ -1,11 +1,13 @@
-"""Numbered rows that were printed in two or more columns, with spaces between them."""
+"""Numbered rows that were printed in two or more columns, in plain text."""
 
 import re
 from itertools import islice, pairwise
 
 from soloterm.content.table_import.plain_lines import Item
 
-_GAP_BEFORE_A_NUMBER = re.compile(r"(?<=\S)(?:\s{2,200}|\t)(?=\d)")
+_GAP_BEFORE_A_NUMBER = re.compile(
+    r"(?<=\S)(?:\s{2,200}|\t| {0,200}\| {0,200}|[,;](?=[-–\d]+[,;]))(?=\d)"
+)
 _SPACE_BEFORE_A_NUMBER = re.compile(r" (?=\d)")
 _MOST_COLUMNS = 10
 _FEWEST_ROWS_WITHOUT_GAPS = 3

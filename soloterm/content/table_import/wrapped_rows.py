@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from soloterm.content.table_import.plain_lines import Item, with_those_ahead
-from soloterm.content.table_import.raw_tables import bounded
+from soloterm.content.table_import.raw_tables import bounded, check_rows
 from soloterm.content.table_import.side_by_side import has_two_columns
 
 _MOST_LINES_IN_A_ROW = 30
 _LONG_ENOUGH_TO_WRAP = 20
+_NEVER_GOES_ON = ("#", "— ", "Credit:", "Source:", "Table:")
 _PAGE_NUMBER = re.compile(
     r"(?:[-–—] ?)?(?:page |p\. ?)?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?(?: ?[-–—])?", re.IGNORECASE
 )
@@ -21,14 +22,15 @@ _KEEPS_ITS_HYPHEN = re.compile(
 
 
 def unwrapped(items: Iterator[Item]) -> Iterator[Item]:
-    """The items, with each numbered row as one."""
+    """The items, with each numbered or bulleted row as one."""
     row: Item | None = None
     last_line = header = ""
     in_a_table = False
-    for item, ahead in with_those_ahead(_with_their_numbers(items), _MOST_LINES_IN_A_ROW):
+    for item, ahead in with_those_ahead(_with_their_numbers(_bullets(items)), _MOST_LINES_IN_A_ROW):
         if row and in_a_table:
             if _is_page_furniture(row, item, ahead, header):
                 row.left_out.append(item)
+                check_rows(len(row.left_out), item.line)
                 continue
             if _goes_on(row, last_line, item, ahead):
                 row.rest = bounded(_joined(row.rest, item.whole), item.line)
@@ -39,13 +41,37 @@ def unwrapped(items: Iterator[Item]) -> Iterator[Item]:
         if row:
             yield row
         if item.roll:
-            in_a_table = bool(row and item.follows(row)) or _next_row_is_ahead(item, ahead)
+            is_a_count = item.low > 2 and item.rest[0].islower() and not item.marked  # 3 goblins
+            begins = not is_a_count and _next_row_is_ahead(item, ahead)
+            in_a_table = begins or bool(row and item.follows(row))
             row, last_line = item, item.whole
         else:
             row, header = None, item.whole
             yield item
     if row:
         yield row
+
+
+def seems_to_go_on(before: Item, item: Item) -> bool:
+    """Whether a line reads as the rest of the sentence on the line before."""
+    broken_off = len(before.whole) >= _LONG_ENOUGH_TO_WRAP and not _FINISHED.search(before.whole)
+    return broken_off and before.whole[0].isupper() and item.whole[0].islower()
+
+
+def _bullets(items: Iterator[Item]) -> Iterator[Item]:
+    """Joins to a bulleted line the lines under it that have no bullet."""
+    row = next(items, None)
+    if row is None:
+        return
+    for item in items:
+        is_under = row.bulleted and not (row.roll or item.bulleted or item.after_a_blank)
+        if is_under and (item.indent > row.indent or seems_to_go_on(row, item)):
+            row.whole = bounded(_joined(row.whole, item.whole), item.line)
+            row.wraps_at.append(item.line)
+        else:
+            yield row
+            row = item
+    yield row
 
 
 def _with_their_numbers(items: Iterator[Item]) -> Iterator[Item]:
@@ -101,7 +127,7 @@ def _is_page_furniture(row: Item, item: Item, ahead: list[Item], header: str) ->
 
 def _goes_on(row: Item, last_line: str, item: Item, ahead: list[Item]) -> bool:
     """Whether the item is the next line of the row's own words."""
-    if item.whole.startswith(("#", "— ")) or item.is_a_card or has_two_columns(row):
+    if item.whole.startswith(_NEVER_GOES_ON) or item.is_a_card or has_two_columns(row):
         return False
     unfinished = not _FINISHED.search(last_line)
     was_full = len(last_line) >= _LONG_ENOUGH_TO_WRAP or last_line.endswith(("-", "\xad", ","))
