@@ -15,7 +15,8 @@ from soloterm.content.table_import.grid import tables_in
 from soloterm.content.table_import.grid_cells import Line, is_header
 from soloterm.content.table_import.markdown_blocks import RULE, Block, Form, blocks_in, cells_of
 from soloterm.content.table_import.markup import template_of, without_emphasis, without_markdown
-from soloterm.content.table_import.plain import Item, numbered, read_heading
+from soloterm.content.table_import.plain import numbered, read_heading
+from soloterm.content.table_import.plain_lines import Item
 from soloterm.content.table_import.ranges import read_range
 from soloterm.content.table_import.raw_tables import (
     PassedOver,

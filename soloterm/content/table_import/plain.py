@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile, pairwise, takewhile
 
 from soloterm.content.table_import.markup import template_of
-from soloterm.content.table_import.plain_lines import Item as Item
-from soloterm.content.table_import.plain_lines import items_of, with_those_ahead
+from soloterm.content.table_import.plain_lines import Item, items_of, with_those_ahead
 from soloterm.content.table_import.ranges import is_numbered, notation, read_dice
 from soloterm.content.table_import.raw_tables import PassedOver, RawRow, RawTable, check_rows, tidy
 from soloterm.content.table_import.side_by_side import columns_of
