@@ -77,7 +77,7 @@ def test_subjects_are_told_apart_and_described():
         Tom="Short.",
         Ash="---\ntags: [pc]\n---\n- **HP:** 5/8\n- STR: 14\n\nBorn in 1021.",
         **{
-            "02 Locations/Gullwick": "A port.",
+            "02 Locations/Gullwick/index": "A port.",
             "Quests/Find the bell": "---\nstatus: done\n---\nIt sank.",
             "Templates/NPC": "{{title}}",
         },
@@ -114,6 +114,7 @@ def test_only_plain_threads_become_threads():
         ("Is he home? Yes, but… he is asleep", "yes-but", "he is asleep"),
         ("Is he home? (likely) -> **No**", "no", ""),
         ("*Is he home?* `d100 = 3` Exceptional yes.", "yes-and", ""),
+        ("> **Q:** Is he home?  \n> **Oracle:** \\[2, 5] (close) Yes, but..", "yes-but", ""),
         ("Q: Is he home?\nA: No, he left", "no", "he left"),
         ("**Q:** Is he home?\n\n**A:** no, and it is locked", "no-and", "it is locked"),
     ],

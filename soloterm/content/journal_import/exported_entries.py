@@ -26,7 +26,6 @@ _VERDICTS = {
     "strong hit": ("strong-hit",),
     "weak hit": ("weak-hit",),
     "with a match": ("match",),
-    "gravely wounded": ("gravely-wounded",),
 }
 """The outcome ids of the words that follow a roll's total."""
 

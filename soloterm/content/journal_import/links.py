@@ -86,6 +86,8 @@ class Links:
         for note in notes.notes:
             parts = name_key(str(note.path.with_suffix(""))).split("/")
             self._by_path["/".join(parts)] = note
+            if parts[-1] == "index" and len(parts) > 1:
+                self._by_ending[parts[-2]].append(note)
             for start in range(len(parts)):
                 self._by_ending["/".join(parts[start:])].append(note)
 

@@ -69,7 +69,7 @@ class _Reading:
         return self.found
 
     def _declare(self, note: Note, kind: str, sign: str) -> FoundElement | FoundThread:
-        name = shorten(note.name, MAX_NAME)
+        name = shorten(subject_notes.name_of(note), MAX_NAME)
         if kind == "thread":
             thread = FoundThread(name, subject_notes.status_of(note))
             return self.found.threads.setdefault(name_key(name), thread)

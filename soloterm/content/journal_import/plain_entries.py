@@ -10,12 +10,13 @@ from soloterm.rules.records import RollRecord
 
 _ROLL = re.compile(r"(([1-9]\d?)?d([1-9]\d{0,3}|%)([+-]\d{1,3})?) ?[=:] ?(-?\d{1,5})")
 _ASKED = re.compile(r"[*_]{0,2}(?:Q|Question|Oracle)[*_]{0,2}:[*_]{0,2} *", re.IGNORECASE)
-_ANSWERED = re.compile(r"[*_]{0,2}(?:(?:A|Answer)[*_]{0,2}:[*_]{0,2}|->|=>|→) *")
+_ANSWERED = re.compile(r"[*_]{0,2}(?:(?:A|Answer|Oracle)[*_]{0,2}:[*_]{0,2}|->|=>|→) *")
 _QUESTION = re.compile(
     r"""(?P<question>[^.!?"“”«»`]{3,300}\?[*_]{0,2})\ *
     (?:\((?P<odds>[^()]{1,40})\)\ *)? (?:`(?P<roll>[^`]{1,30})`\ *)? (?:[-–—:]\ )?""",
     re.VERBOSE,
 )
+_DICE_AND_ASIDE = re.compile(r"(?:\\?\[([\d, +-]{1,30})\] *)?(?:\(([^()]{1,40})\) *)?")
 _YES_OR_NO = re.compile(
     r"""[*_`]{0,2} (?P<answer>(?P<strong>(?:exceptional|extreme)\ )? (?P<word>yes|no)
     (?:[*_]{0,2},?\ (?P<twist>and|but))?)\b [*_`]{0,2}""",
@@ -52,8 +53,10 @@ def question_in(line: str, text_of: Callable[[str], str]) -> FoundEntry | None:
     if not found:
         return None
     answered = _ANSWERED.match(line, found.end())
-    rest = line[(answered or found).end() :]
-    working = " · ".join(filter(None, [found["odds"], found["roll"]]))
+    dice = _DICE_AND_ASIDE.match(line, answered.end()) if answered else None
+    rest = line[(dice or found).end() :]
+    how = [found["odds"], found["roll"], *(dice.groups() if dice else ())]
+    working = " · ".join(filter(None, how))
     question = found["question"].strip()
     whole = question.strip("*_") if question[0] in "*_" and question[-1] in "*_" else question
     entry = FoundEntry("", "oracle", "ask", working)

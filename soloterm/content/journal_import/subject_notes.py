@@ -88,6 +88,12 @@ def kind_of(note: Note) -> tuple[str, str]:
     return "", ""
 
 
+def name_of(note: Note) -> str:
+    """A folder's own note, such as `Gullwick/index.md`, goes by the folder's name."""
+    is_the_folders = note.name.lower() in ("index", "_index", "readme")
+    return (note.path.parent.name if is_the_folders else "") or note.name
+
+
 def status_of(note: Note) -> Status:
     said = [*property_values(note, "status"), *property_values(note, *_TAG_KEYS), *note.path.parts]
     return next((_STATUSES[word.lower()] for word in said if word.lower() in _STATUSES), "active")
@@ -97,7 +103,7 @@ def declare(note: Note, links: Links, name: str = "", kind: str = "") -> FoundEl
     """The note's element, with its aliases. Declare every note before you `describe` any."""
     told = kind_of(note)[0]
     usual = told if told in ("place", "faction", "item") else "npc"
-    element = links.declare(note, name, kind or usual)
+    element = links.declare(note, name or name_of(note), kind or usual)
     for aliases in property_values(note, *_ALIAS_KEYS):
         listed = any(isinstance(note.properties.get(key), list) for key in _ALIAS_KEYS)
         for alias in [aliases] if listed else aliases.split(","):
