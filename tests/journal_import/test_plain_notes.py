@@ -46,6 +46,12 @@ def test_sessions_go_in_date_order():
     assert [scene.title for scene in read_journal(notes_of(files)).scenes] == ["b", "a"]
 
 
+def test_a_session_written_up_late_keeps_its_place():
+    files = {f"Session {n}.md": f"---\ncreated: 2024-0{m}-01\n---\nRain." for n, m in ("21", "12")}
+    scenes = read_journal(notes_of(files)).scenes
+    assert [scene.title for scene in scenes] == ["Session 1", "Session 2"]
+
+
 @pytest.mark.parametrize(
     ("written", "text"),
     [

@@ -32,6 +32,7 @@ _TASK = re.compile(r"\[([ xX-])\] +")
 _THREAD_TAG = re.compile(r"(?<!\S)#(?:thread|quest|vow|goal)s?(?:/([\w-]+))?(?![\w/-])", re.I)
 _TITLE = re.compile(r"\s*# (.{1,200})\n\s*(?=## )")
 _SHEET_WORDS = re.compile(r"character[ _-]sheet|^my character$", re.IGNORECASE)
+_SESSION_NUMBER = re.compile(r"session[ _#-]{0,2}(\d{1,3}(?:\.\d)?)(?!\d)", re.IGNORECASE)
 _LONGEST_THREAD = 100
 _SUBJECTS = {"npc": "element", "place": "element", "faction": "element", "item": "element"}
 
@@ -160,10 +161,10 @@ class _Reading:
     def _in_order(self, sessions: list[tuple[Note, list[FoundScene]]]) -> list[FoundScene]:
         """By session number or by date where all have one, and else by the files' names."""
         sessions = [(note, scenes) for note, scenes in sessions if scenes]
-        numbers = ["".join(property_values(note, "session")) for note, _ in sessions]
+        numbers = [_session_number(note) for note, _ in sessions]
         keys, order = [""] * len(sessions), "their files' names"
-        if all(number.isdecimal() for number in numbers):
-            keys, order = [number.zfill(9) for number in numbers], "their session numbers"
+        if all(numbers) and len(set(numbers)) == len(numbers):
+            keys, order = numbers, "their numbers"
         elif all(scenes[0].day for _, scenes in sessions):
             keys, order = [scenes[0].day for _, scenes in sessions], "their dates"
         if len(sessions) > 1:
@@ -189,6 +190,13 @@ class _Reading:
         if missing := [e.name for key, e in self.found.elements.items() if key not in noted]:
             links = counted(len(missing), "link leads", "links lead")
             yield f"{links} to no note, and came in as people: {_some(missing)}."
+
+
+def _session_number(note: Note) -> str:
+    """From its front matter or its name, padded so that it sorts as text."""
+    said = [f"session {value}" for value in property_values(note, "session")]
+    found = _SESSION_NUMBER.search(" ".join([*said, note.name]))
+    return f"{float(found[1]):012.3f}" if found else ""
 
 
 def _some(names: list[str]) -> str:

@@ -77,9 +77,12 @@ def kind_of(note: Note) -> tuple[str, str]:
     folders = note.path.parts[-2::-1]
     if any(kind_in(folder) == "template" for folder in folders):
         return "template", "folder"
+    groups = [name for name in folders if _NAMES_A_GROUP.fullmatch(name)]
+    if "npc" in map(kind_in, groups):  # NPCs/Quests holds the people of the quests
+        groups = [name for name in groups if kind_in(name) != "thread"]
     for sign, said in (
         ("front matter", property_values(note, *_TYPE_KEYS)),
-        ("folder", [name for name in folders if _NAMES_A_GROUP.fullmatch(name)]),
+        ("folder", groups),
         ("tags", [" ".join(property_values(note, *_TAG_KEYS))]),
     ):
         for words in said:
