@@ -214,7 +214,7 @@ def test_a_vault_with_one_campaign():
             "Homebrew/Fish.md": "A table.",
         }
     )
-    assert (found.title, found.rules) == ("Salt Road", "ironsworn")
+    assert (found.title, found.rules, found.ruleset) == ("Salt Road", "ironsworn", "starforged")
     vow, thread = found.tracks["find oda"], found.threads["find oda"]
     assert (vow.ticks, vow.closed, vow.hero) == (9, True, "Wren")
     assert (thread.status, thread.notes) == ("resolved", "She owes me.")

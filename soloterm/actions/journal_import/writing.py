@@ -1,6 +1,6 @@
 """Writing a journal that `fitting.fit` has made to fit."""
 
-from soloterm.actions.commands.app.app import SetArgs, set_
+from soloterm.actions.commands.app.app import choose_rules
 from soloterm.actions.journal_import.excess import short_name
 from soloterm.actions.journal_import.writing_story import write_cast, write_scenes
 from soloterm.actions.play import Play
@@ -24,7 +24,7 @@ def write(play: Play, found: FoundJournal) -> None:
     if found.title:
         settings.choose(play.db, "title", found.title)
     if found.rules:
-        set_(play, SetArgs(key="rules", value=found.rules))
+        choose_rules(play, found.rules, found.ruleset)
     with unrecorded(play.db):
         _write_heroes(play, found)
         write_cast(play, found)

@@ -104,5 +104,7 @@ class FoundJournal:
     heroes: dict[str, Sheet] = field(default_factory=dict)
     tracks: dict[str, FoundTrack] = field(default_factory=dict)
     counters: dict[str, FoundCounter] = field(default_factory=dict)
+    ruleset: str = ""
+    """The id of the Datasworn book that it plainly plays by."""
     remarks: list[str] = field(default_factory=list)
     """What was read one of two ways, kept as prose or passed over, each with its file and line."""

@@ -50,7 +50,9 @@ class _Reading:
         index = campaign.index_of(notes)
         found.title = state.name_in(index) if index else ""
         self.notes = campaign.own_notes(notes, index, found.remarks)
-        found.remarks.insert(0, campaign.book_remark(self.notes))
+        books = campaign.books_of(self.notes)
+        found.ruleset = campaign.ruleset_of(books)
+        found.remarks.insert(0, campaign.book_remark(books))
         self.links = Links(notes, found)
         self.heroes: dict[str, str] = {}
         self.entity_types = {

@@ -78,14 +78,20 @@ def set_(play: Play, args: SetArgs) -> Reply:
         refusal = f"{key} cannot be “{args.value}”. Choose {either(values)}."
         value = tables_as_setting(play, key, args.value, refusal)
     if key == "rules":
-        bring_from_library(play, value)
-    settings.choose(play.db, key, value)
-    if key == "rules":
-        for covered in settings.preset(play.db).settings:
-            settings.choose(play.db, covered, None)
-        add_macros(play)
-        play.remarks += bring_in_ruleset(play)
+        choose_rules(play, value)
+    else:
+        settings.choose(play.db, key, value)
     return Reply(f"Set {key} to {value}.")
+
+
+def choose_rules(play: Play, rules: str, ruleset: str = "") -> None:
+    """`ruleset` is the id of the only Datasworn book that may come in with them."""
+    bring_from_library(play, rules)
+    settings.choose(play.db, "rules", rules)
+    for covered in settings.preset(play.db).settings:
+        settings.choose(play.db, covered, None)
+    add_macros(play)
+    play.remarks += bring_in_ruleset(play, ruleset)
 
 
 def explained(command: Action) -> str:

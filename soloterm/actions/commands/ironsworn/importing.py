@@ -140,13 +140,14 @@ def keep_in_library(sources: Sequence["Source"]) -> list[str]:
     return lines
 
 
-def bring_in_ruleset(play: Play) -> list[str]:
+def bring_in_ruleset(play: Play, wanted: str = "") -> list[str]:
     """Give an Ironsworn campaign with no book the library's one ruleset, or say what it needs."""
     if not plays_ironsworn(play) or books.in_use(play.db):
         return []
     from soloterm.content.table_import.reading import read_path
 
     rulesets = [book for book in book_library.every() if book.is_a_ruleset]
+    rulesets = [book for book in rulesets if wanted in ("", book.id)]
     if not rulesets:
         return [f"Its moves and assets need a Datasworn file: /import one from {WHERE_TO_GET_ONE}."]
     if len(rulesets) > 1:

@@ -10,7 +10,12 @@ from soloterm.rules.errors import Refusal
 
 _HOMEBREW = ("homebrew", "custom content")
 _BOOK_IN_AN_ID = re.compile(r"\b(?:move|asset):(\w{1,40})\\?/|\b(\w{1,40})\\?/(?:moves|assets)\\?/")
-_BOOKS = ("starforged", "classic", "sundered_isles", "delve")
+_RULESET_OF = {
+    "starforged": "starforged",
+    "sundered_isles": "starforged",
+    "classic": "classic",
+    "delve": "classic",
+}
 _MOST_NAMED = 12
 
 
@@ -48,13 +53,23 @@ def own_notes(notes: Notes, index: Note | None, remarks: list[str]) -> list[Note
     return kept
 
 
-def book_remark(notes: list[Note]) -> str:
-    """Names the books that the ids of moves and assets point to."""
-    used = {
+def books_of(notes: list[Note]) -> list[str]:
+    """The books that the ids of moves and assets point to, with the most used first."""
+    used = Counter(
         new or old
         for note in notes
         for new, old in _BOOK_IN_AN_ID.findall(f"{note.properties.get('assets')} {note.body}")
-    }
-    files = " and ".join(f"{book}.json" for book in _BOOKS if book in used)
+    )
+    return [book for book, _ in used.most_common() if book in _RULESET_OF]
+
+
+def ruleset_of(books: list[str]) -> str:
+    return _RULESET_OF[books[0]] if books else ""
+
+
+def book_remark(books: list[str]) -> str:
+    files = " and ".join(
+        f"{book}.json" for book in dict.fromkeys([ruleset_of(books), *books]) if book
+    )
     wanted = f"the Datasworn {files}" if files else "your book's Datasworn file"
-    return f"For the words of moves and assets, /import {wanted}."
+    return f"Its moves and assets are in {wanted}: /import what you have not yet."
