@@ -158,3 +158,9 @@ def test_any_text_is_read_and_no_word_is_lost(front):
         text = "begin " + " ".join(parts)
         kept = repr(read(front + text)).lower()
         assert [word for word in re.findall(r"w\d+x", text) if word not in kept] == [], text
+
+
+@pytest.mark.parametrize("answer", ["Yes... rerolled: No", "~~Yes~~ No", "Yes/No", "No-one"])
+def test_an_answer_in_doubt_keeps_its_words_and_takes_no_side(answer):
+    (entry,) = entries(f"? Is it deep?\n-> {answer}")
+    assert (entry.answer, entry.outcomes) == (answer, ())

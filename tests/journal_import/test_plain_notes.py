@@ -118,6 +118,8 @@ def test_only_plain_threads_become_threads():
     ("written", "outcome", "reading"),
     [
         ("Is he home? Yes, but… he is asleep", "yes-but", "he is asleep"),
+        ("Is he home? Yes, and no one else is", "yes-and", "no one else is"),
+        ("Is he home? Yes, but he says no", "yes-but", "he says no"),
         ("Is he home? (likely) -> **No**", "no", ""),
         ("*Is he home?* `d100 = 3` Exceptional yes.", "yes-and", ""),
         ("> **Q:** Is he home?  \n> **Oracle:** \\[2, 5] (close) Yes, but..", "yes-but", ""),
@@ -136,6 +138,9 @@ def test_a_question_with_its_answer(written, outcome, reading):
         "Is he home? No one knows.",
         "Is he home? No-one knows.",
         '"Is he home?" "Yes."',
+        "Will it rain? Yes... no wait, rerolled: No",
+        "Will it rain? No (rerolled to yes)",
+        "Will it rain? Yes, but... actually no.",
         "Was I afraid? No, I was not.",
         "I rolled `d6 = 9` and `print(1)`.",
     ],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from soloterm.content.journal_import.doubts import is_taken_back
 from soloterm.content.journal_import.found import FoundEntry
 from soloterm.content.journal_import.prose import CODE_SPAN, split_at_code
 from soloterm.rules.dice.source import Face
@@ -64,7 +65,8 @@ def question_in(line: str, text_of: Callable[[str], str]) -> FoundEntry | None:
     after = rest[said.end() :] if said else ""
     # "No one knows" is no answer, and "No, I was not" may be the narrator's.
     stops = ".…:;!—–-(," if asked or answered or working else ".…:!—–("
-    if said and (said["twist"] or after.lstrip()[:1] in stops) and not re.match(r"-\w", after):
+    in_doubt = said and (re.match(r"-\w", after) or is_taken_back(said["word"], after))
+    if said and (said["twist"] or after.lstrip()[:1] in stops) and not in_doubt:
         twist = "and" if said["strong"] else (said["twist"] or "").lower()
         entry.answer = re.sub("[*_]", "", said["answer"]).capitalize()
         entry.outcomes = ("-".join(filter(None, [said["word"].lower(), twist])),)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from soloterm.content.journal_import.doubts import is_taken_back
 from soloterm.content.journal_import.found import FoundEntry
 from soloterm.rules.dice.source import Face
 from soloterm.rules.records import MoveRecord, QuestionRecord, RollRecord, TableRecord
@@ -14,7 +15,8 @@ LONGEST_WORKING = 300
 _CODE = re.compile(r"([YN])([abxn]?)(\d{0,3})(?=$| \()")
 _CODE_ENDINGS = {"a": ", and", "b": ", but", "x": ", exceptionally"}
 _YES_OR_NO = re.compile(
-    r"\W*(exceptional |extreme |strong )?(yes|si|oui|no|non)(?=\s*(?:$|[^\w\s])| and\b| but\b)"
+    r"\W*(exceptional |extreme |strong )?(yes|si|oui|no|non)(?!-(?!and\b|but\b)\w)"
+    r"(?=\s*(?:$|[^\w\s])| and\b| but\b)"
     r"(?:\W+(and|but|y|pero|e|ma|et|mais|exceptionally)\b)?"
 )
 _ODDS = {
@@ -56,6 +58,8 @@ def answer_ids(words: str) -> tuple[str, ...]:
     if not found:
         return ()
     side = "no" if found[2] in ("no", "non") else "yes"
+    if is_taken_back(side, found.string[found.end(2) :]):
+        return ()
     if found[3] in ("but", "pero", "ma", "mais"):
         return (f"{side}-but",)
     return (f"{side}-and",) if found[1] or found[3] else (side,)
