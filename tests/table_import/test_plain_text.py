@@ -203,3 +203,18 @@ def test_any_mix_of_these_lines_gives_tables_or_a_refusal():
         with suppress(Refusal):
             found = read_text("\n".join(chance.choices(lines, k=chance.randint(1, 8))))
             assert all(table.rows for table in found.tables)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["3 dead rats", "a lantern", "10 feet of rope", "2 candles", "old boot"],
+        ["2 candles", "a lantern", "3 dead rats", "old boot"],
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Finds\n"])
+def test_amounts_in_a_bare_list_are_not_rolls(tmp_path, title, rows):
+    path = tmp_path / "finds.txt"
+    path.write_text(title + "\n".join(rows))
+    (table,) = read_path(path).tables
+    assert (table.dice, texts(table)) == (f"d{len(rows)}", rows)

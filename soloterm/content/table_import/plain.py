@@ -66,9 +66,22 @@ def numbered(items: list[Item], dice: str) -> list[tuple[int, str, str]]:
         return [(item.line, "", item.rest or item.whole) for item in items]
     most = 2 * len(found) >= sum(not _NO_RANGE.match(item.whole) for item in items)
     sure = all(item.marked for item in found) or (dice and lows[:1] == [1] and lows == sorted(lows))
-    if found and most and (sure or is_numbered([item.roll for item in found])):
+    likely = is_numbered([item.roll for item in found]) and not _begin_with_amounts(items)
+    if found and most and (sure or likely):
         return [(i.line, i.roll, i.rest or _NO_RANGE.sub("", i.whole)) for i in items]
     return [(item.line, "", item.whole) for item in items]
+
+
+def _begin_with_amounts(items: list[Item]) -> bool:
+    """Whether the figures are amounts in a bare list: `3 rats`, `a lantern`, `2 candles`."""
+    found = [item for item in items if item.roll]
+    bare = [item for item in items if not item.roll and not _NO_RANGE.match(item.whole)]
+    if not found or 4 * len(bare) < len(items):
+        return False
+    if any(item.marked or not item.roll.isdigit() or not item.rest[0].islower() for item in found):
+        return False
+    lows = [item.low for item in found]
+    return lows[0] > 1 or lows != sorted(lows)
 
 
 def read(text: str, note: str) -> Iterator[RawTable | PassedOver]:
@@ -78,12 +91,21 @@ def read(text: str, note: str) -> Iterator[RawTable | PassedOver]:
             cause = "a table whose numbers stand apart from its rows. Put each before its row"
             yield PassedOver(section.raw_table.line, cause)
             continue
+        _take_the_title(section, note)
         for raw_table, items in _side_by_side(section):
             rows = _weighted(raw_table, items) or numbered(items, raw_table.dice)
             for line, roll, words in rows:
                 raw_table.add(make_row(line, roll, words, "", file=note))
             _say_how_it_was_read(raw_table, items)
             yield raw_table
+
+
+def _take_the_title(section: _Section, note: str) -> None:
+    """A first line that only repeats the file's name is no row."""
+    first, *rows = section.items
+    if rows and not section.titled and first.whole.casefold() == note.casefold():
+        section.raw_table.name, section.items = first.whole, rows
+        section.raw_table.read_as("the first line is the file's name, and is read as the title")
 
 
 def _side_by_side(section: _Section) -> Iterator[tuple[RawTable, list[Item]]]:
