@@ -275,7 +275,6 @@ class ConditionMeter(Described):
 
 
 class Impact(Described):
-    permanent: bool = False
     shared: bool = False
     prevents_recovery: tuple[str, ...] = ()
 

@@ -1,7 +1,6 @@
 """The Datasworn books that a campaign plays by."""
 
 import json
-from functools import lru_cache
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -29,11 +28,8 @@ class BookRow(Row, table=True):
 
 _DIGESTS = select(BookRow.digest).order_by(col(BookRow.id))
 
-
-@lru_cache(maxsize=4)
-def _remembered(digests: tuple[str, ...]) -> list["Books"]:
-    """A place for the books with these digests, which are read once for all the lines to come."""
-    return []
+_LAST_READ: dict[tuple[str, ...], "Books"] = {}
+"""The books last read, by their digests, so that the lines to come need not read them again."""
 
 
 @per_transaction
@@ -41,12 +37,15 @@ def in_use(db: Session) -> "Books":
     """The campaign's books. They are false if it has none."""
     from soloterm.rules.ironsworn.book import Book, Books  # other games never load the schema
 
-    place = _remembered(tuple(db.exec(_DIGESTS)))
-    if not place:
+    digests = tuple(db.exec(_DIGESTS))
+    found = _LAST_READ.get(digests)
+    if found is None:
         texts = db.exec(select(BookRow.text).order_by(col(BookRow.id)))
         books = [Book(json.loads(text)) for text in texts]
-        place.append(Books(sorted(books, key=lambda book: book.ruleset != book.id)))
-    return place[0]
+        found = Books(sorted(books, key=lambda book: book.ruleset != book.id))
+        _LAST_READ.clear()
+        _LAST_READ[digests] = found
+    return found
 
 
 def _without_table_rows(value: Any) -> Any:

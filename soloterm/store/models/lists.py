@@ -12,7 +12,6 @@ from soloterm.rules.names import name_key
 from soloterm.rules.tracks import Track
 from soloterm.store.merging import Merging
 from soloterm.store.models.heroes import Hero
-from soloterm.store.models.journal import Entry
 from soloterm.store.named_rows import Named
 from soloterm.store.rows import Row
 
@@ -225,8 +224,3 @@ def links_of(db: Session, entry: int) -> Sequence[Link]:
 
 def all_links(db: Session) -> Sequence[Link]:
     return db.exec(select(Link).order_by(col(Link.id))).all()
-
-
-def linked_to(db: Session, element: Element) -> Sequence[Entry]:
-    query = select(Entry).join(Link).where(Link.element == element.id)
-    return db.exec(query.order_by(col(Entry.id))).all()

@@ -14,7 +14,7 @@ from soloterm.content.bundled import game_table, sources
 from soloterm.rules import routines
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.schema import ID, GameFile
-from soloterm.rules.names import choose
+from soloterm.rules.names import choose, name_key
 from soloterm.rules.settings import SETTINGS
 from soloterm.rules.text import plain
 from soloterm.store import library, named_rows
@@ -55,7 +55,7 @@ def add_game(play: Play, name: str, text: str) -> Reply:
     game_id = _id_of(name)
     if not re.fullmatch(ID, game_id):
         raise Refusal("A game is called after its file. Use up to 40 letters a-z and digits.")
-    if game_id in (*presets.files(), *sources(), "my"):
+    if game_id in (*sources(), "my"):
         raise Refusal(f"The name {game_id} is taken by soloterm. Rename the file.")
     game = read_game(game_id, text, name)
     for oracle in oracles.catalogue(play.db).all:
@@ -103,7 +103,7 @@ def add_macros(play: Play) -> None:
     """Give the campaign its game's macros. One that the player has by that name stays."""
     for name, line in settings.preset(play.db).file.macros.items():
         if named_rows.named(play.db, Macro, name) is None:
-            named_rows.named_or_new(play.db, Macro, name).line = routines.stored(line)
+            play.db.add(Macro(name=name, key=name_key(name), line=routines.stored(line)))
 
 
 def tables_as_setting(play: Play, key: str, typed: str, refusal: str) -> str:
