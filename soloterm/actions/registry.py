@@ -55,6 +55,8 @@ class Action:
     preview: Callable[[Play, Any], str | Preview] | None = None
     since: int = 1
     """The campaign format that brought the command. After 1, a macro of its name wins over it."""
+    prefer: str = ""
+    """The way that is taught in its place. With one, the command works but no list shows it."""
 
     @property
     def feature(self) -> str:
@@ -179,13 +181,14 @@ def action(
     unavailable: Callable[[Play], str | None] | None = None,
     preview: Callable[[Play, Any], str | Preview] | None = None,
     since: int = 1,
+    prefer: str = "",
 ) -> Callable[[Run], Run]:
     """Declare `function(play, args: SomeArgs) -> Reply` as `/name`. `Action` explains the rest."""
 
     def declare(run: Run) -> Run:
         assert name not in _REGISTRY.actions, f"/{name} is declared twice"
         _REGISTRY.actions[name] = Action(
-            name, run, example, rolls, writes, slow, unavailable, preview, since
+            name, run, example, rolls, writes, slow, unavailable, preview, since, prefer
         )
         return run
 

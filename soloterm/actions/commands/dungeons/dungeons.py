@@ -98,7 +98,13 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     return reply
 
 
-@action("dungeons", example="/dungeons", writes=False, unavailable=current_room.no_dungeon)
+@action(
+    "dungeons",
+    example="/dungeons",
+    writes=False,
+    unavailable=current_room.no_dungeon,
+    prefer="/dungeon",
+)
 def list_dungeons(play: Play, _: Args) -> Reply:
     """List the campaign's dungeons, and return to one."""
     items = [

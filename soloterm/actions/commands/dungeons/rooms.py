@@ -99,7 +99,7 @@ def show_room(play: Play, args: RoomArgs) -> Reply:
     return shown(Page(title(room), _in_full(room)))
 
 
-@action("rooms", example="/rooms", writes=False, unavailable=current_room.no_dungeon)
+@action("rooms", example="/rooms", writes=False, unavailable=current_room.no_dungeon, prefer="/map")
 def list_rooms(play: Play, _: Args) -> Reply:
     """List the known rooms, and go to one."""
     atlas = current_room.current(play)

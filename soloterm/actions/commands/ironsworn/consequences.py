@@ -99,7 +99,15 @@ def _preview(play: Play, args: AcceptArgs) -> str:
     return f"{choice.label} · from {made.move.name}"
 
 
-@action("accept", example="/accept", rolls=True, unavailable=other_rules, preview=_preview, since=3)
+@action(
+    "accept",
+    example="/accept",
+    rolls=True,
+    unavailable=other_rules,
+    preview=_preview,
+    since=3,
+    prefer="the offer above the prompt",
+)
 def accept(play: Play, args: AcceptArgs) -> Reply:
     """Take what the last Ironsworn move gives: its first offer, or the one with this number.
 

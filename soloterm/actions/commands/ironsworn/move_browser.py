@@ -27,7 +27,14 @@ def _page(play: Play, move: "Move", source: "Source") -> str:
     return "\n\n".join([f"# {move.name}", *paragraphs, source.credit + page]).strip()
 
 
-@action("moves", example="/moves", writes=False, unavailable=move_reading.other_rules, since=3)
+@action(
+    "moves",
+    example="/moves",
+    writes=False,
+    unavailable=move_reading.other_rules,
+    since=3,
+    prefer="/make",
+)
 def moves(play: Play, _: Args) -> Reply:
     """Browse the moves of your books and cards."""
     roller, kinds = move_reading.roller_for(play), move_reading.open_kinds(play)

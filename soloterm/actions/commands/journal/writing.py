@@ -22,7 +22,9 @@ def _preview_write(play: Play, args: Words) -> str:
     return f"Write to Turn{size}{links_in(play, args.text)}"
 
 
-@action("write", example="/write d6 guards, or more?", preview=_preview_write)
+@action(
+    "write", example="/write d6 guards, or more?", preview=_preview_write, prefer="typing the story"
+)
 def write(play: Play, args: Words) -> Reply:
     """Add any text to Turn, just as it is.
 

@@ -140,7 +140,7 @@ class ReorderArgs(OneOfThem):
     way: Annotated[Literal["up", "down"], Word()]
 
 
-@action("shift", example="/shift Miller up")
+@action("shift", example="/shift Miller up", prefer="the keys of the Threads pane")
 def shift(play: Play, args: ReorderArgs) -> Reply:
     """Move a thread or an element up or down its list."""
     item = meant(play, args.name, args.list, "active")

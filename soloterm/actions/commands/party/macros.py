@@ -199,7 +199,9 @@ def _play_step(play: Play, step: _Step, args: RunArgs, name: str) -> Reply:
     return reply
 
 
-@action("run", example="/run act 2", rolls=True, preview=_preview_run)
+@action(
+    "run", example="/run act 2", rolls=True, preview=_preview_run, prefer="the macro's own /NAME"
+)
 def run(play: Play, args: RunArgs) -> Reply:
     """Play a macro. Short form: /NAME
 

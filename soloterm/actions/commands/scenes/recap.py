@@ -23,7 +23,7 @@ def recap(play: Play, _: Args) -> Reply:
     return shown(Page("The story so far", "\n".join(f"{n:{width}}  {text}" for n, text in lines)))
 
 
-@action("overview", example="/overview", writes=False)
+@action("overview", example="/overview", writes=False, prefer="/recap")
 def overview(play: Play, _: Args) -> Reply:
     """Show the whole campaign: dated play sessions with their scenes, the threads and the cast."""
     titles = dict(journal.titles(play.db))

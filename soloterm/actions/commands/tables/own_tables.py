@@ -62,7 +62,7 @@ class SaveArgs(Args):
     replacing: Annotated[str, Option("TABLE", table_names, limit=400)] = ""
 
 
-@action("savetable", example="/savetable Road: mud; pilgrims; a toll")
+@action("savetable", example="/savetable Road: mud; pilgrims; a toll", prefer="/newtable")
 def save_table(play: Play, args: SaveArgs) -> Reply:
     """Make a table in one line: its name, a colon, and rows between semicolons.
 

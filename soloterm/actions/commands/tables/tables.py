@@ -197,7 +197,7 @@ class TablesArgs(Args):
     name: Annotated[str, Name(choices=table_names, limit=400)] = ""
 
 
-@action("tables", example="/tables", writes=False)
+@action("tables", example="/tables", writes=False, prefer="/table")
 def tables(play: Play, args: TablesArgs) -> Reply:
     """Browse and search every table, or show the rows of one."""
     if not args.name:
