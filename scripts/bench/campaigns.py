@@ -1,31 +1,45 @@
 """Long campaigns to measure, with facts, elements, threads, fights and undo history in proportion.
 
 A scene is about 20 entries, and there is an element for every 50, with an alias, two fields and a
-relation. Up to 5,000 entries are played line by line, and more are copies of those.
+relation. A party of four moves about a hex map. Up to 2,000 entries are played line by line, and
+more are copies of those. Set SOLOTERM_BENCH_CACHE to a folder to keep the campaigns between runs.
 """
 
+import os
 import random
 import re
 import shutil
 import sqlite3
 from contextlib import closing
 from functools import cache
+from hashlib import sha256
 from itertools import accumulate, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from soloterm.content.bundled import Bundled
 from soloterm.game import Game
+from soloterm.store import files, schema
+from tests.support.ironsworn import SALTMARSH
+from tests.support.overland import hexes, wandered
 
 LAST_LINE = "The lantern gutters."
 RARE_WORD = "quicksilver"
 HERO = "Brand"
+PARTY = (HERO, "Kessa", "Odo", "Wren")
 STRANGERS = ("Ysolde", "Quillon", "Marrec", "Ottoline", "Zebedee", "Ferelith")
 """Names that the story mentions, but that are nobody's yet."""
-PLAYED = 5_000
+PLAYED = 2_000
 LARGEST = 100_000
 _ENTRIES_TO_AN_ELEMENT = 50
-_FOLDER = TemporaryDirectory()
+_HEXES = 500
+_TO_IRONSWORN = (
+    "/set rules ironsworn",
+    f'/import "{SALTMARSH}"',
+    *(f"/hero {name} edge:3 heart:2 iron:2 shadow:1 wits:1" for name in reversed(PARTY)),
+    "/vow Find the ferryman rank:dangerous",
+)
+_FOR_THIS_RUN = TemporaryDirectory()
 
 
 class Writer:
@@ -58,8 +72,10 @@ class Writer:
         yield from (f"What {words(2, 5)}??", f"d20+3 vs 15 {words(2, 3)}", "2d6")
         yield from (f"! {name} {words(4, 10)}", f"! the {words(4, 10)}", f"> {words(4, 9)}")
         yield f"Then {HERO} {words(5, 15)}."
-        if number % 40 == 0:
-            yield f"Word comes of {STRANGERS[number // 40 % len(STRANGERS)]} and her kin."
+        if number % 15 == 0:
+            yield f"Word comes of {STRANGERS[number // 15 % len(STRANGERS)]} and her kin."
+        if number % 2 == 0:
+            yield from (f"{HERO} -2", f"{HERO} +2")
         if number % 3 == 0:
             yield f"# Thread {number} end"
         if number % 3 == 0 and number > 24:
@@ -71,11 +87,15 @@ class Writer:
 def _play(path, entries):
     writer = Writer(1)
     with Game.create(path, "The Long Road", seed=1) as game:
-        game.play(f"/hero {HERO} hp:12")
+        game.store._raw.execute("PRAGMA synchronous = OFF")
+        for name in PARTY:
+            game.play(f"/hero {name} hp:12")
+        wandered(game, _HEXES)
+        land = list(hexes(game))
         game.play(f"A drop of {RARE_WORD}, sold by {' and '.join(STRANGERS)}.")
         written = people = 0
         for number in count(1):
-            lines = []
+            lines = [f"/hex {land[number]} here:yes"]
             if people <= written // _ENTRIES_TO_AN_ELEMENT:
                 people += 1
                 lines += writer.person(people)
@@ -89,10 +109,11 @@ def _play(path, entries):
 def _repeat(path, times):
     with closing(sqlite3.connect(path)) as db, db:
         tables = ("scene", "entry", "element", "thread", "link", "step", "change")
-        tables += ("alias", "elementfield", "relation")
+        tables += ("alias", "elementfield", "relation", "changeline")
         size = {name: db.execute(f"SELECT max(id) FROM {name}").fetchone()[0] for name in tables}
         size |= {"number": size["scene"], "touched": size["scene"]}
-        size |= {"source": size["element"], "target": size["element"]}
+        size |= {"source": size["element"], "target": size["element"], "after": size["entry"]}
+        db.execute("PRAGMA cache_size = -200000")
         db.execute("UPDATE scene SET ended = 1")
         for lap in range(1, times):
             for table in tables:
@@ -104,7 +125,7 @@ def _repeat(path, times):
                     if column in ("name", "key", "uid")
                     and (table, column) != ("elementfield", "key")
                     else "NULL"
-                    if column == "hero"
+                    if (table, column) == ("element", "hero")
                     else column
                     for _, column, *_ in db.execute(f"PRAGMA table_info({table})")
                 ]
@@ -117,17 +138,37 @@ def _repeat(path, times):
 
 
 @cache
-def _built(entries):
-    path = Path(_FOLDER.name) / f"{entries}.solo"
-    if entries <= PLAYED:
-        _play(path, entries)
-    else:
-        _repeat(shutil.copy(_built(PLAYED), path), entries // PLAYED)
-    with Game.open(path) as game:
-        game.play(LAST_LINE)
-    return path
+def _cache_folder():
+    """Its name changes with this file and with the tables, so no outdated campaign is measured."""
+    with closing(files.in_memory()) as raw:
+        schema.create(raw)
+        tables = sorted(sql for (sql,) in raw.execute("SELECT sql FROM sqlite_master") if sql)
+    recipe = sha256(Path(__file__).read_bytes() + SALTMARSH.read_bytes() + repr(tables).encode())
+    root = os.environ.get("SOLOTERM_BENCH_CACHE") or _FOR_THIS_RUN.name
+    folder = Path(root, recipe.hexdigest()[:12])
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
-def campaign(entries, folder):
-    """A copy, in `folder`, of a campaign of that many entries."""
-    return Path(shutil.copy(_built(entries), folder))
+def _built(entries, ironsworn=False):
+    path = _cache_folder() / f"{entries}{'-ironsworn' if ironsworn else ''}.solo"
+    if path.exists():
+        return path
+    with TemporaryDirectory(dir=path.parent) as folder:  # an interrupted build leaves no campaign
+        draft = Path(folder, path.name)
+        if ironsworn:
+            shutil.copy(_built(entries), draft)
+        elif entries <= PLAYED:
+            _play(draft, entries)
+        else:
+            _repeat(shutil.copy(_built(PLAYED), draft), entries // PLAYED)
+        with Game.open(draft) as game:
+            for line in _TO_IRONSWORN if ironsworn else ():
+                game.play(line)
+            game.play(LAST_LINE)
+        return draft.rename(path)
+
+
+def campaign(entries, folder, ironsworn=False):
+    """A copy, in `folder`, of a campaign of that many entries, which may now play by Ironsworn."""
+    return Path(shutil.copy(_built(entries, ironsworn), folder))

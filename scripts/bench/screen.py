@@ -10,17 +10,22 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from scripts.bench.campaigns import LARGEST, LAST_LINE, PLAYED, RARE_WORD, Writer, campaign
+from scripts.bench.campaigns import LARGEST, LAST_LINE, RARE_WORD, Writer, campaign
 from tests.support.terminal import ENTER, ESCAPE, Terminal
 
 SOLOTERM = str(Path(sys.executable).with_name("soloterm"))
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py"))]
-SIZES = (100, PLAYED, LARGEST)
+SIZES = (100, LARGEST)
 WINDOW = (140, 40)
-ROUNDS = 5
-LAUNCHES = 4
-QUESTIONS = 3
-IDLE = 10
+ROUNDS = 3
+LAUNCHES = 3
+ENTERS = 5
+IDLE = 5
+LINES = {
+    "question": "Is the {} shut?",
+    "roll": "d20+3 vs 15 climb the {}",
+    "move": "/make face danger edge: over the {}",
+}
 
 
 def submit(terminal, line, shown, pause):
@@ -31,45 +36,84 @@ def submit(terminal, line, shown, pause):
     return terminal.wait_for(lambda text: shown in text and f"› {line}" not in text)
 
 
-def twice(line, text):
+def twice(word, text):
     """In the journal, and in the Oracle pane."""
-    return text.count(line) > 1
+    return text.count(word) > 1
 
 
-def session(command, bare, seed, times):
-    """One launch, some questions typed at a human pace and asked, and some searches."""
-    writer = Writer(seed)
+def enter_lines(terminal, kind, bare, times):
+    """Time Enter for lines of one kind. Each has a word of its own, to find it by on the screen."""
+    for number in range(ENTERS):
+        word = f"{kind}gate{number}"
+        line = LINES[kind].format(word)
+        terminal.send(line)
+        times[kind].append(submit(terminal, line, word, 0.3))
+        if not bare:
+            times[f"{kind} panes"].append(terminal.wait_for(partial(twice, word)))
+        time.sleep(0.1)
+
+
+def type_question(terminal, writer, times):
+    """Time the echo of each key, at a human pace."""
+    line = f"Is the {writer.words(5, 5)}"[:36].strip()
+    terminal.send(f"? {line[:7]}")
+    terminal.wait_for(f"? {line[:6]}")
+    for end in range(8, len(line) + 1):
+        due = time.perf_counter() + writer.rng.uniform(0.06, 0.2)
+        terminal.send(line[end - 1])
+        if line[end - 1] != " ":
+            times["echo"].append(terminal.wait_for(f"? {line[:end]}"))
+        time.sleep(max(due - time.perf_counter(), 0))
+    submit(terminal, f"? {line}", line, 0.1)
+
+
+def search(terminal, times):
+    for word in (RARE_WORD, "lantern gutters", "the"):
+        terminal.send(f"/find {word}")
+        times["find"].append(submit(terminal, f"/find {word}", "type to search", 0.3))
+        terminal.send(ESCAPE)
+        terminal.wait_for(lambda text: "type to search" not in text)
+
+
+def idle(terminal, times):
+    time.sleep(1)
+    before = terminal.processor_time()
+    time.sleep(IDLE)
+    times["idle"].append((terminal.processor_time() - before) / IDLE)
+
+
+def settle(terminal, shown):
+    """Wait until a launch is over, with whatever follows its first frame."""
+    terminal.wait_for(shown, 30)
+    time.sleep(2.5)
+
+
+def bare_session(seed, times):
+    with Terminal(BARE, WINDOW) as terminal:
+        settle(terminal, "Ready")
+        for kind in LINES:
+            enter_lines(terminal, kind, True, times)
+        type_question(terminal, Writer(seed), times)
+
+
+def session(command, size, seed, times):
     with Terminal(command, WINDOW) as terminal:
-        terminal.wait_for("Ready" if bare else LAST_LINE, 30)
-        time.sleep(1.5)
-        for _ in range(QUESTIONS):
-            line = f"Is the {writer.words(4, 4)}"[:30].strip()
-            terminal.send(f"? {line[:7]}")
-            terminal.wait_for(f"? {line[:6]}")
-            for end in range(8, len(line) + 1):
-                due = time.perf_counter() + writer.rng.uniform(0.06, 0.2)
-                terminal.send(line[end - 1])
-                if line[end - 1] != " ":
-                    times["echo"].append(terminal.wait_for(f"? {line[:end]}"))
-                time.sleep(max(due - time.perf_counter(), 0))
-            shown = f"Said ? {line}" if bare else line
-            times["enter"].append(
-                submit(terminal, f"? {line}", shown, writer.rng.uniform(0.1, 0.5))
-            )
-            if not bare:
-                times["panes"].append(terminal.wait_for(partial(twice, line)))
-            time.sleep(0.3)
-        for word in () if bare else (RARE_WORD, "lantern gutters", "the"):
-            terminal.send(f"/find {word}")
-            times["find"].append(submit(terminal, f"/find {word}", "type to search", 0.3))
-            terminal.send(ESCAPE)
-            terminal.wait_for(lambda text: "type to search" not in text)
+        settle(terminal, LAST_LINE)
+        for kind in ("question", "roll"):
+            enter_lines(terminal, kind, False, times)
+        if size == SIZES[-1]:
+            type_question(terminal, Writer(seed), times)
+            search(terminal, times)
+            if seed == 0:
+                idle(terminal, times)
         times["memory"].append(terminal.peak_rss())
-        if seed == 0:
-            time.sleep(1)
-            before = terminal.processor_time()
-            time.sleep(IDLE)
-            times["idle"].append((terminal.processor_time() - before) / IDLE)
+
+
+def ironsworn_session(command, times):
+    with Terminal(command, WINDOW) as terminal:
+        settle(terminal, LAST_LINE)
+        enter_lines(terminal, "move", False, times)
+        times["memory"].append(terminal.peak_rss())
 
 
 def launch_time(command, shown):
@@ -88,19 +132,24 @@ def gather():
     for seed in range(ROUNDS):
         with TemporaryDirectory() as folder:
             commands = {size: [SOLOTERM, str(campaign(size, folder))] for size in SIZES}
-            os.sync()  # or the first Enter would pay for flushing the copy
+            ironsworn = {size: [SOLOTERM, str(campaign(size, folder, True))] for size in SIZES}
+            os.sync()  # or the first Enter would pay for flushing the copies
             for _ in range(LAUNCHES):
                 times["bare"]["launch"].append(launch_time(BARE, "Ready"))
                 times["roll"]["launch"].append(roll_time())
                 for size, command in commands.items():
                     times[size]["launch"].append(launch_time(command, LAST_LINE))
-            for who, command in {"bare": BARE, **commands}.items():
-                session(command, who == "bare", seed, times[who])
+            bare_session(seed, times["bare"])
+            for size in SIZES:
+                session(commands[size], size, seed, times[size])
+                ironsworn_session(ironsworn[size], times[size])
     return times
 
 
 def measure():
     times = gather()
+    times["bare"]["enter"] = [seconds for kind in LINES for seconds in times["bare"][kind]]
+    least, most = SIZES
 
     def ratio(who, what, other="bare", against=None, pick=median):
         ours, theirs = pick(times[who][what]), pick(times[other][against or what])
@@ -109,21 +158,22 @@ def measure():
     def slow_end(samples):
         return quantiles(samples, n=20)[-1]
 
-    most = SIZES[-1]
-    rows = [
-        (f"{title}, {size:,} entries", ratio(size, what), target * (size == most))
-        for what, title, target in (("launch", "Launch", "2.5×"), ("enter", "Enter", "3×"))
-        for size in SIZES
-    ]
+    def at_both_sizes(title, what, against, target):
+        return [
+            (f"{title}, {most:,} entries", ratio(most, what, against=against), target),
+            (f"The same, against {least} entries", ratio(most, what, least), "1.2×"),
+        ]
+
+    rows = at_both_sizes("Launch", "launch", "launch", "2.5×")
+    for kind in LINES:
+        rows += at_both_sizes(f"Enter until a {kind} is saved and shown", kind, "enter", "3×")
+        rows += at_both_sizes(f"The side panes after a {kind}", f"{kind} panes", "enter", "4×")
     return [
         *rows,
-        ("The same, until the side panes follow", ratio(most, "panes", against="enter"), ""),
-        (f"Launch, {most:,} against 100", ratio(most, "launch", SIZES[0]), "1.25×"),
-        (f"Enter, {most:,} against 100", ratio(most, "enter", SIZES[0]), "1.25×"),
         ("Echo while “Already settled” searches", ratio(most, "echo"), "2×"),
         ("The same, 95th percentile", ratio(most, "echo", pick=slow_end), ""),
         ("/find, against the bare Enter", ratio(most, "find", against="enter"), "10×"),
-        ("Peak memory", f"{max(times[most]['memory']) / 1e6:.0f} MB", "100 MB"),
+        ("Peak memory", f"{max(times[most]['memory']) / 1e6:.0f} MB", "90 MB"),
         ("Idle processor use", f"{times[most]['idle'][0]:.1%} of a core", "next to none"),
         ("soloterm roll 2d6, against the bare launch", ratio("roll", "launch"), "0.6×"),
     ]
