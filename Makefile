@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 WINDOWS ?= .venv/windows
 
-.PHONY: run setup test test-windows lint check bench kills screenshots docs
+.PHONY: run setup test test-windows lint check bench kills keys screenshots docs
 
 run: $(READY)
 	@$(BIN)/soloterm $(FILE)
@@ -30,6 +30,9 @@ bench: $(READY)
 
 kills: $(READY)
 	$(BIN)/python -m scripts.kills
+
+keys: $(READY)
+	$(BIN)/python -m scripts.keys $(PRESET)
 
 screenshots: $(READY)
 	$(BIN)/python -m scripts.screenshots
