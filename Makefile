@@ -36,6 +36,7 @@ keys: $(READY)
 
 screenshots: $(READY)
 	$(BIN)/python -m scripts.screenshots
+	$(BIN)/python -m scripts.recording
 
 docs: $(READY)
 	$(BIN)/python -m scripts.reference

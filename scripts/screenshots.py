@@ -1,25 +1,15 @@
 """`make screenshots`: plays the demo campaign through the real app, and takes its picture."""
 
 import asyncio
-import io
-import os
-import re
-from pathlib import Path
 
-import resvg_py
-from rich.console import Console
-from rich.terminal_theme import SVG_EXPORT_THEME
-
+from scripts.pictures import FOLDER, home_in_colour, png
 from soloterm.content.demo import demo
 from soloterm.game import Game
 from soloterm.views.hex_map import position
-from tests.support.home import temporary_home
 from tests.support.ironsworn import SALTMARSH, campaign
 from tests.support.screen import SMALL, on_screen
 
-FOLDER = Path(__file__).resolve().parents[1] / "screenshots"
 SIZE = (132, 38)
-FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
 JOURNEY = "ne ne se ne se se ne se se s s sw nw sw nw sw sw nw s n ne"
 IRONSWORN_FIGHT = (
     "/set title Saltmarsh",
@@ -40,15 +30,7 @@ IRONSWORN_FIGHT = (
 
 
 def picture(player, name):
-    width, height = player.app.size
-    console = Console(
-        width=width, height=height, record=True, file=io.StringIO(), color_system="truecolor"
-    )
-    console.print(player.app.screen._compositor.render_update(full=True, simplify=False))
-    svg = console.export_svg(title="soloterm", theme=SVG_EXPORT_THEME, font_aspect_ratio=0.632)
-    svg = re.sub("font-family: (Fira Code, monospace|arial)", f"font-family: {FONTS}", svg)
-    svg = svg.replace("font-size: 20px", "font-size: 21px")  # so that borders join up
-    (FOLDER / f"{name}.png").write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+    (FOLDER / f"{name}.png").write_bytes(png(player))
     print(f"screenshots/{name}.png")
 
 
@@ -102,9 +84,7 @@ async def take_overland(path):
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
-    with temporary_home() as home:
-        os.environ.pop("NO_COLOR", None)
+    with home_in_colour() as home:
         asyncio.run(take_all(home / "demo.solo"))
         asyncio.run(take_ironsworn(home))
         asyncio.run(take_overland(home / "overland.solo"))
