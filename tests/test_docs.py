@@ -84,13 +84,21 @@ def test_the_examples_run(page, tmp_path):
             run(tmp_path, sys.executable, "-c", block)
 
 
+def anchors(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall("^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_every_example_says_what_it_is(page):
     text = page.read_text("utf-8")
     assert all(kind for kind, _ in BLOCK.findall(text))
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text))
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 def test_the_reference_is_current():
