@@ -8,10 +8,10 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from soloterm.actions import completion, editor_conflicts, parser
+from soloterm.actions import completion, editor_conflicts, on_demand, parser
 from soloterm.actions.change_recording import record_changes
 from soloterm.actions.play import Play
-from soloterm.actions.registry import URGENT, Call, registry
+from soloterm.actions.registry import URGENT, Call
 from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.errors import Refusal
@@ -107,7 +107,7 @@ class Game:
 
         A line `typed` at the prompt joins the prompt's history and clears the saved draft.
         """
-        action = registry().action(call.name)
+        action = on_demand.action_named(call.name)
         before = self._rng.getstate()
         with ExitStack() as stack:
             if action.writes:
@@ -154,7 +154,7 @@ class Game:
         with self._looking() as play:
             try:
                 call = parser.read(play, line, writing)
-                action = registry().action_in(play, call.name)
+                action = on_demand.action_in(play, call.name)
                 if parser.is_unfinished(play, call):
                     return Preview(action.usage, f"  ·  {action.summary}")
                 _, args = parser.prepare(play, call)
@@ -178,7 +178,7 @@ class Game:
     def offers(self) -> list[Offer]:
         """The lines that make sense as the campaign stands, most urgent first."""
         with self._looking() as play:
-            offerings = registry().offerings
+            offerings = on_demand.offerings(play)
             urgent = [o for urgency, offers in offerings if urgency >= URGENT for o in offers(play)]
             lesser = (o for urgency, offers in offerings if urgency < URGENT for o in offers(play))
             return list(dict.fromkeys(urgent or lesser))

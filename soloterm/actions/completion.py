@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from soloterm.actions.arguments import Parameter, Text, Word, option_in, parameters, words_of
+from soloterm.actions.on_demand import action_named
 from soloterm.actions.parser import command_called
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, registry
@@ -37,7 +38,7 @@ def complete(play: Play, line: str) -> list[Completion]:
         if typed := _NAME_IN_ROLL.search(line[-300:]):
             return _names_in_roll(play, line, typed[1])
         if not line.startswith("/") and " who:" in line[line.rfind(" ") :]:
-            return _arguments(play, registry().action("roll"), line, line)[:MOST]
+            return _arguments(play, action_named("roll"), line, line)[:MOST]
     if not line.startswith("/") or "\n" in line:
         return []
     name, space, rest = line[1:].partition(" ")

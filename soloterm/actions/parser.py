@@ -5,8 +5,9 @@ from unicodedata import normalize
 
 from soloterm.actions.arguments import Args, parameters, split, validate
 from soloterm.actions.links import with_whole_names
+from soloterm.actions.on_demand import action_in, action_named, known_action, shorthands
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Action, Call, registry
+from soloterm.actions.registry import Action, Call
 from soloterm.actions.reply import Reply
 from soloterm.rules.dice.typed import like_faces, without_faces
 from soloterm.rules.errors import Refusal
@@ -71,20 +72,20 @@ def _call(play: Play, line: str) -> Call:
         if starts_with_dice(body):
             if faces and not like_faces(faces) and _LABEL.search(body):
                 body, faces = line, []  # brackets such as [sic] belong to the label
-            return Call("roll", split(play, body, registry().action("roll").args), faces)
+            return Call("roll", split(play, body, action_named("roll").args), faces)
     return _shorthand(play, line) or story
 
 
 def command_called(play: Play, name: str) -> Action | None:
     """The command that `/name` plays. None if there is none, or if a macro of that name wins."""
-    found = registry().actions.get(name.lower())
+    found = known_action(name)
     if found and found.yields_to_macro and _shorthand(play, f"/{name}"):
         return None
-    return registry().action_in(play, name) if found else None
+    return action_in(play, name) if found else None
 
 
 def _shorthand(play: Play, line: str) -> Call | None:
-    return next(filter(None, (known(play, line) for known in registry().shorthands)), None)
+    return next(filter(None, (known(play, line) for known in shorthands(play))), None)
 
 
 def _question(play: Play, body: str, faces: list[str]) -> Call | None:
@@ -122,7 +123,7 @@ def _command(play: Play, line: str) -> Call:
     name, rest = [*line[1:].split(maxsplit=1), "", ""][:2]
     if not name:
         raise Refusal("Type a command after the slash. Tab lists them.")
-    action = registry().action_in(play, name)
+    action = action_in(play, name)
     body, faces = without_faces(rest)
     if not (action.rolls and like_faces(faces)):
         body, faces = rest, []
@@ -134,14 +135,14 @@ def _command(play: Play, line: str) -> Call:
 
 def is_unfinished(play: Play, call: Call) -> bool:
     """Whether an available action still waits for an argument that it needs."""
-    action = registry().action_in(play, call.name)
+    action = action_in(play, call.name)
     lacking = any(p.required and not call.values.get(p.key) for p in parameters(action.args))
     return lacking and not (action.unavailable and action.unavailable(play))
 
 
 def prepare(play: Play, call: Call) -> tuple[Action, Args]:
     """The action and its checked arguments, if it can run now."""
-    action = registry().action_in(play, call.name)
+    action = action_in(play, call.name)
     if action.unavailable and (reason := action.unavailable(play)):
         raise Refusal(reason)
     return action, validate(play, call.values, action.args)

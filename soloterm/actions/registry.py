@@ -1,7 +1,6 @@
 """The one list of what a player can do. Parsing, preview, completion, palette and help read it."""
 
 import importlib
-import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -10,6 +9,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from soloterm.actions import commands
 from soloterm.actions.arguments import Args, parameters
+from soloterm.actions.command_files import command_files
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Editor, Item, Offer, Preview, Reply
 from soloterm.rules.errors import Refusal
@@ -61,7 +61,7 @@ class Action:
     @property
     def feature(self) -> str:
         """The folder of `commands/` that declares it."""
-        return self.run.__module__.removeprefix(f"{commands.__name__}.").partition(".")[0]
+        return _feature_of(self.run)
 
     @property
     def yields_to_macro(self) -> bool:
@@ -151,11 +151,15 @@ class Registry:
 
     def in_order(self) -> list[Action]:
         """By feature, and within it those of the file named for the feature first."""
-        return sorted(self.actions.values(), key=_place)
+        return sorted(self.actions.values(), key=lambda each: _place(each.run))
 
 
-def _place(command: Action) -> tuple[int, str, bool, str]:
-    feature, module = command.feature, command.run.__module__
+def _feature_of(declared: Callable[..., object]) -> str:
+    return declared.__module__.removeprefix(f"{commands.__name__}.").partition(".")[0]
+
+
+def _place(declared: Callable[..., object]) -> tuple[int, str, bool, str]:
+    feature, module = _feature_of(declared), declared.__module__
     rank = _FIRST.index(feature) if feature in _FIRST else len(_FIRST)
     return rank, feature, not module.endswith(f".{feature}"), module
 
@@ -165,9 +169,19 @@ _REGISTRY = Registry()
 
 @cache
 def registry() -> Registry:
-    """The registry, with every file under `commands/` loaded."""
-    for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
-        importlib.import_module(module.name)
+    """The registry, with every file under `commands/` loaded. `on_demand.py` loads less."""
+    for file in command_files():
+        importlib.import_module(file.module)
+    # No order may depend on which file happened to be loaded first.
+    actions = sorted(_REGISTRY.actions.values(), key=lambda each: each.run.__module__)
+    topics = sorted(_REGISTRY.topics.values(), key=lambda each: each.write.__module__)
+    _REGISTRY.actions = {each.name: each for each in actions}
+    _REGISTRY.topics = {each.name: each for each in topics}
+    _REGISTRY.finders.sort(key=lambda find: find.__module__)
+    return _REGISTRY
+
+
+def loaded_so_far() -> Registry:
     return _REGISTRY
 
 
@@ -204,7 +218,8 @@ def instead_of(
     """Declare a function that takes over `/name` while `when` holds, as one game's way to do it."""
 
     def declare(run: Run) -> Run:
-        _REGISTRY.stand_ins.setdefault(name, []).append(StandIn(when, run, preview))
+        others = [*_REGISTRY.stand_ins.get(name, ()), StandIn(when, run, preview)]
+        _REGISTRY.stand_ins[name] = sorted(others, key=lambda other: other.run.__module__)
         return run
 
     return declare
@@ -222,7 +237,7 @@ def topic(name: str) -> Callable[[Callable[[Play], str]], Callable[[Play], str]]
 
 def shorthand(read: Shorthand) -> Shorthand:
     """Declare a reader for lines that would be story or an unknown command. It runs on each key."""
-    _REGISTRY.shorthands.append(read)
+    _REGISTRY.shorthands = sorted([*_REGISTRY.shorthands, read], key=lambda each: each.__module__)
     return read
 
 
@@ -236,8 +251,8 @@ def offering(urgency: int) -> Callable[[Offering], Offering]:
     """Declare offers that follow from the campaign as it stands. Higher urgency comes first."""
 
     def declare(offers: Offering) -> Offering:
-        _REGISTRY.offerings.append((urgency, offers))
-        _REGISTRY.offerings.sort(key=lambda pair: -pair[0])
+        every = [*_REGISTRY.offerings, (urgency, offers)]
+        _REGISTRY.offerings = sorted(every, key=lambda pair: (-pair[0], _place(pair[1])))
         return offers
 
     return declare

@@ -1,13 +1,18 @@
 """Looking for damage in the background: just after a campaign opens, and after any fault."""
 
 import asyncio
+import time
 from pathlib import Path
 
+from soloterm.actions.on_demand import loading_the_rest
+from soloterm.actions.registry import registry
 from soloterm.store.errors import Damaged, FileError
 from soloterm.tui.app import Soloterm
 
 _PAUSE = 0.3
-"""Seconds left to the first frame, and to the commands that load after it."""
+"""Seconds left to the first frame, and to a line typed at once."""
+_STILL = 0.05
+"""Seconds after a key in which no command is loaded, so that the key shows first."""
 
 
 def _look(path: Path) -> None:
@@ -20,11 +25,20 @@ def damage_in(path: Path) -> Damaged | None:
     """For after a failure, to tell whether the file was the cause."""
     from soloterm.archive.check import verify
 
+    registry()  # the commands declare the state that is verified
     try:
         verify(path)
     except FileError as error:
         return error if isinstance(error, Damaged) else None
     return None
+
+
+async def _load_commands(app: Soloterm) -> None:
+    """Between keys, a file at a time. They declare the state that is verified."""
+    for _ in loading_the_rest():
+        await asyncio.sleep(0.001)
+        while time.monotonic() - app.last_key_at < _STILL:
+            await asyncio.sleep(_STILL)
 
 
 async def watch(app: Soloterm) -> Damaged:
@@ -35,6 +49,7 @@ async def watch(app: Soloterm) -> Damaged:
         app.check_wanted.clear()
         game = app.game
         try:
+            await _load_commands(app)
             await asyncio.to_thread(_look, game.path)
         except Damaged as damage:
             if game is app.game and not _holds_an_earlier_file(app):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
+from soloterm.actions.registry import registry
 from soloterm.actions.reply import Offer
 from soloterm.game import Game
 from soloterm.rules.names import quoted
@@ -94,6 +95,8 @@ class FileWatcher:
 
     def back_up(self) -> None:
         from soloterm.archive.check import back_up  # not before the first frame
+
+        registry()  # the commands declare the state that is verified
 
         async def work(path: Path) -> None:
             with self._guarded():

@@ -9,6 +9,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from soloterm.actions.registry import registry
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
@@ -49,7 +50,6 @@ def launch(game: Game, first: str = "") -> int:
 
 
 def _offer_ways_on(path: Path, damage: Damaged) -> int:
-    from soloterm.actions.registry import registry
     from soloterm.tui.damage_screen import DamageScreen
 
     gc.enable()
@@ -119,6 +119,7 @@ def _put_away(app: Soloterm, damage: Damaged | None = None) -> None:
             whole = not lost and not damage
             said.append(game.view(prune_notice) if app.replies.has_played and whole else lost)
         if whole:
+            registry()  # the commands declare the state that is verified
             back_up(game.path)
     except Refusal as refusal:
         said.append(str(refusal))

@@ -32,7 +32,7 @@ class ReplyDisplay:
         """Offers that the screen makes, which follow the game's own."""
 
     def begin(self) -> None:
-        """A campaign has opened. Its offers wait for a frame, since they load every command."""
+        """A campaign has opened. Its offers wait for a frame, since they load some commands."""
         self.has_played, self._status.offers = False, []
         self._after_frame(self._first_offers)
 

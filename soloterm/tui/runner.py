@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from soloterm.actions.registry import Call, registry
+from soloterm.actions.on_demand import action_named
+from soloterm.actions.registry import Call
 from soloterm.actions.reply import UNFINISHED, Reply
 from soloterm.game import Game
 from soloterm.rules.dice.source import ROLL_FOR_ME, NeedDie
@@ -58,7 +59,7 @@ class Runner:
 
     @property
     def file_is_busy(self) -> bool:
-        return self.slow is not None and registry().action(self.slow.call.name).writes
+        return self.slow is not None and action_named(self.slow.call.name).writes
 
     def unplayed(self) -> list[str]:
         """What the player has typed that is neither in the prompt nor saved."""
@@ -110,7 +111,7 @@ class Runner:
 
     def _attempt(self, job: Job, then: Callable[[], None] | None = None) -> None:
         prompt = self._main.prompt
-        action = registry().action(job.call.name)
+        action = action_named(job.call.name)
         if self.slow and (action.slow or (action.writes and self.file_is_busy)):
             raise Refusal(
                 f"Still busy with “{shorten(self.slow.label, 40)}”. Try again in a moment."

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
-from soloterm.actions.commands.app.app import SetArgs, set_
 from soloterm.actions.commands.scenes.scenes import OpeningArgs, opening
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
@@ -65,6 +64,8 @@ def begin(play: Play, args: BeginArgs) -> Reply:
         return Reply(
             "Give a title, rules: or opening:.", show=BeginCampaign(games.to_choose(play.db))
         )
+    from soloterm.actions.commands.app.app import SetArgs, set_  # not for the first offers
+
     for key, value in (("title", args.title), ("rules", args.rules)):
         if value:
             set_(play, SetArgs(key=key, value=value))

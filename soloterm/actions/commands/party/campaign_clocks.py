@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from soloterm.actions.commands.oracles.oracles import AskArgs, ask
 from soloterm.actions.play import Play, today
 from soloterm.actions.registry import offering
 from soloterm.actions.reply import Offer, Reply
@@ -61,6 +60,8 @@ def choose_kind(play: Play, counter: Counter, campaign: bool | None, odds: Odds 
 
 def ask_for(play: Play, counter: Counter, odds: Odds | None) -> tuple[Reply, int]:
     """The answer, and the segments that it fills: one for a yes, two for a matched yes."""
+    from soloterm.actions.commands.oracles.oracles import AskArgs, ask  # not at start-up
+
     if counter.value == counter.size:
         raise Refusal(f"{counter.name} is full.")
     clock = _every(play).get(counter.uid)

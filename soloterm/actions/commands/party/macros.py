@@ -18,8 +18,9 @@ from soloterm.actions.arguments import (
 )
 from soloterm.actions.change_recording import record_changes
 from soloterm.actions.commands.party.roll_names import heroes_named, named_values, who_choices
+from soloterm.actions.on_demand import action_named, known_action
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Call, action, registry, shorthand
+from soloterm.actions.registry import Call, action, shorthand
 from soloterm.actions.reply import Editor, Item, Listing, Preview, Reply, combined, shown
 from soloterm.rules import macros, routines
 from soloterm.rules.dice.source import NeedDie
@@ -78,7 +79,7 @@ def macro(play: Play, args: MacroArgs) -> Reply:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise Refusal("A macro's name is one word of letters, digits or hyphens.")
     named_rows.named_or_new(play.db, Macro, name).line = routines.stored(args.line)
-    command = registry().actions.get(name.lower())
+    command = known_action(name)
     typed = f"/run {name}" if command and not command.yields_to_macro else f"/{name}"
     return Reply(f"{typed} now plays: {args.line}")
 
@@ -131,7 +132,7 @@ def _call(play: Play, line: str, more: Sequence[str], who: str) -> Call:
     if more and not line.startswith("/") and parser.read(play, line).name == "roll":
         line = f"/roll {line}"
     call = parser.read(play, " ".join([line, *more]))
-    command = registry().action(call.name)
+    command = action_named(call.name)
     if call.name in ("undo", "redo") or command.slow:
         raise Refusal(f"A macro cannot play /{call.name}. Type it at the prompt.")
     if call.faces:

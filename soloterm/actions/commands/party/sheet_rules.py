@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from soloterm.actions.play import Play
+from soloterm.actions.registry import registry
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.store.models import settings
 from soloterm.store.tracked_rows import Touched
@@ -36,4 +37,7 @@ DECLARED: dict[str, type[SheetRules]] = {}
 
 def sheet_rules(play: Play) -> SheetRules:
     layout = settings.preset(play.db).sheet
-    return DECLARED.get(layout.rules if layout else "", SheetRules)(play)
+    rules = layout.rules if layout else ""
+    if rules and rules not in DECLARED:
+        registry()  # the file that declares them may not be loaded yet
+    return DECLARED.get(rules, SheetRules)(play)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from soloterm.actions.commands.oracles.drawing import consult_game, followed
 from soloterm.actions.play import Play
 from soloterm.actions.registry import offering
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.answer import Answer
-from soloterm.rules.games.draws import Drawer
-from soloterm.rules.games.procedures import Roller
-from soloterm.rules.games.schema import SceneTest
 from soloterm.store.models import oracles, settings
 from soloterm.store.models.state import State
+
+if TYPE_CHECKING:
+    from soloterm.rules.games.schema import SceneTest
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,12 @@ class Unanswered:
 UNANSWERED = State("scene-end", Unanswered, passing=True)
 
 
-def roll_scene_test(play: Play, test: SceneTest) -> Reply:
+def roll_scene_test(play: Play, test: "SceneTest") -> Reply:
+    # The offer below loads this file at start-up, which these would slow.
+    from soloterm.actions.commands.oracles.drawing import consult_game, followed
+    from soloterm.rules.games.draws import Drawer
+    from soloterm.rules.games.procedures import Roller
+
     game = settings.preset(play.db)
 
     def make(drawer: Drawer) -> Answer:
@@ -51,10 +56,11 @@ def ask_at_scene_end(play: Play) -> str:
 
 @offering(45)
 def scene_end_answers(play: Play) -> Iterator[Offer]:
+    waiting = UNANSWERED.get(play.db)
+    if waiting is None:
+        return
     game = settings.preset(play.db)
     asks = game.file.scene_end
-    if asks and UNANSWERED.get(play.db) == Unanswered(
-        game.id, oracles.game_counters(play.db, game)
-    ):
+    if asks and waiting == Unanswered(game.id, oracles.game_counters(play.db, game)):
         for answer in asks.answers:
             yield Offer(f"/game {answer.counter} {answer.by:+}", answer.label)

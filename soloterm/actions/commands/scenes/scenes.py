@@ -8,7 +8,6 @@ from pydantic import Field
 
 from soloterm.actions.arguments import Args, Name, Text, Word
 from soloterm.actions.commands.oracles.deck import deck_of
-from soloterm.actions.commands.overland.journey_offers import next_steps
 from soloterm.actions.commands.scenes.game_scenes import (
     ask_at_scene_end,
     roll_scene_test,
@@ -176,6 +175,8 @@ def _invitation(play: Play, objective: str) -> list[Offer]:
 
 def _travel_offers(play: Play) -> list[Offer]:
     """The next steps on the map, if there is one. The yoma rules keep their question first."""
+    from soloterm.actions.commands.overland.journey_offers import next_steps  # slow to load
+
     journey = next_steps(play)
     if settings.preset(play.db).encounter == "yoma":
         return [*_encounter_if_there_is_one(play), *journey]
