@@ -13,6 +13,7 @@ from soloterm.store import backups, drafts, files, history, schema
 from soloterm.store.errors import FileError, Locked, Replaced, explained
 from soloterm.store.files import Raw
 from soloterm.store.mirror import Mirror
+from soloterm.store.query_cache import LastingAnswers
 
 Db = Session
 """An open transaction, for the layers that may not import sqlmodel."""
@@ -81,6 +82,8 @@ class Store:
         self._patience = files.PATIENCE
         self._engine = create_engine("sqlite://", creator=lambda: self._raw, poolclass=NullPool)
         self._mirror = Mirror()
+        self.mirror_waits = False
+        """A write leaves `start_mirror` to the caller, since copying a long campaign is slow."""
         self.set_aside: list[Path] = []
         """Copies of what the file held, each time that something replaced it."""
         self._attach(raw)
@@ -200,11 +203,18 @@ class Store:
                 drafts.raise_revision(self._raw)
             revision = drafts.revision(self._raw)
         self.changed, self._revision = frozenset(change.table for change in changes), revision
+        self._lasting.committed(self.changed)
         if changes:
             self._mirror.follow(changes, revision)
         self._wait_for_locks(files.PATIENCE)
         if self._stamp and (now := _stamp(self.path)) and now.file == self._stamp.file:
             self._stamp = now
+            if not self.mirror_waits:
+                self._mirror.start(self._raw)
+
+    def start_mirror(self) -> None:
+        """Make the private copy, unless that is done or something else has touched the file."""
+        if self._stamp and self._stamp == _stamp(self.path):
             self._mirror.start(self._raw)
 
     def changed_elsewhere(self) -> bool:
@@ -217,7 +227,7 @@ class Store:
         return seen != self._version
 
     def _attach(self, raw: Raw) -> None:
-        self._raw = raw
+        self._raw, self._lasting = raw, LastingAnswers(raw)
         for setting in _PRAGMAS:
             raw.execute(f"PRAGMA {setting}")
         self._connection = self._engine.connect()
@@ -293,9 +303,10 @@ class Store:
         with (
             self._watching_locks(),
             self._connection.begin() as transaction,
-            Session(self._connection) as db,
+            Session(self._connection, info={"lasting": self._lasting}) as db,
         ):
             self._raw.execute(begin)
+            self._lasting.begin()
             yield db
             if not keep:
                 transaction.rollback()

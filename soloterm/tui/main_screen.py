@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from typing import TypeVar
 
+import textual.screen
 from textual.app import ComposeResult
 from textual.geometry import Region, Size
 from textual.screen import Screen
@@ -28,6 +29,10 @@ from soloterm.tui.prompt import Prompt
 from soloterm.tui.recap import Recap
 
 P = TypeVar("P", bound=Pane)
+
+# Textual lets a sixtieth of a second or two pass between frames, and the side panes would wait
+# that long after the journal. Its timer runs only while there is something to paint.
+textual.screen.UPDATE_PERIOD = 0.001  # type: ignore[misc]
 
 
 class MainScreen(Screen[None], inherit_bindings=False):

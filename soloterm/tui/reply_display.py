@@ -34,6 +34,7 @@ class ReplyDisplay:
     def begin(self) -> None:
         """A campaign has opened. Its offers wait for a frame, since they load some commands."""
         self.has_played, self._status.offers = False, []
+        self._game().store.mirror_waits = True
         self._after_frame(self._first_offers)
 
     def show(self, reply: Reply) -> None:
@@ -65,6 +66,7 @@ class ReplyDisplay:
             pane.hear(reply)
         if not (reply.in_journal or reply.show):
             self._status.message = Message(reply.text)
+        self._game().store.start_mirror()
         if main.overlay is not main.editor:
             self._follow(reply.show)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sqlmodel import Field, Session, col, select
 
 from soloterm.store.merging import Merging
-from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.query_cache import forget, per_transaction, until_written
 from soloterm.store.rows import Row
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _LAST_READ: dict[tuple[str, ...], "Books"] = {}
 
 
 @per_transaction
+@until_written("book")
 def in_use(db: Session) -> "Books":
     """The campaign's books. They are false if it has none."""
     from soloterm.rules.ironsworn.book import Book, Books  # other games never load the schema

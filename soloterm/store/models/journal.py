@@ -240,6 +240,7 @@ def _latest(of_field: bool, of_scene: bool) -> SelectOfScalar[Entry]:
     return query.order_by(col(Entry.id).desc()).limit(bindparam("count"))
 
 
+@until_changed
 def latest(
     db: Session, field: Part | None = None, scene: int | None = None, count: int | None = 1
 ) -> Sequence[Entry]:
@@ -248,10 +249,9 @@ def latest(
     Those of one scene come in the scene's own order, last first.
     """
     query = _latest(field is not None, scene is not None)
-    return db.exec(query, params={"field": field, "scene": scene, "count": count or -1}).all()
+    return tuple(db.exec(query, params={"field": field, "scene": scene, "count": count or -1}))
 
 
-@until_changed
 def goal_of(db: Session, scene: int) -> Entry | None:
     return next(iter(latest(db, Part.GOAL, scene)), None)
 

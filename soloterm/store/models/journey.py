@@ -10,6 +10,7 @@ from soloterm.store import named_rows
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.regions import StoredRegion
 from soloterm.store.models.state import State
+from soloterm.store.query_cache import until_written
 from soloterm.store.tracked_rows import unrecorded
 
 RATIONS, FATIGUE = "rations", "fatigue"
@@ -42,6 +43,7 @@ def course(db: Session, region: StoredRegion) -> Course:
     return kept if (kept.region, kept.at) == (region.row.uid, region.here) else Course()
 
 
+@until_written("counter")
 def count(db: Session, name: str) -> int:
     counter = named_rows.named(db, Counter, name)
     return max(counter.value, 0) if counter else 0

@@ -16,7 +16,7 @@ from soloterm.store.merging import Merging
 from soloterm.store.models.lists import Element
 from soloterm.store.models.state import State
 from soloterm.store.named_rows import Named
-from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.query_cache import forget, per_transaction, until_written
 from soloterm.store.rows import Row
 from soloterm.store.search import roughly
 
@@ -245,6 +245,7 @@ def follow_merge(db: Session, gone: str, into: str) -> None:
                 region.save(each)
 
 
+@until_written("state", "region", "hex")
 def party_hex_id(db: Session) -> int | None:
     region = current(db)
     return region.id_of(region.here) if region else None

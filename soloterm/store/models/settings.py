@@ -6,7 +6,7 @@ from soloterm.content import presets
 from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, Catalogues, Preset
 from soloterm.store.merging import Merging
 from soloterm.store.models import games
-from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.query_cache import forget, per_transaction, until_written
 from soloterm.store.rows import Row
 
 
@@ -17,30 +17,27 @@ class Setting(Row, table=True):
     value: str
 
 
-_EVERY = select(Setting)
-
-
 @per_transaction
-def _rows(db: Session) -> dict[str, Setting]:
-    return {row.key: row for row in db.exec(_EVERY)}
+@until_written("setting")
+def _values(db: Session) -> dict[str, str]:
+    return dict(db.exec(select(Setting.key, Setting.value)).all())
 
 
 def chosen(db: Session, key: str) -> str | None:
     """The player's own choice, if they have made one."""
-    row = _rows(db).get(key)
-    return row.value if row else None
+    return _values(db).get(key)
 
 
 def choose(db: Session, key: str, value: str | None) -> None:
     """Keep the player's choice. None goes back to the preset's."""
-    row = _rows(db).get(key)
+    row = db.exec(select(Setting).where(Setting.key == key)).first()
     if value is not None:
         row = row or Setting(key=key, value=value)
         row.value = value
         db.add(row)
     elif row:
         db.delete(row)
-    forget(db, _rows)
+    forget(db, _values)
 
 
 def title(db: Session) -> str:

@@ -2,11 +2,12 @@
 
 from typing import Any, Generic, TypeVar
 
-from sqlmodel import Field, Session, select
+from sqlalchemy import bindparam
+from sqlmodel import Field, Session, col, select
 
 from soloterm.rules.codec import from_json, to_json
 from soloterm.store.merging import Merging, Values
-from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.query_cache import forget, per_transaction, until_written
 from soloterm.store.rows import Row
 
 T = TypeVar("T")
@@ -24,12 +25,14 @@ class StateRow(Row, table=True):
     value: str
 
 
-_EVERY = select(StateRow)
+_EVERY = select(StateRow.key, StateRow.value)
+_BY_KEY = select(StateRow).where(col(StateRow.key) == bindparam("key"))
 
 
 @per_transaction
-def _rows(db: Session) -> dict[str, StateRow]:
-    return {row.key: row for row in db.exec(_EVERY)}
+@until_written("state")
+def _values(db: Session) -> dict[str, str]:
+    return dict(db.exec(_EVERY).all())
 
 
 DECLARED: dict[str, "State[Any]"] = {}
@@ -49,16 +52,18 @@ class State(Generic[T]):
         DECLARED[key] = self
 
     def get(self, db: Session) -> T | None:
-        row = _rows(db).get(self.key)
-        return from_json(self.shape, row.value) if row else None
+        value = _values(db).get(self.key)
+        return None if value is None else from_json(self.shape, value)
 
     def set(self, db: Session, value: T | None) -> None:
         """Keep a value. None forgets it."""
-        row = _rows(db).get(self.key)
+        if _values(db).get(self.key) == (None if value is None else to_json(value)):
+            return
+        row = db.exec(_BY_KEY, params={"key": self.key}).first()
         if value is not None:
             row = row or StateRow(key=self.key, value="")
             row.value = to_json(value)
             db.add(row)
         elif row:
             db.delete(row)
-        forget(db, _rows)
+        forget(db, _values)

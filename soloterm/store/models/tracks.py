@@ -10,6 +10,7 @@ from soloterm.rules.names import name_key
 from soloterm.store.merging import Merging, Values
 from soloterm.store.models.heroes import Hero
 from soloterm.store.models.lists import Listed, Thread
+from soloterm.store.query_cache import until_changed
 from soloterm.store.tracked_rows import Reading, Tracked
 
 COMBAT = "combat"
@@ -76,9 +77,10 @@ _OPEN = _RANKED.outerjoin(Thread).where(
 )
 
 
+@until_changed
 def open_tracks(db: Session) -> Sequence[RankedTrack]:
     """The ranked tracks that are under way, oldest first. A vow is, while its thread is active."""
-    return db.exec(_OPEN).all()
+    return tuple(db.exec(_OPEN))
 
 
 def in_the_fight(db: Session) -> list[RankedTrack]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _STAYS_FOR = 3
 """After travelling, the land stays forward in a narrow window for this many other lines."""
+_BESIDE_THE_LAND = frozenset({"state", "counter", "setting", "owngame", "element"})
+"""The tables that hold the time, the weather, the rations and the names of places."""
 
 
 class MapPane(Pane):
@@ -61,8 +63,9 @@ class MapPane(Pane):
             self.host.main.go_to(None)
         if not self._land or not reply.changed:
             return
-        if not reply.changed & self.TABLES:  # the weather, the time or the rations may have changed
-            self._land.load(self.host.game)
+        if reply.changed & _BESIDE_THE_LAND and not reply.changed & self.TABLES:
+            with self.host.game.store.reading():
+                self._land.load(self.host.game)
             self.redraw()
         if reply.pane == self.NAME or reply.changed & {"region", "hex"}:
             self._lines_left = _STAYS_FOR
