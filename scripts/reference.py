@@ -28,7 +28,8 @@ def reference():
             "Keys", ["key", "does", "name in the [settings file](playing.md#settings-file)"], keys
         ),
     ]
-    for feature, actions in groupby(registry().in_order(), lambda action: action.feature):
+    taught = [action for action in registry().in_order() if not action.prefer]
+    for feature, actions in groupby(taught, lambda action: action.feature):
         rows = [
             (f"`{a.usage}`" + " ⚄" * a.rolls, " ".join(a.help.split()), f"`{a.example}`")
             for a in actions
@@ -45,6 +46,8 @@ def reference():
         for key, choice in SETTINGS.items()
     ]
     parts.append(table("Campaign settings", ["`/set`", "values", "decides", "default"], settings))
+    others = [(f"`{a.usage}`", a.summary, a.prefer) for a in registry().in_order() if a.prefer]
+    parts.append(table("Commands that no list shows", ["command", "does", "prefer"], others))
     commands = [
         ("`soloterm`", "Choose a campaign, last played first; with none, start a first one."),
         ("`soloterm FILE`", "Play that campaign, creating it if new."),

@@ -43,11 +43,19 @@ def complete(play: Play, line: str) -> list[Completion]:
         return []
     name, space, rest = line[1:].partition(" ")
     if not space:
-        commands = [action.name for action in registry().in_order()]
-        found = sorted(_matching(name, commands), key=lambda command: command != name)
-        return [Completion(f"/{command} ", f"/{command}") for command in found]
+        return [Completion(f"{command} ", command) for command in _commands(play, name)]
     action = command_called(play, name)
     return _arguments(play, action, line, rest)[:MOST] if action else []
+
+
+def _commands(play: Play, typed: str) -> list[str]:
+    """This game's commands. Any other shows once it is typed whole, or is all that fits."""
+    from soloterm.actions.relevance import in_sight  # not for the first frame
+
+    names = [action.name for action in registry().in_order()]
+    fitting = [f"/{name}" for name in _matching(typed, names)]
+    whole = [command for command in fitting if command == f"/{typed}"]
+    return list(dict.fromkeys([*whole, *in_sight(play, fitting)])) or fitting
 
 
 def _names_in_roll(play: Play, line: str, typed: str) -> list[Completion]:

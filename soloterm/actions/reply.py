@@ -133,6 +133,8 @@ class Listing:
     verb: str = "choose"
     selected: int = 0
     fuzzy: bool = True
+    unlisted: Sequence[Item] = ()
+    """Rows that a search shows only by their whole label, or when it finds nothing else."""
 
 
 @dataclass(frozen=True, slots=True)

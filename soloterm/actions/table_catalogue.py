@@ -157,7 +157,7 @@ class TableCatalogue:
         names = [table.name for table in among]
         if near := nearest(typed[:60], names, 70, fold):
             return f"Did you mean {self.addresses[among[names.index(near)].id]}?"
-        return "/tables lists them."
+        return "/table alone lists them."
 
     @cached_property
     def addresses(self) -> dict[str, str]:

@@ -78,6 +78,8 @@ class Preset:
     settings: dict[str, str]
     data: dict[str, Any]
     """The whole file, as TOML gives it."""
+    choice: str = ""
+    """What /begin calls it, in words that a newcomer knows. Without one, it uses the title."""
     order: int = 100
     """Its place in lists, lowest first."""
     encounter: Encounter = "areas"

@@ -1,5 +1,6 @@
 """Bringing the panes and the offers up to date with a line that has been played."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from soloterm.actions.reply import Offer, Reply
@@ -8,6 +9,8 @@ from soloterm.tui.host import Follow
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.previewer import Previewer
 from soloterm.tui.status import Message, Status
+
+_HINT_LINES = 3
 
 
 class ReplyDisplay:
@@ -28,6 +31,7 @@ class ReplyDisplay:
         self._follow, self._recheck_drafts, self._after_frame = follow, recheck_drafts, after_frame
         self.half_shown: Reply | None = None
         self.has_played = False
+        self._times_hinted: Counter[str] = Counter()
         self.standing_offers: Sequence[Offer] = ()
         """Offers that the screen makes, which follow the game's own."""
 
@@ -75,10 +79,18 @@ class ReplyDisplay:
         lines = {offer.line for offer in fresh}
         others = [*self._game().offers(), *self.standing_offers]
         self._status.offers = [*fresh, *(o for o in others if o.line not in lines)]
-        self._status.hint = "" if fresh or self._main.live_panes else self._main.scene.view.hint
-        if self._status.offers and self._status.offers[0].hint:
-            self._status.hint = self._status.offers[0].hint
+        self._status.hint = self._next_hint()
         self._previewer.forget()
+
+    def _next_hint(self) -> str:
+        """The first offer's own hint, or with no offer a lesson. Each shows for a few lines."""
+        if offers := self._status.offers:
+            hints: Sequence[str] = [offers[0].hint]
+        else:
+            hints = () if self._main.live_panes else self._main.scene.view.hints
+        hint = next((each for each in hints if self._times_hinted[each] < _HINT_LINES), "")
+        self._times_hinted[hint] += 1
+        return hint
 
     def _first_offers(self) -> None:
         if not self.has_played:

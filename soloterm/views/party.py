@@ -120,6 +120,11 @@ def fights_have_turns(db: Db) -> bool:
     )
 
 
+def makes_moves(db: Db) -> bool:
+    """Whether the player makes Ironsworn's moves, where other games roll dice."""
+    return settings.setting(db, "rules") == "ironsworn"
+
+
 def has_ironsworn_sheets(db: Db) -> bool:
     """Whether heroes are shown with momentum, cards and legacies, and foes as tracks."""
     return settings.setting(db, "rules") == "ironsworn" or not fights_have_turns(db)

@@ -15,11 +15,11 @@ STEPS = {
     "Record": (Part.FIXED, Part.NEXT),
 }
 _LESSONS = {
-    Part.GOAL: "Say what you want from this scene:  /goal find the miller",
+    Part.GOAL: "Say what you want from this scene:  /goal find a way in",
     Part.ORACLE: "Ask the oracle by ending with ?  (?+ likely, ?- unlikely, ?? open)",
-    Part.TURN: "Write what happens, or roll:  d20+3 vs 15 climb the wall",
-    Part.FIXED: "Fix what is now true:  ! the sluice was cut",
-    Part.NEXT: "Say where the story points:  > who cut it?   Then /scene opens the next.",
+    Part.TURN: "Write what happens, or roll:  2d6+1 climb the wall",
+    Part.FIXED: "Fix what is now true:  ! the door was forced",
+    Part.NEXT: "Say where the story points:  > who did it?   Then /scene opens the next.",
 }
 _IRONSWORN_LESSONS = _LESSONS | {
     Part.TURN: "Write what happens, or make a move:  /make face danger edge"
@@ -35,7 +35,7 @@ _ADVICE = {
 
 @dataclass(frozen=True, slots=True)
 class SceneView:
-    """`hint` teaches the first field that the player has never used."""
+    """`hints` teach the fields that the player has never used, in order."""
 
     campaign: str
     rules: str
@@ -51,13 +51,23 @@ class SceneView:
     ended: bool = False
     goal: str = ""
     done: tuple[str, ...] = ()
-    hint: str = ""
+    hints: tuple[str, ...] = ()
 
     @property
     def step(self) -> str:
         """The step after the furthest one done; none once the scene has its record."""
         steps = [*STEPS, ""]
         return "" if self.ended else steps[steps.index(self.done[-1]) + 1 if self.done else 0]
+
+
+def _hints(db: Db, scene: int, used: set[Part], rules: str) -> tuple[str, ...]:
+    if scene >= _LEARNT_BY_SCENE:
+        return (_ADVICE[scene],) if scene in _ADVICE and Part.TURN not in used else ()
+    skipped = used.union(*(journal.fields_used(db, earlier) for earlier in range(1, scene)))
+    if not used & {Part.TURN, Part.FIXED}:
+        skipped.add(Part.NEXT)  # nothing has happened yet to point anywhere
+    lessons = _IRONSWORN_LESSONS if rules == "ironsworn" else _LESSONS
+    return tuple(lesson for part, lesson in lessons.items() if part not in skipped)
 
 
 def scene_view(db: Db) -> SceneView:
@@ -69,15 +79,6 @@ def scene_view(db: Db) -> SceneView:
         return SceneView(*campaign)
     used = journal.fields_used(db, scene.number)
     goal = journal.goal_of(db, scene.number)
-    lessons = _IRONSWORN_LESSONS if rules == "ironsworn" else _LESSONS
-    unlearnt = (
-        lesson
-        for part, lesson in lessons.items()
-        if scene.number < _LEARNT_BY_SCENE
-        and (part is not Part.NEXT or Part.TURN in used or Part.FIXED in used)
-        and part not in used
-        and not journal.latest(db, part)
-    )
     return SceneView(
         *campaign,
         scene.number,
@@ -86,5 +87,5 @@ def scene_view(db: Db) -> SceneView:
         scene.ended,
         unmarked(goal.line) if goal else "",
         tuple(step for step, parts in STEPS.items() if used.intersection(parts)),
-        next(unlearnt, "" if Part.TURN in used else _ADVICE.get(scene.number, "")),
+        _hints(db, scene.number, used, rules),
     )

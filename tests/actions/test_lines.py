@@ -177,8 +177,9 @@ def test_every_command_has_help_and_an_example_of_itself(game):
         assert len(game.play(f"/help {name}").text) > 200
 
 
-def test_the_palette_lists_everything_and_says_why_not(game):
-    items = {item.label: item for item in game.play("/commands").show.items}
+def test_the_palette_finds_everything_and_says_why_not(game):
+    palette = game.play("/commands").show
+    items = {item.label: item for item in [*palette.items, *palette.unlisted]}
     assert set(items) == {f"/{name}" for name in registry().actions} | {
         f"/set {k}" for k in SETTINGS
     }

@@ -26,7 +26,7 @@ def test_steps_guide_in_order_and_hints_stop_once_learnt(game):
     for line in ("/scene A", "/goal win", "Is it?", "d6", "! so", "> on", "/scene B"):
         game.play(line)
         steps.append(game.view(scene_view).step)
-        hints.append(bool(game.view(scene_view).hint))
+        hints.append(bool(game.view(scene_view).hints))
     assert steps == ["Goal", "Oracle", "Check", "Record", "", "", "Goal"]
     assert hints == [True] * 5 + [False] * 2
 
@@ -117,9 +117,9 @@ def test_the_overview_dates_each_session(game, monkeypatch):
 
 def test_the_hint_for_next_waits_until_something_has_happened(game):
     play(game, "/scene A", "/goal win", "Is it?", "d6", "! so", "/scene B")
-    assert game.view(scene_view).hint == ""
+    assert game.view(scene_view).hints == ()
     game.play("The door gives.")
-    assert "where the story points" in game.view(scene_view).hint
+    assert "where the story points" in game.view(scene_view).hints[0]
 
 
 def test_the_recap_drops_a_next_that_has_been_followed(game):
@@ -133,9 +133,9 @@ def test_scenes_three_to_five_each_open_with_advice(game):
     hints = []
     for number in range(1, 7):
         game.play(f"/scene Day {number}")
-        hints.append(game.view(scene_view).hint)
+        hints.append("".join(game.view(scene_view).hints))
         game.play("We walk on.")
-        assert number < 3 or game.view(scene_view).hint == ""
+        assert number < 3 or game.view(scene_view).hints == ()
     assert "either way" in hints[2] and "leading" in hints[3] and "referee" in hints[4]
     assert hints[5] == ""
     assert "Ask leading questions" in game.play("/help advice").text

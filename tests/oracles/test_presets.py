@@ -30,7 +30,7 @@ for line in lines:
 
 
 def test_the_bundled_presets_come_in_order_with_their_credit():
-    assert list(presets())[:3] == ["one-page", "solus", "yoma"]
+    assert list(presets())[:4] == ["one-page", "d20", "solus", "yoma"]
     assert "Karl Hendricks" in presets()["one-page"].credit
 
 

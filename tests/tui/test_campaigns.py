@@ -19,9 +19,10 @@ async def test_coming_back_shows_the_recap_and_the_last_line(game):
         assert "The story so far" not in player.text
 
 
-async def test_a_new_campaign_is_one_screen_and_joins_the_list(game):
+async def test_a_new_campaign_is_one_form_and_joins_the_list(game):
     async with on_screen(game, SMALL, "/campaigns") as player:
-        await player.press("down", "enter", *"../Salt: Road", "right", "down", "enter")
+        await player.press("down", "enter", *"../Salt: Road")
+        await player.press("down", "down", "enter", "down", "enter")
         assert "../Salt: Road · Scene 1" in player.text
         new = next(each for each in recent.campaigns() if each.title == "../Salt: Road")
         assert (new.path.name, new.path.parent.name, new.rules) == (

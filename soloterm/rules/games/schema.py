@@ -44,6 +44,7 @@ class Source(Section):
 class Heading(Section):
     title: Words
     summary: Words
+    choice: str = Field("", max_length=80)
     order: Number = 100
     encounter: Encounter = "areas"
     coin: Name = "gold"

@@ -1,7 +1,8 @@
-"""One screen for a campaign's title, rules and opening."""
+"""Beginning a campaign: what to play, and then how it opens. Whatever is typed is its title."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -11,9 +12,28 @@ from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Typable
 from soloterm.tui.styled_text import chosen, clipped, fit, line, wrap
 
-_WIDEST = 84
-_MARGIN = 9
-_FIRST_OPENING = 5
+_WIDEST = 76
+_WORDS_WIDTH = 42
+_HEAD = 3
+"""The lines above the choices."""
+_LEAST_ABOUT = 3
+
+
+class _Choice(NamedTuple):
+    id: str
+    words: str
+    note: str
+    about: str
+
+
+_BRING_IN = _Choice(
+    "",
+    "Bring in a campaign I already have",
+    "",
+    "Notes in Markdown or plain text, Lonelog, or an Iron Vault folder. You see what was found "
+    "before anything is written.",
+)
+_BLANK_PAGE = _Choice("", "A blank page", "your own story", "")
 
 
 class CampaignForm(Typable):
@@ -21,99 +41,93 @@ class CampaignForm(Typable):
         self, games: Mapping[str, Preset], rules: str, begin: Callable[[str, str, str], None]
     ) -> None:
         """`begin` is given the title, the preset and the opening's id."""
-        from soloterm.content.openings import openings
-
-        self._openings = [None, *openings().values()]
-        self._games, self._begin, self._opening = games, begin, 0
-        self._rules = list(games).index(rules) if rules in games else 0
+        self._games, self._begin = games, begin
+        self._rules = rules if rules in games else next(iter(games))
         self.typed = ""
         self.label("Begin a campaign")
+        self._ask_game()
 
-    @property
-    def _beginning(self) -> str:
-        """The chosen game's own way to start, which takes the place of the openings."""
-        return list(self._games.values())[self._rules].beginning
-
-    def keys(self) -> Mapping[str, Key]:
-        return {
-            "enter": Key("begin", self._take),
-            "tab": Key("bring in your journal", self._bring_in),
-            "left": Key("", partial(self._turn, -1)),
-            "right": Key("rules", partial(self._turn, 1)),
-            "up": Key("", partial(self.wheel, -1)),
-            "down": Key("" if self._beginning else "opening", partial(self.wheel, 1)),
-        } | dict(super().keys())
-
-    def _turn(self, by: int) -> None:
-        self._rules = (self._rules + by) % len(self._games)
+    def _ask_game(self) -> None:
+        games = [_Choice(g.id, g.choice or g.title, g.id, g.summary) for g in self._games.values()]
+        self._has_game, self._choices = False, [*games, _BRING_IN]
+        self._selected, self._top = list(self._games).index(self._rules), 0
         self.redraw()
 
+    def _ask_opening(self) -> None:
+        from soloterm.content.openings import openings
+
+        self._rules = self._choices[self._selected].id
+        self._has_game, self._selected, self._top = True, 0, 0
+        if own := self._games[self._rules].beginning:
+            self._choices = [_Choice("", "As the game itself begins", "", own)]
+        else:
+            ready = [_Choice(o.id, o.title, o.genre, o.premise) for o in openings().values()]
+            self._choices = [_BLANK_PAGE, *ready]
+        self.redraw()
+
+    def keys(self) -> Mapping[str, Key]:
+        keys = {
+            "enter": Key("begin" if self._has_game else "choose", self._take),
+            "up": Key("", partial(self.wheel, -1)),
+            "down": Key("select", partial(self.wheel, 1)),
+            "tab": Key("", self._bring_in),
+        }
+        if self._has_game:
+            keys["left"] = Key("another game", self._ask_game)
+        return keys | dict(super().keys())
+
     def wheel(self, by: int) -> None:
-        self._opening = (self._opening + by) % len(self._openings)
+        self._selected = (self._selected + by) % len(self._choices)
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        row = event.y - self.gutter.top - _FIRST_OPENING
-        if 0 <= row < len(self._openings):
-            self.wheel(row - self._opening)
-        elif row < 0:
-            self._turn(1)
+        with self.host.responding():
+            row = event.y - self.gutter.top - _HEAD
+            if 0 <= row < len(self._choices) - self._top:
+                self.wheel(self._top + row - self._selected)
+                if event.chain == 2:
+                    self._take()
 
     def _take(self) -> None:
-        opening = None if self._beginning else self._openings[self._opening]
-        self.host.main.uncover()
-        title = self.typed.strip() or (opening.title if opening else "")
-        self._begin(title, list(self._games)[self._rules], opening.id if opening else "")
+        choice = self._choices[self._selected]
+        if choice is _BRING_IN:
+            self._bring_in()
+        elif not self._has_game:
+            self._ask_opening()
+        else:
+            self.host.main.uncover()
+            title = self.typed.strip() or (choice.words if choice.id else "")
+            self._begin(title, self._rules, choice.id)
 
     def _bring_in(self) -> None:
         """Begin with no opening, and leave the prompt asking where the journal is."""
+        game = "" if self._has_game else self._choices[self._selected].id
         self.host.main.uncover()
-        self._begin(self.typed.strip(), list(self._games)[self._rules], "")
+        self._begin(self.typed.strip(), game or self._rules, "")
         self.host.follow("/import as:journal ")
 
-    def _choices(self, room: int) -> Text:
-        """The presets on one line. If they do not all fit, it slides to show the chosen one."""
-        choices = [
-            line((f"(•) {name}  ", "key") if index == self._rules else (f"( ) {name}  ", "soft"))
-            for index, name in enumerate(self._games)
-        ]
-        if line(*choices).cell_len <= room:
-            return line(*choices)
-        start, end = 0, self._rules + 1
-        room -= len("‹ ›")
-        while start < self._rules and line(*choices[start:end]).cell_len > room:
-            start += 1
-        while end < len(choices) and line(*choices[start : end + 1]).cell_len <= room:
-            end += 1
-        before, after = "‹ " if start else "", "›" if end < len(choices) else ""
-        return line((before, "key"), *choices[start:end], (after, "key"))
+    def _rows(self, width: int, height: int) -> list[Text]:
+        self._top = max(min(self._top, self._selected), self._selected - height + 1)
+        column = min(_WORDS_WIDTH, max(len(choice.words) for choice in self._choices) + 2)
+        rows = []
+        for index, choice in enumerate(self._choices[self._top : self._top + height], self._top):
+            mark = ("▸ " if index == self._selected else "  ", "key")
+            row = line(mark, fit(line(choice.words), column), " ", (choice.note, "quiet"))
+            rows.append(chosen(row, width) if index == self._selected else fit(row, width))
+        return rows
 
     def draw(self, width: int, height: int) -> list[Text]:
         indent, width = " " * max((width - _WIDEST) // 2, 0), min(width, _WIDEST)
-        room, blank = width - _MARGIN, " " * _MARGIN
         title = (
             (self.typed + "▏", "strong")
             if self.typed
             else ("type one, or leave it for later", "quiet")
         )
-        lines = [
-            line((f"{'Title':{_MARGIN}}", "heading"), title),
-            line(),
-            line((f"{'Rules':{_MARGIN}}", "heading"), self._choices(room)),
-            fit(line(blank, (list(self._games.values())[self._rules].summary, "quiet")), width),
-            line(),
-        ]
-        if self._beginning:
-            for paragraph in self._beginning.split("\n"):
-                lines += wrap(line((paragraph, "reading")), width, blank)
-            return [line(indent, text) for text in lines]
-        for index, each in enumerate(self._openings):
-            name, genre = (each.title, each.genre) if each else ("A blank page", "your own story")
-            mark = "▸" if index == self._opening else " "
-            row = line((f"{mark} ", "key"), f"{name:30}", (genre, "quiet"))
-            row = chosen(row, room) if index == self._opening else row
-            lines.append(line((f"{'' if index else 'Opening':{_MARGIN}}", "heading"), row))
-        if opening := self._openings[self._opening]:
-            premise = wrap(line((opening.premise, "reading")), width, blank)
-            lines += [line(), *clipped(premise, height - len(lines) - 1, width)]
+        question = "How does it open?" if self._has_game else "What do you want to play?"
+        lines = [line(("Title  ", "heading"), title), line(), line((question, "heading"))]
+        lines += [*self._rows(width, max(height - _HEAD - _LEAST_ABOUT, 1)), line()]
+        about = []
+        for paragraph in self._choices[self._selected].about.split("\n"):
+            about += wrap(line((paragraph, "reading")), width)
+        lines += clipped(about, height - len(lines), width)
         return [line(indent, text) for text in lines]

@@ -62,9 +62,18 @@ class Picker(Typable):
         ranks = [_rank(words, *folded, fuzzy) if words else 0 for folded in self._folded]
         ranked = sorted((rank, index) for index, rank in enumerate(ranks) if rank is not None)
         self._matches = [items[index] for _, index in ranked]
-        if fuzzy and not ranked:
+        if words:
+            self._matches = [*self._unlisted(words, only_whole=bool(ranked)), *self._matches]
+        if fuzzy and not self._matches:
             self._matches = self._misspelt(" ".join(words))
         self._select(0)
+
+    def _unlisted(self, words: list[str], only_whole: bool) -> list[Item]:
+        worst = 0 if only_whole else 2
+        items = self._listing.unlisted
+        ranks = [_rank(words, fold(item.label.lstrip("/")), "", True) for item in items]
+        pairs = zip(items, ranks, strict=True)
+        return [item for item, rank in pairs if rank is not None and rank <= worst]
 
     def _misspelt(self, typed: str) -> list[Item]:
         from rapidfuzz import process

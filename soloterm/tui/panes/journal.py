@@ -14,6 +14,7 @@ from soloterm.tui.passage_text import can_fold, set_passage
 from soloterm.tui.styled_text import chosen, line, page
 from soloterm.views import journal
 from soloterm.views.journal import END, START, Passage, Place, just_after, just_before
+from soloterm.views.party import makes_moves
 
 _WIDEST = 96
 _BATCH = 24
@@ -23,7 +24,7 @@ _WELCOME = """\
 | Is the gate open?  asks the oracle
 | What is inside??   an open question
 | The hinge groans.  tells the story
-| d20+3 vs 15        rolls dice
+| {roll}
 | ! it was forced    fixes a fact
 | /scene The Gate    opens a scene
 
@@ -244,7 +245,9 @@ class JournalPane(Pane):
             lines, self._reveal = self._window(), False
         margin = " " * max((width - _WIDEST) // 2, 0)
         if not lines:
-            welcome = page(_WELCOME, min(width, 42))
+            moves = self.host.game.view(makes_moves)
+            roll = "/make face danger  makes a move" if moves else "d20+3 vs 15        rolls dice"
+            welcome = page(_WELCOME.format(roll=roll), min(width, 42))
             indent = " " * max((width - 42) // 2, 0)
             return [line()] * ((height - len(welcome)) // 3) + [line(indent, w) for w in welcome]
         place = self._chosen.place if self.active and self._chosen else None

@@ -13,6 +13,7 @@ from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, advice
 from soloterm.tui.styled_text import centred, clipped, line, wrap
 from soloterm.views.journal import Passage, last_answer
+from soloterm.views.party import makes_moves
 
 
 class OraclePane(Pane):
@@ -21,7 +22,7 @@ class OraclePane(Pane):
         Slot.RIGHT, "Scene", order=20, least=9, grows=False, roomy=13, tab_height=7
     )
     KEEPS_KEYBOARD = False
-    TABLES = frozenset({"entry"})
+    TABLES = frozenset({"entry", "setting"})
 
     _shown: Reply | None = None
     _game: Game | None = None
@@ -33,6 +34,8 @@ class OraclePane(Pane):
             self._game, self._last, self._shown = game, None, None
             self.redraw()
         last = game.view(last_answer)
+        if last is None:
+            self.redraw()  # the advice follows the rules
         if last == self._last:  # a later roll that is no entry may be showing
             return
         self._last, self._shown = last, None
@@ -58,12 +61,10 @@ class OraclePane(Pane):
     def draw(self, width: int, height: int) -> list[Text]:
         shown = self._shown
         if shown is None:
-            return list(
-                advice(
-                    "End a line with `?` to ask, or `??` for an open question. `2d6+1` rolls.",
-                    width,
-                ).lines
-            )
+            moves = self.host.game.view(makes_moves)
+            roll = "`/make` makes a move." if moves else "`2d6+1` rolls."
+            ask = "End a line with `?` to ask, or `??` for an open question."
+            return list(advice(f"{ask} {roll}", width).lines)
         answer = wrap(line((unmarked(shown.headline[:400]), answer_role(shown.outcomes))), width)
         dice = drawn(
             shown.faces[shown.first_drawn :], width, large=height >= 6 + min(len(answer), 3)

@@ -1,5 +1,6 @@
 """Settings, help and the palette."""
 
+from collections.abc import Iterable, Iterator
 from inspect import cleandoc
 from typing import Annotated
 
@@ -12,11 +13,12 @@ from soloterm.actions.commands.oracles.games import (
 )
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, action, registry, topic
+from soloterm.actions.relevance import in_sight
 from soloterm.actions.reply import Item, Listing, Page, Quit, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 from soloterm.rules.settings import SETTINGS
-from soloterm.store.models import settings
+from soloterm.store.models import games, settings
 
 _SWITCHED = {"yes": "on", "true": "on", "no": "off", "false": "off"}
 
@@ -48,21 +50,43 @@ def _preview_set(play: Play, args: SetArgs) -> str:
     return f"{key}: {values} (now {play.setting(key)})  ·  {SETTINGS[key].summary}"
 
 
+def _for_this_game(play: Play, items: Iterable[Item]) -> tuple[list[Item], list[Item]]:
+    """The rows to list, with this moment's first, and the rows that only a search finds."""
+    by_label = {item.label: item for item in items}
+    listed = [by_label.pop(label) for label in in_sight(play, by_label)]
+    return listed, list(by_label.values())
+
+
+def _setting_items(play: Play) -> Iterator[Item]:
+    for key, choice in SETTINGS.items():
+        values = f"{either(_values(play, key))}; now {play.setting(key)}"
+        yield Item(f"/set {key}", choice.summary, values, f"/set {key}")
+
+
+def _settings_listing(play: Play) -> Listing:
+    def row(item: Item) -> Item:
+        key = item.label.removeprefix("/set ")
+        detail = f"{item.note}\n\n{either(_values(play, key))}"
+        return Item(key, play.setting(key), detail, item.then)
+
+    listed, others = _for_this_game(play, _setting_items(play))
+    title = Item("title", settings.title(play.db), "the campaign's name", "/set title ")
+    return Listing("Settings", [*map(row, listed), title], "change", unlisted=[*map(row, others)])
+
+
+def _about_values(play: Play, key: str) -> dict[str, str]:
+    """What each game or oracle is, to read before choosing it."""
+    if key == "rules":
+        every = games.to_choose(play.db).values()
+        return {game.id: f"# {game.choice or game.title}\n{game.summary}" for game in every}
+    return {oracle.id: oracle.help for oracle in play.oracles.all} if key == "oracle" else {}
+
+
 @action("set", example="/set oracle ladder", preview=_preview_set)
 def set_(play: Play, args: SetArgs) -> Reply:
     """Change a setting of this campaign, or list them all. Presets can be mixed at any time."""
     if not args.key:
-        items = [
-            Item(
-                key,
-                play.setting(key),
-                f"{c.summary}\n\n{either(_values(play, key))}",
-                f"/set {key}",
-            )
-            for key, c in SETTINGS.items()
-        ]
-        title = Item("title", settings.title(play.db), "the campaign's name", "/set title ")
-        return shown(Listing("Settings", [*items, title], "change"))
+        return shown(_settings_listing(play))
     key = _key(args.key)
     if key == "title":
         if not args.value:
@@ -71,7 +95,10 @@ def set_(play: Play, args: SetArgs) -> Reply:
         return Reply(f"The campaign is called {args.value}.")
     values, now = _values(play, key), play.setting(key)
     if not args.value:
-        items = [Item(v, "now" if v == now else "", then=f"/set {key} {v}") for v in values]
+        about = _about_values(play, key)
+        items = [
+            Item(v, "now" if v == now else "", about.get(v, ""), f"/set {key} {v}") for v in values
+        ]
         return shown(Listing(f"{key}: {SETTINGS[key].summary}", items, "set", values.index(now)))
     value = _SWITCHED.get(args.value.lower(), args.value.lower().replace(" ", "-"))
     if value not in values:
@@ -118,20 +145,16 @@ def _command_item(play: Play, command: Action) -> Item:
     )
 
 
+def _command_items(play: Play) -> list[Item]:
+    return [_command_item(play, command) for command in registry().in_order()]
+
+
 @action("commands", example="/commands", writes=False)
 def commands(play: Play, _: Args) -> Reply:
-    """Search every command: the palette."""
-    items = [_command_item(play, command) for command in registry().in_order()]
-    items += [
-        Item(
-            f"/set {key}",
-            c.summary,
-            f"{either(_values(play, key))}; now {play.setting(key)}",
-            f"/set {key}",
-        )
-        for key, c in SETTINGS.items()
-    ]
-    return shown(Listing("Commands", items, "use"))
+    """Search the commands: the palette."""
+    listed, others = _for_this_game(play, _command_items(play))
+    choices, other_choices = _for_this_game(play, _setting_items(play))
+    return shown(Listing("Commands", listed + choices, "use", unlisted=others + other_choices))
 
 
 def _reading_order(name: str) -> int:
@@ -157,8 +180,10 @@ def help_(play: Play, args: HelpArgs) -> Reply:
             )
             for name, page in sorted(topics.items(), key=lambda pair: _reading_order(pair[0]))
         ]
-        items += [_command_item(play, command) for command in registry().in_order()]
-        return shown(Listing("Help", items, "open"))
+        pages, other_pages = _for_this_game(play, items[1:])
+        listed, others = _for_this_game(play, _command_items(play))
+        rows = [items[0], *pages, *listed]  # what to type stays the first page
+        return shown(Listing("Help", rows, "open", unlisted=other_pages + others))
     every = [*topics, *(f"/{name}" for name in registry().actions)]
     typed = args.topic.lower()
     name = choose(
@@ -179,26 +204,29 @@ def quit_(_: Play, __: Args) -> Reply:
 
 
 @topic("playing")
-def _playing(_: Play) -> str:
+def _playing(play: Play) -> str:
     """What to type: the whole play language on one page."""
-    return """\
+    if play.setting("rules") == "ironsworn":
+        roll, harm = "/make face danger edge  make a move", "health -1               change a meter"
+    else:
+        roll, harm = (
+            "d20+3 vs 15 climb       roll dice",
+            "g2 -3                   damage, in a fight",
+        )
+    return f"""\
 # Type a line, and press Enter
 | The gate hangs open.    story, for Turn
 | Is there a sentry?      ask, at even odds
 | Is there a sentry?+     likely; ?- unlikely
 | What is in the chest??  an open question
 | = he is half asleep     your reading of it
-| d20+3 vs 15 climb       roll dice
+| {roll}
 | ! the gate is barred    a fact, for Fixed
 | > who barred it?        a lead, for Next
 | # Find the carter       open a thread
 | @Miller  @"Old Tom"     link an element
-| g2 -3                   damage, in a fight
+| {harm}
 | Is he honest? [6,3]     use your own dice
 | /scene The Mill         a command
 
-The line above the prompt says what Enter will do. Tab completes, and Up recalls. Every line is \
-saved before you see it, and /undo takes back anything.
-
-Prose stays prose. A line that opens with a dash or a quotation mark is dialogue, a line that \
-ends in a full stop never rolls, and several lines pasted together are always story."""
+Tab completes, and Up recalls. Every line is saved, and /undo takes back anything."""

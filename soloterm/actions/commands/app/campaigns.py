@@ -59,7 +59,7 @@ class BeginArgs(Args):
 
 @action("begin", example="/begin The Salt Road rules:yoma opening:pilgrimage")
 def begin(play: Play, args: BeginArgs) -> Reply:
-    """Choose this campaign's title, rules and opening, on one screen."""
+    """Choose what to play, a title and an opening."""
     if not (args.title or args.rules or args.opening):
         return Reply(
             "Give a title, rules: or opening:.", show=BeginCampaign(games.to_choose(play.db))
@@ -77,7 +77,7 @@ def begin(play: Play, args: BeginArgs) -> Reply:
 @offering(5)
 def _begin_when_blank(play: Play) -> Iterator[Offer]:
     if journal.last_scene(play.db) is None and not settings.preset(play.db).beginning:
-        yield Offer("/begin", "choose rules and a ready opening")
+        yield Offer("/begin", "choose what to play")
 
 
 class ThemeArgs(Args):

@@ -6,6 +6,7 @@ from soloterm.actions.arguments import Args, Word
 from soloterm.actions.keymap import SHORTCUTS, Keymap
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, topic
+from soloterm.actions.relevance import out_of_sight
 from soloterm.actions.reply import Reply, UseShortcut
 from soloterm.content.preferences import preferences_file, read_preferences
 from soloterm.rules.errors import Refusal
@@ -40,10 +41,12 @@ def key(play: Play, args: KeyArgs) -> Reply:
 
 
 @topic("keys")
-def _keys(_: Play) -> str:
+def _keys(play: Play) -> str:
     """Every key, and how to change them."""
     keymap = _players_keymap()
-    rows = "\n".join(f"{keymap.spelt(name):9}  {s.summary}" for name, s in SHORTCUTS.items())
+    hidden = out_of_sight(play)
+    shortcuts = {name: s for name, s in SHORTCUTS.items() if f"/key {name}" not in hidden}
+    rows = "\n".join(f"{keymap.spelt(name):9}  {s.summary}" for name, s in shortcuts.items())
     return f"""\
 # At the prompt
 Enter      play the line
@@ -51,6 +54,10 @@ Tab        complete; with no line, go through the offers
 ↑ ↓        recall earlier lines
 PgUp PgDn  scroll the journal
 Esc        come back from anywhere
+
+The line above the prompt says what Enter will do. Prose stays prose: a line that opens with a \
+dash or a quotation mark is dialogue, a line that ends in a full stop never rolls, and several \
+lines pasted together are always story.
 
 # Everywhere (^ is Ctrl)
 {rows}
@@ -67,4 +74,4 @@ Add lines such as these to {preferences_file()}
 | [keys]
 | undo = "f9"
 
-The names are {", ".join(SHORTCUTS)}."""
+The names are {", ".join(shortcuts)}."""

@@ -85,7 +85,7 @@ Solus gives each table's dice. The rows, the door chance and the way a room grow
 
 A room is d6 by d6 squares, and a 6 grows that side by another d6. Then come 2d6 for its doors, \
 2d6 for its contents, d66 for its feature and 2d6 for each door's type; last, any special, trap or \
-treasure. /tables has the features, specials and treasure.
+treasure. /table has the features, specials and treasure.
 
 A corridor is 3d6 squares, with a 1-in-6 chance of a door on each. A pair adds a side branch, and \
 a triple adds stairs or a special. What does not fit is shrunk, or joined to what is there.

@@ -92,7 +92,7 @@ class DefeatArgs(Args):
     branch: Annotated[Defeat, Word("captured|driven-off|escaped-at-a-cost")]
 
 
-@action("defeat", example="/defeat captured", prefer="/endfight")
+@action("defeat", example="/defeat captured")
 def defeat(play: Play, args: DefeatArgs) -> Reply:
     """Choose how the story goes on from a lost fight, and write it to Next."""
     if party_of(play).fight.live:

@@ -132,7 +132,7 @@ def _no_such_move(roller: "Roller", words: str) -> Refusal:
         if any(on_cards[0] in ability.moves.values() for ability in asset.abilities):
             return Refusal(f"{on_cards[0].name} needs its ability on the {asset.name} card.")
     near = nearest(words[:60], [move.name for move in known_moves(roller)], 60)
-    hint = f"Did you mean {near}?" if near else "/moves lists them."
+    hint = f"Did you mean {near}?" if near else "/make alone lists them."
     return Refusal(f"No move is called “{shorten(words, 40)}”. {hint}")
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions.arguments import Args, Option, Text
-from soloterm.actions.commands.ironsworn import move_preview, move_reading, next_adds
+from soloterm.actions.commands.ironsworn import move_browser, move_preview, move_reading, next_adds
 from soloterm.actions.commands.ironsworn.move_reading import Attempt, Score
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class MakeArgs(Args):
-    text: Annotated[str, Text("MOVE [STAT|TRACK] [+N]", completes=move_preview.completions)]
+    text: Annotated[str, Text("MOVE [STAT|TRACK] [+N]", completes=move_preview.completions)] = ""
     who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
 
 
@@ -35,7 +35,9 @@ def _attempt(play: Play, args: MakeArgs) -> Attempt:
     return attempt
 
 
-def _preview(play: Play, args: MakeArgs) -> Preview:
+def _preview(play: Play, args: MakeArgs) -> str | Preview:
+    if not args.text:
+        return "Name a move, or press Enter to browse them"
     return move_preview.preview(_attempt(play, args))
 
 
@@ -54,7 +56,10 @@ def make(play: Play, args: MakeArgs) -> Reply:
     Leave either out when there is only one. `edge!` rolls a stat that the move does not allow,
     and a number stands for any stat. Your own account of the action can follow a colon.
     Typed faces are the action die, then both challenge dice. With no book, any name is a move.
+    Alone, it lets you browse the moves.
     """
+    if not args.text:
+        return move_browser.moves(play, Args())
     attempt = _attempt(play, args)
     if attempt.lacking:
         raise Refusal(attempt.lacking)

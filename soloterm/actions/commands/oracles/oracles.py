@@ -216,20 +216,19 @@ def _oracle_section(oracle: Oracle, counters: Counters) -> str:
 
 @topic("oracles")
 def _oracles(play: Play) -> str:
-    """The yes/no oracles, their odds, and random events."""
+    """The yes/no oracle in use, its odds, and random events."""
     asked = as_the_book_asks(play, play.setting("oracle"))
     if play.setting("rules") == "ironsworn" and asked in ("ironsworn", "ironsworn-high"):
         return f"{_oracle_section(play.oracles.choose(asked), {})}\n\n/set oracle lists the others."
-    sections = "\n\n".join(
-        _oracle_section(oracle, counters_of(play.db, oracle)) for oracle in play.oracles.all
+    in_use = (oracle for oracle in play.oracles.all if oracle.id == asked)
+    sections = "".join(
+        f"{_oracle_section(oracle, counters_of(play.db, oracle))}\n\n" for oracle in in_use
     )
     return f"""\
-This campaign asks {asked}. /set oracle changes that. Accepting the answer is \
+This campaign asks {asked}. /set oracle lists the others. Accepting the answer is \
 your promise to yourself: the app reminds you of what is settled, and never polices.
 
-{sections}
-
-{table_section(play, "solus/events")}"""
+{sections}{table_section(play, "solus/events")}"""
 
 
 @topic("questions")

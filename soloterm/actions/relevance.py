@@ -1,0 +1,100 @@
+"""What the palette, Tab, the help and /set list in this game, and what they list first.
+
+Everything is named as those lists label it: `/burn`, `/set heroic`, or a help topic's name.
+What no table here names is listed in every game, in the registry's order.
+"""
+
+from collections.abc import Iterable
+
+from soloterm.actions.play import Play
+from soloterm.actions.registry import registry
+from soloterm.rules.fights.systems import system_names
+from soloterm.store.models import dungeons, oracles, regions, tracks
+from soloterm.store.models.fights import Party
+from soloterm.views.party import fights_have_turns, makes_moves
+
+_BELONGS_TO = {
+    "ironsworn": (
+        "/make", "/burn", "/asset", "/site", "/truths", "/vow", "/set cursed-die", "/key make",
+        "ironsworn",
+    ),
+    "progress-tracks": ("/position",),
+    "yoma": (
+        "/technique", "/use", "/reserve", "/defend", "/take", "/fate", "/deathcheck", "/defeat",
+    ),
+    "d20": ("/temp", "/deathsave", "/stabilise"),
+    "old-school": ("/bind", "/set heroic"),
+    "turns": (
+        "/done", "/attack", "/flee", "/surrender", "/join", "/order", "/log", "/forecast",
+        "/tactic", "/savefoe", "/set tactics", "/set shared-turns", "/key next-turn", "tactics",
+    ),
+    "areas": ("areas",),
+    "rooms": ("solus-rooms",),
+    "scripted foes": ("/threat",),
+    "chaos": ("/chaos",),
+    "counters": ("/game",),
+}  # fmt: skip
+"""By a part of a game, as `_parts_in_use` names them."""
+
+_FIRST_IN = {
+    "fight": (
+        "/attack", "/done", "/use", "/defend", "/take", "/fate", "/damage", "/heal", "/condition",
+        "/deathsave", "/foe", "/flee", "/forecast", "/endfight", "/set fights", "/set tactics",
+        "fights",
+    ),
+    "fight on tracks": ("/make", "/mark", "/burn", "/position", "/foe", "/endfight"),
+    "dungeon": (
+        "/go", "/back", "/search", "/loot", "/room", "/map", "/trap", "/leave", "/set wandering",
+        "delving",
+    ),
+    "land": (
+        "/travel", "/camp", "/forage", "/search", "/hex", "/map", "/encounter", "/time",
+        "/set weather", "/set lost", "/set events", "/set rations", "/set fatigue", "travel",
+    ),
+}  # fmt: skip
+_FIRST_IN_ANY = (
+    "/make", "/vow", "/chaos", "/scene", "/goal", "/ask", "/roll", "/table", "/thread", "/about",
+    "/hero", "/foe", "/dungeon", "/recap", "/undo", "ironsworn",
+)  # fmt: skip
+
+
+def _parts_in_use(play: Play) -> set[str]:
+    """The fight system, the kind of dungeon, and whichever other parts this campaign has."""
+    counters = oracles.counter_values(play.db)
+    generator = "rooms" if play.setting("dungeons") == "rooms" else "areas"
+    others = {
+        "ironsworn": makes_moves(play.db),
+        "turns": fights_have_turns(play.db),
+        "scripted foes": play.setting("tactics") == "script",
+        "chaos": "chaos" in counters,
+        "counters": any(name != "chaos" for name in counters),
+    }
+    return {play.setting("fights"), generator, *(part for part, used in others.items() if used)}
+
+
+def out_of_sight(play: Play) -> set[str]:
+    """What belongs to other games, and the commands that have a better way. All still work."""
+    in_use = _parts_in_use(play)
+    unused = (labels for part, labels in _BELONGS_TO.items() if part not in in_use)
+    other_fight_topics = set(system_names()) - in_use
+    untaught = {f"/{action.name}" for action in registry().in_order() if action.prefer}
+    return untaught.union(other_fight_topics, *unused)
+
+
+def _moment(play: Play) -> str:
+    if Party.of(play.db).fight.live:
+        return "fight"
+    if not fights_have_turns(play.db) and tracks.in_the_fight(play.db):
+        return "fight on tracks"
+    atlas = dungeons.current(play.db)
+    if atlas and atlas.dungeon.here:
+        return "dungeon"
+    return "land" if regions.current(play.db) else ""
+
+
+def in_sight(play: Play, labels: Iterable[str]) -> list[str]:
+    """Those that belong to this game: the moment's first, then everyday ones, then the rest."""
+    hidden = out_of_sight(play)
+    first = [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY]
+    shown = [label for label in labels if label not in hidden]
+    return sorted(shown, key=lambda label: first.index(label) if label in first else len(first))
