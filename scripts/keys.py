@@ -67,7 +67,7 @@ class Evening:
         line, typed = self._type(begun, parts["typed"])
         if begun.endswith(OPEN_QUOTE):
             line += '"'
-        kind = self._play(line + (parts["faces"] or "")) if line else "looking"
+        kind = self._play(" ".join([line, parts["faces"] or ""])) if line else "looking"
         self.lines[kind] += 1
         self.keys[kind] += keys + typed + int(needs_enter)
 
