@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 
 from PIL import Image
 
@@ -10,10 +11,9 @@ from soloterm.game import Game
 from tests.support.screen import on_screen
 
 SIZE = (120, 32)
-SEED = 3
-WALK = "1111111"
-LETTERS_A_FRAME = 10
-TYPING_SECONDS = 0.22
+SEED = 12
+WALK = "11111111"  # the exits taken
+TYPING_SECONDS = 0.2
 BEFORE = (
     "/set fights d20",
     "/set altered off",
@@ -46,8 +46,9 @@ class Recording:
         self.milliseconds.append(round(seconds * 1000))
 
     async def type(self, line):
-        for start in range(0, len(line), LETTERS_A_FRAME):
-            await self.player.type(line[start : start + LETTERS_A_FRAME])
+        """A word to a frame."""
+        for word in re.findall(r"\s*\S+", line):
+            await self.player.type(word)
             self.hold(TYPING_SECONDS)
 
     async def press(self, key, seconds):
@@ -95,7 +96,8 @@ async def explore(recording):
     await recording.press("f6", 0.7)
     for exit_number in WALK:
         await recording.press(exit_number, 0.6)
-    recording.hold(2)
+    recording.hold(1)
+    await recording.press("escape", 2)
 
 
 async def record(campaign, path):
