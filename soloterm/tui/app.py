@@ -34,7 +34,7 @@ from soloterm.tui.panes.map import MapPane
 from soloterm.tui.previewer import Previewer
 from soloterm.tui.reply_display import ReplyDisplay
 from soloterm.tui.runner import Runner
-from soloterm.tui.status import Message, Status
+from soloterm.tui.status import Message, Status, StatusKeys
 from soloterm.tui.styled_text import hints
 from soloterm.tui.text_field import TextField
 from soloterm.tui.unplayed_text import SAVE_AFTER, UnplayedText
@@ -307,8 +307,9 @@ class Soloterm(App[None], inherit_bindings=False):
             )
         with self.guarded():
             main, width = self.main, self.size.width - 2
-            offer_key, room = self.keymap.spelt("offer"), most_status_lines(self.size.height)
-            main.status.show(self.status.lines(width, offer_key, not main.active, room))
+            others = "Esc Tab" if main.active else "Tab"
+            keys = StatusKeys(self.key_for("offer"), others, self.key_for("help"))
+            main.status.show(self.status.lines(width, keys, most_status_lines(self.size.height)))
             main.footer.show([hints(self._keyboard.hints(), width)])
             main.place()
             if not self._saving and self._drafts.unsaved(self.runner.unplayed()):

@@ -40,9 +40,7 @@ def _whereabouts(view: SceneView, room: int) -> Text:
     """The campaign, scene and date. Short of room, the date and the campaign's name shrink."""
     name = line((view.campaign, "heading"))
     scene = line((f" · Scene {view.number}" if view.number else "", "soft"))
-    if not view.dates:
-        return line(name, scene)
-    tails = [line(scene, (f" · {date}", "soft")) for date in view.dates]
+    tails = [line(scene, (f" · {date}", "soft")) for date in view.dates] or [scene]
     kept = min(name.cell_len, _LEAST_OF_A_NAME)
     tail = next((each for each in tails if kept + each.cell_len <= room), tails[-1])
     return line(fit(name, min(name.cell_len, max(room - tail.cell_len, 1))), tail)

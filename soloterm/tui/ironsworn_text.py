@@ -7,7 +7,7 @@ from soloterm.rules.names import quoted
 from soloterm.tui import sheet_text
 from soloterm.tui.keys import Key
 from soloterm.tui.sheet_entry import Entry
-from soloterm.tui.styled_text import clipped, line
+from soloterm.tui.styled_text import line
 from soloterm.views.assets import CardView
 from soloterm.views.ironsworn_party import IronHero
 from soloterm.views.party import Figure
@@ -49,22 +49,34 @@ def _pin(hero: IronHero, key: str, with_bar: bool) -> Text:
     return line((f"{key} ", "quiet"), drawn, value)
 
 
+def card_meters(hero: IronHero) -> list[Text]:
+    """Such as a companion's health, or a ship's integrity."""
+    return [
+        line(
+            (f"{card.name} {meter.label} ", "quiet"),
+            (f"{meter.value}/{meter.most}", "ink" if meter.value else "bad"),
+        )
+        for card in hero.cards
+        for meter in card.meters
+        if meter.most
+    ]
+
+
 def in_brief(hero: IronHero, with_bars: bool = False) -> list[Text]:
-    """What is pinned, and the impacts."""
-    return [*(_pin(hero, key, with_bars) for key in hero.figure.pins), *marks(hero)]
+    """What is pinned, the impacts, and the meters on cards."""
+    pins = [_pin(hero, key, with_bars) for key in hero.figure.pins]
+    return [*pins, *marks(hero), *card_meters(hero)]
 
 
-def pinned_strip(heroes: list[IronHero], width: int, most: int) -> list[Text]:
-    """Each living hero's meters and impacts. They have bars where one line has room."""
-    lines = []
+def vitals(heroes: list[IronHero], width: int) -> list[Text]:
+    """Each living hero's name and `in_brief`. Meters have bars where one line has room."""
+    parts = []
     for hero in heroes:
         if hero.figure.status != "dead" and in_brief(hero):
             name = line((hero.figure.name, "strong"))
-            full = sheet_text.packed([name, *in_brief(hero, with_bars=True)], width, 1)
-            lines += (
-                full if len(full) == 1 else sheet_text.packed([name, *in_brief(hero)], width, 1)
-            )
-    return clipped(lines, most, width)
+            full = sheet_text.packed([name, *in_brief(hero, with_bars=True)], width)
+            parts += full if len(full) == 1 else sheet_text.packed([name, *in_brief(hero)], width)
+    return parts
 
 
 def _card_entries(card: CardView, who: str) -> list[Entry]:

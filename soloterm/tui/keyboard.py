@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from textual import events
 
 from soloterm.actions.keymap import SHORTCUTS, Keymap, spelt
-from soloterm.actions.reply import Quit
+from soloterm.actions.reply import Page, Quit
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.tui.host import Follow
@@ -90,7 +90,9 @@ class Keyboard:
         main = self._main
         if name == "undo" and not main.active and main.prompt.uncut():
             return
-        if line := SHORTCUTS[name].line:
+        if name == "help" and self._status.in_full:
+            self._follow(Page("In full", self._status.in_full))
+        elif line := SHORTCUTS[name].line:
             self._follow(line)
         elif name in main.panes:
             main.go_to(None if main.active is main.panes[name] else name)

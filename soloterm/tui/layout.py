@@ -65,7 +65,7 @@ class Wishes:
     recap: int
     idle: Set[str] = frozenset()
     pins: int = 0
-    """The lines under the header that hold what is pinned on the heroes' sheets."""
+    """The lines under the header that hold the meters that matter."""
 
 
 def most_status_lines(height: int) -> int:
@@ -87,6 +87,11 @@ def side_width(size: Size) -> int:
     return min(40, 31 + (size.width - 80) // 3)
 
 
+def story_width(size: Size) -> int:
+    """The least that the recap gets."""
+    return size.width - left_width(size) - side_width(size) if is_wide(size) else size.width
+
+
 def _stack(column: Region, heights: Mapping[str, int]) -> dict[str, Region]:
     """Panes from the top down. The last takes what is left."""
     placed, y = {}, column.y
@@ -98,10 +103,9 @@ def _stack(column: Region, heights: Mapping[str, int]) -> dict[str, Region]:
     return placed
 
 
-def _column(column: Region, slot: Slot, wishes: Wishes, panes: Placements) -> dict[str, Region]:
+def _column(column: Region, wishes: Wishes, panes: Placements) -> dict[str, Region]:
     """One side of a wide window. The forward pane grows first, and then the lowest."""
-    hidden = wishes.idle - {wishes.forward}
-    heights = {name: p.least for name, p in panes.items() if p.slot is slot and name not in hidden}
+    heights = {name: pane.least for name, pane in panes.items()}
     spare = column.height - sum(heights.values())
     upwards = list(reversed(heights))
     for name in sorted(upwards, key=lambda name: name != wishes.forward):
@@ -132,11 +136,17 @@ def _body(body: Region, size: Size, wishes: Wishes, panes: Placements) -> dict[s
     if wishes.zoomed:
         return {wishes.zoomed: body}
     middle, side = body.split_vertical(-side_width(size))
-    if is_wide(size):
-        left, middle = middle.split_vertical(left_width(size))
-        placed = _column(left, Slot.LEFT, wishes, panes) | _column(side, Slot.RIGHT, wishes, panes)
-    else:
+    hidden = {_centre(panes), *(wishes.idle - {wishes.forward})}
+    shown = {name: pane for name, pane in panes.items() if name not in hidden}
+    on_left = {name: pane for name, pane in shown.items() if pane.slot is Slot.LEFT}
+    on_right = {name: pane for name, pane in shown.items() if pane.slot is Slot.RIGHT}
+    if not is_wide(size):
         placed = _tab(side, panes[wishes.forward].tab, panes)
+    elif len(on_right) == 1:  # too little for two columns
+        placed = _column(side, wishes, shown)
+    else:
+        left, middle = middle.split_vertical(left_width(size))
+        placed = _column(left, wishes, on_left) | _column(side, wishes, on_right)
     return placed | {_centre(panes): middle}
 
 

@@ -1,6 +1,7 @@
 """Everything on the screen: what shows where, and what has the keyboard."""
 
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from typing import TypeVar
 
 import textual.screen
@@ -12,7 +13,16 @@ from textual.widget import Widget
 from soloterm.game import Game
 from soloterm.store import steps
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
-from soloterm.tui.layout import Slot, Wishes, arrange, floating, is_wide, left_width, side_width
+from soloterm.tui.layout import (
+    Slot,
+    Wishes,
+    arrange,
+    floating,
+    is_wide,
+    left_width,
+    side_width,
+    story_width,
+)
 from soloterm.tui.overlays.campaign_form import CampaignForm
 from soloterm.tui.overlays.dossier import DossierOverlay
 from soloterm.tui.overlays.editor import TextEditor
@@ -23,6 +33,7 @@ from soloterm.tui.overlays.sheet import SheetOverlay
 from soloterm.tui.pane_discovery import pane_classes
 from soloterm.tui.panes.combat import CombatPane
 from soloterm.tui.panes.journal import JournalPane
+from soloterm.tui.panes.map import MapPane
 from soloterm.tui.panes.pane import Pane
 from soloterm.tui.panes.scene import ScenePane
 from soloterm.tui.prompt import Prompt
@@ -165,7 +176,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.go_to(pane.NAME)
 
     def next_pane(self) -> None:
-        order: list[str | None] = [None, *self.panes]
+        in_use = [name for name, pane in self.panes.items() if pane.active or not pane.empty]
+        order: list[str | None] = [None, *in_use]
         self.go_to(order[(order.index(self.active.NAME if self.active else None) + 1) % len(order)])
 
     @property
@@ -219,26 +231,30 @@ class MainScreen(Screen[None], inherit_bindings=False):
         status = len(self.status.lines)
         if any(pane.STEADIES_STATUS for pane in self.live_panes):
             status = max(status, 4 if is_wide(size) else 3)
-        combat = self.pane(CombatPane)
-        in_sight = is_wide(size) or (in_hand or self._forward) == combat.NAME
-        hidden = in_sight or self.zoomed or self.overlay
-        self._pins.show([] if hidden else combat.pinned_strip(size.width))
         return Wishes(
             forward=in_hand or self._forward,
             zoomed=self.zoomed,
             heights=self._heights,
             status=status,
             prompt=self.prompt.wrapped_document.height,
-            recap=0 if self.overlay else len(self.recap.lines),
+            recap=0 if self.overlay else self.recap.wanted_height(story_width(size) - 4),
             idle={pane.NAME for pane in self.side_panes if pane.idle},
-            pins=len(self._pins.lines),
         )
+
+    def _arrange(self, size: Size, wishes: Wishes) -> dict[str, Region]:
+        """The meters get a strip under the header, unless the Combat pane shows them."""
+        regions, combat = arrange(size, wishes, self._placements), self.pane(CombatPane)
+        room = regions.get(combat.NAME)
+        if self.is_writing or (room and combat.shows_vitals(room.width - 4, room.height - 2)):
+            return regions
+        self._pins.show(combat.meter_strip(size.width - 2, self.pane(MapPane).supplies))
+        return arrange(size, replace(wishes, pins=len(self._pins.lines)), self._placements)
 
     def place(self) -> None:
         """Move whatever has to move. Most keys move nothing."""
         size = self.app.size
         wishes = self._wishes(size)
-        regions = arrange(size, wishes, self._placements)
+        regions = self._arrange(size, wishes)
         covered = self.overlay is not None and "overlay" in regions
         if self.overlay and covered and (card := floating(size, self.overlay.wanted_height)):
             regions["overlay"], covered = card, False
@@ -261,14 +277,19 @@ class MainScreen(Screen[None], inherit_bindings=False):
         view, size = self.scene.view, self.app.size
         title = f" · {view.title}" if view.title and is_wide(size) else ""
         rules = f"{view.rules} rules · {view.oracle} oracle"
+        if view.rules == view.oracle:
+            rules = f"{view.rules} rules"
         if view.manual:
             rules += " · real dice"
         no_tabs = is_wide(size) or self.zoomed or self.overlay or self.recap.lines
+        tabs = [
+            tab for tab, name in self._tabs.items() if name == forward or not self.panes[name].empty
+        ]
         self._header.tell(
             view,
             title,
             rules,
-            [] if no_tabs else list(self._tabs),
+            [] if no_tabs else tabs,
             self._placements[forward].tab,
             size.width - 2,
         )

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from soloterm.rules.text import counted
 from soloterm.tui.dice_pictures import answer_role
-from soloterm.tui.styled_text import emphasised, fit, line, linked, wrap
+from soloterm.tui.styled_text import cut, emphasised, line, linked, wrap
 from soloterm.views.journal import Passage
 
 _LONGEST_UNFOLDED = 8
@@ -101,7 +101,7 @@ def _changes(run: tuple[str, ...], width: int, unfolded: bool) -> list[Text]:
     """A run of changes folds into one line, which starts with the newest."""
     if len(run) > 1 and not unfolded:
         newest = " · ".join(reversed(run[-10:]))
-        return [fit(line((f"▸ {len(run):,} changes · {newest}", "quiet")), width)]
+        return [cut(line((f"▸ {len(run):,} changes · {newest}", "quiet")), width)]
     return [text for each in run for text in wrap(line((each, "quiet")), width, ("· ", "quiet"))]
 
 

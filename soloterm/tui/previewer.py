@@ -30,6 +30,7 @@ class Previewer:
         if (text, writing) == self._read:
             return
         self._read, game, status = (text, writing), self._game(), self._status
+        status.typed = text
         status.preview = game.preview(text, writing) if text.strip() else None
         status.completions = [each.label for each in game.complete(text)] if text else ()
         self._introduce(text)

@@ -5,8 +5,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from soloterm.tui.lines_widget import LinesWidget
-from soloterm.tui.styled_text import fit, line
+from soloterm.tui.styled_text import clipped, line, wrap
 from soloterm.views.recap import RecapView
+
+
+def _blocks(told: Sequence[tuple[str, str]], width: int) -> list[list[Text]]:
+    margin = max((len(name) for name, _ in told), default=0) + 2
+    return [wrap(line(text), width, (f"{name:{margin}}", "accent")) for name, text in told]
 
 
 class Recap(LinesWidget):
@@ -23,17 +28,24 @@ class Recap(LinesWidget):
     def show(self, view: RecapView) -> None:
         self._view = view
         played = f" · last played {view.played}" if view.played else ""
-        self.label(f"The story so far{played}", "Esc closes")
+        self.label(f"The story so far{played}", "/recap shows all · Esc closes")
         self.redraw()
 
     def close(self) -> None:
         self.show(RecapView())
 
+    def wanted_height(self, width: int) -> int:
+        return sum(min(len(block), 2) for block in _blocks(self.lines, width))
+
     def draw(self, width: int, height: int) -> list[Text]:
         # Short of room, the older facts go first, and then the older scenes.
         continued = [index for index, (name, _) in enumerate(self.lines) if not name]
-        spare = [*reversed(continued), *self._view.older_scenes]
-        left_out = spare[: max(len(self.lines) - height, 0)]
-        lines = [pair for index, pair in enumerate(self.lines) if index not in left_out]
-        margin = max((len(name) for name, _ in lines), default=0) + 2
-        return [fit(line((f"{name:{margin}}", "accent"), text), width) for name, text in lines]
+        needless = [*reversed(continued), *self._view.older_scenes]
+        left_out = needless[: max(len(self.lines) - height, 0)]
+        kept = [pair for index, pair in enumerate(self.lines) if index not in left_out]
+        lines, spare = [], height - len(kept)
+        for block in _blocks(kept, width):
+            shown = clipped(block, 2 if spare > 0 else 1, width)
+            lines += shown
+            spare -= len(shown) - 1
+        return lines

@@ -1,12 +1,14 @@
 """Bars, stats and pins of a sheet, as the Combat pane and the open sheet both draw them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 from rich.text import Text
 
-from soloterm.tui.styled_text import clipped, fit, line, wrap
-from soloterm.views.party import Figure
+from soloterm.rules.names import name_key
+from soloterm.tui.styled_text import clipped, line, wrap
+from soloterm.views.party import CounterView, Figure
 
 _PIPS_UP_TO = 6
 
@@ -71,12 +73,25 @@ def pins(figure: Figure) -> list[Text]:
     return [stat(figure, key) for key in figure.pins if figure.status != "dead"]
 
 
-def pinned_strip(heroes: Iterable[Figure], width: int, most: int) -> list[Text]:
-    """Every hero who has pins, for when the Combat pane is out of sight."""
+def vitals(heroes: Iterable[Figure]) -> list[Text]:
+    """The name, health and pins of each living hero who has either."""
     parts = []
     for hero in heroes:
-        if pinned := pins(hero):
-            name = line((hero.name, "strong"), (f" {hero.health}".rstrip(), "soft"))
-            whole = line(name, *(line("  ", each) for each in pinned), " ")
-            parts.append(fit(whole, min(whole.cell_len, width - 1)))
-    return clipped(packed(parts, width, 1), most, width)
+        if hero.status != "dead" and (hero.health or hero.pins):
+            is_low = hero.hp is not None and hero.hp * 3 <= (hero.max_hp or 0)
+            health = f" {hero.health}".rstrip(), "bad" if is_low else "soft"
+            parts.append(line((hero.name, "strong"), health, *(line("  ", p) for p in pins(hero))))
+    return parts
+
+
+def supplies_left(
+    names: Sequence[str], heroes: Sequence[Figure], counters: Sequence[CounterView]
+) -> list[Text]:
+    """The counters with these names, and such gear as the living heroes carry between them."""
+    parts = [line((str(each), "soft")) for each in counters if name_key(each.name) in names]
+    gear = [held for hero in heroes if hero.status != "dead" for held in hero.counts]
+    carried: Counter[str] = Counter()
+    for item, count in gear:
+        if name_key(item) in names:
+            carried[name_key(item)] += count
+    return parts + [line((f"{item} ×{count:,}", "soft")) for item, count in carried.items()]

@@ -9,7 +9,7 @@ from rich.text import Text
 from soloterm.actions.reply import Note, Offer, Preview
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.related import Settled
-from soloterm.tui.styled_text import clipped, fit, line, wrap
+from soloterm.tui.styled_text import clipped, cut, line, wrap
 
 if TYPE_CHECKING:
     from soloterm.views.essentials import Essentials
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MOST_LINES = 5
 _ROOMY = 110
 _MOST_REMINDERS = 3
+_HANG = "    "
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +33,9 @@ def _reminder(settled: Settled, width: int) -> Text:
     words = line((unmarked(settled.words[:400]), "ink"))
     answer = line((" → ", "quiet"), (unmarked(settled.answer[:400]), "strong"))
     if not settled.answer:
-        return fit(line(lead, words), width)
+        return cut(line(lead, words), width)
     room = width - lead.cell_len - min(answer.cell_len, 14)
-    return fit(line(lead, fit(words, min(words.cell_len, room)), answer), width)
+    return cut(line(lead, cut(words, room), answer), width)
 
 
 def _essentials(named: Sequence["Essentials"], width: int, only_who: bool) -> list[Text]:
@@ -43,7 +44,7 @@ def _essentials(named: Sequence["Essentials"], width: int, only_who: bool) -> li
     def told(each: "Essentials", room: int) -> Text:
         parts = each.who if only_who else each.who + each.known
         text = line((each.name, "link"), "  ", (" · ".join(parts)[:400], "quiet"))
-        return fit(text, min(text.cell_len, room))
+        return cut(text, room)
 
     if width >= _ROOMY and not only_who:
         return [told(each, width) for each in named]
@@ -77,6 +78,35 @@ def _notes(notes: Sequence[Note], width: int, room: int) -> list[Text]:
     return [text for block in blocks for text in block]
 
 
+def _choices(lead: Text, labels: Sequence[str], role: str, width: int, most: int) -> list[Text]:
+    """`lead`, as many whole labels as `most` lines hold, and a count of the rest."""
+    lines, gap = [lead], ""
+    for shown, label in enumerate(labels):
+        text, left = line((label, role)), len(labels) - shown - 1
+        for_count = len(f"  +{left} more") if left else 0
+        joined = line(lines[-1], (gap, "quiet"), text)
+        if joined.cell_len + (for_count if len(lines) == most else 0) <= width:
+            lines[-1] = joined
+        elif len(lines) < most and len(_HANG) + text.cell_len + for_count <= width:
+            lines.append(line(_HANG, text))
+        else:
+            count = line((f"+{left + 1} more", "key"))
+            joined = line(lines[-1], "  " if gap else "", count)
+            fits = joined.cell_len <= width
+            return [*lines[:-1], joined] if fits else [*lines, line(_HANG, count)]
+        gap = " · "
+    return lines
+
+
+@dataclass(frozen=True, slots=True)
+class StatusKeys:
+    """As they are spelt: the keys that take the first offer, reach the others and show more."""
+
+    offer: str
+    others: str
+    more: str
+
+
 @dataclass(slots=True)
 class Status:
     """Everything that might be shown. `lines` picks what matters most."""
@@ -94,28 +124,66 @@ class Status:
     completions: Sequence[str] = ()
     offers: Sequence[Offer] = ()
     hint: str = ""
+    typed: str = ""
+    in_full: str = ""
+    """The whole of a message or a preview that `lines` had to cut, as the text of a page."""
 
-    def lines(self, width: int, offer_key: str, at_prompt: bool, room: int = 6) -> list[Text]:
-        """`room` is the number of lines that a preview's notes may bring it up to."""
-        lines = [fit(line((self.busy, "strange")), width)] if self.busy else []
+    def lines(self, width: int, keys: StatusKeys, room: int = 6) -> list[Text]:
+        """At most `room` lines, unless a die is wanted."""
+        self.in_full = ""
+        more = line((f"  {keys.more} ", "key"), ("shows all", "quiet"))
+        lines = [cut(line((self.busy, "strange")), width)] if self.busy else []
         message = Message(self.alarm, problem=True) if self.alarm else self.message
         if message:
             mark = ("✗ ", "no") if message.problem else ("✓ ", "good")
             words = line((unmarked(message.text[:1500]), "bad" if message.problem else "soft"))
-            lines += clipped(wrap(words, width, mark), MOST_LINES, width)
+            said, most = wrap(words, width, mark), MOST_LINES - len(lines)
+            lines += clipped(said, most, width, more)
+            if len(said) > most:
+                self.in_full = unmarked(message.text)
         if self.wanted:
             how = "  type faces · Enter rolls it · * rolls the rest · Esc cancels"
-            lines += [fit(line((unmarked(t), "soft")), width) for t in self.so_far.split("\n")]
+            lines += [cut(line((unmarked(t), "soft")), width) for t in self.so_far.split("\n")]
             return [*lines, *wrap(line((f"Roll {self.wanted}.", "key"), (how, "quiet")), width)]
         if self.preview:
             if message and message.problem:
                 return lines
-            return lines + self._typing(width, room - len(lines))
+            return lines + self._typing(width, room - len(lines), more)
         if self.hint and not lines:
-            lines.append(fit(line(("Hint  ", "strange"), (self.hint, "quiet")), width))
-        return lines + self._offered(width, offer_key, at_prompt)
+            lines += wrap(line((self.hint, "quiet")), width, ("Hint  ", "strange"))
+        return lines + self._offered(width, keys, min(room - len(lines), 2))
 
-    def _typing(self, width: int, room: int) -> list[Text]:
+    def _typing(self, width: int, room: int, more: Text) -> list[Text]:
+        assert self.preview is not None
+        lines = self._taken(width) or self._reminders(width)
+        if self.completions:
+            labels = [shorten(label, width - 14) for label in self.completions]
+            most = 2 if self.preview.problem else 1
+            lines += _choices(line(("Tab ", "key")), labels, "link", width, most)
+            if self.preview.problem:
+                return lines
+        text = line((self.preview.lead, "accent"), (self.preview.rest, "soft"))
+        if self.preview.problem:
+            text = line((self.preview.text, "quiet"))
+        notes = () if self.preview.problem else self.preview.notes
+        said = wrap(text, width)
+        most = max(min(room - len(lines), 2 if notes else 3), 1)
+        lines += clipped(said, most, width, more)
+        if len(said) > most:
+            told = (f"# {note.label}\n{note.text}" if note.label else note.text for note in notes)
+            self.in_full = "\n\n".join([text.plain, *told])
+        return lines + _notes(notes, width, room - len(lines))
+
+    def _taken(self, width: int) -> list[Text]:
+        """The whole label of the offer whose line is in the prompt, if the preview lacks it."""
+        said = self.preview.text.casefold() if self.preview else ""
+        for number, offer in enumerate(self.offers, 1):
+            if offer.line == self.typed and offer.label.casefold() not in said:
+                lead = f"Offer {number} of {len(self.offers)}  ", "key"
+                return clipped(wrap(line((unmarked(offer.label), "ink")), width, lead), 3, width)
+        return []
+
+    def _reminders(self, width: int) -> list[Text]:
         assert self.preview is not None
         lines = [_reminder(each, width) for each in self.settled]
         if self.about:
@@ -124,27 +192,20 @@ class Status:
             lines += clipped(known, 1 if len(lines) > 1 else 2, width)
         if not (self.completions or self.preview.problem) and len(lines) < _MOST_REMINDERS:
             lines += _essentials(self.essentials, width, only_who=bool(self.preview.question))
-        if self.completions:
-            labels = "  ".join(shorten(label, 40) for label in self.completions)
-            lines.append(fit(line(("Tab ", "key"), (labels, "link")), width))
-            if self.preview.problem:
-                return lines
-        if self.preview.problem:
-            return lines + clipped(wrap(line((self.preview.text, "quiet")), width), 2, width)
-        said = line((self.preview.lead, "accent"), (self.preview.rest, "soft"))
-        notes = self.preview.notes
-        lines += clipped(wrap(said, width), 1 if lines and not notes else 2, width)
-        return lines + _notes(notes, width, room - len(lines))
+        return lines
 
-    def _offered(self, width: int, key: str, at_prompt: bool) -> list[Text]:
-        if not self.offers:
+    def _offered(self, width: int, keys: StatusKeys, most: int) -> list[Text]:
+        if not self.offers or most <= 0:
             return []
-        first, *others = (unmarked(offer.label or offer.line) for offer in self.offers)
-        shown = line((f"{key} ", "key"), (first, "ink"))
-        if others:
-            shown = line(
-                fit(shown, min(shown.cell_len, width - 16)),
-                ("   Tab " if at_prompt else "   Esc Tab ", "key"),
-                (" · ".join(others), "quiet"),
-            )
-        return [fit(shown, width)]
+        first, *others = (shorten(unmarked(each.label or each.line), 400) for each in self.offers)
+        lines = wrap(line((first, "ink")), width, (f"{keys.offer} ", "key"))
+        if not others:
+            return clipped(lines, most, width)
+        tab = line((f"{keys.others} ", "key"))
+        beside, count = line(lines[-1], "   ", tab), line((f"+{len(others)} more", "key"))
+        spare = most - len(lines)
+        if spare > 0 and line(beside, others[0]).cell_len > width:
+            return lines + _choices(tab, others, "quiet", width, spare)
+        if spare >= 0 and beside.cell_len + count.cell_len <= width:
+            return lines[:-1] + _choices(beside, others, "quiet", width, spare + 1)
+        return clipped([*lines, tab], most, width, line("   ", tab, count))

@@ -82,15 +82,34 @@ def centred(text: Text, width: int) -> Text:
     return line(" " * max((width - text.cell_len) // 2, 0), text)
 
 
-def clipped(lines: list[Text], most: int, width: int) -> list[Text]:
-    """At most `most` lines, the last ending in an ellipsis if some are left out."""
+def _ended(text: Text, width: int, ending: str) -> Text:
+    """The whole words that fit before `ending`. A single long word is cut within."""
+    room = max(width - cell_len(ending), 1)
+    kept = text.copy()
+    kept.truncate(room, overflow="crop")
+    head, gap = kept.plain.rstrip(), text.plain.rfind(" ", 0, len(kept) + 1)
+    if len(kept) < len(text) and gap > len(kept) // 2:
+        head = text.plain[:gap].rstrip(" ·,")
+    kept = kept[: len(head)]
+    kept.append(ending, kept.spans[-1].style if kept.spans else None)
+    return kept
+
+
+def cut(text: Text, width: int) -> Text:
+    """One line of at most `width` cells, cut after a word and with an ellipsis if it must be."""
+    text = text[: max(width, 0) * 2 + 1]
+    text.plain = text.plain.replace("\n", " ")
+    return text if text.cell_len <= width else _ended(text, width, "…")
+
+
+def clipped(lines: list[Text], most: int, width: int, more: Run = "") -> list[Text]:
+    """At most `most` lines. If some are left out, the last ends in an ellipsis and then `more`."""
     if len(lines) <= most:
         return lines
     if most <= 0:
         return []
-    last = lines[most - 1].copy()
-    last.append("…", last.spans[-1].style if last.spans else None)
-    return [*lines[: most - 1], fit(last, min(width, last.cell_len))]
+    after = line(more)
+    return [*lines[: most - 1], line(_ended(lines[most - 1], width - after.cell_len, "…"), after)]
 
 
 def chosen(text: Text, width: int) -> Text:
@@ -109,8 +128,22 @@ def hints(keys: Iterable[tuple[str, str]], width: int) -> Text:
     return shown
 
 
-def page(text: str, width: int) -> list[Text]:
-    """`Page.text`, wrapped. A line with a column before a double space hangs under the rest."""
+def _table_row(written: str, column: int, widest: int | None) -> list[Text]:
+    """One line, unless it is wider than `widest`. Then the rest hangs under its second column."""
+    first, rest = line((written[:column], "link")), line((written[column:], "soft"))
+    whole = line(first, rest)
+    if widest is None or whole.cell_len <= widest:
+        return [whole]
+    if 0 < first.cell_len <= widest * 2 // 3:
+        return wrap(rest, widest, first)
+    return wrap(whole, widest - 4, "", "    ")
+
+
+def page(text: str, width: int, widest: int | None = None) -> list[Text]:
+    """`Page.text`, wrapped. A line with a column before a double space hangs under the rest.
+
+    A `| ` line may run past `width`, as far as `widest`.
+    """
     lines = []
     for written in text.split("\n"):
         gap = written.find("  ", len(written) - len(written.lstrip()))
@@ -118,7 +151,7 @@ def page(text: str, width: int) -> list[Text]:
         if written.startswith("# "):
             lines += wrap(line((written[2:], "heading")), width)
         elif written.startswith("| "):
-            lines.append(line((written[2:column], "link"), (written[max(column, 2) :], "soft")))
+            lines += _table_row(written[2:], max(column - 2, 0), widest)
         elif 0 < column <= min(16, width // 2):
             lines += wrap(line(written[column:]), width, (written[:column], "quiet"))
         else:

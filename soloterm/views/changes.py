@@ -13,15 +13,54 @@ from soloterm.store.tracked_rows import Value
 
 
 def _spelt(value: Value) -> str:
-    if value is None:
-        return "none"
-    return f"{value:,}" if isinstance(value, int) else value
+    return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def change_in_words(what: str, was: Value, now: Value, most: int | None, reason: str) -> str:
-    """`Pip hp 8 → 5/8 — the fall`."""
-    bound = f"/{most}" if most and now is not None else ""
-    said = f"{what} {_spelt(was)} → {_spelt(now)}{bound}"
+def _of_any_value(what: str, was: Value, now: Value, most: int | None) -> str:
+    bound = f"/{most}" if most else ""
+    if now is None:
+        return f"{what}: {was} removed" if isinstance(was, str) else f"{what} removed"
+    if was is None:
+        return f"{what}: {now} added" if isinstance(now, str) else f"{what} set to {now:,}{bound}"
+    return f"{what} {_spelt(was)} → {_spelt(now)}{bound}"
+
+
+def _of_abilities(card: str, was: str, now: str) -> str:
+    """Each is stored as `1, 3` or as `none`."""
+    before, after = (set(each.split(", ")) - {"none"} for each in (was, now))
+    differences = {"gains": after - before, "loses": before - after}
+    told = [
+        f"{verb} {'ability' if len(some) == 1 else 'abilities'} {' and '.join(sorted(some))}"
+        for verb, some in differences.items()
+        if some
+    ]
+    return f"{card} {', and '.join(told)}"
+
+
+def change_in_words(
+    what: str, was: Value, now: Value, most: int | None, reason: str, aspect: str = ""
+) -> str:
+    """`Pip hp 8 → 5/8 — the fall`. `what` ends with the `aspect`, some of which read better."""
+    name = what.removesuffix(aspect).rstrip()
+    match aspect, was, now:
+        case "asset", None, str():
+            said = f"{name} takes the asset {now}"
+        case "asset", str(), None:
+            said = f"{name} gives up the asset {was}"
+        case "condition", None, str():
+            said = f"{name} is now {now}"
+        case "condition", str(), None:
+            said = f"{name} is no longer {was}"
+        case "track", None, str():
+            said = f"{name} begins: {now}"
+        case "track", str(), "closed":
+            said = f"{name} is closed"
+        case "track", str(), None:
+            said = f"{name} is dropped"
+        case _, str(before), str(after) if aspect.endswith(" abilities"):
+            said = _of_abilities(f"{name}'s {aspect.removesuffix(' abilities')}", before, after)
+        case _:
+            said = _of_any_value(what, was, now, most)
     return f"{said} — {reason}" if reason else said
 
 
@@ -36,10 +75,11 @@ class Change:
     now: Value
     most: int | None
     reason: str
+    aspect: str = ""
 
     @property
     def line(self) -> str:
-        return change_in_words(self.what, self.was, self.now, self.most, self.reason)
+        return change_in_words(self.what, self.was, self.now, self.most, self.reason, self.aspect)
 
 
 def _changes(found: changes.Found) -> list[Change]:
@@ -52,6 +92,7 @@ def _changes(found: changes.Found) -> list[Change]:
             json.loads(row.now),
             row.most,
             row.reason,
+            row.aspect,
         )
         for row, name, scene in found
     ]

@@ -63,12 +63,21 @@ class Figure:
         return spelt
 
     @property
+    def unmarked_groups(self) -> dict[str, list[str]]:
+        """`groups`, without the stats that show as marks."""
+        kept = {
+            title: [key for key in keys if key not in self.marked_stats]
+            for title, keys in self.groups.items()
+        }
+        return {title: keys for title, keys in kept.items() if keys}
+
+    @property
     def sections(self) -> list[tuple[str, str]]:
         """A heading and a line for each group, and for each list that holds anything."""
         spelt = self.spelt
         groups = [
             (title, stat_line({key: spelt[key] for key in keys}))
-            for title, keys in self.groups.items()
+            for title, keys in self.unmarked_groups.items()
         ]
         lists = [(name.capitalize(), ", ".join(held)) for name, held in self.lists.items() if held]
         return groups + lists

@@ -72,6 +72,7 @@ async def test_the_pane_and_the_sheet_change_cards_legacies_and_xp(iron):
 async def test_an_empty_party_is_told_of_stats_and_not_of_hp(tmp_path):
     with campaign(tmp_path, hero="") as game:
         async with on_screen(game) as player:
+            await player.press("f4")
             assert "/hero Kira edge:3" in player.text
             assert "hp:" not in player.text
 

@@ -9,19 +9,29 @@ from soloterm.tui.pane_discovery import pane_classes
 from tests.support.screen import SMALL, on_screen
 
 
-async def test_five_panes_show_together_and_say_what_to_type(game):
-    async with on_screen(game, (120, 36)) as player:
-        for words in (
-            "Scene 1",
-            "Oracle",
-            "Journal",
-            "Threads and Elements",
-            "Combat",
-            "/hero",
-            "@Miller",
-            "Is the gate open?",
-        ):
+async def test_the_panes_in_use_show_together_and_say_what_to_type(game):
+    async with on_screen(game) as player:
+        panes = "Scene 1", "Oracle", "Journal", "Threads and Elements"
+        for words in (*panes, "@Miller", "Is the gate open?"):
             assert words in player.text
+        assert "Combat" not in player.text and player.text.count("one-page") == 1
+        await player.press("f4")
+        assert "Combat" in player.text and "/hero" in player.text
+        await player.play("/hero Pip hp:8")
+        assert all(words in player.text for words in (*panes, "Combat"))
+
+
+async def test_a_tab_waits_until_its_pane_has_something_to_show(game):
+    async with on_screen(game, SMALL) as player:
+
+        def tabs():
+            return player.text.splitlines()[0].split()[-3:]
+
+        assert tabs()[1:] == ["[Scene]", "Lists"]
+        await player.press("f5")
+        assert tabs() == ["Scene", "Lists", "[Map]"] and "/dungeon" in player.text
+        await player.play("/hero Pip hp:8")
+        assert tabs() == ["Scene", "Lists", "[Combat]"]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (119, 50), (120, 30), (140, 40), (300, 90)])
@@ -70,6 +80,8 @@ async def test_writing_mode_gives_the_journal_the_screen(game):
 
 
 async def test_shift_tab_visits_every_pane_in_the_order_of_their_keys(game):
+    game.play("/hero Pip hp:8")
+    game.play("/dungeon Barrow")
     async with on_screen(game, SMALL) as player:
         visited = []
         for _ in player.app.main.panes:

@@ -12,7 +12,7 @@ from soloterm.rules.text import fold
 from soloterm.tui.keys import Key
 from soloterm.tui.other_windows import refuse_if_outdated
 from soloterm.tui.overlays.overlay import Typable
-from soloterm.tui.styled_text import chosen, clipped, fit, line, page, spread, wrap
+from soloterm.tui.styled_text import chosen, clipped, cut, fit, line, page, spread, wrap
 
 _HEAD = 2
 
@@ -148,7 +148,7 @@ class Picker(Typable):
     def _detail(self, item: Item, width: int, height: int) -> list[Text]:
         lines = page(item.detail, width)
         self._detail_top = max(0, min(self._detail_top, len(lines) - height))
-        shown = [fit(each, width) for each in lines[self._detail_top : self._detail_top + height]]
+        shown = [cut(each, width) for each in lines[self._detail_top : self._detail_top + height]]
         if (left := len(lines) - self._detail_top - height) > 0:
             shown[-1] = line((f"→ {left + 1} more lines", "quiet"))
         return shown + [line()] * (height - len(shown))

@@ -13,6 +13,10 @@ from soloterm.tui.styled_text import line, page
 _WIDEST = 88
 
 
+def _margin(width: int) -> int:
+    return max((width - _WIDEST) // 2, 1)
+
+
 class Reader(Overlay):
     def open(self, shown: Page) -> None:
         self._page, self._top = shown, 0
@@ -47,7 +51,8 @@ class Reader(Overlay):
 
     def _lines(self, width: int) -> list[Text]:
         if width not in self._set:
-            self._set[width] = [line(), *page(self._page.text, min(width - 2, _WIDEST)), line()]
+            lines = page(self._page.text, min(width - 2, _WIDEST), width - _margin(width))
+            self._set[width] = [line(), *lines, line()]
         return self._set[width]
 
     def wanted_height(self, width: int) -> int | None:
@@ -61,4 +66,4 @@ class Reader(Overlay):
         shown = lines[self._top : self._top + height]
         if self._top + height < len(lines):
             shown[-1] = line((f"↓ {len(lines) - self._top - height + 1} more lines", "quiet"))
-        return [line(" " * max((width - _WIDEST) // 2, 1), text) for text in shown]
+        return [line(" " * _margin(width), text) for text in shown]

@@ -14,7 +14,7 @@ _GAP = "   "
 
 def entries_of(hero: Figure) -> list[Entry]:
     entries = [Entry("health", "Health", "hp")]
-    for title, keys in hero.groups.items():
+    for title, keys in hero.unmarked_groups.items():
         entries += [Entry("stat", title, key) for key in keys]
     for name, items in hero.lists.items():
         entries += [Entry("listed", name, item) for item in items or [""]]

@@ -103,12 +103,12 @@ class CombatPane(Pane):
         self._counters: list[CounterView] = []
         self._iron: IronParty | None = None
         self._rows: dict[tuple[int, int], list[Row]] = {}
-        self._pinned: dict[int, list[Text]] = {}
+        self._meters: dict[tuple[int, tuple[str, ...]], list[Text]] = {}
 
     def load(self, game: Game) -> None:
         self._fight, self._heroes, self._counters = game.view(party.overview, LOG_LINES)
         self._rows.clear()
-        self._pinned.clear()
+        self._meters.clear()
         self._iron = None
         if game.view(party.has_ironsworn_sheets) and not self._fight.combatants:
             from soloterm.views.ironsworn_party import iron_party  # other games never load it
@@ -131,15 +131,21 @@ class CombatPane(Pane):
         turns = {} if self._iron else {"next-turn": "next turn"}
         return turns | {self.NAME: "combat"}
 
-    def pinned_strip(self, width: int) -> list[Text]:
-        """What is pinned, for a narrow window that has another tab forward."""
-        if width not in self._pinned and self._iron:
-            from soloterm.tui.ironsworn_text import pinned_strip
+    @property
+    def empty(self) -> bool:
+        return not (self._heroes or self._fight.combatants or self._counters or self.live)
 
-            self._pinned[width] = pinned_strip(self._iron.heroes, width, most=4)
-        if width not in self._pinned:
-            self._pinned[width] = sheet_text.pinned_strip(self._heroes, width, most=3)
-        return self._pinned[width]
+    def meter_strip(self, width: int, supplies: tuple[str, ...]) -> list[Text]:
+        """The heroes' health and pins, and the `supplies`, for when this pane hides them."""
+        if (width, supplies) not in self._meters:
+            parts = sheet_text.vitals(self._heroes)
+            if self._iron:
+                from soloterm.tui.ironsworn_text import vitals
+
+                parts = vitals(self._iron.heroes, width)
+            parts += sheet_text.supplies_left(supplies, self._heroes, self._counters)
+            self._meters[width, supplies] = clipped(sheet_text.packed(parts, width), 4, width)
+        return self._meters[width, supplies]
 
     def wanted_height(self, width: int) -> int:
         if self.live and not self._iron:
@@ -190,7 +196,9 @@ class CombatPane(Pane):
                 rest = {key: figure.spelt[key] for key in figure.other_stats}
                 lines += _beneath(party.stat_line(rest), "quiet", lead.cell_len, width, 1)
             pinned = figure.name == self._fight.active
-            rows.append(Row(lines, self._combatant_keys(figure), figure.handle, pinned))
+            rows.append(
+                Row(lines, self._combatant_keys(figure), figure.handle, pinned, figure.hero)
+            )
         return rows
 
     def _combatant_keys(self, figure: Figure) -> dict[str, Key]:
@@ -260,7 +268,7 @@ class CombatPane(Pane):
             "delete": Key("retire", f"/retire {who} "),
         }
         heading = _named(line(), hero, _condition(hero, heroes, width), width)
-        return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}")
+        return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}", vital=True)
 
     @staticmethod
     def _counter(counter: CounterView, width: int) -> Row:

@@ -50,6 +50,7 @@ class JournalPane(Pane):
         self._chosen: Passage | None = None
         self._unfolded: set[Place] = set()
         self._reveal = False
+        self._keeps_roll = False  # a move too long for the pane shows from its top
 
     def load(self, game: Game) -> None:
         self._game = game
@@ -64,10 +65,11 @@ class JournalPane(Pane):
     def hear(self, reply: Reply) -> None:
         if reply.in_journal:
             self.follow()
+            self._keeps_roll = True
 
     def follow(self) -> None:
         """Show the end of the story."""
-        self._start = None
+        self._start, self._keeps_roll = None, False
         self._choose(self._next(END, True) if self.active else None)
 
     def enter(self, active: bool) -> None:
@@ -213,12 +215,25 @@ class JournalPane(Pane):
         lines = self._lines(self._start, False, height + 1) if self._start else []
         if len(lines) <= height:
             self._start, lines = None, self._lines((END, 0), True, height)
+            if self._keeps_roll and lines and lines[-1][1].kind == "move":
+                lines = self._from_its_top(lines)
         self._shown = [(spot, passage) for spot, passage, _ in lines[:height]]
         return lines[:height]
+
+    def _from_its_top(
+        self, lines: list[tuple[Spot, Passage, Text]]
+    ) -> list[tuple[Spot, Passage, Text]]:
+        """If `lines` are only the end of a passage, its start instead, and how to read on."""
+        (place, above), passage, _ = lines[0]
+        if place != lines[-1][1].place or above <= 0:
+            return lines
+        *top, (spot, _, _) = self._lines((place, 0), False, len(lines))
+        return [*top, (spot, passage, line((f"↓ {above + 1} more lines · PgDn", "key")))]
 
     def _scroll(self, by: int) -> None:
         if lines := self._window():
             passed = self._lines(lines[0][0], by < 0, by + 1 if by > 0 else -by)
+            self._keeps_roll = False
             if passed:
                 self._start = passed[0 if by < 0 else -1][0]
             self._window()

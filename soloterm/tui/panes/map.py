@@ -98,6 +98,17 @@ class MapPane(Pane):
         return self._dungeon.entered or self._lines_left > 0
 
     @property
+    def supplies(self) -> tuple[str, ...]:
+        """The names of the counters and gear that travelling here uses up."""
+        if self._dungeon.entered:
+            return "torches", "torch"
+        return ("rations", "fatigue") if self._land else ()
+
+    @property
+    def empty(self) -> bool:
+        return self._shown is None
+
+    @property
     def idle(self) -> bool:
         return not self._dungeon.entered and self._land is None
 

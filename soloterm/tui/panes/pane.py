@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 from typing import ClassVar
 
 from rich.text import Text
@@ -25,6 +26,8 @@ class Row:
     name: str = ""
     """Tells rows apart, so that the selection follows one that moves."""
     pinned: bool = False
+    vital: bool = False
+    """It has a meter that must stay in sight."""
 
 
 def advice(text: str, width: int) -> Row:
@@ -78,9 +81,24 @@ class Pane(LinesWidget):
         return {}
 
     @property
+    def empty(self) -> bool:
+        """Whether it has only advice to show. It then has no tab until it is asked for."""
+        return False
+
+    @property
     def idle(self) -> bool:
         """Whether a wide window leaves it out until it is asked for."""
-        return False
+        return self.empty
+
+    def shows_vitals(self, width: int, height: int) -> bool:
+        """Whether every `vital` row shows at this size, and cannot be scrolled away."""
+        rows = self.rows(width, height)
+        ends = list(accumulate(len(row.lines) for row in rows))
+        vital = [end for end, row in zip(ends, rows, strict=True) if row.vital]
+        if not vital or ends[-1] <= height:
+            return True
+        scrolls = self.active or self._top > 0 or any(row.pinned for row in rows)
+        return not scrolls and vital[-1] < height
 
     def wanted_height(self, width: int) -> int:
         """The lines that it would like, if its placement `grows`."""

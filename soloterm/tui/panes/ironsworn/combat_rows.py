@@ -38,7 +38,7 @@ def _meter(hero: IronHero, key: str, width: int, keys: dict[str, Key]) -> Row:
         "-": Key("less", f"/count {key} -1 {who}"),
         "+": Key("more", f"/count {key} +1 {who}"),
     }
-    return Row(lines, changes | keys, f"{figure.name} {key}")
+    return Row(lines, changes | keys, f"{figure.name} {key}", vital=True)
 
 
 def _vitals(hero: IronHero, width: int, in_a_fight: bool, roomy: bool) -> list[Row]:
@@ -52,11 +52,13 @@ def _vitals(hero: IronHero, width: int, in_a_fight: bool, roomy: bool) -> list[R
         return [Row([heading], keys, figure.name)]
     if not roomy:
         brief = sheet_text.packed(ironsworn_text.in_brief(hero), width, 1)
-        return [Row([heading, *brief], keys, figure.name)]
+        return [Row([heading, *brief], keys, figure.name, vital=True)]
     meters = [_meter(hero, key, width, keys) for key in figure.pins if key in figure.meters]
     others = [sheet_text.stat(figure, key) for key in figure.pins if key not in figure.meters]
+    if in_a_fight:  # the cards themselves are then below the foes
+        others += ironsworn_text.card_meters(hero)
     beneath = sheet_text.packed([*ironsworn_text.marks(hero), *others], width, 1)
-    return [Row([heading], keys, figure.name), *meters, Row(beneath)]
+    return [Row([heading], keys, figure.name), *meters, Row(beneath, vital=True)]
 
 
 def _foe(foe: FoeView, width: int, spare: int) -> Row:
