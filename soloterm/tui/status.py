@@ -9,7 +9,7 @@ from rich.text import Text
 from soloterm.actions.reply import Note, Offer, Preview
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.related import Settled
-from soloterm.tui.styled_text import clipped, cut, line, wrap
+from soloterm.tui.styled_text import clipped, cut, line, unfinished, wrap
 
 if TYPE_CHECKING:
     from soloterm.views.essentials import Essentials
@@ -54,6 +54,11 @@ def _essentials(named: Sequence["Essentials"], width: int, only_who: bool) -> li
     return [shared] if named else []
 
 
+def _set_note(note: Note, text: str, width: int) -> list[Text]:
+    label = f"{shorten(note.label, 30)}  " if note.label else ""
+    return wrap(line((text[:1000], "soft" if label else "quiet")), width, (label, "link"))
+
+
 def _notes(notes: Sequence[Note], width: int, room: int) -> list[Text]:
     """A line for each note. Spare lines finish those that are cut, and then spell out others."""
     if room <= 0:
@@ -62,17 +67,13 @@ def _notes(notes: Sequence[Note], width: int, room: int) -> list[Text]:
         labels = ", ".join(filter(None, (note.label for note in notes[room - 1 :])))
         notes = [*notes[: room - 1], Note("Also", labels)]
 
-    def set_note(note: Note, text: str) -> list[Text]:
-        label = f"{shorten(note.label, 30)}  " if note.label else ""
-        return wrap(line((text[:1000], "soft" if label else "quiet")), width, (label, "link"))
-
     spare, blocks = room - len(notes), []
     for note in notes:
-        blocks.append(clipped(set_note(note, note.text), 1 + spare, width))
+        blocks.append(clipped(_set_note(note, note.text, width), 1 + spare, width))
         spare -= len(blocks[-1]) - 1
     for at, note in enumerate(notes):
         own_room = len(blocks[at]) + spare
-        fuller = (set_note(note, text) for text in note.fuller)
+        fuller = (_set_note(note, text, width) for text in note.fuller)
         blocks[at] = next((lines for lines in fuller if len(lines) <= own_room), blocks[at])
         spare = own_room - len(blocks[at])
     return [text for block in blocks for text in block]
@@ -168,11 +169,15 @@ class Status:
         notes = () if self.preview.problem else self.preview.notes
         said = wrap(text, width)
         most = max(min(room - len(lines), 2 if notes else 3), 1)
-        lines += clipped(said, most, width, more)
-        if len(said) > most:
-            told = (f"# {note.label}\n{note.text}" if note.label else note.text for note in notes)
-            self.in_full = "\n\n".join([text.plain, *told])
-        return lines + _notes(notes, width, room - len(lines))
+        lines += clipped(said, most, width)
+        room -= len(lines)
+        lines += _notes(notes, width, room)
+        needed = sum(len(_set_note(note, note.text, width)) for note in notes)
+        if len(said) <= most and needed <= max(room, 0):
+            return lines
+        told = (f"# {note.label}\n{note.text}" if note.label else note.text for note in notes)
+        self.in_full = "\n\n".join([text.plain, *told])
+        return [*lines[:-1], unfinished(lines[-1], width, more)]
 
     def _taken(self, width: int) -> list[Text]:
         """The whole label of the offer whose line is in the prompt, if the preview lacks it."""
@@ -208,4 +213,5 @@ class Status:
             return lines + _choices(tab, others, "quiet", width, spare)
         if spare >= 0 and beside.cell_len + count.cell_len <= width:
             return lines[:-1] + _choices(beside, others, "quiet", width, spare + 1)
-        return clipped([*lines, tab], most, width, line("   ", tab, count))
+        lines = lines[:most]
+        return [*lines[:-1], unfinished(lines[-1], width, line("   ", tab, count))]

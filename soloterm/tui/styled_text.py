@@ -82,24 +82,23 @@ def centred(text: Text, width: int) -> Text:
     return line(" " * max((width - text.cell_len) // 2, 0), text)
 
 
-def _ended(text: Text, width: int, ending: str) -> Text:
-    """The whole words that fit before `ending`. A single long word is cut within."""
-    room = max(width - cell_len(ending), 1)
-    kept = text.copy()
-    kept.truncate(room, overflow="crop")
-    head, gap = kept.plain.rstrip(), text.plain.rfind(" ", 0, len(kept) + 1)
+def unfinished(text: Text, width: int, more: Run = "") -> Text:
+    """The whole words that fit before an ellipsis and `more`. One long word is cut within."""
+    after, kept = line(more), text.copy()
+    kept.truncate(max(width - after.cell_len - 1, 1), overflow="crop")
+    head, gap = kept.plain, text.plain.rfind(" ", 0, len(kept) + 1)
     if len(kept) < len(text) and gap > len(kept) // 2:
         head = text.plain[:gap].rstrip(" ·,")
-    kept = kept[: len(head)]
-    kept.append(ending, kept.spans[-1].style if kept.spans else None)
-    return kept
+    kept = kept[: len(head.rstrip(" …"))]
+    kept.append("…", kept.spans[-1].style if kept.spans else None)
+    return line(kept, after)
 
 
 def cut(text: Text, width: int) -> Text:
     """One line of at most `width` cells, cut after a word and with an ellipsis if it must be."""
     text = text[: max(width, 0) * 2 + 1]
     text.plain = text.plain.replace("\n", " ")
-    return text if text.cell_len <= width else _ended(text, width, "…")
+    return text if text.cell_len <= width else unfinished(text, width)
 
 
 def clipped(lines: list[Text], most: int, width: int, more: Run = "") -> list[Text]:
@@ -108,8 +107,7 @@ def clipped(lines: list[Text], most: int, width: int, more: Run = "") -> list[Te
         return lines
     if most <= 0:
         return []
-    after = line(more)
-    return [*lines[: most - 1], line(_ended(lines[most - 1], width - after.cell_len, "…"), after)]
+    return [*lines[: most - 1], unfinished(lines[most - 1], width, more)]
 
 
 def chosen(text: Text, width: int) -> Text:

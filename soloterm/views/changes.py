@@ -44,9 +44,9 @@ def change_in_words(
     name = what.removesuffix(aspect).rstrip()
     match aspect, was, now:
         case "asset", None, str():
-            said = f"{name} takes the asset {now}"
+            said = f"{name} takes {now}"
         case "asset", str(), None:
-            said = f"{name} gives up the asset {was}"
+            said = f"{name} gives up {was}"
         case "condition", None, str():
             said = f"{name} is now {now}"
         case "condition", str(), None:

@@ -58,7 +58,7 @@ def test_a_card_is_filled_in_and_its_changes_are_recorded(iron):
     play(iron, "/asset otter", "/asset otter name:Pip health:-1 out-of-action:yes", "Pip -1 a pike")
     assert briefs(iron) == ["Otter (Pip) ●○○ · health 1/3 · out of action"]
     lines = [change.line for change in iron.view(all_changes)]
-    assert lines[0] == "Kira takes the asset Otter"
+    assert lines[0] == "Kira takes Otter"
     assert lines[-1] == "Kira Otter health 2 → 1 — a pike"
     assert len(lines) == 5
     assert "health 3/3" in iron.play("otter +9").text

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -5,7 +6,7 @@ import pytest
 
 from soloterm.tui.sheet_text import signed_bar
 from soloterm.views.ironsworn_party import iron_party
-from tests.support.ironsworn import campaign
+from tests.support.ironsworn import SALTMARSH, campaign
 from tests.support.screen import LARGE, SMALL, on_screen
 
 METERS = ("momentum", "health", "spirit", "supply")
@@ -34,6 +35,33 @@ async def test_the_meters_and_impacts_are_always_in_sight(iron, size):
             await player.press(key)
             body = "\n".join(line for line in player.text.splitlines()[:-4])
             assert all(word in body for word in (*METERS, "+2/9", "reset", "wounded")), body
+
+
+async def test_a_companions_meter_stays_in_sight_however_a_fight_is_scrolled(iron):
+    iron.play("/asset otter")
+    for number in range(8):
+        iron.play(f"/foe Eel {number} rank:epic")
+    async with on_screen(iron, SMALL) as player:
+        for keys in (["escape"], ["f4", "end"], ["escape"], ["f3"]):
+            await player.press(*keys)
+            assert "momentum" in player.text and "Otter health" in player.text
+
+
+async def test_a_long_outcome_leaves_its_roll_in_the_journal(tmp_path):
+    def lengthened(part):
+        for outcome in ("strong_hit", "weak_hit", "miss"):
+            if "text" in part.get(outcome, ()):
+                part[outcome]["text"] += " The tide turns." * 60 + " Finis."
+        return part
+
+    book = tmp_path / "long.json"
+    book.write_text(json.dumps(json.loads(SALTMARSH.read_bytes(), object_hook=lengthened)))
+    with campaign(tmp_path, book) as game:
+        async with on_screen(game, SMALL) as player:
+            await player.play("/make face danger edge")
+            assert "+edge · " in player.text and "more lines · PgDn" in player.text
+            await player.press("pagedown", "pagedown")
+            assert "Finis." in player.text and "PgDn" not in player.text
 
 
 async def test_a_fight_comes_forward_and_its_rows_have_keys(iron):

@@ -135,6 +135,11 @@ class CombatPane(Pane):
     def empty(self) -> bool:
         return not (self._heroes or self._fight.combatants or self._counters or self.live)
 
+    def enter(self, active: bool) -> None:
+        super().enter(active)
+        if not active:
+            self._top = 0  # where the meters are
+
     def meter_strip(self, width: int, supplies: tuple[str, ...]) -> list[Text]:
         """The heroes' health and pins, and the `supplies`, for when this pane hides them."""
         if (width, supplies) not in self._meters:

@@ -109,7 +109,7 @@ def rows(party: IronParty, width: int, height: int) -> list[Row]:
     rule = Row([line(("─" * width, "rule"))])
     for_foes = 1 + 2 * len(party.foes) if in_a_fight else 0
     found = [row for hero in heroes for row in _vitals(hero, width, in_a_fight, roomy=True)]
-    if _height(found) + for_foes > height:
+    if _height(found) + for_foes >= height:  # the last line may say that there is more
         found = [row for hero in heroes for row in _vitals(hero, width, in_a_fight, roomy=False)]
     if not heroes:
         found = [advice("`/hero Kira edge:3 heart:2 iron:2 shadow:1 wits:1` adds a hero.", width)]
