@@ -15,7 +15,6 @@ SEED = 12
 WALK = "11111111"  # the exits taken
 TYPING_SECONDS = 0.2
 BEFORE = (
-    "/set fights d20",
     "/set altered off",
     "/scene The Ferry at Dusk",
     "/hero Wren hp:14 ac:14 str:12 dex:16 weapon:1d8",
@@ -90,7 +89,7 @@ async def fight(recording):
 
 async def explore(recording):
     await recording.player.play("/endfight")
-    await recording.type("/dungeon Undercroft using:rooms")
+    await recording.type("/dungeon The Undercroft")
     await recording.press("enter", 1.6)
     await recording.player.press("f5")
     await recording.press("f6", 0.7)
@@ -101,7 +100,7 @@ async def explore(recording):
 
 
 async def record(campaign, path):
-    with Game.create(campaign, "The Salt Road", seed=SEED) as game:
+    with Game.create(campaign, "The Salt Road", "d20", seed=SEED) as game:
         for line in BEFORE:
             game.play(line)
         async with on_screen(game, SIZE) as player:
