@@ -14,7 +14,7 @@ from soloterm.views.dungeons import whereabouts, window
 from tests.support.dungeons import wander, way_on
 
 SIZES = (10, 1000)
-STEPS = 150
+STEPS = 60
 
 
 def step_time(game, line):

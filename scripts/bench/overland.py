@@ -12,7 +12,7 @@ from soloterm.views.hex_map import hexes_within, one_hex, position
 from tests.support.overland import hexes, wandered
 
 SIZES = (10, 10_000)
-STEPS = 150
+STEPS = 60
 
 
 def step_time(game):

@@ -5,6 +5,7 @@ from typing import ClassVar, cast
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
+from textual.color import TRANSPARENT
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -33,6 +34,8 @@ class LinesWidget(Widget):
         self._strips: list[Strip] = []
         self._known: dict[object, Strip] = {}
         self._look: object = None
+        self._sides = Strip([]), Strip([])
+        self._background = TRANSPARENT
         self._drawn_at: Size | None = None
         self._titles = ("", "")
 
@@ -65,15 +68,15 @@ class LinesWidget(Widget):
         with self.host.guarded():
             lines = self.draw(width, height)[:height]
         lines += [line()] * (height - len(lines))
+        self._background = self.background_colors[1]
         look = base, self.host.styler, outer.width, self.active
         known = self._known if look == self._look else {}
         self._known, self._look = {}, look
         role, title_role = ("accent", "heading") if self.active else self.FRAME or ("", "")
         corners = _HEAVY if self.active else _THIN
-        left = right = self._strip(line(" " * gutter.left), gutter.left, base)
-        if self.FRAME:
-            left = self._strip(line((corners[5], role), " "), 2, base)
-            right = self._strip(line(" ", (corners[5], role)), 2, base)
+        if not known:
+            self._sides = self._side_strips(role, corners[5], base)
+        left, right = self._sides
         self._strips = []
         for text in lines:
             key = text.plain, text.style, *text.spans
@@ -91,11 +94,19 @@ class LinesWidget(Widget):
                 self._known[at, text.plain] = strip
                 self._strips.insert(at, strip)
 
+    def _side_strips(self, role: str, bar: str, base: Style) -> tuple[Strip, Strip]:
+        """What stands to the left and to the right of each line."""
+        if self.FRAME:
+            left, right = line((bar, role), " "), line(" ", (bar, role))
+        else:
+            left = right = line(" " * self.styles.gutter.left)
+        return self._strip(left, left.cell_len, base), self._strip(right, right.cell_len, base)
+
     def _strip(self, text: Text, width: int, base: Style) -> Strip:
         segments = Segment.apply_style(text.render(self.host.styler, end=""), base)
         strip = Strip(segments).adjust_cell_length(width, base)
         for each in self.get_line_filters():
-            strip = strip.apply_filter(each, self.background_colors[1])
+            strip = strip.apply_filter(each, self._background)
         return strip
 
 

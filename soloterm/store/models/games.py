@@ -5,7 +5,7 @@ from sqlmodel import Field, Session, col, select
 from soloterm.content import presets
 from soloterm.rules.settings import DEFAULT_PRESET, Preset
 from soloterm.store import library
-from soloterm.store.query_cache import forget, per_transaction
+from soloterm.store.query_cache import forget, per_transaction, until_written
 from soloterm.store.rows import Row
 
 
@@ -24,6 +24,7 @@ def _rows(db: Session) -> dict[str, OwnGame]:
     return {row.key: row for row in db.exec(_EVERY)}
 
 
+@until_written("owngame")
 def own(db: Session) -> dict[str, Preset]:
     """The imported games, by id."""
     return {key: presets.own_preset(key, row.text) for key, row in _rows(db).items()}

@@ -40,7 +40,8 @@ class JournalPane(Pane):
     PLACEMENT = Placement(Slot.CENTRE, grows=False)
     FOOTER = "journal"
     TABLES = frozenset(
-        {"scene", "entry", "changeline", "hero", "counter", "element", "alias", "setting", "state"}
+        {"scene", "entry", "element", "alias", "setting", "state"}
+        | {"changeline", "hero", "counter", "track"}
     )
 
     def __init__(self) -> None:
@@ -51,9 +52,10 @@ class JournalPane(Pane):
         self._unfolded: set[Place] = set()
         self._reveal = False
         self._keeps_roll = False  # a move too long for the pane shows from its top
+        self._newest: list[Passage] = []  # kept until the next load, so a resize reads nothing
 
     def load(self, game: Game) -> None:
-        self._game = game
+        self._game, self._newest = game, []
         if self._chosen:
             place = self._chosen.place
             self._chosen = game.view(journal.as_it_is_now, self._chosen) or self._next(place, True)
@@ -168,6 +170,10 @@ class JournalPane(Pane):
         return next(iter(self._game.view(journal.walk, place, back, 1)), None)
 
     def _walk(self, place: Place, back: bool) -> Iterator[Passage]:
+        if back and place == just_after(END):
+            self._newest = self._newest or self._game.view(journal.walk, place, back, _BATCH)
+            yield from self._newest
+            place = self._newest[-1].place if self._newest else START
         while batch := self._game.view(journal.walk, place, back, _BATCH):
             yield from batch
             place = batch[-1].place

@@ -21,7 +21,9 @@ _MOST_TRIED = 4
 def _keep_a_name(play: Play) -> Iterator[Offer]:
     """Only the entry that makes a name frequent brings the offer, so it comes once."""
     for entry in journal.latest(play.db):
-        names = dict.fromkeys(capitalised_names(f"{entry.text}\n{entry.reading}"[:2000]))
+        is_own = not entry.answer or entry.kind in journal.QUESTIONS  # unlike a move's name
+        words = f"{entry.text if is_own else ''}\n{entry.reading}"
+        names = dict.fromkeys(capitalised_names(words[:2000]))
         since = entry.id - _RECENT
         for name in [name for name in names if _is_new(play, name)][:_MOST_TRIED]:
             texts = cast.writing_that_holds(play.db, name, since)
