@@ -10,6 +10,8 @@ from scripts.bench.campaigns import HERO, LARGEST, LAST_LINE, STRANGERS, campaig
 from scripts.bench.screen import BARE, SOLOTERM, WINDOW, submit
 from tests.support.terminal import ESCAPE, Terminal
 
+DOSSIER = "│ ▸ "
+
 
 def enter(terminal, line, shown):
     terminal.send(line)
@@ -17,10 +19,10 @@ def enter(terminal, line, shown):
 
 
 def open_dossier(terminal, name):
-    seconds = enter(terminal, f"/about {name}", "│ ▸ ")
+    seconds = enter(terminal, f"/about {name}", DOSSIER)
     terminal.wait_for(lambda text: "Reading earlier" not in text, 60)
     terminal.send(ESCAPE)
-    terminal.wait_for(lambda text: "Esc close" not in text)
+    terminal.wait_for(lambda text: DOSSIER not in text)
     return seconds
 
 
