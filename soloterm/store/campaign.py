@@ -212,6 +212,10 @@ class Store:
             if not self.mirror_waits:
                 self._mirror.start(self._raw)
 
+    @property
+    def lacks_mirror(self) -> bool:
+        return not self._mirror.is_started
+
     def start_mirror(self) -> None:
         """Make the private copy, unless that is done or something else has touched the file."""
         if self._stamp and self._stamp == _stamp(self.path):

@@ -24,6 +24,10 @@ class Mirror:
         self._copy: Raw | None = None
         self._tried = False
 
+    @property
+    def is_started(self) -> bool:
+        return self._tried
+
     def start(self, raw: Raw) -> None:
         """Copy the campaign, unless that is done."""
         if not self._tried:

@@ -70,7 +70,8 @@ class ReplyDisplay:
             pane.hear(reply)
         if not (reply.in_journal or reply.show):
             self._status.message = Message(reply.text)
-        self._game().store.start_mirror()
+        if reply.changed and self._game().store.lacks_mirror:
+            self._after_frame(lambda: self._game().store.start_mirror())
         if main.overlay is not main.editor:
             self._follow(reply.show)
 

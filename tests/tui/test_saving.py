@@ -65,3 +65,14 @@ async def test_leaving_for_another_campaign_backs_this_one_up(game, tmp_path):
             player.app.take_up(other)
             await player.settle()
     assert [backup.reason for backup in backups.backups_of(game.path)] == ["automatic"]
+
+
+async def test_a_first_line_outlives_a_copy_written_over_the_file_just_after_it(game):
+    earlier = game.path.read_bytes()
+    with Game.open(game.path) as opened:
+        async with on_screen(opened) as player:
+            await player.play("The hinge groans.")
+            game.path.write_bytes(earlier)
+            assert "What it held is kept" in opened.store.keep_if_lost()
+    with Game.open(opened.store.set_aside[0]) as kept:
+        assert texts(kept) == ["The hinge groans."]
