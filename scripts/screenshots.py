@@ -5,6 +5,7 @@ import asyncio
 from scripts.pictures import FOLDER, home_in_colour, png
 from soloterm.content.demo import demo
 from soloterm.game import Game
+from soloterm.rules.errors import Refusal
 from soloterm.views.hex_map import position
 from tests.support.ironsworn import SALTMARSH, campaign
 from tests.support.screen import SMALL, on_screen
@@ -24,7 +25,7 @@ IRONSWORN_FIGHT = (
     "/position control",
     "momentum +2",
     "/make strike iron [4,2,9]",
-    "/mark Wrecker 2",
+    "/accept",
     "/position bad-spot",
 )
 
@@ -77,7 +78,10 @@ async def take_overland(path):
         for way in JOURNEY.split():
             start = game.view(position).here
             while game.view(position).here == start:
-                game.play(f"/travel {way} camp:yes")
+                try:
+                    game.play(f"/travel {way} camp:yes")
+                except Refusal:  # the weather stops all travel today
+                    game.play("/camp")
         async with on_screen(game, SIZE) as player:
             await player.play("/map")
             picture(player, "overland")
