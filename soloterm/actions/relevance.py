@@ -25,9 +25,15 @@ _BELONGS_TO = {
     "d20": ("/temp", "/deathsave", "/stabilise"),
     "old-school": ("/bind", "/set heroic"),
     "turns": (
-        "/done", "/attack", "/flee", "/surrender", "/join", "/order", "/log", "/forecast",
-        "/tactic", "/savefoe", "/set tactics", "/set shared-turns", "/key next-turn", "tactics",
+        "/forecast", "/tactic", "/savefoe", "/set tactics", "/set shared-turns", "/key next-turn",
+        "tactics",
     ),
+    "a fight": ("/done", "/attack", "/flee", "/surrender", "/join", "/order", "/log", "/threat"),
+    "a dungeon": (
+        "/go", "/back", "/leave", "/trap", "/restock", "/clear", "/room", "/roomname", "/roomnote",
+        "/wander", "/loot",
+    ),
+    "a hex map": ("/travel", "/forage", "/hex", "/set weather", "/set lost", "/set events"),
     "areas": ("areas",),
     "rooms": ("solus-rooms",),
     "scripted foes": ("/threat",),
@@ -65,6 +71,9 @@ def _parts_in_use(play: Play) -> set[str]:
     others = {
         "ironsworn": makes_moves(play.db),
         "turns": fights_have_turns(play.db),
+        "a fight": Party.of(play.db).fight.live,
+        "a dungeon": dungeons.current(play.db) is not None,
+        "a hex map": regions.current(play.db) is not None,
         "scripted foes": play.setting("tactics") == "script",
         "chaos": "chaos" in counters,
         "counters": any(name != "chaos" for name in counters),
@@ -73,7 +82,7 @@ def _parts_in_use(play: Play) -> set[str]:
 
 
 def out_of_sight(play: Play) -> set[str]:
-    """What belongs to other games, and the commands that have a better way. All still work."""
+    """What belongs to a part not in use, and commands that have a better way. All still work."""
     in_use = _parts_in_use(play)
     unused = (labels for part, labels in _BELONGS_TO.items() if part not in in_use)
     other_fight_topics = set(system_names()) - in_use

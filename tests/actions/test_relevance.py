@@ -47,6 +47,7 @@ def test_the_moment_comes_first(game):
         "/attack": ["/foe Rat hp:3 init:1", "/fight"],
     }
     for first, lines in moments.items():
+        assert first == "/scene" or first not in tab(game, "/")
         for line in lines:
             game.play(line)
         assert tab(game, "/")[0] == listed(game, "/commands")[0] == first
