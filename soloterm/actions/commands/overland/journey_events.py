@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from soloterm.actions.commands.oracles.drawing import roll_event
-from soloterm.actions.commands.overland import encounters
 from soloterm.actions.commands.overland.outing import Outing
 from soloterm.actions.reply import Offer
 from soloterm.rules.records import Deed
@@ -15,6 +13,8 @@ def roll(outing: Outing, terrain: str) -> tuple[list[str], list[str]]:
 
     Only that die takes a typed face. The words are picked for the player, as a room's are.
     """
+    from soloterm.actions.commands.overland import encounters  # not for the first offers
+
     play = outing.play
     if play.setting("events") != "on":
         return [], []
@@ -35,6 +35,8 @@ def tell_with_event(outing: Outing, deed: Deed, terrain: str) -> None:
 
 def roll_hex_event(outing: Outing) -> None:
     """One Page's event on entering a hex, which the journey's own take the place of."""
+    from soloterm.actions.commands.oracles.drawing import roll_event  # not for the first offers
+
     play = outing.play
     if play.setting("events") != "off":
         return
