@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ from soloterm.views import party as party_views
 def verify(path: Path, progress: Progress = quietly) -> None:
     """Refuse a file with damage in any page, table, text or value. Changes nothing."""
     with closing(files.connect(path.resolve())) as raw, explained(path):
-        copy = files.in_memory(raw)  # so that play need not wait for the lock
+        copy = files.scratch_copy(raw)  # so that play need not wait for the lock
     with closing(copy):
         files.inspect(copy, path)
         soundness.inspect_tables(copy, path)
@@ -131,7 +132,7 @@ def _read_settings(db: Db) -> None:
 
 
 def _read_lists(db: Db) -> None:
-    for item in (*lists.listed(db, lists.Thread), *lists.listed(db, lists.Element)):
+    for item in chain(lists.each_listed(db, lists.Thread), lists.each_listed(db, lists.Element)):
         if item.status not in ("active", "resolved", "pruned"):
             raise Refusal(f"{item.name} has no such status")
 

@@ -44,6 +44,20 @@ def in_memory(source: Raw | None = None) -> Raw:
     return copy
 
 
+def scratch_copy(source: Raw) -> Raw:
+    """A copy that SQLite deletes on closing. It takes memory only if the disk has no room."""
+    copy = sqlite3.connect("", isolation_level=None)
+    try:
+        copy.execute("PRAGMA cache_size = -500")
+        copy_into(source, copy)
+    except sqlite3.Error as error:
+        copy.close()
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_IOERR")):
+            return in_memory(source)
+        raise
+    return copy
+
+
 def connect(path: Path, patience: float = PATIENCE) -> Raw:
     """A connection to a campaign in this format or an earlier one. Nothing else is touched."""
     with explained(path):

@@ -1,6 +1,7 @@
 """Looking for damage in a campaign's pages, tables and text, whichever tables it has."""
 
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from soloterm.store.models.journal import Entry
 
 Raw = sqlite3.Connection
 
-_BATCH = 2000
+_BATCH = 200
 
 
 def table_names(raw: Raw) -> list[str]:
@@ -68,8 +69,9 @@ def inspect_tables(raw: Raw, path: Path) -> None:
                     raise Damaged(path, "has a damaged list of tables")
 
 
-def varied_entries(db: Session) -> list[Entry]:
+def varied_entries(db: Session) -> Iterable[Entry]:
     """One entry for each different value of the columns that are parsed. Most values repeat."""
     columns = ("field", "dice", "outcomes", "record")
     firsts = " UNION ".join(f"SELECT min(id) FROM entry GROUP BY {each}" for each in columns)
-    return list(db.exec(select(Entry).where(text(f"id IN ({firsts})"))))
+    chosen = select(Entry).where(text(f"id IN ({firsts})"))
+    return db.exec(chosen.execution_options(yield_per=_BATCH))

@@ -1,7 +1,7 @@
 """Threads and elements, their aliases, and the links from entries to elements."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
 from typing import TypeVar
 
@@ -98,6 +98,11 @@ def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
     """Threads or elements in the player's order: those with one of `statuses`, or all."""
     query = select(kind).where(_no_hero(kind)).order_by(col(kind.position), col(kind.id))
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
+
+
+def each_listed(db: Session, kind: type[L]) -> Iterable[L]:
+    """Every thread or element, with only a few in memory at a time."""
+    return db.exec(select(kind).where(_no_hero(kind)).execution_options(yield_per=100))
 
 
 def newest(db: Session, kind: type[L], count: int) -> list[L]:
