@@ -35,7 +35,9 @@ class Recap(LinesWidget):
         self.show(RecapView())
 
     def wanted_height(self, width: int) -> int:
-        return sum(min(len(block), 2) for block in _blocks(self.lines, width))
+        """A second line for the first two that need one. More would crowd out the journal."""
+        long = [block for block in _blocks(self.lines, width) if len(block) > 1]
+        return len(self.lines) + min(len(long), 2)
 
     def draw(self, width: int, height: int) -> list[Text]:
         # Short of room, the older facts go first, and then the older scenes.

@@ -6,6 +6,7 @@ import pytest
 
 from soloterm.actions.registry import registry
 from soloterm.actions.reply import Offer, Page, Preview
+from soloterm.content.presets import presets
 from soloterm.game import Game
 from soloterm.tui.overlays.reader import Reader
 from soloterm.tui.status import Message, Status, StatusKeys
@@ -62,6 +63,16 @@ def test_each_offer_is_whole_or_counted(message):
             offered = text[text.index("Ctrl+N") :]
             whole = sum(label in offered for label in labels)
             assert whole + counted_as_more(offered) == count, offered
+
+
+@pytest.mark.parametrize("rules", presets())
+def test_each_games_own_offers_are_whole_or_counted(tmp_path, rules):
+    with Game.create(tmp_path / "offers.solo", "Offers", rules, seed=1) as game:
+        for each in ("/scene The Mill", "/hero Pip hp:8", "/region Marches", "/dungeon Barrow"):
+            offers = [*game.play(each).offers, *game.offers()]
+            text = shown(Status(offers=offers))
+            whole = sum((offer.label or offer.line) in text for offer in offers)
+            assert whole + counted_as_more(text) >= len(offers) and "…" not in text, text
 
 
 def test_each_completion_is_whole_or_counted():

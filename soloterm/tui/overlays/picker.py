@@ -142,6 +142,7 @@ class Picker(Typable):
                 row = line(mark, fit(label, column), " ", note) if note else line(mark, label)
             else:
                 row = spread(line(mark, label), note, width)
+            row = cut(row, width)
             rows.append(chosen(row, width) if index == self._selected else fit(row, width))
         return rows + [line(" " * width)] * (height - len(rows))
 

@@ -48,7 +48,7 @@ def _truths(play: Play) -> Step:
     if not truths:
         return None
     left = len(left_open(play, truths))
-    hint = "First the world, then a hero and a vow. Tab skips ahead.  /help ironsworn"
+    hint = "The world, then a hero and a vow. Tab skips ahead.  /help ironsworn"
     return [Offer("/truths", f"choose the truths ({left} left)", hint)] if left else []
 
 
@@ -69,7 +69,7 @@ def _assets(play: Play, hero: Sheet | None) -> Step:
     if hero is None or not books.assets:
         return None
     if left := starting_cards_left(books, hero):
-        hint = "A hero starts with three assets. Type to search them, and Enter takes one."
+        hint = "A hero starts with three assets. Type to search; Enter takes one."
         return [Offer("/asset", f"choose assets ({left} left)", hint)]
     return [
         Offer(f"/asset {quoted(name)}", f"take the {name}, which comes as well")
