@@ -172,7 +172,9 @@ class Picker(Typable):
             whole = clipped(wrap(line((item.label[:2000], "soft")), width), 4, width)
             return [*head, *self._rows(width, height - 5), head[1], *whole]
         left = _rows_width(width)
-        sides = zip(
-            self._rows(left, height), self._detail(item, width - left - 3, height), strict=True
-        )
+        rows = self._rows(left, height)
+        if item.note not in rows[self._selected - self._top].plain:  # the rule then has it whole
+            note = line("  ", cut(line((item.note, "soft")), width - 4), " ")
+            head[1] = line(note, ("─" * (width - note.cell_len), "rule"))
+        sides = zip(rows, self._detail(item, width - left - 3, height), strict=True)
         return head + [line(row, (" │ ", "rule"), detail) for row, detail in sides]
