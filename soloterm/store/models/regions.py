@@ -69,6 +69,12 @@ _BLOCK = 8
 _IDS_AT_ONCE = 5_000
 _CURRENT = State("region", CurrentRegion)
 _BY_UID = select(RegionRow).where(col(RegionRow.uid) == bindparam("uid"))
+# A list of each q lets SQLite go straight to the right rows of every column.
+_WITHIN = select(HexRow).where(
+    col(HexRow.region) == bindparam("region"),
+    col(HexRow.q).in_(bindparam("columns")),
+    col(HexRow.r).between(bindparam("low"), bindparam("high")),
+)
 
 
 class StoredRegion:
@@ -125,9 +131,9 @@ class StoredRegion:
     def within(self, corners: Iterable[At]) -> dict[At, Hex]:
         """The known hexes whose `q` and `r` both lie among those of the corners. One query."""
         qs, rs = zip(*corners, strict=True)
-        # A list of each q lets SQLite go straight to the right rows of every column.
-        columns = col(HexRow.q).in_(range(min(qs), max(qs) + 1))
-        return self._hexes(columns, col(HexRow.r).between(min(rs), max(rs)))
+        columns = list(range(min(qs), max(qs) + 1))
+        bounds = {"region": self.row.id, "columns": columns, "low": min(rs), "high": max(rs)}
+        return self._read(self._db.exec(_WITHIN, params=bounds))
 
     def around(self, at: At, reach: int = 1) -> dict[At, Hex]:
         """The known hexes within `reach` steps, with the one in the middle."""
@@ -183,8 +189,11 @@ class StoredRegion:
         self._room = None
 
     def _hexes(self, *where: ColumnElement[bool]) -> dict[At, Hex]:
+        return self._read(self._db.exec(select(HexRow).where(HexRow.region == self.row.id, *where)))
+
+    def _read(self, rows: Iterable[HexRow]) -> dict[At, Hex]:
         found, fresh = {}, []
-        for row in self._db.exec(select(HexRow).where(HexRow.region == self.row.id, *where)):
+        for row in rows:
             at = At(row.q, row.r)
             if at not in self._loaded:
                 self._loaded[at] = row, from_json(Hex, row.data, at=at)
