@@ -1,5 +1,31 @@
-"""`python -m soloterm`."""
+"""The `soloterm` command, and `python -m soloterm`: the story first, and the slow imports after."""
 
-from soloterm.cli import main
+import os
+import sys
 
-main(prog_name="soloterm")
+from soloterm import first_frame
+
+
+def _plays(args: list[str]) -> bool:
+    """Whether these arguments surely open the screen. No subcommand has a dot in its name."""
+    if "_SOLOTERM_COMPLETE" in os.environ:
+        return False
+    return not args or (len(args) == 1 and "." in args[0] and not args[0].startswith("-"))
+
+
+def run() -> None:
+    args = sys.argv[1:]
+    try:
+        if _plays(args):
+            first_frame.begin(args[0] if args else None)
+        from soloterm.cli import main
+
+        main(prog_name="soloterm")
+    except KeyboardInterrupt:  # before click is there to catch it
+        sys.exit("Aborted!")
+    finally:
+        first_frame.give_up()
+
+
+if __name__ == "__main__":
+    run()

@@ -28,6 +28,19 @@ def data() -> Path:
     return _folder("data", lambda: platformdirs.user_data_path(_NAME))
 
 
+def settings_file() -> Path:
+    return config() / "settings.toml"
+
+
+def library_file() -> Path:
+    return data() / "library.solo"
+
+
+def cache() -> Path:
+    """Holds only what can be made again."""
+    return _folder("cache", lambda: platformdirs.user_cache_path(_NAME))
+
+
 def logs() -> Path:
     return _folder("logs", lambda: platformdirs.user_log_path(_NAME))
 

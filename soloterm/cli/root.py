@@ -26,7 +26,7 @@ FILE = PlayerPath(dir_okay=False, readable=False, path_type=Path)
 
 EXAMPLES = """\b
 Examples:
-  soloterm                             choose a campaign, or start your first
+  soloterm                             go on with the last played, or start your first
   soloterm mill.solo                   play this one, creating it if new
   soloterm demo                        look round a finished campaign
   soloterm new mill.solo --rules yoma

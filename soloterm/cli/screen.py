@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from soloterm import first_frame, known_campaigns
 from soloterm.cli.root import FILE, main, show_progress
 from soloterm.rules.errors import Refusal
 
@@ -14,6 +15,7 @@ from soloterm.rules.errors import Refusal
 def _start_up() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The screen needs a terminal. For scripts, see: soloterm do --help")
+    click.get_current_context().call_on_close(first_frame.give_up)  # before any error is shown
     gc.disable()  # a quarter of start-up otherwise; the screen turns it on again
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it reads every installed package's metadata
     os.environ.setdefault("TEXTUAL_FPS", "120")  # the side panes follow an answer by one frame
@@ -24,6 +26,7 @@ def _start_up() -> None:
 def play(file: Path | None) -> None:
     """Play the campaign in FILE, creating it if new."""
     _start_up()
+    first_frame.begin(file)
     from soloterm.game import Game
     from soloterm.store import recent
     from soloterm.tui.launch import launch, open_and_launch
@@ -32,6 +35,12 @@ def play(file: Path | None) -> None:
         if file.exists():
             sys.exit(open_and_launch(file, progress=show_progress))
         sys.exit(launch(Game.create(file)))
+    known = known_campaigns.paths()
+    if known and not recent.glance(known[0]).problem:
+        sys.exit(open_and_launch(known[0], progress=show_progress))
+    # The last played does not open. The list says why, over the best of the others.
+    if first_frame.held:
+        first_frame.held.hide()
     campaigns = recent.campaigns()
     first = "/campaigns" if campaigns else ""
     # A damaged campaign sorts last, so it opens only if there is no other.
@@ -45,6 +54,7 @@ def play(file: Path | None) -> None:
 def play_demo() -> None:
     """Open a fresh copy of the demo campaign, to look round."""
     _start_up()
+    first_frame.hold()
     from soloterm.content.demo import demo
     from soloterm.game import Game
     from soloterm.store import recent

@@ -17,7 +17,7 @@ class Preferences:
 
 
 def preferences_file() -> Path:
-    return folders.config() / "settings.toml"
+    return folders.settings_file()
 
 
 def read_preferences() -> Preferences:

@@ -25,7 +25,7 @@ R = TypeVar("R", bound=Row)
 
 
 def path() -> Path:
-    return folders.data() / "library.solo"
+    return folders.library_file()
 
 
 def _copy(row: R) -> R:

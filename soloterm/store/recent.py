@@ -1,12 +1,11 @@
 """The campaigns that this player has: those in soloterm's own folder, and any opened elsewhere."""
 
-import os
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from soloterm import folders
+from soloterm import folders, known_campaigns
 from soloterm.rules.errors import Refusal
 from soloterm.store import drafts
 from soloterm.store.campaign import Store
@@ -27,23 +26,6 @@ class RecentCampaign:
     rules: str = ""
     problem: str = ""
     damaged: bool = False
-
-
-def _known() -> list[Path]:
-    try:
-        lines = (folders.data() / "campaigns.txt").read_bytes().splitlines()
-    except OSError:
-        return []
-    return [Path(os.fsdecode(line)) for line in lines if line]
-
-
-def remember(path: Path) -> None:
-    """Put a campaign on the list. The list is a convenience, so failing to is no error."""
-    if path not in _known():
-        with suppress(OSError):
-            folders.data().mkdir(parents=True, exist_ok=True)
-            with (folders.data() / "campaigns.txt").open("ab") as known:
-                known.write(os.fsencode(path) + b"\n")
 
 
 def holds(path: Path) -> bool:
@@ -68,12 +50,11 @@ def free_path(title: str) -> Path:
 
 def campaigns() -> list[RecentCampaign]:
     """Last played first."""
-    paths = {path.resolve() for path in [*_known(), *(folders.data() / "campaigns").glob("*.solo")]}
-    found = [_glance(path) for path in sorted(paths) if os.path.exists(path)]  # noqa: PTH110
+    found = [glance(path) for path in sorted(known_campaigns.paths())]
     return sorted(found, key=lambda campaign: campaign.played, reverse=True)
 
 
-def _glance(path: Path) -> RecentCampaign:
+def glance(path: Path) -> RecentCampaign:
     try:
         with closing(Store.peek(path, entries=False)) as store, store.reading() as db:
             scene = journal.last_scene(db)

@@ -14,7 +14,7 @@ from textual import events
 from textual.app import App
 from textual.timer import Timer
 
-from soloterm import faults
+from soloterm import faults, known_campaigns
 from soloterm.actions import reply
 from soloterm.actions.keymap import Keymap
 from soloterm.actions.registry import Call
@@ -108,6 +108,11 @@ class Soloterm(App[None], inherit_bindings=False):
     def is_showing_campaign(self) -> bool:
         return self._drafts is not None
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing more will be drawn until something happens."""
+        return not (self._settling or self.replies.owes_offers or self.replies.half_shown)
+
     def use_theme(self, name: str) -> None:
         name = theme.PLAIN if self.no_color else name
         self.styler = Console(theme=theme.roles(name))
@@ -134,7 +139,7 @@ class Soloterm(App[None], inherit_bindings=False):
                 self._watcher.back_up()
         self.game, self.status.alarm = game, lost
         self.check_wanted.set()
-        recent.remember(game.path)
+        known_campaigns.remember(game.path)
         main = self.main
         main.go_to(None)
         main.load(game)
@@ -155,6 +160,8 @@ class Soloterm(App[None], inherit_bindings=False):
         self.status.message = None
         with self.responding():
             if isinstance(event, events.Key):
+                if event.key == "tab" or self.keymap.name_of(event.key) == "offer":
+                    self.replies.first_offers()  # the saved frame has already shown them
                 await self._keyboard.press(event)
             else:
                 self._keyboard.paste(event.text)

@@ -9,6 +9,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from soloterm import faults, first_frame
 from soloterm.actions.registry import registry
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
@@ -17,6 +18,7 @@ from soloterm.rules.text import clean
 from soloterm.store.errors import Damaged
 from soloterm.tui import damage_watch
 from soloterm.tui.app import Soloterm
+from soloterm.tui.saved_frames import LaunchedApp, save_frame
 from soloterm.views.lists import prune_notice
 
 _GRACE = 2.0
@@ -41,17 +43,34 @@ def launch(game: Game, first: str = "") -> int:
     """Play until the player leaves, and return the exit status."""
     if os.environ.get("NO_COLOR") == "":  # empty means unset, though not to Textual
         del os.environ["NO_COLOR"]
-    app, damage = Soloterm(game, first), None
+    app, damage = LaunchedApp(game, first), None
     try:
         damage = asyncio.run(_run_watched(app))
     finally:
+        first_frame.give_up()
         _put_away(app, damage)
+    if not damage and not app.return_code:
+        _save_frames(app)
     return _offer_ways_on(app.game.path, damage) if damage else app.return_code or 0
+
+
+def _save_frames(app: LaunchedApp) -> None:
+    """For each campaign that this window has shown. Without one, a launch is only slower."""
+    if sys.platform == "win32":
+        return
+    for path in dict.fromkeys(reversed(app.visited)):
+        try:
+            save_frame(path, (app.size.width, app.size.height))
+        except (Refusal, OSError):
+            pass
+        except Exception as error:
+            faults.report(error)
 
 
 def _offer_ways_on(path: Path, damage: Damaged) -> int:
     from soloterm.tui.damage_screen import DamageScreen
 
+    first_frame.give_up()
     gc.enable()
     registry()  # the commands declare the state that is verified
     chosen = DamageScreen(path, damage).run()

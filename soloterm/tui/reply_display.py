@@ -32,6 +32,7 @@ class ReplyDisplay:
         self.half_shown: Reply | None = None
         self.has_played = False
         self._times_hinted: Counter[str] = Counter()
+        self.owes_offers = False
         self.standing_offers: Sequence[Offer] = ()
         """Offers that the screen makes, which follow the game's own."""
 
@@ -39,7 +40,8 @@ class ReplyDisplay:
         """A campaign has opened. Its offers wait for a frame, since they load some commands."""
         self.has_played, self._status.offers = False, []
         self._game().store.mirror_waits = True
-        self._after_frame(self._first_offers)
+        self.owes_offers = True
+        self._after_frame(self.first_offers)
 
     def show(self, reply: Reply) -> None:
         self.finish()
@@ -93,6 +95,7 @@ class ReplyDisplay:
         self._times_hinted[hint] += 1
         return hint
 
-    def _first_offers(self) -> None:
-        if not self.has_played:
+    def first_offers(self) -> None:
+        owed, self.owes_offers = self.owes_offers, False
+        if owed and not self.has_played:
             self.take_stock()

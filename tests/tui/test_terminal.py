@@ -65,15 +65,15 @@ def test_the_mill_typed_on_the_screen(game):
     assert [(json.loads(entry.outcomes), entry.total) for entry in rolled] == RESULTS
 
 
-def test_a_first_run_goes_straight_to_an_answer_and_the_next_lists_it():
+def test_a_first_run_goes_straight_to_an_answer_and_the_next_opens_it():
     with running() as terminal:
         terminal.send(f"Is the gate open? [6,6]{ENTER}")
         terminal.wait_for("Yes, and", PATIENCE)
     assert len(recent.campaigns()) == 1
     with running() as terminal:
-        terminal.wait_for("New campaign", PATIENCE)
-        terminal.send(ENTER)
         terminal.wait_for("Is the gate open?", PATIENCE)
+        terminal.send("\x0f")
+        terminal.wait_for("New campaign", PATIENCE)
 
 
 @pytest.mark.parametrize("ending", ["hang-up", "SIGTERM", "SIGKILL"])

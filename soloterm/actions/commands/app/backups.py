@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from soloterm import frame_cache
 from soloterm.actions.arguments import Args, Text
 from soloterm.actions.paths import file_path
 from soloterm.actions.play import Play
@@ -29,6 +30,7 @@ class ClearHistoryArgs(Args):
 
 def _clear_history(store: Store) -> str:
     store.clear_history()
+    frame_cache.clear()
     with store.reading() as db:
         editor_files.clear(editor_files.folder(db))
     return "The undo history is cleared, and the file holds no deleted text. Its backups still do."
