@@ -49,7 +49,7 @@ def reference():
     others = [(f"`{a.usage}`", a.summary, a.prefer) for a in registry().in_order() if a.prefer]
     parts.append(table("Commands that no list shows", ["command", "does", "prefer"], others))
     commands = [
-        ("`soloterm`", "Choose a campaign, last played first; with none, start a first one."),
+        ("`soloterm`", "Open the last played campaign; with none, start a first one."),
         ("`soloterm FILE`", "Play that campaign, creating it if new."),
         *(
             (f"`soloterm {name}`", command.get_short_help_str(200))

@@ -56,6 +56,8 @@ class Keyboard:
             key.press(self._follow)
         elif name == "quit":
             self._follow(Quit())
+        elif event.is_printable and main.overlay and not main.overlay.takes_text:
+            self.paste(event.character or "")
         elif main.overlay is main.editor or (main.overlay and not name):
             await main.overlay.press(event)
         elif name:
@@ -80,9 +82,11 @@ class Keyboard:
         return letters if time.monotonic() - self._letters_at < _A_WORD_GOES_ON else ""
 
     def paste(self, text: str) -> None:
-        if self._main.overlay:
+        if self._main.overlay and self._main.overlay.takes_text:
             self._main.overlay.paste(text)
         else:
+            while self._main.overlay:  # closing one may return to the one that opened it
+                self._main.uncover()
             self._main.go_to(None)
             self._main.prompt.type(text)
 

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from soloterm import known_campaigns
 from soloterm.store import recent
 from soloterm.store.campaign import needs_upgrade
 from tests.support.fixture import FOLDER
@@ -39,7 +40,7 @@ async def test_a_campaign_in_an_earlier_format_is_listed_and_then_upgraded_under
     game, tmp_path
 ):
     old = Path(shutil.copy(FOLDER / "1-solus.solo", tmp_path))
-    recent.remember(old)
+    known_campaigns.remember(old)
     async with on_screen(game, SMALL, "/campaigns") as player:
         assert needs_upgrade(old)
         bars, report = [], player.app.runner._report

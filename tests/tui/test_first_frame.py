@@ -29,7 +29,7 @@ import os, sys, time
 
 class Gate:
     def find_spec(self, name, *_):
-        if name == "click" and not os.path.exists(os.environ["GATE"]):
+        if name == "soloterm.cli" and not os.path.exists(os.environ["GATE"]):
             with open(os.environ["GATE"] + ".modules", "w") as file:
                 file.write(" ".join(sys.modules))
             os.write(1, b"\\x1b[?9999l")
@@ -78,7 +78,7 @@ def launch(tmp_path_factory):
 def cells(terminal):
     """Every character on the screen, with its colours."""
     screen = terminal._screen
-    return [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+    return [(x, y, screen.buffer[y][x]) for y in range(screen.lines) for x in range(screen.columns)]
 
 
 def finish(terminal):
@@ -109,9 +109,7 @@ def test_the_first_frame_imports_nothing_slow(framed, launch):
     assert not added & {"asyncio", "sqlite3", "dataclasses", "json"}
 
 
-@pytest.mark.parametrize(
-    ("size", "env"), [(SIZE, {}), ((140, 40), {}), (SIZE, {"NO_COLOR": "1"})]
-)
+@pytest.mark.parametrize(("size", "env"), [(SIZE, {}), ((140, 40), {}), (SIZE, {"NO_COLOR": "1"})])
 def test_the_app_draws_the_same_screen_over_it(story, launch, size, env):
     with launch(story.path, size=size, env=env) as terminal:
         terminal.send(f"/foe Goblin{ENTER}/fight [9,3]{ENTER}{'A long draft. ' * 12}{QUIT}")
@@ -129,7 +127,10 @@ def test_the_app_draws_the_same_screen_over_it(story, launch, size, env):
         terminal.wait_for(has_drawn, PATIENCE)
         with pytest.raises(TimeoutError):
             terminal.wait_for(lambda text: not has_drawn(text), 1)
-        assert all(screen == frame for screen in seen)
+        for screen in seen:
+            assert [pair for pair in zip(frame, screen, strict=True) if pair[0] != pair[1]][
+                :2
+            ] == []
         assert b"\x1b[2J" not in terminal.output
         terminal.send(QUIT)
         assert finish(terminal) == 0

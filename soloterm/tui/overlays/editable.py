@@ -37,6 +37,10 @@ class Editable(Overlay):
     def _move(self, by: int) -> None:
         raise NotImplementedError
 
+    @property
+    def takes_text(self) -> bool:
+        return self._editing is not None
+
     def wheel(self, by: int) -> None:
         if not self._editing:
             self._move(by)

@@ -18,6 +18,11 @@ class Overlay(LinesWidget):
         """The keys that work now, by key or by shortcut name."""
         return {"escape": Key("close", self.host.main.uncover)}
 
+    @property
+    def takes_text(self) -> bool:
+        """If not, typing closes it and goes to the prompt."""
+        return True
+
     def load(self, game: Game) -> None:
         """The campaign may have changed."""
 

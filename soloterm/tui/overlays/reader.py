@@ -23,6 +23,10 @@ class Reader(Overlay):
         self._set: dict[int, list[Text]] = {}
         self.label(shown.title)
 
+    @property
+    def takes_text(self) -> bool:
+        return False
+
     def keys(self) -> Mapping[str, Key]:
         screenful = max(self.size.height - 2, 1)
         moves = {"up": -1, "down": 1, "pageup": -screenful, "pagedown": screenful}
