@@ -110,7 +110,7 @@ class Soloterm(App[None], inherit_bindings=False):
 
     @property
     def is_settled(self) -> bool:
-        """Whether nothing more will be drawn until something happens."""
+        """Whether the app has nothing more to show until something happens."""
         return not (self._settling or self.replies.owes_offers or self.replies.half_shown)
 
     def use_theme(self, name: str) -> None:
@@ -302,9 +302,10 @@ class Soloterm(App[None], inherit_bindings=False):
         """Once for a whole burst of keys."""
         if not self._settling:
             self._settling = True
-            self.call_later(self._settle)
+            self.call_later(self.settle)
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
+        """Bring the preview, the status, the footer and the layout up to date."""
         self._settling = False
         if not self._drafts or self.replies.half_shown:
             return

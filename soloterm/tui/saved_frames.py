@@ -15,14 +15,25 @@ from soloterm.tui.app import Soloterm
 _MOST_REFRESHES = 20
 
 
-async def _until_drawn(app: Soloterm) -> None:
-    """Wait for the opening screen to be complete. Its offers and its layout take a few frames."""
+def _output(app: Soloterm) -> str:
+    """What draws the whole screen as it now is."""
+    return app.main._compositor.render_full_update().render_segments(app.console)
+
+
+async def _finished_screen(app: Soloterm) -> str:
+    """The opening screen, once its offers have come and its layout has stopped moving."""
+    before = ""
     for _ in range(_MOST_REFRESHES):
         refreshed = asyncio.Event()
         app.call_after_refresh(refreshed.set)
         await refreshed.wait()
         if app.is_settled:
-            return
+            now = _output(app)
+            if now == before:
+                return now
+            before = now
+            app.settle()
+    return ""
 
 
 class LaunchedApp(Soloterm, inherit_bindings=False):
@@ -42,11 +53,11 @@ class LaunchedApp(Soloterm, inherit_bindings=False):
         super().take_up(game)
         self.visited.append(game.path)
         if self._keeps_frame:
-            self._settle()  # keys that were typed ahead may come before any frame
+            self.settle()  # keys that were typed ahead may come before any frame
             self.run_worker(self._replace_frame())
 
     async def _replace_frame(self) -> None:
-        await _until_drawn(self)
+        await _finished_screen(self)
         if self._keeps_frame:
             self._draw_whole(self.main)
 
@@ -73,9 +84,7 @@ class _UnseenApp(Soloterm, inherit_bindings=False):
         pass
 
     async def _capture(self) -> None:
-        await _until_drawn(self)
-        if self.is_settled and not self.status.alarm:
-            self.frame = self.main._compositor.render_full_update().render_segments(self.console)
+        self.frame = await _finished_screen(self)
         self.exit()
 
     def _handle_exception(self, error: Exception) -> None:
@@ -93,5 +102,6 @@ def save_frame(path: Path, size: frame_cache.Size) -> None:
             return  # opening would take them from the window that is waiting for them
         app = _UnseenApp(game)
         app.run(headless=True, size=size)
-    if app.frame and not app.errors and before == frame_cache.conditions(path, size):
+    is_sound = app.frame and not (app.errors or app.status.alarm)
+    if is_sound and before == frame_cache.conditions(path, size):
         frame_cache.save(path, before, app.frame.encode())
