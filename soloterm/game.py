@@ -175,9 +175,10 @@ class Game:
         with self._looking() as play:
             return completion.complete(play, line)
 
-    def offers(self) -> list[Offer]:
-        """The lines that make sense as the campaign stands, most urgent first."""
+    def offers(self, day: str = "") -> list[Offer]:
+        """The lines that make sense now, or on a later `day`, most urgent first."""
         with self._looking() as play:
+            play.offers_for = day
             offerings = on_demand.offerings(play)
             urgent = [o for urgency, offers in offerings if urgency >= URGENT for o in offers(play)]
             lesser = (o for urgency, offers in offerings if urgency < URGENT for o in offers(play))

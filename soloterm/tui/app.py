@@ -108,11 +108,6 @@ class Soloterm(App[None], inherit_bindings=False):
     def is_showing_campaign(self) -> bool:
         return self._drafts is not None
 
-    @property
-    def is_settled(self) -> bool:
-        """Whether the app has nothing more to show until something happens."""
-        return not (self._settling or self.replies.owes_offers or self.replies.half_shown)
-
     def use_theme(self, name: str) -> None:
         name = theme.PLAIN if self.no_color else name
         self.styler = Console(theme=theme.roles(name))

@@ -273,6 +273,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._placed = wanted
         self._tell_header(wishes.forward)
 
+    @property
+    def is_laid_out(self) -> bool:
+        """Whether Textual has caught up with `place`."""
+        return all(part.outer_size == at.size for part, at in self._placed.items() if at)
+
     def _tell_header(self, forward: str) -> None:
         view, size = self.scene.view, self.app.size
         title = f" · {view.title}" if view.title and is_wide(size) else ""

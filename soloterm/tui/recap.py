@@ -1,12 +1,13 @@
 """What a player comes back to: where the story stands, until they play a line."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from rich.text import Text
 
 from soloterm.tui.lines_widget import LinesWidget
 from soloterm.tui.styled_text import clipped, line, wrap
-from soloterm.views.recap import RecapView
+from soloterm.views.recap import RecapView, how_long_ago
 
 
 def _blocks(told: Sequence[tuple[str, str]], width: int) -> list[list[Text]]:
@@ -27,7 +28,11 @@ class Recap(LinesWidget):
 
     def show(self, view: RecapView) -> None:
         self._view = view
-        played = f" · last played {view.played}" if view.played else ""
+        self.tell_when_played(date.today())
+
+    def tell_when_played(self, today: date) -> None:
+        when = self._view.played
+        played = f" · last played {how_long_ago(when, today)}" if when else ""
         self.label(f"The story so far{played}", "/recap shows all · Esc closes")
         self.redraw()
 

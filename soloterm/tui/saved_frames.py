@@ -1,9 +1,12 @@
 """Drawing the frame that the next launch shows at once, and taking over from that frame."""
 
 import asyncio
+from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 from rich.console import RenderableType
+from textual.geometry import Region
 from textual.screen import Screen
 
 from soloterm import first_frame, frame_cache
@@ -15,25 +18,21 @@ from soloterm.tui.app import Soloterm
 _MOST_REFRESHES = 20
 
 
-def _output(app: Soloterm) -> str:
-    """What draws the whole screen as it now is."""
-    return app.main._compositor.render_full_update().render_segments(app.console)
-
-
-async def _finished_screen(app: Soloterm) -> str:
-    """The opening screen, once its offers have come and its layout has stopped moving."""
-    before = ""
+async def _wait_until_drawn(app: Soloterm) -> bool:
+    """Whether the opening screen came to rest. Its offers and its layout take a few frames."""
+    was_at_rest = False
     for _ in range(_MOST_REFRESHES):
         refreshed = asyncio.Event()
-        app.call_after_refresh(refreshed.set)
+        app.main.prompt.call_after_refresh(refreshed.set)  # so it has wrapped its text by then
         await refreshed.wait()
-        if app.is_settled:
-            now = _output(app)
-            if now == before:
-                return now
-            before = now
-            app.settle()
-    return ""
+        app.settle()
+        is_at_rest = app.main.is_laid_out and not (
+            app.replies.owes_offers or app.replies.half_shown
+        )
+        if is_at_rest and was_at_rest:
+            return True
+        was_at_rest = is_at_rest
+    return False
 
 
 class LaunchedApp(Soloterm, inherit_bindings=False):
@@ -57,15 +56,15 @@ class LaunchedApp(Soloterm, inherit_bindings=False):
             self.run_worker(self._replace_frame())
 
     async def _replace_frame(self) -> None:
-        await _finished_screen(self)
+        await _wait_until_drawn(self)
         if self._keeps_frame:
             self._draw_whole(self.main)
 
-    def _draw_whole(self, screen: Screen[object] | Screen[None]) -> None:
+    def _draw_whole(self, screen: Screen[Any]) -> None:
         self._keeps_frame = False
         super()._display(screen, screen._compositor.render_full_update())
 
-    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if not self._keeps_frame:
             super()._display(screen, renderable)
         elif renderable and not self._batch_count and self.replies.half_shown:
@@ -75,7 +74,7 @@ class LaunchedApp(Soloterm, inherit_bindings=False):
 class _UnseenApp(Soloterm, inherit_bindings=False):
     """Opens a campaign just as the next launch will, but with no terminal, and saves nothing."""
 
-    frame = ""
+    frame: frame_cache.Frame | None = None
 
     def on_mount(self) -> None:
         self.run_worker(self._capture())
@@ -84,8 +83,33 @@ class _UnseenApp(Soloterm, inherit_bindings=False):
         pass
 
     async def _capture(self) -> None:
-        self.frame = await _finished_screen(self)
+        if await _wait_until_drawn(self):
+            self.frame = self._frame_for_coming_days()
         self.exit()
+
+    def _frame_for_coming_days(self) -> frame_cache.Frame:
+        """From day to day only the recap's title changes, unless an offer depends on the day."""
+        whole = self.main._compositor.render_full_update().render_segments(self.console)
+        today = date.today()
+        title = self._recap_title(today)
+        before, _, after = whole.partition(title) if title else (whole, "", "")
+        days = [today + timedelta(days=ahead) for ahead in range(frame_cache.DAYS_KEPT)]
+        if title not in whole or self.game.offers() != self.game.offers(days[-1].isoformat()):
+            return whole, {frame_cache.present_day(): ""}, ""
+        titles = {day.isoformat(): self._recap_title(day) for day in days}
+        return (
+            before,
+            {(day, early): titles[day] for day in titles for early in (True, False)},
+            after,
+        )
+
+    def _recap_title(self, day: date) -> str:
+        """The top of the recap's frame on that day, as terminal output."""
+        recap = self.main.recap
+        if not (recap.display and recap.lines):
+            return ""
+        recap.tell_when_played(day)
+        return recap.render_lines(Region(0, 0, recap.outer_size.width, 1))[0].render(self.console)
 
     def _handle_exception(self, error: Exception) -> None:
         self.errors.append(error)
@@ -102,6 +126,6 @@ def save_frame(path: Path, size: frame_cache.Size) -> None:
             return  # opening would take them from the window that is waiting for them
         app = _UnseenApp(game)
         app.run(headless=True, size=size)
-    is_sound = app.frame and not (app.errors or app.status.alarm)
-    if is_sound and before == frame_cache.conditions(path, size):
-        frame_cache.save(path, before, app.frame.encode())
+    is_sound = not (app.errors or app.status.alarm)
+    if app.frame and is_sound and before == frame_cache.conditions(path, size):
+        frame_cache.save(path, before, app.frame)

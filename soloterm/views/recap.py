@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 
 from soloterm.rules.dungeons.describing import contents, exit_list, title
 from soloterm.rules.text import shorten, unmarked
@@ -21,9 +21,9 @@ def long_date(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}"
 
 
-def how_long_ago(moment: datetime) -> str:
+def how_long_ago(moment: datetime, today: date | None = None) -> str:
     local = moment.astimezone()
-    days = (datetime.now(UTC).astimezone().date() - local.date()).days
+    days = ((today or date.today()) - local.date()).days
     if days in (0, 1):
         return f"{('today', 'yesterday')[days]} at {local:%H:%M}"
     return long_date(local.date()) + (f", {days:,} days ago" if days > 0 else "")
@@ -34,7 +34,7 @@ class RecapView:
     """`lines` are (label, text), and a line with no label continues the one before."""
 
     lines: Sequence[tuple[str, str]] = ()
-    played: str = ""
+    played: datetime | None = None
     older_scenes: Sequence[int] = ()
     """Which of the lines tell of scenes before the last, oldest first."""
 
@@ -42,7 +42,7 @@ class RecapView:
 def recap_lines(db: Db) -> list[tuple[str, str]]:
     """The recap as one list, led by when it was last played."""
     view = recap_view(db)
-    return [("Played", view.played), *view.lines] if view.played else list(view.lines)
+    return [("Played", how_long_ago(view.played)), *view.lines] if view.played else list(view.lines)
 
 
 def recap_view(db: Db) -> RecapView:
@@ -77,7 +77,7 @@ def recap_view(db: Db) -> RecapView:
     played = drafts.get(db, "played")
     return RecapView(
         [(name, shorten(unmarked(text), 400)) for name, text in lines],
-        how_long_ago(datetime.fromisoformat(played)) if lines and played else "",
+        datetime.fromisoformat(played) if lines and played else None,
         older_scenes,
     )
 

@@ -176,11 +176,6 @@ def damage_cache(_, __):
     file.write_bytes(file.read_bytes()[:-9])
 
 
-def next_year(_, monkeypatch):
-    later = time.localtime(time.time() + 366 * 24 * 3600)
-    monkeypatch.setattr(time, "localtime", lambda *_: later)
-
-
 @pytest.mark.parametrize(
     "change",
     [
@@ -191,12 +186,34 @@ def next_year(_, monkeypatch):
         lambda _, patch: patch.setattr(frame_cache, "__version__", "99"),
         change_settings,
         damage_cache,
-        next_year,
+        lambda _, patch: days_later(patch, 366),
     ],
 )
 def test_a_frame_is_not_used_after_a_change(framed, monkeypatch, change):
     change(framed, monkeypatch)
     assert frame_cache.load(framed.path, SIZE) == b""
+
+
+def days_later(monkeypatch, days):
+    later = time.localtime(time.time() + days * 24 * 3600)
+    later = time.struct_time((*later, later.tm_zone, time.localtime().tm_gmtoff))
+    monkeypatch.setattr(time, "localtime", lambda *_: later)
+
+
+@pytest.mark.parametrize(("days", "words"), [(1, b"played yesterday at"), (9, b", 9 days ago")])
+def test_a_frame_tells_how_long_ago_on_the_day_it_is_shown(framed, monkeypatch, days, words):
+    days_later(monkeypatch, days)
+    frame = frame_cache.load(framed.path, SIZE)
+    assert words in frame
+    assert b"today" not in frame
+
+
+def test_a_frame_does_not_outlast_the_day_if_the_next_has_an_offer(game, monkeypatch):
+    play(game, "/scene The mill", "/clock Flood 6 odds:likely")
+    save_frame(game.path, SIZE)
+    assert frame_cache.load(game.path, SIZE)
+    days_later(monkeypatch, 1)
+    assert frame_cache.load(game.path, SIZE) == b""
 
 
 def test_nothing_stale_is_painted(framed, launch):
