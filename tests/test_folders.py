@@ -52,4 +52,4 @@ def test_every_script_that_plays_has_a_temporary_home():
     for script in [*ROOT.glob("scripts/*.py"), *ROOT.glob("scripts/*/__main__.py")]:
         source = script.read_text("utf-8")
         if "Game" in source or "subprocess" in source or script.stem == "__main__":
-            assert "temporary_home(" in source, script.name
+            assert "temporary_home(" in source or "home_in_colour(" in source, script.name

@@ -61,6 +61,7 @@ class Yoma(FightSystem):
     by_initiative = False
     foes_act_alone = False  # they have nothing to spend Energy on
     doubles_count = True
+    alters_checks = True
     has_script = True
     script_faces = 2
     defeat_advice = "Defeat is not death: /defeat captured, driven-off or escaped-at-a-cost."
