@@ -33,7 +33,8 @@ class Recap(LinesWidget):
     def tell_when_played(self, today: date) -> None:
         when = self._view.played
         played = f" · last played {how_long_ago(when, today)}" if when else ""
-        self.label(f"The story so far{played}", "/recap shows all · Esc closes")
+        ways_on = "/recap shows all · /campaigns opens another · Esc closes"
+        self.label(f"The story so far{played}", ways_on)
         self.redraw()
 
     def close(self) -> None:

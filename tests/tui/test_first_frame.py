@@ -275,7 +275,7 @@ def test_with_no_file_the_last_played_opens_and_takes_a_line(framed, launch, tmp
     known_campaigns.remember(tmp_path / "older.solo")
     with launch() as terminal:
         terminal.wait_for(LAST)
-        terminal.wait_for("^O campaigns")
+        terminal.wait_for("/campaigns opens another")
         terminal.send(f"Onward.{ENTER}{QUIT}")
         terminal.go_on()
         assert finish(terminal) == 0
