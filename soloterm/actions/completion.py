@@ -15,6 +15,7 @@ from soloterm.store.models import lists
 _MENTION = re.compile(r'(?<!\S)@(?:"([^"]*)|([^\s"]*))\Z')
 _ROLL = re.compile(r"/roll |[(\s]*\d*d(?:\d|%|f\b)", re.IGNORECASE)
 _NAME_IN_ROLL = re.compile(r"(?:[+*(] ?|(?<=\S)[-/]| (?:vs|under) )([^\W\d][\w.]*|)\Z", re.I)
+_DICE_ALONE = re.compile(r"(?:/roll )?\d*d(?:\d+|%|f)(?:\S*[\w)])? ?", re.IGNORECASE)
 MOST = 50
 
 
@@ -35,8 +36,10 @@ def complete(play: Play, line: str) -> list[Completion]:
         links = {name: f"@{name}" if name.isalnum() else f'@"{name}"' for name in found[:MOST]}
         return [Completion(f"{head}{link} ", name) for name, link in links.items()]
     if _ROLL.match(line) and "\n" not in line:
-        if typed := _NAME_IN_ROLL.search(line[-300:]):
-            return _names_in_roll(play, line, typed[1])
+        typed = _NAME_IN_ROLL.search(line[-300:])
+        names_fitting = _names_in_roll(play, line, typed[1]) if typed else []
+        if names_fitting or (len(line) < 300 and _DICE_ALONE.fullmatch(line)):
+            return names_fitting or _targets(line)
         if not line.startswith("/") and " who:" in line[line.rfind(" ") :]:
             return _arguments(play, action_named("roll"), line, line)[:MOST]
     if not line.startswith("/") or "\n" in line:
@@ -49,13 +52,23 @@ def complete(play: Play, line: str) -> list[Completion]:
 
 
 def _commands(play: Play, typed: str) -> list[str]:
-    """This game's commands. Any other shows once it is typed whole, or is all that fits."""
+    """This game's commands and macros. Another shows if it is typed whole, or nothing else fits."""
     from soloterm.actions.relevance import in_sight  # not for the first frame
+    from soloterm.store import library
+    from soloterm.store.models.macros import Macro
 
     names = [action.name for action in registry().in_order()]
+    names += [macro.name for macro in library.every(play.db, Macro)]
     fitting = [f"/{name}" for name in _matching(typed, names)]
     whole = [command for command in fitting if command == f"/{typed}"]
     return list(dict.fromkeys([*whole, *in_sight(play, fitting)])) or fitting
+
+
+def _targets(line: str) -> list[Completion]:
+    """The words for a target, after dice that stand alone. A d100 is most often rolled under."""
+    percentile = line.lower().split()[-1] in ("d100", "1d100", "d%")
+    words = ("under", "vs") if percentile else ("vs", "under")
+    return [Completion(f"{line.rstrip()} {word} ", word) for word in words]
 
 
 def _names_in_roll(play: Play, line: str, typed: str) -> list[Completion]:

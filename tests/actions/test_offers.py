@@ -210,3 +210,16 @@ def test_a_hero_with_no_figures_is_offered_the_next_turn_and_then_an_attack(game
     assert [offer.line for offer in game.offers()][:2] == ["/done then:play", "/attack b"]
     game.play("/attack b")
     assert "/attack b" not in [offer.line for offer in game.offers()]
+
+
+@pytest.mark.parametrize(("rules", "offer"), [("one-page", "/scene "), ("chaos", "/end")])
+def test_a_scene_with_its_next_offers_to_move_on(game, rules, offer):
+    play(game, f"/set rules {rules}", "/scene The Ferry", "/goal cross")
+    assert offer not in [each.line for each in game.offers()]
+    assert first(game, "> follow the tracks") == offer
+
+
+def test_an_objective_is_offered_to_a_player_who_rolled_the_last(game):
+    play(game, "/set altered off", "/scene One", "/goal cross", "/scene Two", "/goal climb")
+    assert "/objective" not in [each.line for each in game.offers()]
+    assert first(game, "/objective social", "/scene Three", "/goal hide") == "/objective"

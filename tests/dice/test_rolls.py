@@ -102,6 +102,20 @@ def test_tab_completes_names_in_a_roll(party):
     assert party.complete("d20 climb de") == []
 
 
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("d20+3", "d20+3 vs "),
+        ("d20+dex ", "d20+dex vs "),
+        ("d20+dex", "d20+dex vs "),
+        ("/roll 2d6", "/roll 2d6 vs "),
+        ("D100", "D100 under "),
+    ],
+)
+def test_tab_after_the_dice_begins_the_target(party, typed, first):
+    assert party.complete(typed)[0].line == first
+
+
 WORDS = [*" ,+-*/()#", "d20", "2d6", "3", "dex", "axe", "x", " vs ", " under ", " adv", " cap 9"]
 VALUES = {"dex": NamedValue("dex", -1, 8), "axe": NamedValue("axe", "1d8+1")}
 

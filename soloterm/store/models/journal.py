@@ -23,7 +23,8 @@ QUESTIONS = ("ask", "open")
 """The kinds of entry that a typed question makes."""
 
 _LAST = 2**62
-_SETBACKS = {"no", "no-but", "no-and", "bad-twist", "failure", "fumble", "hostile", "attack"}
+_NOES = {"no", "no-but", "no-and", "exceptional-no", "false-assumption", "bad-twist"}
+_SETBACKS = _NOES | {"failure", "fumble", "hostile", "attack"}
 
 
 class Part(IntEnum):

@@ -31,6 +31,7 @@ from soloterm.views.lists import prune_notice
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
 
 _ASK_FOR_ENCOUNTER = Offer("Is there an encounter?", "ask whether there is an encounter")
+_NEXT_SCENE = Offer("/scene ", "open the next scene")
 _START_A_MAP = Offer("/region ", "travel on a hex map")
 _INVITATIONS = {
     "exploration": Offer("/dungeon ", "enter a dungeon"),
@@ -112,11 +113,26 @@ def scene(play: Play, args: SceneArgs) -> Reply:
 def _next_as_goal(play: Play) -> Iterator[Offer]:
     scenes = journal.last_scenes(play.db, 2)
     if scenes and scenes[0].ended:
-        yield Offer("/scene ", "open the next scene")
+        yield _NEXT_SCENE
     elif len(scenes) == 2 and not journal.goal_of(play.db, scenes[0].number):
         for entry in journal.latest(play.db, Part.NEXT, scenes[1].number, 3):
             line = " ".join(entry.text.split())
             yield Offer(f"/goal {line}", f"take as the Goal: {shorten(line, 70)}")
+
+
+@offering(15)
+def _as_the_scene_goes(play: Play) -> Iterator[Offer]:
+    """The next scene once this one has its Next; an objective, if the last scene had one."""
+    scenes = journal.last_scenes(play.db, 2)
+    if not scenes or scenes[0].ended:
+        return
+    used = journal.fields_used(play.db, scenes[0].number)
+    if Part.NEXT in used and settings.preset(play.db).file.scene_end:
+        yield Offer("/end", "end the scene")  # its question comes before the next scene's test
+    elif Part.NEXT in used:
+        yield _NEXT_SCENE
+    elif scenes[-1].objective and not scenes[0].objective and Part.TURN not in used:
+        yield Offer("/objective", "roll an objective")
 
 
 class GoalArgs(Args):
