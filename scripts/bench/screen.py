@@ -48,7 +48,7 @@ def enter_lines(terminal, kind, bare, times):
         word = f"{kind}gate{number}"
         line = LINES[kind].format(word)
         terminal.send(line)
-        times[kind].append(submit(terminal, line, word, 0.3))
+        times[kind].append(submit(terminal, line, f"Said {line}" if bare else word, 0.3))
         if not bare:
             times[f"{kind} panes"].append(terminal.wait_for(partial(twice, word)))
         time.sleep(0.1)
