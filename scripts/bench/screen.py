@@ -50,7 +50,8 @@ def enter_lines(terminal, kind, bare, times):
         terminal.send(line)
         times[kind].append(submit(terminal, line, f"Said {line}" if bare else word, 0.3))
         if not bare:
-            times[f"{kind} panes"].append(terminal.wait_for(partial(twice, word)))
+            later = terminal.wait_for(partial(twice, word))  # 0 if they came in the same frame
+            times[f"{kind} panes"].append(max(later, times[kind][-1]))
         time.sleep(0.1)
 
 
