@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from soloterm.actions.play import Play
 from soloterm.actions.registry import registry
+from soloterm.actions.reply import Item
 from soloterm.rules.fights.systems import system_names
 from soloterm.store.models import dungeons, oracles, regions, tracks
 from soloterm.store.models.fights import Party
@@ -107,3 +108,10 @@ def in_sight(play: Play, labels: Iterable[str]) -> list[str]:
     first = [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY]
     shown = [label for label in labels if label not in hidden]
     return sorted(shown, key=lambda label: first.index(label) if label in first else len(first))
+
+
+def for_this_game(play: Play, items: Iterable[Item]) -> tuple[list[Item], list[Item]]:
+    """The rows to list, with this moment's first, and the rows that only a search finds."""
+    by_label = {item.label: item for item in items}
+    listed = [by_label.pop(label) for label in in_sight(play, by_label)]
+    return listed, list(by_label.values())

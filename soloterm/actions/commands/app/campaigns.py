@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
-from soloterm.actions.commands.scenes.scenes import OpeningArgs, opening
+from soloterm.actions.commands.scenes.openings import OpeningArgs, opening
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import (

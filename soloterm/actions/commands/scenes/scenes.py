@@ -1,8 +1,7 @@
-"""The scene loop: opening a scene, its goal and objective, and ending it."""
+"""The scene loop: opening a scene, its goal, and ending it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -13,30 +12,18 @@ from soloterm.actions.commands.scenes.game_scenes import (
     roll_scene_test,
     scene_end_answers,
 )
-from soloterm.actions.help_pages import table_section
+from soloterm.actions.commands.scenes.objectives import Objective
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, offering, topic
+from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Jump, Listing, Offer, Reply, shown
-from soloterm.content.openings import openings
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose, quoted
-from soloterm.rules.scenes import alter_scene, roll_objective
+from soloterm.rules.scenes import alter_scene
 from soloterm.rules.text import shorten
-from soloterm.store.models import journal, regions, settings
-from soloterm.store.models.fights import Party
+from soloterm.store.models import journal, settings
 from soloterm.store.models.journal import Part, Scene
-from soloterm.store.models.state import State
 from soloterm.views.lists import prune_notice
 
-Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
-
-_ASK_FOR_ENCOUNTER = Offer("Is there an encounter?", "ask whether there is an encounter")
 _NEXT_SCENE = Offer("/scene ", "open the next scene")
-_START_A_MAP = Offer("/region ", "travel on a hex map")
-_INVITATIONS = {
-    "exploration": Offer("/dungeon ", "enter a dungeon"),
-    "travel": Offer("/encounter", "roll an encounter"),
-}
 
 
 def need_scene(play: Play, number: int) -> Scene:
@@ -53,7 +40,7 @@ def _blank_first_scene(play: Play) -> Scene | None:
     return scene if blank and not journal.fields_used(play.db, 1) else None
 
 
-def _open_scene(play: Play, title: str) -> Scene:
+def open_scene(play: Play, title: str) -> Scene:
     scene = _blank_first_scene(play) or play.new_scene()
     scene.title = title
     play.mention(title)
@@ -81,7 +68,7 @@ def scene(play: Play, args: SceneArgs) -> Reply:
     whether the scene starts as you expect.
     """
     ends_one = not _no_open_scene(play) and not _blank_first_scene(play)
-    opened = _open_scene(play, args.title)
+    opened = open_scene(play, args.title)
     opened.objective = args.objective or ""
     reply = Reply(opened.heading, pane="scene")
     test = settings.preset(play.db).file.scene
@@ -157,69 +144,6 @@ def goal(play: Play, args: GoalArgs) -> Reply:
     return Reply(f"Goal: {args.text}")
 
 
-class ObjectiveArgs(Args):
-    id: Annotated[Objective | None, Word()] = None
-
-
-@action("objective", example="/objective travel", rolls=True)
-def objective(play: Play, args: ObjectiveArgs) -> Reply:
-    """Choose what kind of scene this is, or roll a d6 for it.
-
-    Exploration offers a dungeon, travel a journey or an encounter, and rest healing.
-    """
-    scene = play.scene_for(Part.GOAL)
-    if args.id:
-        reply = Reply(f"Objective: {args.id}", [args.id], pane="scene")
-    else:
-        reply = play.consult("objective", "Objective", "", roll_objective(play.dice, play.tables))
-    scene.objective = reply.outcomes[0]
-    reply.offers = _invitation(play, scene.objective)
-    if scene.objective == "travel" and _INVITATIONS["travel"] not in reply.offers:
-        # A new leg of the journey asks afresh.
-        reply.offers = list(dict.fromkeys([_ASK_FOR_ENCOUNTER, *reply.offers]))
-    return reply
-
-
-def _invitation(play: Play, objective: str) -> list[Offer]:
-    if objective == "rest":
-        hurt = (hero for hero in Party.of(play.db).heroes if hero.lost and hero.status != "dead")
-        return [Offer(f"/heal {quoted(hero.name)} ", f"heal {hero.name}") for hero in hurt]
-    if objective == "travel":
-        return _travel_offers(play)
-    return [_INVITATIONS[objective]] if objective in _INVITATIONS else []
-
-
-def _travel_offers(play: Play) -> list[Offer]:
-    """The next steps on the map, if there is one. The yoma rules keep their question first."""
-    from soloterm.actions.commands.overland.journey_offers import next_steps  # slow to load
-
-    journey = next_steps(play)
-    if settings.preset(play.db).encounter == "yoma":
-        return [*_encounter_if_there_is_one(play), *journey]
-    return [*journey, _INVITATIONS["travel"]]
-
-
-def _encounter_if_there_is_one(play: Play) -> list[Offer]:
-    """A yoma is rolled only once the oracle has said that there is one, in this scene."""
-    for entry in journal.latest(play.db, count=12):
-        if entry.scene != play.scene_number():
-            break
-        if entry.kind == "encounter":
-            return []
-        if entry.text == _ASK_FOR_ENCOUNTER.line:
-            return [] if entry.went_badly else [_INVITATIONS["travel"]]
-    return [_ASK_FOR_ENCOUNTER]
-
-
-@offering(35)
-def _as_the_objective_invites(play: Play) -> Iterator[Offer]:
-    scene = journal.last_scene(play.db)
-    if scene and not scene.ended and Part.TURN not in journal.fields_used(play.db, scene.number):
-        yield from _invitation(play, scene.objective)
-        if scene.objective == "travel" and not regions.current(play.db):
-            yield _START_A_MAP
-
-
 def _no_open_scene(play: Play) -> str | None:
     scene = journal.last_scene(play.db)
     return "No scene is open. /scene opens one." if scene is None or scene.ended else None
@@ -268,74 +192,3 @@ def scenes(play: Play, args: ScenesArgs) -> Reply:
         for scene in journal.last_scenes(play.db)
     ]
     return shown(Listing("Scenes", items, "go there"))
-
-
-@dataclass(frozen=True)
-class LastOpening:
-    """A ready opening, and the uid of the scene that it began."""
-
-    id: str
-    scene: str
-
-
-_OPENING = State("opening", LastOpening, passing=True)
-
-
-class OpeningArgs(Args):
-    id: Annotated[str, Name(choices=lambda play, typed: openings())] = ""
-
-
-@action("opening", example="/opening pilgrimage")
-def opening(play: Play, args: OpeningArgs) -> Reply:
-    """Start a scene from a ready opening: a premise, a goal and some questions to ask."""
-    if not args.id:
-        items = [
-            Item(
-                o.title, f"{o.id} · {o.genre}", f"{o.premise}\n\nGoal: {o.goal}", f"/opening {o.id}"
-            )
-            for o in openings().values()
-        ]
-        return shown(Listing("Openings", items, "begin"))
-    chosen = choose(args.id, openings().values(), lambda known: known.id, "opening")
-    opened = _open_scene(play, chosen.title)
-    play.record(Part.GOAL, chosen.goal)
-    play.record(Part.TURN, chosen.premise, kind="premise")
-    _OPENING.set(play.db, LastOpening(chosen.id, opened.uid))
-    return Reply("\n".join([opened.heading, chosen.premise, f"Goal: {chosen.goal}"]))
-
-
-@offering(10)
-def _suggested_questions(play: Play) -> Iterator[Offer]:
-    begun, scene = _OPENING.get(play.db), journal.last_scene(play.db)
-    if begun and scene and begun.scene == scene.uid and begun.id in openings():
-        asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, scene.number, 12)}
-        if len(asked) < 12:
-            for question in openings()[begun.id].questions:
-                if question.rstrip("?+-") + "?" not in asked:
-                    yield Offer(question, f"ask: {question}")
-
-
-@topic("loop")
-def _loop(play: Play) -> str:
-    """The four steps of a scene, objectives and altered scenes."""
-    steps = """\
-A scene goes round four steps. They guide, and never block.
-
-  Goal    /goal says what you want, in a sentence.
-  Oracle  Ask questions to set the facts.
-  Check   Roll dice or fight, and write what happens.
-  Record  ! fixes a fact, and > says where the story points.
-
-/help advice says how to play them well."""
-    if play.setting("rules") == "ironsworn" and play.setting("altered") == "off":
-        return steps
-    return f"""\
-{steps}
-
-{table_section(play, "one-page/objectives")}
-
-With /set altered on, each scene starts with a d6. On a 6 it is altered:
-
-{table_section(play, "one-page/alterations")}
-
-The card for an interruption and the d6 for difficulty are ours."""

@@ -1,7 +1,34 @@
-"""What the games that we follow say about playing alone, in our own words."""
+"""The help on the scene loop, and advice on playing alone."""
 
+from soloterm.actions.help_pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import topic
+
+
+@topic("loop")
+def _loop(play: Play) -> str:
+    """The four steps of a scene, objectives and altered scenes."""
+    steps = """\
+A scene goes round four steps. They guide, and never block.
+
+  Goal    /goal says what you want, in a sentence.
+  Oracle  Ask questions to set the facts.
+  Check   Roll dice or fight, and write what happens.
+  Record  ! fixes a fact, and > says where the story points.
+
+/help advice says how to play them well."""
+    if play.setting("rules") == "ironsworn" and play.setting("altered") == "off":
+        return steps
+    return f"""\
+{steps}
+
+{table_section(play, "one-page/objectives")}
+
+With /set altered on, each scene starts with a d6. On a 6 it is altered:
+
+{table_section(play, "one-page/alterations")}
+
+The card for an interruption and the d6 for difficulty are ours."""
 
 
 @topic("advice")

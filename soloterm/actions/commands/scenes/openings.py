@@ -1,0 +1,61 @@
+"""Ready openings, and the questions that they suggest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from soloterm.actions.arguments import Args, Name
+from soloterm.actions.commands.scenes.scenes import open_scene
+from soloterm.actions.play import Play
+from soloterm.actions.registry import action, offering
+from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
+from soloterm.content.openings import openings
+from soloterm.rules.names import choose
+from soloterm.store.models import journal
+from soloterm.store.models.journal import Part
+from soloterm.store.models.state import State
+
+
+@dataclass(frozen=True)
+class LastOpening:
+    """A ready opening, and the uid of the scene that it began."""
+
+    id: str
+    scene: str
+
+
+_OPENING = State("opening", LastOpening, passing=True)
+
+
+class OpeningArgs(Args):
+    id: Annotated[str, Name(choices=lambda play, typed: openings())] = ""
+
+
+@action("opening", example="/opening pilgrimage")
+def opening(play: Play, args: OpeningArgs) -> Reply:
+    """Start a scene from a ready opening: a premise, a goal and some questions to ask."""
+    if not args.id:
+        items = [
+            Item(
+                o.title, f"{o.id} · {o.genre}", f"{o.premise}\n\nGoal: {o.goal}", f"/opening {o.id}"
+            )
+            for o in openings().values()
+        ]
+        return shown(Listing("Openings", items, "begin"))
+    chosen = choose(args.id, openings().values(), lambda known: known.id, "opening")
+    opened = open_scene(play, chosen.title)
+    play.record(Part.GOAL, chosen.goal)
+    play.record(Part.TURN, chosen.premise, kind="premise")
+    _OPENING.set(play.db, LastOpening(chosen.id, opened.uid))
+    return Reply("\n".join([opened.heading, chosen.premise, f"Goal: {chosen.goal}"]))
+
+
+@offering(10)
+def _suggested_questions(play: Play) -> Iterator[Offer]:
+    begun, scene = _OPENING.get(play.db), journal.last_scene(play.db)
+    if begun and scene and begun.scene == scene.uid and begun.id in openings():
+        asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, scene.number, 12)}
+        if len(asked) < 12:
+            for question in openings()[begun.id].questions:
+                if question.rstrip("?+-") + "?" not in asked:
+                    yield Offer(question, f"ask: {question}")
