@@ -9,9 +9,13 @@ from collections.abc import Iterable
 from soloterm.actions.play import Play
 from soloterm.actions.registry import registry
 from soloterm.actions.reply import Item
+from soloterm.content.presets import presets
+from soloterm.rules import routines
 from soloterm.rules.fights.systems import system_names
-from soloterm.store.models import dungeons, oracles, regions, tracks
+from soloterm.store import named_rows
+from soloterm.store.models import dungeons, oracles, regions, settings, tracks
 from soloterm.store.models.fights import Party
+from soloterm.store.models.macros import Macro
 from soloterm.views.party import fights_have_turns, makes_moves
 
 _BELONGS_TO = {
@@ -29,6 +33,7 @@ _BELONGS_TO = {
         "/forecast", "/tactic", "/savefoe", "/set tactics", "/set shared-turns", "/key next-turn",
         "tactics",
     ),
+    "a hero": ("/retire", "/list", "/pin", "/group", "/gear", "/funeral", "/share"),
     "a fight": ("/done", "/attack", "/flee", "/surrender", "/join", "/order", "/log", "/threat"),
     "a dungeon": (
         "/go", "/back", "/leave", "/trap", "/restock", "/clear", "/room", "/roomname", "/roomnote",
@@ -59,20 +64,21 @@ _FIRST_IN = {
         "/set weather", "/set lost", "/set events", "/set rations", "/set fatigue", "travel",
     ),
 }  # fmt: skip
-_FIRST_IN_ANY = (
-    "/make", "/vow", "/chaos", "/scene", "/goal", "/ask", "/roll", "/table", "/thread", "/about",
-    "/hero", "/foe", "/dungeon", "/recap", "/undo", "ironsworn",
+_FIRST_IN_ANY = ("/make", "/vow", "/chaos", "/scene", "/goal", "ironsworn")
+_EVERYDAY = (
+    "/ask", "/roll", "/table", "/thread", "/about", "/hero", "/foe", "/dungeon", "/recap", "/undo",
 )  # fmt: skip
 
 
 def _parts_in_use(play: Play) -> set[str]:
     """The fight system, the kind of dungeon, and whichever other parts this campaign has."""
-    counters = oracles.counter_values(play.db)
+    counters, party = oracles.counter_values(play.db), Party.of(play.db)
     generator = "rooms" if play.setting("dungeons") == "rooms" else "areas"
     others = {
         "ironsworn": makes_moves(play.db),
         "turns": fights_have_turns(play.db),
-        "a fight": Party.of(play.db).fight.live,
+        "a hero": bool(party.heroes),
+        "a fight": party.fight.live,
         "a dungeon": dungeons.current(play.db) is not None,
         "a hex map": regions.current(play.db) is not None,
         "scripted foes": play.setting("tactics") == "script",
@@ -82,13 +88,25 @@ def _parts_in_use(play: Play) -> set[str]:
     return {play.setting("fights"), generator, *(part for part, used in others.items() if used)}
 
 
+def _left_by_other_games(play: Play) -> set[str]:
+    """The macros that a bundled game brought before the rules changed, unless they were edited."""
+    kept = {(macro.name, macro.line) for macro in named_rows.every(play.db, Macro)}
+    in_play = settings.preset(play.db).file.macros
+    return {
+        f"/{name}"
+        for game in presets().values()
+        for name, line in game.data.get("macros", {}).items()
+        if name not in in_play and (name, routines.stored(line)) in kept
+    }
+
+
 def out_of_sight(play: Play) -> set[str]:
     """What belongs to a part not in use, and commands that have a better way. All still work."""
     in_use = _parts_in_use(play)
     unused = (labels for part, labels in _BELONGS_TO.items() if part not in in_use)
     other_fight_topics = set(system_names()) - in_use
     untaught = {f"/{action.name}" for action in registry().in_order() if action.prefer}
-    return untaught.union(other_fight_topics, *unused)
+    return untaught.union(other_fight_topics, _left_by_other_games(play), *unused)
 
 
 def _moment(play: Play) -> str:
@@ -102,16 +120,32 @@ def _moment(play: Play) -> str:
     return "land" if regions.current(play.db) else ""
 
 
+def _leading(play: Play) -> list[str]:
+    """The moment's commands, then those of a scene, the game's own macros and the everyday ones."""
+    macros = (f"/{name}" for name in settings.preset(play.db).file.macros)
+    return [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY, *macros, *_EVERYDAY]
+
+
 def in_sight(play: Play, labels: Iterable[str]) -> list[str]:
-    """Those that belong to this game: the moment's first, then everyday ones, then the rest."""
-    hidden = out_of_sight(play)
-    first = [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY]
+    """Those that belong to this game, with the leading ones first."""
+    hidden, first = out_of_sight(play), _leading(play)
     shown = [label for label in labels if label not in hidden]
     return sorted(shown, key=lambda label: first.index(label) if label in first else len(first))
 
 
+def in_sight_first(play: Play, names: Iterable[str], prefix: str = "") -> list[str]:
+    """Every name, for Tab. With `prefix` before it, a name is a label."""
+    labels = [f"{prefix}{name}" for name in names]
+    ordered = dict.fromkeys([*in_sight(play, labels), *labels])
+    return [label.removeprefix(prefix) for label in ordered]
+
+
 def for_this_game(play: Play, items: Iterable[Item]) -> tuple[list[Item], list[Item]]:
-    """The rows to list, with this moment's first, and the rows that only a search finds."""
-    by_label = {item.label: item for item in items}
-    listed = [by_label.pop(label) for label in in_sight(play, by_label)]
+    """The rows to list, and those that only a search finds.
+
+    A muted row, which cannot be used just now, is listed only if it is a leading one.
+    """
+    by_label, first = {item.label: item for item in items}, _leading(play)
+    usable = [label for label, item in by_label.items() if not item.muted or label in first]
+    listed = [by_label.pop(label) for label in in_sight(play, usable)]
     return listed, list(by_label.values())

@@ -223,3 +223,20 @@ def test_an_objective_is_offered_to_a_player_who_rolled_the_last(game):
     play(game, "/set altered off", "/scene One", "/goal cross", "/scene Two", "/goal climb")
     assert "/objective" not in [each.line for each in game.offers()]
     assert first(game, "/objective social", "/scene Three", "/goal hide") == "/objective"
+
+
+@pytest.mark.parametrize("rules", ["one-page", "recluse"])
+def test_choosing_what_to_play_is_offered_until_it_is_done(game, rules):
+    assert first(game, "/hero Tam") == "/begin"
+    game.play(f"/begin rules:{rules}")
+    assert game.offers() == []
+    assert first(game, "/undo") == "/begin"
+
+
+def test_an_openings_questions_carry_the_lessons_and_end_with_the_scenes_record(game):
+    game.play("/opening pilgrimage")
+    assert game.offers()[0].hint.startswith("Ask the oracle")
+    game.play("Is it raining? [4,3]")
+    assert game.offers()[0].hint.startswith("Write what happens")
+    game.play("! it rains")
+    assert game.offers() == []

@@ -21,7 +21,7 @@ def test_every_name_in_the_tables_exists():
     known = {f"/{action.name}" for action in registry().in_order()} | set(registry().topics)
     known |= {f"/set {key}" for key in SETTINGS} | {f"/key {name}" for name in SHORTCUTS}
     tables = [*relevance._BELONGS_TO.values(), *relevance._FIRST_IN.values()]
-    assert set(relevance._FIRST_IN_ANY).union(*tables) <= known
+    assert set(relevance._FIRST_IN_ANY).union(relevance._EVERYDAY, *tables) <= known
 
 
 @pytest.mark.parametrize("rules", presets())
@@ -64,3 +64,38 @@ def test_the_help_on_oracles_has_the_one_in_use_and_set_has_the_others(game):
     assert "chaos" not in game.play("/help oracles").text.lower()
     about = {item.label: item.detail for item in game.play("/set oracle").show.items}
     assert "chaos" in about["chaos"].lower()
+
+
+def test_a_games_macros_are_commands_like_any_other_until_the_rules_change(game):
+    game.play("/set rules one-page-1.6")
+    assert listed(game, "/commands")[:4] == ["/scene", "/goal", "/start", "/pacing"]
+    assert "/npc" in listed(game, "/help")
+    assert tab(game, "/n")[0] == "/npc"
+    assert "What do they want?" in game.play("/help npc").text
+    game.play("/macro topic d6")
+    game.play("/set rules yoma")
+    assert {"/npc", "/topic"}.intersection(listed(game, "/commands")) == {"/topic"}
+
+
+def test_the_help_on_a_name_is_about_what_that_name_plays(game):
+    game.play("/macro scene d6")
+    game.play("/macro split d8")
+    assert "Open a new scene" in game.play("/help scene").text
+    assert "d8" in game.play("/help split").text
+
+
+def test_what_cannot_be_used_yet_is_only_found_by_a_search(game):
+    waiting = {"/redo", "/gear", "/search"}
+    palette = game.play("/commands").show
+    assert waiting <= {item.label for item in palette.unlisted}
+    assert "/undo" in [item.label for item in palette.items]
+    for line in ("/hero Tam", "/dungeon Barrow anyway:yes", "It drips.", "/undo"):
+        game.play(line)
+    assert waiting <= set(listed(game, "/commands"))
+
+
+def test_tab_gives_this_games_topics_and_settings_first(game):
+    assert tab(game, "/help ")[:3] == ["playing", "keys", "loop"]
+    assert tab(game, "/help iron") == ["ironsworn"]
+    settings = tab(game, "/set ")
+    assert settings.index("journal") < settings.index("heroic")

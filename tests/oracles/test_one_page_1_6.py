@@ -38,8 +38,44 @@ def test_an_npc_has_five_parts(game):
 
 def test_a_start_is_a_hook_an_event_and_a_scene(game):
     text = game.play("/start [6,5,3,2C,3D,2,1]").text
-    for words in ("Rescue an ally, against a horde, for secrets", "Seek", "blocks the way"):
+    hook = "Rescue an ally. In the way: a horde. To gain: secrets"
+    for words in (hook, "Seek", "blocks the way"):
         assert words in text
+
+
+def offered(game):
+    return [offer.line for offer in game.offers()]
+
+
+def test_a_blank_page_offers_a_start_which_makes_one_scene(game):
+    assert offered(game) == ["/start"]
+    assert "Scene 1\n" in game.play("/start [6,5,3,2C,3D,2,1]").text
+    assert "/start" not in offered(game)
+    assert game.play("/scene").text.startswith("Scene 2")
+
+
+def test_a_failed_roll_offers_a_failure_move_in_this_game_only(game):
+    for line, offers in [
+        ("d20 vs 12 [15]", []),
+        ("Is it dry? [1,3]", []),
+        ("d20 vs 12 [3]", ["/failure"]),
+        ("/failure [3]", []),
+        ("d20 vs 12 [3]", ["/failure"]),
+        ("/set rules one-page", []),
+    ]:
+        game.play(line)
+        assert offered(game) == offers, line
+
+
+def test_the_help_on_the_loop_has_this_games_scene_test(game):
+    text = game.play("/help loop").text
+    assert "Something blocks the way" in text
+    assert "roll >= 5" in text
+    assert "On a 6" not in text
+    game.play("/set rules one-page")
+    assert "On a 6" in game.play("/help loop").text
+    game.play("/set altered off")
+    assert "On a 6" not in game.play("/help loop").text
 
 
 def test_dungeon_areas(game):

@@ -12,7 +12,7 @@ from soloterm.actions.commands.oracles.games import (
 )
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
-from soloterm.actions.relevance import for_this_game
+from soloterm.actions.relevance import for_this_game, in_sight_first
 from soloterm.actions.reply import Item, Listing, Quit, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
@@ -26,8 +26,12 @@ def _values(play: Play, key: str) -> list[str]:
     return settings.allowed(play.db, key) if key in SETTINGS else []
 
 
+def _keys(play: Play, _: str) -> list[str]:
+    return in_sight_first(play, ["title", *SETTINGS], "/set ")
+
+
 class SetArgs(Args):
-    key: Annotated[str, Word(choices=lambda *_: ["title", *SETTINGS])] = ""
+    key: Annotated[str, Word(choices=_keys)] = ""
     value: Annotated[str, Name(after=_values)] = ""
 
 

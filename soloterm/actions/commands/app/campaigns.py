@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -23,8 +24,10 @@ from soloterm.actions.reply import (
 from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.content.presets import presets
+from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.store import recent
 from soloterm.store.models import games, journal, settings
+from soloterm.store.models.state import State
 from soloterm.views.recap import how_long_ago
 
 
@@ -51,6 +54,14 @@ def _preset_ids(play: Play, _: str) -> list[str]:
     return settings.allowed(play.db, "rules")
 
 
+@dataclass(frozen=True)
+class Begun:
+    """/begin has chosen the default rules. Without this they are only the default."""
+
+
+_BEGUN = State("begun", Begun, passing=True)
+
+
 class BeginArgs(Args):
     title: Annotated[str, Name()] = ""
     rules: Annotated[str, OneOf("|".join(presets()), _preset_ids)] = ""
@@ -71,12 +82,15 @@ def begin(play: Play, args: BeginArgs) -> Reply:
             set_(play, SetArgs(key=key, value=value))
     if args.opening:
         return opening(play, OpeningArgs(id=args.opening))
+    if args.rules == DEFAULT_PRESET:
+        _BEGUN.set(play.db, Begun())
     return Reply(f"{settings.title(play.db)} plays by the {play.setting('rules')} rules.")
 
 
 @offering(5)
-def _begin_when_blank(play: Play) -> Iterator[Offer]:
-    if journal.last_scene(play.db) is None and not settings.preset(play.db).beginning:
+def _begin_until_chosen(play: Play) -> Iterator[Offer]:
+    has_chosen = play.setting("rules") != DEFAULT_PRESET or _BEGUN.get(play.db)
+    if not has_chosen and journal.last_scene(play.db) is None:
         yield Offer("/begin", "choose what to play")
 
 

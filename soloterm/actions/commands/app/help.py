@@ -1,5 +1,6 @@
 """The palette and the help."""
 
+import re
 from inspect import cleandoc
 from typing import Annotated
 
@@ -7,9 +8,11 @@ from soloterm.actions.arguments import Args, Name, parameters
 from soloterm.actions.commands.app.app import setting_items
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Action, action, registry, topic
-from soloterm.actions.relevance import for_this_game
+from soloterm.actions.relevance import for_this_game, in_sight_first
 from soloterm.actions.reply import Item, Listing, Page, Reply, shown
 from soloterm.rules.names import choose
+from soloterm.store import library
+from soloterm.store.models.macros import Macro
 
 
 def _explained(command: Action) -> str:
@@ -36,11 +39,30 @@ def _command_item(play: Play, command: Action) -> Item:
     )
 
 
+def _in_brief(line: str) -> str:
+    """A macro's line without the table that it draws on: for an open question, the question."""
+    return re.sub(r"^/open using:\S+ ", "", line)
+
+
+def _macro_item(macro: Macro) -> Item:
+    lines = macro.line.split("\n")
+    summary = " · ".join(map(_in_brief, lines))
+    played = "\n".join(f"| {line}" for line in lines)
+    page = f"# /{macro.name}\n\n{summary}\n\nThis is a macro, which /macro changes:\n{played}"
+    return Item(f"/{macro.name}", summary, page, f"/{macro.name} ")
+
+
 def _command_items(play: Play) -> list[Item]:
-    return [_command_item(play, command) for command in registry().in_order()]
+    """Commands and macros. Of two that share a name, the one that the name plays."""
+    items = {each.name: _command_item(play, each) for each in registry().in_order()}
+    for macro in library.every(play.db, Macro):
+        command = registry().actions.get(macro.key)
+        if command is None or command.yields_to_macro:
+            items[macro.key] = _macro_item(macro)
+    return list(items.values())
 
 
-@action("commands", example="/commands", writes=False)
+@action("commands", example="/commands", writes=False, prefer="Ctrl+P")
 def commands(play: Play, _: Args) -> Reply:
     """Search the commands: the palette."""
     listed, others = for_this_game(play, _command_items(play))
@@ -48,44 +70,43 @@ def commands(play: Play, _: Args) -> Reply:
     return shown(Listing("Commands", listed + choices, "use", unlisted=others + other_choices))
 
 
-def _reading_order(name: str) -> int:
+def _topics() -> list[str]:
+    """In the order to read them."""
     first = ("playing", "keys", "loop", "advice", "oracles", "questions", "dice", "meetings")
-    return first.index(name) if name in first else len(first)
+    return list(dict.fromkeys([*first, *registry().topics]))
+
+
+def _topic_item(play: Play, name: str) -> Item:
+    write = registry().topics[name].write
+    return Item(name, cleandoc(write.__doc__ or "").rstrip("."), write(play), f"/help {name}")
+
+
+def _subjects(play: Play, _: str) -> list[str]:
+    names = [*registry().actions, *(macro.name for macro in library.every(play.db, Macro))]
+    return [*in_sight_first(play, _topics()), *in_sight_first(play, names, "/")]
 
 
 class HelpArgs(Args):
-    topic: Annotated[str, Name(choices=lambda *_: [*registry().topics, *registry().actions])] = ""
+    topic: Annotated[str, Name(choices=_subjects)] = ""
 
 
 @action("help", example="/help oracles", writes=False)
 def help_(play: Play, args: HelpArgs) -> Reply:
     """Read about playing, a procedure or a command."""
-    topics = registry().topics
     if not args.topic:
-        items = [
-            Item(
-                name,
-                cleandoc(page.write.__doc__ or "").rstrip("."),
-                page.write(play),
-                f"/help {name}",
-            )
-            for name, page in sorted(topics.items(), key=lambda pair: _reading_order(pair[0]))
-        ]
-        pages, other_pages = for_this_game(play, items[1:])
+        playing, *rest = (_topic_item(play, name) for name in _topics())
+        pages, other_pages = for_this_game(play, rest)
         listed, others = for_this_game(play, _command_items(play))
-        rows = [items[0], *pages, *listed]  # what to type stays the first page
+        rows = [playing, *pages, *listed]
         return shown(Listing("Help", rows, "open", unlisted=other_pages + others))
-    every = [*topics, *(f"/{name}" for name in registry().actions)]
-    typed = args.topic.lower()
-    name = choose(
-        f"/{typed}" if f"/{typed}" in every and typed not in topics else typed,
-        every,
-        str,
-        "help topic",
-    )
+    topics, typed = registry().topics, args.topic.lower()
+    pages_of = {item.label.lower(): item.detail for item in _command_items(play)}
+    if typed not in topics and f"/{typed}" in pages_of:
+        typed = f"/{typed}"
+    name = choose(typed, in_sight_first(play, _topics()) + list(pages_of), str, "help topic")
     if name in topics:
         return shown(Page(name.title(), topics[name].write(play)))
-    return shown(Page(name, _explained(registry().action(name[1:]))))
+    return shown(Page(name, pages_of[name]))
 
 
 @topic("playing")

@@ -122,7 +122,7 @@ class CopyArgs(Args):
     entry: EntryNumber = None
 
 
-@action("copy", example="/copy", writes=False)
+@action("copy", example="/copy", writes=False, prefer="the keys of the Journal (F2)")
 def copy(play: Play, args: CopyArgs) -> Reply:
     """Copy the newest entry, or any other, to the clipboard.
 

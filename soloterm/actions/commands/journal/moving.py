@@ -147,7 +147,10 @@ def _checked(play: Play, args: MoveArgs) -> Move:
 
 
 @action(
-    "move", example="/move 3 fixed", preview=lambda play, args: f"Move {_checked(play, args).words}"
+    "move",
+    example="/move 3 fixed",
+    preview=lambda play, args: f"Move {_checked(play, args).words}",
+    prefer="the keys of the Journal (F2)",
 )
 def move(play: Play, args: MoveArgs) -> Reply:
     """Move an entry to another field or scene, or up or down; or move a scene.

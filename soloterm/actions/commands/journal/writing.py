@@ -37,6 +37,7 @@ def write(play: Play, args: Words) -> Reply:
     "fix",
     example="! the sluice was cut",
     preview=lambda play, args: f"Fix as a fact{links_in(play, args.text)}",
+    prefer="a line that starts with !",
 )
 def fix(play: Play, args: Words) -> Reply:
     """Record a fact that is now true. Short form: !
@@ -50,6 +51,7 @@ def fix(play: Play, args: Words) -> Reply:
     "next",
     example="> who has been feeding it?",
     preview=lambda play, args: f"Add to Next{links_in(play, args.text)}",
+    prefer="a line that starts with >",
 )
 def next_(play: Play, args: Words) -> Reply:
     """Say where the story points. Short form: >
@@ -75,6 +77,7 @@ def _preview_reading(play: Play, _: Words) -> str:
     example="= he wants to be",
     unavailable=_nothing_to_read,
     preview=_preview_reading,
+    prefer="a line that starts with =",
 )
 def reading(play: Play, args: Words) -> Reply:
     """Say what the last answer or roll means. Short form: ="""

@@ -1,4 +1,4 @@
-"""What a game file adds to scenes: a test as one starts, and a question as one ends."""
+"""What a game file adds to scenes: an opening test, a closing question, and macros to offer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,9 @@ from soloterm.actions.play import Play
 from soloterm.actions.registry import offering
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.answer import Answer
-from soloterm.store.models import oracles, settings
+from soloterm.store import named_rows
+from soloterm.store.models import journal, oracles, settings
+from soloterm.store.models.macros import Macro
 from soloterm.store.models.state import State
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ UNANSWERED = State("scene-end", Unanswered, passing=True)
 
 
 def roll_scene_test(play: Play, test: "SceneTest") -> Reply:
-    # The offer below loads this file at start-up, which these would slow.
+    # The offers below load this file at start-up, which these would slow.
     from soloterm.actions.commands.oracles.drawing import consult_game, followed
     from soloterm.rules.games.draws import Drawer
     from soloterm.rules.games.procedures import Roller
@@ -64,3 +66,18 @@ def scene_end_answers(play: Play) -> Iterator[Offer]:
     if asks and waiting == Unanswered(game.id, oracles.game_counters(play.db, game)):
         for answer in asks.answers:
             yield Offer(f"/game {answer.counter} {answer.by:+}", answer.label)
+
+
+def _game_has_macro(play: Play, name: str) -> bool:
+    is_kept = named_rows.named(play.db, Macro, name)  # first, as reading the game file is slow
+    return is_kept is not None and name in settings.preset(play.db).file.macros
+
+
+@offering(30)
+def _macros_of_the_moment(play: Play) -> Iterator[Offer]:
+    """A game's /start on a blank page, and its /failure after a failed roll."""
+    if journal.last_scene(play.db) is None and _game_has_macro(play, "start"):
+        yield Offer("/start", "roll how the story starts")
+    for entry in journal.latest(play.db):
+        if entry.kind == "roll" and entry.went_badly and _game_has_macro(play, "failure"):
+            yield Offer("/failure", "roll what the failure costs")

@@ -1,8 +1,39 @@
 """The help on the scene loop, and advice on playing alone."""
 
+from collections.abc import Iterable
+
 from soloterm.actions.help_pages import table_section
 from soloterm.actions.play import Play
 from soloterm.actions.registry import topic
+from soloterm.rules.games.draws import table_id
+from soloterm.store.models import settings
+
+
+def _scene_test(play: Play) -> str:
+    """What /scene rolls in this game, with its tables."""
+    game = settings.preset(play.db)
+    test = game.file.scene
+    if test is None:
+        return f"""\
+Each scene starts with a d6. On a 6 it is altered:
+
+{table_section(play, "one-page/alterations")}
+
+The card for an interruption and the d6 for difficulty are ours."""
+
+    def tables(draws: Iterable[str]) -> list[str]:
+        return [table_section(play, table_id(game.id, draw)) for draw in draws]
+
+    dice = ", ".join(die.die for die in test.dice.values())
+    rows = [
+        f"{row.when or 'else'}:  {test.outcomes[row.outcome].words}"
+        for row in test.rows
+        if row.outcome
+    ]
+    later = dict.fromkeys(draw for outcome in test.outcomes.values() for draw in outcome.then)
+    section = "\n".join([f"# Scene test · {dice}", *rows])
+    parts = ["Each scene starts with these rolls.", *tables(test.first), section, *tables(later)]
+    return "\n\n".join(parts)
 
 
 @topic("loop")
@@ -17,18 +48,12 @@ A scene goes round four steps. They guide, and never block.
   Record  ! fixes a fact, and > says where the story points.
 
 /help advice says how to play them well."""
-    if play.setting("rules") == "ironsworn" and play.setting("altered") == "off":
+    is_tested = play.setting("altered") == "on"
+    if play.setting("rules") == "ironsworn" and not is_tested:
         return steps
-    return f"""\
-{steps}
-
-{table_section(play, "one-page/objectives")}
-
-With /set altered on, each scene starts with a d6. On a 6 it is altered:
-
-{table_section(play, "one-page/alterations")}
-
-The card for an interruption and the d6 for difficulty are ours."""
+    objectives = table_section(play, "one-page/objectives")
+    test = _scene_test(play) if is_tested else "With /set altered on, dice test each new scene."
+    return f"{steps}\n\n{test}\n\n/objective rolls what kind of scene this is.\n\n{objectives}"
 
 
 @topic("advice")

@@ -14,6 +14,7 @@ from soloterm.rules.names import choose
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
+from soloterm.views.scene import scene_view
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class LastOpening:
 
 
 _OPENING = State("opening", LastOpening, passing=True)
+_ENOUGH = 12
+"""After this many questions, a scene needs none suggested."""
 
 
 class OpeningArgs(Args):
@@ -52,10 +55,15 @@ def opening(play: Play, args: OpeningArgs) -> Reply:
 
 @offering(10)
 def _suggested_questions(play: Play) -> Iterator[Offer]:
+    """Until the scene has its Record. An offer silences the lessons, so these carry them."""
     begun, scene = _OPENING.get(play.db), journal.last_scene(play.db)
-    if begun and scene and begun.scene == scene.uid and begun.id in openings():
-        asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, scene.number, 12)}
-        if len(asked) < 12:
-            for question in openings()[begun.id].questions:
-                if question.rstrip("?+-") + "?" not in asked:
-                    yield Offer(question, f"ask: {question}")
+    if not (begun and scene and begun.scene == scene.uid and begun.id in openings()):
+        return
+    asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, scene.number, _ENOUGH)}
+    view = scene_view(play.db)
+    if not view.step or len(asked) == _ENOUGH:
+        return
+    lesson = next(iter(view.hints), "")
+    for question in openings()[begun.id].questions:
+        if question.rstrip("?+-") + "?" not in asked:
+            yield Offer(question, f"ask: {question}", lesson)

@@ -34,10 +34,14 @@ def need_scene(play: Play, number: int) -> Scene:
 
 
 def _blank_first_scene(play: Play) -> Scene | None:
-    """An untitled scene 1 with nothing in it, which the first /scene takes over."""
+    """An untitled scene 1, which the first /scene takes over.
+
+    It is empty, or has only answers and this line is a macro that has just given one.
+    """
     scene = journal.last_scene(play.db)
     blank = scene and scene.number == 1 and not scene.title and not scene.ended
-    return scene if blank and not journal.fields_used(play.db, 1) else None
+    allowed = {Part.ORACLE} if play.has_recorded else set()
+    return scene if blank and journal.fields_used(play.db, 1) <= allowed else None
 
 
 def open_scene(play: Play, title: str) -> Scene:
@@ -88,8 +92,9 @@ def scene(play: Play, args: SceneArgs) -> Reply:
     if ends_one and (question := ask_at_scene_end(play)):
         reply.text += f"\nThe last scene: {question}"
         reply.offers = [*reply.offers, *scene_end_answers(play)]
-    reply.offers = [*_next_as_goal(play), *reply.offers]
-    for offer in _next_as_goal(play):
+    goals = list(_next_as_goal(play))
+    reply.offers = [*goals, *reply.offers]
+    for offer in goals:
         reply.text += f"\nOffered: {offer.line}"
     reply.text = f"{reply.text}\n{prune_notice(play.db)}".strip()
     reply.in_journal = True

@@ -34,7 +34,13 @@ def _preview_split(play: Play, args: SplitArgs) -> str:
     return f"Start a new scene {entry.scene + 1} at “{shorten(entry.line, 40)}”"
 
 
-@action("split", example="/split 3 The Loft", preview=_preview_split, since=2)
+@action(
+    "split",
+    example="/split 3 The Loft",
+    preview=_preview_split,
+    since=2,
+    prefer="the keys of the Journal (F2)",
+)
 def split(play: Play, args: SplitArgs) -> Reply:
     """Start a new scene at an entry. Later scenes are renumbered."""
     entry = _first_of_the_new_scene(play, args)
@@ -68,6 +74,7 @@ def _joining(play: Play, args: JoinArgs) -> str:
     example="/joinscene",
     preview=lambda play, args: f"Join {_joining(play, args)}",
     since=2,
+    prefer="the keys of the Journal (F2)",
 )
 def join_scene(play: Play, args: JoinArgs) -> Reply:
     """Join this scene, or any other, to the one before it. Later scenes are renumbered.
