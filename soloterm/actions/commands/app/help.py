@@ -45,10 +45,8 @@ def _in_brief(line: str) -> str:
 
 
 def _macro_item(macro: Macro) -> Item:
-    lines = macro.line.split("\n")
-    summary = " · ".join(map(_in_brief, lines))
-    played = "\n".join(f"| {line}" for line in lines)
-    page = f"# /{macro.name}\n\n{summary}\n\nThis is a macro, which /macro changes:\n{played}"
+    summary = " · ".join(map(_in_brief, macro.line.split("\n")))
+    page = f"# /{macro.name}\n\n{summary}\n\nThis is a macro, which /macro changes:\n{macro.line}"
     return Item(f"/{macro.name}", summary, page, f"/{macro.name} ")
 
 
