@@ -5,6 +5,7 @@ On Windows it does nothing.
 """
 
 import os
+import select
 import signal
 import sys
 from contextlib import suppress
@@ -20,13 +21,14 @@ _MARK_PASTES, _UNMARK_PASTES = b"\x1b[?2004h", b"\x1b[?2004l"
 _BEFORE_FRAME = ALTERNATE_SCREEN.encode() + b"\x1b[?25l\x1b[?7l"  # no cursor, and no wrapping
 _AFTER_FRAME = b"\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
 _ERASE = b"\x1b[0m\x1b[2J"
+_PASTE_BEGINS, _PASTE_ENDS = b"\x1b[200~", b"\x1b[201~"
 _KEYBOARD = 0
 
 
 class HeldTerminal:
     """`modes` are the terminal's settings as the shell left them.
 
-    `typed` is what came before they were changed. Later keys wait in the terminal's own queue.
+    `typed` holds the keys that have been read. Later ones wait in the terminal's own queue.
     """
 
     def __init__(self) -> None:
@@ -48,11 +50,29 @@ class HeldTerminal:
             self.typed = self.typed.replace(b"\n", b"\r")
         _write(_MARK_PASTES)
 
+    def take_waiting_keys(self) -> None:
+        """Add them to `typed`. A paste that has begun is waited for, since it must stay whole."""
+        while True:
+            is_pasting = self.typed.rfind(_PASTE_BEGINS) > self.typed.rfind(_PASTE_ENDS)
+            select.select([_KEYBOARD], [], [], 2 if is_pasting else 0)
+            if not (more := os.read(_KEYBOARD, 65536)):
+                return
+            self.typed += more
+
     def show(self, campaign: Path) -> None:
-        if frame := frame_cache.load(campaign, _window_size()):
-            self.showing = campaign
-            signal.signal(signal.SIGWINCH, lambda *_: os.write(sys.stdout.fileno(), _ERASE))
-            _write(_BEFORE_FRAME + frame)
+        if frame := frame_cache.load(campaign, window_size()):
+            self._paint(campaign, frame)
+
+    def say(self, campaign: Path, words: str) -> None:
+        """Write on the prompt's line, where a frame leaves the cursor, or on a blank screen."""
+        if not self.showing:
+            self._paint(campaign, _ERASE + b"\x1b[H ")
+        _write(words.encode(errors="replace"))
+
+    def _paint(self, campaign: Path, frame: bytes) -> None:
+        self.showing = campaign
+        signal.signal(signal.SIGWINCH, lambda *_: os.write(sys.stdout.fileno(), _ERASE))
+        _write(_BEFORE_FRAME + frame)
 
     def hide(self) -> None:
         if self.showing:
@@ -69,7 +89,7 @@ def _write(output: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def _window_size() -> frame_cache.Size:
+def window_size() -> frame_cache.Size:
     """As Textual will find it, which lets COLUMNS and LINES overrule the terminal."""
     if "COLUMNS" in os.environ or "LINES" in os.environ:
         from shutil import get_terminal_size  # slow to import

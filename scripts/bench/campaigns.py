@@ -15,7 +15,7 @@ from functools import cache
 from hashlib import sha256
 from itertools import accumulate, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from soloterm.content.bundled import Bundled
 from soloterm.game import Game
@@ -171,4 +171,5 @@ def _built(entries, ironsworn=False):
 
 def campaign(entries, folder, ironsworn=False):
     """A copy, in `folder`, of a campaign of that many entries, which may now play by Ironsworn."""
-    return Path(shutil.copy(_built(entries, ironsworn), folder))
+    own = mkdtemp(dir=folder)  # beside another copy, the app would offer to merge the two
+    return Path(shutil.copy(_built(entries, ironsworn), own))

@@ -12,17 +12,21 @@ from pathlib import Path
 from soloterm.actions import commands
 
 _ACTION = re.compile(rb'@action\(\s*"([^"]+)"')
+_UNTAUGHT = re.compile(rb'@action\(\s*"([^"]+)"(?:(?!\ndef )[^=]|(?<!prefer)=)*prefer=')
 _STAND_IN = re.compile(rb'instead_of\(\s*(?:"([^"]+)")?')
 
 
 @dataclass(frozen=True)
 class CommandFile:
     module: str
-    actions: frozenset[str]
-    stands_in_for: frozenset[str]
+    actions: tuple[str, ...]
+    untaught: tuple[str, ...]
+    """Those of its actions that name a way to `prefer`."""
+    stands_in_for: tuple[str, ...]
     """Holds "" if the file names a command by a variable, which may then be any."""
     has_offers: bool
     has_shorthands: bool
+    has_finders: bool
 
     @property
     def feature(self) -> str:
@@ -30,8 +34,8 @@ class CommandFile:
         return ".".join(self.module.split(".")[:4])
 
 
-def _names(pattern: re.Pattern[bytes], source: bytes) -> frozenset[str]:
-    return frozenset(name.decode() for name in pattern.findall(source))
+def _names(pattern: re.Pattern[bytes], source: bytes) -> tuple[str, ...]:
+    return tuple(name.decode() for name in pattern.findall(source))
 
 
 def _read(path: Path, module: str) -> CommandFile:
@@ -39,9 +43,11 @@ def _read(path: Path, module: str) -> CommandFile:
     return CommandFile(
         module,
         actions=_names(_ACTION, source),
+        untaught=_names(_UNTAUGHT, source) if b"prefer=" in source else (),
         stands_in_for=_names(_STAND_IN, source),
         has_offers=b"@offering" in source,
         has_shorthands=b"@shorthand" in source,
+        has_finders=b"@finder" in source,
     )
 
 

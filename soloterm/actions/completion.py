@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from soloterm.actions.arguments import Parameter, Text, Word, option_in, parameters, words_of
-from soloterm.actions.on_demand import action_named
+from soloterm.actions.on_demand import action_named, command_names
 from soloterm.actions.parser import command_called
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Action, registry
+from soloterm.actions.registry import Action
 from soloterm.rules.names import name_key, quoted
 from soloterm.store.models import lists
 
@@ -57,8 +57,7 @@ def _commands(play: Play, typed: str) -> list[str]:
     from soloterm.store import library
     from soloterm.store.models.macros import Macro
 
-    names = [action.name for action in registry().in_order()]
-    names += [macro.name for macro in library.every(play.db, Macro)]
+    names = [*command_names(), *(macro.name for macro in library.every(play.db, Macro))]
     fitting = [f"/{name}" for name in _matching(typed, names)]
     whole = [command for command in fitting if command == f"/{typed}"]
     return list(dict.fromkeys([*whole, *in_sight(play, fitting)])) or fitting

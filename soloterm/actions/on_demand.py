@@ -5,13 +5,22 @@ and stand-ins must have nothing to say, and so their files are left unloaded.
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 
 from soloterm.actions.command_files import CommandFile, command_files
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Action, Offering, Shorthand, loaded_so_far, registry
+from soloterm.actions.registry import (
+    Action,
+    Finder,
+    Offering,
+    Shorthand,
+    loaded_so_far,
+    no_such_command,
+    place_of,
+    registry,
+)
 
 
 def known_action(name: str) -> Action | None:
@@ -22,14 +31,23 @@ def known_action(name: str) -> Action | None:
                 import_module(file.module)
     found = loaded_so_far().actions.get(name)
     # A slow command runs in a thread, and a merge or an export must know every `State`.
-    if found is None or found.slow:
-        return registry().actions.get(name)
+    if found and found.slow:
+        registry()
     return found
+
+
+@cache
+def command_names() -> list[str]:
+    """In the order of `Registry.in_order`."""
+    files = sorted(command_files(), key=lambda file: place_of(file.module))
+    return [name for file in files for name in file.actions]
 
 
 def action_named(name: str) -> Action:
     """An unknown name is refused with the nearest."""
-    return known_action(name) or registry().action(name)
+    if found := known_action(name):
+        return found
+    raise no_such_command(name, [each for file in command_files() for each in file.actions])
 
 
 def action_in(play: Play, name: str) -> Action:
@@ -49,18 +67,16 @@ def offerings(play: Play) -> list[tuple[int, Offering]]:
     return loaded_so_far().offerings
 
 
-def loading_the_rest() -> Iterator[None]:
-    """Load every file, with a pause after each."""
+def finders() -> list[Finder]:
     for file in command_files():
-        if file.module not in sys.modules:
+        if file.has_finders:
             import_module(file.module)
-            yield
-    registry()
+    return loaded_so_far().finders
 
 
 @cache
 def _files_standing_in(name: str) -> list[CommandFile]:
-    return [file for file in command_files() if file.stands_in_for & {name, ""}]
+    return [file for file in command_files() if {name, ""} & set(file.stands_in_for)]
 
 
 def _load_in_play(play: Play, files: Iterable[CommandFile]) -> None:

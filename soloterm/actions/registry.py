@@ -61,7 +61,7 @@ class Action:
     @property
     def feature(self) -> str:
         """The folder of `commands/` that declares it."""
-        return _feature_of(self.run)
+        return _feature_of(self.run.__module__)
 
     @property
     def yields_to_macro(self) -> bool:
@@ -136,10 +136,7 @@ class Registry:
         """The action of this name; an unknown one is refused with the nearest."""
         if found := self.actions.get(name.lower()):
             return found
-        starting = [known for known in self.actions if known.startswith(name.lower())]
-        near = nearest(name[:40], starting or list(self.actions), 40, str.lower)
-        hint = f"Did you mean /{near}?" if near else "/help lists them."
-        raise Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
+        raise no_such_command(name, list(self.actions))
 
     def action_in(self, play: Play, name: str) -> Action:
         """The action of this name as this campaign plays it, which may be by a stand-in."""
@@ -151,15 +148,23 @@ class Registry:
 
     def in_order(self) -> list[Action]:
         """By feature, and within it those of the file named for the feature first."""
-        return sorted(self.actions.values(), key=lambda each: _place(each.run))
+        return sorted(self.actions.values(), key=lambda each: place_of(each.run.__module__))
 
 
-def _feature_of(declared: Callable[..., object]) -> str:
-    return declared.__module__.removeprefix(f"{commands.__name__}.").partition(".")[0]
+def no_such_command(name: str, names: Sequence[str]) -> Refusal:
+    starting = [known for known in names if known.startswith(name.lower())]
+    near = nearest(name[:40], starting or names, 40, str.lower)
+    hint = f"Did you mean /{near}?" if near else "/help lists them."
+    return Refusal(f"There is no command /{shorten(name, 30)}. {hint}")
 
 
-def _place(declared: Callable[..., object]) -> tuple[int, str, bool, str]:
-    feature, module = _feature_of(declared), declared.__module__
+def _feature_of(module: str) -> str:
+    return module.removeprefix(f"{commands.__name__}.").partition(".")[0]
+
+
+def place_of(module: str) -> tuple[int, str, bool, str]:
+    """Where a file's commands stand in every list."""
+    feature = _feature_of(module)
     rank = _FIRST.index(feature) if feature in _FIRST else len(_FIRST)
     return rank, feature, not module.endswith(f".{feature}"), module
 
@@ -177,7 +182,6 @@ def registry() -> Registry:
     topics = sorted(_REGISTRY.topics.values(), key=lambda each: each.write.__module__)
     _REGISTRY.actions = {each.name: each for each in actions}
     _REGISTRY.topics = {each.name: each for each in topics}
-    _REGISTRY.finders.sort(key=lambda find: find.__module__)
     return _REGISTRY
 
 
@@ -243,7 +247,7 @@ def shorthand(read: Shorthand) -> Shorthand:
 
 def finder(find: Finder) -> Finder:
     """Declare a search for /find, which gives what holds every one of some folded words."""
-    _REGISTRY.finders.append(find)
+    _REGISTRY.finders = sorted([*_REGISTRY.finders, find], key=lambda each: each.__module__)
     return find
 
 
@@ -252,7 +256,9 @@ def offering(urgency: int) -> Callable[[Offering], Offering]:
 
     def declare(offers: Offering) -> Offering:
         every = [*_REGISTRY.offerings, (urgency, offers)]
-        _REGISTRY.offerings = sorted(every, key=lambda pair: (-pair[0], _place(pair[1])))
+        _REGISTRY.offerings = sorted(
+            every, key=lambda pair: (-pair[0], place_of(pair[1].__module__))
+        )
         return offers
 
     return declare

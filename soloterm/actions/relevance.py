@@ -6,8 +6,8 @@ What no table here names is listed in every game, in the registry's order.
 
 from collections.abc import Iterable
 
+from soloterm.actions.command_files import command_files
 from soloterm.actions.play import Play
-from soloterm.actions.registry import registry
 from soloterm.rules.fights.systems import system_names
 from soloterm.store.models import dungeons, oracles, regions, tracks
 from soloterm.store.models.fights import Party
@@ -86,7 +86,7 @@ def out_of_sight(play: Play) -> set[str]:
     in_use = _parts_in_use(play)
     unused = (labels for part, labels in _BELONGS_TO.items() if part not in in_use)
     other_fight_topics = set(system_names()) - in_use
-    untaught = {f"/{action.name}" for action in registry().in_order() if action.prefer}
+    untaught = {f"/{name}" for file in command_files() for name in file.untaught}
     return untaught.union(other_fight_topics, *unused)
 
 

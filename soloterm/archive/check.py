@@ -151,7 +151,7 @@ def _read_tracks(db: Db) -> None:
 
 
 def _read_state(db: Db) -> None:
-    for declared in list(state.DECLARED.values()):  # another thread may be loading the commands
+    for declared in state.DECLARED.values():
         declared.get(db)
 
 

@@ -21,6 +21,15 @@ def _start_up() -> None:
     os.environ.setdefault("TEXTUAL_FPS", "120")  # the side panes follow an answer by one frame
 
 
+def _go_on_with(path: Path) -> int:
+    from soloterm.tui.typed_ahead import answer_first_line
+
+    answered = answer_first_line(path)
+    from soloterm.tui.launch import open_and_launch  # after it, since this imports Textual
+
+    return open_and_launch(path, progress=show_progress, answered=answered)
+
+
 @main.command(hidden=True)
 @click.argument("file", type=FILE, required=False)
 def play(file: Path | None) -> None:
@@ -29,15 +38,15 @@ def play(file: Path | None) -> None:
     first_frame.begin(file)
     from soloterm.game import Game
     from soloterm.store import recent
+
+    if file and file.exists():
+        sys.exit(_go_on_with(file))
+    if not file and (known := known_campaigns.paths()) and not recent.glance(known[0]).problem:
+        sys.exit(_go_on_with(known[0]))
     from soloterm.tui.launch import launch, open_and_launch
 
     if file:
-        if file.exists():
-            sys.exit(open_and_launch(file, progress=show_progress))
         sys.exit(launch(Game.create(file)))
-    known = known_campaigns.paths()
-    if known and not recent.glance(known[0]).problem:
-        sys.exit(open_and_launch(known[0], progress=show_progress))
     # The last played does not open. The list says why, over the best of the others.
     if first_frame.held:
         first_frame.held.hide()

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -65,7 +64,6 @@ class Soloterm(App[None], inherit_bindings=False):
         self._drafts: UnplayedText | None = None
         self._saving: Timer | None = None
         self._settling = False
-        self.last_key_at = 0.0
 
     def get_default_screen(self) -> MainScreen:
         def game() -> Game:
@@ -151,7 +149,7 @@ class Soloterm(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return
-        self.app_focus, self.last_key_at = True, time.monotonic()
+        self.app_focus = True
         self.status.message = None
         with self.responding():
             if isinstance(event, events.Key):

@@ -1,24 +1,15 @@
 """Looking for damage in the background: just after a campaign opens, and after any fault."""
 
 import asyncio
-import time
 from pathlib import Path
 
-from soloterm.actions.on_demand import loading_the_rest
 from soloterm.actions.registry import registry
 from soloterm.store.errors import Damaged, FileError
+from soloterm.tui import background_check
 from soloterm.tui.app import Soloterm
 
 _PAUSE = 0.3
 """Seconds left to the first frame, and to a line typed at once."""
-_STILL = 0.05
-"""Seconds after a key in which no command is loaded, so that the key shows first."""
-
-
-def _look(path: Path) -> None:
-    from soloterm.archive.check import back_up_or_verify  # not before the first frame
-
-    back_up_or_verify(path)
 
 
 def damage_in(path: Path) -> Damaged | None:
@@ -33,14 +24,6 @@ def damage_in(path: Path) -> Damaged | None:
     return None
 
 
-async def _load_commands(app: Soloterm) -> None:
-    """Between keys, a file at a time. They declare the state that is verified."""
-    for _ in loading_the_rest():
-        await asyncio.sleep(0.001)
-        while time.monotonic() - app.last_key_at < _STILL:
-            await asyncio.sleep(_STILL)
-
-
 async def watch(app: Soloterm) -> Damaged:
     """Back up and verify whenever the app asks. Damage ends the app, and is returned."""
     while True:
@@ -49,8 +32,7 @@ async def watch(app: Soloterm) -> Damaged:
         app.check_wanted.clear()
         game = app.game
         try:
-            await _load_commands(app)
-            await asyncio.to_thread(_look, game.path)
+            await background_check.back_up(game.path, or_verify=True)
         except Damaged as damage:
             if game is app.game and not _holds_an_earlier_file(app):
                 app.exit()

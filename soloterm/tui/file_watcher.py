@@ -1,15 +1,14 @@
 """Watching the campaign's file for other windows and sync clients, and backing it up."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from soloterm.actions.registry import registry
 from soloterm.actions.reply import Offer
 from soloterm.game import Game
 from soloterm.rules.names import quoted
+from soloterm.tui import background_check
 from soloterm.tui.host import Responding
 from soloterm.tui.main_screen import MainScreen
 from soloterm.tui.reply_display import ReplyDisplay
@@ -94,12 +93,8 @@ class FileWatcher:
                 self._status.alarm = f"{what} holds play that this file lacks. /merge brings it in."
 
     def back_up(self) -> None:
-        from soloterm.archive.check import back_up  # not before the first frame
-
-        registry()  # the commands declare the state that is verified
-
         async def work(path: Path) -> None:
             with self._guarded():
-                await asyncio.to_thread(back_up, path)
+                await background_check.back_up(path)
 
         self._main.run_worker(work(self._game().path), exit_on_error=False)

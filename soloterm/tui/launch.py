@@ -11,6 +11,7 @@ from pathlib import Path
 
 from soloterm import faults, first_frame
 from soloterm.actions.registry import registry
+from soloterm.actions.reply import Reply
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
@@ -24,10 +25,12 @@ from soloterm.views.lists import prune_notice
 _GRACE = 2.0
 """Seconds for Textual to restore a terminal that may no longer be there."""
 _STUCK = 6.0
-"""Seconds from a signal to leaving, if the event loop never gets to it."""
+"""Seconds from a signal to leaving, whatever is still going on."""
 
 
-def open_and_launch(path: Path, first: str = "", progress: Progress = quietly) -> int:
+def open_and_launch(
+    path: Path, first: str = "", progress: Progress = quietly, answered: Reply | None = None
+) -> int:
     """Play a campaign, or offer the ways on if it is too damaged to open."""
     try:
         game = Game.open(path, progress=progress)
@@ -36,14 +39,14 @@ def open_and_launch(path: Path, first: str = "", progress: Progress = quietly) -
         if damage is None:
             raise
         return _offer_ways_on(path.resolve(), damage)
-    return launch(game, first)
+    return launch(game, first, answered)
 
 
-def launch(game: Game, first: str = "") -> int:
+def launch(game: Game, first: str = "", answered: Reply | None = None) -> int:
     """Play until the player leaves, and return the exit status."""
     if os.environ.get("NO_COLOR") == "":  # empty means unset, though not to Textual
         del os.environ["NO_COLOR"]
-    app, damage = LaunchedApp(game, first), None
+    app, damage = LaunchedApp(game, first, answered), None
     try:
         damage = asyncio.run(_run_watched(app))
     finally:
@@ -91,13 +94,16 @@ async def _run_watched(app: Soloterm) -> Damaged | None:
 
 async def _run(app: Soloterm) -> None:
     loop = asyncio.get_running_loop()
+    graces: list[threading.Timer] = []
     for name in ("SIGHUP", "SIGTERM", "SIGINT"):
         with suppress(AttributeError, NotImplementedError):  # Windows has no such signals
-            loop.add_signal_handler(getattr(signal, name), _stop, app)
+            loop.add_signal_handler(getattr(signal, name), _stop, app, graces)
             # The loop still hears the signal. This runs even while $EDITOR or a write blocks it.
             signal.signal(getattr(signal, name), lambda *_: _exit_after(_STUCK))
     loop.call_later(1, _collect_again)
     await app.run_async()
+    for grace in graces:  # the last backup and the saved frames have until `_STUCK`
+        grace.cancel()
 
 
 def _collect_again() -> None:
@@ -106,17 +112,18 @@ def _collect_again() -> None:
     gc.enable()
 
 
-def _stop(app: Soloterm) -> None:
+def _stop(app: Soloterm, graces: list[threading.Timer]) -> None:
     with suppress(Refusal):
         app.save_drafts()
-    _exit_after(_GRACE)
+    graces.append(_exit_after(_GRACE))
     app.exit()
 
 
-def _exit_after(seconds: float) -> None:
+def _exit_after(seconds: float) -> threading.Timer:
     watchdog = threading.Timer(seconds, os._exit, [0])
     watchdog.daemon = True
     watchdog.start()
+    return watchdog
 
 
 def _put_away(app: Soloterm, damage: Damaged | None = None) -> None:

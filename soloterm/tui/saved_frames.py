@@ -6,10 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
+from rich.control import Control
+from rich.segment import Segment
 from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 
 from soloterm import first_frame, frame_cache
+from soloterm.actions.reply import Reply
 from soloterm.game import Game
 from soloterm.store import editor_files
 from soloterm.store.campaign import needs_upgrade
@@ -38,8 +42,9 @@ async def _wait_until_drawn(app: Soloterm) -> bool:
 class LaunchedApp(Soloterm, inherit_bindings=False):
     """The app in a real terminal. A saved frame stays up until the app has drawn the same."""
 
-    def __init__(self, game: Game, first: str = "") -> None:
+    def __init__(self, game: Game, first: str = "", answered: Reply | None = None) -> None:
         super().__init__(game, first)
+        self._answered = answered  # a line that `typed_ahead` has already played
         self.visited: list[Path] = []
         self._keeps_frame = False
         if first_frame.held:
@@ -51,6 +56,10 @@ class LaunchedApp(Soloterm, inherit_bindings=False):
     def take_up(self, game: Game) -> None:
         super().take_up(game)
         self.visited.append(game.path)
+        if reply := self._answered:
+            self._answered = None
+            self.replies.show(reply)
+            self.replies.finish()
         if self._keeps_frame:
             self.settle()  # keys that were typed ahead may come before any frame
             self.run_worker(self._replace_frame())
@@ -90,6 +99,7 @@ class _UnseenApp(Soloterm, inherit_bindings=False):
     def _frame_for_coming_days(self) -> frame_cache.Frame:
         """From day to day only the recap's title changes, unless an offer depends on the day."""
         whole = self.main._compositor.render_full_update().render_segments(self.console)
+        whole += self._pen_at_prompt()
         today = date.today()
         title = self._recap_title(today)
         before, _, after = whole.partition(title) if title else (whole, "", "")
@@ -102,6 +112,14 @@ class _UnseenApp(Soloterm, inherit_bindings=False):
             {(day, early): titles[day] for day in titles for early in (True, False)},
             after,
         )
+
+    def _pen_at_prompt(self) -> str:
+        """Terminal output after which any text shows in the prompt, in its colours."""
+        prompt = self.main.prompt
+        ink = Strip([Segment("\0", prompt.rich_style)])
+        for each in prompt.get_line_filters():
+            ink = ink.apply_filter(each, prompt.background_colors[1])
+        return str(Control.move_to(*prompt.region.offset)) + ink.render(self.console).split("\0")[0]
 
     def _recap_title(self, day: date) -> str:
         """The top of the recap's frame on that day, as terminal output."""

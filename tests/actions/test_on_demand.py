@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from soloterm.actions.command_files import command_files
+from soloterm.actions.on_demand import command_names
 from soloterm.actions.play import Play
 from soloterm.actions.registry import registry
 from soloterm.content.presets import presets
@@ -68,9 +69,13 @@ def test_the_search_of_the_files_finds_all_that_they_declare():
     found = {(name, file.module) for file in files.values() for name in file.actions}
     assert found == {(name, each.run.__module__) for name, each in every.actions.items()}
     for name, stand_ins in every.stand_ins.items():
-        assert all(files[each.run.__module__].stands_in_for & {name, ""} for each in stand_ins)
+        assert all({name, ""} & set(files[each.run.__module__].stands_in_for) for each in stand_ins)
     assert all(files[offers.__module__].has_offers for _, offers in every.offerings)
     assert all(files[read.__module__].has_shorthands for read in every.shorthands)
+    assert all(files[find.__module__].has_finders for find in every.finders)
+    assert command_names() == [each.name for each in every.in_order()]
+    untaught = {name for file in files.values() for name in file.untaught}
+    assert untaught == {name for name, each in every.actions.items() if each.prefer}
 
 
 @pytest.mark.parametrize("rules", presets())

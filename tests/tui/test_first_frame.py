@@ -280,3 +280,67 @@ def test_with_no_file_the_last_played_opens_and_takes_a_line(framed, launch, tmp
         terminal.go_on()
         assert finish(terminal) == 0
     assert texts(framed)[-1] == "Onward."
+
+
+EARLY = """
+import sys
+
+class NoTextual:
+    def find_spec(self, name, *_):
+        if name == "textual":
+            sys.exit(0)
+
+sys.meta_path.insert(0, NoTextual())
+"""
+
+
+@contextmanager
+def until_textual(path, keys, tmp_path):
+    """The command with these keys typed ahead. It ends where it would import Textual."""
+    gate = tmp_path / "gate"
+    with Terminal([sys.executable, "-c", EARLY + GATED, str(path)], SIZE, {"GATE": str(gate)}) as t:
+        t.wait_for(lambda _: b"?9999l" in t.output, PATIENCE)
+        t.send(keys)
+        gate.touch()
+        yield t
+
+
+@pytest.mark.parametrize("has_frame", [True, False])
+def test_a_roll_typed_at_once_is_answered_before_textual_is_imported(story, tmp_path, has_frame):
+    if has_frame:
+        save_frame(story.path, SIZE)
+    with until_textual(story.path, f"2d6 {'far ' * 30}leap [3,4]{ENTER}", tmp_path) as terminal:
+        terminal.wait_for("→ 7", PATIENCE)
+        assert (" › …" in terminal._text().splitlines()[-2]) == has_frame
+    assert texts(story)[-1].endswith("far leap")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    ["2d6", f"2d66{BACKSPACE}{ENTER}", f"/undo{ENTER}", f"2d6 [9,9]{ENTER}", "\x1b[200~2d6\r"],
+)
+def test_any_other_keys_wait_for_the_app(framed, tmp_path, keys):
+    with until_textual(framed.path, keys, tmp_path) as terminal:
+        finish(terminal)
+    assert texts(framed)[-1] == LAST
+
+
+@pytest.mark.parametrize("why", ["real dice", "a draft"])
+def test_a_roll_waits_for_the_app_if_it_needs_the_screen(story, tmp_path, why):
+    if why == "real dice":
+        story.play("/set dice manual")
+    else:
+        story.save_drafts({"draft/earlier/prompt": "I throw "})
+    with until_textual(story.path, f"2d6{ENTER}", tmp_path) as terminal:
+        finish(terminal)
+    assert texts(story)[-1] == LAST
+
+
+def test_the_app_goes_on_from_a_line_that_was_answered_early(framed, launch):
+    with launch(framed.path) as terminal:
+        terminal.send(f"Is it dark? [6,6]{ENTER}It is.{ENTER}")
+        terminal.paste("Two\nlines " * 600)
+        terminal.send(f"{ENTER}{UNDO}\x19{QUIT}")
+        terminal.go_on()
+        assert finish(terminal) == 0
+    assert texts(framed)[-4:] == [LAST, "Is it dark?", "It is.", ("Two\nlines " * 600).strip()]

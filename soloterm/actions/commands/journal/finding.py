@@ -3,9 +3,10 @@
 from itertools import islice
 from typing import Annotated
 
+from soloterm.actions import on_demand
 from soloterm.actions.arguments import Args, Text
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, registry
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Jump, Listing, Reply, shown
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, fold, unmarked
@@ -53,7 +54,7 @@ def find(play: Play, args: FindArgs) -> Reply:
     ]
     for number, title in search.scenes_titled(play.db, needles)[:MOST_FOUND]:
         items.append(Item(title, f"scene {number}", then=Jump(number)))
-    for look in registry().finders:
+    for look in on_demand.finders():
         items += islice(look(play, needles), MOST_FOUND)
     if not items:
         return Reply("Nothing matches.")
