@@ -7,7 +7,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from soloterm.content.table_import.reading import Found, Problem
+from soloterm.content.table_import.reading import Found, Problem, place
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.tables.model import Table, TableIndex, Tables
 from soloterm.rules.tables.rolling import draw
@@ -72,7 +72,7 @@ def tally(problems: Sequence[Problem]) -> str:
 
 def _readings(found: Found) -> list[str]:
     return [
-        f"{_place(source.name, line)}, {built.table.name}: {how}"
+        f"{place(source.name, line)}, {built.table.name}: {how}"
         for source in found.sources
         for built in source.built
         for line, how in built.readings
@@ -82,12 +82,7 @@ def _readings(found: Found) -> list[str]:
 def _passed_over(found: Found) -> list[str]:
     with_a_cause = {file for file, _ in found.passed_over}
     return [
-        *(f"{_place(file, it.line)}: passed over {it.what}" for file, it in found.passed_over),
+        *(f"{place(file, it.line)}: passed over {it.what}" for file, it in found.passed_over),
         *(f"{name}: skipped, no table in it" for name in found.skipped if name not in with_a_cause),
         *(f"{name}: skipped, a later file holds the same book" for name in found.doubles),
     ]
-
-
-def _place(file: str, line: int) -> str:
-    """Such as `tides.md, line 3`. Pasted text has no file."""
-    return f"{file}, line {line}" if file else f"line {line}"

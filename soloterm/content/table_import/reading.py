@@ -1,7 +1,6 @@
 """The way in: a file, a folder or pasted text becomes tables and a report."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from soloterm.content.table_import import workbooks
 from soloterm.content.table_import.book_files import book_in
-from soloterm.content.table_import.building import Built, Kind, build, one_line
+from soloterm.content.table_import.building import Built, Kind, one_line
 from soloterm.content.table_import.folders import Listing, files_in
 from soloterm.content.table_import.formats import READERS, Given, format_of, suffixes
 from soloterm.content.table_import.limits import (
@@ -18,6 +17,7 @@ from soloterm.content.table_import.limits import (
     MOST_ROWS,
     MOST_TABLES,
 )
+from soloterm.content.table_import.naming import Namer
 from soloterm.content.table_import.raw_tables import (
     NoTables,
     PassedOver,
@@ -48,7 +48,7 @@ class Problem:
     what: str
 
     def __str__(self) -> str:
-        return f"{self.file}{', ' if self.file else ''}line {self.line}, {self.table}: {self.what}"
+        return f"{place(self.file, self.line)}, {self.table}: {self.what}"
 
 
 @dataclass(slots=True)
@@ -142,6 +142,11 @@ def read_text(text: str, name: str = "", suffix: str = "") -> Found:
     return replace(reader.found, sources=[Source("", None, built)])
 
 
+def place(file: str, line: int) -> str:
+    """Such as `tides.md, line 3`. Pasted text has no file."""
+    return f"{file}, line {line}" if file else f"line {line}"
+
+
 def _called(table: Table) -> str:
     return table.full_name if table.has_a_lasting_id else table.name
 
@@ -157,14 +162,14 @@ def _size(file: Path) -> int:
 
 
 class _Reader:
-    """Reads the files of one import, within its limits and with no id used twice."""
+    """Reads the files of one import, within its limits."""
 
     def __init__(self, progress: Progress) -> None:
         self.found = Found()
         self.share = (0.0, 1.0)
+        """For progress: the fractions of the import that are done, and that this file makes up."""
         self._progress = progress
-        self._ids: Counter[str] = Counter()
-        self._groups: Counter[tuple[str, str]] = Counter()
+        self._namer = Namer()
         self._tables = self._rows = 0
 
     def file_among_others(self, path: Path, name: str) -> None:
@@ -212,7 +217,7 @@ class _Reader:
             self.found.sources.remove(source)
             self.found.doubles.append(source.name)
             for table in source.tables:
-                del self._ids[table.id]
+                self._namer.release(table.id)
 
     def text(self, text: str, stem: str, suffix: str, file: str, in_folder: bool) -> list[Built]:
         if "\0" in text:
@@ -239,7 +244,7 @@ class _Reader:
                 self._tell(raw_table.line / lines / 2)
         built: list[Built] = []
         for raw_table in raw_tables:
-            built.append(self._table(raw_table, stem, file, first=not built))
+            built.append(self._namer.built(raw_table, stem, file, first=not built))
             self._tell((1 + len(built) / len(raw_tables)) / 2)
         self.found.passed_over += [(file, each) for each in passed_over]
         if passed_over and not built:
@@ -264,45 +269,3 @@ class _Reader:
                 f"one import may hold {MOST_TABLES:,} tables and {MOST_ROWS:,} rows.",
             )
         return raw_table
-
-    def _table(self, raw_table: RawTable, stem: str, file: str, first: bool) -> Built:
-        name = raw_table.name = one_line(raw_table.name) or stem
-        table_id = one_line(raw_table.id) or "/".join(
-            dict.fromkeys(
-                ("my", _slug(stem), _slug(raw_table.id_words or raw_table.anchor or name))
-            )
-        )
-        while self._ids[table_id]:
-            self._ids[table_id] += 1
-            table_id = f"{table_id}-{self._ids[table_id]}"
-        self._ids[table_id] += 1
-        built = build(raw_table, table_id)
-        built.readings += dict.fromkeys(raw_table.readings)
-        aliases = [name, f"{stem}#{name}"]
-        aliases += [each for alias in raw_table.aliases for each in (alias, f"{stem}#{alias}")]
-        if first:
-            aliases.append(stem)
-        if (
-            raw_table.group and not self._groups[stem, raw_table.group]
-        ):  # a heading means its first table
-            aliases.append(f"{stem}#{built.table.group}")
-            if not raw_table.id:
-                aliases.append(built.table.group)
-        self._groups[stem, raw_table.group] += 1
-        if raw_table.anchor:
-            block = f"{stem}#{raw_table.anchor}"
-            aliases += [block, f"{block}|{name}", raw_table.anchor]
-        group = built.table.group
-        if not raw_table.id and file and (group or _slug(stem) not in _slug(name)):
-            group = f"{stem} › {group}" if group and _slug(group) != _slug(stem) else stem
-        built.table = replace(
-            built.table,
-            aliases=tuple(dict.fromkeys(aliases)),
-            group=group,
-            credit=built.table.credit or (f"From {file}" if file else ""),
-        )
-        return built
-
-
-def _slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.casefold())) or "table"
