@@ -1,1 +1,1 @@
-"""A campaign as a whole: its JSON dump, restoring one, and checking it."""
+"""A campaign as a whole: its JSON dump, restoring one, merging, checking and rescuing."""

@@ -17,6 +17,7 @@ from soloterm.store.models.journal import Part
 from soloterm.store.salvage import Losses
 
 _WORDS = ("scene", "entry", "thread", "element", "link", "setting")
+"""The tables of the story itself, which a rescue never gives up whole."""
 _MOST_TRIES = 300
 _CALLED = {
     "entry": "journal entries",

@@ -26,7 +26,9 @@ from soloterm.views.story_time import date_in_words
 from soloterm.views.tracks import all_tracks, legacies
 
 _MECHANICS = ("fate", "tactic", "merge", "change")
+"""The kinds of entry that a story leaves out."""
 _SHOWN = {"name", "max_hp", "lost", "status", "stats", "gear", "lists"}
+"""The parts of a sheet that its printed lines give in full."""
 
 
 @dataclass(eq=False, slots=True)
@@ -74,7 +76,7 @@ class Passage:
     day: str
     record: Record | None
     changes: list[Change] = field(default_factory=list)
-    """Those that follow it."""
+    """The changes to sheets and counters that came straight after it."""
 
     @property
     def is_prose(self) -> bool:
@@ -125,7 +127,7 @@ class Book:
         self.unseen_sheets = {
             sheet.name: to_json(sheet, leave_out=_SHOWN) for sheet in Party.of(db).heroes
         }
-        """The JSON of all that a sheet's lines only describe, for bringing an export back in."""
+        """The rest of each sheet as JSON, which an export carries so that it can be imported."""
         self.counters = party.counters(db)
         self.tracks = all_tracks(db)
         self.cards = {hero.name: cards(db, hero.name) for hero in self.heroes}

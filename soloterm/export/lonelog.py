@@ -191,7 +191,8 @@ class _Log:
         else:
             values = [each for each in subject.traits if each not in ("npc", "place", "hero")]
             values += self._fields_and_relations(subject.name)
-        values += [f"note:{tag_text(plain(self._book.linked(subject.note)))}"] * bool(subject.note)
+        if subject.note:
+            values.append(f"note:{tag_text(plain(self._book.linked(subject.note)))}")
         return f"[{'|'.join([head, *values])}]"
 
     def _fields_and_relations(self, name: str) -> list[str]:

@@ -12,10 +12,12 @@ _IN_A_TAG = str.maketrans("[]|>→:,", "()¦››꞉‚")
 
 
 def said(text: str) -> str:
+    """On one line, for inside a fence."""
     return _SYMBOL.sub(lambda m: _LOOK_ALIKES.get(m[0], m[0][:-1] + "꞉"), " ".join(text.split()))
 
 
 def hidden(escaped: str) -> str:
+    """Markdown for outside a fence, with a backslash in each of Lonelog's symbols."""
     return _SYMBOL.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", escaped)
 
 

@@ -148,7 +148,7 @@ class Markdown:
 
     def _by_field(self, chapter: Chapter) -> Iterator[str]:
         """A story keeps its questions where they were asked, since it is read as a tale."""
-        asked = (Part.ORACLE,) * self.book.story
+        asked = (Part.ORACLE,) if self.book.story else ()
         for part in (each for each in Part if each not in asked):
             parts = (part, *asked) if part == Part.TURN else (part,)
             yield from self._field(part, chapter.under(*parts))

@@ -1,6 +1,7 @@
 """A region gathered for reading: its map in sheets that fit a page, and the key to it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import ceil
 from statistics import median_low
@@ -41,8 +42,7 @@ class Site:
 
     @property
     def sentences(self) -> list[str]:
-        said = filter(None, (line.strip() for line in (self.hex.text, *self.hex.notes)))
-        return [line if line[-1] in ".!?…”" else f"{line}." for line in said]
+        return as_sentences(line.strip() for line in (self.hex.text, *self.hex.notes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +84,11 @@ def all_regions(db: Db, places: dict[str, "Subject"], dungeons: list[Surveyed]) 
                 hexes[at] = replace(each, name=site.name)  # its place may have been renamed
         gathered.append(Region(stored.name, stored.here, hexes, sites, stored.row.numbers))
     return gathered
+
+
+def as_sentences(lines: Iterable[str]) -> list[str]:
+    """The lines of a map's key, each with a full stop. Empty ones are left out."""
+    return [line if line[-1] in ".!?…”" else f"{line}." for line in lines if line]
 
 
 def feature_words(feature: str) -> str:

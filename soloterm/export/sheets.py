@@ -1,6 +1,7 @@
 """Heroes, fights and rooms in a few plain phrases, for every readable format."""
 
 from soloterm.export.book import Book
+from soloterm.export.regions import as_sentences
 from soloterm.rules.dungeons import describing
 from soloterm.rules.dungeons.model import Room
 from soloterm.views.assets import CardView
@@ -45,5 +46,4 @@ def room_key(room: Room) -> list[str]:
     waiting = [thing.told for thing in room.things]
     traps = [f"Known trap: {trap.name}" for trap in room.traps if trap.known]
     exits = "Exits: " + "; ".join(map(describing.exit_words, room.exits))
-    said = [describing.size(room), room.text, *waiting, *traps, *room.notes, exits]
-    return [line if line[-1] in ".!?…”" else f"{line}." for line in said if line]
+    return as_sentences([describing.size(room), room.text, *waiting, *traps, *room.notes, exits])

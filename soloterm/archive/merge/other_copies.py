@@ -27,7 +27,7 @@ def refuse_unrelated(db: Db, other: Db, path: Path, other_path: Path) -> None:
 
 
 def holds_all_of(db: Db, other: Db) -> bool:
-    """Whether the other copy is one that this campaign has been, or has merged."""
+    """Whether the other copy is an earlier state of this campaign, or has been merged into it."""
     return drafts.has_been_at(raw_of(db), drafts.revision(raw_of(other)))
 
 

@@ -14,6 +14,7 @@ from soloterm.content.journal_import.found import (
 from soloterm.content.journal_import.links import Links, without_links
 from soloterm.content.journal_import.notes import Notes
 from soloterm.rules.names import name_key
+from soloterm.rules.reactions import STANCES
 from soloterm.rules.text import MAX_NAME, shorten
 from soloterm.rules.tracks import SIZES, Track
 
@@ -21,7 +22,6 @@ SCENE_HEADING = re.compile(r"Scene (\d{1,9})(?: — (.*))?")
 LABELLED = re.compile(rf"\*\*({STARLESS})\*\*(?: (.*))?")
 _LINK_AFTER_A_NAME = re.compile(r" \[\[[^\[\]|]*\|↗\]\]")
 _FACT = re.compile(r" · (?:\[\[[^\[\]|]*\|)?scene \d+\]*\Z")
-_STANCES = ("friendly", "neutral", "unfriendly")
 
 
 def sections(markdown: str, hashes: str) -> list[tuple[str, str]]:
@@ -33,7 +33,10 @@ def sections(markdown: str, hashes: str) -> list[tuple[str, str]]:
 
 
 class Exported:
-    """Name every element first, since a relation or a link may be to a later one."""
+    """Builds `found` from the parts of one export.
+
+    Put every element in `found` before describing any: a relation or a link may name a later one.
+    """
 
     def __init__(self, notes: Notes, read_as: str) -> None:
         self.found = FoundJournal(read_as)
@@ -58,7 +61,7 @@ class Exported:
             points = re.fullmatch(r"(\d\d?)/(\d\d)", trait)
             if trait in ("resolved", "pruned"):
                 subject.status = "resolved" if trait == "resolved" else "pruned"
-            elif isinstance(subject, FoundElement) and trait in _STANCES:
+            elif isinstance(subject, FoundElement) and trait in STANCES:
                 subject.stance = trait
             elif isinstance(subject, FoundThread) and points and int(points[2]) in SIZES:
                 subject.track = Track(int(points[2]), min(int(points[1]), int(points[2])))

@@ -17,7 +17,7 @@ NAMES = ("iron-vault", "soloterm", "lonelog", "notes")
 @dataclass(frozen=True)
 class Reader:
     recognises: Callable[[Notes], bool]
-    """Whether the notes are plainly a journal of its kind, and so no file of tables."""
+    """Whether the notes are plainly a journal of its kind, and so not a file of tables."""
     read: Callable[[Notes, Progress], FoundJournal]
 
 

@@ -124,15 +124,9 @@ class _Reading:
         told = story.Story(note, partial(links.text, source=note), found.remarks, only_hero)
         scenes = scenes_of(note, told.entries_of, links.words, found.remarks)
         dated = DATE_KEYS if scenes and scenes[0].day else ()
-        properties = [
-            f"{key}: {words}"
-            for key, value in note.properties.items()
-            if key.lower() not in (*subject_notes.FOR_THE_EDITOR, *dated)
-            and (words := ", ".join(subject_notes.values_of(value)))
-        ]
-        if properties:
+        if properties := subject_notes.property_lines(note, *subject_notes.FOR_THE_EDITOR, *dated):
             scenes = scenes or [FoundScene(note.name)]
-            scenes[0].entries.insert(0, FoundEntry(links.text("\n".join(properties), note)))
+            scenes[0].entries.insert(0, FoundEntry(links.text(properties, note)))
         if scenes and name_key(note.name) not in name_key(scenes[0].title):
             scenes[0].title = f"{note.name} · {scenes[0].title}"
         for scene in scenes:

@@ -72,7 +72,7 @@ def _linked_in_sentences(notes: Notes, links: Links) -> set[PurePosixPath]:
 
 
 def sort_notes(notes: Notes, links: Links) -> list[tuple[Note, str, str]]:
-    """Each note with its kind and the sign of it. A note with no sign is a session."""
+    """Each note, its kind, and what shows that, such as `folder`. The default is a session."""
     linked = _linked_in_sentences(notes, links) if len(notes.notes) > 1 else set()
     return [(note, *_kind(note, note.path in linked)) for note in notes.notes]
 

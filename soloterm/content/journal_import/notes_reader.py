@@ -19,7 +19,7 @@ from soloterm.content.journal_import.note_kinds import is_a_journal, sort_notes
 from soloterm.content.journal_import.notes import Note, Notes
 from soloterm.content.journal_import.plain_sheets import sheet_from
 from soloterm.content.journal_import.prose import DATE_KEYS, Block, blocks, scenes_of
-from soloterm.content.journal_import.subject_notes import property_values, values_of
+from soloterm.content.journal_import.subject_notes import property_values
 from soloterm.rules.names import either, name_key
 from soloterm.rules.progress import Progress
 from soloterm.rules.text import MAX_NAME, counted, shorten
@@ -91,10 +91,8 @@ class _Reading:
         said.append(subject_notes.notes_of(note, thread.name, self.links))
         thread.notes = "\n\n".join(filter(None, said))
 
-    def _properties(self, note: Note, *but: str) -> str:
-        said = {key: ", ".join(values_of(value)) for key, value in note.properties.items()}
-        lines = [f"{k}: {text}" for k, text in said.items() if text and k.lower() not in but]
-        return self.links.text("\n".join(lines), note)
+    def _properties(self, note: Note, *leave_out: str) -> str:
+        return self.links.text(subject_notes.property_lines(note, *leave_out), note)
 
     def _scenes(self, note: Note) -> list[FoundScene]:
         title = _TITLE.match(note.body) if self._alone else None

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from soloterm.content.journal_import.doubts import is_taken_back
 from soloterm.content.journal_import.found import FoundEntry
-from soloterm.content.journal_import.prose import CODE_SPAN, split_at_code
 from soloterm.rules.dice.source import Face
 from soloterm.rules.records import RollRecord
 
+_CODE_SPAN = re.compile(r"(?<![`\\])`([^`\n]+)`(?!`)")
 _ROLL = re.compile(r"(([1-9]\d?)?d([1-9]\d{0,3}|%)([+-]\d{1,3})?) ?[=:] ?(-?\d{1,5})")
 _ASKED = re.compile(r"[*_]{0,2}(?:Q|Question|Oracle)[*_]{0,2}:[*_]{0,2} *", re.IGNORECASE)
 _ANSWERED = re.compile(r"[*_]{0,2}(?:(?:A|Answer|Oracle)[*_]{0,2}:[*_]{0,2}|->|=>|→) *")
@@ -83,21 +83,19 @@ def question_in(line: str, text_of: Callable[[str], str]) -> FoundEntry | None:
 
 def _rolls_in(line: str, text_of: Callable[[str], str]) -> list[FoundEntry]:
     """Each roll takes the few words before it as its label, and the last takes those after."""
-    if not any(roll_in(span) for span in CODE_SPAN.findall(line)):
-        return []
     entries: list[FoundEntry] = []
-    words = ""
-    for piece in split_at_code(line, lambda span: [roll] if (roll := roll_in(span)) else None):
-        if isinstance(piece, str):
-            words = text_of(piece)
-            continue
-        if len(words) > _LONGEST_LABEL:
-            entries.append(FoundEntry(words))
-        else:
-            piece.text = words.strip(" ,:")
-        entries.append(piece)
-        words = ""
-    entries[-1].reading = words.removeprefix("->").lstrip(_BEFORE_A_READING + "→")
+    end = 0
+    for span in _CODE_SPAN.finditer(line):
+        if roll := roll_in(span[1]):
+            words, end = text_of(line[end : span.start()].strip()), span.end()
+            if len(words) > _LONGEST_LABEL:
+                entries.append(FoundEntry(words))
+            else:
+                roll.text = words.strip(" ,:")
+            entries.append(roll)
+    if entries:
+        after = text_of(line[end:].strip())
+        entries[-1].reading = after.removeprefix("->").lstrip(_BEFORE_A_READING + "→")
     return entries
 
 

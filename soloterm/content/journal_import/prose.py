@@ -14,7 +14,6 @@ from soloterm.content.journal_import.found import FoundEntry, FoundScene
 from soloterm.content.journal_import.notes import Note
 from soloterm.rules.text import MAX_NAME, shorten
 
-CODE_SPAN = re.compile(r"(?<![`\\])`([^`\n]+)`(?!`)")
 DATE_KEYS = ("date", "played", "session_date", "session-date", "created", "date created")
 _BULLET = re.compile(r" {0,3}[-+*](?:[ \t]+|$)")
 _LONGEST_UNDERLINED = 60
@@ -68,25 +67,6 @@ def _block(token: Token, source: str, heading: str, line: int) -> Block:
         text = source[bullet.end() :].replace("\n  ", "\n") if bullet else source
         return Block("item", text.strip(), line)
     return Block("quote" if token.type == "blockquote_open" else "paragraph", source.strip(), line)
-
-
-def split_at_code(
-    text: str, read: Callable[[str], list[FoundEntry] | None]
-) -> Iterator[str | FoundEntry]:
-    """The entries that `read` makes of code spans, between the runs of Markdown around them.
-
-    A span for which `read` gives None stays in its run.
-    """
-    end = 0
-    for span in CODE_SPAN.finditer(text):
-        entries = read(span[1])
-        if entries is not None:
-            if before := text[end : span.start()].strip():
-                yield before
-            yield from entries
-            end = span.end()
-    if rest := text[end:].strip():
-        yield rest
 
 
 def day_of(note: Note, remarks: list[str]) -> str:

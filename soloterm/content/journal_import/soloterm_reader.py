@@ -1,4 +1,4 @@
-"""Our own Markdown and Obsidian exports, of this release and the earlier ones."""
+"""soloterm's own Markdown and Obsidian exports, from any release."""
 
 import json
 import re

@@ -1,7 +1,7 @@
 """Notes on a person, a place, a faction, an item or a quest, as elements and threads."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from soloterm.content.journal_import.found import FoundElement, Status
@@ -31,6 +31,7 @@ FOR_THE_EDITOR = (
     *("cssclass", "cssclasses", "obsidianuimode", "publish", "permalink", "draft"),
     *("date created", "date modified", "modified", "updated"),
 )
+"""Properties that only steer a notes app, and are left out."""
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("resolved", "done", "complete", "completed", "closed"), "resolved"),
     **dict.fromkeys(("finished", "fulfilled", "solved"), "resolved"),
@@ -59,6 +60,14 @@ def values_of(value: Any) -> Iterator[str]:
 def property_values(note: Note, *keys: str) -> list[str]:
     """The values under any of `keys`, in any case."""
     return list(values_of([v for key, v in note.properties.items() if key.lower() in keys] + [""]))
+
+
+def property_lines(note: Note, *leave_out: str) -> str:
+    """A `key: value` line for each property that has a value."""
+    said = {key: ", ".join(values_of(value)) for key, value in note.properties.items()}
+    return "\n".join(
+        f"{k}: {text}" for k, text in said.items() if text and k.lower() not in leave_out
+    )
 
 
 def kind_in(words: str) -> str:
@@ -115,17 +124,13 @@ def declare(note: Note, links: Links, name: str = "", kind: str = "") -> FoundEl
     return element
 
 
-def describe(note: Note, element: FoundElement, links: Links, skip: Collection[str] = ()) -> None:
-    """Gives `element` the note's properties, but for those in `skip`, and its words as notes."""
+def describe(note: Note, element: FoundElement, links: Links) -> None:
+    """Gives `element` the note's properties as fields and relations, and its words as notes."""
     said = [(key, list(values_of(value))) for key, value in note.properties.items()]
     said += [(key, [value.strip()]) for key, value in _INLINE_FIELD.findall(note.body)]
     lines = []
     for key, values in said:
-        if (
-            key in skip
-            or key.lower() in (*_ALIAS_KEYS, *FOR_THE_EDITOR)
-            or values == [element.name]
-        ):
+        if key.lower() in (*_ALIAS_KEYS, *FOR_THE_EDITOR) or values == [element.name]:
             continue
         if key.lower() in (*_TYPE_KEYS, *_TAG_KEYS):
             values = [v for v in values if v.lower().strip("#") != element.kind]

@@ -65,7 +65,7 @@ def journal_or_tables(path: Path, progress: Progress) -> AJournal | Tables:
 
 
 def _notes_in(path: Path, progress: Progress) -> Notes | None:
-    """What is wrong with a path that has none is left for the reader of tables to say."""
+    """None if there are no notes to read. The reader of tables then says what is wrong."""
     if os.path.isdir(path) or path.suffix.lower() in SUFFIXES:  # noqa: PTH112
         with suppress(Refusal):
             notes = read_notes(path, progress)

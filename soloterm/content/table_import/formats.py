@@ -19,6 +19,7 @@ from soloterm.content.table_import import (
     workbooks,
     yaml_text,
 )
+from soloterm.content.table_import.markdown_blocks import RULE
 from soloterm.content.table_import.other_tools import refuse_other_languages
 from soloterm.content.table_import.raw_tables import PassedOver, RawTable
 
@@ -64,7 +65,7 @@ def format_of(text: str, suffix: str) -> str:
         return ".json"
     if re.search(r"^(?:results:\n *- \w+: |datasworn_version: )", text, re.MULTILINE):
         return ".yml"
-    if markdown.RULE.search(text):
+    if RULE.search(text):
         return ".md"
     lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()]
     tabbed = [line.count("\t") for line in lines if "\t" in line]
@@ -86,12 +87,12 @@ def _yaml(given: Given) -> Iterator[RawTable | PassedOver]:
 
 
 def _structured(document: object) -> Iterator[RawTable | PassedOver]:
-    """A tool's own format has many lists that are no tables, so only its reader looks at it."""
-    is_a_tools = datasworn.is_a_package(document) or foundry.is_a_document(document)
+    """Datasworn and Foundry have lists that are not tables, so `json_lists` never sees them."""
+    is_known = datasworn.is_a_package(document) or foundry.is_a_document(document)
     for table in chain(foundry.read(document), datasworn.read(document)):
-        is_a_tools = True
+        is_known = True
         yield table
-    if not is_a_tools:
+    if not is_known:
         yield from json_lists.read(document)
 
 

@@ -170,8 +170,8 @@ def _columns_or_rows(grid: Grid, row: MakeRow, title: str, above: str) -> list[R
                 if not line.cells[column] and not says(NOTE, grid.head.at(column)):
                     line.cells[column] = "–"
         raw_tables = _columns(grid, row, rolls)
-    # Columns keep the names and ids that they have when read apart. One with no name had the
-    # grid's, which now means the whole row.
+    # A column's name and id do not depend on whether whole rows are read too. Only a column with
+    # no name gives way: the grid's own name and id go to the whole row.
     whole.id_words = f"{title} whole row"
     for raw_table in raw_tables:
         if not raw_table.name:

@@ -1,7 +1,7 @@
 """Which columns and rows of a grid are keys: the ranges that a roll is looked up in."""
 
 import re
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from soloterm.content.table_import.card_tables import deck_for
 from soloterm.content.table_import.grid_cells import (
@@ -24,6 +24,7 @@ from soloterm.content.table_import.ranges import (
     read_range,
 )
 from soloterm.content.table_import.raw_tables import Unreadable
+from soloterm.content.table_import.weights import ranges_for
 
 _COUNT = re.compile(r"#|no\.?|nr\.?|number|total")
 """Beside a column of rolls, these mostly head how many are met."""
@@ -117,6 +118,4 @@ def _by_weight(body: list[Line], cells: list[str]) -> list[str]:
     for line, cell in zip(body, cells, strict=True):
         if not re.fullmatch(r"\d{0,6}|\d{1,6}[.,]0+", cell):
             raise Unreadable(line.number, f"the weight {cell[:20]} should be a whole number.")
-    weights = [int(re.split("[.,]", cell)[0] or 1) for cell in cells]
-    ends = zip(weights, accumulate(weights), strict=True)
-    return [f"{end - weight + 1}-{end}" if weight else "" for weight, end in ends]
+    return ranges_for([cell.replace(",", ".") for cell in cells])

@@ -95,7 +95,7 @@ def by_two_columns(
     if len(seconds) == 1 and digit_dice(dice):
         any_face = f"1-{digit_dice(dice)[1]}"
         body = [
-            Line(line.number, [_pair(key, _or(line.at(1), any_face)), *line.cells[2:]])
+            Line(line.number, [_pair(key, _range_or(line.at(1), any_face)), *line.cells[2:]])
             for key, line in zip(firsts, grid.body, strict=True)
         ]
         head = Line(grid.head.number, [dice, *grid.head.cells[2:]])
@@ -107,7 +107,7 @@ def by_two_columns(
     return raw_tables
 
 
-def _or(cell: str, otherwise: str) -> str:
+def _range_or(cell: str, otherwise: str) -> str:
     return cell if read_range(cell) else otherwise
 
 

@@ -15,6 +15,7 @@ from soloterm.content.table_import.raw_tables import (
     bounded,
     tidy,
 )
+from soloterm.content.table_import.weights import ranges_for
 from soloterm.rules.text import shorten
 
 # What people call each thing, the likeliest first.
@@ -96,7 +97,7 @@ def _holds_rows(value: Any) -> bool:
 
 
 def _is_keyed_by_rolls(node: Node) -> bool:
-    return bool(node) and all(read_range(key, []) and _is_a_row(row) for key, row in node.items())
+    return bool(node) and all(read_range(key) and _is_a_row(row) for key, row in node.items())
 
 
 def _is_weights(node: Node) -> bool:
@@ -119,7 +120,7 @@ def _is_a_row(item: Any) -> bool:
         has_rows = any(isinstance(fields.get(key), Node | list) for key in (*_ROWS, "tables"))
         return bool(_words(fields, _WORDS)) and not has_rows
     if isinstance(item, list):  # a roll, and then its words
-        return len(item) > 1 and all(map(_is_words, item)) and bool(read_range(str(item[0]), []))
+        return len(item) > 1 and all(map(_is_words, item)) and bool(read_range(str(item[0])))
     return item is None or _is_words(item)
 
 
@@ -209,11 +210,8 @@ def _spread_by_weight(table: RawTable, items: list[Any]) -> None:
     weights = [_words(_fields(item), _WEIGHT) if isinstance(item, Node) else "" for item in items]
     if not any(weights):
         return
-    reached = 0
     for row, written in zip(table.rows, weights, strict=True):
-        whole = re.fullmatch(r"([0-9]{1,6})(?:\.0+)?", written or "1")
-        if not whole:
+        if not re.fullmatch(r"[0-9]{1,6}(?:\.0+)?", written or "1"):
             raise Unreadable(row.line, "a weight should be a whole number, such as 3.")
-        weight = int(whole[1])
-        row.roll = range_text(reached + 1, reached + weight) if weight else ""
-        reached += weight
+    for row, roll in zip(table.rows, ranges_for(weights), strict=True):
+        row.roll = roll

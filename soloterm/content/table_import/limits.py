@@ -1,4 +1,4 @@
-"""Which files an import reads, and how much it may hold."""
+"""How much one import may hold."""
 
 MOST_BYTES = 20_000_000
 MOST_FILES = 5_000

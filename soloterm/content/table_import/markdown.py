@@ -27,8 +27,6 @@ from soloterm.content.table_import.raw_tables import (
     tidy,
 )
 
-__all__ = ["RULE", "read"]
-
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?=\n|$)", re.DOTALL)
 _LONGEST_BARE_ROW = 60
 _FEWEST_BULLETS = 4

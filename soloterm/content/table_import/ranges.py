@@ -121,10 +121,10 @@ def looks_like_a_date(cell: str) -> bool:
     return _DATE.fullmatch(_bare(cell)) is not None
 
 
-def is_numbered(cells: Sequence[str], digits: Sequence[int] = ()) -> bool:
+def is_numbered(cells: Sequence[str]) -> bool:
     """Whether these cells number a table's rows, and are not figures that belong to the results."""
     filled = [cell for cell in cells if _bare(cell).strip("-")]
-    read = [spans for cell in filled if (spans := read_range(cell, digits))]
+    read = [spans for cell in filled if (spans := read_range(cell))]
     dates = sum(map(looks_like_a_date, filled))
     if not filled or 2 * (len(read) + dates) < len(filled):
         return False
@@ -189,5 +189,5 @@ def dice_for(spans: Sequence[Span]) -> str:
 
 
 def one_die(sides: int) -> str:
-    """A die with this many sides. Plain `d66` would be two dice."""
+    """A die with this many sides. Plain `d66` would be two dice, so that is a d67 less its 67."""
     return "d67r67" if sides == 66 else f"d{sides}"

@@ -9,7 +9,7 @@ WEIGHT = r"\d{1,6}(?:\.\d{1,4})?|\.\d{1,4}"
 
 
 def ranges_for(weights: Sequence[str]) -> list[str]:
-    """A range for each weight, or none for a weight of 0. Fractions are scaled up alike."""
+    """A range for each weight, or none for 0. An empty one is 1, and fractions are scaled up."""
     exact = [Fraction(weight or 1) for weight in weights]
     scale = lcm(*(weight.denominator for weight in exact))
     whole = [int(weight * scale) for weight in exact]

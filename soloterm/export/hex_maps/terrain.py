@@ -33,7 +33,6 @@ _COVERS = {
     "water": _Cover(("wave", "ripple"), _THREE, 9),
     "other": _Cover(("sand",), _THREE, 8),
 }
-GROUNDS = tuple(_COVERS)
 
 
 def ground(terrain: str) -> str:

@@ -7,6 +7,7 @@ from soloterm.content.journal_import import subject_notes
 from soloterm.content.journal_import.iron_vault.state import kind_of, name_in
 from soloterm.content.journal_import.notes import Note, Notes
 from soloterm.rules.errors import Refusal
+from soloterm.rules.text import counted
 
 _HOMEBREW = ("homebrew", "custom content")
 _BOOK_IN_AN_ID = re.compile(r"\b(?:move|asset):(\w{1,40})\\?/|\b(\w{1,40})\\?/(?:moves|assets)\\?/")
@@ -45,7 +46,7 @@ def own_notes(notes: Notes, index: Note | None, remarks: list[str]) -> list[Note
         else:
             kept.append(note)
     for kind, count in passed_over.items():
-        remarks.append(f"Passed over {count} {kind} note{'' if count == 1 else 's'}.")
+        remarks.append(f"Passed over {counted(count, f'{kind} note')}.")
     if index and index.path.parent.parts:
         outside = sum(not note.path.is_relative_to(index.path.parent) for note in kept)
         also = f", with the notes outside its folder ({outside})" if outside else ""

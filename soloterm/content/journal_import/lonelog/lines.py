@@ -29,7 +29,7 @@ class Piece:
 
 
 def pieces(note: Note, ours: bool) -> Iterator[Piece]:
-    """Outside the fences of a log of `ours`, there are only headings and prose."""
+    """`ours` says that soloterm wrote the log, which then has notation only inside fences."""
     fence = ""
     for number, line in _lines(note, ours):
         text = line.strip()

@@ -3,14 +3,16 @@
 import re
 from dataclasses import replace
 
+from soloterm.content.journal_import.exported_entries import unescaped
 from soloterm.content.journal_import.found import FoundEntry, FoundJournal
 from soloterm.content.journal_import.links import without_links
 from soloterm.content.journal_import.lonelog import results
 from soloterm.content.journal_import.lonelog.lines import SCENE_ID, Piece, pieces
-from soloterm.content.journal_import.lonelog.own_export import OwnExport, restored, unescaped
+from soloterm.content.journal_import.lonelog.own_export import OwnExport, restored
 from soloterm.content.journal_import.lonelog.scenes import Scenes
 from soloterm.content.journal_import.lonelog.tags import TAG, Tags, link
 from soloterm.content.journal_import.notes import Note
+from soloterm.rules.ironsworn.rolls import in_words
 from soloterm.rules.names import name_key
 from soloterm.rules.records import MoveRecord
 
@@ -32,7 +34,7 @@ class Log:
         self._last: FoundEntry | None = None
         """The latest entry, until the scene ends."""
         self._symbol, self._line = "", 0
-        """Those of the latest piece."""
+        """The symbol and the line number of the latest piece."""
         self._question: FoundEntry | None = None
         """A question that waits for its answer. Without one it stays as story."""
         self._generator = ""
@@ -69,9 +71,7 @@ class Log:
                 if entry.kind == "roll" and not (entry.working or entry.answer):
                     entry.kind = "text"
                 elif entry.kind == "move" and isinstance(entry.record, MoveRecord):
-                    entry.answer = (
-                        entry.answer or entry.record.result.replace("-", " ").capitalize()
-                    )
+                    entry.answer = entry.answer or in_words(entry.record.result)
 
     def _read_piece(self, piece: Piece) -> None:
         symbol, text = piece.symbol, piece.text

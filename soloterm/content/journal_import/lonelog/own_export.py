@@ -18,14 +18,10 @@ _MOST_LINKS = 50
 
 
 def restored(text: str) -> str:
-    """Undoes the look-alikes that nobody types. An arrow or a `›` may be the player's own."""
+    """Undoes the look-alikes of `export/lonelog_text.py`, but not `→` or `›`: players type them."""
     if not text.startswith("["):
         text = text.replace("꞉", ":")
     return re.sub(r"(?<= )？", "?", text).replace("⇒", "=>")
-
-
-def unescaped(text: str) -> str:
-    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
 
 
 def _is_a_fight(entry: FoundEntry) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from soloterm.content.journal_import.doubts import is_taken_back
 from soloterm.content.journal_import.found import FoundEntry
 from soloterm.rules.dice.source import Face
+from soloterm.rules.ironsworn.rolls import MOST_SCORE, Challenge
 from soloterm.rules.records import MoveRecord, QuestionRecord, RollRecord, TableRecord
 from soloterm.rules.text import plain
 
@@ -123,7 +124,7 @@ def question_and_answer(text: str) -> tuple[str, str]:
 def answered(question: str, answer: str, working: str = "", ours: bool = False) -> FoundEntry:
     """A yes or a no makes an `ask`, and any other answer an open question.
 
-    In a log of `ours`, every question with odds is an `ask`, whatever its oracle calls them.
+    If soloterm wrote the log (`ours`), a question with odds is an `ask`, whatever the answer.
     """
     if code := _CODE.match(answer):
         words = {"Y": "Yes", "N": "No"}[code[1]] + _CODE_ENDINGS.get(code[2], "")
@@ -231,8 +232,7 @@ def move(text: str, action: str) -> FoundEntry | None:
         return None
     name = action or (found["label"] or "").removesuffix("Action").strip() or "Move"
     challenge = int(against[1]), int(against[2])
-    beaten = sum(min(record.score, 10) > face for face in challenge)
-    result = ("miss", "weak-hit", "strong-hit")[beaten]
+    result = Challenge(*challenge).result(min(record.score, MOST_SCORE))
     record = replace(record, name=name.partition(": ")[0], challenge=challenge, result=result)
     entry = FoundEntry(name, kind="move", working=text, total=record.score, record=record)
     entry.faces = tuple(Face(face, "d10") for face in challenge)

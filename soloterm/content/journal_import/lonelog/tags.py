@@ -14,8 +14,9 @@ from soloterm.content.journal_import.found import (
 from soloterm.content.journal_import.lonelog import values
 from soloterm.content.journal_import.lonelog.values import ARROW, NUMBER
 from soloterm.rules.characters.sheet import Sheet
-from soloterm.rules.ironsworn.progress import RANKS
+from soloterm.rules.ironsworn.progress import FULL, RANKS, TICKS_IN_A_BOX
 from soloterm.rules.names import name_key
+from soloterm.rules.reactions import STANCES
 from soloterm.rules.text import MAX_NAME, plain
 
 TYPES = "PC|N|L|F|R|E|Thread|Clock|Track|Timer|Inv|Wealth"
@@ -166,7 +167,7 @@ class Tags:
                 _change_field(element, number)
             elif self.ours and value in _STATUSES:
                 element.status = _STATUSES[value]
-            elif self.ours and value in ("friendly", "neutral", "unfriendly"):
+            elif self.ours and value in STANCES:
                 element.stance = value
             elif self.ours and position == 0 and kind == "npc":
                 element.kind = value
@@ -274,8 +275,8 @@ def _change_track(track: FoundTrack, numbers: list[re.Match[str]], said: list[st
         if number["key"].lower() == "ticks":
             track.ticks = _after(track.ticks, number)
         else:
-            track.ticks = 4 * _after(track.ticks // 4, number)
-    track.ticks = max(0, min(40, track.ticks))
+            track.ticks = TICKS_IN_A_BOX * _after(track.ticks // TICKS_IN_A_BOX, number)
+    track.ticks = max(0, min(FULL, track.ticks))
     for word in map(str.lower, said):
         if word in _STATUSES:
             track.closed = _STATUSES[word] != "active"
