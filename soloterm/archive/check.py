@@ -42,13 +42,24 @@ def verify(path: Path, progress: Progress = quietly) -> None:
         soundness.inspect_tables(copy, path)
         if files.pragma(copy, "user_version") < schema.FORMAT:
             migrate(copy, path, progress)
-        try:
-            with closing(Store(path, copy)) as store, store.reading() as db, _unreadable_refused():
-                _read_values(db)
-        except FileError:
-            raise
-        except Refusal as refusal:
-            raise Damaged(path, f"is damaged ({str(refusal).rstrip('.')})") from None
+        with (
+            refusals_as_damage(path),
+            closing(Store(path, copy)) as store,
+            store.reading() as db,
+            _unreadable_refused(),
+        ):
+            _read_values(db)
+
+
+@contextmanager
+def refusals_as_damage(path: Path) -> Iterator[None]:
+    """A value that is refused while a campaign is only being read means that it is damaged."""
+    try:
+        yield
+    except FileError:
+        raise
+    except Refusal as refusal:
+        raise Damaged(path, f"is damaged ({str(refusal).rstrip('.')})") from None
 
 
 def back_up(path: Path, after: timedelta = timedelta()) -> Path | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from soloterm.cli.root import FILE, main, say, show_progress
+from soloterm.cli.root import FILE, PlayerPath, load_commands, main, say, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted
 
@@ -18,32 +18,23 @@ def _described(backup: "Backup") -> str:
     return f"{backup.taken.astimezone():%Y-%m-%d %H:%M:%S} ({backup.reason})"
 
 
-def _load_commands() -> None:
-    """They declare the state that they keep, which is verified with the rest."""
-    from soloterm.actions.registry import registry
-
-    registry()
-
-
 @main.command()
 @click.argument("file", type=FILE)
 def check(file: Path) -> None:
     """Read a whole campaign, and say whether it is sound. Changes nothing."""
-    from soloterm.archive.check import read_whole, verify
+    from soloterm.archive.check import read_whole, refusals_as_damage, verify
     from soloterm.store.backups import backups_of
     from soloterm.store.campaign import Store
-    from soloterm.store.errors import Damaged, FileError
 
-    _load_commands()
+    load_commands()
     verify(file, show_progress)
-    with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
-        try:
-            with copy.reading() as db:
-                scenes = read_whole(db)["scenes"]
-        except FileError:
-            raise
-        except Refusal as refusal:
-            raise Damaged(file, f"is damaged ({str(refusal).rstrip('.')})") from None
+    with (
+        closing(Store.peek(file, show_progress)) as store,
+        closing(store.snapshot()) as copy,
+        refusals_as_damage(file),
+        copy.reading() as db,
+    ):
+        scenes = read_whole(db)["scenes"]
     say(f"{file.name} is sound: {counted(len(scenes), 'scene')}.")
     latest = next(iter(backups_of(store.path)), None)
     say(f"Last backed up {_described(latest)}." if latest else "It has no backup yet.")
@@ -69,7 +60,7 @@ def backup(file: Path, output: str | None, no_history: bool) -> None:
     from soloterm.archive.check import verify
     from soloterm.store.campaign import Store
 
-    _load_commands()
+    load_commands()
     to = file_path(output, file.name, Path()) if output else None
     verify(file, show_progress)
     with closing(Store.peek(file, show_progress)) as store, closing(store.snapshot()) as copy:
@@ -81,7 +72,13 @@ def backup(file: Path, output: str | None, no_history: bool) -> None:
 @main.command()
 @click.argument("file", type=FILE)
 @click.option("--list", "listing", is_flag=True, help="Only list the backups, newest first.")
-@click.option("--from", "source", metavar="N|FILE", help="A number from --list, or any copy.")
+@click.option(
+    "--from",
+    "source",
+    type=PlayerPath(readable=False),
+    metavar="N|FILE",
+    help="A number from --list, or any copy.",
+)
 def restore(file: Path, listing: bool, source: str | None) -> None:
     """Bring back a backup, and keep what it replaces.
 
@@ -93,7 +90,7 @@ def restore(file: Path, listing: bool, source: str | None) -> None:
     from soloterm.archive.check import verify
     from soloterm.store import backups
 
-    _load_commands()
+    load_commands()
     campaign = file.resolve()
     numbered = {str(n): each for n, each in enumerate(backups.backups_of(campaign), 1)}
     if listing:
@@ -124,5 +121,5 @@ def rescue(file: Path, output: Path | None) -> None:
     """
     from soloterm.archive import rescue
 
-    _load_commands()
+    load_commands()
     say("\n".join(rescue.rescue(file.resolve(), output or rescue.free_path(file))))

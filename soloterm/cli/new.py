@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from soloterm.cli.root import FILE, PlayerPath, main, say, show_progress
+from soloterm.cli.root import FILE, PlayerPath, load_commands, main, say, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import MAX_NAME, clean, shorten
 
@@ -29,7 +29,7 @@ def _is_an_export(source: Path) -> bool:
     from soloterm.content.journal_import.notes import SUFFIXES
 
     try:
-        if source.is_dir():
+        if source.resolve(strict=True).is_dir():
             return False
         if source.suffix.lower() not in SUFFIXES:
             return True
@@ -77,9 +77,8 @@ def new(file: Path, title: str, rules: str | None, opening: str, source: Path | 
     elif rules or opening:
         raise Refusal("--from restores a whole campaign, so it takes no --rules or --opening.")
     else:
-        from soloterm.actions.registry import registry
         from soloterm.archive.restore import restore
 
-        registry()  # the commands declare the state that they keep
+        load_commands()
         restore(source, file, shorten(clean(title), MAX_NAME), show_progress)
     say(f"Created {file}. Play it with: soloterm {file}")

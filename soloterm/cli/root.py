@@ -63,6 +63,13 @@ def show_progress(doing: str, done: int, total: int) -> None:
         click.echo(f"\x1b[K{line}", nl=False, err=True)
 
 
+def load_commands() -> None:
+    """Call it before verifying a campaign: the commands declare the state that they keep."""
+    from soloterm.actions.registry import registry
+
+    registry()
+
+
 class Root(click.Group):
     """Takes a first word that is no subcommand as a campaign to play."""
 

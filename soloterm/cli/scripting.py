@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from soloterm.actions.reply import Quit, Reply, combined
-from soloterm.cli.root import FILE, main, say, say_json, show_progress
+from soloterm.cli.root import FILE, load_commands, main, say, say_json, show_progress
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
 
@@ -57,13 +57,12 @@ def do(file: Path, lines: tuple[str, ...], as_json: bool, seed: int | None) -> N
       soloterm do mill.solo "/scene The Loft" "Is anything alive up here?+"
       soloterm do mill.solo --json < evening.txt
     """
-    from soloterm.actions.registry import registry
     from soloterm.archive import check
     from soloterm.game import Game
     from soloterm.store import backups
 
     _no_options_in(lines)
-    registry()  # the commands declare the state that is verified
+    load_commands()
     with check.verified(file, show_progress), Game.open(file, seed, progress=show_progress) as game:
         for number, line in enumerate(lines or _standard_input(), 1):
             if not line.strip():

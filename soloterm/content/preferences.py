@@ -45,7 +45,7 @@ def save_theme(theme: str) -> None:
     path = preferences_file()
     try:
         document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-        document["theme"] = theme
+        document[next((key for key in document if key.lower() == "theme"), "theme")] = theme
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(document.as_string(), encoding="utf-8")
     except (OSError, ValueError) as error:

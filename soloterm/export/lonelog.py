@@ -40,7 +40,8 @@ def _faces(passage: Passage) -> str:
     faces, total = passage.faces, passage.total
     if total is not None and isinstance(passage.record, TableRecord):
         return f"{passage.record.dice}={total}"
-    if total is not None and passage.kind in ("ask", "reaction") and len(faces) == 2:
+    is_a_pair = len(faces) == 2 and faces[0].die == faces[1].die
+    if total is not None and passage.kind in ("ask", "reaction") and is_a_pair:
         modifier = total - sum(int(face.value) for face in faces)
         return f"2{faces[0].die}{f'{modifier:+}' if modifier else ''}={total}"
     return ",".join(f"{face.die}={face.value}" for face in faces)

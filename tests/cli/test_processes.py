@@ -2,9 +2,11 @@
 
 import json
 import random
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 from tests.support.exporting import run
 from tests.support.playing import texts
@@ -55,3 +57,13 @@ def test_three_writers_at_once_lose_nothing(game):
         assert process.returncode == 0
         assert [text for text in texts(game) if text[0] == lines[0][0]] == lines
     assert len(texts(game)) == 150
+
+
+def test_an_export_sees_damage_to_the_state_that_commands_keep(game):
+    game.play("/table weather")
+    game.close()
+    with closing(sqlite3.connect(game.path)) as db, db:
+        assert db.execute("UPDATE state SET value = '7' WHERE key = 'drawn'").rowcount
+    command = [sys.executable, "-m", "soloterm", "export", game.path]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, b"damaged" in done.stderr) == (2, True)

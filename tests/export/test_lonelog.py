@@ -85,3 +85,21 @@ def test_a_players_text_is_never_read_as_notation(game):
     assert notation(text) == ["=> east → west ⇒ d꞉ 6 ？ [N꞉Bob|x] ``` # no", "[N:a¦b)›c]"]
     assert not re.search(r"->|\[N:Bob|^\(note|^@", text, re.M)
     assert "east -&gt; west =&gt; d: 6 ? [N:Bob|x] ```" in MarkdownIt().render(text)
+
+
+def test_two_unlike_dice_are_not_written_as_a_pair(game, tmp_path):
+    (tmp_path / "odd.toml").write_text(
+        """
+        source = { credit = "me", terms = "MIT" }
+        preset = { title = "Odd", summary = "Two unlike dice." }
+        settings = { oracle = "odd" }
+        [oracles.odd]
+        help = "A d20 and a d6."
+        dice = { big = "d20", small = "d6" }
+        let = { total = "big + small" }
+        rows = [{ when = "total > 13", outcome = "yes" }, { outcome = "no" }]
+        outcomes = { yes = { words = "Yes", yes = true }, no = "No" }
+        """
+    )
+    play(game, f"/import {tmp_path / 'odd.toml'}", "/set rules odd", "Is it? [15,2]")
+    assert "-> Yes (d20=15,d6=2)" in notation(exported(game.path, "lonelog"))

@@ -1,5 +1,7 @@
 """`new --from`, `/import` and `/begin`, and telling a journal from tables."""
 
+import os
+
 import pytest
 
 from soloterm.game import Game
@@ -83,3 +85,24 @@ async def test_the_screen_shows_what_was_found_before_it_writes(game, tmp_path):
         await player.wait_for("/undo takes it all back")
         await player.press("escape")
         assert "lock-keeper" in player.text
+
+
+def test_a_folder_that_cannot_be_listed_is_named(tmp_path, monkeypatch):
+    saved(tmp_path, "vault/Day 1.md", DIARY)
+    locked = saved(tmp_path, "vault/locked/Day 2.md", DIARY).parent
+    scandir = os.scandir
+
+    def refusing(path):
+        if str(path) == str(locked):
+            raise PermissionError(13, "Permission denied", str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    cause = "locked cannot be read: Permission denied."
+    assert cause in run("new", tmp_path / "a.solo", "--from", locked.parent).stdout
+    assert cause in run("new", tmp_path / "b.solo", "--from", locked).stderr
+
+
+def test_a_missing_source_is_named_before_any_other_complaint(tmp_path):
+    made = run("new", tmp_path / "a.solo", "--from", tmp_path / "My vualt", "--rules", "yoma")
+    assert "My vualt cannot be read" in made.stderr

@@ -181,3 +181,11 @@ def test_a_table_that_a_later_step_adds_is_inspected_too(game):
     with closing(sqlite3.connect(game.path)) as db:
         db.executescript("CREATE TABLE more(words TEXT); INSERT INTO more VALUES(x'ff' || '')")
     assert "damaged text" in run("check", game.path).stderr
+
+
+def test_restoring_from_a_copy_in_the_home_folder(game, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    path = played(game)
+    shutil.copy(path, tmp_path / "kept.solo")
+    assert run("restore", path, "--from", "~/kept.solo").exit_code == 0

@@ -12,6 +12,7 @@ from tests.support.tables import cells, typed
 
 WESTERN = ["café", "Größe\nÜbel", "£5\n½ loaf", "“Hi”\n…", "Owl\nBjørn", "niño\naño"]
 OTHERS = ["雨", "晴れ\nくもり", "Волк\nЛиса", "coding: cp1252\ncafé"]
+OTHERS += ["→ Rain", "£5\nQ♥\n½", "×2", "♠"]  # mostly symbols
 UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 SAVED = [(text, encoding) for text in WESTERN + OTHERS for encoding in UNICODE] + [
     (text, "cp1252") for text in WESTERN
@@ -34,8 +35,12 @@ def test_a_table_from_windows():
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "no table in"), (random.Random(1).randbytes(2000), "is not text")],
-    ids=["empty", "binary"],
+    [
+        (b"", "no table in"),
+        (random.Random(1).randbytes(2000), "is not text"),
+        ("Волк\nЛиса".encode("cp1251"), "Save it as UTF-8"),
+    ],
+    ids=["empty", "binary", "another code page"],
 )
 def test_a_file_without_text_is_refused(tmp_path, content, message):
     (tmp_path / "odd.txt").write_bytes(content)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from soloterm.actions.keymap import BINDABLE, SHORTCUTS, Keymap, Shortcut
-from soloterm.content.preferences import THEMES, preferences_file, read_preferences
+from soloterm.content.preferences import THEMES, preferences_file, read_preferences, save_theme
 from tests.support.playing import texts
 from tests.support.screen import on_screen
 
@@ -79,3 +79,9 @@ def test_a_script_reads_the_page_of_keys_without_textual(game):
     command = [sys.executable, "-X", "importtime", "-m", "soloterm", "do", game.path, "/help keys"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "go to the Journal" in done.stdout and "textual" not in done.stderr
+
+
+def test_saving_a_theme_replaces_its_key_in_any_case():
+    settings_file('Theme = "light"\n')
+    save_theme("contrast")
+    assert read_preferences().theme == "contrast"

@@ -92,19 +92,29 @@ def read_notes(path: Path, progress: Progress = quietly) -> Notes:
         try:
             found.notes.append(note_from(read_text_file(file), name))
         except (OSError, Refusal) as error:
-            cause = (
-                f"{name} cannot be read: {error.strerror}." if isinstance(error, OSError) else ""
-            )
+            cause = _unread(name, error)
             if file == path:
-                raise Refusal(cause or str(error)) from None
-            found.passed_over.append(cause or str(error))
+                raise Refusal(cause) from None
+            found.passed_over.append(cause)
     return found
+
+
+def _unread(name: str, error: OSError | Refusal) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    return f"{clean(name)} cannot be read: {error.strerror}."
 
 
 def _files_in(folder: Path, passed_over: list[str]) -> Iterator[Path]:
     """Hidden files are left out, and so is any link, which could lead out of the folder."""
     seen = kept = 0
-    for parent, folders, names in os.walk(folder):
+
+    def pass_over(error: OSError) -> None:
+        if Path(error.filename) == folder:
+            raise error
+        passed_over.append(_unread(Path(error.filename).relative_to(folder).as_posix(), error))
+
+    for parent, folders, names in os.walk(folder, onerror=pass_over):
         folders[:] = [name for name in folders if not name.startswith(".")]
         seen += len(folders) + len(names)
         for path in (Path(parent, name) for name in (*folders, *names) if name[0] != "."):
