@@ -95,7 +95,7 @@ def test_a_players_text_stays_text_on_the_map(mapped):
 
 
 def test_every_terrain_has_its_own_symbol():
-    assert list(map(terrain.ground, TERRAINS)) == list(TERRAINS)
+    assert set(terrain.GROUNDS) == {*TERRAINS, "other"}
     assert len(set(map(terrain.sample, TERRAINS))) == len(TERRAINS)
 
 

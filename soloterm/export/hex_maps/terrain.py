@@ -33,6 +33,8 @@ _COVERS = {
     "water": _Cover(("wave", "ripple"), _THREE, 9),
     "other": _Cover(("sand",), _THREE, 8),
 }
+GROUNDS = tuple(_COVERS)
+"""`templates/region.css` gives each a colour."""
 
 
 def ground(terrain: str) -> str:
