@@ -34,6 +34,7 @@ _COVERS = {
     "other": _Cover(("sand",), _THREE, 8),
 }
 GROUNDS = tuple(_COVERS)
+"""`templates/region.css` gives each a colour."""
 
 
 def ground(terrain: str) -> str:
