@@ -1,6 +1,7 @@
 """Setting text. It is always a `Text` styled with roles, so no player's word is read as markup."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -119,6 +120,11 @@ def chosen(text: Text, width: int) -> Text:
 
 def hints(keys: Iterable[tuple[str, str]], width: int) -> Text:
     """As many (key, label) pairs as fit on a line."""
+    return _hints(tuple(keys), width).copy()
+
+
+@lru_cache(maxsize=8)  # the footer asks after every key
+def _hints(keys: tuple[tuple[str, str], ...], width: int) -> Text:
     shown = line()
     for key, label in keys:
         if shown.cell_len + cell_len(f"{key} {label}") <= width:

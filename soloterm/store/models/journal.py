@@ -168,14 +168,14 @@ def scene_numbered(db: Session, number: int) -> Scene | None:
     return db.exec(select(Scene).where(Scene.number == number)).first()
 
 
-@until_changed
 def last_scene(db: Session) -> Scene | None:
-    return next(iter(last_scenes(db, 1)), None)
+    return next(iter(last_scenes(db, 2)), None)  # as many as offers ask for, so one query serves
 
 
+@until_changed
 def last_scenes(db: Session, count: int | None = None) -> Sequence[Scene]:
     """Scenes, newest first."""
-    return scenes_beyond(db, _LAST, True, count or -1)
+    return tuple(scenes_beyond(db, _LAST, True, count or -1))
 
 
 def titles(db: Session) -> Sequence[tuple[int, str]]:

@@ -171,7 +171,9 @@ class JournalPane(Pane):
 
     def _walk(self, place: Place, back: bool) -> Iterator[Passage]:
         if back and place == just_after(END):
-            self._newest = self._newest or self._game.view(journal.walk, place, back, _BATCH)
+            showing = len({passage.place for _, passage in self._shown})
+            enough = showing + 3 if showing else _BATCH  # about as many as last time
+            self._newest = self._newest or self._game.view(journal.walk, place, back, enough)
             yield from self._newest
             place = self._newest[-1].place if self._newest else START
         while batch := self._game.view(journal.walk, place, back, _BATCH):
