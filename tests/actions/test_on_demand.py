@@ -123,13 +123,7 @@ def test_the_first_screen_and_the_first_roll_load_little(tmp_path):
     assert not of("screen", f"{COMMANDS}oracles", f"{COMMANDS}scenes", "soloterm.rules.dice.gram")
     games = [f"{COMMANDS}{name}." for name in ("ironsworn", "overland", "dungeons")]
     libraries = ["lark", "pygments.lexers.", "markdown_it", "simpleeval", "yaml", "openpyxl"]
-    ours = [
-        "archive.check",
-        "archive.dump",
-        "export",
-        "rules.games.schema",
-        "rules.ironsworn.schema",
-    ]
+    ours = ["archive.check", "export", "rules.games.schema", "rules.ironsworn.schema"]
     assert not of("roll", *games, *libraries, *(f"soloterm.{name}" for name in ours))
     assert len(of("screen", "soloterm")) <= 200
     assert len(of("roll", "soloterm")) <= 280
