@@ -177,3 +177,22 @@ def test_a_waiting_hit_survives_reopening_and_its_attacker_leaving(duel):
     duel.play("/remove Shade")
     assert (figure(duel, "Kaede").hp, len(tracker(duel).combatants)) == (5, 1)
     assert "No hit" in refused(duel, "/take")
+
+
+@pytest.fixture
+def guarded(duel):
+    """The Shade has Defense 13, and a parry that will make it 15."""
+    duel.play("/reserve parry by:Shade")
+    return duel
+
+
+def test_the_chance_counts_a_foes_reserved_defence(guarded):
+    assert guarded.offers()[0].label == "Kaede attacks Shade, 45%"
+
+
+@pytest.mark.parametrize(("rolled", "offer"), [("1,8", []), ("2,9", ["/fate 1 +1"])])
+def test_fate_is_offered_only_where_it_beats_a_foes_reserved_defence(guarded, rolled, offer):
+    assert guarded.play(f"/attack [{rolled}]").outcomes == ["miss"]
+    assert [line for line in offered(guarded) if line.startswith("/fate")] == offer
+    for line in offer:
+        assert guarded.play(line).outcomes == ["hit"]

@@ -23,5 +23,5 @@ def roll(fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
 
 
 def chance(fight: Fight, attack: Attack) -> Fraction | None:
-    """The exact chance to hit, before any defence. None if the system does not say."""
+    """The exact chance to hit, before a hero's answer. None if the system does not say."""
     return system_named(fight.system).chance(fight, attack)

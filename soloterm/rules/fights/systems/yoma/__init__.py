@@ -73,7 +73,8 @@ class Yoma(FightSystem):
 
     def chance(self, fight: Fight, attack: Attack) -> Fraction:
         bonus = blows.bonus_of(attack.attacker, _technique_of(attack), attack.bonus)
-        need = blows.defense_of(attack.target) - bonus
+        guard = blows.guard_of(attack.target, attack.target.state[YomaUnit].reserved)
+        need = blows.defense_of(attack.target) + (guard.bonus if guard else 0) - bonus
         return Fraction(sum(a + b >= need for a in range(1, 11) for b in range(1, 11)), 100)
 
     def attack_note(self, fight: Fight, attack: Attack) -> str:

@@ -107,18 +107,19 @@ def attack(
     resolve(fight, blow, report)
 
 
+def guard_of(target: Combatant, reserved: list[str]) -> Technique | None:
+    """The reserved defence that would fire by itself, as only a foe's does."""
+    if target.hero or not reserved or target.state[YomaUnit].fumbled:
+        return None
+    return technique_named(target.sheet, reserved[0]) or PARRY
+
+
 def resolve(fight: Fight, blow: Blow, report: Report) -> None:
     """Read a rolled attack. A foe's reserved defence fires by itself."""
     target = fight[blow.target]
-    guard = ""
-    lands = blow.total >= blow.defense
-    if (
-        lands
-        and not target.hero
-        and target.state[YomaUnit].reserved
-        and not target.state[YomaUnit].fumbled
-    ):
-        defence = technique_named(target.sheet, target.state[YomaUnit].reserved.pop(0)) or PARRY
+    guard, reserved = "", target.state[YomaUnit].reserved
+    if blow.total >= blow.defense and (defence := guard_of(target, reserved)):
+        del reserved[0]
         guard = f" ({defence.name} {defence.bonus:+})"
         blow = replace(blow, defense=blow.defense + defence.bonus)
     outcome = verdict(blow.faces, blow.bonus, blow.defense)

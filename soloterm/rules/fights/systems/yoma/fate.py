@@ -56,12 +56,14 @@ def best_use(fight: Fight) -> tuple[int, int, str] | None:
     blow = before.blow
     if not fight[blow.target].up:
         return None
+    guard = blows.guard_of(fight[blow.target], before.reserved)
+    defense = blow.defense + (guard.bonus if guard else 0)
     first, second = blow.faces
     moves = {(0, 0): blow.faces}
     for change in (1, -1):
         moves |= {(1, change): (first + change, second), (2, change): (first, second + change)}
     verdicts = {
-        move: blows.verdict(faces, blow.bonus, blow.defense)
+        move: blows.verdict(faces, blow.bonus, defense)
         for move, faces in moves.items()
         if all(1 <= face <= 10 for face in faces)
     }
