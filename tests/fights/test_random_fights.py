@@ -80,7 +80,7 @@ def test_random_fights(tmp_path, system, seed):
     game.play("/hero Last hp:999")
     last = tracker(game).round
     for _ in range(400):
-        waiting = any(offer.line == "/take" for offer in game.offers())
+        waiting = any(offer.line.startswith("/take") for offer in game.offers())
         game.play("/take" if waiting else "/done")
         if tracker(game).round > last:
             break

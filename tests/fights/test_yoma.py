@@ -63,9 +63,9 @@ def test_a_reserved_defence_is_free_and_an_improvised_one_dearer(duel):
     for line in ("/done", "/attack Shade by:Kaede", "/endfight"):
         assert "waiting" in refused(duel, line)
     play(duel, "She sees it coming.", "Is it fast? [1,2]", "! it is fast")
-    assert offered(duel)[:2] == ["/defend Parry", "/take"]
+    assert offered(duel)[:2] == ["/defend Parry then:play", "/take then:play"]
     assert duel.play("/defend [7,8]").outcomes == ["miss", "attack", "hit"]
-    assert (energy(duel), offered(duel)[0]) == (8, "/take")
+    assert (energy(duel), offered(duel)[0]) == (8, "/take then:play")
     assert duel.play("/defend").outcomes == ["hit"]
     assert (energy(duel), figure(duel, "Kaede").hp) == (6, 4)
     assert "No hit" in refused(duel, "/take")
@@ -173,7 +173,7 @@ def test_the_script_goes_stance_technique_attack_reserve(duel):
 def test_a_waiting_hit_survives_reopening_and_its_attacker_leaving(duel):
     duel.play("/done [9,8]")
     with Game.open(duel.path) as again:
-        assert offered(again)[0] == "/take"
+        assert offered(again)[0] == "/take then:play"
     duel.play("/remove Shade")
     assert (figure(duel, "Kaede").hp, len(tracker(duel).combatants)) == (5, 1)
     assert "No hit" in refused(duel, "/take")
@@ -196,3 +196,28 @@ def test_fate_is_offered_only_where_it_beats_a_foes_reserved_defence(guarded, ro
     assert [line for line in offered(guarded) if line.startswith("/fate")] == offer
     for line in offer:
         assert guarded.play(line).outcomes == ["hit"]
+
+
+def test_a_yoma_is_introduced_by_its_own_figures_and_techniques(game):
+    assert "hd" not in game.play("/bestiary").show.items[0].detail
+    assert game.play("/foe Ogumo").text.splitlines()[1:] == [
+        "rank Veteran · defense 13 · energy 10 · bonus 1",
+        "Binding Silk (limited, 3 Energy, +1 to hit, leaves its target bound, 1/fight)",
+    ]
+    assert "style brute" in game.play("/foe Gaki style:brute").text
+
+
+@pytest.mark.parametrize(("rules", "first"), [("yoma", "Gaki"), ("solus", "Giant Rat")])
+def test_tab_gives_this_games_foes_first(game, rules, first):
+    game.play(f"/set rules {rules}")
+    assert first in game.complete("/foe g")[0].line
+
+
+def test_a_fight_says_when_a_hero_cannot_fall(game):
+    said = play(game, "/hero Bo", "/foe Gaki", "/fight").text
+    assert said.startswith("Note: Bo cannot fall. Give Wounds with /hero Bo hp:N.\nRound 1")
+
+
+def test_with_every_hero_dead_a_foe_brings_the_offer_of_a_new_one(game):
+    play(game, "/hero Kaede status:dead", "/foe Gaki")
+    assert offered(game)[0].startswith("/hero hp:5")

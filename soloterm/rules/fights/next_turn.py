@@ -14,6 +14,8 @@ def play(fight: Fight, dice: Dice, tables: Tables, report: Report) -> Attack | N
     if fight.tactics == "script":
         _play_scripted_foes(fight, dice, tables, report)
         return None
+    if system_named(fight.system).is_waiting(fight):
+        return None
     for unit in map(fight.__getitem__, fight.acting):
         if target := plain_target(fight, unit):
             attack = Attack(unit, target)
@@ -40,11 +42,16 @@ def next_by_initiative(fight: Fight) -> Combatant | None:
 
 
 def _play_scripted_foes(fight: Fight, dice: Dice, tables: Tables, report: Report) -> None:
-    """Go on until the player has a choice: a hero's turn, or a hit to answer."""
+    """Go on until the player has a choice: a hero's turn, or a hit that could be turned."""
     system = system_named(fight.system)
     last_round = fight.round + 1  # heroes with no Energy never get a turn to stop at
     while fight.active and not fight.active.hero and fight.round <= last_round:
-        if fight.decided or system.is_waiting(fight):
+        if system.is_waiting(fight):
+            system.answer_if_forced(fight, report)
+            if system.is_waiting(fight):
+                return
+        elif fight.decided:
             return
-        turns.end_turn(fight, report)
+        else:
+            turns.end_turn(fight, report)
         foes.act(fight, dice, tables, report)

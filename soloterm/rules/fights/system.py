@@ -14,6 +14,10 @@ from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.text import percent
 
 
+PLAY_ON = "then:play"
+"""The option by which a line goes on to the player's next choice."""
+
+
 class Suggestion(NamedTuple):
     """A line to offer the player."""
 
@@ -38,6 +42,8 @@ class FightSystem(Protocol):
     """The dataclasses that it keeps in the `state` of a sheet, a combatant or a fight."""
     marked_stats: tuple[str, ...] = ()
     """The stats that `health_marks` already shows."""
+    unread_stats: tuple[str, ...] = ()
+    """What the bestiary keeps for other rules, which is left out where a foe is introduced."""
     sample_hero: str = "hp:8"
     foe_keys: str = "hp: ac: style:"
     foe_family: str = "old-school"
@@ -195,6 +201,10 @@ class FightSystem(Protocol):
         """Whether the player has to give one of `answers` before the fight goes on."""
         return False
 
+    def answer_if_forced(self, fight: Fight, report: Report) -> None:
+        """Give the answer that the fight waits for, if no other would make a difference."""
+        return
+
     def refuse_if_waiting(self, fight: Fight, ending: bool = False) -> None:
         """Refuse to move on, or to end the fight, while it waits for an answer."""
         return
@@ -259,8 +269,12 @@ class FightSystem(Protocol):
         return ()
 
     def late_offers(self, fight: Fight) -> Iterable[Suggestion]:
-        """What to offer after the next turn."""
+        """What to offer second: in sight, but never one key away."""
         return ()
+
+    def play_on_label(self, fight: Fight) -> str:
+        """What ending the turn comes to, where turns do not go by initiative."""
+        return "play on"
 
     def offers_after(self, fight: Fight, attack: Attack) -> Iterable[Suggestion]:
         """What follows from an attack just rolled."""

@@ -7,6 +7,7 @@ from soloterm.rules.fights import health, roster
 from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import system_named
+from soloterm.rules.names import quoted
 
 
 def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None:
@@ -22,7 +23,12 @@ def begin(fight: Fight, heroes: list[Sheet], dice: Dice, report: Report) -> None
     roster.enter(fight, fight.combatants[:], dice)
     for caution, name in _armour_cautions(fight).items():
         report.say(f"Note, for {name}: {caution}.")
-    if system_named(fight.system).by_initiative:
+    system = system_named(fight.system)
+    for unit in fight.side(hero=True):
+        if system.judges_hits and unit.sheet.max_hp is None:
+            remedy = f"Give {system.health_unit} with /hero {quoted(unit.name)} hp:N"
+            report.say(f"Note: {unit.name} cannot fall. {remedy}.")
+    if system.by_initiative:
         order = ", ".join(f"{unit.name} ({unit.initiative})" for unit in fight.combatants)
         report.say(f"Initiative: {order}")
     report.add(Line("Round 1", kind="round"))

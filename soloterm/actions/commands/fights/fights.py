@@ -49,9 +49,8 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     here = current_room.monsters_in(current_room.party_room(play))
     if state.side(hero=False):
         here = [m for m in here if m.met == "hostile" and not roster.group_of(state, m.name)]
-    missing = offers.whoever_is_missing(
-        state, bool(party.heroes), [*map(current_room.foe_offer, here)]
-    )
+    has_heroes = bool(state.side(hero=True)) or any(s.status != "dead" for s in party.heroes)
+    missing = offers.whoever_is_missing(state, has_heroes, [*map(current_room.foe_offer, here)])
     help_ = offers.after_a_call_for_help(play, state)
     return [*missing, *help_, *offers.next_lines(state)]
 
@@ -77,12 +76,16 @@ def fight(play: Play, _: Args) -> Reply:
     return tell_turn(play, party, report)
 
 
-class DoneArgs(Args):
+class ThenArgs(Args):
     then: Literal["wait", "play"] = "wait"
+
+    @property
+    def plays_on(self) -> bool:
+        return self.then == "play"
 
 
 @action("done", example="/done", rolls=True, unavailable=no_fight)
-def done(play: Play, args: DoneArgs) -> Reply:
+def done(play: Play, args: ThenArgs) -> Reply:
     """End this turn and go to the next. A foe then says what it does.
 
     With then:play, the next turn is played too: its attack is rolled, or yoma take their breaths
@@ -92,7 +95,7 @@ def done(play: Play, args: DoneArgs) -> Reply:
     """
     party, report = party_of(play), Report()
     turns.end_turn(party.fight, report)
-    reply = tell_turn(play, party, report, plays_turn=args.then == "play")
+    reply = tell_turn(play, party, report, plays_turn=args.plays_on)
     reply.text = reply.text or awaited(party.fight)
     return reply
 

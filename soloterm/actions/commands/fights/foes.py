@@ -1,6 +1,8 @@
 """Foes: adding them, and the bestiary."""
 
+from collections.abc import Container
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Option
@@ -12,7 +14,7 @@ from soloterm.actions.commands.party.party import SheetArgs, in_brief, rule_caut
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown
-from soloterm.content.bestiary import every_beast, find_beast
+from soloterm.content.bestiary import Beast, every_beast, find_beast
 from soloterm.rules.appearing import singular, split_number
 from soloterm.rules.characters import stats
 from soloterm.rules.characters.sheet import Sheet
@@ -31,9 +33,23 @@ from soloterm.store.models.foes import SavedFoe
 from soloterm.views import party as views
 
 
+def _beasts(system: str) -> list[Beast]:
+    """The bundled foes, with those that suit the system first."""
+    family = system_named(system).foe_family
+    return sorted(every_beast(), key=lambda beast: beast.family != family)
+
+
+def _as_introduced(sheet: Sheet, system: str, typed: Container[str] = ()) -> Sheet:
+    """A copy to show, without the figures of other rules unless the player has just typed them."""
+    unread = system_named(system).unread_stats
+    kept = {key: value for key, value in sheet.stats.items() if key in typed or key not in unread}
+    return replace(sheet, stats=kept)
+
+
 def _known_foes(play: Play, typed: str) -> list[str]:
     saved = [foe.name for foe in library.every(play.db, SavedFoe)]
-    return [*foe_names(play, typed), *saved, *(beast.name for beast in every_beast())]
+    beasts = _beasts(party_of(play).fight.system)
+    return [*foe_names(play, typed), *saved, *(beast.name for beast in beasts)]
 
 
 class FoeArgs(SheetArgs):
@@ -136,9 +152,9 @@ def _preview_foe(play: Play, args: FoeArgs) -> str:
     stats.write_stats(sheet, args.stats, system_stats(), foe=True)
     if units:
         return f"Change {_listed(units)}"
-    return " · ".join(
-        filter(None, [f"Add {_count_dice(args).text} × {in_brief(sheet)}", _unknown(play, sheet)])
-    )
+    brief = in_brief(_as_introduced(sheet, fight.system, args.stats))
+    adding = f"Add {_count_dice(args).text} × {brief}"
+    return " · ".join(filter(None, [adding, _unknown(play, sheet)]))
 
 
 @action("foe", example="/foe Goblin count:3 hp:1d6 ac:6", rolls=True, preview=_preview_foe)
@@ -182,8 +198,10 @@ def foe(play: Play, args: FoeArgs) -> Reply:
         reply = tell(play, party, Report.saying(f"Joining the fight: {who}"))
         reply.text = "\n".join([reply.text, *notes])
         return reply
-    figures = views.stat_line(pattern.stats) or _unknown(play, pattern)
-    return noted(party, "\n".join(filter(None, [who, figures, *notes])))
+    figures = views.stat_line(_as_introduced(pattern, fight.system, args.stats).stats)
+    abilities = system_named(fight.system).abilities(pattern)
+    lines = [who, figures or _unknown(play, pattern), *abilities, *notes]
+    return noted(party, "\n".join(filter(None, lines)))
 
 
 class SaveArgs(Args):
@@ -223,9 +241,8 @@ def bestiary_(play: Play, _: Args) -> Reply:
         _entry(from_json(Sheet, foe.sheet), "yours" if foe.id else "your library")
         for foe in library.every(play.db, SavedFoe)
     ]
-    family = system_named(system).foe_family
-    for beast in sorted(every_beast(), key=lambda beast: beast.family != family):
+    for beast in _beasts(system):
         note = f"{beast.kind}, ours" if beast.ours else beast.kind
         about = f"{beast.about} A party of four meets {beast.appearing}."
-        items.append(_entry(beast.sheet(system), note, about))
+        items.append(_entry(_as_introduced(beast.sheet(system), system), note, about))
     return shown(Listing("Bestiary", items, "add"))

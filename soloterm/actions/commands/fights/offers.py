@@ -6,12 +6,12 @@ from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer
 from soloterm.rules.fights import next_turn
 from soloterm.rules.fights.state import Attack, Combatant, Fight
-from soloterm.rules.fights.system import FightSystem, Suggestion
+from soloterm.rules.fights.system import PLAY_ON, FightSystem, Suggestion
 from soloterm.rules.fights.systems import system_named
 from soloterm.store.models import journal
 
 _HELP = "Does help come?"
-_PLAY_ON = "/done then:play"
+_PLAY_ON = f"/done {PLAY_ON}"
 _DONE = Suggestion("/done", "next turn")
 
 
@@ -57,27 +57,26 @@ def _next_lines(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
     elif fight.live and fight.decided:
         yield Suggestion("/endfight", "end the fight")
     elif fight.live:
-        for unit in map(fight.__getitem__, fight.acting):
-            if unit.up:
-                moves = _hero_moves if unit.hero else _foe_moves
-                yield from moves(fight, system, unit)
-            elif system.is_dying(unit.sheet) and not unit.attacked:
-                yield from system.offers_for_fallen(unit.sheet)
-        play_on = _playing_on(fight, system)
-        yield play_on or _DONE
-        yield from system.late_offers(fight)
-        if play_on:
-            yield Suggestion(_DONE.line, "only end the turn")
+        first, *others = *_moves(fight, system), _playing_on(fight, system) or _DONE
+        yield from (first, *system.late_offers(fight), *others)
     elif fight.combatants:
         yield Suggestion("/fight", "start the fight")
         if system.judges_hits:
             yield Suggestion("/forecast", "see the odds first")
 
 
+def _moves(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
+    for unit in map(fight.__getitem__, fight.acting):
+        if unit.up:
+            yield from (_hero_moves if unit.hero else _foe_moves)(fight, system, unit)
+        elif system.is_dying(unit.sheet) and not unit.attacked:
+            yield from system.offers_for_fallen(unit.sheet)
+
+
 def _playing_on(fight: Fight, system: FightSystem) -> Suggestion | None:
     """Ending this turn and playing the next, where there is something to play."""
     if not system.by_initiative:
-        return Suggestion(_PLAY_ON, "play on")
+        return Suggestion(_PLAY_ON, system.play_on_label(fight))
     unit = next_turn.next_by_initiative(fight)
     if unit and not unit.hero:
         return Suggestion(_PLAY_ON, f"next: {unit.name} acts")

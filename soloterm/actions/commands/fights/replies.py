@@ -4,12 +4,16 @@ from soloterm.actions.commands.fights import offers
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Reply
 from soloterm.rules.dice.source import NeedDie
-from soloterm.rules.fights import foes, next_turn
+from soloterm.rules.fights import foes, health, next_turn
 from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import system_named
 from soloterm.store.models import journal
 from soloterm.store.models.fights import Party
 from soloterm.views.party import awaited
+
+_LINES_IN_SIGHT = 3
+"""A longer report, with what is awaited and a wrapped line, may not fit above the prompt."""
 
 
 def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> Reply:
@@ -56,7 +60,16 @@ def tell_turn(play: Play, party: Party, report: Report, *, plays_turn: bool = Fa
         reply.offers = offers.after_an_attack(fight, attack)
     elif active and not (system.is_waiting(fight) or fight.decided or active.intent):
         reply.text = f"{reply.text}\n{awaited(fight)}".strip()
+    if fight.tactics == "script" and len(report.lines) > _LINES_IN_SIGHT:
+        reply.text = "\n".join([_as_it_stands(fight), *report.texts])
     return reply
+
+
+def _as_it_stands(fight: Fight) -> str:
+    """The heroes' health and what is awaited, to lead a reply whose end the screen may cut."""
+    sheets = (unit.sheet for unit in fight.side(hero=True) if unit.sheet.lost)
+    hurt = [f"{sheet.name} {health.health_of(sheet)}" for sheet in sheets]
+    return f"Now: {' · '.join([*hurt, awaited(fight)])}"
 
 
 def noted(party: Party, text: str) -> Reply:

@@ -5,7 +5,13 @@ from dataclasses import replace
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, Option, Text, Word
-from soloterm.actions.commands.fights.fights import AttackArgs, aimed, preview_attack, roll_attack
+from soloterm.actions.commands.fights.fights import (
+    AttackArgs,
+    ThenArgs,
+    aimed,
+    preview_attack,
+    roll_attack,
+)
 from soloterm.actions.commands.fights.replies import tell, tell_turn
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.lookup import all_names, hero_names, no_fight, party_of
@@ -125,6 +131,10 @@ def reserve(play: Play, args: ReserveArgs) -> Reply:
     return tell(play, party, report)
 
 
+class DefendArgs(ThenArgs, DefenceArgs):
+    pass
+
+
 def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
     party, report = party_of(play), Report()
     known = blows.defences_of(party.fight[blows.waiting_blow(party.fight).target])
@@ -141,20 +151,20 @@ def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
     unavailable=_no_hit_waits,
     preview=lambda play, args: _defended(play, args)[1].texts[0],
 )
-def defend(play: Play, args: DefenceArgs) -> Reply:
+def defend(play: Play, args: DefendArgs) -> Reply:
     """Answer the waiting hit with a defence: free if reserved, otherwise at 1.5 times its cost."""
-    return tell_turn(play, *_defended(play, args))
+    return tell_turn(play, *_defended(play, args), plays_turn=args.plays_on)
 
 
 @action("take", example="/take", rolls=True, unavailable=_no_hit_waits)
-def take(play: Play, _: Args) -> Reply:
-    """Accept the waiting hit."""
+def take(play: Play, args: ThenArgs) -> Reply:
+    """Accept the waiting hit. Here and in /defend, then:play goes on to your next choice."""
     party, report = party_of(play), Report()
     blows.take(party.fight, report)
-    return tell_turn(play, party, report)
+    return tell_turn(play, party, report, plays_turn=args.plays_on)
 
 
-class FateArgs(Args):
+class FateArgs(ThenArgs):
     die: Annotated[Literal["1", "2", "save"], Word("1|2|save")]
     change: Annotated[str, Word("+1|-1")] = ""
     by: Annotated[str, Option("HERO", hero_names)] = ""
@@ -172,6 +182,8 @@ def _preview_fate(play: Play, args: FateArgs) -> str:
 
 
 def _step(args: FateArgs) -> int:
+    if args.plays_on:
+        raise Refusal("then:play goes only with /fate save.")
     if args.change not in ("+1", "1", "-1"):
         raise Refusal("Fate moves a die by 1. Say which die, then +1 or -1: /fate 1 +1")
     return int(args.change)
@@ -192,7 +204,7 @@ def fate_(play: Play, args: FateArgs) -> Reply:
     party, report = party_of(play), Report()
     if args.die == "save":
         fate.save(party.fight, report)
-        return tell_turn(play, party, report)
+        return tell_turn(play, party, report, plays_turn=args.plays_on)
     if entry := _latest_roll(play, party):
         return _amend_entry(play, party, entry, args)
     fate.amend_attack(party.fight, int(args.die), _step(args), report)

@@ -50,6 +50,7 @@ class Yoma(FightSystem):
         }
     )
     keeps = (YomaSheet, YomaUnit, YomaFight)
+    unread_stats = ("hd", "ac", "style")
     sample_hero = "hp:5 defense:12 energy:11 bonus:3 fate:1 physique:2"
     foe_keys = "hp: defense: bonus:"
     foe_family = "yoma"
@@ -154,6 +155,11 @@ class Yoma(FightSystem):
     def is_waiting(self, fight: Fight) -> bool:
         return fight.state[YomaFight].waiting is not None
 
+    def answer_if_forced(self, fight: Fight, report: Report) -> None:
+        blow = blows.waiting_blow(fight)
+        if not (blows.turning_defences(fight, blow) or blows.can_save(fight, blow)):
+            blows.take(fight, report)
+
     def refuse_if_waiting(self, fight: Fight, ending: bool = False) -> None:
         if ending and self.is_waiting(fight):
             raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
@@ -205,6 +211,11 @@ class Yoma(FightSystem):
 
     def late_offers(self, fight: Fight) -> Iterable[Suggestion]:
         return offers.use_of_fate(fight)
+
+    def play_on_label(self, fight: Fight) -> str:
+        unit = fight.active
+        passes = unit and unit.hero and unit.up and not fight.state[YomaFight].breath
+        return "pass the round" if passes else "play on"
 
     def offers_for_fallen(self, sheet: Sheet) -> Iterable[Suggestion]:
         return [Suggestion(f"/deathcheck {quoted(sheet.name)}", f"stake {sheet.name}'s life")]

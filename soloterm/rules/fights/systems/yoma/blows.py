@@ -211,6 +211,11 @@ def turns(blow: Blow, defence: Technique) -> bool:
     return blow.total < blow.defense + defence.bonus
 
 
+def turning_defences(fight: Fight, blow: Blow) -> list[Technique]:
+    """Those of `answers` that are enough."""
+    return [defence for defence in answers(fight, blow) if turns(blow, defence)]
+
+
 def waiting_blow(fight: Fight) -> Blow:
     blow = fight.state[YomaFight].waiting
     if blow is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from soloterm.rules.fights.state import Combatant, Fight
-from soloterm.rules.fights.system import Suggestion
+from soloterm.rules.fights.system import PLAY_ON, Suggestion
 from soloterm.rules.fights.systems.yoma import blows, fate
 from soloterm.rules.fights.systems.yoma.state import Blow, YomaUnit
 from soloterm.rules.names import either, quoted
@@ -12,19 +12,20 @@ from soloterm.rules.text import counted
 
 def answers(fight: Fight, blow: Blow) -> Iterator[Suggestion]:
     unit = fight[blow.target]
-    for defence in blows.answers(fight, blow):
-        if blows.turns(blow, defence):
-            price = blows.price(unit, defence)
-            cost = f"for {price} Energy" if price else "free"
-            yield Suggestion(f"/defend {defence.name}", f"{defence.name} turns the hit, {cost}")
+    for defence in blows.turning_defences(fight, blow):
+        price = blows.price(unit, defence)
+        label = f"{defence.name} turns the hit, {f'for {price} Energy' if price else 'free'}"
+        yield Suggestion(f"/defend {defence.name} {PLAY_ON}", label)
     if blows.can_save(fight, blow):
-        yield Suggestion("/fate save", f"turn the blow, for {fate.save_cost(unit.sheet)}")
-    yield Suggestion("/take", f"take {counted(blows.wounds_of(fight, blow), 'Wound')}")
+        yield Suggestion(
+            f"/fate save {PLAY_ON}", f"turn the blow, for {fate.save_cost(unit.sheet)}"
+        )
+    yield Suggestion(f"/take {PLAY_ON}", f"take {counted(blows.wounds_of(fight, blow), 'Wound')}")
 
 
 def answers_in_words(fight: Fight, blow: Blow) -> str:
     ways, cost = [], ""
-    if any(blows.turns(blow, defence) for defence in blows.answers(fight, blow)):
+    if blows.turning_defences(fight, blow):
         ways.append("/defend")
     if blows.can_save(fight, blow):
         ways.append("/fate save")

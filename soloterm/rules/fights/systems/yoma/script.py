@@ -81,8 +81,7 @@ def play_breath(fight: Fight, dice: Dice, report: Report) -> None:
     """Play anyone's breath with no player: heroes defend when that turns a hit."""
     run(fight, dice, report)
     while blow := fight.state[YomaFight].waiting:
-        defences = blows.answers(fight, blow)
-        if defences and blows.turns(blow, defences[0]):
+        if defences := blows.turning_defences(fight, blow):
             blows.defend(fight, defences[0], report)
         elif blows.can_save(fight, blow):
             fate.save(fight, report)
