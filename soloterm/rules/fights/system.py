@@ -13,7 +13,6 @@ from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.text import percent
 
-
 PLAY_ON = "then:play"
 """The option by which a line goes on to the player's next choice."""
 

@@ -12,7 +12,7 @@ from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion
 from soloterm.rules.fights.systems.old_school import armour_class, combat_bonus
-from soloterm.rules.fights.systems.yoma import blows, offers, script
+from soloterm.rules.fights.systems.yoma import blows, costs, offers, script
 from soloterm.rules.fights.systems.yoma.help import HELP
 from soloterm.rules.fights.systems.yoma.state import (
     YomaFight,
@@ -79,10 +79,10 @@ class Yoma(FightSystem):
         return Fraction(sum(a + b >= need for a in range(1, 11) for b in range(1, 11)), 100)
 
     def attack_note(self, fight: Fight, attack: Attack) -> str:
-        return f"{_technique_of(attack).cost} of {blows.budget(fight, attack.attacker)} Energy"
+        return f"{_technique_of(attack).cost} of {costs.budget(fight, attack.attacker)} Energy"
 
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
-        return blows.budget(fight, unit) >= BASIC_ATTACK.cost
+        return costs.budget(fight, unit) >= BASIC_ATTACK.cost
 
     def menace(self, unit: Combatant) -> int:
         return combat_bonus(unit)
@@ -137,7 +137,7 @@ class Yoma(FightSystem):
                 report.say(f"{unit.name} holds {self.energy(unit)} Energy until the round ends")
 
     def new_round(self, unit: Combatant) -> None:
-        blows.refill(unit)
+        costs.refill(unit)
 
     def step_out(self, fight: Fight, unit: Combatant) -> None:
         own = fight.state[YomaFight]
@@ -163,7 +163,7 @@ class Yoma(FightSystem):
     def refuse_if_waiting(self, fight: Fight, ending: bool = False) -> None:
         if ending and self.is_waiting(fight):
             raise Refusal("A hit is waiting. Answer it first with /defend, /fate save or /take.")
-        blows.refuse_if_waiting(fight)
+        costs.refuse_if_waiting(fight)
 
     def run_script(self, fight: Fight, dice: Dice, report: Report) -> None:
         script.run(fight, dice, report)
@@ -181,7 +181,7 @@ class Yoma(FightSystem):
         energy = self.energy(unit)
         if not unit.hero and fight.tactics == "script":
             return f"{unit.name}'s breath is spent, with {energy} Energy left"
-        return f"{unit.name}'s breath: {blows.budget(fight, unit)} of {energy} Energy to spend"
+        return f"{unit.name}'s breath: {costs.budget(fight, unit)} of {energy} Energy to spend"
 
     def marks(self, unit: Combatant) -> list[str]:
         own = unit.state[YomaUnit]

@@ -1,4 +1,4 @@
-"""Energy, attacks on 2d10, stances and defences."""
+"""Attacks on 2d10, stances and defences."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Line, Report, plus
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems.yoma import costs
 from soloterm.rules.fights.systems.yoma.state import (
-    BREATH,
     Amendable,
     Blow,
     YomaFight,
@@ -50,36 +50,6 @@ def bonus_of(unit: Combatant, technique: Technique, bonus: int | None = None) ->
     return own + technique.bonus + (stance.bonus if stance else 0)
 
 
-def has_use(unit: Combatant, technique: Technique) -> bool:
-    return (
-        technique.uses is None or unit.state[YomaUnit].used.get(technique.name, 0) < technique.uses
-    )
-
-
-def budget(fight: Fight, unit: Combatant) -> int:
-    """What a unit can spend now. Out of turn, only its Energy limits it."""
-    energy = unit.state[YomaUnit].energy
-    return (
-        min(energy, BREATH - fight.state[YomaFight].breath)
-        if unit.handle in fight.acting
-        else energy
-    )
-
-
-def refill(unit: Combatant) -> None:
-    """A new round: full Energy, no reserved defence, and once-a-round techniques again."""
-    unit.state[YomaUnit].energy, unit.state[YomaUnit].reserved = number(unit.sheet, "energy"), []
-    for technique in unit.sheet.state[YomaSheet].techniques:
-        if technique.per == "round":
-            unit.state[YomaUnit].used.pop(technique.name, None)
-
-
-def refuse_if_waiting(fight: Fight) -> None:
-    if blow := fight.state[YomaFight].waiting:
-        name = fight[blow.target].name
-        raise Refusal(f"A hit on {name} is waiting. Answer it with /defend, /fate save or /take.")
-
-
 def attack(
     fight: Fight,
     attacker: Combatant,
@@ -90,7 +60,7 @@ def attack(
     bonus: int | None = None,
 ) -> None:
     """Pay for an attack and roll it. A hit on a hero who could answer it waits."""
-    _pay(fight, attacker, technique)
+    costs.pay(fight, attacker, technique)
     purpose = f"{attacker.name}'s attack"
     faces = (dice.roll(10, purpose), dice.roll(10, purpose))
     bonus = bonus_of(attacker, technique, bonus)
@@ -159,7 +129,7 @@ def hold_stance(fight: Fight, unit: Combatant, stance: Technique, report: Report
     """Take a stance for the rest of the fight, in place of any other."""
     if unit.state[YomaUnit].stance == stance.name:
         raise Refusal(f"{unit.name} already holds {stance.name}.")
-    _pay(fight, unit, stance)
+    costs.pay(fight, unit, stance)
     unit.state[YomaUnit].stance = stance.name
     report.say(f"{unit.name} takes a stance: {stance.name}")
 
@@ -168,7 +138,7 @@ def reserve(fight: Fight, unit: Combatant, defence: Technique, report: Report) -
     """Pay for a defence now, to fire free later in the round."""
     if unit.state[YomaUnit].fumbled:
         raise Refusal(f"{unit.name} fumbled, and has no defence until their next breath.")
-    _pay(fight, unit, defence)
+    costs.pay(fight, unit, defence)
     unit.state[YomaUnit].reserved.append(defence.name)
     report.say(f"{unit.name} reserves {defence.name}")
 
@@ -201,7 +171,7 @@ def answers(fight: Fight, blow: Blow) -> list[Technique]:
         defence
         for defence in defences_of(unit)
         if defence.name in unit.state[YomaUnit].reserved
-        or (price(unit, defence) <= unit.state[YomaUnit].energy and has_use(unit, defence))
+        or (price(unit, defence) <= unit.state[YomaUnit].energy and costs.has_use(unit, defence))
     ]
     return sorted(possible, key=lambda defence: (not turns(blow, defence), price(unit, defence)))
 
@@ -237,7 +207,7 @@ def defend(fight: Fight, defence: Technique | None, report: Report) -> None:
         how = "reserved"
     else:
         how = f"improvised for {price(unit, defence)} Energy"
-        _spend(unit, defence, price(unit, defence))
+        costs.spend(unit, defence, price(unit, defence))
     blow.defended, blow.defense = True, blow.defense + defence.bonus
     outcome = verdict(blow.faces, blow.bonus, blow.defense)
     fight.state[YomaFight].waiting = fight.state[YomaFight].amendable = None
@@ -277,31 +247,3 @@ def _land(fight: Fight, blow: Blow, report: Report) -> None:
 def _fumble(unit: Combatant, report: Report) -> None:
     unit.state[YomaUnit].fumbled = True
     report.say(f"{unit.name} has Defense -2 and no defence until their next breath")
-
-
-def _pay(fight: Fight, unit: Combatant, technique: Technique) -> None:
-    refuse_if_waiting(fight)
-    if not unit.up:
-        raise Refusal(f"{unit.name} cannot act ({unit.sheet.status}). /done moves on.")
-    in_turn, spent = unit.handle in fight.acting, fight.state[YomaFight].breath
-    if in_turn and BREATH - spent < technique.cost <= unit.state[YomaUnit].energy:
-        raise Refusal(
-            f"A breath is at most {BREATH} Energy: {unit.name} has spent {spent}, and this "
-            f"costs {technique.cost}. /done ends the breath."
-        )
-    _spend(unit, technique, technique.cost)
-    fight.state[YomaFight].breath += technique.cost if in_turn else 0
-    fight.state[YomaFight].amendable = None
-
-
-def _spend(unit: Combatant, technique: Technique, cost: int) -> None:
-    own = unit.state[YomaUnit]
-    if not has_use(unit, technique):
-        raise Refusal(f"{unit.name} has no use of {technique.name} left this {technique.per}.")
-    if cost > own.energy:
-        raise Refusal(
-            f"Too little Energy: {unit.name} has {own.energy}, and {technique.name} costs {cost}."
-        )
-    own.energy -= cost
-    if technique.uses is not None:
-        own.used[technique.name] = own.used.get(technique.name, 0) + 1

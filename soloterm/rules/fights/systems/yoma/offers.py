@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.system import PLAY_ON, Suggestion
-from soloterm.rules.fights.systems.yoma import blows, fate
+from soloterm.rules.fights.systems.yoma import blows, costs, fate
 from soloterm.rules.fights.systems.yoma.state import Blow, YomaUnit
 from soloterm.rules.names import either, quoted
 from soloterm.rules.text import counted
@@ -38,7 +38,7 @@ def answers_in_words(fight: Fight, blow: Blow) -> str:
 def techniques(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
     own = unit.state[YomaUnit]
     for technique in blows.repertoire(unit):
-        if technique.cost > blows.budget(fight, unit) or not blows.has_use(unit, technique):
+        if technique.cost > costs.budget(fight, unit) or not costs.has_use(unit, technique):
             continue
         label = f"{technique.name} ({technique.cost})"
         if technique.kind != "defence" and technique.name != own.stance:

@@ -3,7 +3,7 @@
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight
-from soloterm.rules.fights.systems.yoma import blows, fate
+from soloterm.rules.fights.systems.yoma import blows, costs, fate
 from soloterm.rules.fights.systems.yoma.state import BREATH, YomaFight, YomaSheet, YomaUnit
 from soloterm.rules.fights.systems.yoma.techniques import BASIC_ATTACK, Technique
 
@@ -19,7 +19,7 @@ def choose(fight: Fight, unit: Combatant, budget: int) -> Technique | None:
     limited = defence = None
     attack = BASIC_ATTACK if BASIC_ATTACK.cost <= budget else None
     for known in unit.sheet.state[YomaSheet].techniques:
-        if known.cost > budget or not blows.has_use(unit, known):
+        if known.cost > budget or not costs.has_use(unit, known):
             continue
         if known.kind == "stance" and not own.stance:
             return known
@@ -71,7 +71,7 @@ def run(fight: Fight, dice: Dice, report: Report) -> None:
     """Play the acting foe's breath until it is spent, or a hit waits for a hero's answer."""
     unit = fight.active
     while unit and not unit.hero and unit.up and not fight.state[YomaFight].waiting:
-        technique = choose(fight, unit, blows.budget(fight, unit))
+        technique = choose(fight, unit, costs.budget(fight, unit))
         if technique is None:
             return
         perform(fight, unit, technique, mark_of(fight), dice, report)
@@ -90,7 +90,7 @@ def play_breath(fight: Fight, dice: Dice, report: Report) -> None:
         run(fight, dice, report)
     unit = fight.active
     while unit and unit.hero and unit.up:
-        technique = choose(fight, unit, blows.budget(fight, unit))
+        technique = choose(fight, unit, costs.budget(fight, unit))
         if technique is None:
             return
         perform(fight, unit, technique, fight.weakest_foe(), dice, report)
