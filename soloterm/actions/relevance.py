@@ -6,12 +6,13 @@ What no table here names is listed in every game, in the registry's order.
 
 from collections.abc import Iterable
 
+from soloterm.actions.command_files import command_files
 from soloterm.actions.play import Play
-from soloterm.actions.registry import registry
 from soloterm.actions.reply import Item
 from soloterm.content.presets import presets
 from soloterm.rules import routines
 from soloterm.rules.fights.systems import system_names
+from soloterm.rules.settings import Preset
 from soloterm.store import named_rows
 from soloterm.store.models import dungeons, oracles, regions, settings, tracks
 from soloterm.store.models.fights import Party
@@ -88,14 +89,19 @@ def _parts_in_use(play: Play) -> set[str]:
     return {play.setting("fights"), generator, *(part for part, used in others.items() if used)}
 
 
+def _macros_of(game: Preset) -> dict[str, str]:
+    """From the raw file, so that Tab does not wait for the schema of games to load."""
+    return dict(game.data.get("macros", {}))
+
+
 def _left_by_other_games(play: Play) -> set[str]:
     """The macros that a bundled game brought before the rules changed, unless they were edited."""
     kept = {(macro.name, macro.line) for macro in named_rows.every(play.db, Macro)}
-    in_play = settings.preset(play.db).file.macros
+    in_play = _macros_of(settings.preset(play.db))
     return {
         f"/{name}"
         for game in presets().values()
-        for name, line in game.data.get("macros", {}).items()
+        for name, line in _macros_of(game).items()
         if name not in in_play and (name, routines.stored(line)) in kept
     }
 
@@ -105,7 +111,7 @@ def out_of_sight(play: Play) -> set[str]:
     in_use = _parts_in_use(play)
     unused = (labels for part, labels in _BELONGS_TO.items() if part not in in_use)
     other_fight_topics = set(system_names()) - in_use
-    untaught = {f"/{action.name}" for action in registry().in_order() if action.prefer}
+    untaught = {f"/{name}" for file in command_files() for name in file.untaught}
     return untaught.union(other_fight_topics, _left_by_other_games(play), *unused)
 
 
@@ -122,7 +128,7 @@ def _moment(play: Play) -> str:
 
 def _leading(play: Play) -> list[str]:
     """The moment's commands, then those of a scene, the game's own macros and the everyday ones."""
-    macros = (f"/{name}" for name in settings.preset(play.db).file.macros)
+    macros = (f"/{name}" for name in _macros_of(settings.preset(play.db)))
     return [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY, *macros, *_EVERYDAY]
 
 
