@@ -10,6 +10,7 @@
     <offer /goal> {get inside}    the same, and then more typing and Enter
     <keys f4 down a = /attack g2> a shortcut or a pane's keys, and the line that they play or begin
     <keys f1 escape>              keys that only look
+    <book tests/my-book.json>     a file of this project, imported without counting
     → Yes, but                    part of the last reply
 
 A key counts once, with or without Shift or Ctrl. A pane's keys are taken on trust.
@@ -24,6 +25,7 @@ from pathlib import Path
 from soloterm.actions.reply import OPEN_QUOTE, UNFINISHED, Offer
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
 from tests.support.home import temporary_home
 
 EVENINGS = Path(__file__).with_name("evenings")
@@ -31,6 +33,7 @@ _LINE = re.compile(
     r"(?:<offer (?P<offer>[^>]+)> ?|<keys (?P<keys>[^>=]+)(?:= (?P<begun>[^>]+))?> ?)?"
     r"(?P<typed>.*?)(?P<faces> ?\[[^]]*\])?"
 )
+_BOOK = re.compile(r"<book (?P<path>[^>]+)>")
 _PIECE = re.compile(r"\{(?P<words>[^}]*)\}|(?P<tabs>(?:<tab>)+)|.")
 
 
@@ -52,6 +55,9 @@ class Evening:
         if written.startswith("→"):
             if written[1:].strip() not in self.said:
                 raise BrokenEveningError(f"the reply was: {self.said}")
+            return
+        if book := _BOOK.fullmatch(written):
+            self._play(f"/import {quoted(str(EVENINGS.parents[1] / book['path']))}")
             return
         parts = _LINE.fullmatch(written)
         assert parts
