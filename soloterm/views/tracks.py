@@ -84,12 +84,18 @@ def legacies(db: Db, hero_name: str) -> list[TrackView]:
     return found
 
 
-def progress_line(db: Db, track: TrackView) -> str:
-    """The line that makes a track's progress move. Empty if the books have none for its kind."""
+def progress_move(db: Db, track: TrackView) -> str:
+    """The name of a track's progress move. Empty if the books have none for its kind."""
     if settings.setting(db, "rules") != "ironsworn":
         return ""
     in_use, kind = books.in_use(db), progress.usual_kind(track.kind)
     for move in in_use.moves.values():
         if move.tracks and progress.usual_kind(move.tracks.category) == kind:
-            return f"/make {move.name.lower()} {quoted(track.name)}"
-    return "" if in_use else f"/make progress {quoted(track.name)}"
+            return move.name
+    return "" if in_use else "Progress"
+
+
+def progress_line(db: Db, track: TrackView) -> str:
+    """The line that makes that move, if there is one."""
+    move = progress_move(db, track)
+    return f"/make {move.lower()} {quoted(track.name)}" if move else ""

@@ -126,10 +126,54 @@ def test_a_weak_hit_closes_a_vow_for_the_lower_reward(iron):
     assert not iron.view(tracks.open_tracks)
 
 
-def test_a_cards_momentum_is_an_offer_of_its_own(iron):
+def test_a_cards_momentum_is_an_offer_of_its_own_if_its_add_was_taken(iron):
     iron.play("/asset Mudlark")
     iron.play(f"/make face danger edge {STRONG}")
+    assert labels(iron) == ["+1 momentum"]
+    iron.play(f"/make face danger edge +1 {STRONG}")
     assert labels(iron) == ["+1 momentum", "Mudlark: +1 momentum"]
+
+
+def test_harm_leads_to_its_move_unless_it_came_from_it(iron):
+    assert [offer.line for offer in iron.play("health -1").offers] == ["/make endure harm"]
+    iron.play(f"/make endure harm {MISS}")
+    assert iron.play("/accept").offers == []
+
+
+def test_a_price_that_names_a_loss_offers_it(tmp_path):
+    book = SALTMARSH.read_text("utf-8").replace("A boot is lost", "You are harmed")
+    (tmp_path / "book.json").write_text(book, "utf-8")
+    with campaign(tmp_path, tmp_path / "book.json") as game:
+        game.play(f"/make face danger edge {MISS}")
+        game.play("/accept [10]")
+        assert labels(game) == [f"-{loss} health, Endure Harm" for loss in (1, 2, 3)]
+        assert [offer.label for offer in game.play("/accept 2").offers] == ["Endure Harm"]
+        assert (labels(game), kira(game).stats["health"]) == ([], 3)
+
+
+def test_each_oath_offers_to_write_its_own_vow(iron):
+    def is_offered():
+        iron.play(f"/make swear {STRONG}")
+        return "/vow " in [offer.line for offer in iron.offers()]
+
+    iron.play("/vow Find the bell rank:epic")
+    assert not is_offered()
+    iron.play("/scene Dawn")
+    assert is_offered()
+
+
+@needs_samples
+def test_starforged_gives_up_tracks_and_pays_before_the_next_move(tmp_path):
+    with campaign(tmp_path, published("starforged-0.2.0")) as game:
+        for line in ("/vow Ana rank:epic", "/make forsake", "/accept", "/foe Eel rank:t"):
+            game.play(line)
+        assert [track.name for track in game.view(tracks.open_tracks)] == ["Eel"]
+        for line in ("/position bad-spot", "/mark Eel 3", f"/make clash iron {WEAK}"):
+            game.play(line)
+        offers = game.play("/accept").offers
+        assert [offer.label for offer in offers] == ["Pay the Price", "Take Decisive Action: Eel"]
+        game.play("/make face defeat")
+        assert labels(game) == ["Pay the Price", "give up Eel"]
 
 
 def test_a_move_with_no_track_offers_to_start_one_and_then_to_mark_it(iron):

@@ -19,11 +19,11 @@ def offered(game):
     return [offer.line for offer in game.offers() if offer.line.startswith("/make")]
 
 
-def test_a_foe_from_the_book_brings_its_rank_and_traits(iron):
+def test_a_foe_from_the_book_brings_its_rank_and_tactics(iron):
     reply = iron.play("/foe wrecker")
     assert foes(iron) == [("Wrecker", "dangerous")]
-    assert "Drives: Salvage" in reply.text
-    assert reply.offers[0].line == "/make enter the fray "
+    assert iron.view(iron_party).foes[0].tactics == ("Strike from the fog",)
+    assert [offer.line for offer in reply.offers] == ["/make enter the fray ", "/bestiary Wrecker"]
     assert not iron.view(party.tracker).combatants
 
 
@@ -33,6 +33,7 @@ def test_a_foe_from_the_book_brings_its_rank_and_traits(iron):
         ("crew", ("Wrecker Crew", "formidable")),
         ("wrecker rank:epic", ("Wrecker", "epic")),
         ("Wreck rank:troublesome", ("Wreck", "troublesome")),
+        ("Eel rank:f", ("Eel", "formidable")),
         ("wrecker count:3", ("Wrecker ×3", "formidable")),
         ("wrecker crew count:6", ("Wrecker Crew ×6", "epic")),
     ],
@@ -44,7 +45,36 @@ def test_naming_a_foe(iron, typed, foe):
 
 
 def test_a_variant_has_the_tactics_of_its_kind(iron):
-    assert "Strike from the fog" in iron.play("/foe wrecker crew").text
+    assert "Strike from the fog" in iron.preview("/foe wrecker crew").text
+
+
+def test_a_foe_of_your_own_is_asked_for_its_rank(iron):
+    ranks = iron.play("/foe Two Eels count:2").show.items
+    assert not foes(iron)
+    iron.play(ranks[0].then)
+    assert foes(iron) == [("Two Eels ×2", "troublesome")]
+
+
+@pytest.mark.parametrize(
+    ("move", "then"),
+    [
+        ("enter the fray heart [6,1,2]", ["/make strike ", "/make gain ground "]),
+        ("strike iron [1,9,10]", ["/make clash ", "/make react under fire "]),
+        ("take decisive action +9 [1,2]", []),
+    ],
+)
+def test_no_move_is_offered_until_the_outcome_has_settled_the_fight(iron, move, then):
+    iron.play("/foe wrecker")
+    iron.play(f"/make {move}")
+    assert offered(iron) == []
+    iron.play("/accept")
+    assert offered(iron) == then
+
+
+def test_a_foe_named_after_entering_the_fray_does_not_start_it_again(iron):
+    iron.play("/make enter the fray heart [6,1,2]")
+    iron.play("/accept")
+    assert iron.play("/foe wrecker").offers[0].line == "/make strike "
 
 
 def test_a_second_foe_of_one_name_is_numbered(iron):

@@ -46,6 +46,10 @@ def test_a_row_that_is_not_five_stats_makes_no_hero(empty, words, cause):
         empty.play(f"/hero {words}")
 
 
+def test_an_empty_hero_line_says_what_to_type(empty):
+    assert "Kira 3 2 2 1 1" in empty.preview("/hero ").text
+
+
 def test_other_games_keep_digits_in_a_name(tmp_path):
     with Game.create(tmp_path / "other.solo") as game:
         assert game.play("/hero Unit 3 2 2 1 1").text == "Unit 3 2 2 1 1"

@@ -101,7 +101,7 @@ async def test_an_empty_party_is_told_of_stats_and_not_of_hp(tmp_path):
     with campaign(tmp_path, hero="") as game:
         async with on_screen(game) as player:
             await player.press("f4")
-            assert "/hero Kira edge:3" in player.text
+            assert "/hero Kira 3 2 2 1 1" in player.text
             assert "hp:" not in player.text
 
 

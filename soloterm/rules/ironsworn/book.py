@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from soloterm.rules.ironsworn.ids import fits
+from soloterm.rules.ironsworn.ids import fits, last_part
 from soloterm.rules.ironsworn.schema import (
     Asset,
     Item,
@@ -148,6 +148,10 @@ class Books:
         """The move with this id, or the one that has taken its place."""
         heirs = (m for m in self.moves.values() if any(fits(p, move_id) for p in m.replaces))
         return self.moves.get(move_id) or self.asset_moves.get(move_id) or next(heirs, None)
+
+    def move_by_key(self, key: str) -> Move | None:
+        """The move whose id ends in this, such as `endure_harm`, in whichever book."""
+        return next((move for move in self.moves.values() if last_part(move.id) == key), None)
 
     @cached_property
     def asset_moves(self) -> dict[str, Move]:

@@ -156,8 +156,11 @@ def closing(text: str, result: str) -> Consequence | None:
     return Consequence("close", options, is_certain=len(options) == 1 and "to gain" not in words)
 
 
-def momentum_on_a_hit(ability: str, move_name: str, result: str) -> int:
-    """The momentum that an ability's words give for this result of a move that they name."""
+def momentum_on_a_hit(ability: str, move_name: str, result: str, adds: int) -> int:
+    """The momentum that an ability's words give for this result of a move that they name.
+
+    Where they also give an add, a roll with no `adds` did not use the ability.
+    """
     names_it = False
     for sentence in _sentences(simplified(ability, links_as_names=True)):
         if sentence.startswith(("when ", "once ")) or not names_it:
@@ -166,5 +169,6 @@ def momentum_on_a_hit(ability: str, move_name: str, result: str) -> int:
         if found and names_it and "choose" not in sentence:
             hits = ("strong-hit",) if found[2] else ("strong-hit", "weak-hit")
             is_hedged = sentence[found.end() :].startswith((" with", " if"))
-            return int(found[1]) if result in hits and not is_hedged else 0
+            is_unused = adds <= 0 and bool(re.search(r"add \+\d and take", sentence))
+            return int(found[1]) if result in hits and not (is_hedged or is_unused) else 0
     return 0

@@ -6,14 +6,13 @@ from soloterm.rules.ironsworn.book import Books
 from soloterm.rules.ironsworn.hero import Position
 from soloterm.rules.ironsworn.schema import Npc
 
-OPENING = "Enter the Fray"
 _SUITING: dict[Position, tuple[str, ...]] = {
-    "": (OPENING,),
+    "": ("Enter the Fray",),
     "in control": ("Strike", "Gain Ground"),
     "in a bad spot": ("Clash", "React Under Fire"),
 }
 _SUITING_IN_CLASSIC: dict[Position, tuple[str, ...]] = {
-    "": (OPENING,),
+    "": ("Enter the Fray",),
     "in control": ("Strike", "Secure an Advantage"),
     "in a bad spot": ("Clash", "Face Danger"),
 }

@@ -58,6 +58,28 @@ def _standing(play: Play) -> tuple["MadeMove", Accepted] | None:
     return MadeMove(play, books, move, record, sheet, accepted.rolled), accepted
 
 
+def _offer(number: int, choice: "Choice") -> Offer:
+    return choice.steps[0].then or Offer(f"/accept {number}", choice.label)
+
+
+def _left(play: Play) -> list["Choice"]:
+    from soloterm.actions.commands.ironsworn.effect_choices import choices
+
+    standing = _standing(play)
+    return choices(standing[0], standing[1].used) if standing else []
+
+
+def will_turn_the_fight(play: Play) -> bool:
+    """Whether the last move has yet to change a position or end a track."""
+    return any(step.turns_the_fight for choice in _left(play) for step in choice.steps)
+
+
+def _owed(play: Play) -> list[Offer]:
+    """What the last move still gives for certain, which making another would lose."""
+    offers = ((_offer(number, choice), choice) for number, choice in enumerate(_left(play), 1))
+    return [offer for offer, choice in offers if choice.is_certain and not choice.steps[0].then]
+
+
 @offering(66)
 def _of_the_last_move(play: Play) -> Iterator[Offer]:
     standing = None if other_rules(play) else _standing(play)
@@ -71,7 +93,7 @@ def _of_the_last_move(play: Play) -> Iterator[Offer]:
 
     made, accepted = standing
     for number, choice in enumerate(choices(made, accepted.used), 1):
-        yield choice.steps[0].then or Offer(f"/accept {number}", choice.label)
+        yield _offer(number, choice)
     if start := track_to_start(made):
         yield start
     yield from next_steps(made)
@@ -134,5 +156,7 @@ def accept(play: Play, args: AcceptArgs) -> Reply:
     reply = replies[-1]
     reply.text = "\n".join(each.text for each in replies)
     reply.offers = [offer for each in replies for offer in each.offers]
+    if reply.offers or play.offers:
+        play.offers[:0] = _owed(play)
     reply.step = choice.label
     return reply

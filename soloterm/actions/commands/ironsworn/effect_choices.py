@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, product
 
-from soloterm.actions.commands.ironsworn import classic_costs, track_lookup
+from soloterm.actions.commands.ironsworn import track_lookup, unsaid_costs
 from soloterm.actions.commands.ironsworn.effect_steps import MadeMove, Step
 from soloterm.actions.reply import Offer
 from soloterm.rules.ironsworn import assets, effects, impacts, words
@@ -31,6 +31,7 @@ class Choice:
     steps: tuple[Step, ...]
     uses: tuple[str, ...]
     source: str = ""
+    is_certain: bool = False
 
     @property
     def label(self) -> str:
@@ -81,13 +82,15 @@ def _consequences(made: MadeMove) -> Iterator[Consequence]:
         read = [_with_a_position(each) for each in read]
     yield from read
     yield from _of_the_column(made)
-    yield from classic_costs.consequences(made, read)
+    yield from unsaid_costs.consequences(made, read)
     rolls = any(e.kind == "table" for each in read for option in each.options for e in option)
     is_an_oracle = last_part(made.move.id) == "ask_the_oracle"
     if not (made.record.result or rolls or is_an_oracle) and words.embedded_tables(made.text):
         yield Consequence("table", ((Effect("table"),),))
     for touch in assets.touching(made.books, made.sheet, made.move, made.heroes):
-        gain = effects.momentum_on_a_hit(touch.text, made.move.name, made.record.result)
+        gain = effects.momentum_on_a_hit(
+            touch.text, made.move.name, made.record.result, made.record.adds
+        )
         if gain:
             option = (Effect("meter", "momentum", gain),)
             yield Consequence(f"card {touch.title} {gain}", (option,), source=touch.title)
@@ -128,10 +131,10 @@ def _certain(made: MadeMove, given: list[Consequence], used: Sequence[str]) -> I
     }
     changes = {use: e for use, e in left.items() if e.kind not in ("move", "table")}
     for steps in _ways(made, tuple(changes.values())):
-        yield Choice(steps, tuple(changes))
+        yield Choice(steps, tuple(changes), is_certain=True)
     for use, effect in left.items():
         if use not in changes:
-            yield from (Choice((step,), (use,)) for step in made.steps(effect))
+            yield from (Choice((step,), (use,), is_certain=True) for step in made.steps(effect))
 
 
 def _chosen(made: MadeMove, each: Consequence, used: Sequence[str]) -> Iterator[Choice]:
@@ -153,8 +156,12 @@ def choices(made: MadeMove, used: Sequence[str]) -> list[Choice]:
 
 def track_to_start(made: MadeMove) -> Offer | None:
     kind, offer = _STARTS.get(last_part(made.move.id), ("", None))
-    has_failed = kind == "connection" and made.record.result == "miss"
-    return None if has_failed or track_lookup.fitting(made.play, kind) else offer
+    if offer is None or (kind == "connection" and made.record.result == "miss"):
+        return None
+    among = track_lookup.fitting(made.play, kind)
+    if kind in ("vow", "connection"):  # each of these moves is about a new one
+        among = [track for track in among if track_lookup.is_new(made.play, track)]
+    return None if among else offer
 
 
 def next_steps(made: MadeMove) -> list[Offer]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from soloterm.actions.commands.ironsworn import special_tracks, track_lookup
-from soloterm.actions.commands.ironsworn.last_move import line_for
+from soloterm.actions.commands.ironsworn.last_move import move_offer
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Call
 from soloterm.actions.reply import Offer
@@ -39,6 +39,11 @@ class Step:
     call: Call | None = None
     then: Offer | None = None
     adds: int = 0
+
+    @property
+    def turns_the_fight(self) -> bool:
+        """Whether it changes a position or ends a track, and so which moves fit next."""
+        return self.call is not None and self.call.name in ("position", "track")
 
 
 @dataclass
@@ -118,7 +123,7 @@ class MadeMove:
                 return [self._own(f"clear {word}", "mark", name=word, ticks=str(-FULL))]
             case "forsake":
                 values = {"name": key, "ending": "done", "reward": "none"}
-                return [self._own(f"forsake {shorten(key, 24)}", "track", **values)]
+                return [self._own(f"give up {shorten(key, 24)}", "track", **values)]
             case "position":
                 return self._position(key)
             case "close" if self.rolled_track:
@@ -164,16 +169,12 @@ class MadeMove:
         return [Step(f"{'mark' if marks else 'clear'} {name}", Call("condition", {"text": text}))]
 
     def _linked(self, move_id: str) -> list[Step]:
-        by_key = (m for m in self.books.moves.values() if last_part(m.id) == move_id)
-        move = self.books.move(move_id) or next(by_key, None)
+        move = self.books.move(move_id) or self.books.move_by_key(move_id)
         if move is None or move is self.move:
             return []
         if last_part(move.id) == "pay_the_price" and (rolls := self._tables(move, move.text)):
             return [Step(move.name, rolls[0].call)]
-        line = line_for(self.play, move)
-        if len(self.heroes) > 1:
-            line = line.replace(" ", f" who:{quoted(self.sheet.name)} ", 1)
-        return [Step(move.name, then=Offer(line, move.name))]
+        return [Step(move.name, then=move_offer(self.play, move, self.sheet))]
 
     def _tables(self, move: Move, text: str) -> list[Step]:
         """The tables in the words. Of columns for several stats, the one that was rolled with."""
@@ -182,4 +183,4 @@ class MadeMove:
         if not found:
             own = [each for each in move.oracles if last_part(each) == self.record.using]
             found = [t for t in map(self.play.tables.get, own or move.oracles) if t]
-        return [Step(f"roll {table.name}", Call("table", {"name": table.id})) for table in found]
+        return [Step(f"roll on {table.name}", Call("table", {"name": table.id})) for table in found]

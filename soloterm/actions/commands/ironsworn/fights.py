@@ -1,11 +1,11 @@
 """Fights with no turns: the moves that fit, and what the turn tracker's commands do instead."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal, NoReturn
 
 from pydantic import ConfigDict
 
 from soloterm.actions.arguments import Args, Text, Word
+from soloterm.actions.commands.ironsworn.consequences import will_turn_the_fight
 from soloterm.actions.commands.ironsworn.last_move import last_move
 from soloterm.actions.commands.ironsworn.position import after_ending
 from soloterm.actions.play import Play
@@ -70,9 +70,11 @@ def fitting_moves(play: Play) -> list[Offer]:
 
 
 @offering(42)
-def _in_a_fight(play: Play) -> Iterator[Offer]:
-    if by_tracks(play) and tracks.in_the_fight(play.db):
-        yield from fitting_moves(play)
+def next_moves(play: Play) -> list[Offer]:
+    """The moves that fit a fight, once the last one's outcome has settled where the hero stands."""
+    if not (by_tracks(play) and tracks.in_the_fight(play.db)) or will_turn_the_fight(play):
+        return []
+    return fitting_moves(play)
 
 
 class AnyWords(Args):

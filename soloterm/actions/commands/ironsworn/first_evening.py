@@ -119,5 +119,5 @@ def _first_evening(play: Play) -> list[Offer]:
     reached = max((place for place, step in enumerate(steps) if step == []), default=0)
     if has_vow:
         hint = "Name where the story starts:  /scene A signal in the dark"
-        steps.append([Offer("/scene ", "open the first scene", hint)])
+        steps.append([Offer("/scene ", "open a scene", hint)])
     return [offer for step in [*steps[reached:], *steps[:reached]] for offer in step or ()]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import ConfigDict, Field
 
 from soloterm.actions.arguments import Args, Name
-from soloterm.actions.commands.ironsworn import track_lookup
-from soloterm.actions.commands.ironsworn.fights import NAME_A_FOE, by_tracks, fitting_moves
+from soloterm.actions.commands.ironsworn import ranked_tracks, track_lookup
+from soloterm.actions.commands.ironsworn.fights import NAME_A_FOE, by_tracks, next_moves
 from soloterm.actions.commands.oracles.meetings import EncounterArgs, encounter
 from soloterm.actions.commands.overland.open_land import open_land
 from soloterm.actions.play import Play
@@ -16,8 +16,8 @@ from soloterm.actions.registry import instead_of
 from soloterm.actions.reply import Item, Listing, Offer, Page, Reply, shown
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
-from soloterm.rules.ironsworn.progress import RANKS, Rank
-from soloterm.rules.names import choose, either, name_key, nearest, quoted
+from soloterm.rules.ironsworn.progress import RANKS, Rank, rank_named
+from soloterm.rules.names import choose, name_key, nearest, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.models import books, tracks
 
@@ -65,9 +65,7 @@ def browse(play: Play, args: NpcArgs) -> Reply:
     """Browse your book's foes, or read about one."""
     npcs = _npcs(play)
     if not npcs:
-        raise Refusal(
-            "No book of this campaign has foes. Name your own, as in /foe Raider rank:dangerous."
-        )
+        raise Refusal("No book of this campaign has foes. Name your own, as in /foe Raider.")
     if args.name:
         npc = choose(args.name, npcs, lambda npc: npc.name, "foe in the book")
         return shown(Page(f"{npc.name} · {_kind(npc)}", _written_out(npc)))
@@ -81,7 +79,7 @@ class FoeArgs(NpcArgs):
     # Any key is taken, so that `hp:8` is refused rather than read as part of the name.
     model_config = ConfigDict(extra="allow")
 
-    rank: Rank | None = None
+    rank: ranked_tracks.RankOption = ""
     count: int = Field(default=1, ge=1)
 
 
@@ -92,29 +90,33 @@ class _Foe:
     npc: "Npc | None"
 
 
-def _from_the_book(play: Play, name: str) -> "Npc":
+def _from_the_book(play: Play, name: str) -> "Npc | None":
+    """None for a foe of the player's own. What looks like a slip of the keys is refused."""
     npcs = _npcs(play)
     fitting = [npc for npc in npcs if f" {name_key(name)}" in f" {name_key(npc.name)}"]
     if fitting:
         return choose(name, fitting, lambda npc: npc.name, "foe in the book")
-    near = nearest(name, [npc.name for npc in npcs], 75)
-    hint = f" Or did you mean {near}?" if near else ""
-    raise Refusal(f"“{shorten(name)}” needs a rank: add rank:{either(RANKS)}.{hint}")
+    if near := nearest(name, [npc.name for npc in npcs], 75):
+        raise Refusal(
+            f"“{shorten(name)}” needs a rank, as in rank:dangerous. Or did you mean {near}?"
+        )
+    return None
 
 
-def _foe(play: Play, args: FoeArgs) -> _Foe:
-    """With a rank of the player's, only a whole name is the book's foe."""
+def _foe(play: Play, args: FoeArgs) -> _Foe | None:
+    """None while it lacks a rank. With the player's rank, only a whole name is the book's foe."""
     if args.model_extra:
         key = next(iter(args.model_extra))
         raise Refusal(f"A foe here has a rank and no {key}:. /set fights free gives foes sheets.")
     name = unmarked(args.name)
     if args.rank:
         npc = next((npc for npc in _npcs(play) if name_key(npc.name) == name_key(name)), None)
-        rank = args.rank
-    else:
-        npc = _from_the_book(play, name)
+        rank = rank_named(args.rank)
+    elif npc := _from_the_book(play, name):
         higher = sum(args.count >= size for size in (_SMALL_PACK, _LARGE_PACK))
         rank = RANKS[min(npc.rank + higher, len(RANKS)) - 1]
+    else:
+        return None
     name = npc.name if npc else name
     return _Foe(_unused(play, name if args.count == 1 else f"{name} ×{args.count}"), rank, npc)
 
@@ -128,8 +130,10 @@ def _unused(play: Play, name: str) -> str:
 
 def _preview(play: Play, args: FoeArgs) -> str:
     if not args.name:
-        return "Browse the book's foes · or name one; any name will do with rank:"
+        return "Browse the book's foes, or name any other"
     foe = _foe(play, args)
+    if foe is None:
+        return f"Fight {shorten(unmarked(args.name))} · Enter asks for its rank"
     return " · ".join(
         [f"Fight {foe.name}, {foe.rank}", *(_traits(foe.npc)[-1:] if foe.npc else ())]
     )
@@ -138,22 +142,21 @@ def _preview(play: Play, args: FoeArgs) -> str:
 @instead_of("foe", when=by_tracks, preview=_preview)
 def add_foe(play: Play, args: FoeArgs) -> Reply:
     """Start a combat track for a foe."""
-    from soloterm.rules.ironsworn.fighting import OPENING
-
     if not args.name:
         if args.model_fields_set - {"name"} or args.model_extra:
             raise Refusal("NAME is missing, as in /foe Raider rank:dangerous.")
         return browse(play, args)
-    foe, is_first = _foe(play, args), not tracks.in_the_fight(play.db)
+    foe = _foe(play, args)
+    if foe is None:
+        many = f" count:{args.count}" if args.count > 1 else ""
+        return ranked_tracks.ask_rank(f"/foe {quoted(args.name)}{many}")
     play.mention(args.name)
     about = {"npc": foe.npc.id} if foe.npc else {}
     track_lookup.start(play, foe.name, foe.rank, tracks.COMBAT, about)
-    offers = [Offer(f"/make {OPENING.lower()} ", OPENING)] if is_first else fitting_moves(play)
-    lines = [f"{foe.name} · {foe.rank}"]
-    if foe.npc:
-        lines += _traits(foe.npc)
+    offers = next_moves(play)
+    if foe.npc and offers:
         offers.append(Offer(f"/bestiary {quoted(foe.npc.name)}", "read about it"))
-    return Reply("\n".join(lines), offers=offers, pane="combat")
+    return Reply(f"{foe.name} · {foe.rank}", offers=offers, pane="combat")
 
 
 @instead_of("encounter", when=lambda play: by_tracks(play) and not open_land(play))

@@ -4,10 +4,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from soloterm.actions.play import Play
+from soloterm.actions.reply import Offer
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.ironsworn import move_names
+from soloterm.rules.names import quoted
 from soloterm.rules.records import MoveRecord
 from soloterm.store.models import journal
+from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Entry
 
 if TYPE_CHECKING:
@@ -37,3 +41,16 @@ def line_for(play: Play, move: "Move") -> str:
         if not move_reading.read(play, spelt).lacking:
             return f"/make {spelt}"
     return f"/make {spelt} "
+
+
+def move_offer(play: Play, move: "Move", sheet: Sheet) -> Offer:
+    """The offer for this hero to make a move."""
+    line = line_for(play, move)
+    if len(Party.of(play.db).heroes) > 1:
+        line = line.replace(" ", f" who:{quoted(sheet.name)} ", 1)
+    return Offer(line, move.name)
+
+
+def was_just_made(play: Play, move: "Move") -> bool:
+    last = last_move(play)
+    return last is not None and last[1].id == move.id

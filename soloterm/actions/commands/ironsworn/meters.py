@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from soloterm.actions.commands.ironsworn.last_move import move_offer, was_just_made
 from soloterm.actions.commands.party.sheet_rules import DECLARED, SheetRules
 from soloterm.actions.reply import Offer
 from soloterm.rules.characters.sheet import Condition, Sheet
@@ -52,16 +53,24 @@ class IronswornRules(SheetRules):
         excess = bounds.least - wanted
         if change < 0 and key == "supply" and excess >= 0:
             self._out_of_supply(sheet, excess, is_unprepared=bool(impact))
-        elif change < 0 and excess > 0 and key in _ENDURED_BY:
-            move = _ENDURED_BY[key]
-            self.play.remarks.append(f"The other {excess} comes off momentum. Then {move}.")
-            self._offer_losses(sheet, excess, ["momentum"])
-            self.play.offers.append(Offer(f"/make {move.lower()} who:{name}", move))
+        elif change < 0 and key in _ENDURED_BY:
+            self._endure(sheet, _ENDURED_BY[key], excess)
         elif change < 0 and excess > 0 and key == "momentum":
             self.play.remarks.append(
                 f"The other {excess} comes off another meter, or off a track: /mark NAME -{excess}"
             )
             self._offer_losses(sheet, excess, ["health", "spirit", "supply"])
+
+    def _endure(self, sheet: Sheet, name: str, excess: int) -> None:
+        """Harm and stress lead to their move, unless they came from it."""
+        move = self.books.move_by_key(name.lower().replace(" ", "_"))
+        is_due = move is None or not was_just_made(self.play, move)
+        if excess > 0:
+            then = f" Then {name}." if is_due else ""
+            self.play.remarks.append(f"The other {excess} comes off momentum.{then}")
+            self._offer_losses(sheet, excess, ["momentum"])
+        if move and is_due:
+            self.play.offers.append(move_offer(self.play, move, sheet))
 
     def _out_of_supply(self, sheet: Sheet, excess: int, is_unprepared: bool) -> None:
         if not is_unprepared:

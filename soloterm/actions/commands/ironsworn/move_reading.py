@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from soloterm.rules.ironsworn.schema import Move
     from soloterm.rules.ironsworn.ways import Roller, Way
 
+_NO_HERO = "There is no hero yet. Make one, as in /hero Kira 3 2 2 1 1"
 _ENDS_A_FIGHT = "Take Decisive Action"
 _PROGRESS_MOVES = {
     "Fulfill Your Vow": "vow",
@@ -212,7 +213,7 @@ def _choose_way(attempt: Attempt, typed: str) -> None:
         attempt.lacking = (
             f"{sheet.name} has no {way.label}. Set it with /hero {sheet.name} {way.label}:2"
             if sheet.name
-            else f"There is no hero yet. Make one with /hero NAME {way.label}:2"
+            else _NO_HERO
         )
 
 
@@ -245,7 +246,7 @@ def special_scores(play: Play, attempt: Attempt) -> list[Score]:
     """The legacies, or other special tracks, that the move can roll."""
     sheet = attempt.roller.sheet
     if not sheet.name:
-        raise Refusal("There is no hero yet. Make one with /hero NAME.")
+        raise Refusal(_NO_HERO)
     conditions = attempt.move.trigger.conditions
     keys = dict.fromkeys(option.using for each in conditions for option in each.roll_options)
     return [

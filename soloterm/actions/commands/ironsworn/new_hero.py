@@ -94,6 +94,7 @@ def _preview(play: Play, args: HeroArgs) -> str:
 
 @instead_of("hero", when=plays_ironsworn, preview=_preview)
 def _hero(play: Play, args: HeroArgs) -> Reply:
+    """Then edge, heart, iron, shadow and wits, as in Kira 3 2 2 1 1."""
     name, spread = _name_and_spread(play, args)
     if name == ROLLED_NAME:
         name = " ".join(draw(play.tables, t, play.dice).text for t in _need_name_tables(play))

@@ -26,7 +26,7 @@ from soloterm.store.models import books
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Thread
 from soloterm.store.models.tracks import RankedTrack
-from soloterm.views.tracks import legacies, progress_line, view_of
+from soloterm.views.tracks import legacies, progress_line, progress_move, view_of
 
 RankOption = Annotated[str, Option("RANK", lambda *_: RANKS)]
 
@@ -101,8 +101,9 @@ def mark(play: Play, track: RankedTrack, ticks: int) -> Reply:
     reply = _reply(track)
     reply.total = progress.boxes(track.ticks)
     reply.outcomes = ["progress", "track-full"] if track.ticks == FULL else ["progress"]
-    if track.ticks == FULL and (line := progress_line(play.db, view_of(track))):
-        reply.offers = [Offer(line, "make its progress move")]
+    if track.ticks == FULL and (move := progress_move(play.db, view_of(track))):
+        label = f"{move}: {shorten(track.name, 24)}"
+        reply.offers = [Offer(progress_line(play.db, view_of(track)), label)]
     return reply
 
 

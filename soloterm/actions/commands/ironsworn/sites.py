@@ -23,7 +23,6 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
-from soloterm.rules.ironsworn.ids import last_part
 from soloterm.rules.ironsworn.progress import RANKS, drawn, rank_named
 from soloterm.rules.ironsworn.words import plain
 from soloterm.rules.names import choose, name_key
@@ -185,6 +184,5 @@ def _return_to(play: Play, track: RankedTrack, args: SiteArgs) -> Reply:
 
 
 def _delving(play: Play) -> list[Offer]:
-    moves = in_use(play.db).moves.values()
-    found = (move for move in moves if last_part(move.id) == "delve_the_depths")
-    return [Offer(line_for(play, move), move.name) for move in found]
+    move = in_use(play.db).move_by_key("delve_the_depths")
+    return [Offer(line_for(play, move), move.name)] if move else []

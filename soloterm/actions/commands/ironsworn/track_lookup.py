@@ -14,7 +14,7 @@ from soloterm.rules.ironsworn.progress import kind_marked_by, rank_named, usual_
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import named_rows
-from soloterm.store.models import books, changes, lists, tracks
+from soloterm.store.models import books, changes, journal, lists, tracks
 from soloterm.store.models.fights import Party
 from soloterm.store.models.lists import Element, Thread
 from soloterm.store.models.tracks import RankedTrack
@@ -117,6 +117,12 @@ def _kind_just_earned(play: Play, among: list[RankedTrack]) -> str:
     entry, move = last
     newest = changes.last_changed(play.db, [track.id for track in among])
     return "" if newest and (newest.after or 0) >= entry.id else kind_marked_by(move.id)
+
+
+def is_new(play: Play, track: RankedTrack) -> bool:
+    """Whether it was begun in this scene, and has no progress yet."""
+    change, scene = changes.last_changed(play.db, [track.id]), journal.last_scene(play.db)
+    return not track.ticks and (change is None or scene is None or change.scene == scene.id)
 
 
 def fitting(play: Play, kind: str = "") -> list[RankedTrack]:

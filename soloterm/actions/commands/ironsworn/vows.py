@@ -5,16 +5,13 @@ from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text, unquoted
 from soloterm.actions.commands.ironsworn import ranked_tracks, special_tracks, track_lookup
-from soloterm.actions.commands.ironsworn.last_move import last_move, line_for
+from soloterm.actions.commands.ironsworn.last_move import line_for, was_just_made
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Offer, Reply
-from soloterm.rules.ironsworn.ids import last_part
 from soloterm.rules.names import quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store.models import books, tracks
-
-_OATH = "swear_an_iron_vow"
 
 
 class VowArgs(Args):
@@ -62,9 +59,7 @@ def _reward_of_a_resolved_vow(play: Play) -> Iterator[Offer]:
 
 def _oath(play: Play) -> list[Offer]:
     """The move that swears a vow, unless the player has just made it."""
-    moves = books.in_use(play.db).moves.values()
-    move = next((move for move in moves if last_part(move.id) == _OATH), None)
-    last = last_move(play)
-    if move is None or (last and last[1].id == move.id):
+    move = books.in_use(play.db).move_by_key("swear_an_iron_vow")
+    if move is None or was_just_made(play, move):
         return []
     return [Offer(line_for(play, move), move.name)]

@@ -112,7 +112,7 @@ def rows(party: IronParty, width: int, height: int) -> list[Row]:
     if _height(found) + for_foes >= height:  # the last line may say that there is more
         found = [row for hero in heroes for row in _vitals(hero, width, in_a_fight, roomy=False)]
     if not heroes:
-        found = [advice("`/hero Kira edge:3 heart:2 iron:2 shadow:1 wits:1` adds a hero.", width)]
+        found = [advice("`/hero Kira 3 2 2 1 1` adds a hero.", width)]
     details = []
     for hero in heroes:
         own = _details(hero, width, in_a_fight)

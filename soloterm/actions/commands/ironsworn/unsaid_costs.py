@@ -1,16 +1,26 @@
-"""What Classic and Delve charge for a move by a rank or a rule that its outcome leaves unsaid."""
+"""What a move costs by a rank, a table's row or a rule that its outcome leaves unsaid."""
 
 from collections.abc import Iterator, Sequence
 
 from soloterm.actions.commands.ironsworn import special_tracks, track_lookup
 from soloterm.actions.commands.ironsworn.effect_steps import MadeMove
-from soloterm.rules.ironsworn.clauses import Effect
+from soloterm.rules.ironsworn.clauses import Effect, Kind, Option
 from soloterm.rules.ironsworn.effects import Consequence
 from soloterm.rules.ironsworn.ids import last_part
 from soloterm.rules.ironsworn.legacies import reward_level
 from soloterm.rules.text import shorten
 from soloterm.store.models import tracks
 from soloterm.store.models.fights import Party
+
+_GIVES_UP = {"forsake_your_vow": "vow", "face_defeat": tracks.COMBAT}
+_SUFFERED: dict[str, tuple[Kind, str, str]] = {
+    "you are harmed": ("meter", "health", "endure_harm"),
+    "you are stressed": ("meter", "spirit", "endure_stress"),
+    "you waste resources": ("meter", "supply", ""),
+    "you are delayed": ("meter", "momentum", ""),
+    "vehicle suffers damage": ("card", "integrity", "withstand_damage"),
+}
+"""By words in a row of Starforged's Pay the Price: what is lost, and the move that follows."""
 
 
 def _by_rank(meter: str, rank: str) -> Effect:
@@ -27,10 +37,23 @@ def _harm(made: MadeMove, given: Sequence[Consequence]) -> Iterator[Consequence]
             yield Consequence("harm", (option,), source=shorten(foe.name, 24))
 
 
-def _forsaking(made: MadeMove) -> Iterator[Consequence]:
-    if last_part(made.move.id) == "forsake_your_vow":
-        vows = track_lookup.fitting(made.play, "vow")
-        options = [(Effect("forsake", vow.name), _by_rank("spirit", vow.rank)) for vow in vows]
+def _suffering(made: MadeMove) -> Iterator[Consequence]:
+    """A price that names a loss leaves it to the player whether that is 1, 2 or 3."""
+    for words, (kind, meter, move) in _SUFFERED.items():
+        if words in made.rolled.casefold() and made.steps(Effect(kind, meter, -1)):
+            then = (Effect("move", move),) if move else ()
+            options = tuple((Effect(kind, meter, -loss), *then) for loss in (1, 2, 3))
+            yield Consequence(f"price {meter}", options)
+
+
+def _giving_up(made: MadeMove) -> Iterator[Consequence]:
+    """A track that ends for nothing. In Classic, a vow's rank is also lost in spirit."""
+    kind = _GIVES_UP.get(last_part(made.move.id))
+    options: list[Option] = []
+    for track in track_lookup.fitting(made.play, kind) if kind else ():
+        stress = () if made.books.has_legacies else (_by_rank("spirit", track.rank),)
+        options.append((Effect("forsake", track.name), *stress))
+    if options:
         yield Consequence("forsake", tuple(options))
 
 
@@ -47,7 +70,9 @@ def _failure(made: MadeMove) -> Iterator[Consequence]:
 
 def consequences(made: MadeMove, given: Sequence[Consequence]) -> Iterator[Consequence]:
     """`given` is what the move's own words give."""
-    if not made.books.has_legacies:
+    yield from _giving_up(made)
+    if made.books.has_legacies:
+        yield from _suffering(made)
+    else:
         yield from _harm(made, given)
-        yield from _forsaking(made)
         yield from _failure(made)
