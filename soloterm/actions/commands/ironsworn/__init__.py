@@ -1,8 +1,12 @@
 """Ironsworn and Starforged."""
 
 from soloterm.actions.play import Play
-from soloterm.views.party import fights_have_turns
+from soloterm.views.party import has_ironsworn_sheets, makes_moves
+
+
+def plays_ironsworn(play: Play) -> bool:
+    return makes_moves(play.db)
 
 
 def in_play(play: Play) -> bool:
-    return play.setting("rules") == "ironsworn" or not fights_have_turns(play.db)
+    return has_ironsworn_sheets(play.db)

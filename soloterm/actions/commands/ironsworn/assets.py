@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from soloterm.actions.arguments import Args, Name, Option
 from soloterm.actions.commands.fights.replies import noted
-from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.counters import holders
 from soloterm.actions.commands.party.reasons import Reason

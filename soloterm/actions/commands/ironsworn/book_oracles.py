@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.play import Play
 from soloterm.content.table_import.markup import datasworn_table, without_markdown
 from soloterm.rules.tables.model import Table
@@ -33,7 +34,7 @@ def as_the_book_asks(play: Play, oracle_id: str) -> str:
 
 
 def _pair(play: Play, first: str, second: str) -> list[str]:
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return []
     pair = book_tables(play).pair(first, second)
     return pair if all(map(play.tables.get, pair)) else []

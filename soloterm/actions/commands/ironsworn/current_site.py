@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.ironsworn.book_oracles import descriptor_and_focus
 from soloterm.actions.commands.ironsworn.last_move import last_move
 from soloterm.actions.play import Play
@@ -41,7 +42,7 @@ ENTERED = State("site", Entered, passing=True)
 
 
 def no_cards(play: Play) -> str | None:
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return "Sites belong to Ironsworn: Delve. /set rules ironsworn plays by it."
     books = in_use(play.db)
     if books.themes and books.domains:
@@ -147,7 +148,7 @@ def danger_in_place_of(play: Play, table: Table) -> Reply | None:
 @offering(55)
 def _after_a_move(play: Play) -> Iterator[Offer]:
     """A site once one is discovered, and a feature of each area that is delved."""
-    made = last_move(play) if play.setting("rules") == "ironsworn" else None
+    made = last_move(play) if plays_ironsworn(play) else None
     if made is None or last_part(made[1].id) not in ("discover_a_site", "delve_the_depths"):
         return
     entry, record = made

@@ -183,4 +183,4 @@ class MadeMove:
         if not found:
             own = [each for each in move.oracles if last_part(each) == self.record.using]
             found = [t for t in map(self.play.tables.get, own or move.oracles) if t]
-        return [Step(f"roll on {table.name}", Call("table", {"name": table.id})) for table in found]
+        return [Step(f"roll {table.name}", Call("table", {"name": table.id})) for table in found]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.ironsworn.last_move import line_for
 from soloterm.actions.commands.ironsworn.new_hero import ROLLED_NAME, name_tables
 from soloterm.actions.commands.ironsworn.truth_lists import left_open, quest_starters

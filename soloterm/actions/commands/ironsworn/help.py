@@ -13,13 +13,13 @@ def _ironsworn(_: Play) -> str:
 | /truths                        choose the world, or /truths roll
 | /hero Kira 3 2 2 1 1           edge heart iron shadow wits; ? rolls a name
 | /asset                         take three cards; /asset NAME shows one
-| /vow find Tam rank:dangerous   then /make swear, and /scene
+| /vow find Tam                  choose its rank, then /make swear
 # Playing
-| /make face danger edge +1      a few letters do; /moves reads them all
+| /make face danger edge +1      a few letters do; /make alone lists them
 | /burn                          burn momentum on the roll just made
-| momentum +1                    or health -2, /condition Kira wounded
+| momentum +1                    or health -2, /condition wounded
 | Is it a trap?+                 Ask the Oracle; ?? is Action and Theme
-| /track Ash Sea rank:epic       any other track; /foe starts a fight's
+| /foe Raiders                   start a fight; /track starts any other track
 | /mark tam                      mark progress
 | /make fulfill tam              a progress move takes a track
 What an outcome gives is offered, and never applied unasked.

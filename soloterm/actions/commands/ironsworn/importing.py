@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from soloterm.actions.commands.ironsworn import plays_ironsworn as plays_ironsworn
 from soloterm.actions.commands.tables.storing import TableChanges
 from soloterm.actions.play import Play
 from soloterm.actions.registry import offering
@@ -41,10 +42,6 @@ class NewRuleset:
 
 
 _NEW_RULESET = State("new-ruleset", NewRuleset, passing=True)
-
-
-def plays_ironsworn(play: Play) -> bool:
-    return play.setting("rules") == "ironsworn"
 
 
 def _last_entry(play: Play) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from soloterm.actions.commands.ironsworn import connections, track_lookup
+from soloterm.actions.commands.ironsworn import connections, plays_ironsworn, track_lookup
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
@@ -70,7 +70,7 @@ class Attempt:
 
 
 def other_rules(play: Play) -> str | None:
-    if play.setting("rules") == "ironsworn":
+    if plays_ironsworn(play):
         return None
     return "Moves belong to Ironsworn and Starforged. /set rules ironsworn plays by them."
 

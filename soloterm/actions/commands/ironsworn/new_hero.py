@@ -2,7 +2,7 @@
 
 import re
 
-from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.party import party
 from soloterm.actions.commands.party.lookup import heroes_spelt_out, party_of
 from soloterm.actions.commands.party.party import HeroArgs

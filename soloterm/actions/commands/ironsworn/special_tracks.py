@@ -1,5 +1,6 @@
 """Marking a hero's legacies and other special tracks, and paying for a finished track."""
 
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.ironsworn import legacies
@@ -13,7 +14,7 @@ from soloterm.store.models.tracks import RankedTrack
 
 def keys_by_word(play: Play) -> dict[str, str]:
     """The special tracks in use, such as `quests`. Other games have none."""
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return {}
     return {word: key for key, word in legacies.special_tracks(books.in_use(play.db)).items()}
 
@@ -78,7 +79,7 @@ def _pay(play: Play, sheet: Sheet, xp: int) -> None:
 
 def _earned(play: Play, track: RankedTrack, reward: Reward) -> tuple[str, int]:
     """A legacy's key and its ticks, or else `xp` and how much."""
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return "", 0
     if books.in_use(play.db).has_legacies:
         key, ticks = legacies.legacy_reward(track.kind, track.rank, reward)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from soloterm.actions.arguments import Args, Option, Text, Word
-from soloterm.actions.commands.ironsworn import truth_lists
-from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
+from soloterm.actions.commands.ironsworn import plays_ironsworn, truth_lists
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Reply, shown

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text, unquoted
-from soloterm.actions.commands.ironsworn import ranked_tracks, special_tracks, track_lookup
+from soloterm.actions.commands.ironsworn import (
+    plays_ironsworn,
+    ranked_tracks,
+    special_tracks,
+    track_lookup,
+)
 from soloterm.actions.commands.ironsworn.last_move import line_for, was_just_made
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
@@ -49,7 +54,7 @@ def vow(play: Play, args: VowArgs) -> Reply:
 @offering(50)
 def _reward_of_a_resolved_vow(play: Play) -> Iterator[Offer]:
     """`/resolve` only puts a vow away, so that `/restore` can bring it back as it was."""
-    if play.setting("rules") != "ironsworn":
+    if not plays_ironsworn(play):
         return
     for track in tracks.resolved_in(play.db, play.scene_number()):
         if earned := special_tracks.reward_in_words(play, track, "full"):
