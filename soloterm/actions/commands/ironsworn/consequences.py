@@ -156,7 +156,7 @@ def accept(play: Play, args: AcceptArgs) -> Reply:
     reply = replies[-1]
     reply.text = "\n".join(each.text for each in replies)
     reply.offers = [offer for each in replies for offer in each.offers]
-    if reply.offers or play.offers:
-        play.offers[:0] = _owed(play)
+    if choice.is_certain and reply.offers:  # such as a full track's progress move
+        reply.offers = [*_owed(play), *reply.offers]
     reply.step = choice.label
     return reply

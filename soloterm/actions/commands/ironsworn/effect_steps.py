@@ -123,7 +123,8 @@ class MadeMove:
                 return [self._own(f"clear {word}", "mark", name=word, ticks=str(-FULL))]
             case "forsake":
                 values = {"name": key, "ending": "done", "reward": "none"}
-                return [self._own(f"give up {shorten(key, 24)}", "track", **values)]
+                verb = "forsake" if last_part(self.move.id) == "forsake_your_vow" else "give up"
+                return [self._own(f"{verb} {shorten(key, 24)}", "track", **values)]
             case "position":
                 return self._position(key)
             case "close" if self.rolled_track:
