@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from soloterm.actions.commands.ironsworn import special_tracks, track_lookup
-from soloterm.actions.commands.ironsworn.last_move import line_for
+from soloterm.actions.commands.ironsworn.last_move import move_offer
 from soloterm.actions.play import Play
 from soloterm.actions.registry import Call
 from soloterm.actions.reply import Offer
@@ -39,6 +39,11 @@ class Step:
     call: Call | None = None
     then: Offer | None = None
     adds: int = 0
+
+    @property
+    def turns_the_fight(self) -> bool:
+        """Whether it changes a position or ends a track, and so which moves fit next."""
+        return self.call is not None and self.call.name in ("position", "track")
 
 
 @dataclass
@@ -118,7 +123,8 @@ class MadeMove:
                 return [self._own(f"clear {word}", "mark", name=word, ticks=str(-FULL))]
             case "forsake":
                 values = {"name": key, "ending": "done", "reward": "none"}
-                return [self._own(f"forsake {shorten(key, 24)}", "track", **values)]
+                verb = "forsake" if last_part(self.move.id) == "forsake_your_vow" else "give up"
+                return [self._own(f"{verb} {shorten(key, 24)}", "track", **values)]
             case "position":
                 return self._position(key)
             case "close" if self.rolled_track:
@@ -164,16 +170,12 @@ class MadeMove:
         return [Step(f"{'mark' if marks else 'clear'} {name}", Call("condition", {"text": text}))]
 
     def _linked(self, move_id: str) -> list[Step]:
-        by_key = (m for m in self.books.moves.values() if last_part(m.id) == move_id)
-        move = self.books.move(move_id) or next(by_key, None)
+        move = self.books.move(move_id) or self.books.move_by_key(move_id)
         if move is None or move is self.move:
             return []
         if last_part(move.id) == "pay_the_price" and (rolls := self._tables(move, move.text)):
             return [Step(move.name, rolls[0].call)]
-        line = line_for(self.play, move)
-        if len(self.heroes) > 1:
-            line = line.replace(" ", f" who:{quoted(self.sheet.name)} ", 1)
-        return [Step(move.name, then=Offer(line, move.name))]
+        return [Step(move.name, then=move_offer(self.play, move, self.sheet))]
 
     def _tables(self, move: Move, text: str) -> list[Step]:
         """The tables in the words. Of columns for several stats, the one that was rolled with."""

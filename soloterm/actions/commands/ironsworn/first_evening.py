@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from soloterm.actions.commands.ironsworn.importing import plays_ironsworn
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.ironsworn.last_move import line_for
 from soloterm.actions.commands.ironsworn.new_hero import ROLLED_NAME, name_tables
 from soloterm.actions.commands.ironsworn.truth_lists import left_open, quest_starters
@@ -119,5 +119,5 @@ def _first_evening(play: Play) -> list[Offer]:
     reached = max((place for place, step in enumerate(steps) if step == []), default=0)
     if has_vow:
         hint = "Name where the story starts:  /scene A signal in the dark"
-        steps.append([Offer("/scene ", "open the first scene", hint)])
+        steps.append([Offer("/scene ", "open a scene", hint)])
     return [offer for step in [*steps[reached:], *steps[:reached]] for offer in step or ()]

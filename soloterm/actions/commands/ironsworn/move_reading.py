@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from soloterm.actions.commands.ironsworn import connections, track_lookup
+from soloterm.actions.commands.ironsworn import connections, plays_ironsworn, track_lookup
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.play import Play
 from soloterm.rules.characters.sheet import Sheet
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from soloterm.rules.ironsworn.schema import Move
     from soloterm.rules.ironsworn.ways import Roller, Way
 
+_NO_HERO = "There is no hero yet. Make one, as in /hero Kira 3 2 2 1 1"
 _ENDS_A_FIGHT = "Take Decisive Action"
 _PROGRESS_MOVES = {
     "Fulfill Your Vow": "vow",
@@ -69,7 +70,7 @@ class Attempt:
 
 
 def other_rules(play: Play) -> str | None:
-    if play.setting("rules") == "ironsworn":
+    if plays_ironsworn(play):
         return None
     return "Moves belong to Ironsworn and Starforged. /set rules ironsworn plays by them."
 
@@ -212,7 +213,7 @@ def _choose_way(attempt: Attempt, typed: str) -> None:
         attempt.lacking = (
             f"{sheet.name} has no {way.label}. Set it with /hero {sheet.name} {way.label}:2"
             if sheet.name
-            else f"There is no hero yet. Make one with /hero NAME {way.label}:2"
+            else _NO_HERO
         )
 
 
@@ -245,7 +246,7 @@ def special_scores(play: Play, attempt: Attempt) -> list[Score]:
     """The legacies, or other special tracks, that the move can roll."""
     sheet = attempt.roller.sheet
     if not sheet.name:
-        raise Refusal("There is no hero yet. Make one with /hero NAME.")
+        raise Refusal(_NO_HERO)
     conditions = attempt.move.trigger.conditions
     keys = dict.fromkeys(option.using for each in conditions for option in each.roll_options)
     return [
