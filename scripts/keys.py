@@ -48,6 +48,7 @@ class Evening:
     game: Game
     offers: list[Offer]
     said: str = ""
+    fresh: list[Offer] = field(default_factory=list)
     lines: Counter[str] = field(default_factory=Counter)
     keys: Counter[str] = field(default_factory=Counter)
 
@@ -108,8 +109,9 @@ class Evening:
         reply = self.game.play(line)
         self.said = reply.text
         if reply.changed or reply.offers:
-            fresh = {offer.line for offer in reply.offers}
-            self.offers = [*reply.offers, *(o for o in self.game.offers() if o.line not in fresh)]
+            self.fresh = self.fresh if reply.keeps_offers else list(reply.offers)
+            lines = {offer.line for offer in self.fresh}
+            self.offers = [*self.fresh, *(o for o in self.game.offers() if o.line not in lines)]
         return kind
 
 

@@ -145,7 +145,12 @@ def prepare(play: Play, call: Call) -> tuple[Action, Args]:
     action = action_in(play, call.name)
     if action.unavailable and (reason := action.unavailable(play)):
         raise Refusal(reason)
-    return action, validate(play, call.values, action.args)
+    try:
+        return action, validate(play, call.values, action.args)
+    except Refusal as refusal:
+        if action.example and not any(call.values.values()):  # a bare command
+            raise Refusal(f"{refusal} For example: {action.example}") from None
+        raise
 
 
 def perform(play: Play, call: Call) -> Reply:

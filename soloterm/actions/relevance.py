@@ -43,6 +43,10 @@ _BELONGS_TO = {
     "a hex map": ("/travel", "/forage", "/hex", "/set weather", "/set lost", "/set events"),
     "areas": ("areas",),
     "rooms": ("solus-rooms",),
+    "a game of dice": (
+        "/dungeon", "/region", "/react", "/parley", "/share", "/funeral", "delving", "treasure",
+        "travel", "meetings",
+    ),
     "scripted foes": ("/threat",),
     "chaos": ("/chaos",),
     "counters": ("/game",),
@@ -75,18 +79,22 @@ def _parts_in_use(play: Play) -> set[str]:
     """The fight system, the kind of dungeon, and whichever other parts this campaign has."""
     counters, party = oracles.counter_values(play.db), Party.of(play.db)
     generator = "rooms" if play.setting("dungeons") == "rooms" else "areas"
+    has_dungeon, has_land = dungeons.current(play.db), regions.current(play.db)
     others = {
         "ironsworn": makes_moves(play.db),
+        # Ironsworn has moves for these, unless the player has taken ours up too.
+        "a game of dice": bool(has_dungeon or has_land) or not makes_moves(play.db),
+        generator: has_dungeon is not None,
         "turns": fights_have_turns(play.db),
         "a hero": bool(party.heroes),
         "a fight": party.fight.live,
-        "a dungeon": dungeons.current(play.db) is not None,
-        "a hex map": regions.current(play.db) is not None,
+        "a dungeon": has_dungeon is not None,
+        "a hex map": has_land is not None,
         "scripted foes": play.setting("tactics") == "script",
         "chaos": "chaos" in counters,
         "counters": any(name != "chaos" for name in counters),
     }
-    return {play.setting("fights"), generator, *(part for part, used in others.items() if used)}
+    return {play.setting("fights"), *(part for part, used in others.items() if used)}
 
 
 def _macros_of(game: Preset) -> dict[str, str]:
@@ -129,7 +137,8 @@ def _moment(play: Play) -> str:
 def _leading(play: Play) -> list[str]:
     """The moment's commands, then those of a scene, the game's own macros and the everyday ones."""
     macros = (f"/{name}" for name in _macros_of(settings.preset(play.db)))
-    return [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY, *macros, *_EVERYDAY]
+    own_fights = play.setting("fights")  # as a help topic
+    return [*_FIRST_IN.get(_moment(play), ()), *_FIRST_IN_ANY, own_fights, *macros, *_EVERYDAY]
 
 
 def in_sight(play: Play, labels: Iterable[str]) -> list[str]:

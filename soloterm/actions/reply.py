@@ -190,6 +190,8 @@ class Reply:
     """The journal shows the result, so the screen need not repeat `text`."""
     step: str = ""
     """What undo calls this, where the line itself would not say."""
+    keeps_offers: bool = False
+    """The line only adds to the last one, whose offers therefore stand."""
     first_drawn: int = 0
     """The Oracle pane draws the faces from this one on."""
     faces: list[Face] = field(default_factory=list)

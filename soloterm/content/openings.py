@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from soloterm.content.data_files import DATA, read_data
+from soloterm.content.presets import presets
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,13 +17,23 @@ class Opening:
     premise: str
     goal: str
     questions: tuple[str, ...]
+    folder: str
+    """Of `data/`. Named as a preset, it makes this opening that game's own."""
 
 
 @cache
 def openings() -> dict[str, Opening]:
     """Every bundled opening, by id."""
     return {
-        name: Opening(id=name, **{**fields, "questions": tuple(fields["questions"])})
+        name: Opening(
+            id=name, folder=path.parent.name, **{**fields, "questions": tuple(fields["questions"])}
+        )
         for path in sorted(DATA.glob("*/openings.toml"))
         for name, fields in read_data(f"{path.parent.name}/{path.name}")["openings"].items()
     }
+
+
+def openings_for(rules: str) -> list[Opening]:
+    """Those to list: the game's own if it has any, or else those that belong to no game."""
+    own = [each for each in openings().values() if each.folder == rules]
+    return own or [each for each in openings().values() if each.folder not in presets()]

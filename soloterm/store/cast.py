@@ -15,6 +15,9 @@ from soloterm.store.models.lists import Element, Link
 from soloterm.store.query_cache import until_changed, until_written
 from soloterm.store.search import holds
 
+WORDED_BY_THE_APP = ("room", "journey", "move")
+"""The kinds of entry whose text is not the player's, even where they have no answer."""
+
 _BATCH = 200
 _MOST_RECENT = 2000
 _EVERY_NAME = (
@@ -99,7 +102,7 @@ def named_since(db: Session, scene: int, elements: Sequence[int]) -> set[int]:
 
 def writing_that_holds(db: Session, name: str, after: int) -> dict[int, str]:
     """The player's own words in each entry since `after` that holds a name, by the entry's id."""
-    is_prose = (col(Entry.answer) == "") & col(Entry.kind).not_in(("room", "journey"))
+    is_prose = (col(Entry.answer) == "") & col(Entry.kind).not_in(WORDED_BY_THE_APP)
     is_own = or_(is_prose, col(Entry.kind).in_(("ask", "open")))
     own_text = case((is_own, Entry.text), else_="")
     query = select(Entry.id, own_text + "\n" + Entry.reading)

@@ -33,12 +33,13 @@ class ReplyDisplay:
         self.has_played = False
         self._times_hinted: Counter[str] = Counter()
         self.owes_offers = False
+        self._fresh: Sequence[Offer] = ()  # the offers that the last reply brought
         self.standing_offers: Sequence[Offer] = ()
         """Offers that the screen makes, which follow the game's own."""
 
     def begin(self) -> None:
         """A campaign has opened. Its offers wait for a frame, since they load some commands."""
-        self.has_played, self._status.offers = False, []
+        self.has_played, self._status.offers, self._fresh = False, [], ()
         self._game().store.mirror_waits = True
         self.owes_offers = True
         self._after_frame(self.first_offers)
@@ -61,7 +62,7 @@ class ReplyDisplay:
         with self._game().store.reading():
             main.load(self._game(), reply.changed, main.side_panes)
             if reply.changed or reply.offers:
-                self.take_stock(reply.offers)
+                self.take_stock(self._fresh if reply.keeps_offers else reply.offers)
             self._recheck_drafts()
         if reply.changed:
             self.has_played, self._status.alarm = True, ""
@@ -79,7 +80,7 @@ class ReplyDisplay:
 
     def take_stock(self, fresh: Sequence[Offer] = ()) -> None:
         """Work out the offers and the hint again, after a change to the campaign."""
-        lines = {offer.line for offer in fresh}
+        self._fresh, lines = fresh, {offer.line for offer in fresh}
         others = [*self._game().offers(), *self.standing_offers]
         self._status.offers = [*fresh, *(o for o in others if o.line not in lines)]
         self._status.hint = self._next_hint()

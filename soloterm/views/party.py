@@ -129,6 +129,10 @@ def fights_have_turns(db: Db) -> bool:
     )
 
 
+def sample_roll(db: Db) -> str:
+    return system_named(settings.setting(db, "fights")).sample_roll
+
+
 def makes_moves(db: Db) -> bool:
     """Whether the player makes Ironsworn's moves, where other games roll dice."""
     return settings.setting(db, "rules") == "ironsworn"

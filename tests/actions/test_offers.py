@@ -6,6 +6,7 @@ from soloterm.game import Game
 from soloterm.rules.dungeons.model import Thing
 from soloterm.store.models import dungeons
 from soloterm.views.lists import prune_notice
+from tests.support.ironsworn import SALTMARSH
 from tests.support.playing import play
 
 
@@ -240,3 +241,11 @@ def test_an_openings_questions_carry_the_lessons_and_end_with_the_scenes_record(
     assert game.offers()[0].hint.startswith("Write what happens")
     game.play("! it rains")
     assert game.offers() == []
+
+
+def test_a_moves_name_is_never_offered_as_an_element(game):
+    play(game, "/set rules ironsworn", f"/import {SALTMARSH}", "/hero Kira 3 2 2 1 1")
+    play(game, "/vow Find her rank:epic")
+    for _ in range(4):
+        game.play("/make reach a milestone")
+        assert not [each for each in game.offers() if each.line.startswith("/element")]

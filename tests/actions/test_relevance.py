@@ -99,3 +99,23 @@ def test_tab_gives_this_games_topics_and_settings_first(game):
     assert tab(game, "/help iron") == ["ironsworn"]
     settings = tab(game, "/set ")
     assert settings.index("journal") < settings.index("heroic")
+
+
+def test_ironsworn_lists_our_dungeons_only_once_there_is_one(game):
+    game.play("/set rules ironsworn")
+    assert not {"/dungeon", "delving", "areas"} & set(listed(game, "/help"))
+    game.play("/dungeon Barrow")
+    assert {"/dungeon", "delving", "areas"} <= set(listed(game, "/help"))
+
+
+def test_a_games_own_help_page_comes_first(game):
+    game.play("/set rules yoma")
+    assert listed(game, "/help")[:2] == ["playing", "yoma"]
+
+
+def test_a_games_own_openings_are_listed_only_in_it(game):
+    assert "The Unnamed Thing" not in listed(game, "/opening")
+    game.play("/set rules yoma")
+    own = ["A Duel Worth Fighting", "The Unnamed Thing", "The Last of the House"]
+    assert listed(game, "/opening") == own
+    assert "The Door in the Barrow" in game.play("/opening barrow").text

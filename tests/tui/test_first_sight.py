@@ -51,3 +51,23 @@ async def test_a_search_of_the_palette_says_how_to_get_another_games_command(gam
         assert "/burn" not in player.text
         await player.press(*"urn")
         assert "▸ /burn" in player.text and "/set rules ironsworn" in player.text
+
+
+async def test_a_reading_leaves_the_answers_offers_standing(game):
+    game.play("/set rules yoma")
+    async with on_screen(game) as player:
+        assert "2d10+2 vs 12" in player.text
+        await player.play("/encounter [7,5]", "= it hangs from the bridge")
+        assert "/foe Ogumo" in [offer.line for offer in player.app.status.offers]
+
+
+async def test_a_scene_test_is_no_step_of_the_scene(game):
+    async with on_screen(game) as player:
+        await player.play("/set altered on", "/scene The Ferry [2]", "/objective [4]")
+        assert "▶ Goal" in player.text
+
+
+async def test_a_bare_command_that_needs_more_gives_an_example(game):
+    async with on_screen(game) as player:
+        await player.play("/hero")
+        assert "NAME is missing. For example: /hero Brand" in player.text

@@ -44,6 +44,7 @@ class FightSystem(Protocol):
     unread_stats: tuple[str, ...] = ()
     """What the bestiary keeps for other rules, which is left out where a foe is introduced."""
     sample_hero: str = "hp:8"
+    sample_roll: str = "d20+3 vs 15"
     foe_keys: str = "hp: ac: style:"
     foe_family: str = "old-school"
     """The part of the bestiary that suits it."""

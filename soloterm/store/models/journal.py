@@ -297,13 +297,13 @@ def last_question(db: Session) -> Entry | None:
 _FIELDS_USED = text(
     "SELECT column1 FROM (VALUES (1), (2), (3), (4), (5)) WHERE EXISTS"
     " (SELECT 1 FROM entry WHERE scene = :scene AND field = column1 AND"
-    " kind NOT IN ('premise', 'time'))"
+    " kind NOT IN ('premise', 'time', 'altered', 'objective'))"
 )
 
 
 @until_changed
 def fields_used(db: Session, scene: int) -> set[Part]:
-    """The fields of a scene that hold anything but a ready opening's premise, or time passing."""
+    """The fields of a scene that hold anything but what frames it, or time passing."""
     return {
         Part(field) for field in db.connection().execute(_FIELDS_USED, {"scene": scene}).scalars()
     }

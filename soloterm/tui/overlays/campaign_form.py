@@ -54,14 +54,14 @@ class CampaignForm(Typable):
         self.redraw()
 
     def _ask_opening(self) -> None:
-        from soloterm.content.openings import openings
+        from soloterm.content.openings import openings_for
 
         self._rules = self._choices[self._selected].id
         self._has_game, self._selected, self._top = True, 0, 0
         if own := self._games[self._rules].beginning:
             self._choices = [_Choice("", "As the game itself begins", "", own)]
         else:
-            ready = [_Choice(o.id, o.title, o.genre, o.premise) for o in openings().values()]
+            ready = [_Choice(o.id, o.title, o.genre, o.premise) for o in openings_for(self._rules)]
             self._choices = [_BLANK_PAGE, *ready]
         self.redraw()
 

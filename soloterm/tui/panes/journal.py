@@ -14,7 +14,7 @@ from soloterm.tui.passage_text import can_fold, set_passage
 from soloterm.tui.styled_text import chosen, line, page
 from soloterm.views import journal
 from soloterm.views.journal import END, START, Passage, Place, just_after, just_before
-from soloterm.views.party import makes_moves
+from soloterm.views.party import makes_moves, sample_roll
 
 _WIDEST = 96
 _BATCH = 24
@@ -268,8 +268,8 @@ class JournalPane(Pane):
             lines, self._reveal = self._window(), False
         margin = " " * max((width - _WIDEST) // 2, 0)
         if not lines:
-            moves = self.host.game.view(makes_moves)
-            roll = "/make face danger  makes a move" if moves else "d20+3 vs 15        rolls dice"
+            moves, dice = self.host.game.view(makes_moves), self.host.game.view(sample_roll)
+            roll = "/make face danger  makes a move" if moves else f"{dice:19}rolls dice"
             welcome = page(_WELCOME.format(roll=roll), min(width, 42))
             indent = " " * max((width - 42) // 2, 0)
             return [line()] * ((height - len(welcome)) // 3) + [line(indent, w) for w in welcome]

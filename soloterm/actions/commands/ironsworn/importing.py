@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from soloterm.actions.commands.ironsworn import plays_ironsworn as plays_ironsworn
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.tables.storing import TableChanges
 from soloterm.actions.play import Play
 from soloterm.actions.registry import offering

@@ -85,4 +85,4 @@ def reading(play: Play, args: Words) -> Reply:
     assert entry is not None
     entry.reading = f"{entry.reading}; {args.text}" if entry.reading else args.text
     play.relink(entry)
-    return Reply(entry.line, in_journal=True)
+    return Reply(entry.line, in_journal=True, keeps_offers=True)

@@ -21,7 +21,8 @@ _MOST_TRIED = 4
 def _keep_a_name(play: Play) -> Iterator[Offer]:
     """Only the entry that makes a name frequent brings the offer, so it comes once."""
     for entry in journal.latest(play.db):
-        is_own = not entry.answer or entry.kind in journal.QUESTIONS  # unlike a move's name
+        is_prose = not entry.answer and entry.kind not in cast.WORDED_BY_THE_APP
+        is_own = is_prose or entry.kind in journal.QUESTIONS
         words = f"{entry.text if is_own else ''}\n{entry.reading}"
         names = dict.fromkeys(capitalised_names(words[:2000]))
         since = entry.id - _RECENT

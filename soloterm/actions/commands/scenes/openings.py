@@ -9,7 +9,7 @@ from soloterm.actions.commands.scenes.scenes import open_scene
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action, offering
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
-from soloterm.content.openings import openings
+from soloterm.content.openings import openings, openings_for
 from soloterm.rules.names import choose
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Part
@@ -42,7 +42,7 @@ def opening(play: Play, args: OpeningArgs) -> Reply:
             Item(
                 o.title, f"{o.id} · {o.genre}", f"{o.premise}\n\nGoal: {o.goal}", f"/opening {o.id}"
             )
-            for o in openings().values()
+            for o in openings_for(play.setting("rules"))
         ]
         return shown(Listing("Openings", items, "begin"))
     chosen = choose(args.id, openings().values(), lambda known: known.id, "opening")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from soloterm.actions.commands.ironsworn import importing
+from soloterm.actions.commands.ironsworn import plays_ironsworn
 from soloterm.actions.commands.tables.browsing import (
     line_for,
 )
@@ -30,7 +30,7 @@ def report_books(play: Play, found: "Found", lines: list[str]) -> Reply:
     if problems := found.problems(play.tables):
         lines.append(f"Found {findings.tally(problems)}, which soloterm tables FILE lists.")
     reply = Reply("\n".join(filter(None, lines)))
-    if not importing.plays_ironsworn(play):
+    if not plays_ironsworn(play):
         reply.offers = [
             Offer("/set rules ironsworn", "play by its rules"),
             Offer("/tables", "browse its tables"),

@@ -51,6 +51,7 @@ class Yoma(FightSystem):
     )
     keeps = (YomaSheet, YomaUnit, YomaFight)
     unread_stats = ("hd", "ac", "style")
+    sample_roll = "2d10+2 vs 12"
     sample_hero = "hp:5 defense:12 energy:11 bonus:3 fate:1 physique:2"
     foe_keys = "hp: defense: bonus:"
     foe_family = "yoma"
