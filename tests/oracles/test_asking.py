@@ -146,3 +146,16 @@ def test_yoma_travel_first_asks_whether_there_is_an_encounter(game, faces, follo
     lines = [offer.line for offer in game.offers()]
     assert ("/encounter" in lines, question in lines) == (follows, False)
     assert game.play("/objective travel").offers[0].line in (question, "/encounter")
+
+
+@pytest.mark.parametrize("line", ["Is it?+", "/ask Is it?+", "/ask Is it? +", "/wonder Is it?+"])
+def test_marks_give_the_odds_however_the_question_is_asked(game, line):
+    play(game, "/set oracle ladder", "/macro wonder /ask oracle:ladder")
+    assert game.play(f"{line} [5]").text.startswith("Is it? · likely · 5")
+
+
+def test_marks_after_ask_show_in_the_preview_and_may_not_be_unclear(game):
+    assert game.preview("/ask Is it?-").text == game.preview("Is it?-").text
+    assert "gives no odds" in refused(game, "/ask Is it?+-")
+    assert "disagree" in refused(game, "/ask Is it?+ odds:unlikely")
+    assert "has no certain odds" in refused(game, "/ask Is it?++++")

@@ -39,6 +39,8 @@ from soloterm.store.models import games, settings
 from soloterm.store.models.oracles import counters_of, save_counters
 
 _PROMPTS = ("soloterm/situations", "soloterm/descriptors")
+_ENDS_IN_MARKS = re.compile(r"(?<=[?？]) ?([-+−＋－]+)$")
+_PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SLIPS = (
     (r"(?i)^(what|who|whose|where|why|how|which|when)\b", "end with ?? for an open question"),
     (r"\w{4}[.!] ", "start with /write if this is story"),
@@ -82,7 +84,22 @@ def _table_names(play: Play, ids: list[str]) -> str:
     return " and ".join(need(play.tables, table).name for table in ids)
 
 
+def _with_marks_read(args: AskArgs) -> AskArgs:
+    """`/ask Is it?+`, or a macro that plays it, asks at the odds that the bare line would."""
+    found = _ENDS_IN_MARKS.search(args.text)
+    if found is None:
+        return args
+    typed = found[1].translate(_PLAIN_SIGNS)
+    odds = next((odds for odds, marks in ODDS_MARKS.items() if marks == typed), None)
+    if odds is None:
+        raise Refusal(f"?{typed[:8]} gives no odds. Use ?+ for likely, or ?- for unlikely.")
+    if args.odds not in ("even", odds):
+        raise Refusal(f"?{typed} and odds:{args.odds} disagree. Drop one of them.")
+    return args.model_copy(update={"text": args.text[: found.start()], "odds": odds})
+
+
 def _preview_ask(play: Play, args: AskArgs) -> Preview:
+    args = _with_marks_read(args)
     if tables := _tables_asked(play, args):
         rest = f" · roll {_table_names(play, tables)}{links_in(play, args.text)}"
         return Preview("Ask", rest, question=args.text)
@@ -101,6 +118,7 @@ def ask(play: Play, args: AskArgs) -> Reply:
 
     Add + after the mark for likely and - for unlikely; some oracles take up to four of either.
     """
+    args = _with_marks_read(args)
     record, how = QuestionRecord(args.odds), args.odds.replace("-", " ")
     if tables := _tables_asked(play, args):
 
