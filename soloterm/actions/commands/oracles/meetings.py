@@ -11,9 +11,8 @@ from soloterm.actions.commands.dungeons import current_room, monsters
 from soloterm.actions.commands.lists.elements import Stance
 from soloterm.actions.commands.lists.lists import element_names
 from soloterm.actions.commands.tables.browsing import table_names
-from soloterm.actions.help_pages import table_section
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, topic
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
 from soloterm.content.bestiary import find_beast
 from soloterm.rules import reactions
@@ -248,29 +247,3 @@ def face_to_face(play: Play, met: Thing) -> list[Offer]:
     """Remember how many were met, and offer to fight them or to roll their reaction."""
     _LAST_MET.set(play.db, Met(met.name, met.count) if met.count > 1 else None)
     return [current_room.foe_offer(met), Offer(f"/react {met.name}", "roll its reaction")]
-
-
-@topic("meetings")
-def _meetings(play: Play) -> str:
-    """Reactions, parleys and encounters."""
-    attitudes = ("attitudes", "friendly", "neutral", "hostile")
-    one_page = "\n\n".join(table_section(play, f"one-page/{name}") for name in attitudes)
-    situations = ", ".join(f"{name} {value:+}" for name, value in reactions.SITUATIONS.items())
-    return f"""\
-This campaign's /react uses {play.setting("reaction")}. /set reaction changes that.
-
-The one-page reaction is a d6 for the attitude, then a d6 for what they do.
-
-{one_page}
-
-The ladder is 2d6, +2 for a friendly stance and -2 for an unfriendly one. Situations (values ours) \
-add at most 2 either way: {situations}. The middle three bands invite a /parley at -4, 0 or +4, \
-with the stance and no-language again. The third roll stands.
-
-{table_section(play, "solus/reactions")}
-
-For a yoma, first ask whether you meet one. /encounter then rolls the creature and its Scent.
-
-{table_section(play, "yoma/creatures")}
-
-{table_section(play, "yoma/scents")}"""

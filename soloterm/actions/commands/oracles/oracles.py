@@ -1,7 +1,6 @@
 """Asking the oracles."""
 
 import re
-from fractions import Fraction
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, OneOf, Option, Text
@@ -18,18 +17,17 @@ from soloterm.actions.commands.oracles.drawing import (
     roll_event,
 )
 from soloterm.actions.commands.oracles.games import tables_as_setting
-from soloterm.actions.help_pages import table_section
 from soloterm.actions.links import links_in
 from soloterm.actions.parser import ODDS_MARKS
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, topic
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Preview, Reply
 from soloterm.content.presets import bundled_oracles
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.draws import Drawer, table_id
 from soloterm.rules.games.schema import CARD
-from soloterm.rules.oracles.model import Counters, Oracle
+from soloterm.rules.oracles.model import Oracle
 from soloterm.rules.oracles.open_questions import draw_card, draw_prompts
 from soloterm.rules.oracles.table_oracle import outcome_of
 from soloterm.rules.records import QuestionRecord
@@ -38,7 +36,6 @@ from soloterm.rules.text import percent, shorten
 from soloterm.store.models import games, settings
 from soloterm.store.models.oracles import counters_of, save_counters
 
-_PROMPTS = ("soloterm/situations", "soloterm/descriptors")
 _ENDS_IN_MARKS = re.compile(r"(?<=[?？]) ?([-+−＋－]+)$")
 _PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SLIPS = (
@@ -80,8 +77,11 @@ def _tables_asked(play: Play, args: AskArgs) -> list[str]:
     return (args.oracle or play.setting("oracle")).split("+")
 
 
-def _table_names(play: Play, ids: list[str]) -> str:
-    return " and ".join(need(play.tables, table).name for table in ids)
+def names_of(play: Play, draws: list[str]) -> str:
+    """What the tables of some of the game's draws are called."""
+    game = play.setting("rules")
+    names = [need(play.tables, table_id(game, name)).name for name in draws]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _with_marks_read(args: AskArgs) -> AskArgs:
@@ -101,7 +101,7 @@ def _with_marks_read(args: AskArgs) -> AskArgs:
 def _preview_ask(play: Play, args: AskArgs) -> Preview:
     args = _with_marks_read(args)
     if tables := _tables_asked(play, args):
-        rest = f" · roll {_table_names(play, tables)}{links_in(play, args.text)}"
+        rest = f" · roll {names_of(play, tables)}{links_in(play, args.text)}"
         return Preview("Ask", rest, question=args.text)
     oracle = _asked(play, args)
     yes = percent(oracle.yes_chance(args.odds, counters_of(play.db, oracle)))
@@ -151,9 +151,9 @@ class OpenArgs(Args):
     using: Annotated[str, Option("cards|prompts|TABLE", _open_values)] = ""
 
 
-def _answering(play: Play, args: OpenArgs) -> str | list[str]:
-    """`cards`, `prompts`, or the draws that answer an open question."""
-    using = args.using.lower() or play.setting("open")
+def answering(play: Play, typed: str = "") -> str | list[str]:
+    """`cards`, `prompts`, or the draws that answer an open question. `typed` is its using:."""
+    using = typed.lower() or play.setting("open")
     if using == "game":
         declared = settings.preset(play.db).file.open
         return action_and_theme(play) or (declared.draw if declared else "prompts")
@@ -161,35 +161,34 @@ def _answering(play: Play, args: OpenArgs) -> str | list[str]:
         return pair
     if using in ("cards", "prompts"):
         return using
-    if args.using.startswith(CARD) and settings.preset(play.db).file.cards:
-        return [args.using]
-    if args.using:
-        refusal = f"using cannot be “{shorten(args.using)}”. Choose cards or prompts."
-        using = tables_as_setting(play, "open", args.using, refusal)
+    if typed.startswith(CARD) and settings.preset(play.db).file.cards:
+        return [typed]
+    if typed:
+        refusal = f"using cannot be “{shorten(typed)}”. Choose cards or prompts."
+        using = tables_as_setting(play, "open", typed, refusal)
     return using.split("+")
 
 
 def _preview_open(play: Play, args: OpenArgs) -> Preview:
-    using = _answering(play, args)
+    using = answering(play, args.using)
     if isinstance(using, str):
         how = "draw a card" if using == "cards" else "roll two prompts"
     elif using[0].startswith(CARD):
         how = "draw a card"
     else:
-        game = play.setting("rules")
-        how = f"roll {_table_names(play, [table_id(game, name) for name in using])}"
+        how = f"roll {names_of(play, using)}"
     return Preview("Open question", f" · {how}{links_in(play, args.text)}", question=args.text)
 
 
 @action("open", example="What is in the chest??", rolls=True, preview=_preview_open)
 def open_(play: Play, args: OpenArgs) -> Reply:
     """Ask an open question, for a card or a pair of prompts to read. Short form: end with ??"""
-    using = _answering(play, args)
+    using = answering(play, args.using)
     if isinstance(using, list):
         reply = consult_draws(play, settings.preset(play.db), "open", args.text, using)
         if (pair := descriptor_and_focus(play)) and pair != using:
             line = " ".join(["/open", *args.text.split(), "using:focus"])
-            reply.offers = [*reply.offers, Offer(line, f"roll {_table_names(play, pair)}")]
+            reply.offers = [*reply.offers, Offer(line, f"roll {names_of(play, pair)}")]
         return reply
     if using == "cards":
         with deck_of(play) as deck:
@@ -203,70 +202,3 @@ def open_(play: Play, args: OpenArgs) -> Reply:
 def event(play: Play, _: Args) -> Reply:
     """Roll a random event, which stirs a thread or an element, or calls for a new one."""
     return roll_event(play)
-
-
-def _heading(oracle: Oracle, odds: str) -> str:
-    """The odds in a word. An oracle with many has room only for their marks, such as ?+++."""
-    if len(oracle.odds) > 5 and odds in ODDS_MARKS:
-        return f"?{ODDS_MARKS[odds]}".rjust(3)
-    return odds.replace("very-", "v.")
-
-
-def _oracle_section(oracle: Oracle, counters: Counters) -> str:
-    """An oracle's help, and its odds as its counters now stand."""
-    columns = {
-        _heading(oracle, odds): oracle.chances(odds, counters)
-        for odds in reversed(list(oracle.odds))
-    }
-    width = max(12, *map(len, oracle.outcomes))
-    lines = [f"# {oracle.id} · {oracle.source}", oracle.help]
-    if counters:
-        lines.append("Now: " + ", ".join(f"{name} {value}" for name, value in counters.items()))
-    lines.append(f"| {'':{width}}" + "".join(f"{head:>{len(head) + 2}}" for head in columns))
-    for outcome in oracle.outcomes:
-        cells = (
-            f"{percent(chances.get(outcome, Fraction())):>{len(head) + 2}}"
-            for head, chances in columns.items()
-        )
-        lines.append(f"| {outcome:{width}}" + "".join(cells))
-    return "\n".join(lines)
-
-
-@topic("oracles")
-def _oracles(play: Play) -> str:
-    """The yes/no oracle in use, its odds, and random events."""
-    asked = as_the_book_asks(play, play.setting("oracle"))
-    if play.setting("rules") == "ironsworn" and asked in ("ironsworn", "ironsworn-high"):
-        return f"{_oracle_section(play.oracles.choose(asked), {})}\n\n/set oracle lists the others."
-    in_use = (oracle for oracle in play.oracles.all if oracle.id == asked)
-    sections = "".join(
-        f"{_oracle_section(oracle, counters_of(play.db, oracle))}\n\n" for oracle in in_use
-    )
-    return f"""\
-This campaign asks {asked}. /set oracle lists the others. Accepting the answer is \
-your promise to yourself: the app reminds you of what is settled, and never polices.
-
-{sections}{table_section(play, "solus/events")}"""
-
-
-@topic("questions")
-def _questions(play: Play) -> str:
-    """Open questions: what the cards and the prompts mean."""
-    if play.setting("open") == "game" and (pair := action_and_theme(play)):
-        return f"""\
-This campaign answers ?? with its book's {_table_names(play, pair)}. /set open changes that.
-
-Read the two words together, and take the first meaning that fits. Where the book has a \
-Descriptor and a Focus, they are offered next, and /open using:focus rolls them at once."""
-    if play.setting("open") == "game" and play.setting("rules") == "ironsworn":
-        prompts = (table_section(play, table) for table in _PROMPTS)
-        return "\n\n".join(["Until you /import a book, ?? rolls two prompts of ours.", *prompts])
-    tables = ("one-page/ranks", "one-page/suits", *_PROMPTS)
-    return f"""\
-This campaign answers ?? with {play.setting("open")}. /set open changes that.
-
-Cards come from a deck of 52 that is saved with the campaign and reshuffled when empty. Type a \
-real card as [QS], or dice instead (ours): a d12 for the rank, a d4 for the suit, and after a 12 \
-a d2 for queen or king. Prompts are two d66 rolls.
-
-""" + "\n\n".join(table_section(play, table) for table in tables)

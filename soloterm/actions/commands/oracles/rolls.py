@@ -8,7 +8,7 @@ from soloterm.actions.arguments import Args, Option, Text, split
 from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.roll_names import heroes_named, names_for, who_choices
 from soloterm.actions.play import Play
-from soloterm.actions.registry import Call, action, shorthand, topic
+from soloterm.actions.registry import Call, action, shorthand
 from soloterm.actions.reply import Reply, combined
 from soloterm.rules import rolls
 from soloterm.rules.dice.typed import without_likely_faces
@@ -102,31 +102,3 @@ def roll(play: Play, args: RollArgs) -> Reply:
             reply.asked = reply.asked or rolled.record.notation
             replies.append(reply)
     return combined(replies, args.text)
-
-
-@topic("dice")
-def _dice(_: Play) -> str:
-    """Dice notation, and playing with real dice."""
-    return """\
-# Notation
-| 2d6+1  d%  4dF  d66   dice; + - * / and ( )
-| 4d6kh3  2d20kl1       keep highest, lowest
-| 4d6dl1  4d6dh1        drop lowest, highest
-| 2d6!  2d6!!           explode, compound
-| 2d6r1  2d6ro<3        reroll, reroll once
-| 2d6min2  2d6max5      limit each die
-| 5d10>=7  5d10>=7f<3   count successes
-| d20+3 vs 15 climb     meet or beat, with a label
-| d% under 45           45 or less
-| d20+dex  d20+Pip.dex  a sheet's value, or a counter
-| d20+dex who:all       for each hero
-| 2d10 vs chaos+1       a target is any sum
-| d20+5 adv  d20+5 dis  the higher or lower of two d20
-| d20+5, 1d8+3          several rolls
-
-# Real dice
-End any line that rolls with the faces you threw: Is he honest? [6,3]. They fill the dice in \
-order, and the app rolls any that remain. A d% is one face or a pair (70,3), a d66 two, and a \
-card is QS or 10C.
-
-With /set dice manual the prompt asks for each die instead of rolling it."""

@@ -66,7 +66,7 @@ def drop_table(play: Play, args: DropArgs) -> Reply:
     if book_id := _book_to_drop(play, args):
         titles = ", ".join(removing.remove_book(play, book_id, changes))
         said = f"Removed {titles}, with {counted(len(changes.removed), 'table')}."
-        return Reply("\n".join([said, *changes.freed_lines()]), offers=[Offer("/undo")])
+        return Reply("\n".join([said, *changes.freed]), offers=[Offer("/undo")])
     key = own_table(play, args.name).id
     origins = {own.key: own.origin for own in stored.everything(play.db)}
     for other, origin in origins.items():
@@ -74,4 +74,4 @@ def drop_table(play: Play, args: DropArgs) -> Reply:
             changes.remove(other)
     gone = changes.removed
     what = gone[0] if len(gone) == 1 else counted(len(gone), "table")
-    return Reply("\n".join([f"Removed {what}.", *changes.freed_lines()]), offers=[Offer("/undo")])
+    return Reply("\n".join([f"Removed {what}.", *changes.freed]), offers=[Offer("/undo")])

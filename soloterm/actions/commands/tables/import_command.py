@@ -119,4 +119,4 @@ def _put_tables(play: Play, args: ImportArgs, found: "Found", doing: str) -> Rep
     if not of_books:
         return report(play, "Imported", found, changes, also)
     unkept = [] if kept else importing.keep_in_library(found.sources)
-    return report_books(play, found, [*of_books, *unkept, also, *changes.freed_lines()])
+    return report_books(play, found, [*of_books, *unkept, also, *changes.freed])

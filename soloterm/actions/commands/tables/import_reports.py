@@ -50,7 +50,7 @@ def report(play: Play, did: str, found: "Found", changes: TableChanges, also: st
     if changes.updated and did == "Imported":
         what += f" ({len(changes.added):,} new, {len(changes.updated):,} updated)"
     lines = [*filter(None, [also]), *(f"No longer in the file: {n}" for n in changes.removed)]
-    lines += changes.freed_lines()
+    lines += changes.freed
     if len(held) == 1 and len(lines + remarks) < 3:
         sample = findings.sample(found, found.tables[0], play.tables)
         purpose = "roll it"

@@ -14,6 +14,7 @@ from soloterm.rules.names import name_key
 from soloterm.rules.tables.model import Table, book_of
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.tables.stand_ins import stand_in
+from soloterm.store.models import settings
 from soloterm.store.models import tables as stored
 from soloterm.store.models.tables import OwnTable
 
@@ -27,7 +28,7 @@ class TableChanges:
     updated: list[Table] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     freed: list[str] = field(default_factory=list)
-    """The names of bundled tables that have lost their stand-in."""
+    """What to say of each stand-in or setting that has lost its table."""
 
     def __post_init__(self) -> None:
         self._held = {own.key: own for own in stored.everything(self.play.db)}
@@ -92,15 +93,17 @@ class TableChanges:
         changes.append(table)
         return table
 
-    def freed_lines(self) -> list[str]:
-        return [f"The bundled {name} is back in its place." for name in self.freed]
-
     def rows_put(self) -> list[OwnTable]:
         return [self._held[table.id] for table in self.added + self.updated]
 
     def remove(self, key: str) -> None:
         own = self._held.pop(key)
-        self.freed += [bundled.name for bundled in self._places_of(key)]
+        for bundled in self._places_of(key):
+            self.freed.append(f"The bundled {bundled.name} is back in its place.")
+        for setting, mark in (("oracle", "?"), ("open", "??")):
+            if key in (settings.chosen(self.play.db, setting) or "").split("+"):
+                settings.choose(self.play.db, setting, None)
+                self.freed.append(f"The game answers {mark} again.")
         self.removed.append(own.name)
         self.play.db.delete(own)
 
