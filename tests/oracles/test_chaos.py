@@ -113,3 +113,14 @@ def test_one_key_answers_at_a_scenes_end_and_the_header_follows(game):
             assert "Chaos 4" in player.text.splitlines()[0]
 
     asyncio.run(run())
+
+
+@pytest.mark.parametrize("thread", ["Escape", "Find the carter", 'Ring "the bell" list:x [2]'])
+def test_one_key_resolves_the_thread_that_an_event_closes(game, thread):
+    game.play(f"# {thread}")
+    offer = game.play("/event [66,1,1]").offers[0]
+    assert game.play(offer.line).text == f"Resolved: {thread}"
+
+
+def test_an_event_does_not_make_a_yes_read_as_yes_and(game):
+    assert game.play("Is it? [33,1,1,1]").headline == "Yes · Random event"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.games.schema import CARD, FollowUp, GameFile, ListKind, Suggestion, TableRow
+from soloterm.rules.names import quoted
 from soloterm.rules.oracles.open_questions import JOKER, place_of, take_card
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import Drawn, draw, read
@@ -43,12 +44,14 @@ class Drawer:
 
     def follow(self, words: str, follow_up: FollowUp) -> str:
         """The words, with the name picked and the further draws."""
+        name = ""
         if follow_up.pick and (among := self.names(follow_up.pick)):
             name = self.dice.pick(among)
             self.picked.append((follow_up.pick, name))
             words = f"{words}: {name}"
         if follow_up.offer:
-            self.offers.append(follow_up.offer)
+            line = follow_up.offer.line.replace("{pick}", name and quoted(name))
+            self.offers.append(follow_up.offer.model_copy(update={"line": line}))
         if follow_up.event:
             self.brings_event = True
         return f"{words} — {self.draw(follow_up.then)}" if follow_up.then else words

@@ -55,7 +55,7 @@ def consult_game(
     if drawer.brings_event and kind != "event":  # an event brings no other, so events end
         happened = roll_event(play, game)
         reply.text += f"\n{happened.text}"
-        reply.headline += ", and a random event"
+        reply.headline += " · Random event"
         reply.outcomes = [*reply.outcomes, *happened.outcomes]
         reply.offers = [*reply.offers, *happened.offers]
     return reply

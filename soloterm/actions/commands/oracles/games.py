@@ -141,7 +141,7 @@ def game(play: Play, args: GameArgs) -> Reply:
     if not args.value:
         return Reply(f"{name.capitalize()} is {values[name]}.")
     if not re.fullmatch(r"[-+]?[0-9]{1,6}", args.value):
-        raise Refusal(f"Give a number, or a change such as +1: /game {name} +1")
+        raise Refusal("Give a number such as 3, or a change such as +1 or -1.")
     wanted = int(args.value) + (values[name] if args.value[0] in "+-" else 0)
     now = oracles.set_counter(play.db, name, wanted)
     UNANSWERED.set(play.db, None)

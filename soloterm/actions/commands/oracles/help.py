@@ -127,9 +127,8 @@ Descriptor and a Focus, they are offered next, and /open using:focus rolls them 
     tables = _tables(play, play.setting("rules"), ids)
     if by_the_game and play.setting("rules") == "ironsworn":
         return _page("Until you /import a book, ?? rolls two prompts of ours.", tables)
-    lead = f"""\
-This campaign answers ?? with {names_of(play, ids) or "a table that is gone"}. /set open changes that. \
-Take the first meaning that fits."""
+    names = names_of(play, ids) or "a table that is gone"
+    lead = f"This campaign answers ?? with {names}. /set open changes that."
     return _page(lead, _CARDS if _draws_cards(play) else "", tables)
 
 
