@@ -6,6 +6,7 @@ from soloterm.content.bundled import Bundled, bundled_table
 from soloterm.content.presets import presets
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
+from soloterm.rules.games.draws import table_id
 from soloterm.rules.tables.rolling import read
 from soloterm.rules.tables.templates import links_in, parts_of
 
@@ -27,6 +28,13 @@ def test_every_link_leads_to_a_table_and_every_part_is_used():
     }
     assert linked - {""} <= {table.id for table in TABLES}
     drawn_by_rules = {t.id for t in TABLES if t.id.startswith(("one-page", "overland"))}
+    drawn_by_rules |= {
+        table_id(game.id, name)
+        for game in presets().values()
+        for oracle in game.file.oracles.values()
+        for outcome in oracle.outcomes.values()
+        for name in outcome.then
+    }
     standing_in = {each for game in presets().values() for each in game.stand_ins.values()}
     assert {table.id for table in TABLES if table.part} - drawn_by_rules - standing_in <= linked
 
