@@ -6,6 +6,7 @@ from math import ceil
 
 from rich.text import Text
 
+from soloterm.rules.characters.layout import modifier
 from soloterm.rules.names import name_key
 from soloterm.tui.styled_text import clipped, line, wrap
 from soloterm.views.party import CounterView, Figure
@@ -47,13 +48,15 @@ def meter_bar(figure: Figure, key: str, cells: int) -> Text:
     return bar(value, bounds.most, max(1, min(bounds.most, cells)))
 
 
-def stat(figure: Figure, key: str) -> Text:
-    """A key with its value, and a meter's bar."""
+def stat(figure: Figure, key: str, tight: bool = False) -> Text:
+    """A key with its value. Where it is `tight`, a meter has no bar and a score is its modifier."""
     if key not in figure.stats:
         items = figure.gear if key == "gear" else figure.lists[key]
         return line((f"{key} ", "quiet"), (", ".join(items) or "none", "ink"))
     value, drawn = figure.stats[key], line()
-    if key in figure.meters and isinstance(value, int):
+    if tight and key in figure.scores and isinstance(value, int):
+        return line((f"{key} ", "quiet"), (f"{modifier(value):+}", "ink"))
+    if key in figure.meters and isinstance(value, int) and not tight:
         drawn = line(meter_bar(figure, key, _PIPS_UP_TO), " ")
     return line((f"{key} ", "quiet"), drawn, (figure.spelt[key], "ink"))
 
@@ -69,19 +72,21 @@ def packed(parts: Iterable[Text], width: int, indent: int = 0) -> list[Text]:
     return lines
 
 
-def pins(figure: Figure) -> list[Text]:
-    return [stat(figure, key) for key in figure.pins if figure.status != "dead"]
+def pins(figure: Figure, tight: bool = False) -> list[Text]:
+    return [stat(figure, key, tight) for key in figure.pins if figure.status != "dead"]
 
 
-def vitals(heroes: Iterable[Figure]) -> list[Text]:
+def vitals(heroes: Iterable[Figure], width: int) -> list[Text]:
     """The name, health and pins of each living hero who has either."""
-    parts = []
-    for hero in heroes:
-        if hero.status != "dead" and (hero.health or hero.pins):
-            is_low = hero.hp is not None and hero.hp * 3 <= (hero.max_hp or 0)
-            health = f" {hero.health}".rstrip(), "bad" if is_low else "soft"
-            parts.append(line((hero.name, "strong"), health, *(line("  ", p) for p in pins(hero))))
-    return parts
+    shown = [hero for hero in heroes if hero.status != "dead" and (hero.health or hero.pins)]
+    with_bars, tight = ([_vital(hero, tight) for hero in shown] for tight in (False, True))
+    return min(with_bars, tight, key=lambda parts: len(packed(parts, width)))
+
+
+def _vital(hero: Figure, tight: bool) -> Text:
+    is_low = hero.hp is not None and hero.hp * 3 <= (hero.max_hp or 0)
+    health = f" {hero.health}".rstrip(), "bad" if is_low else "soft"
+    return line((hero.name, "strong"), health, *(line("  ", pin) for pin in pins(hero, tight)))
 
 
 def supplies_left(

@@ -53,8 +53,11 @@ def check_keys(sheets: Sequence[Sheet], layout: SheetLayout, keys: Sequence[str]
 
 
 def pins_of(sheet: Sheet, layout: SheetLayout) -> list[str]:
-    """Until the player chooses, the game's pins stay in sight, or else the first meters."""
-    wanted = (layout.pins or list(sheet.meters)) if sheet.pins is None else sheet.pins
+    """Until the player chooses: the game's pins, and the meters for which it has no place."""
+    wanted = sheet.pins
+    if wanted is None:
+        placed = set(layout.meters).union(*layout.groups.values()) if layout.pins else set()
+        wanted = list(dict.fromkeys([*layout.pins, *(k for k in sheet.meters if k not in placed)]))
     held = _keys_on(sheet, layout) if wanted else []
     return [key for key in wanted if key in held][:MAX_PINS]
 

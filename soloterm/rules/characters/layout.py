@@ -49,6 +49,8 @@ class SheetLayout(BaseModel):
 
     groups: dict[Title, tuple[Key, ...]] = Field(default={}, max_length=MAX_GROUPS)
     scores: tuple[Key, ...] = Field(default=(), max_length=30)
+    skills: dict[Key, Key] = Field(default={}, max_length=60)
+    """The score that a roll reads for each of these keys, on a sheet that lacks the key."""
     meters: dict[Key, Meter] = Field(default={}, max_length=30)
     lists: tuple[Key, ...] = Field(default=(), max_length=MAX_LISTS)
     pins: tuple[Key, ...] = Field(default=(), max_length=MAX_PINS)

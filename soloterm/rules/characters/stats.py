@@ -26,6 +26,8 @@ NUMBERS = {
 DICE = ("damage", "init", "attack")
 ADDED_TO = ("xp", "level")
 """The stats of a hero that a signed number adds to. It sets any other, as in `wis:+2`."""
+FULL = "full"
+"""The value that refills a hero's `hp`, one meter, or all their `meters`."""
 
 _FOE_WORDS = {"style": STYLES, "state": STATES}
 _SPELLINGS = {"wounds": "hp", "initiative": "init"}
@@ -63,7 +65,9 @@ def write_stats(
         if key == "hd" and sheet.hp_from_hd and value != sheet.text("hd"):
             _write_hp(sheet, "")
         adds = not foe and _SIGNED.fullmatch(value) is not None
-        if key == "hp" and adds and sheet.max_hp is not None:
+        if value == FULL and not foe and (key in ("hp", "meters") or key in sheet.meters):
+            _refill(sheet, key)
+        elif key == "hp" and adds and sheet.max_hp is not None:
             _add_hp(sheet, sheet.max_hp + _signed(value))
         elif key == "hp":
             _write_hp(sheet, value)
@@ -84,6 +88,13 @@ def write_stats(
     if len(sheet.stats) > MAX_STATS:
         raise Refusal(f'A sheet holds at most {MAX_STATS} stats. Rub one out with key:"".')
     return remarks
+
+
+def _refill(sheet: Sheet, key: str) -> None:
+    if key == "hp":
+        sheet.lost = 0
+    for meter in sheet.meters.keys() if key == "meters" else sheet.meters.keys() & {key}:
+        sheet.stats[meter] = sheet.meters[meter].most
 
 
 def _signed(typed: str) -> int:

@@ -67,6 +67,20 @@ def _beneath(words: str, role: str, indent: int, width: int, most: int) -> list[
     return clipped(wrap(line((words, role)), width, " " * indent), most, width) if words else []
 
 
+def _details(hero: Figure, width: int, tight: bool) -> list[Text]:
+    """What stands under a hero's name between fights, the most useful first."""
+    lines = _beneath(", ".join(hero.marks), "strange", 1, width, 2)
+    if hero.status != "dead":
+        rest = sorted(hero.other_stats, key=lambda key: tight and key not in hero.scores)
+        lines += sheet_text.packed(
+            (sheet_text.stat(hero, key, tight) for key in (*hero.pins, *rest)), width, 1
+        )
+        for name, items in (hero.lists | {"gear": hero.gear}).items():
+            if name not in hero.pins:
+                lines += _beneath(", ".join(items), "soft", 1, width, 4)
+    return lines
+
+
 def _log_line(entry: Line, role: str, width: int) -> Text:
     if entry.kind == "round":
         return line((entry.text, "heading"))
@@ -143,7 +157,7 @@ class CombatPane(Pane):
     def meter_strip(self, width: int, supplies: tuple[str, ...]) -> list[Text]:
         """The heroes' health and pins, and the `supplies`, for when this pane hides them."""
         if (width, supplies) not in self._meters:
-            parts = sheet_text.vitals(self._heroes)
+            parts = sheet_text.vitals(self._heroes, width)
             if self._iron:
                 from soloterm.tui.ironsworn_text import vitals
 
@@ -190,12 +204,14 @@ class CombatPane(Pane):
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
             right, pins = _condition(figure, figures, width), sheet_text.pins(figure)
             spare = width - lead.cell_len - cell_len(figure.name) - right.cell_len
+            tight = sheet_text.pins(figure, tight=True)
             if pins and pins[0].cell_len + 2 <= spare:
-                right = line(pins.pop(0), " ", right)
+                right, pins, tight = line(pins[0], " ", right), pins[1:], tight[1:]
             lines = [_named(lead, figure, right, width)]
             notes = figure.marks if figure.status in ("up", "unconscious") else ()
             lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
-            beneath = sheet_text.packed(pins, width, lead.cell_len)
+            ways = (sheet_text.packed(each, width, lead.cell_len) for each in (pins, tight))
+            beneath = min(ways, key=len)
             lines += clipped(beneath, 3 if roomy else 1, width)
             if width >= WIDE and roomy and figure.status == "up":
                 rest = {key: figure.spelt[key] for key in figure.other_stats}
@@ -257,13 +273,9 @@ class CombatPane(Pane):
     @staticmethod
     def _hero(hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:
         who = quoted(hero.name)
-        details = _beneath(", ".join(hero.marks), "strange", 1, width, 2)
-        if hero.status != "dead":
-            rest = [sheet_text.stat(hero, key) for key in hero.other_stats]
-            details += sheet_text.packed([*sheet_text.pins(hero), *rest], width, 1)
-            for name, items in (hero.lists | {"gear": hero.gear}).items():
-                if name not in hero.pins:
-                    details += _beneath(", ".join(items), "soft", 1, width, 4)
+        details = _details(hero, width, tight=False)
+        if len(details) > most:
+            details = _details(hero, width, tight=True)
         keys = {
             "enter": Key("sheet", f"/sheet {who}"),
             **_health_keys(who),

@@ -6,10 +6,8 @@ from typing import Annotated
 
 from soloterm.actions.arguments import Option, unquoted, words_in_name, words_of
 from soloterm.actions.play import Play
-from soloterm.rules.characters.arranging import scores_of
-from soloterm.rules.characters.layout import modifier
 from soloterm.rules.characters.sheet import Sheet
-from soloterm.rules.characters.stats import ADDED_TO, values_of
+from soloterm.rules.characters.stats import ADDED_TO, FULL
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
 from soloterm.rules.fights.state import Combatant, Fight
@@ -18,7 +16,6 @@ from soloterm.rules.names import choose, name_key
 from soloterm.rules.text import unmarked
 from soloterm.store.models import settings
 from soloterm.store.models.fights import Party
-from soloterm.views.party import sheet_layout
 
 
 def party_of(play: Play) -> Party:
@@ -114,19 +111,13 @@ def heroes_spelt_out(party: Party, typed: str) -> list[Sheet]:
 
 
 def refuse_mistyped_hero(party: Party, name: str, words: Mapping[str, str]) -> None:
-    """A gain such as `hp:+4`, for a new name much like a hero's, was meant for that hero."""
+    """A refill, or a gain such as `hp:+4` for a name much like a hero's, is for no new hero."""
+    if FULL in (words.get("hp"), words.get("meters")):
+        raise Refusal(f"There is no hero {name} to refill.")
     known = {name_key(sheet.name): sheet.name for sheet in party.heroes}
     gains = any(words.get(key, "").startswith("+") for key in ("hp", *ADDED_TO))
     if gains and (like := get_close_matches(name_key(name), known, n=1)):
         raise Refusal(f"There is no hero {name} to add to. Did you mean {known[like[0]]}?")
-
-
-def roll_values(play: Play, sheet: Sheet) -> dict[str, int | str]:
-    """What each key is worth in a roll: a score counts as its modifier, a meter as its value."""
-    values = values_of(sheet)
-    for key in scores_of(sheet, sheet_layout(play.db)):
-        values[key] = modifier(sheet.number(key))
-    return values
 
 
 def actor(fight: Fight, by: str) -> Combatant:

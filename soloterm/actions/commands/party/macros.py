@@ -142,6 +142,8 @@ def _call(play: Play, line: str, more: Sequence[str], who: str) -> Call:
     )
     if who and not is_shared and any(p.key == "who" for p in parameters(command.args)):
         call.values.setdefault("who", who)
+    if who and call.name == "hero" and call.values.get("name") == "all":
+        call.values["name"] = who
     return call
 
 

@@ -1,11 +1,14 @@
 """Heroes and their sheets."""
 
 import re
+from collections.abc import Collection
+from copy import deepcopy
+from itertools import zip_longest
 from typing import Annotated, get_args
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, field_validator, model_validator
 
-from soloterm.actions.arguments import Args, Name, Option, Word
+from soloterm.actions.arguments import Args, Name
 from soloterm.actions.commands.fights.replies import noted, tell, tell_turn
 from soloterm.actions.commands.lists.name_offers import merge_offers
 from soloterm.actions.commands.party import lookup
@@ -24,21 +27,13 @@ from soloterm.rules.fights import health, roster, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.fights.systems import system_named, system_stats
-from soloterm.rules.fights.systems.yoma.state import BREATH, YomaSheet, YomaUnit
-from soloterm.rules.fights.systems.yoma.techniques import (
-    Technique,
-    TechniqueKind,
-    described,
-    write_technique,
-)
-from soloterm.rules.names import choose, name_key, namesake
+from soloterm.rules.names import namesake
 from soloterm.rules.text import unmarked
 from soloterm.store.models.fights import Party
 from soloterm.views import party as views
 from soloterm.views.assets import cards
 
 MAX_HEROES = 100
-MAX_TECHNIQUES = 30
 
 
 class SheetArgs(Args):
@@ -86,12 +81,25 @@ class HeroArgs(SheetArgs):
         return typed[1:] if typed.startswith("+") and "d" in typed.lower() else ""
 
 
-def in_brief(sheet: Sheet, layout: SheetLayout = PLAIN) -> str:
+def in_brief(sheet: Sheet, layout: SheetLayout = PLAIN, without: Collection[str] = ()) -> str:
     """`Kaede · 5/5 · defense 12 · energy 11`."""
+    spelt = views.figure(sheet, layout=layout).spelt
+    told = {key: value for key, value in spelt.items() if key not in without}
     status = "" if sheet.status == "up" else sheet.status
     hp = f"hp {sheet.hp_dice}" if sheet.hp_dice and sheet.hp is None else health.health_of(sheet)
-    parts = [sheet.name, hp, status, views.stat_line(views.figure(sheet, layout=layout).spelt)]
+    parts = [sheet.name, hp, status, views.stat_line(told)]
     return " · ".join(filter(None, parts))
+
+
+def _briefs(
+    sheets: list[Sheet], before: list[Sheet], args: HeroArgs, layout: SheetLayout
+) -> list[str]:
+    """Each sheet in brief, without the stats that a change has neither named nor moved."""
+    briefs = []
+    for now, was in zip_longest(sheets, before if args.model_extra else []):
+        same = {key for key in was.stats if was.stats[key] == now.stats.get(key)} if was else set()
+        briefs.append(in_brief(now, layout, same - set(map(str.casefold, args.stats))))
+    return briefs
 
 
 def _cautions(party: Party, args: HeroArgs) -> list[str]:
@@ -122,6 +130,8 @@ def _write(
     layout = views.sheet_layout(play.db)
     is_new = not any(sheet is each for each in party.heroes)
     give_meters(sheet, layout, layout.meters if is_new or not args.model_extra else words)
+    if words.get("hp") == stats.FULL and sheet.status == "dead" and args.status != "up":
+        raise Refusal(f"{sheet.name} is dead. To bring them back: /hero with status:up")
     remarks = stats.write_stats(sheet, words, system_stats())
     for key, typed in words.items():
         if key in sheet.meters and typed.startswith("+") and key not in stats.ADDED_TO:
@@ -144,11 +154,13 @@ def preview_hero(play: Play, args: HeroArgs) -> str:
     known = lookup.heroes_spelt_out(party, args.name)
     if known and args.hp_gained:
         return f"Roll {args.hp_gained} more HP for {', '.join(map(name_of, known))}"
-    sheets = known or [Sheet(args.name)]
+    if not known:
+        lookup.refuse_mistyped_hero(party, args.name, args.stats)
+    sheets, before = known or [Sheet(args.name)], deepcopy(known)
     remarks = [each for sheet in sheets for each in _write(play, party, sheet, args, args.stats)]
     sample = system_named(party.fight.system).sample_hero
     hints = [] if args.model_extra else [f"add {sample}, or any key:value"]
-    briefs = "; ".join(in_brief(sheet, layout) for sheet in sheets)
+    briefs = "; ".join(_briefs(sheets, before, args, layout))
     said = f"{'Change' if known else 'New hero'}: {briefs}"
     return " · ".join([said, *([*remarks, *_cautions(party, args)] or hints)])
 
@@ -169,7 +181,7 @@ def _change(play: Play, party: Party, sheet: Sheet, args: HeroArgs) -> list[str]
 
 @action(
     "hero",
-    example="/hero Brand hp:8 ac:5 class:fighter level:2 damage:1d8",
+    example="/hero Brand hp:8 class:fighter level:2 damage:1d8",
     rolls=True,
     preview=preview_hero,
 )
@@ -177,9 +189,9 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     """Add a hero, or change one's sheet.
 
     Any key:value is kept, and key:"" rubs one out. hp:8 is full health and hp:3/8 is 3 of 8.
-    slots:2/2 is a meter, hp:+4, level:+1 and xp:+50 add, and “all” is the whole party.
-    The rules read hp, init, ac or aac, class, level, bonus, damage, notice and xp, and in yoma
-    fights defense, energy, fate, physique and critical. status:dead kills; status:up revives.
+    slots:2/2 is a meter. hp:+4, level:+1 and xp:+50 add, and hp:full and meters:full refill.
+    “all” is the whole party. status:dead kills, and status:up revives.
+    /help fights leads to the keys that the rules read.
     """
     party, name = party_of(play), unmarked(args.name)
     known, cautions = lookup.heroes_spelt_out(party, name), _cautions(party, args)
@@ -192,13 +204,14 @@ def hero(play: Play, args: HeroArgs) -> Reply:
             raise Refusal(f"A party holds at most {MAX_HEROES} heroes. /retire one first.")
         if name == "all":
             raise Refusal("“all” is the whole party, and there is no hero yet.")
+    before = deepcopy(known)
     remarks = [remark for sheet in sheets for remark in _change(play, party, sheet, args)]
     cautions = list(dict.fromkeys([*remarks, *cautions]))
     if not known:
         party.heroes += sheets
     offers = merge_offers(play, sheets[0].name) if len(sheets) == 1 else []
     if known or not party.fight.live:
-        reply = noted(party, "\n".join(in_brief(sheet, layout) for sheet in sheets))
+        reply = noted(party, "\n".join(_briefs(sheets, before, args, layout)))
     else:
         roster.add_hero(party.fight, sheets[0], play.dice, party.heroes)
         reply = tell(play, party, Report.saying(f"{name} joins the fight"))
@@ -222,47 +235,6 @@ def retire(play: Play, args: OneHero) -> Reply:
             turns.remove(party.fight, unit, report)
     report.say(f"{sheet.name} leaves the party. /undo brings them back.")
     return tell_turn(play, party, report)
-
-
-class TechniqueArgs(Args):
-    who: Annotated[str, Word(choices=all_names)]
-    name: Annotated[str, Name()]
-    kind: TechniqueKind | None = None
-    cost: int | None = Field(None, ge=0, le=BREATH)
-    bonus: int | None = Field(None, ge=-99, le=99)
-    wounds: int | None = Field(None, ge=0, le=99)
-    defense: int | None = Field(None, ge=-99, le=99)
-    uses: Annotated[str | None, Option("1/fight")] = None
-    condition: Annotated[str | None, Option("WORD")] = None
-    forget: bool = False
-
-
-@action("technique", example="/technique Brand Iai kind:limited cost:3 bonus:2 wounds:2")
-def technique(play: Play, args: TechniqueArgs) -> Reply:
-    """Teach a hero or a foe a yoma technique, or change one.
-
-    bonus adds to the attack roll, or for a defence to Defense. A stance's bonus and defense last
-    the fight. uses is N/fight or N/round, and a limited technique has 1/fight unless you say.
-    """
-    party = party_of(play)
-    unit = lookup.anyone(party, args.who)
-    known, own = unit.sheet.state[YomaSheet].techniques, unit.state[YomaUnit]
-    old = next((t for t in known if name_key(t.name) == name_key(args.name)), None)
-    if args.forget:
-        old = choose(args.name, known, lambda t: t.name, "technique")
-        known.remove(old)
-        own.stance = "" if own.stance == old.name else own.stance
-        own.reserved = [name for name in own.reserved if name != old.name]
-        return noted(party, f"{unit.name} forgets {old.name}.")
-    changes = args.model_dump(exclude={"who", "name", "forget"}, exclude_none=True)
-    learnt = write_technique(old or Technique(args.name), changes, new=old is None)
-    if old:
-        known[known.index(old)] = learnt
-    elif len(known) < MAX_TECHNIQUES:
-        known.append(learnt)
-    else:
-        raise Refusal(f"A sheet holds at most {MAX_TECHNIQUES} techniques. Drop one: forget:yes.")
-    return noted(party, f"{unit.name} knows {described(learnt)}")
 
 
 class WhoseArgs(Args):

@@ -8,8 +8,8 @@ from soloterm.actions.arguments import Option, unquoted
 from soloterm.rules.names import name_key
 
 MAX_REASON = 300
-AMOUNT = r"[0-9]+|[0-9]*[dD][0-9]+(?:[-+][0-9]+)?"
-"""A pattern for a number or plain dice, without a sign."""
+AMOUNT = r"[0-9]+|[0-9]*[dD][0-9]+(?:[-+*x/](?:[0-9]*[dD])?[0-9]+)*"
+"""A pattern for a number or a sum that starts with dice, without a sign."""
 
 Reason = Annotated[str, Option("WORDS", limit=MAX_REASON)]
 

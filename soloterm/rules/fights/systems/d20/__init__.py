@@ -1,6 +1,7 @@
 """d20 fights: ascending armour class, six scores, advantage and death saves."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 from soloterm.rules.characters.layout import SheetLayout
@@ -9,7 +10,7 @@ from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion
-from soloterm.rules.fights.systems.d20 import blows, dying, figures
+from soloterm.rules.fights.systems.d20 import blows, conditions, dying, figures
 from soloterm.rules.fights.systems.d20.help import HELP
 from soloterm.rules.names import quoted
 
@@ -17,16 +18,28 @@ _LOWEST_USUAL_AC = 9
 _LOWEST_USUAL_SCORE = 6
 
 
+@dataclass(slots=True)
+class ExtraAttacks:
+    """How many more attacks a combatant has in the turn under way."""
+
+    left: int = 0
+
+
 class D20(FightSystem):
     """Fights by d20 against ascending AC, with death saves."""
 
     help = HELP
     layout = SheetLayout(
-        groups={"Scores": figures.SCORES, "Combat": ("ac", "init", "bonus", "weapon", "damage")},
+        groups={
+            "Scores": figures.SCORES,
+            "Combat": ("ac", "init", "bonus", "weapon", "damage", "attacks", "hitdice"),
+            "Skills": tuple(sorted(figures.SKILLS)),
+        },
         scores=figures.SCORES,
+        skills=figures.SKILLS,
         pins=("ac",),
     )
-    keeps = (dying.DeathSaves,)
+    keeps = (dying.DeathSaves, ExtraAttacks)
     marked_stats = (dying.TEMP,)
     sample_hero = "hp:12 ac:16 level:1 str:16 dex:12 con:14 int:10 wis:12 cha:8 weapon:1d8"
     foe_keys = "hp: ac: bonus: damage:"
@@ -37,6 +50,18 @@ class D20(FightSystem):
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
         blows.roll(fight, attack, dice, report)
+        unit = attack.attacker
+        if unit.handle in fight.acting and (most := figures.attacks_a_turn(unit.sheet)) > 1:
+            extra = unit.state[ExtraAttacks]
+            extra.left = max(0, (extra.left if unit.attacked else most) - 1)
+
+    def can_attack(self, fight: Fight, unit: Combatant) -> bool:
+        has_one = not unit.attacked or unit.state[ExtraAttacks].left > 0
+        return has_one and not conditions.stop_attacks(unit.sheet)
+
+    def end_turn(self, fight: Fight, unit: Combatant, report: Report) -> None:
+        if unit.attacked:
+            unit.state[ExtraAttacks].left = 0
 
     def chance(self, fight: Fight, attack: Attack) -> Fraction:
         return blows.chance(attack)
@@ -54,7 +79,13 @@ class D20(FightSystem):
         unit = fight.active
         if unit and dying.is_dying(unit.sheet) and not unit.attacked:
             dying.death_save(unit.sheet, dice, report)
-        super().play_turn(fight, dice, report)
+        for unit in map(fight.__getitem__, fight.acting):
+            most = figures.attacks_a_turn(unit.sheet)
+            for _ in range(unit.state[ExtraAttacks].left if unit.attacked else most):
+                if unit.up and (enemies := fight.standing(not unit.hero)):
+                    target = fight.weakest_foe() if unit.hero else dice.pick(enemies)
+                    unit.sheet.conditions, target.sheet.conditions = [], []  # as a forecast says
+                    blows.roll(fight, Attack(unit, target), dice, report)
 
     def play_aftermath(self, fight: Fight, dice: Dice, report: Report) -> None:
         for hero in fight.side(hero=True):

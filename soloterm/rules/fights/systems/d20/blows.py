@@ -9,7 +9,7 @@ from soloterm.rules.dice.terms import Negative, Operation, Term
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Fight
-from soloterm.rules.fights.systems.d20 import dying, figures
+from soloterm.rules.fights.systems.d20 import conditions, dying, figures
 
 
 def roll(fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
@@ -20,7 +20,7 @@ def roll(fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
     bonus, armour = _bonus_for(attack), figures.armour_class(target.sheet)
     face, shown = _roll_d20(attack, dice)
     report.total = face + bonus
-    working = f"{dying.summed(shown, bonus, report.total)} vs AC {armour}"
+    working = f"{dying.summed(shown, bonus, report.total)} vs AC {armour}{_causes(attack)}"
     if not _hits(face, bonus, armour):
         report.add(attack.line(working, "miss", " · natural 1" if face == 1 else ""), "miss")
         return
@@ -39,6 +39,9 @@ def roll(fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
     if amount:
         target.hurt_by = attacker.handle
     health.hurt(fight, target, amount, report)
+    if amount and target.up and conditions.held(target.sheet, conditions.CONCENTRATING):
+        needed = conditions.concentration_target(amount)
+        report.say(f"{target.name} needs a con save of {needed} to keep concentrating")
 
 
 def chance(attack: Attack) -> Fraction:
@@ -51,7 +54,9 @@ def described(attack: Attack) -> str:
     """`+5 vs AC 13 with advantage, for 1d8+3`."""
     edge = f" with {_edge(attack)}" if _edge(attack) else ""
     armour = figures.armour_class(attack.target.sheet)
-    return f"{_bonus_for(attack):+} vs AC {armour}{edge}, for {_damage_for(attack)}"
+    return (
+        f"{_bonus_for(attack):+} vs AC {armour}{edge}{_causes(attack)}, for {_damage_for(attack)}"
+    )
 
 
 def _hits(face: int, bonus: int, armour: int) -> bool:
@@ -60,10 +65,17 @@ def _hits(face: int, bonus: int, armour: int) -> bool:
 
 def _edge(attack: Attack) -> str:
     """`advantage`, `disadvantage`, or nothing where there is neither or both."""
-    advantage = attack.advantage or attack.target.sheet.status == "unconscious"
-    if advantage == attack.disadvantage:
+    is_fallen = attack.target.sheet.status == "unconscious"
+    advantage = attack.advantage or is_fallen or bool(conditions.helping(attack))
+    if advantage == (attack.disadvantage or bool(conditions.hindering(attack))):
         return ""
     return "advantage" if advantage else "disadvantage"
+
+
+def _causes(attack: Attack) -> str:
+    """` (restrained)`: the conditions that bear on an attack."""
+    names = dict.fromkeys([*conditions.helping(attack), *conditions.hindering(attack)])
+    return f" ({', '.join(names)})" if names else ""
 
 
 def _roll_d20(attack: Attack, dice: Dice) -> tuple[int, str]:

@@ -6,6 +6,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Line, Report, plus
+from soloterm.rules.fights.systems.d20.conditions import CONCENTRATING
 from soloterm.rules.fights.systems.d20.figures import modifier
 
 TEMP = "temp"
@@ -65,6 +66,7 @@ def fall(sheet: Sheet, max_hp: int) -> None:
         _leave_saves(sheet, dead=True)
     elif sheet.status != "unconscious":
         sheet.status, sheet.state[DeathSaves] = "unconscious", DeathSaves()
+        sheet.conditions = [c for c in sheet.conditions if c.name.casefold() != CONCENTRATING]
     elif beyond:
         _fail(sheet, 1)
 

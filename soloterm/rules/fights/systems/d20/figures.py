@@ -6,7 +6,16 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Combatant
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
+_SKILLS_BY_SCORE = {
+    "str": ("athletics",),
+    "dex": ("acrobatics", "sleight", "stealth"),
+    "int": ("arcana", "history", "investigation", "nature", "religion"),
+    "wis": ("animals", "insight", "medicine", "perception", "survival"),
+    "cha": ("deception", "intimidation", "performance", "persuasion"),
+}
+SKILLS = {skill: score for score, skills in _SKILLS_BY_SCORE.items() for skill in skills}
 PLAIN_WEAPON = "1d6"
+MOST_ATTACKS = 10
 
 
 def modifier(sheet: Sheet, score: str) -> int:
@@ -29,6 +38,10 @@ def attack_bonus(unit: Combatant) -> int:
     level = sheet.number("level", 1 if unit.hero else sheet.hit_dice)
     proficiency = 2 + (max(1, level) - 1) // 4
     return proficiency + _fighting_modifier(sheet)
+
+
+def attacks_a_turn(sheet: Sheet) -> int:
+    return max(1, min(MOST_ATTACKS, sheet.number("attacks")))
 
 
 def damage_dice(sheet: Sheet) -> str:

@@ -1,0 +1,171 @@
+"""A party of three at a d20 table: skills, saves, short changes, rests and what stays in sight."""
+
+import pytest
+
+from tests.support.fights import figure, offered
+from tests.support.playing import play, refused, texts
+from tests.support.screen import SMALL, on_screen
+
+SCORES = "str:16 dex:12 con:14 int:8 wis:10 cha:10"
+
+
+@pytest.fixture
+def game(game):
+    play(
+        game,
+        "/set rules d20",
+        f"/hero Brand class:fighter level:3 hp:28 ac:18 {SCORES} weapon:1d8 hitdice:3/3",
+        f"/hero Mira class:wizard level:3 hp:17 ac:12 {SCORES} slots1:4/4 slots2:2/2",
+        "/hero Pip hp:21 ac:14 dex:17 con:12 stealth:7 luck:1",
+    )
+    return game
+
+
+@pytest.fixture
+def fight(game):
+    play(game, "/foe Goblin count:2 hp:20 ac:10 dex:14 style:brute", "/foe Ape hp:30 style:brute")
+    game.play("/fight [20,18,14,3,2,1]")
+    return game
+
+
+@pytest.mark.parametrize(
+    ("line", "source"),
+    [
+        ("d20+stealth", "Pip's stealth 7"),
+        ("d20+luck", "Pip's luck 1"),
+        ("d20+stealth who:Mira", "Mira's dex 12 gives +1"),
+        ("d20+Mira.athletics", "Mira's str 16 gives +3"),
+        ("d20+perception", "Brand's wis 10 gives +0"),
+    ],
+)
+def test_a_roll_finds_who_has_the_skill_or_else_its_score(game, line, source):
+    assert source in game.play(line).text
+
+
+def test_a_counter_wins_over_a_skill(game):
+    game.play("/count survival 4")
+    assert game.play("d20+survival [1]").total == 5
+
+
+def test_on_a_heros_turn_no_other_sheet_is_read(fight):
+    assert "Brand's dex" in fight.play("d20+stealth").text
+    assert "luck" in refused(fight, "d20+luck")
+
+
+def test_foes_roll_their_own_saves(fight):
+    said = fight.play("d20+dex vs 13 who:foes [11,10,12]").text.splitlines()
+    assert [(line.split(":")[0], line.split()[-1]) for line in said] == [
+        ("Goblin 1", "success"),
+        ("Goblin 2", "failure"),
+        ("Ape", "failure"),
+    ]
+    assert fight.play("d20+dex who:g1,g2").text.count("Goblin 2's dex") == 1
+    assert "g9" in refused(fight, "d20+dex who:g1,g9")
+
+
+@pytest.mark.parametrize(
+    ("line", "who", "hp"),
+    [
+        ("g1,g2 -3d6 burning hands [1,2,3]", "Goblin 2", 14),
+        ("g2 -3 the fall", "Goblin 2", 17),
+        ("foes -2 fire", "Ape", 28),
+        ("Ape -3d6/2 [3,3,3]", "Ape", 26),
+        ("g1 -11/2", "Goblin 1", 15),
+        ("g1 -1d8+1d6+str [1,1]", "Goblin 1", 15),
+        ("Pip -1d4+con [1]", "Pip", 19),
+        ("Pip -1d4+Brand.con [1]", "Pip", 18),
+    ],
+)
+def test_short_damage_takes_reasons_halves_and_names(fight, line, who, hp):
+    fight.play(line)
+    assert figure(fight, who).hp == hp
+
+
+@pytest.mark.parametrize(
+    "line", ["a -2 penalty", "Ape, wounded -3 times", "sword +1 in the chest", "g1 -3 it yelps."]
+)
+def test_what_only_looks_like_a_change_stays_story(fight, line):
+    play(fight, "/gear sword", line)
+    assert texts(fight, "turn")[-1] == line
+
+
+def test_a_name_in_an_amount_must_have_one_value(game):
+    assert "cun" in refused(game, "Pip +1d8+cun")
+    assert "once for all" in refused(game, "all +1d8+con")
+
+
+def test_a_counter_takes_a_longer_sum(game):
+    assert play(game, "/count gold 0", "gold +2d6*10 [1,2]").text == "gold 30"
+
+
+def test_gear_is_used_up_by_its_name(game):
+    assert play(game, "/gear Pip potion 3", "potion -1 for Brand").text == "Pip carries potion ×2."
+    game.play("/gear Mira potion")
+    assert "Whose potion?" in refused(game, "potion -1")
+    assert game.play("potion -1 who:Mira").text == "Mira carries nothing."
+
+
+def test_a_change_to_a_sheet_tells_only_what_it_touched(game):
+    line = "/hero Brand level:+1 hp:+8 ac:18"
+    assert game.preview(line).text == "Change: Brand · 36/36 · level 4 · ac 18"
+    assert game.play(line).text == "Brand · 36/36 · level 4 · ac 18"
+
+
+def test_a_rest_refills_the_living(game):
+    play(game, "Brand -28", "slots1 -2", "/temp Mira 4", "/hero Pip status:dead")
+    assert game.play("/rest").text == "Brand · 28/28\nMira · 17/17 · slots1 4/4"
+    assert (figure(game, "Brand").status, figure(game, "Mira").marks) == ("up", ())
+    assert "Pip is dead" in refused(game, "/rest Pip")
+    assert "no hero called short" in refused(game, "/rest short")
+
+
+@pytest.mark.parametrize("line", ["/rest Mira", "/rest who:Mira", "/hero Mira hp:full"])
+def test_one_hero_rests_alone(game, line):
+    play(game, "all -5", line)
+    assert (figure(game, "Brand").hp, figure(game, "Mira").hp) == (23, 17)
+
+
+@pytest.mark.parametrize(
+    ("conditions", "said"),
+    [
+        (["g1 restrained"], "with advantage (restrained)"),
+        (["Brand Poisoned"], "with disadvantage (Poisoned)"),
+        (["g1 stunned", "Brand prone"], "AC 10 (stunned, prone)"),
+        (["g1 prone"], "AC 10, for"),
+    ],
+)
+def test_conditions_bear_on_attacks(fight, conditions, said):
+    play(fight, *(f"/condition {each}" for each in conditions))
+    assert said in fight.preview("/attack g1").text
+
+
+def test_the_stunned_are_offered_no_attack(fight):
+    fight.play("/condition Brand stunned")
+    assert not any(line.startswith("/attack") for line in offered(fight))
+
+
+def test_a_hit_recalls_concentration_and_a_fall_ends_it(fight):
+    play(fight, "/condition Brand concentrating")
+    assert "con save of 11" in fight.play("/attack Brand by:g1 damage:22 [19]").text
+    fight.play("Brand -6")
+    assert "concentrating" not in figure(fight, "Brand").marks
+
+
+def test_each_of_several_attacks_is_offered(fight):
+    fight.play("/hero Brand attacks:2")
+    for _ in range(2):
+        fight.play("/attack g1 [1]")
+        assert offered(fight)[0] == "/attack g1"
+        fight.play("/attack g1 [1]")
+        assert offered(fight)[0].startswith("/done")
+        play(fight, *["/done"] * 6)
+
+
+async def test_slots_and_scores_stay_in_sight_in_a_small_window(game):
+    game.play("/hero Mira weapon:1d4 arcana:5 history:5 insight:3")
+    async with on_screen(game, SMALL) as player:
+        await player.press("escape", "f4", "escape")
+        assert all(text in player.text for text in ("slots2 2/2", "cha +0"))
+        await player.play("/foe Goblin count:3 hp:5", "/fight")
+        assert "slots1 4/4  slots2 2/2" in player.text
+        assert "hitdice" not in player.text
