@@ -54,7 +54,7 @@ def test_on_a_heros_turn_no_other_sheet_is_read(fight):
 
 def test_foes_roll_their_own_saves(fight):
     said = fight.play("d20+dex vs 13 who:foes [11,10,12]").text.splitlines()
-    assert [(line.split(":")[0], line.split()[-1]) for line in said] == [
+    assert [(line.split(" · ")[0], line.split()[-1]) for line in said] == [
         ("Goblin 1", "success"),
         ("Goblin 2", "failure"),
         ("Ape", "failure"),
@@ -164,7 +164,7 @@ def test_each_of_several_attacks_is_offered(fight):
 async def test_slots_and_scores_stay_in_sight_in_a_small_window(game):
     game.play("/hero Mira weapon:1d4 arcana:5 history:5 insight:3")
     async with on_screen(game, SMALL) as player:
-        await player.press("escape", "f4", "escape")
+        await player.play("/hero Mira")
         assert all(text in player.text for text in ("slots2 2/2", "cha +0"))
         await player.play("/foe Goblin count:3 hp:5", "/fight")
         assert "slots1 4/4  slots2 2/2" in player.text

@@ -22,7 +22,8 @@ def test_gear_and_clocks_in_their_natural_forms(game):
 def test_the_story_can_kill_a_hero(game):
     play(game, "/hero Ibbet hp:6 status:noble", "/hero Wren")
     assert "status:dead" in refused(game, "/funeral Ibbet gold:5 heir:Wren")
-    assert game.play("/hero Ibbet status:dead").text == "Ibbet · 0/6 · dead · status noble"
+    game.play("/hero Ibbet status:dead")
+    assert game.play("/hero Ibbet").text == "Ibbet · 0/6 · dead · status noble"
     assert "5 XP" in game.play("/funeral Ibbet gold:5 heir:Wren").text
 
 

@@ -1,16 +1,15 @@
 """The Combat pane: the turn order and the log in a fight, and otherwise the party."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from soloterm.game import Game
-from soloterm.rules.fights.report import Line
 from soloterm.rules.names import quoted
 from soloterm.tui import sheet_text
+from soloterm.tui.combat_text import WIDE, beneath, details, log_line, named, standing
 from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.pane import Pane, Row, advice
@@ -22,74 +21,6 @@ if TYPE_CHECKING:
     from soloterm.views.ironsworn_party import IronParty
 
 LOG_LINES = 40
-WIDE = 70
-"""From this width there is room for each combatant's figures too."""
-
-
-def _bar(figure: Figure, cells: int) -> Text:
-    if figure.hp is None or not figure.max_hp:
-        return line(" " * cells)
-    return sheet_text.bar(figure.hp, figure.max_hp, cells)
-
-
-def _condition(figure: Figure, figures: list[Figure], width: int) -> Text:
-    """The right-hand end of a row, in columns shared by all the figures."""
-    digits = max(len(each.health) for each in figures)
-    energy = max(
-        (len(f" {each.energy}e") for each in figures if each.energy is not None), default=0
-    )
-    cells = (3 if energy else 4) if width < 30 else 6 if width < WIDE else 16
-    if figure.status != "up":
-        below = f" {figure.hp}" if figure.hp and figure.hp < 0 else ""
-        return line((figure.status + below, "bad" if figure.hero else "quiet"))
-    if not digits:
-        return line()
-    return line(
-        _bar(figure, cells),
-        (f" {figure.health:>{digits}}", "soft"),
-        (f"{figure.energy}e".rjust(energy) if energy else "", "strange"),
-    )
-
-
-def _named(lead: Text, figure: Figure, right: Text, width: int) -> Text:
-    """A long name is cut, but keeps the number that tells it from its kin."""
-    role = "quiet" if figure.status != "up" else "strong" if figure.acting else "ink"
-    room = max(width - lead.cell_len - right.cell_len - (1 if right else 0), 3)
-    stem, _, number = figure.name.rpartition(" ")
-    if number.isdecimal() and cell_len(figure.name) > room > len(number) + 2:
-        name = line(fit(line((stem, role)), room - len(number) - 1), (f" {number}", role))
-    else:
-        name = fit(line((figure.name, role)), room)
-    return fit(line(lead, name, " ", right), width)
-
-
-def _beneath(words: str, role: str, indent: int, width: int, most: int) -> list[Text]:
-    return clipped(wrap(line((words, role)), width, " " * indent), most, width) if words else []
-
-
-def _details(hero: Figure, width: int, tight: bool) -> list[Text]:
-    """What stands under a hero's name between fights, the most useful first."""
-    lines = _beneath(", ".join(hero.marks), "strange", 1, width, 2)
-    if hero.status != "dead":
-        rest = sorted(hero.other_stats, key=lambda key: tight and key not in hero.scores)
-        lines += sheet_text.packed(
-            (sheet_text.stat(hero, key, tight) for key in (*hero.pins, *rest)), width, 1
-        )
-        for name, items in (hero.lists | {"gear": hero.gear}).items():
-            if name not in hero.pins:
-                lines += _beneath(", ".join(items), "soft", 1, width, 4)
-    return lines
-
-
-def _log_line(entry: Line, role: str, width: int) -> Text:
-    if entry.kind == "round":
-        return line((entry.text, "heading"))
-    lead_role, result = "quiet" if entry.result else role, (entry.result + entry.detail, role)
-    text = line((entry.lead, lead_role), result)
-    if entry.kind == "attack" and text.cell_len > width:  # keeps the sum on one line
-        working = replace(entry, subject=entry.working, working="").lead
-        return line((entry.subject, lead_role), "\n", (working, lead_role), result)
-    return text
 
 
 def _health_keys(who: str) -> dict[str, Key]:
@@ -187,7 +118,7 @@ class CombatPane(Pane):
         rows = self._order(width, roomy=len(self._fight.combatants) * 2 < height)
         if self._counters:
             counts = " · ".join(map(str, self._counters))
-            rows.append(Row(_beneath(counts, "soft", 0, width, 2)))
+            rows.append(Row(beneath(counts, "soft", 0, width, 2)))
         room = height - sum(len(row.lines) for row in rows) - 1
         if room > 0:
             rows.append(Row([line(("─" * width, "rule")), *self._log(width, room)]))
@@ -202,20 +133,19 @@ class CombatPane(Pane):
             short = "" if figure.handle == figure.name else figure.handle
             handle = fit(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
-            right, pins = _condition(figure, figures, width), sheet_text.pins(figure)
+            right, pins = standing(figure, figures, width), sheet_text.pins(figure)
             spare = width - lead.cell_len - cell_len(figure.name) - right.cell_len
             tight = sheet_text.pins(figure, tight=True)
             if pins and pins[0].cell_len + 2 <= spare:
                 right, pins, tight = line(pins[0], " ", right), pins[1:], tight[1:]
-            lines = [_named(lead, figure, right, width)]
+            lines = [named(lead, figure, right, width)]
             notes = figure.marks if figure.status in ("up", "unconscious") else ()
-            lines += _beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
+            lines += beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
             ways = (sheet_text.packed(each, width, lead.cell_len) for each in (pins, tight))
-            beneath = min(ways, key=len)
-            lines += clipped(beneath, 3 if roomy else 1, width)
+            lines += clipped(min(ways, key=len), 3 if roomy else 1, width)
             if width >= WIDE and roomy and figure.status == "up":
                 rest = {key: figure.spelt[key] for key in figure.other_stats}
-                lines += _beneath(party.stat_line(rest), "quiet", lead.cell_len, width, 1)
+                lines += beneath(party.stat_line(rest), "quiet", lead.cell_len, width, 1)
             pinned = figure.name == self._fight.active
             rows.append(
                 Row(lines, self._combatant_keys(figure), figure.handle, pinned, figure.hero)
@@ -249,7 +179,7 @@ class CombatPane(Pane):
         """The newest whole entries that fit, with the last two brighter than the rest."""
         lines: list[Text] = []
         for age, entry in enumerate(reversed(self._fight.lines)):
-            text = _log_line(entry, "ink" if age < 2 else "soft", width)
+            text = log_line(entry, "ink" if age < 2 else "soft", width)
             wrapped = wrap(text, width - 1, "", " ")
             if len(lines) + len(wrapped) > room:
                 return lines or clipped(wrapped, room, width)
@@ -273,9 +203,9 @@ class CombatPane(Pane):
     @staticmethod
     def _hero(hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:
         who = quoted(hero.name)
-        details = _details(hero, width, tight=False)
-        if len(details) > most:
-            details = _details(hero, width, tight=True)
+        lines = details(hero, width, tight=False)
+        if len(lines) > most:
+            lines = details(hero, width, tight=True)
         keys = {
             "enter": Key("sheet", f"/sheet {who}"),
             **_health_keys(who),
@@ -284,8 +214,8 @@ class CombatPane(Pane):
             "r": Key("rename", f"/rename {who} "),
             "delete": Key("retire", f"/retire {who} "),
         }
-        heading = _named(line(), hero, _condition(hero, heroes, width), width)
-        return Row([heading, *clipped(details, most, width)], keys, f"hero {hero.name}", vital=True)
+        heading = named(line(), hero, standing(hero, heroes, width), width)
+        return Row([heading, *clipped(lines, most, width)], keys, f"hero {hero.name}", vital=True)
 
     @staticmethod
     def _counter(counter: CounterView, width: int) -> Row:

@@ -1,4 +1,4 @@
-"""Counters and clocks."""
+"""Counters, and the numbers on sheets that are counted like them."""
 
 import re
 from difflib import get_close_matches
@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from soloterm.actions.arguments import Args, Name, Option, Word
 from soloterm.actions.commands.fights.replies import noted
-from soloterm.actions.commands.party import campaign_clocks, lookup
+from soloterm.actions.commands.party import lookup
 from soloterm.actions.commands.party.reasons import AMOUNT, Reason, split_reason
 from soloterm.actions.commands.party.sheet_rules import sheet_rules
 from soloterm.actions.commands.time import ticking
@@ -60,7 +60,7 @@ def _is_dice(change: str) -> bool:
     return "d" in change.lower() and re.fullmatch(rf"[-+]?(?:{AMOUNT})", change) is not None
 
 
-def _ready(play: Play, args: A) -> A:
+def with_dice_rolled(play: Play, args: A) -> A:
     """The arguments, with the reason apart and any dice rolled. A sign covers the whole roll."""
     args = _with_reason(play, args)
     play.reason = args.reason
@@ -77,7 +77,7 @@ def _changed(value: int, change: str) -> int:
     return max(-MAX_COUNT, min(MAX_COUNT, value + number if change[0] in "+-" else number))
 
 
-def _counter(play: Play, args: CounterArgs) -> Counter:
+def counter_meant(play: Play, args: CounterArgs) -> Counter:
     """The counter named. Changing one takes a prefix; setting one makes it if it is new."""
     known = named_rows.every(play.db, Counter)
     starts = any(counter.key.startswith(name_key(args.name)) for counter in known)
@@ -93,7 +93,7 @@ def _within(size: int | None, value: int) -> int:
     return max(0, min(size, value)) if size else value
 
 
-def _set(play: Play, counter: Counter, change: str) -> Reply:
+def set_counter(play: Play, counter: Counter, change: str) -> Reply:
     if change.lower() == "off":
         play.db.delete(counter)
         return Reply(f"{counter.name} is no longer counted.", pane="combat")
@@ -212,11 +212,11 @@ def count(play: Play, args: CountArgs) -> Reply:
     /count xp +150 who:all
     With daily:-1 a counter changes as the story's days pass.
     """
-    args, group = _for_all(play, _ready(play, args)), lookup.party_of(play)
+    args, group = _for_all(play, with_dice_rolled(play, args)), lookup.party_of(play)
     sheets, key = _bearers(play, group, args), args.name.casefold()
     if not sheets:
-        known, counter = _names(play, ""), _counter(play, args)
-        reply = _set(play, counter, args.change)
+        known, counter = _names(play, ""), counter_meant(play, args)
+        reply = set_counter(play, counter, args.change)
         if counter.name not in known and args.change[0] in "+-":
             reply.text += " · a new counter, from 0"
         if args.daily and args.change.lower() != "off":
@@ -225,71 +225,3 @@ def count(play: Play, args: CountArgs) -> Reply:
     if args.daily:
         raise Refusal(f"daily: is for a counter, and {key} is on a sheet.")
     return noted(group, "\n".join(count_on(play, sheet, key, args.change) for sheet in sheets))
-
-
-class ClockArgs(CounterArgs):
-    change: Annotated[str, Word("N")] = ""
-    every: Annotated[str, Option("DAYS")] = ""
-    campaign: bool | None = None
-    odds: campaign_clocks.Odds | None = None
-
-
-@action("clock", example="/clock Alarm 2/6", rolls=True)
-def clock(play: Play, args: ClockArgs) -> Reply:
-    """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it.
-
-    “ask” lets the oracle move it: a yes fills one, and a matched yes two. With campaign:yes or
-    odds: that is offered once in each play session. With every:3 it fills one every three days.
-    """
-    if args.every.isdecimal() and args.change and args.change.lower() in ticking.DAYS_IN:
-        args = _with_unit_of_every(args)
-    if args.change.lower() == "ask":
-        if args.every:
-            raise Refusal("Ask in one line, and set every: in another.")
-        return _ask_clock(play, args)
-    sets_kind = args.campaign is not None or args.odds is not None
-    if not sets_kind and not args.every:
-        return _move_clock(play, args)[1]
-    whole = f"{args.name} {args.change}".strip()
-    if not args.change or named_rows.named(play.db, Counter, whole):
-        args = args.model_copy(update={"name": whole, "change": "+0"})
-    counter, reply = _move_clock(play, args)
-    if args.change.lower() == "off":
-        return reply
-    if sets_kind:
-        reply.text += f" · {campaign_clocks.choose_kind(play, counter, args.campaign, args.odds)}"
-    if args.every:
-        reply.text += f" · {ticking.tick_every(play, counter, args.every)}"
-    return reply
-
-
-def _with_unit_of_every(args: ClockArgs) -> ClockArgs:
-    """In `/clock Flood 6 every:3 days` the last word belongs to `every:`."""
-    name, _, change = args.name.rpartition(" ")
-    every = f"{args.every} {args.change}"
-    if not name:
-        name, change = change, ""
-    return args.model_copy(update={"name": name, "change": change, "every": every})
-
-
-def _ask_clock(play: Play, args: ClockArgs) -> Reply:
-    clocks = [counter for counter in named_rows.every(play.db, Counter) if counter.size]
-    counter = choose(args.name, clocks, lambda each: each.name, "clock")
-    reply, filled = campaign_clocks.ask_for(play, counter, args.odds)
-    play.remarks.append(_set(play, counter, f"+{filled}").text)
-    return reply
-
-
-def _move_clock(play: Play, args: ClockArgs) -> tuple[Counter, Reply]:
-    if not args.change:
-        raise Refusal("N is missing.")
-    args = _ready(play, args)
-    counter, change = _counter(play, args), args.change
-    if found := re.fullmatch(r"(\d+)/(\d+)", change):
-        counter.size = stats.whole_number("A clock's size", found[2], 1, MAX_SEGMENTS)
-        change = str(stats.whole_number("This clock", found[1], 0, counter.size))
-    elif counter.size is None and change.isdecimal() and not counter.value:
-        counter.size, change = stats.whole_number("A clock's size", change, 1, MAX_SEGMENTS), "0"
-    elif counter.size is None and change.lower() != "off":
-        raise Refusal(f"A new clock needs its size: /clock {counter.name} 0/6")
-    return counter, _set(play, counter, change)

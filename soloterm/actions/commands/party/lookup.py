@@ -17,6 +17,8 @@ from soloterm.rules.text import unmarked
 from soloterm.store.models import settings
 from soloterm.store.models.fights import Party
 
+_NO_HERO = "There is no hero yet. Make one with /hero NAME."
+
 
 def party_of(play: Play) -> Party:
     """The party, with the settings laid on its fight. A live fight keeps its first rules."""
@@ -81,7 +83,7 @@ def hero(party: Party, typed: str = "") -> Sheet:
     if active and active.hero:
         return active.sheet
     if not party.heroes:
-        raise Refusal("There is no hero yet. Make one with /hero NAME.")
+        raise Refusal(_NO_HERO)
     return next((sheet for sheet in party.heroes if sheet.status != "dead"), party.heroes[0])
 
 
@@ -113,7 +115,7 @@ def heroes_spelt_out(party: Party, typed: str) -> list[Sheet]:
 def refuse_mistyped_hero(party: Party, name: str, words: Mapping[str, str]) -> None:
     """A refill, or a gain such as `hp:+4` for a name much like a hero's, is for no new hero."""
     if FULL in (words.get("hp"), words.get("meters")):
-        raise Refusal(f"There is no hero {name} to refill.")
+        raise Refusal(f"There is no hero called {name}." if party.heroes else _NO_HERO)
     known = {name_key(sheet.name): sheet.name for sheet in party.heroes}
     gains = any(words.get(key, "").startswith("+") for key in ("hp", *ADDED_TO))
     if gains and (like := get_close_matches(name_key(name), known, n=1)):

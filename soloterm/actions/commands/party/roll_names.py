@@ -32,7 +32,7 @@ def _untrained(written: dict[str, NamedValue], layout: SheetLayout) -> dict[str,
 
 
 def _foes_meant(party: Party, who: str) -> list[Combatant]:
-    """The foes on the tracker whom `who:` names, or none if it names anyone else."""
+    """The foes on the tracker whom `who:` names, if it names any."""
     foes = party.fight.side(hero=False)
     if not (who and foes) or lookup.heroes_spelt_out(party, who):
         return []
@@ -40,14 +40,16 @@ def _foes_meant(party: Party, who: str) -> list[Combatant]:
         return [foe]
     if who == "foes":
         return party.fight.standing(hero=False)
-    named = [lookup.exactly(foes, part.strip()) for part in who.split(",")]
-    return [foe for foe in named if foe] if all(named) else []
+    parts = [part.strip() for part in who.split(",") if part.strip()]
+    if not any(lookup.exactly(foes, part) for part in parts):
+        return []
+    return [lookup.combatant(party.fight, part, foes) for part in parts]
 
 
 def _of_roller(party: Party, who: str, layout: SheetLayout) -> dict[str, NamedValue]:
     """What is written on the sheet of the one who rolls. A score that a foe lacks adds nothing."""
     if foes := _foes_meant(party, who):
-        lacking = {key: NamedValue(f"{foes[0].name}'s {key}", 0) for key in layout.scores}
+        lacking = {key: NamedValue(f"{foes[0].name}'s {key}", 0, 10) for key in layout.scores}
         return lacking | _written(foes[0].sheet, layout)
     return _written(lookup.hero(party, who), layout) if party.heroes or who else {}
 
