@@ -3,7 +3,7 @@
 import pytest
 
 from soloterm.rules.fights.report import Line
-from soloterm.tui.panes.combat import _log_line
+from soloterm.tui.combat_text import log_line
 from tests.support.fights import offered, tracker
 from tests.support.playing import entries, play
 
@@ -51,8 +51,8 @@ def test_fate_amends_a_check_with_such_a_label(game):
 
 def test_the_pane_breaks_a_long_attack_after_the_names():
     attack = Line(f"{TOM} attacks Rat", "3 + AC 9 = 12", "miss", kind="attack")
-    assert _log_line(attack, "ink", 20).plain == f"{TOM} attacks Rat\n3 + AC 9 = 12 → miss"
-    assert _log_line(attack, "ink", 80).plain == attack.text
+    assert log_line(attack, "ink", 20).plain == f"{TOM} attacks Rat\n3 + AC 9 = 12 → miss"
+    assert log_line(attack, "ink", 80).plain == attack.text
 
 
 def test_a_moves_caption_leaves_out_its_target(game):

@@ -4,13 +4,13 @@ HELP = """\
 An attack is d20 + bonus against ascending AC. A natural 20 always hits and rolls the damage dice \
 twice. A natural 1 always misses. Ctrl+T plays the next attack, save or turn.
 
-| /attack g2 adv          two d20, the higher; dis for the lower
-| /attack g2 damage:2d10  this once; bonus: too
-| d20+dex vs 13 who:g1,g2  their saves; who:foes for all of them
-| g1,g2 -3d6 fire         one roll, for several; g1 -11/2 is half
+| /attack g2 adv            two d20, the higher; dis for the lower
+| /attack g2 damage:2d10    this once; bonus: too
+| d20+dex vs 13 who:g1,g2   their saves; who:foes for all of them
+| g1,g2 -3d6 fire           one roll, for several; g1 -11/2 is half
 | /condition g2 restrained  counts in attacks, as below
-| /temp Pip 5             temporary HP, lost first; the higher stays
-| /rest                   a long rest: all HP and meters come back
+| /temp Pip 5               temporary HP, lost first; the higher stays
+| /rest                     a long rest: all HP and meters come back
 
 # The sheet
 str, dex, con, int, wis and cha are scores: 10 is +0, and each 2 is 1 more or less. A skill is \
