@@ -79,9 +79,9 @@ def test_short_damage_is_only_for_a_whole_line_about_a_combatant(game):
         ["do1", "do2"],
         ["do2", "do1"],
     )
-    play(game, "do2 -3", "dog 2 +1", "ash −1", "Morale -3", "do2 -3 and it yelps.")
+    play(game, "do2 -3", "dog 2 +1", "ash −1", "Morale -3", "do2 -3 and it yelps")
     assert (figure(game, "Dog 2").hp, figure(game, "Ash").hp) == (3, 8)
-    assert texts(game, "turn") == ["Ash -3.", "Morale -3", "do2 -3 and it yelps."]
+    assert texts(game, "turn") == ["Ash -3.", "Morale -3", "do2 -3 and it yelps"]
     assert "Dog 1" in refused(game, "Dog -1")
 
 

@@ -66,9 +66,9 @@ def test_foes_roll_their_own_saves(fight):
 @pytest.mark.parametrize(
     ("line", "who", "hp"),
     [
-        ("g1,g2 -3d6 burning hands [1,2,3]", "Goblin 2", 14),
-        ("g2 -3 the fall", "Goblin 2", 17),
-        ("foes -2 fire", "Ape", 28),
+        ("g1,g2 -3d6 [1,2,3]", "Goblin 2", 14),
+        ("g2 -3", "Goblin 2", 17),
+        ("foes -2", "Ape", 28),
         ("Ape -3d6/2 [3,3,3]", "Ape", 26),
         ("g1 -11/2", "Goblin 1", 15),
         ("g1 -1d8+1d6+str [1,1]", "Goblin 1", 15),
@@ -82,7 +82,14 @@ def test_short_damage_takes_reasons_halves_and_names(fight, line, who, hp):
 
 
 @pytest.mark.parametrize(
-    "line", ["a -2 penalty", "Ape, wounded -3 times", "sword +1 in the chest", "g1 -3 it yelps."]
+    "line",
+    [
+        "a -2 penalty",
+        "Ape, wounded -3 times",
+        "sword +1 in the chest",
+        "g1 -3 it yelps",
+        "sword -1",
+    ],
 )
 def test_what_only_looks_like_a_change_stays_story(fight, line):
     play(fight, "/gear sword", line)
@@ -96,13 +103,6 @@ def test_a_name_in_an_amount_must_have_one_value(game):
 
 def test_a_counter_takes_a_longer_sum(game):
     assert play(game, "/count gold 0", "gold +2d6*10 [1,2]").text == "gold 30"
-
-
-def test_gear_is_used_up_by_its_name(game):
-    assert play(game, "/gear Pip potion 3", "potion -1 for Brand").text == "Pip carries potion ×2."
-    game.play("/gear Mira potion")
-    assert "Whose potion?" in refused(game, "potion -1")
-    assert game.play("potion -1 who:Mira").text == "Mira carries nothing."
 
 
 def test_a_change_to_a_sheet_tells_only_what_it_touched(game):

@@ -12,7 +12,7 @@ from soloterm.actions.registry import Call, shorthand
 from soloterm.rules.dice.typed import like_faces, without_faces
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster
-from soloterm.rules.names import either, name_key, namesake, quoted
+from soloterm.rules.names import either, name_key, namesake
 from soloterm.rules.text import unmarked
 from soloterm.store import named_rows
 from soloterm.store.models.counters import Counter
@@ -21,7 +21,6 @@ from soloterm.store.models.fights import Party
 _WITH_NAMES = r"[0-9]*[dD][0-9]+(?:[-+*/]\w+(?:\.\w+)?)+"
 _SHORT_FORM = re.compile(rf"(.{{1,200}}?) +([-+−])({AMOUNT}|[0-9]+/2|{_WITH_NAMES})(?: +(.+))?")
 _STAT = re.compile(r"(.+)\.([^\W\d][\w-]*)")
-_WORDS_THAT_OPEN_STORY = ("a", "i")
 
 
 def _hero_called(play: Play, typed: str) -> str:
@@ -54,24 +53,11 @@ def _who_in(reason: str) -> tuple[str, str]:
 def _are_fighting(play: Play, typed: str) -> bool:
     """Whether this is a combatant's name or handle, or several with commas between them."""
     fight = Party.of(play.db).fight
-    if not fight.live or typed.casefold() in _WORDS_THAT_OPEN_STORY:
+    if not fight.live:
         return False
     names = [unquoted(part.strip()) for part in typed.split(",")]
     known = [lookup.exactly(fight.combatants, n) or roster.group_of(fight, n) for n in names]
     return typed == "foes" or all(known)
-
-
-def _carrier(play: Play, item: str, who: str) -> str:
-    """The `who:` for a change to this item. "" if nobody carries it."""
-    carriers = [
-        sheet.name
-        for sheet in Party.of(play.db).heroes
-        if sheet.status != "dead" and name_key(item) in map(name_key, sheet.gear)
-    ]
-    if len(carriers) > 1 and not who:
-        whose = either([f"who:{quoted(name)}" for name in carriers])
-        raise Refusal(f"Whose {item}? Add {whose}, or who:all for everyone.")
-    return who or carriers[0] if carriers else ""
 
 
 def _plain(play: Play, amount: str, who: str) -> str:
@@ -95,7 +81,7 @@ def _count(play: Play, name: str, change: str, reason: str, who: str = "") -> di
 
 @shorthand
 def _short_change(play: Play, line: str) -> Call | None:
-    """`gold +40 the idol`, `slots -1`, `Pip +1d8+con`, `g1,g2 -3d6 fire` or `all.xp +50`."""
+    """`gold +40 the idol`, `slots -1`, `Pip +1d8+con`, `g1,g2 -3d6/2` or `all.xp +50`."""
     body, faces = without_faces(line)
     if not like_faces(faces):
         body, faces = line, []
@@ -118,10 +104,7 @@ def _short_change(play: Play, line: str) -> Call | None:
         if hero and stat[2].lower() != "hp":
             return Call("count", _count(play, stat[2], change, reason, hero), faces)
     hero = hero or _several(play, name)
-    if hurt := hero or (name if _are_fighting(play, name) else ""):
+    if hurt := hero or (name if not reason and _are_fighting(play, name) else ""):
         values = {"name": hurt, "amount": _plain(play, amount, hero), "reason": reason}
         return Call("heal" if sign == "+" else "damage", values, faces)
-    is_a_magic_item = sign == "+" and rest  # “sword +1 in a chest”
-    if amount.isdecimal() and not is_a_magic_item and (who := _carrier(play, unquoted(name), who)):
-        return Call("gear", {"text": f"{name} {change}", "who": who, "reason": rest}, faces)
     return None
