@@ -20,6 +20,12 @@ def date_in_words(db: Db, day: int | None) -> str:
     return "" if day is None else calendar(db).in_words(day)
 
 
+def now_in_words(db: Db) -> str:
+    """`Day 12, night`."""
+    moment = now(db)
+    return f"{date_in_words(db, moment.day)}, {moment.watch_name}"
+
+
 def moment_in_words(dates: Calendar, moment: Moment) -> str:
     """`Day 12, night · spring`, or `3 Thaw 1021, night · spring · day 12`."""
     words = f"{dates.in_words(moment.day)}, {moment.watch_name} · {dates.season(moment.day)}"

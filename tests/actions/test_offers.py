@@ -33,7 +33,7 @@ def test_a_monster_is_met_then_faced_then_cleared(game):
     assert first(game, "/element Ghoul 1") == "/react Ghoul"
     assert game.play("/react Ghoul [1,1]").text.startswith("Reaction of Ghoul ·")
     assert first(game, "It leaps.") == "/foe Ghoul"
-    assert first(game, "/foe Ghoul", "/fight", "g -99", "/endfight") == "/clear"
+    assert first(game, "/foe Ghoul", "/fight", "g -99", "/endfight") == "/go 1"
     assert "Ghoul (beaten)" in game.play("/room").text
     assert " M " not in game.play("/map").text
 

@@ -158,7 +158,6 @@ def test_the_quickest_way_goes_round_a_swamp_and_looks_only_nearby():
 
     assert quickest(HOME, At(0, -2), look) in (["ne", "n", "nw"], ["nw", "n", "ne"])
     assert len(asked) < 30
-    assert quickest(HOME, At(0, -2), look, lambda *_: 1) == ["n", "n"]
     apart = {at: Hex(at, "moor") for at in (HOME, At(0, -2))}
     assert quickest(HOME, At(0, -2), apart.get) is None
 

@@ -102,3 +102,24 @@ def test_a_hex_has_the_facts_and_notes_of_its_place(land):
 def test_a_hex_with_entries_can_be_removed_and_brought_back(land):
     play(land, AWAY, "! The plain is salt", HOME, "/hex 0,-1 remove:yes", "/undo")
     assert "salt" in land.play("/hex 0,-1").text
+
+
+def test_the_offers_lead_from_town_into_a_dungeon_and_home(game):
+    def first():
+        return game.offers()[0].label
+
+    play(game, "/set weather off", "/set lost off", "/set events none", "/set rations off")
+    play(game, "/region Vale start:Ash terrain:plains grow:no", "/hex n feature:dungeon name:Pit")
+    assert first() == "go to Pit"
+    play(game, "/travel Pit", "We look at the door.", "/camp")
+    assert first() == "enter Pit"
+    play(game, "/dungeon", "/leave")
+    assert first() == "go to Ash"
+    play(game, "/travel Ash", "/camp")
+    assert first() == "go to Pit"
+
+
+def test_search_is_listed_as_usable_on_the_land(land):
+    play(land, "/dungeon Barrow", "/leave")
+    (item,) = [item for item in land.play("/help").show.items if item.label == "/search"]
+    assert not item.muted

@@ -26,7 +26,7 @@ def here(game):
 async def test_digits_and_arrows_travel_and_undo_goes_back(land, size):
     async with on_screen(land, size) as player:
         await player.press("f5")
-        shown = ("Marches", " @ ⌂", "8↑", "9→", "7←", "2↓", '" plains', "Day 1, morning")
+        shown = ("Marches", " @ ⌂", "8↑", "9→", "7←", "2↓", '" plains')
         assert [text for text in shown if text not in player.text] == []
         await player.press("right")
         assert here(land) == At(1, -1)
@@ -83,11 +83,12 @@ async def test_enter_goes_into_the_dungeon_on_the_hex(land):
         assert "━ Old Mine ━" in player.text
 
 
-async def test_camp_shows_in_the_day_under_the_map(land):
+async def test_after_camp_the_map_stays_and_the_day_and_supplies_show_once(land):
     async with on_screen(land, SMALL) as player:
-        await player.play("/count rations 5")
-        await player.press("f5", "8", "c")
-        assert "Day 2, morning  4 rations" in player.text
+        await player.play("/count rations 5", "/count gold 30", "/travel n")
+        await player.play("Rain.", "More rain.", "We talk.", "/camp")
+        shown = ("[Map]", "Day 2, morning", "rations 4", "gold 30")
+        assert [player.text.count(text) for text in shown] == [1, 1, 1, 1]
 
 
 async def test_travel_brings_the_map_forward_for_a_while(land):

@@ -54,7 +54,11 @@ def exit_list(room: Room, numbers: Iterable[int] = ()) -> str:
 def contents(room: Room) -> str:
     """What is still in a room, in a sentence each."""
     traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
-    things = [thing.told for thing in room.things]
+    # A special that names its room has been named already, by the title.
+    things = [
+        thing.told.removeprefix(f"{room.name}: ") if thing.kind == "special" else thing.told
+        for thing in room.things
+    ]
     phrases = things + traps
     if room.cleared:
         phrases.append("Cleared")

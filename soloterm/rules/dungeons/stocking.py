@@ -36,9 +36,14 @@ def roll_for_goal(site: Site, room: Room) -> None:
         site.dungeon.seek = ""
 
 
+def removable(room: Room) -> list[Thing]:
+    """What clearing takes out of a room: all but its named specials."""
+    return [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
+
+
 def clear(site: Site, room: Room) -> list[Thing]:
     """Empty a room, and return what was in it. Its traps and named specials stay."""
-    gone = [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
+    gone = removable(room)
     room.things = [thing for thing in room.things if thing not in gone]
     room.cleared, room.this_visit = True, "cleared"
     for trap in room.traps:

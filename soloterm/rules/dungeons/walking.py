@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from soloterm.rules.dungeons import stocking
 from soloterm.rules.dungeons.describing import exit_list
 from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.model import Exit, Room, Site, Trap, number_exits
@@ -151,6 +152,9 @@ def keep_open(site: Site, room: Room) -> bool:
 
 
 def _pass_through(site: Site, room: Room) -> None:
+    """A room that is left has no unknown traps, and is cleared if only the beaten remain."""
+    if (left := stocking.removable(room)) and all(thing.met == "beaten" for thing in left):
+        stocking.clear(site, room)
     for trap in room.traps:
         if not trap.known:
             trap.known = True

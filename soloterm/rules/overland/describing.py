@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from soloterm.rules.overland.hexes import DIRECTION_NAMES, Direction
+from soloterm.rules.overland.hexes import DIRECTION_NAMES, At, Direction
 from soloterm.rules.overland.model import Hex
 from soloterm.rules.overland.ways import WAYS, sides
+from soloterm.rules.text import counted
 
 FEATURE_NAMES = {
     "structure": "something built",
@@ -33,6 +34,11 @@ def land_in_words(land: Sequence[str]) -> str:
 def ways_in_words(of: Hex) -> str:
     """Such as `Road north and south. River south-east.`"""
     return " ".join(f"{way.title()} {_towards(sides(of, way))}." for way in WAYS if sides(of, way))
+
+
+def hexes_away(here: At, at: At) -> str:
+    steps = at.distance(here)
+    return f"{counted(steps, 'hex', 'hexes')} away" if steps else "you are here"
 
 
 def summary(of: Hex) -> str:

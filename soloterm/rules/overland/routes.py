@@ -4,21 +4,11 @@ import heapq
 from collections.abc import Callable
 
 from soloterm.rules.overland.hexes import At, Direction, opposite
+from soloterm.rules.overland.journey import WATCHES_FOR
 from soloterm.rules.overland.model import TERRAINS, Hex
 
-Cost = Callable[[Hex, Direction, Hex], int]
-"""The watches that it takes to leave a hex by one side and enter the next: at least 1."""
 
-_WATCHES = {"easy": 1, "tough": 2, "perilous": 3}
-
-
-def by_terrain(_left: Hex, _side: Direction, entered: Hex) -> int:
-    return _WATCHES[TERRAINS[entered.terrain]]
-
-
-def quickest(
-    start: At, goal: At, look: Callable[[At], Hex | None], cost: Cost = by_terrain
-) -> list[Direction] | None:
+def quickest(start: At, goal: At, look: Callable[[At], Hex | None]) -> list[Direction] | None:
     """The steps from `start` to `goal`, or None if known hexes do not join them.
 
     This is an A* search, so it asks `look` only for hexes that could be on the way. Of two ways
@@ -37,7 +27,7 @@ def quickest(
         for side, onward in at.neighbours().items():
             if entered := look(onward):
                 risk = 0 if entered.visited or side in left.roads else 1
-                spent = watches + cost(left, side, entered), risks + risk
+                spent = watches + WATCHES_FOR[TERRAINS[entered.terrain]], risks + risk
                 if onward not in best or spent < best[onward]:
                     best[onward], came_by[onward] = spent, side
                     at_least = spent[0] + onward.distance(goal)

@@ -8,14 +8,14 @@ from rich.text import Text
 from soloterm.actions.reply import Item, Listing
 from soloterm.rules.dungeons.drawing.canvas import Sign
 from soloterm.rules.overland import signs
-from soloterm.rules.overland.describing import summary, ways_in_words
+from soloterm.rules.overland.describing import hexes_away, summary, ways_in_words
 from soloterm.rules.overland.hexes import DIRECTION_NAMES, At
 from soloterm.rules.overland.journey import WATCHES_FOR
 from soloterm.rules.overland.model import TERRAINS, Hex
 from soloterm.rules.overland.numbering import label
 from soloterm.rules.text import counted
-from soloterm.tui.maps.legend import flowed, legend_lines
-from soloterm.tui.styled_text import clipped, line, linked, wrap
+from soloterm.tui.maps.legend import column_of, flowed, legend_lines, under_map
+from soloterm.tui.styled_text import line, linked, wrap
 from soloterm.views.hex_map import Position
 
 
@@ -24,16 +24,11 @@ def title(shown: Hex | None, at: At, position: Position) -> str:
     return f"{what} · {label(at, position.numbering)}"
 
 
-def _distance(at: At, position: Position) -> str:
-    steps = at.distance(position.here)
-    return f"{counted(steps, 'hex', 'hexes')} away" if steps else "you are here"
-
-
 def listing(places: Sequence[Hex], position: Position, can_travel: bool) -> Listing:
     items = [
         Item(
             summary(each),
-            _distance(each.at, position),
+            hexes_away(position.here, each.at),
             "\n\n".join(filter(None, [each.text, ways_in_words(each), *each.notes])),
             f"/travel to:{each.at}"
             if can_travel and each.at != position.here
@@ -54,16 +49,16 @@ class Words:
     legend: Sequence[Sign]
 
     def beneath(self, width: int, height: int) -> list[Text]:
-        """The day, or the cursor's hex, and as much of the legend as fits."""
-        about = self._facts() if self.cursor else self._day()
+        """The going, or the cursor's hex, and as much of the legend as fits."""
+        about = self._facts() if self.cursor else self._going()
         told = self._prose() if self.cursor else []
         lines = flowed(about, width) + [each for text in told for each in wrap(text, width)]
         legend = legend_lines([sign for sign in self.legend if sign != signs.PARTY], width)
         rule = [line(("─" * width, "rule"))] if len(lines) + len(legend) < height else []
-        return clipped([*rule, *lines, *legend], height, width)
+        return under_map([*rule, *lines, *legend], width, height)
 
     def beside(self, width: int, height: int) -> list[Text]:
-        """A column of exactly `height` lines, with the legend at its foot."""
+        """The day, the hex and the legend, as a column."""
         heading = title(self.shown, self.cursor or self.position.here, self.position)
         head = [*flowed(self._day(), width), line(), *wrap(line((heading, "heading")), width)]
         head += flowed(self._facts(), width)
@@ -71,25 +66,25 @@ class Words:
         if terrain := next((s for s in self.legend if s in signs.TERRAIN_SIGNS.values()), None):
             filled = terrain._replace(text=terrain.text * 3, meaning="visited")
             legend += legend_lines([filled, terrain._replace(meaning="only seen")], width)
-        legend = clipped(legend, height - len(head) - 1, width)
-        told = [each for text in self._prose() for each in (line(), *wrap(text, width))]
-        spare = height - len(head) - len(legend) - 1
-        column = [*head, *(clipped(told, spare, width) if spare > 1 else [])]
-        return [*column, *[line()] * (height - len(column) - len(legend)), *legend][:height]
+        return column_of(head, self._prose(), legend, width, height)
+
+    def _going(self) -> list[Text]:
+        """The weather and what is left of a crossing. The header and the party have the rest."""
+        today = self.position.today
+        items = [line((today.weather, "soft"))] if today.weather else []
+        if today.heading and today.watches_needed:
+            left = counted(today.watches_needed, "watch", "watches")
+            items.append(line((f"{left} to go {DIRECTION_NAMES[today.heading]}", "accent")))
+        return items
 
     def _day(self) -> list[Text]:
         today = self.position.today
-        items = [line((f"{self.position.date}, {self.position.watch}", "strong"))]
-        if today.weather:
-            items.append(line((today.weather, "soft")))
+        items = [line((f"{self.position.date}, {self.position.watch}", "strong")), *self._going()]
         if today.rations is not None:
             role = "soft" if today.rations else "no"
             items.append(line((counted(today.rations, "ration"), role)))
         if today.fatigue:
             items.append(line((f"fatigue {today.fatigue}", "bad")))
-        if today.heading and today.watches_needed:
-            left = counted(today.watches_needed, "watch", "watches")
-            items.append(line((f"{left} to go {DIRECTION_NAMES[today.heading]}", "accent")))
         return items
 
     def _facts(self) -> list[Text]:
@@ -106,7 +101,7 @@ class Words:
             ways = {"road": shown.roads, "trail": shown.trails, "river": shown.rivers}
             facts += [f"{way} {','.join(sides)}" for way, sides in ways.items() if sides]
         if self.cursor and self.cursor != self.position.here:
-            facts.append(_distance(self.cursor, self.position))
+            facts.append(hexes_away(self.position.here, self.cursor))
             if shown:
                 facts.append(f"visited day {shown.visited}" if shown.visited else "only seen")
         return [line((fact, "soft")) for fact in facts]

@@ -89,19 +89,31 @@ def beneath(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[
     """The exits in brief, and as much of the legend as fits."""
     exits = flowed(_exits(room, brief=True), width)
     legend = legend_lines([sign for sign in signs if sign not in (YOU, EXIT_NUMBER)], width)
-    return clipped([line(("─" * width, "rule")), *exits, *legend], height, width)
+    return under_map([line(("─" * width, "rule")), *exits, *legend], width, height)
+
+
+def under_map(lines: list[Text], width: int, height: int) -> list[Text]:
+    """If the lines do not all fit, the last says where the rest is."""
+    return clipped(lines, height, width, (" /map", "key"))
 
 
 def beside(room: Room, signs: Sequence[Sign], width: int, height: int) -> list[Text]:
-    """A column of exactly `height` lines, with the legend at its foot."""
+    """The room, its exits and the legend, as a column."""
     head = wrap(line((title(room), "heading"), (f"  {size(room)}", "quiet")), width)
     exits = [each for item in _exits(room, brief=False) for each in wrap(item, width, "", "  ")]
-    legend = clipped(legend_lines(signs, width), height - len(head) - len(exits) - 1, width)
     notes = [linked(note, "reading") for note in room.notes]
     prose = filter(None, [line(contents(room)), *notes, line((room.text, "soft"))])
+    return column_of([*head, *exits], prose, legend_lines(signs, width), width, height)
+
+
+def column_of(
+    head: list[Text], prose: Iterable[Text], legend: list[Text], width: int, height: int
+) -> list[Text]:
+    """Exactly `height` lines: the head, the legend at the foot, and what prose fits between."""
+    legend = clipped(legend, height - len(head) - 1, width)
     told = [each for paragraph in prose for each in (line(), *wrap(paragraph, width))]
-    spare = height - len(head) - len(exits) - len(legend) - 1
-    column = [*head, *exits, *(clipped(told, spare, width) if spare > 1 else [])]
+    spare = height - len(head) - len(legend) - 1
+    column = [*head, *(clipped(told, spare, width) if spare > 1 else [])]
     return [*column, *[line()] * (height - len(column) - len(legend)), *legend][:height]
 
 

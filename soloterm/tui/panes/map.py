@@ -99,10 +99,10 @@ class MapPane(Pane):
 
     @property
     def supplies(self) -> tuple[str, ...]:
-        """The names of the counters and gear that travelling here uses up."""
+        """The names of the counters and gear that matter here: supplies, and the purse."""
         if self._dungeon.entered:
-            return "torches", "torch"
-        return ("rations", "fatigue") if self._land else ()
+            return "torches", "torch", "gold"
+        return ("rations", "fatigue", "gold") if self._land else ()
 
     @property
     def empty(self) -> bool:

@@ -4,9 +4,8 @@ from soloterm.actions.commands.time import passing
 from soloterm.actions.play import Play
 from soloterm.rules.dungeons.model import Dungeon
 from soloterm.rules.dungeons.restocking import LONG_ABSENCE
-from soloterm.rules.story_time import WATCHES
 from soloterm.store.models.story_time import NOW, now
-from soloterm.views.story_time import date_in_words
+from soloterm.views.story_time import now_in_words
 
 
 def days_away(play: Play, dungeon: Dungeon) -> int:
@@ -27,7 +26,5 @@ def end_delve(play: Play, dungeon: Dungeon) -> list[str]:
     if NOW.get(play.db) is None:
         return []
     told = passing.advance(play, 1)
-    moment = now(play.db)
-    dungeon.left_on = moment.day
-    when = f"{date_in_words(play.db, moment.day)}, {WATCHES[moment.watch - 1]}"
-    return [f"The delve took a watch. It is now {when}.", *told]
+    dungeon.left_on = now(play.db).day
+    return [f"The delve took a watch. It is now {now_in_words(play.db)}.", *told]

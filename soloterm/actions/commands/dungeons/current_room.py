@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from soloterm.actions.commands.dungeons import monsters
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
-from soloterm.content.bestiary import find_beast
 from soloterm.rules.dungeons import restocking
 from soloterm.rules.dungeons.describing import contents, exit_list, size, title
 from soloterm.rules.dungeons.hoards import hoards_in
@@ -23,10 +22,8 @@ from soloterm.store.models.dungeons import StoredAtlas
 from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 
-CLEAR = Offer("/clear", "mark the room cleared")
-LOOT = Offer("/loot", "take the treasure")
+_LOOT = Offer("/loot", "take the treasure")
 NOTICE = Offer("/trap", "roll to notice the trap")
-SEARCH = Offer("/search", "search for secret doors")
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."
 
 
@@ -154,7 +151,9 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
     restocked = restocking.find_arrivals(site, room)
     goals = [thing for thing in room.things if thing.kind == "goal" and move.new]
     besides_goal = replace(room, things=[thing for thing in room.things if thing not in goals])
+    is_new_level = move.new and site.atlas.room(room.found_from or 1).level != room.level
     news = [
+        *([f"You are on level {room.level}."] if is_new_level else []),
         *(["The door you came through is trapped."] if move.door_trap else []),
         *(["A hidden passage turns up."] if move.hidden_passage else []),
     ]
@@ -190,14 +189,13 @@ def pressing_offers(room: Room) -> list[Offer]:
     if any(not trap.known for trap in room.traps):
         offers.append(NOTICE)
     for monster in monsters_in(room):
-        if not monster.met and not _is_mindless(monster):
+        if not monster.met and not monsters.is_mindless(monster.name):
             offers.append(_reaction(monster))
         if monster.met != "peaceful":
             offers.append(foe_offer(monster))
     if hoards_in(room) and not monsters_in(room):
-        return [*offers, LOOT]
-    won = any(thing.met == "beaten" for thing in room.things) and not monsters_in(room)
-    return [*offers, CLEAR] if won else offers
+        offers.append(_LOOT)
+    return offers
 
 
 def foe_offer(monster: Thing) -> Offer:
@@ -205,12 +203,6 @@ def foe_offer(monster: Thing) -> Offer:
     count = 1 if monster.survivors else monster.count
     line = f"/foe {monster.name} count:{count}" if count > 1 else f"/foe {monster.name}"
     return Offer(line, f"face the {numbered(monster.name, count)}")
-
-
-def _is_mindless(monster: Thing) -> bool:
-    """Such a creature has no reaction to roll: it attacks."""
-    beast = find_beast(monster.name)
-    return beast is not None and beast.stats.get("style") == "mindless"
 
 
 def _reaction(thing: Thing) -> Offer:

@@ -1,22 +1,21 @@
 """Entering dungeons and moving through them."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from soloterm.actions.arguments import Args, Name, OneOf, Option, Word
-from soloterm.actions.commands.dungeons import absence, current_room, wandering
+from soloterm.actions.commands.dungeons import absence, current_room, wandering, ways_on
 from soloterm.actions.commands.treasure import sharing, torches
 from soloterm.actions.play import Play
-from soloterm.actions.registry import action, offering
+from soloterm.actions.registry import action
 from soloterm.actions.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.dungeons import restocking, walking
-from soloterm.rules.dungeons.describing import DOOR_NAMES, exit_list, exit_words, title
+from soloterm.rules.dungeons.describing import exit_list, exit_words, title
 from soloterm.rules.dungeons.generators import generators
 from soloterm.rules.dungeons.model import Exit, Room, Site
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import namesake, quoted
 from soloterm.rules.text import counted, unmarked
-from soloterm.store.models import dungeons, journal, regions
+from soloterm.store.models import dungeons, regions
 from soloterm.store.models.dungeons import StoredAtlas
 from soloterm.store.models.journal import Part
 from soloterm.store.models.story_time import NOW, now
@@ -186,7 +185,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
     reply.text += f"\nOnce you are through, /go {number} again. Or try another way."
     reply.pane = "map"
     current_room.BARRED.set(play.db, current_room.Barred(number))
-    settle = Offer(_whether_through(way), "ask whether you get through")
+    settle = Offer(ways_on.whether_through(way), "ask whether you get through")
     if way.kind == "living":
         settle = Offer("/react the door", "roll the door's reaction")
     reply.offers = [settle, Offer(f"/go {number}", f"go through (exit {number} again)")]
@@ -224,56 +223,3 @@ def leave(play: Play, _: Args) -> Reply:
         region.save(outside)
     reply.text = "\n".join([reply.text, *lines])
     return reply
-
-
-def _whether_through(way: Exit) -> str:
-    return f"Do we get through the {way.direction} {DOOR_NAMES[way.looks]}?"
-
-
-def _way_won(play: Play, room: Room) -> int | None:
-    """The exit that has barred the party or been tried again, unless the dice last said no."""
-    barred = current_room.BARRED.get(play.db)
-    tries = {_whether_through(way): n for n, way in enumerate(room.exits, 1) if _holds_out(way)}
-    for entry in journal.latest(play.db, count=12) if tries else ():
-        if entry.kind in ("ask", "roll", "fate", "reaction", "room"):
-            return (
-                None if entry.went_badly else tries.get(entry.text, barred.exit if barred else None)
-            )
-    return None
-
-
-def _holds_out(way: Exit) -> bool:
-    return way.barred and way.tried
-
-
-@offering(60)
-def _ways_on(play: Play) -> Iterator[Offer]:
-    atlas = dungeons.current(play.db)
-    if atlas is None or atlas.dungeon.here is None:
-        return
-    room = atlas.room(atlas.dungeon.here)
-    won = _way_won(play, room)
-    yield from current_room.pressing_offers(room)
-    may_hide_door = room.kind != "area" and not room.searched
-    if may_hide_door and len(room.exits) == 1 and not room.things:
-        yield current_room.SEARCH
-    ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
-    for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
-        if _holds_out(way) and number != won:
-            yield Offer(_whether_through(way), f"try {exit_words(way)} again")
-        else:
-            verb = "get through" if way.tried else "explore"
-            yield Offer(f"/go {number}", f"{verb} {exit_words(way)}")
-    if all(_holds_out(way) for _, way in ways):
-        other = atlas.last_unexplored(besides=room.number)
-        if other:
-            yield Offer(f"/go room:{other}", f"back to room {other}, which has a way on")
-        elif not ways:
-            yield Offer("/leave", "leave: every exit is explored")
-    if restocking.is_due(room):
-        yield Offer(f"/restock {room.number}", "restock this room")
-    elif room.things and not room.cleared:
-        yield from map(current_room.foe_offer, current_room.monsters_in(room))
-        yield current_room.CLEAR
-    if may_hide_door:
-        yield current_room.SEARCH

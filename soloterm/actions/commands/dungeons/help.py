@@ -38,10 +38,10 @@ rolled for it or passed through, it is known for good.
 
 /search looks for secret doors: 2-in-6 for each hero, changed in the same way.
 
-/clear marks a room as dealt with. Once for each absence, /restock rolls for each cleared room, \
-and you find out on entering it. In a \
-volatile place or after a long absence, roll two and keep the lower: a room then refills 64% of \
-the time, not 40%.
+A room is cleared when you loot it or leave its monsters beaten, or by /clear. Once for each \
+absence, /restock rolls for each cleared room, and you find out on entering it. In a volatile \
+place or after a long absence, roll two and keep the lower: a room then refills 64% of the time, \
+not 40%.
 
 {_sections(play, "solus", "restock")}"""
 

@@ -2,11 +2,12 @@
 
 from soloterm.actions.arguments import Args
 from soloterm.actions.commands.dungeons import current_room, wandering
+from soloterm.actions.commands.dungeons.monsters import heroes_up
+from soloterm.actions.commands.overland.open_land import open_land
 from soloterm.actions.commands.treasure import torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Reply
-from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dungeons import searching, traps, walking
 from soloterm.rules.dungeons.describing import exit_list, exit_words, title
 from soloterm.rules.dungeons.model import Room, Trap
@@ -16,17 +17,13 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part
 
 
-def _heroes_up(play: Play) -> list[Sheet]:
-    return [hero for hero in Party.of(play.db).heroes if hero.status == "up"]
-
-
 class TrapArgs(Args):
     contact: bool = False
 
 
 def _party(play: Play) -> dict[str, int]:
     """Who may notice a trap or a secret door, and at what modifier."""
-    return {hero.name: traps.notice_modifier(hero) for hero in _heroes_up(play)} or {"the party": 0}
+    return {hero.name: traps.notice_modifier(hero) for hero in heroes_up(play)} or {"the party": 0}
 
 
 def _trap_odds(play: Play, args: TrapArgs) -> str:
@@ -96,7 +93,7 @@ def _damage_offers(play: Play, sprung: Trap) -> list[Offer]:
         return []
     return [
         Offer(f"/damage {quoted(hero.name)} {amount} {sprung.name}", f"{hero.name} takes {amount}")
-        for hero in _heroes_up(play)
+        for hero in heroes_up(play)
     ]
 
 
@@ -112,7 +109,7 @@ def _ways_past(room: Room) -> list[Offer]:
 def _cannot_search(play: Play) -> str | None:
     if Party.of(play.db).fight.live:
         return "A search takes too long in a fight. End it with /endfight."
-    return current_room.outside(play)
+    return None if open_land(play) else current_room.outside(play)
 
 
 class SearchArgs(Args):

@@ -36,5 +36,11 @@ def known(play: Play) -> list[Monster]:
     return list(found.values())
 
 
+def is_mindless(name: str) -> bool:
+    """Such a creature has no reaction to roll: it attacks."""
+    beast = find_beast(name)
+    return beast is not None and beast.stats.get("style") == "mindless"
+
+
 def heroes_up(play: Play) -> list[Sheet]:
     return [hero for hero in Party.of(play.db).heroes if hero.status == "up"]

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from soloterm.actions.arguments import Args, Name, Option, Text
 from soloterm.actions.commands.dungeons import current_room
-from soloterm.actions.commands.overland.showing_map import land_map
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Editor, Item, Listing, Page, Reply, ShowMap, shown
@@ -15,9 +14,13 @@ from soloterm.rules.dungeons.drawing.maps import draw_level
 from soloterm.rules.dungeons.hoards import hoards_in
 from soloterm.rules.dungeons.model import Room
 from soloterm.rules.errors import Refusal
+from soloterm.rules.overland.drawing import draw_region
 from soloterm.rules.text import unmarked
 from soloterm.store.models import regions
 from soloterm.store.models.journal import Part
+
+_REACH = 4
+"""The hexes on each side of the party that fit on 80 columns, for a map that is printed."""
 
 
 class RoomArgs(Args):
@@ -130,7 +133,8 @@ def show_map(play: Play, args: MapArgs) -> Reply:
     """Fill the screen with the map: the land, or the party's level of a dungeon or another."""
     region = regions.current(play.db)
     if region and args.level is None and current_room.outside(play):
-        return land_map(region)
+        picture = draw_region(region.around(region.here, _REACH), region.here)
+        return Reply(picture.captioned(region.name), show=ShowMap(None))
     atlas = current_room.current(play)
     here = atlas.dungeon.here
     level = atlas.room(here or 1).level if args.level is None else args.level

@@ -143,7 +143,10 @@ class March:
     def _keep_course(
         self, heading: Direction, watches_needed: int = 0, was_lost: bool = False
     ) -> None:
+        """A party that has come to the place it was bound for keeps no heading."""
         here = self.region.here
         goal = None if self.goal == here else self.goal
         course = Course(self.region.row.uid, here, heading, watches_needed, was_lost, goal)
+        if self.goal == here and party_hex(self.outing.play).feature:
+            course = Course()
         COURSE.set(self.outing.play.db, course)

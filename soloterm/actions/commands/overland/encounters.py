@@ -58,8 +58,7 @@ def _roll(play: Play, terrain: str) -> tuple[Answer, list[Offer]]:
     fight, react = face_to_face(play, met)
     if by_tracks(play):
         fight = Offer(f"/foe {quoted(met.name)} rank:", fight.label)
-    is_mindless = beast is not None and beast.stats.get("style") == "mindless"
-    return answer, [fight] if is_mindless else [react, fight]
+    return answer, [fight] if monsters.is_mindless(met.name) else [react, fight]
 
 
 @instead_of("encounter", when=lambda play: open_land(play) is not None)

@@ -112,7 +112,7 @@ def enter(play: Play, region: StoredRegion, at: At) -> Arrival:
     elif here.place:
         _make_place(play, here)
     region.save(here)
-    return Arrival(here, is_new, _told(here, is_new), _offers(play, here), remembered)
+    return Arrival(here, is_new, _told(here, is_new), way_in(play, here), remembered)
 
 
 def _grow(play: Play, region: StoredRegion, here: Hex) -> None:
@@ -219,6 +219,7 @@ def dungeon_name(play: Play, of: Hex) -> str:
     return of.name if of.feature == "dungeon" else ""
 
 
-def _offers(play: Play, here: Hex) -> list[Offer]:
+def way_in(play: Play, here: Hex) -> list[Offer]:
+    """The offer to enter a hex's dungeon, if it has one."""
     name = dungeon_name(play, here)
     return [Offer(f"/dungeon {quoted(name)}", f"enter {name}")] if name else []

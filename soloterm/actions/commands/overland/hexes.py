@@ -12,13 +12,13 @@ from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Page, Reply
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
-from soloterm.rules.overland.describing import summary, ways_in_words
+from soloterm.rules.overland.describing import hexes_away, summary, ways_in_words
 from soloterm.rules.overland.hexes import DIRECTIONS, At
 from soloterm.rules.overland.lands import terrain_meant
 from soloterm.rules.overland.model import FEATURES, TERRAINS, Hex
 from soloterm.rules.overland.numbering import is_printed, read_several
 from soloterm.rules.overland.ways import WAYS, Way, set_side
-from soloterm.rules.text import counted, unmarked
+from soloterm.rules.text import unmarked
 from soloterm.store.models.regions import StoredRegion
 from soloterm.views.hex_history import settled
 from soloterm.views.story_time import date_in_words
@@ -184,7 +184,9 @@ def _look(play: Play, region: StoredRegion, places: Sequence[At]) -> Reply:
     if found is None:
         label = region.label(at)
         offer = Offer(f"/hex {label} terrain:", "give it a terrain")
-        return Reply(f"{label} · unknown · {_how_far(region, at)}", offers=[offer], pane="map")
+        return Reply(
+            f"{label} · unknown · {hexes_away(region.here, at)}", offers=[offer], pane="map"
+        )
     offers = [] if at == region.here else [Offer(f"/travel to:{region.label(at)}", "travel there")]
     text = _in_full(play, region, found)
     heading, *lines = text.splitlines()
@@ -192,13 +194,8 @@ def _look(play: Play, region: StoredRegion, places: Sequence[At]) -> Reply:
     return Reply(text, offers=offers, show=page, pane="map")
 
 
-def _how_far(region: StoredRegion, at: At) -> str:
-    steps = at.distance(region.here)
-    return f"{counted(steps, 'hex', 'hexes')} away" if steps else "you are here"
-
-
 def _in_full(play: Play, region: StoredRegion, shown: Hex) -> str:
-    heading = [region.label(shown.at), summary(shown), _how_far(region, shown.at)]
+    heading = [region.label(shown.at), summary(shown), hexes_away(region.here, shown.at)]
     if shown.at != region.here:
         day = shown.visited
         heading.append(f"last here {date_in_words(play.db, day)}" if day else "not yet visited")

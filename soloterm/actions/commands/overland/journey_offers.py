@@ -4,21 +4,26 @@ from collections.abc import Iterator
 
 from soloterm.actions.commands.overland.camp import FORAGE, lodging, mouths
 from soloterm.actions.commands.overland.crossing import Way, way_to
+from soloterm.actions.commands.overland.entering import way_in
 from soloterm.actions.commands.overland.open_land import open_land
 from soloterm.actions.commands.overland.outing import daylight_left
 from soloterm.actions.play import Play
 from soloterm.actions.registry import offering
 from soloterm.actions.reply import Offer
 from soloterm.rules.overland.hexes import DIRECTION_NAMES, At
-from soloterm.store.models import journal, journey, regions
+from soloterm.rules.overland.model import Hex
+from soloterm.rules.overland.routes import quickest
+from soloterm.store.models import dungeons, journal, journey, regions
 from soloterm.store.models.journey import DAY_TOLD, RATIONS
 from soloterm.store.models.regions import StoredRegion
-from soloterm.store.models.story_time import now
+from soloterm.store.models.story_time import NOW, now
 from soloterm.views.journey import known_weather
 
 CAMP = Offer("/camp", "camp")
 _CHOOSE = Offer("/travel ", "choose a way")
 _PACK = Offer("/count rations ", "pack rations")
+_A_SHORT_TRIP = 4
+"""How many hexes away a place may be, and still be offered."""
 _LATELY = 8
 """After this many other entries, the story has moved on from the road."""
 
@@ -40,29 +45,49 @@ def _keep_heading(play: Play, way: Way) -> Offer:
     return Offer(f"{line} camp:yes", f"{label}, camping on the way")
 
 
+def _trip_to(region: StoredRegion, feature: str) -> list[Offer]:
+    """To the nearest named place of this kind, if known hexes lead there."""
+    here, near = region.here, region.around(region.here, _A_SHORT_TRIP)
+    places = [at for at, each in near.items() if each.feature == feature and each.name]
+    for at in sorted(places, key=lambda at: (at.distance(here), at)):
+        if quickest(here, at, near.get):
+            return [Offer(f"/travel to:{region.label(at)}", f"go to {name_of(region, at)}")]
+    return []
+
+
+def _errands(play: Play, region: StoredRegion, here: Hex) -> list[Offer]:
+    """From a settlement to a dungeon; into it; and after a delve, back to a settlement."""
+    if atlas := dungeons.with_uid(play.db, here.dungeon) if here.dungeon else None:
+        home, enter = _trip_to(region, "settlement"), way_in(play, here)
+        return [*home, *enter] if atlas.dungeon.left_on == now(play.db).day else [*enter, *home]
+    return _trip_to(region, "dungeon") if here.feature == "settlement" else way_in(play, here)
+
+
 def next_steps(play: Play) -> list[Offer]:
-    """Keep the heading while the day has room for the next hex, and then camp."""
-    region = regions.current(play.db)
-    if region is None or open_land(play) is None:
+    """What the hex invites; the heading, while the day has room for the next hex; then camp."""
+    region, here = regions.current(play.db), open_land(play)
+    if region is None or here is None:
         return []
     course, weather = journey.course(play.db, region), known_weather(play.db)
     camp = Offer("/camp", "stay the night") if lodging(play) else CAMP
     if not daylight_left(play) or (weather and weather.stops_travel):
-        return [camp]
+        return [camp, *way_in(play, here)]
     food = []
     if play.setting(RATIONS) == "on" and journey.count(play.db, RATIONS) < max(mouths(play), 1):
-        food.append(FORAGE if course.heading and not lodging(play) else _PACK)
+        food.append(FORAGE if NOW.get(play.db) and not lodging(play) else _PACK)
     if course.goal:
         return [go_on_to(region, course.goal), *food, camp]
+    is_passing = course.watches_needed or course.was_lost or (course.heading and lodging(play))
+    errands = [] if is_passing else _errands(play, region, here)
     if course.heading is None:
-        return [_CHOOSE, *food]
+        return [*errands, _CHOOSE, *food, *([camp] if now(play.db).watch > 1 else [])]
     way = way_to(play, region, course.heading)
     onward = _keep_heading(play, way)
     # A party that has only been lost today has no reason to stop early.
     has_done_enough = now(play.db).watch > 1 and not course.was_lost
     if has_done_enough and way.cost.watches > daylight_left(play):
-        return [camp, FORAGE, onward]
-    return [onward, *food, camp]
+        return [*errands, camp, FORAGE, onward]
+    return [*errands, onward, *food, camp]
 
 
 def _is_on_the_road(play: Play) -> bool:

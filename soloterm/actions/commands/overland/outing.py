@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 
+from soloterm.actions.commands.overland.open_land import open_land
 from soloterm.actions.commands.time import passing
 from soloterm.actions.play import Play
 from soloterm.actions.reply import Offer, Reply
 from soloterm.rules.overland.day_passage import deeds_in_words, passage, sentence
 from soloterm.rules.overland.journey import Weather, roll_weather
 from soloterm.rules.records import DayRecord, Deed
-from soloterm.rules.story_time import WATCHES
 from soloterm.store.models import journal, journey
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.journey import DAY_TOLD, FATIGUE, WEATHER
 from soloterm.store.models.story_time import now
 from soloterm.views.journey import known_weather
-from soloterm.views.story_time import date_in_words, season
+from soloterm.views.story_time import date_in_words, now_in_words, season
 
 _ENTRIES_SEARCHED = 40
 """How far back to look for an earlier part of the same day."""
@@ -105,14 +105,13 @@ class Outing:
         play.record(Part.TURN, passage(day), kind=DAY_TOLD, outcomes=ids, record=day)
 
     def reply(self, asked: str) -> Reply:
-        moment = now(self.play.db)
-        when = f"{date_in_words(self.play.db, moment.day)}, {WATCHES[moment.watch - 1]}"
         return Reply(
-            "\n".join([*self.lines, f"It is now {when}."]),
+            "\n".join([*self.lines, f"It is now {now_in_words(self.play.db)}."]),
             self.outcomes,
             asked=asked,
             headline=self.headline,
             offers=list(dict.fromkeys(self.offers)),
+            pane="map" if open_land(self.play) else "",
         )
 
     def _date(self) -> str:

@@ -143,6 +143,4 @@ def _reply(outing: Outing) -> Reply:
     weather = known_weather(outing.play.db)
     if weather and weather.stops_travel:
         outing.offers.append(CAMP)
-    reply = outing.reply("Travel")
-    reply.pane = "map"
-    return reply
+    return outing.reply("Travel")
