@@ -1,7 +1,9 @@
 import random
 
 import pytest
+from rich.text import Text
 
+from soloterm.tui.maps import legend
 from soloterm.views.dungeons import whereabouts
 from tests.support.dungeons import wander
 from tests.support.playing import play
@@ -99,3 +101,8 @@ async def test_prose_typed_in_the_map_arrives_whole(game, words, monkeypatch):
     async with on_screen(game, SMALL) as player:
         await player.press("f5", *words)
         assert (player.prompt, here(game).number) == (words, 2)
+
+
+def test_a_legend_that_is_cut_says_where_the_rest_is():
+    lines = legend.under_map([Text("□ door  & living door")] * 3, 27, 2)
+    assert lines[-1].plain.endswith("… /map")

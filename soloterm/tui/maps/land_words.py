@@ -51,6 +51,8 @@ class Words:
     def beneath(self, width: int, height: int) -> list[Text]:
         """The going, or the cursor's hex, and as much of the legend as fits."""
         about = self._facts() if self.cursor else self._going()
+        if about and not self.cursor:
+            about.insert(0, line(("Today", "strong")))
         told = self._prose() if self.cursor else []
         lines = flowed(about, width) + [each for text in told for each in wrap(text, width)]
         legend = legend_lines([sign for sign in self.legend if sign != signs.PARTY], width)
