@@ -5,13 +5,14 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from scripts.bench.campaigns import LARGEST, LAST_LINE, RARE_WORD, Writer, campaign
-from tests.support.terminal import ENTER, ESCAPE, Terminal
+from tests.support.terminal import ENTER, ESCAPE, Terminal, peak_rss
 
 SOLOTERM = str(Path(sys.executable).with_name("soloterm"))
 BARE = [sys.executable, str(Path(__file__).with_name("bare.py"))]
@@ -84,23 +85,28 @@ def idle(terminal, times):
     times["idle"].append((terminal.processor_time() - before) / IDLE)
 
 
-def settle(terminal, shown):
-    """Wait until a launch is over, with whatever follows its first frame."""
+def settle(terminal, shown, times):
+    """Wait until a launch is over, with the process that then backs up and verifies."""
     terminal.wait_for(shown, 30)
     time.sleep(2.5)
+    while checks := terminal.started_processes():
+        with suppress(OSError):  # it has just ended
+            times["check memory"] += map(peak_rss, checks)
+        time.sleep(0.05)
 
 
 def bare_session(seed, times):
     with Terminal(BARE, WINDOW) as terminal:
-        settle(terminal, "Ready")
+        settle(terminal, "Ready", times)
         for kind in LINES:
             enter_lines(terminal, kind, True, times)
         type_question(terminal, Writer(seed), times)
+        times["memory"].append(terminal.peak_rss())
 
 
 def session(command, size, seed, times):
     with Terminal(command, WINDOW) as terminal:
-        settle(terminal, LAST_LINE)
+        settle(terminal, LAST_LINE, times)
         for kind in ("question", "roll"):
             enter_lines(terminal, kind, False, times)
         if size == SIZES[-1]:
@@ -113,7 +119,7 @@ def session(command, size, seed, times):
 
 def ironsworn_session(command, times):
     with Terminal(command, WINDOW) as terminal:
-        settle(terminal, LAST_LINE)
+        settle(terminal, LAST_LINE, times)
         enter_lines(terminal, "move", False, times)
         times["memory"].append(terminal.peak_rss())
 
@@ -179,6 +185,10 @@ def gather():
     return times
 
 
+def megabytes(samples):
+    return f"{max(samples, default=0) / 1e6:.0f} MB"
+
+
 def measure():
     times = gather()
     times["bare"]["enter"] = [seconds for kind in LINES for seconds in times["bare"][kind]]
@@ -211,7 +221,9 @@ def measure():
         ("Echo while “Already settled” searches", ratio(most, "echo"), "2×"),
         ("The same, 95th percentile", ratio(most, "echo", pick=slow_end), ""),
         ("/find, against the bare Enter", ratio(most, "find", against="enter"), "10×"),
-        ("Peak memory", f"{max(times[most]['memory']) / 1e6:.0f} MB", "90 MB"),
+        ("Peak memory", megabytes(times[most]["memory"]), "90 MB"),
+        ("The same, of the backup's process", megabytes(times[most]["check memory"]), ""),
+        ("The same, of the bare app", megabytes(times["bare"]["memory"]), ""),
         ("Idle processor use", f"{times[most]['idle'][0]:.1%} of a core", "next to none"),
         ("soloterm roll 2d6, against the bare launch", ratio("roll", "launch"), "0.6×"),
     ]

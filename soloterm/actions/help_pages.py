@@ -8,7 +8,10 @@ def table_section(play: Play, table_id: str) -> str:
     """A table as this campaign rolls it, under a heading that says whether it is ours."""
     table = need(play.tables, table_id)
     lines = [f"# {table.name} · {table.dice}" + (" · ours" if table.ours else "")]
-    for row in table.rows:
-        roll = "" if row.min is None else row.min if row.min == row.max else f"{row.min}-{row.max}"
-        lines.append(f"{roll:>5}  {row.text}")
+    rolls = [
+        "" if row.min is None else f"{row.min}" if row.min == row.max else f"{row.min}-{row.max}"
+        for row in table.rows
+    ]
+    width = max(5, *map(len, rolls))
+    lines += [f"{roll:>{width}}  {row.text}" for roll, row in zip(rolls, table.rows, strict=True)]
     return "\n".join(lines)

@@ -26,7 +26,7 @@ _RARE_ODDS = {
 """Marks that count only where the campaign's oracle has such odds."""
 ODDS_MARKS = {odds: marks for marks, odds in (_ODDS | _RARE_ODDS).items()}
 _ASKS, _SIGNS = "?？", "+-−＋－"
-_PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
+PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SPACED_ODDS = re.compile(rf"(?<=[{_ASKS}]) (\+\+?|-)$")
 _LEADING = re.compile(rf"([{_ASKS}]+)([-+−＋－]*)(.*)")
 _LONGEST_QUESTION = 120  # in writing mode
@@ -99,7 +99,7 @@ def _question(play: Play, body: str, faces: list[str]) -> Call | None:
         text = words + marks[0]
     else:
         return None
-    signs = signs.translate(_PLAIN_SIGNS)
+    signs = signs.translate(PLAIN_SIGNS)
     if len(marks) > 1:
         if signs:
             raise Refusal("An open question (??) has no odds. Drop the sign, or one question mark.")

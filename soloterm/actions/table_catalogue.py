@@ -20,6 +20,9 @@ from soloterm.store.models import tables as stored
 fold = lru_cache(maxsize=16_384)(text.fold)
 """Names are searched on every keystroke."""
 
+_GAMES_WITH_OWN_TABLES = ("chaos", "loner", "one-page-1.6", "yoma")
+"""Each is the folder of tables that no other bundled game rolls."""
+
 
 class TableCatalogue:
     """Looks tables up for one line. What it has read does not follow later changes."""
@@ -82,6 +85,12 @@ class TableCatalogue:
     def bundled(self) -> list[Table]:
         """The bundled tables, generators first and their parts last."""
         return sorted(Bundled().all(), key=_rank)
+
+    @cached_property
+    def of_other_games(self) -> set[str]:
+        """The ids of the bundled tables that only a game not in play rolls."""
+        others = set(_GAMES_WITH_OWN_TABLES) - {settings.preset(self._db).id}
+        return {table.id for table in self.bundled if table.id.partition("/")[0] in others}
 
     @cached_property
     def _keys(self) -> dict[str, str]:

@@ -249,3 +249,19 @@ def test_a_moves_name_is_never_offered_as_an_element(game):
     for _ in range(4):
         game.play("/make reach a milestone")
         assert not [each for each in game.offers() if each.line.startswith("/element")]
+
+
+@pytest.mark.parametrize(
+    ("rules", "offered"), [("d20", True), ("solus", True), ("yoma", True), ("loner", False)]
+)
+def test_a_game_played_from_a_sheet_offers_a_hero_on_the_blank_page(game, rules, offered):
+    game.play(f"/set rules {rules}")
+    assert any(offer.line.startswith("/hero") for offer in game.offers()) == offered
+    game.play("/hero Pip")
+    assert not any(offer.line.startswith("/hero") for offer in game.offers())
+
+
+def test_a_funeral_is_not_offered_underground(game):
+    play(game, "/set rules solus", "/hero Pip hp:1", "/hero Wren", "/dungeon Barrow")
+    ended = play(game, "/foe Orc", "/fight", "/damage Pip 9", "/endfight")
+    assert not any(offer.line.startswith("/funeral") for offer in ended.offers)

@@ -8,7 +8,7 @@ from soloterm.rules.fights.systems import system_names, systems
 from soloterm.rules.settings import SETTINGS
 
 PACKAGE = Path(soloterm.__file__).parent
-NOT_ABOUT_FIGHTS = {"meetings.py", "monsters.py", "scenes.py"}
+NOT_ABOUT_FIGHTS = {"help.py", "meetings.py", "monsters.py", "objectives.py"}
 """Where `yoma` names a way to roll encounters."""
 
 

@@ -91,3 +91,16 @@ def test_a_no_offers_the_heros_loss(game, faces, harm):
     reply = game.play(f"/harm Do I hit? [{faces}]")
     assert f"You lose {harm} Luck" in reply.text
     assert f"luck {6 - harm}/6" in game.play(reply.offers[0].line).text
+
+
+def test_a_macro_that_asks_is_previewed_as_its_question(game):
+    asked = game.preview("/ask oracle:loner-harm Do I hit?")
+    assert game.preview("/harm Do I hit?").text == asked.text
+
+
+def test_the_browser_lists_a_game_s_own_tables_only_in_that_game(game):
+    assert "Twist: what it does" in [item.label for item in game.play("/table").show.items]
+    listing = play(game, "/set rules one-page", "/table").show
+    assert "Twist: what it does" in [item.label for item in listing.unlisted]
+    assert not any(item.label.startswith(("Twist", "Old Japan")) for item in listing.items)
+    assert game.play("/table twist what it does").text.startswith("Twist")

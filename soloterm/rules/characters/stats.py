@@ -39,7 +39,7 @@ def whole_number(key: str, typed: str, low: int, high: int) -> int:
     """The number typed for `key`, within its bounds."""
     typed = typed.replace("−", "-")
     if not (_WHOLE.fullmatch(typed) and low <= int(typed) <= high):
-        raise Refusal(f"{key} takes a whole number from {low} to {high:,}, not “{typed[:20]}”.")
+        raise Refusal(f"{key} takes a whole number from {low:,} to {high:,}, not “{typed[:20]}”.")
     return int(typed)
 
 

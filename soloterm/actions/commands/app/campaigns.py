@@ -24,9 +24,11 @@ from soloterm.actions.reply import (
 from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.content.presets import presets
+from soloterm.rules.fights.systems import system_named
 from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.store import recent
 from soloterm.store.models import games, journal, settings
+from soloterm.store.models.fights import Party
 from soloterm.store.models.state import State
 from soloterm.views.recap import how_long_ago
 
@@ -92,6 +94,15 @@ def _begin_until_chosen(play: Play) -> Iterator[Offer]:
     has_chosen = play.setting("rules") != DEFAULT_PRESET or _BEGUN.get(play.db)
     if not has_chosen and journal.last_scene(play.db) is None:
         yield Offer("/begin", "choose what to play")
+
+
+@offering(6)
+def _hero_for_a_game_of_fights(play: Play) -> Iterator[Offer]:
+    """On a blank page, where the game's fights are played from a sheet."""
+    if journal.last_scene(play.db) is None and not Party.of(play.db).heroes:
+        system = system_named(play.setting("fights"))
+        if system.judges_hits:
+            yield Offer(f"/hero {system.sample_hero} ", "make a hero: type a name")
 
 
 class ThemeArgs(Args):

@@ -28,7 +28,8 @@ def _explained(command: Action) -> str:
 
 
 def _command_item(play: Play, command: Action) -> Item:
-    reason = command.unavailable(play) if command.unavailable else None
+    unavailable = registry().action_in(play, command.name).unavailable
+    reason = unavailable(play) if unavailable else None
     takes_words = any(parameter.positional for parameter in parameters(command.args))
     return Item(
         f"/{command.name}",

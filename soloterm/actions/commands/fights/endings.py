@@ -78,7 +78,8 @@ def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
     room = current_room.party_room(play)
     if room and room.number > 1 and aftermath.retreated(fight):
         offers.append(Offer("/back", "retreat the way you came"))
-    offers += sharing.funeral_offers([unit.sheet for unit in fight.side(hero=True)])
+    if room is None:  # underground it waits until the party has come out
+        offers += sharing.funeral_offers([unit.sheet for unit in fight.side(hero=True)])
     if room and not lost and not current_room.monsters_in(room):
         offers += current_room.pressing_offers(room)
     for unit in fight.side(hero=False):

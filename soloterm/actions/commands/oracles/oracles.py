@@ -18,7 +18,7 @@ from soloterm.actions.commands.oracles.drawing import (
 )
 from soloterm.actions.commands.oracles.games import tables_as_setting
 from soloterm.actions.links import links_in
-from soloterm.actions.parser import ODDS_MARKS
+from soloterm.actions.parser import ODDS_MARKS, PLAIN_SIGNS
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
 from soloterm.actions.reply import Offer, Preview, Reply
@@ -37,7 +37,6 @@ from soloterm.store.models import games, settings
 from soloterm.store.models.oracles import counters_of, save_counters
 
 _ENDS_IN_MARKS = re.compile(r"(?<=[?？]) ?([-+−＋－]+)$")
-_PLAIN_SIGNS = str.maketrans("−＋－", "-+-")
 _SLIPS = (
     (r"(?i)^(what|who|whose|where|why|how|which|when)\b", "end with ?? for an open question"),
     (r"\w{4}[.!] ", "start with /write if this is story"),
@@ -89,7 +88,7 @@ def _with_marks_read(args: AskArgs) -> AskArgs:
     found = _ENDS_IN_MARKS.search(args.text)
     if found is None:
         return args
-    typed = found[1].translate(_PLAIN_SIGNS)
+    typed = found[1].translate(PLAIN_SIGNS)
     odds = next((odds for odds, marks in ODDS_MARKS.items() if marks == typed), None)
     if odds is None:
         raise Refusal(f"?{typed[:8]} gives no odds. Use ?+ for likely, or ?- for unlikely.")

@@ -155,7 +155,8 @@ def _preview_run(play: Play, args: RunArgs) -> str | Preview:
         more = _words(args)[taken:]
         call = _call(play, line, more, args.who)
         has_odds = call.name == "roll" and _A_TARGET.search(call.values.get("text", ""))
-        if has_odds and (len(steps) == 1 or "{" not in steps[0].template):
+        asks = call.name == "ask" and call.values.get("text")
+        if (has_odds or asks) and (len(steps) == 1 or "{" not in steps[0].template):
             command, roll_args = parser.prepare(play, call)
             assert command.preview
             return command.preview(play, roll_args)

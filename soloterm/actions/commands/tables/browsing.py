@@ -66,7 +66,8 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
     if bundled:
         kept = library.held(stored.OwnTable)
         listed += [kept[table.id].as_table() for table in play.tables.in_library]
-    items = []
+    items: list[Item] = []
+    of_other_games: list[Item] = []
     for table in listed + (play.tables.bundled if bundled else []):
         stood_in = table.id in play.tables.stand_ins
         replaced = stood_in or table.id in play.tables.game_stand_ins
@@ -74,7 +75,7 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
         book = table.book_name if play.tables.has_several_books else ""
         gave_way = table.id in play.tables.replaced
         standing = "yours stands in" if stood_in else "replaced" if gave_way else ""
-        items.append(
+        (of_other_games if table.id in play.tables.of_other_games else items).append(
             Item(
                 table.name,
                 " · ".join(filter(None, [book, table.group, standing])),
@@ -83,7 +84,7 @@ def browser(play: Play, title: str, command: str, verb: str, bundled: bool = Tru
                 muted=table.part or gave_way,
             )
         )
-    return shown(Listing(title, items, verb))
+    return shown(Listing(title, items, verb, unlisted=of_other_games))
 
 
 @finder
