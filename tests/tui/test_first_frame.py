@@ -25,7 +25,9 @@ ALTERNATE, NORMAL = b"\x1b[?1049h", b"\x1b[?1049l"
 
 # The command, stopped at its first slow import until the file named by GATE exists.
 GATED = """
-import os, sys, time
+import os, signal, sys, time
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
 class Gate:
     def find_spec(self, name, *_):
@@ -309,8 +311,8 @@ def until_textual(path, keys, tmp_path):
 def test_a_roll_typed_at_once_is_answered_before_textual_is_imported(story, tmp_path, has_frame):
     if has_frame:
         save_frame(story.path, SIZE)
-    with until_textual(story.path, f"2d6 {'far ' * 30}leap [3,4]{ENTER}", tmp_path) as terminal:
-        terminal.wait_for("→ 7", PATIENCE)
+    with until_textual(story.path, f"2d6 {'far ' * 30}leap [3,5]{ENTER}", tmp_path) as terminal:
+        terminal.wait_for("→ 8", PATIENCE)
         assert (" › …" in terminal._text().splitlines()[-2]) == has_frame
     assert texts(story)[-1].endswith("far leap")
 
