@@ -169,3 +169,30 @@ async def test_slots_and_scores_stay_in_sight_in_a_small_window(game):
         await player.play("/foe Goblin count:3 hp:5", "/fight")
         assert "slots1 4/4  slots2 2/2" in player.text
         assert "hitdice" not in player.text
+
+
+@pytest.mark.parametrize("target", ["vs AC 15", "vs ac: 15 the ogre", "under dex 15"])
+def test_a_name_and_a_number_are_not_taken_for_one_target(game, target):
+    assert "two targets" in refused(game, f"d20+3 {target} [11]")
+
+
+def test_a_label_that_opens_with_another_hero_asks_whose_sheet(game):
+    play(game, "/hero Brand wis:8", "/hero Mira wis:18")
+    assert "who:Mira" in refused(game, "d20+wis vs 12 Mira listens [9]")
+    assert "Brand's wis" in game.play("d20+wis vs 12 find Mira [9]").text
+
+
+def test_a_missing_score_is_named(game):
+    play(game, "/hero Odo hp:5", "/hero Mira luck:2")
+    assert "Odo has no wis, which perception reads" in refused(game, "d20+perception who:Odo")
+    assert "Odo has no luck. Roll with who:Mira" in refused(game, "d20+luck who:Odo")
+
+
+def test_story_that_looks_like_a_change_is_previewed_as_only_story(fight):
+    assert "only as story" in fight.preview("g1 -3 slashing").text
+    assert "only as story" not in fight.preview("It is well-3 fed.").text
+
+
+def test_a_death_brings_no_funeral(fight):
+    ended = play(fight, "/hero Pip status:dead", "/endfight")
+    assert not any(offer.line.startswith("/funeral") for offer in ended.offers)

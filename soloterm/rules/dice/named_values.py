@@ -33,10 +33,17 @@ class NamedValue:
 
 
 class Names:
-    """The names that a roll may use. They are loaded only for a roll that seems to hold one."""
+    """The names that a roll may use. They are loaded only for a roll that seems to hold one.
 
-    def __init__(self, load: Callable[[], Mapping[str, NamedValue]] = dict) -> None:
-        self._load = load
+    `why_missing` says why a name has no value, where it knows more than that the name is unknown.
+    """
+
+    def __init__(
+        self,
+        load: Callable[[], Mapping[str, NamedValue]] = dict,
+        why_missing: Callable[[str], str] = lambda _: "",
+    ) -> None:
+        self._load, self._why_missing = load, why_missing
 
     @cached_property
     def known(self) -> dict[str, NamedValue]:
@@ -86,6 +93,8 @@ class Names:
             return
         if named := self.known.get(found[1]):
             raise Refusal(f"{named.source} is “{shorten(str(named.value), 30)}”, not a number.")
+        if why := self._why_missing(found[1]):
+            raise NotDice(why)
         owner = found[1].rpartition(".")[0]
         usable = self.usable()
         near = [name for name in usable if name.rpartition(".")[0] == owner] or usable

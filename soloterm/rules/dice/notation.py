@@ -31,6 +31,7 @@ _TARGET = re.compile(
     re.IGNORECASE,
 )
 _MEANT_AS_A_SUM = re.compile(r"\S*[+*]\S|[-+]?[0-9]+[-/][0-9]|[^\W\d]\w+(?:\.\w\w|-[0-9]+\b)")
+_NAME_THEN_NUMBER = re.compile(r"[^\W\d][\w.]*:? +([0-9]{1,9})\b")
 _COMPARED = re.compile(r"(.*[-+*/] ?[0-9]+|.*\)) ?([<>])(=?) ?(-?[0-9]{1,9})\b")
 _ADVANTAGE = re.compile(r"(?<!\S)(?:with )?(adv|dis)(?:adv)?[,:;]?(?!\S)", re.IGNORECASE)
 _ADVANTAGE_IN_FULL = re.compile(r"(?:^|(?<!\S)with )(adv|dis)(?:adv)?antage[,:;]?(?!\S)", re.I)
@@ -230,6 +231,11 @@ def _split_target(rest: str, names: Names) -> tuple[str, Target | None, list[Nam
             continue  # "vs the dragon"
         if after.startswith(("+", "*")):
             _refuse(aim, names)
+        if found.sources and (two := _NAME_THEN_NUMBER.match(aim)):
+            raise Refusal(
+                f"“{kind} {two[0][:40]}” gives two targets: {found.sources[0]}, and {two[1]}. "
+                "Write only the number to reach, or only the name."
+            )
         term = found.expression.term
         if any(pools(term)):
             target = Target(kind, 0, found.expression)

@@ -1,5 +1,6 @@
 """Adding to the journal: story, readings, facts and where the story points."""
 
+import re
 from typing import Annotated
 
 from soloterm.actions.arguments import Args, Text
@@ -11,6 +12,9 @@ from soloterm.rules.text import counted, shorten
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Part
 
+_LIKE_A_CHANGE = re.compile(r"(?:\S+ ){1,2}[-+−][0-9]*[dD]?[0-9]")
+"""Such as `o -3 slashing`, which no short form has taken."""
+
 
 class Words(Args):
     text: Annotated[str, Text()]
@@ -19,6 +23,8 @@ class Words(Args):
 def _preview_write(play: Play, args: Words) -> str:
     lines = args.text.count("\n") + 1
     size = f" · {counted(lines, 'line')}, kept as they are" if lines > 1 else ""
+    if lines == 1 and _LIKE_A_CHANGE.match(args.text):
+        size = " · only as story: /damage, /heal or /count changes a number"
     return f"Write to Turn{size}{links_in(play, args.text)}"
 
 

@@ -54,16 +54,20 @@ def _rolls_by_hero(play: Play, args: RollArgs) -> dict[str, list[AnyRoll]]:
 
 
 def _refuse_hero_as_label(play: Play, text: str, own: list[AnyRoll]) -> None:
-    """`d20+dex Pip` would read another hero's dex, and put Pip's name on the result."""
+    """`d20+dex Pip dodges` would read another hero's dex, and put Pip's name on the result."""
     labels = {name_key(one.label) for one in own if one.sources and one.label}
     if not labels:
         return
     party = lookup.party_of(play)
     for sheet in party.heroes:
-        if name_key(sheet.name) in labels and sheet is not lookup.hero(party):
+        is_subject = any(f"{label} ".startswith(f"{name_key(sheet.name)} ") for label in labels)
+        if is_subject and sheet is not (roller := lookup.hero(party)):
             theirs = names_for(play, sheet.name)
             if rolls.read_rolls(text, theirs) != own:
-                raise Refusal(f"To read {sheet.name}'s sheet, write who:{quoted(sheet.name)}.")
+                raise Refusal(
+                    f"To read {sheet.name}'s sheet, write who:{quoted(sheet.name)}. "
+                    f"For {roller.name}'s, write who:{quoted(roller.name)}."
+                )
 
 
 def _preview_roll(play: Play, args: RollArgs) -> str:

@@ -10,6 +10,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import values_of
 from soloterm.rules.dice.named_values import NamedValue, Names
 from soloterm.rules.fights.state import Combatant
+from soloterm.rules.names import quoted
 from soloterm.store import named_rows
 from soloterm.store.models import oracles
 from soloterm.store.models.counters import Counter
@@ -78,9 +79,24 @@ def named_values(play: Play, who: str = "") -> dict[str, NamedValue]:
     return values
 
 
+def _why_missing(play: Play, who: str, name: str) -> str:
+    """For a score or a skill of this game, or another hero's key, that the roller lacks."""
+    party, layout = lookup.party_of(play), sheet_layout(play.db)
+    if not party.heroes or _foes_meant(party, who):
+        return ""
+    roller, key = lookup.hero(party, who).name, layout.skills.get(name, name)
+    add = f"/hero {quoted(roller)} {key}:N"
+    if holder := next((sheet.name for sheet in party.heroes if name in sheet.stats), ""):
+        return f"{roller} has no {name}. Roll with who:{quoted(holder)}, or add it: {add}"
+    if key not in layout.scores:
+        return ""
+    reads = f", which {name} reads" if key != name else ""
+    return f"{roller} has no {key}{reads}. Add it: {add}"
+
+
 def names_for(play: Play, who: str = "") -> Names:
     """The names in a roll by this hero; with no name, by the one who is acting."""
-    return Names(lambda: named_values(play, who))
+    return Names(lambda: named_values(play, who), lambda name: _why_missing(play, who, name))
 
 
 def heroes_named(play: Play, who: str) -> list[str]:
