@@ -18,6 +18,7 @@ from soloterm.game import Game
 from soloterm.store import editor_files
 from soloterm.store.campaign import needs_upgrade
 from soloterm.tui.app import Soloterm
+from soloterm.tui.typed_ahead import opens_a_line
 
 _MOST_REFRESHES = 20
 
@@ -46,16 +47,21 @@ class LaunchedApp(Soloterm, inherit_bindings=False):
         super().__init__(game, first)
         self._answered = answered  # a line that `typed_ahead` has already played
         self.visited: list[Path] = []
-        self._keeps_frame = False
+        self._keeps_frame = self._has_own_line = False
         if first_frame.held:
             from soloterm.tui.takeover_driver import TakeoverDriver
 
             self.driver_class = TakeoverDriver
             self._keeps_frame = first_frame.held.showing is not None
+            first_frame.held.take_waiting_keys()
+            self._has_own_line = opens_a_line(first_frame.held.typed)
 
     def take_up(self, game: Game) -> None:
         super().take_up(game)
         self.visited.append(game.path)
+        if self._has_own_line:
+            self._has_own_line = False
+            self.main.prompt.lend("")  # a saved draft comes back after that line
         if reply := self._answered:
             self._answered = None
             self.replies.show(reply)

@@ -17,6 +17,7 @@ from soloterm.store.campaign import needs_upgrade
 
 _PLAIN_LINE = re.compile(rb"([^\x00-\x1f\x7f]{1,400})\r")
 """Typed straight through: any key that edits or moves needs the app."""
+_COMMAND_OR_DIE = re.compile(rb"/|[0-9]*[dD][0-9]")
 _ANSWERED_EARLY = ("roll", "ask", "open")
 
 
@@ -33,6 +34,11 @@ def answer_first_line(path: Path) -> Reply | None:
         answer = unmarked(clean(reply.text.partition("\n")[0]))
         terminal.say(path, _end_of(answer, first_frame.window_size()[0] - 4))
     return reply
+
+
+def opens_a_line(typed: bytes) -> bool:
+    """Whether keys typed during launch are a line of their own, and not more of a saved draft."""
+    return bool(_PLAIN_LINE.match(typed) or _COMMAND_OR_DIE.match(typed))
 
 
 def _played(path: Path, line: str) -> Reply | None:

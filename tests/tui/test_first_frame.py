@@ -13,6 +13,7 @@ import pytest
 
 from soloterm import folders, frame_cache, known_campaigns
 from soloterm.game import Game
+from soloterm.store import drafts
 from soloterm.tui.saved_frames import save_frame
 from tests.support.playing import play, texts
 from tests.support.terminal import BACKSPACE, ENTER, Terminal
@@ -346,3 +347,21 @@ def test_the_app_goes_on_from_a_line_that_was_answered_early(framed, launch):
         terminal.go_on()
         assert finish(terminal) == 0
     assert texts(framed)[-4:] == [LAST, "Is it dark?", "It is.", ("Two\nlines " * 600).strip()]
+
+
+@pytest.mark.parametrize(
+    ("keys", "played", "draft"),
+    [
+        (f"d20 quick [4]{ENTER}", "quick", "I was wri"),
+        (f"It rains.{ENTER}", "It rains.", "I was wri"),
+        ("ting", LAST, "I was writing"),
+    ],
+)
+def test_a_line_typed_at_once_is_not_joined_to_a_saved_draft(story, launch, keys, played, draft):
+    story.save_drafts({"draft/earlier/prompt": "I was wri"})
+    with launch(story.path) as terminal:
+        terminal.send(keys + QUIT)
+        terminal.go_on()
+        assert finish(terminal) == 0
+    assert texts(story)[-1] == played
+    assert list(story.view(drafts.every_draft).values()) == [draft]
