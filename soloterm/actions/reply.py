@@ -135,6 +135,8 @@ class Listing:
     fuzzy: bool = True
     unlisted: Sequence[Item] = ()
     """Rows that a search shows only by their whole label, or when it finds nothing else."""
+    asks: bool = False
+    """It asks for the rest of a line, so the key for an offer takes the chosen row too."""
 
 
 @dataclass(frozen=True, slots=True)

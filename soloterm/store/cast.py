@@ -15,7 +15,7 @@ from soloterm.store.models.lists import Element, Link
 from soloterm.store.query_cache import until_changed, until_written
 from soloterm.store.search import holds
 
-WORDED_BY_THE_APP = ("room", "journey", "move")
+WORDED_BY_THE_APP = ("room", "journey", "move", "truth")
 """The kinds of entry whose text is not the player's, even where they have no answer."""
 
 _BATCH = 200

@@ -48,7 +48,7 @@ def named(lead: Text, figure: Figure, right: Text, width: int) -> Text:
         name = line(fit(line((stem, role)), room - len(number) - 1), (f" {number}", role))
     else:
         name = fit(line((figure.name, role)), room)
-    return fit(line(lead, name, " ", right), width)
+    return fit(line(lead, name, " " if right else "", right), width)
 
 
 def beneath(words: str, role: str, indent: int, width: int, most: int) -> list[Text]:

@@ -265,3 +265,18 @@ def test_a_funeral_is_not_offered_underground(game):
     play(game, "/set rules solus", "/hero Pip hp:1", "/hero Wren", "/dungeon Barrow")
     ended = play(game, "/foe Orc", "/fight", "/damage Pip 9", "/endfight")
     assert not any(offer.line.startswith("/funeral") for offer in ended.offers)
+
+
+def test_a_friendly_wanderer_leaves_the_loot_on_offer(game):
+    play(game, "/set rules solus", "/hero Brand hp:8")
+    game.play("/dungeon Barrow [3,3,3,3,1,1,1,1,3,4,3,4,2,1]")
+    assert "/loot" not in [offer.line for offer in game.play("/wander noise:yes [1]").offers]
+    game.play("/react [6,6]")
+    assert "/loot" in [offer.line for offer in game.offers()]
+
+
+def test_an_opening_s_questions_end_when_the_party_moves_on(game):
+    game.play("/opening pilgrimage")
+    assert any(offer.label.startswith("ask: ") for offer in game.offers())
+    game.play("/dungeon Barrow")
+    assert not any(offer.label.startswith("ask: ") for offer in game.offers())

@@ -226,3 +226,18 @@ def test_decisive_action_is_a_step_worse_in_a_bad_spot(tmp_path, faces, outcome)
             game.play(line)
         assert "strong 5%" in game.preview("/make take decisive action").text
         assert game.play(f"/make take decisive action [{faces}]").outcomes[0] == outcome
+
+
+async def test_the_offer_key_takes_the_rank_that_a_vow_asks_for(iron):
+    async with on_screen(iron) as player:
+        await player.play("/vow Avenge the Lark")
+        assert "Which rank?" in player.text
+        await player.press("ctrl+t")
+        assert "Avenge the Lark · dangerous vow" in player.text
+
+
+async def test_a_hero_without_hp_has_no_mark_of_a_cut_line(game):
+    play(game, "/set rules loner", "/hero Zahra")
+    async with on_screen(game, SMALL) as player:
+        await player.press("escape", "f4")
+        assert "Zahra" in player.text and "…" not in player.text

@@ -95,3 +95,17 @@ def test_sundered_isles_stands_in_place_of_starforged(tmp_path):
         assert len(facts(game)) == 11
         assert game.play("/truths cataclysm 1").text.startswith("Cataclysm")
         assert "1 of 14" in game.play(game.play("/truths").show.items[-1].then).show.title
+
+
+def test_a_name_in_the_truths_is_not_offered_as_someone(iron):
+    def offered_after(*lines):
+        for line in lines:
+            iron.play(line)
+            yield from (offer.line for offer in iron.offers())
+
+    said = ["They fear the Forge.", "All the Forge is wet.", "We left the Forge."]
+    names = ["flood", "eels", "flood"]
+    truths = [f"/truths {name} {words}" for name, words in zip(names, said, strict=True)]
+    iron.play("/scene First")
+    assert "/element Forge" not in offered_after(*truths[:2], "/scene Later", truths[2])
+    assert "/element Anvil" in offered_after(*(words.replace("Forge", "Anvil") for words in said))

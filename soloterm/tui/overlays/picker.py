@@ -89,6 +89,8 @@ class Picker(Typable):
             "home": Key("", partial(self._select, 0)),
             "end": Key("", partial(self._select, 10**9)),
         }
+        if self._listing.asks:
+            keys["offer"] = Key("", self._take)
         if self._has_details:
             keys["left"] = Key("", partial(self._read_on, -1))
             keys["right"] = Key("read on", partial(self._read_on, 1))
@@ -139,6 +141,7 @@ class Picker(Typable):
             label = line((item.label[:400], "quiet" if item.muted else "ink"))
             note = line((item.note, "quiet"))
             if self._has_details:
+                note = fit(note, width - column - 3) if note else note
                 row = line(mark, fit(label, column), " ", note) if note else line(mark, label)
             else:
                 row = spread(line(mark, label), note, width)

@@ -193,7 +193,7 @@ def pressing_offers(room: Room) -> list[Offer]:
             offers.append(_reaction(monster))
         if monster.met != "peaceful":
             offers.append(foe_offer(monster))
-    if hoards_in(room) and not monsters_in(room):
+    if hoards_in(room) and all(monster.met == "peaceful" for monster in monsters_in(room)):
         offers.append(_LOOT)
     return offers
 

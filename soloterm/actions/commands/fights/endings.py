@@ -78,7 +78,7 @@ def _what_follows(play: Play, fight: Fight, lost: bool) -> list[Offer]:
     room = current_room.party_room(play)
     if room and room.number > 1 and aftermath.retreated(fight):
         offers.append(Offer("/back", "retreat the way you came"))
-    if room is None:  # underground it waits until the party has come out
+    if room is None and fight.system == purse.FIGHTS_WITH_LEVELS:  # underground, a funeral waits
         offers += sharing.funeral_offers([unit.sheet for unit in fight.side(hero=True)])
     if room and not lost and not current_room.monsters_in(room):
         offers += current_room.pressing_offers(room)

@@ -47,7 +47,7 @@ def _a_mark(rank: str) -> str:
 def ask_rank(line: str) -> Reply:
     """A listing whose rows play the line again, each with a rank."""
     items = [Item(rank, _a_mark(rank), then=f"{line} rank:{rank}") for rank in RANKS]
-    return shown(Listing("Which rank?", items, selected=1))
+    return shown(Listing("Which rank?", items, selected=1, asks=True))
 
 
 def preview_start(name: str, rank: str, kind: str) -> str:

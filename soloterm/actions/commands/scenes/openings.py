@@ -27,7 +27,9 @@ class LastOpening:
 
 _OPENING = State("opening", LastOpening, passing=True)
 _ENOUGH = 12
-"""After this many questions, a scene needs none suggested."""
+"""After this many questions or turns, a scene needs no question suggested."""
+_MOVED_ON = ("room", "journey", "fight")
+"""The kinds of entry after which the opening is behind the player."""
 
 
 class OpeningArgs(Args):
@@ -62,6 +64,9 @@ def _suggested_questions(play: Play) -> Iterator[Offer]:
     asked = {entry.text for entry in journal.latest(play.db, Part.ORACLE, scene.number, _ENOUGH)}
     view = scene_view(play.db)
     if not view.step or len(asked) == _ENOUGH:
+        return
+    turns = journal.latest(play.db, Part.TURN, scene.number, _ENOUGH)
+    if len(turns) == _ENOUGH or any(entry.kind in _MOVED_ON for entry in turns):
         return
     lesson = next(iter(view.hints), "")
     for question in openings()[begun.id].questions:
