@@ -184,8 +184,8 @@ def test_a_label_that_opens_with_another_hero_asks_whose_sheet(game):
 
 def test_a_missing_score_is_named(game):
     play(game, "/hero Odo hp:5", "/hero Mira luck:2")
-    assert "Odo has no wis, which perception reads" in refused(game, "d20+perception who:Odo")
-    assert "Odo has no luck. Roll with who:Mira" in refused(game, "d20+luck who:Odo")
+    assert "Odo: “wis”, which perception reads, is not" in refused(game, "d20+perception who:Odo")
+    assert "“luck” is not on this sheet. Roll with who:Mira" in refused(game, "d20+luck who:Odo")
 
 
 def test_story_that_looks_like_a_change_is_previewed_as_only_story(fight):

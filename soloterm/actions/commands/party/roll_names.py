@@ -85,13 +85,14 @@ def _why_missing(play: Play, who: str, name: str) -> str:
     if not party.heroes or _foes_meant(party, who):
         return ""
     roller, key = lookup.hero(party, who).name, layout.skills.get(name, name)
+    sheet = "this sheet" if who else f"{roller}'s sheet"  # with `who`, the message opens with it
     add = f"/hero {quoted(roller)} {key}:N"
-    if holder := next((sheet.name for sheet in party.heroes if name in sheet.stats), ""):
-        return f"{roller} has no {name}. Roll with who:{quoted(holder)}, or add it: {add}"
+    if holder := next((hero.name for hero in party.heroes if name in hero.stats), ""):
+        return f"“{name}” is not on {sheet}. Roll with who:{quoted(holder)}, or add it: {add}"
     if key not in layout.scores:
         return ""
-    reads = f", which {name} reads" if key != name else ""
-    return f"{roller} has no {key}{reads}. Add it: {add}"
+    reads = f", which {name} reads," if key != name else ""
+    return f"“{key}”{reads} is not on {sheet}. Add it: {add}"
 
 
 def names_for(play: Play, who: str = "") -> Names:
