@@ -8,7 +8,12 @@ from soloterm.rules.fights.systems import system_names, systems
 from soloterm.rules.settings import SETTINGS
 
 PACKAGE = Path(soloterm.__file__).parent
-NOT_ABOUT_FIGHTS = {"help.py", "meetings.py", "monsters.py", "objectives.py"}
+NOT_ABOUT_FIGHTS = {
+    "dungeons/monsters.py",
+    "oracles/help.py",
+    "oracles/meetings.py",
+    "scenes/objectives.py",
+}
 """Where `yoma` names a way to roll encounters."""
 
 
@@ -24,8 +29,8 @@ def names_compared(source):
 def test_no_code_outside_a_system_compares_its_name():
     assert list(names_compared('x = a == "yoma" or b in ("free", "c")')) == ["yoma", "free"]
     paths = [p for p in PACKAGE.rglob("*.py") if "systems" not in p.relative_to(PACKAGE).parts]
-    found = {path.name for path in paths if any(names_compared(path.read_text("utf-8")))}
-    assert found <= NOT_ABOUT_FIGHTS
+    found = {path for path in paths if any(names_compared(path.read_text("utf-8")))}
+    assert found <= {PACKAGE / "actions" / "commands" / name for name in NOT_ABOUT_FIGHTS}
 
 
 def test_the_setting_offers_every_system_with_free_first():

@@ -31,6 +31,7 @@ async def test_digits_and_arrows_travel_and_undo_goes_back(land, size):
         await player.press("right")
         assert here(land) == At(1, -1)
         assert "(⌂)" in player.text
+        assert "Day 1, " in player.text
         await player.press("left")
         assert here(land) == At(0, 0)
         await player.press("3")
