@@ -21,7 +21,7 @@ fold = lru_cache(maxsize=16_384)(text.fold)
 """Names are searched on every keystroke."""
 
 _GAMES_WITH_OWN_TABLES = ("chaos", "loner", "one-page-1.6", "yoma")
-"""Each is the folder of tables that no other bundled game rolls."""
+"""Each is the folder of one game's tables. A hex map or a dungeon may roll some in any game."""
 
 
 class TableCatalogue:
@@ -88,7 +88,7 @@ class TableCatalogue:
 
     @cached_property
     def of_other_games(self) -> set[str]:
-        """The ids of the bundled tables that only a game not in play rolls."""
+        """The ids of the bundled tables that belong to a game not in play."""
         others = set(_GAMES_WITH_OWN_TABLES) - {settings.preset(self._db).id}
         return {table.id for table in self.bundled if table.id.partition("/")[0] in others}
 

@@ -18,6 +18,7 @@ from soloterm.store.campaign import needs_upgrade
 _PLAIN_LINE = re.compile(rb"([^\x00-\x1f\x7f]{1,400})\r")
 """Typed straight through: any key that edits or moves needs the app."""
 _COMMAND_OR_DIE = re.compile(rb"/|[0-9]*[dD][0-9]")
+"""Not `starts_with_dice`, which would load the dice grammar before the first screen."""
 _ANSWERED_EARLY = ("roll", "ask", "open")
 
 

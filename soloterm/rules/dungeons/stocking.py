@@ -41,6 +41,11 @@ def removable(room: Room) -> list[Thing]:
     return [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
 
 
+def is_dealt_with(room: Room) -> bool:
+    """Whether clearing would take out nothing but beaten monsters."""
+    return all(thing.met == "beaten" for thing in removable(room))
+
+
 def clear(site: Site, room: Room) -> list[Thing]:
     """Empty a room, and return what was in it. Its traps and named specials stay."""
     gone = removable(room)

@@ -153,7 +153,7 @@ def keep_open(site: Site, room: Room) -> bool:
 
 def _pass_through(site: Site, room: Room) -> None:
     """A room that is left has no unknown traps, and is cleared if only the beaten remain."""
-    if (left := stocking.removable(room)) and all(thing.met == "beaten" for thing in left):
+    if stocking.removable(room) and stocking.is_dealt_with(room):
         stocking.clear(site, room)
     for trap in room.traps:
         if not trap.known:

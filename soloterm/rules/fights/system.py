@@ -253,6 +253,9 @@ class FightSystem(Protocol):
 
     # Offers
 
+    def first_hero_offer(self) -> Suggestion:
+        return Suggestion(f"/hero {self.sample_hero} ", "make a hero: type a name")
+
     def attack_offer(self, fight: Fight, unit: Combatant, target: Combatant) -> Suggestion:
         chance = self.chance(fight, Attack(unit, target))
         by = f" by:{fight.address(unit)}" if len(fight.acting) > 1 else ""

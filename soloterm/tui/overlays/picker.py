@@ -140,11 +140,12 @@ class Picker(Typable):
             mark = ("▸ " if index == self._selected else "  ", "key")
             label = line((item.label[:400], "quiet" if item.muted else "ink"))
             note = line((item.note, "quiet"))
-            if self._has_details:
-                note = fit(note, width - column - 3) if note else note
-                row = line(mark, fit(label, column), " ", note) if note else line(mark, label)
-            else:
+            if not self._has_details:
                 row = spread(line(mark, label), note, width)
+            elif note:
+                row = line(mark, fit(label, column), " ", fit(note, width - column - 3))
+            else:
+                row = line(mark, label)
             row = cut(row, width)
             rows.append(chosen(row, width) if index == self._selected else fit(row, width))
         return rows + [line(" " * width)] * (height - len(rows))

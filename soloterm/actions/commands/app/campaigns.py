@@ -102,7 +102,8 @@ def _hero_for_a_game_of_fights(play: Play) -> Iterator[Offer]:
     if journal.last_scene(play.db) is None and not Party.of(play.db).heroes:
         system = system_named(play.setting("fights"))
         if system.judges_hits:
-            yield Offer(f"/hero {system.sample_hero} ", "make a hero: type a name")
+            hero = system.first_hero_offer()
+            yield Offer(hero.line, hero.label)
 
 
 class ThemeArgs(Args):

@@ -3,7 +3,6 @@
 from soloterm.actions.arguments import Args
 from soloterm.actions.commands.dungeons import current_room, wandering
 from soloterm.actions.commands.dungeons.monsters import heroes_up
-from soloterm.actions.commands.overland.open_land import open_land
 from soloterm.actions.commands.treasure import torches
 from soloterm.actions.play import Play
 from soloterm.actions.registry import action
@@ -109,7 +108,7 @@ def _ways_past(room: Room) -> list[Offer]:
 def _cannot_search(play: Play) -> str | None:
     if Party.of(play.db).fight.live:
         return "A search takes too long in a fight. End it with /endfight."
-    return None if open_land(play) else current_room.outside(play)
+    return current_room.outside(play)
 
 
 class SearchArgs(Args):

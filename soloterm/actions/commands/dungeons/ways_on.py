@@ -64,8 +64,7 @@ def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
 
 def _needs_clearing(room: Room) -> bool:
     """Whether it holds something that only the player can call dealt with, and no loot to lose."""
-    waiting = any(thing.met != "beaten" for thing in stocking.removable(room))
-    return waiting and not room.cleared and not hoards_in(room)
+    return not (stocking.is_dealt_with(room) or room.cleared or hoards_in(room))
 
 
 @offering(60)

@@ -23,7 +23,7 @@ def whoever_is_missing(fight: Fight, has_heroes: bool, monsters: Sequence[Offer]
     """For a fight, live or gathering, that lacks a side or some of the room's `monsters`."""
     system = system_named(fight.system)
     if fight.combatants and not has_heroes and (system.judges_hits or not fight.live):
-        return [Offer(f"/hero {system.sample_hero} ", "make a hero: type a name")]
+        return as_offers([system.first_hero_offer()])
     if fight.live and not fight.side(hero=False):
         return [*monsters] or [Offer("/foe ", "name a foe")]
     return [] if fight.live else [*monsters]

@@ -22,10 +22,10 @@ class Words(Args):
 
 def _preview_write(play: Play, args: Words) -> str:
     lines = args.text.count("\n") + 1
-    size = f" · {counted(lines, 'line')}, kept as they are" if lines > 1 else ""
+    remark = f" · {counted(lines, 'line')}, kept as they are" if lines > 1 else ""
     if lines == 1 and _LIKE_A_CHANGE.match(args.text):
-        size = " · only as story: /damage, /heal or /count changes a number"
-    return f"Write to Turn{size}{links_in(play, args.text)}"
+        remark = " · only as story: /damage, /heal or /count changes a number"
+    return f"Write to Turn{remark}{links_in(play, args.text)}"
 
 
 @action(

@@ -157,9 +157,9 @@ def _preview_run(play: Play, args: RunArgs) -> str | Preview:
         has_odds = call.name == "roll" and _A_TARGET.search(call.values.get("text", ""))
         asks = call.name == "ask" and call.values.get("text")
         if (has_odds or asks) and (len(steps) == 1 or "{" not in steps[0].template):
-            command, roll_args = parser.prepare(play, call)
+            command, own_args = parser.prepare(play, call)
             assert command.preview
-            return command.preview(play, roll_args)
+            return command.preview(play, own_args)
         line = " ".join([line, *more])
     lines = [line]
     for step in later:

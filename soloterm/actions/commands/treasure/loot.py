@@ -50,7 +50,7 @@ def loot(play: Play, args: LootArgs) -> Reply:
             raise Refusal(f"Room {room.number} has no treasure. {other}")
         current_room.mind_monsters(play, room, "loot", args.anyway)
         taken = hoards.take(room, play.dice, settings.preset(play.db).coins_per_pip)
-        if all(thing.met == "beaten" for thing in stocking.removable(room)):
+        if stocking.is_dealt_with(room):
             stocking.clear(site, room)
         site.atlas.save(room)
     play.reason = "loot"
