@@ -21,6 +21,7 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 from soloterm.store.models.story_time import NOW, now
 from soloterm.story.fights.commands import foes
+from soloterm.story.party.commands.party_state import TORCH, TORCHES, Torch
 from soloterm.story.time.commands import passing
 from soloterm.story.time.views import now_in_words
 
@@ -194,17 +195,6 @@ def end_delve(play: Play, dungeon: Dungeon) -> list[str]:
 
 
 MOVES_PER_TORCH = 6
-_NAMES = ("torches", "torch")
-
-
-@dataclass(frozen=True)
-class Torch:
-    """How many moves the lit torch has burned for. It is counted until it goes out."""
-
-    moves: int = 0
-
-
-TORCH = State("torch", Torch, passing=True)
 
 
 def _burn_for_a_move(play: Play) -> str:
@@ -214,7 +204,7 @@ def _burn_for_a_move(play: Play) -> str:
     if counter and (counter.size or counter.value <= 0):
         counter = None
     living = party.living
-    packed = [(sheet, item) for sheet in living for item in sheet.gear if name_key(item) in _NAMES]
+    packed = [(sheet, item) for sheet in living for item in sheet.gear if name_key(item) in TORCHES]
     left = (counter.value if counter else 0) + sum(sheet.gear[item] for sheet, item in packed)
     if not left:
         return ""
