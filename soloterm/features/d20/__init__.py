@@ -4,6 +4,6 @@ from soloterm.rules.features import Feature
 
 FEATURE = Feature(
     order=62,
-    parts=("commands", "fight_system"),
+    parts=("models", "commands", "fight_system"),
     choices={"fights": ("d20",)},
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
 
-from soloterm.features.d20 import rules
+from soloterm.features.d20.rules import attacks, dying, numbers, shapes
 from soloterm.rules.characters.layout import SheetLayout
 from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.source import Dice
@@ -83,20 +83,20 @@ class D20(FightSystem):
     help = HELP
     layout = SheetLayout(
         groups={
-            "Scores": rules.SCORES,
+            "Scores": shapes.SCORES,
             "Combat": ("ac", "init", "bonus", "weapon", "damage", "attacks", "hitdice"),
-            "Skills": tuple(sorted(rules.SKILLS)),
+            "Skills": tuple(sorted(numbers.SKILLS)),
         },
-        scores=rules.SCORES,
-        skills=rules.SKILLS,
+        scores=shapes.SCORES,
+        skills=numbers.SKILLS,
         pins=("ac",),
     )
     stats = MappingProxyType(
         {"ac": Stat(-99, 99, replaces="aac"), "aac": Stat(-99, 99, replaces="ac")}
     )
-    keeps = (rules.DeathSaves, ExtraAttacks)
-    marked_stats = (rules.TEMP,)
-    other_keys = ("ac", "aac", "attacks", "medicine", "weapon", rules.TEMP)
+    keeps = (dying.DeathSaves, ExtraAttacks)
+    marked_stats = (dying.TEMP,)
+    other_keys = ("ac", "aac", "attacks", "medicine", "weapon", dying.TEMP)
     sample_hero = "hp:12 ac:16 level:1 str:16 dex:12 con:14 int:10 wis:12 cha:8 weapon:1d8"
     foe_keys = "hp: ac: bonus: damage:"
     has_advantage = True
@@ -110,67 +110,67 @@ class D20(FightSystem):
     )
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
-        rules.roll_attack(fight, attack, dice, report)
+        attacks.roll_attack(fight, attack, dice, report)
         unit = attack.attacker
-        if unit.handle in fight.acting and (most := rules.attacks_a_turn(unit.sheet)) > 1:
+        if unit.handle in fight.acting and (most := numbers.attacks_a_turn(unit.sheet)) > 1:
             extra = unit.state[ExtraAttacks]
             extra.left = max(0, (extra.left if unit.attacked else most) - 1)
 
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
         has_one = not unit.attacked or unit.state[ExtraAttacks].left > 0
-        return has_one and not rules.held(unit.sheet, *rules.CANNOT_ATTACK)
+        return has_one and not attacks.held(unit.sheet, *attacks.CANNOT_ATTACK)
 
     def end_turn(self, fight: Fight, unit: Combatant, report: Report) -> None:
         if unit.attacked:
             unit.state[ExtraAttacks].left = 0
 
     def chance(self, fight: Fight, attack: Attack) -> Fraction:
-        return rules.hit_chance(attack)
+        return attacks.hit_chance(attack)
 
     def attack_note(self, fight: Fight, attack: Attack) -> str:
-        return rules.describe_attack(attack)
+        return attacks.describe_attack(attack)
 
     def menace(self, unit: Combatant) -> int:
-        return rules.attack_bonus(unit)
+        return numbers.attack_bonus(unit)
 
     def exposure(self, unit: Combatant) -> int:
-        return -rules.armour_class(unit.sheet)
+        return -numbers.armour_class(unit.sheet)
 
     def play_turn(self, fight: Fight, dice: Dice, report: Report) -> None:
         unit = fight.active
-        if unit and rules.is_dying(unit.sheet) and not unit.attacked:
-            rules.death_save(unit.sheet, dice, report)
+        if unit and dying.is_dying(unit.sheet) and not unit.attacked:
+            dying.death_save(unit.sheet, dice, report)
         for unit in map(fight.__getitem__, fight.acting):
-            most = rules.attacks_a_turn(unit.sheet)
+            most = numbers.attacks_a_turn(unit.sheet)
             for _ in range(unit.state[ExtraAttacks].left if unit.attacked else most):
                 if unit.up and (enemies := fight.standing(not unit.hero)):
                     target = fight.weakest_foe() if unit.hero else dice.pick(enemies)
                     unit.sheet.conditions, target.sheet.conditions = [], []  # as a forecast says
-                    rules.roll_attack(fight, Attack(unit, target), dice, report)
+                    attacks.roll_attack(fight, Attack(unit, target), dice, report)
 
     def play_aftermath(self, fight: Fight, dice: Dice, report: Report) -> None:
         for hero in fight.side(hero=True):
-            if rules.is_dying(hero.sheet):
-                while rules.is_dying(hero.sheet):
-                    rules.death_save(hero.sheet, dice, report)
+            if dying.is_dying(hero.sheet):
+                while dying.is_dying(hero.sheet):
+                    dying.death_save(hero.sheet, dice, report)
                 if hero.up:
                     hero.sheet.status = "unconscious"  # one who wakes afterwards still fell
 
     def soak(self, sheet: Sheet, amount: int) -> int:
         """Take the damage from temporary HP, and return how much of it they covered."""
-        spent = min(amount, rules.temporary_hp(sheet))
+        spent = min(amount, dying.temporary_hp(sheet))
         if spent:
-            rules.set_temporary_hp(sheet, rules.temporary_hp(sheet) - spent)
+            dying.set_temporary_hp(sheet, dying.temporary_hp(sheet) - spent)
         return spent
 
     def fall(self, sheet: Sheet, max_hp: int, hero: bool) -> None:
         if hero:
-            rules.fall(sheet, max_hp)
+            dying.fall(sheet, max_hp)
         else:
             super().fall(sheet, max_hp, hero)
 
     def is_dying(self, sheet: Sheet) -> bool:
-        return rules.is_dying(sheet)
+        return dying.is_dying(sheet)
 
     def hp_from_hit_dice(self, fight: Fight, sheet: Sheet) -> None:
         sheet.hp_dice = f"{sheet.hit_dice}d8{sheet.hit_dice_modifier}"
@@ -182,34 +182,34 @@ class D20(FightSystem):
 
     def initiative(self, sheet: Sheet) -> str:
         """A number is a modifier here, as on a printed sheet."""
-        given = sheet.stats.get("init", rules.modifier(sheet, "dex"))
-        return given if isinstance(given, str) else rules.with_modifier("1d20", given)
+        given = sheet.stats.get("init", numbers.modifier(sheet, "dex"))
+        return given if isinstance(given, str) else numbers.with_modifier("1d20", given)
 
     def cautions(self, sheet: Sheet) -> Iterator[tuple[str, str]]:
         if (armour := sheet.number("ac", 10)) < _LOWEST_USUAL_AC:
             yield "ac", f"AC ascends here; a descending {armour} is ac:{19 - armour}"
-        for key in rules.SCORES:
+        for key in shapes.SCORES:
             if (score := sheet.number(key, 10)) < _LOWEST_USUAL_SCORE:
-                yield key, f"{key} {score} is a score, worth {rules.modifier(sheet, key)}"
+                yield key, f"{key} {score} is a score, worth {numbers.modifier(sheet, key)}"
         if "attack" in sheet.stats and "bonus" not in sheet.stats:
             yield "attack", "d20 fights read bonus:, not attack:"
-        if "weapon" in sheet.stats and not ("damage" in sheet.stats or rules.weapon_dice(sheet)):
-            yield "weapon", f"weapon: is not dice, so it counts as {rules.PLAIN_WEAPON}"
+        if "weapon" in sheet.stats and not ("damage" in sheet.stats or numbers.weapon_dice(sheet)):
+            yield "weapon", f"weapon: is not dice, so it counts as {numbers.PLAIN_WEAPON}"
 
     def health_marks(self, sheet: Sheet) -> list[str]:
-        marks = [rules.saves_in_words(sheet)] if sheet.status == "unconscious" else []
-        if temporary := rules.temporary_hp(sheet):
+        marks = [dying.saves_in_words(sheet)] if sheet.status == "unconscious" else []
+        if temporary := dying.temporary_hp(sheet):
             marks.append(f"+{temporary} temp")
         return marks
 
     def hero_offers(self, fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
         for other in fight.side(hero=True):
-            if rules.is_dying(other.sheet) and not unit.attacked:
+            if dying.is_dying(other.sheet) and not unit.attacked:
                 line = f"/stabilise {fight.address(other)} by:{fight.address(unit)}"
                 yield Suggestion(line, f"{unit.name} tends {other.name}")
 
     def offers_for_fallen(self, sheet: Sheet) -> Iterator[Suggestion]:
-        if rules.is_dying(sheet):
+        if dying.is_dying(sheet):
             yield Suggestion(f"/deathsave {quoted(sheet.name)}", f"{sheet.name}'s death save")
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from soloterm.content.bestiary import bestiary
-from soloterm.features.d20 import rules
+from soloterm.features.d20.rules import dying
 from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.fights import health, turns
 from soloterm.rules.fights.report import Report
@@ -52,9 +52,9 @@ def test_a_critical_fails_two_saves_only_if_it_gets_past_temporary_hp(damage, fa
     fight, attack = duel(10, damage=str(damage))
     fallen = attack.target.sheet
     fallen.status, fallen.lost, attack.target.hero = "unconscious", fallen.max_hp, True
-    fallen.stats[rules.TEMP] = 3
+    fallen.stats[dying.TEMP] = 3
     turns.roll_attack(fight, attack, faces(20, 20), Report())
-    assert fallen.state[rules.DeathSaves].failures == failures
+    assert fallen.state[dying.DeathSaves].failures == failures
 
 
 def test_a_natural_20_rolls_the_dice_twice_and_adds_the_modifier_once():
@@ -72,9 +72,9 @@ def test_every_face_of_every_death_save():
         def save(dice):
             hero = sheet("Pip", hp=8)
             health.hurt(Fight("d20"), Combatant(hero, "p", hero=True), 8, Report())
-            saves = hero.state[rules.DeathSaves] = rules.DeathSaves(successes, failures)
-            rules.death_save(hero, dice, Report())
-            return (saves.successes, saves.failures) if rules.is_dying(hero) else hero.status
+            saves = hero.state[dying.DeathSaves] = dying.DeathSaves(successes, failures)
+            dying.death_save(hero, dice, Report())
+            return (saves.successes, saves.failures) if dying.is_dying(hero) else hero.status
 
         return exact_odds(save).items()
 
@@ -97,13 +97,13 @@ def test_every_face_of_every_death_save():
 )
 def test_figures_from_the_sheet(stats, bonus, damage, armour):
     hero = sheet("Ash", **stats)
-    assert rules.attack_bonus(Combatant(hero, "a", hero=True)) == bonus
-    assert (rules.damage_dice(hero), rules.armour_class(hero)) == (damage, armour)
+    assert dying.attack_bonus(Combatant(hero, "a", hero=True)) == bonus
+    assert (dying.damage_dice(hero), dying.armour_class(hero)) == (damage, armour)
 
 
 def test_the_bestiary_ascends():
     sheets = {beast.name: beast.sheet("d20") for beast in bestiary().values()}
-    assert all(11 <= rules.armour_class(each) <= 17 for each in sheets.values())
+    assert all(11 <= dying.armour_class(each) <= 17 for each in sheets.values())
     assert sheets["Goblin"].stats["ac"] == 13
 
 

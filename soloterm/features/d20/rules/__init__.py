@@ -1,0 +1,1 @@
+"""The d20 rules, which know no database and no screen."""
