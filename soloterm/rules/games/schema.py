@@ -22,6 +22,7 @@ from soloterm.rules.games.basics import (
 from soloterm.rules.games.check_schema import AmendmentSection, CheckSection, with_likes_filled
 from soloterm.rules.games.deck_schema import DeckSection
 from soloterm.rules.games.fight_schema import FightsSection, FoeSection
+from soloterm.rules.games.rest_schema import RestSection
 
 
 class Source(Section):
@@ -255,6 +256,9 @@ class GameFile(Section):
     fights: FightsSection | None = Field(None, description="These are the rules of its fights.")
     foes: dict[Id, FoeSection] = Field(
         {}, max_length=500, description="These are the foes that /foe and /encounter bring in."
+    )
+    rest: RestSection = Field(
+        default_factory=RestSection, description="This says how much /rest heals."
     )
     sheet: SheetLayout | None = Field(
         default=None, description="This says what is on a hero's sheet, and how a new hero starts."
