@@ -36,8 +36,8 @@ def test_a_macro_wins_over_an_other_name(game, name):
 
 
 def test_a_search_word_is_suggested_and_an_other_name_completes(game):
-    with pytest.raises(Refusal, match="Did you mean /heal or /camp"):
-        game.play("/rest")
+    with pytest.raises(Refusal, match="Did you mean /rest or /heal"):
+        game.play("/recover")
     with pytest.raises(Refusal, match="Did you mean /inventory"):
         game.play("/inventry")
     assert "/inventory " in [each.line for each in game.complete("/inve")]

@@ -1,12 +1,8 @@
 """Checks and rests."""
 
-from typing import Annotated
-
-from soloterm.engine.arguments import Args, Text, unquoted
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action, instead_of
+from soloterm.engine.registry import instead_of
 from soloterm.engine.reply import Reply, combined
-from soloterm.features.d20.commands.dying import not_d20
 from soloterm.features.d20.rules import dying, numbers
 from soloterm.rules.dice.named_values import Names
 from soloterm.rules.dice.reading import find_dice
@@ -14,9 +10,10 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
 from soloterm.store.models import settings
 from soloterm.story.checks.commands.checks import CheckArgs
+from soloterm.story.fights.commands.resting import RestArgs, rest_meant
 from soloterm.story.oracles.commands.rolls import RollArgs, preview_roll, roll
 from soloterm.story.party.commands import lookup
-from soloterm.story.party.commands.lookup import hero_names, party_of
+from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.commands.party import HeroArgs, hero
 
 
@@ -39,31 +36,15 @@ def check(play: Play, args: CheckArgs) -> Reply:
     return roll(play, _as_d20(args))
 
 
-def _cannot_rest(play: Play) -> str | None:
-    if not_d20(play):
-        return "This game has no /rest. Did you mean /heal or /camp?"
-    if party_of(play).fight.live:
-        return "Nobody can rest during a fight. End it first with /endfight."
-    return None
-
-
-class RestArgs(Args):
-    text: Annotated[str, Text("HERO", hero_names, limit=400)] = ""
-    who: lookup.Who = ""
-
-
-@action("rest", example="/rest", unavailable=_cannot_rest, for_games=True, gives_way=True)
+@instead_of("rest", when=lambda play: play.setting("fights") == "d20")
 def rest(play: Play, args: RestArgs) -> Reply:
     """Take a long rest: HP and every meter are full again, and temporary HP end.
 
     With no name, the whole party rests. For a short rest, roll each hit die with /heal.
     """
-    words = args.text.split()
-    name = " ".join(word for word in words if word.lower() not in ("long", "short"))
-    if lookup.heroes_spelt_out(party_of(play), unquoted(args.text)):
-        name, words = args.text, []
-    sheets = lookup.heroes_meant(party_of(play), args.who or unquoted(name) or "all")
-    if "short" in map(str.lower, words):
+    taken = rest_meant(play, args)
+    sheets = taken.sheets or lookup.heroes_meant(party_of(play), "all")
+    if taken.is_short:
         sheet = max(sheets, key=lambda each: each.lost)
         dice = numbers.with_modifier("1d8", numbers.modifier(sheet, "con"))
         raise Refusal(

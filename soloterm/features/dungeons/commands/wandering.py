@@ -15,6 +15,7 @@ from soloterm.features.dungeons.models import StoredAtlas
 from soloterm.features.dungeons.rules import stocking, walking
 from soloterm.features.dungeons.rules.model import Room, Thing
 from soloterm.rules.appearing import Group
+from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster, turns
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import name_key
@@ -22,6 +23,7 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 from soloterm.story.fights.commands.foes import SURROUNDINGS, Surroundings
+from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest, pass_nights
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,31 @@ def _check_that_is_due(play: Play) -> Iterator[Offer]:
         room = current_room.party_room(play)
         if room and not _is_busy(play, room):
             yield Offer("/wander", "check for a wandering monster")
+
+
+@SHELTER_PREVIEWS.add
+def _preview_rest(play: Play, rest: Rest) -> str:
+    room = current_room.party_room(play)
+    if room is None:
+        return ""
+    if hostile := [each for each in current_room.monsters_in(room) if each.met != "peaceful"]:
+        raise Refusal(f"Nobody can rest with the {hostile[0].name} here. /back leaves the room.")
+    risk = " · a wandering monster may come" if play.setting("wandering") == "on" else ""
+    return f"Rest here for {'an hour' if rest.is_short else 'the night'}{risk}"
+
+
+@SHELTERS.add
+def _rest_in_a_room(play: Play, rest: Rest) -> bool:
+    """A rest calls for a check, and a whole night is as risky as a noise."""
+    if not _preview_rest(play, rest):
+        return False
+    disturb(play, rest.passed, stocking.TURNS_BETWEEN_CHECKS, noise=not rest.is_short)
+    if "wandering-monster" in rest.passed.outcomes:
+        rest.spoilt = "The rest is broken before anyone heals."
+    elif not rest.is_short:
+        rest.passed.text = "\n".join(pass_nights(play, 1))
+    rest.passed.text = rest.passed.text.strip()
+    return True
 
 
 class InRoom(Surroundings):

@@ -32,6 +32,7 @@ from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import counted
 from soloterm.store.models.fights import Party
 from soloterm.store.models.story_time import now
+from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest
 from soloterm.story.time.views import season
 
 RESTOCK = Offer("/count rations ", "say how many rations you have")
@@ -144,6 +145,27 @@ def camp(play: Play, _: Args) -> Reply:
     outing = Outing(play)
     make_camp(outing)
     return outing.reply("Camp")
+
+
+@SHELTERS.add
+def _rest_in_camp(play: Play, rest: Rest) -> bool:
+    """A night's rest on the land is a camp, and heals only those who eat."""
+    if rest.is_short or not open_land(play):
+        return False
+    _preview_rest(play, rest)
+    outing = Outing(play)
+    make_camp(outing)
+    rest.passed = outing.reply("Camp")
+    return True
+
+
+@SHELTER_PREVIEWS.add
+def _preview_rest(play: Play, rest: Rest) -> str:
+    if rest.is_short or not open_land(play):
+        return ""
+    if rations_needed(play) > regions.counter_value(play.db, RATIONS):
+        rest.spoilt = "Nobody heals on an empty stomach."
+    return _preview_camp(play, Args())
 
 
 class ForageArgs(Args):
