@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 WINDOWS ?= .venv/windows
 
-.PHONY: run setup test test-windows lint check bench kills merges keys screenshots docs wheels
+.PHONY: run setup test test-windows lint check bench kills merges offers keys screenshots docs wheels
 
 run: $(READY)
 	@$(BIN)/soloterm $(FILE)
@@ -33,6 +33,9 @@ kills: $(READY)
 
 merges: $(READY)
 	$(BIN)/python -m scripts.merges
+
+offers: $(READY)
+	$(BIN)/python -m scripts.first_offers $(OPTIONS)
 
 keys: $(READY)
 	$(BIN)/python -m scripts.keys $(PRESET)
