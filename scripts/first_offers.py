@@ -46,6 +46,7 @@ _FIXED_WORDS = {
     "/foe": "Bandit",
     "/funeral": "0",
     "/count": "12",
+    "#": "Learn who else is interested in this place",
     "/goal": "find out what is going on here",
     "/next": "press on, and see what comes of it",
 }

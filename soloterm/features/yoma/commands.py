@@ -125,7 +125,7 @@ class ReserveArgs(DefenceArgs):
 
 @action("reserve", example="/reserve parry", unavailable=_no_yoma_fight)
 def reserve(play: Play, args: ReserveArgs) -> Reply:
-    """Pay for a defence now, so that it is free when a hit comes this round."""
+    """Pay for a defence now, so that it is free against one hit this round."""
     party, report = party_of(play), Report()
     unit = lookup.actor(party.fight, args.by)
     known = blows.defences_of(unit)

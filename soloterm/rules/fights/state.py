@@ -96,11 +96,20 @@ class Attack:
 
 
 @dataclass(slots=True)
+class Help:
+    """The answer to a call for help. `foe` is still to come, in `round` once that is known."""
+
+    foe: Sheet | None = None
+    round: int = 0
+
+
+@dataclass(slots=True)
 class Fight:
     """Combatants in turn order. In round 0 the foes are only gathering.
 
-    `last_answer` is the uid of the journal's latest roll or answer as of the fight's last line,
-    and `called_for_help` the same as of a foe's last call for help.
+    `last_answer` is the uid of the journal's latest roll or answer as of the fight's last line.
+    `called_for_help` is only in fights that an earlier release saved. `stood_with` is the health
+    that the heroes had left when the player last chose not to run.
     """
 
     system: str = DEFAULT
@@ -112,6 +121,8 @@ class Fight:
     threat: str = ""
     last_answer: str = ""
     called_for_help: str = ""
+    help: Help | None = None
+    stood_with: int | None = None
     state: OwnState = field(default_factory=OwnState)
     game_rules: Annotated[Any, SkipJsonSchema(), Field(exclude=True)] = field(
         default=None, compare=False, repr=False

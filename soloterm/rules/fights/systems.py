@@ -18,6 +18,7 @@ class Free(FightSystem):
     """Fights in which you judge each hit."""
 
     judges_hits = False
+    unread_stats = ("ac",)
     keeps: tuple[type, ...] = KEPT  # free rules take over if a game file loses its fights
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
@@ -56,10 +57,8 @@ class Free(FightSystem):
     def offers_after(self, fight: Fight, attack: Attack) -> Iterator[Suggestion]:
         target = attack.target
         dice = attack.damage or attack.attacker.sheet.text("damage")
-        guards = [key for key in ("ac", "aac", "defense") if key in target.sheet.stats]
-        guard = f" {guards[0]} {target.sheet.stats[guards[0]]}" if guards else ""
         line = f"/damage {fight.address(target)} {quoted(dice) if dice else ''}"
-        yield Suggestion(line, f"if that hits{guard}, damage {target.name}")
+        yield Suggestion(line, f"if that hits, damage {target.name}")
 
 
 @cache

@@ -39,8 +39,8 @@ until the next breath). /technique teaches stances, attacks and defences, and /u
 
 # Defences
 A hit on a hero who could answer it waits for /defend, /fate save or /take. A defence paid for \
-with /reserve is free until the round ends; improvised, it costs 1.5 times as much. One defence a \
-hit. Parry costs 1 and (ours) adds 2 to Defense.
+with /reserve is free against one hit in that round. An improvised one costs 1.5 times as much. \
+Each hit allows one defence. Parry costs 1 and (ours) adds 2 to Defense.
 
 # Fate
 Right after a hero's own 2d10, /fate 1 +1 moves the first die up by one. A hero has as many uses \

@@ -15,7 +15,7 @@ from soloterm.engine.sheet_rules import sheet_rules
 from soloterm.rules.characters.sheet import Status
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import health, roster, turns
+from soloterm.rules.fights import health, roster, turning_points, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import MAX_COST, Attack, Combatant, Fight
 from soloterm.rules.fights.systems import rules_of
@@ -35,6 +35,8 @@ from soloterm.story.party.commands.roll_names import filled_amount
 from soloterm.story.party.views.party import awaited
 
 _EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
+_SIDES = dict.fromkeys(("all", "party", "everyone", "heroes"), True) | {"foes": False}
+"""The words for a whole side of a fight, and whether each means the heroes."""
 MAX_BONUS = 99
 MAX_ROUNDS = 999
 _ODD_DURATION = re.compile(r"\s(?:for [0-9]|[0-9]*d[0-9]+ (?:round|turn)).*")
@@ -64,8 +66,7 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
         here = [m for m in here if m.is_hostile and not roster.group_of(state, m.name)]
     has_heroes = bool(state.side(hero=True) or party.living)
     missing = fight_replies.whoever_is_missing(state, has_heroes, [*map(foe_offer, here)])
-    help_ = fight_replies.after_a_call_for_help(play, state)
-    return [*missing, *help_, *fight_replies.next_lines(state)]
+    return [*missing, *fight_replies.next_lines(state)]
 
 
 def _preview_fight(play: Play, _: Args) -> str:
@@ -140,6 +141,7 @@ def done(play: Play, args: DoneArgs) -> Reply:
     party, report = party_of(play), Report()
     if args.next:
         _choose_next(party.fight, lookup.combatant(party.fight, args.next))
+    turning_points.stand_ground(party.fight)
     turns.end_turn(party.fight, report, play.dice)
     reply = tell_turn(play, party, report, plays_turn=args.plays_on)
     reply.text = reply.text or awaited(party.fight)
@@ -240,6 +242,8 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
     if attack.amendments:
         return attacks.roll_amended(play, attack)
     state, report = party.fight, Report()
+    if attack.attacker.hero:
+        turning_points.stand_ground(state)
     turns.roll_attack(state, attack, play.dice, report)
     reply = tell(play, party, report, rolled=True)
     offers = fight_replies.after_an_attack(state, attack)
@@ -297,18 +301,30 @@ def remove(play: Play, args: WhoArgs) -> Reply:
     return tell_turn(play, party, report)
 
 
-def _who_withdraws(play: Play, name: str) -> Combatant:
+def _who_withdraws(play: Play, name: str) -> list[Combatant]:
     """With no name it is whoever's turn it is, except in a game file's fights, which ask."""
     state = party_of(play).fight
     if not name and isinstance(state.game_rules, GameFights):
         able = [unit.name for hero in (True, False) for unit in state.standing(hero)]
         raise Refusal(f"Who? Add a name: {either(able)}." if able else "Nobody is left fighting.")
-    return lookup.actor(state, name)
+    if name.lower() in _SIDES and not lookup.exactly(state.combatants, name):
+        if side := state.standing(hero=_SIDES[name.lower()]):
+            return side
+        raise Refusal("Nobody on that side is left fighting.")
+    return [lookup.actor(state, name)]
+
+
+def _preview_withdrawing(play: Play, name: str, verb: str) -> str:
+    names = [unit.name for unit in _who_withdraws(play, name)]
+    return f"{', '.join(names)} {verb}{'s' if len(names) == 1 else ''}"
 
 
 def _withdraw(play: Play, name: str, status: Status) -> Reply:
+    """Whoever is acting goes last, so that the turn passes only once."""
     party, report = party_of(play), Report()
-    turns.withdraw(party.fight, _who_withdraws(play, name), status, report, play.dice)
+    state = party.fight
+    for unit in sorted(_who_withdraws(play, name), key=lambda unit: unit.handle in state.acting):
+        turns.withdraw(state, unit, status, report, play.dice)
     return tell_turn(play, party, report)
 
 
@@ -317,13 +333,16 @@ def _withdraw(play: Play, name: str, status: Status) -> Reply:
     also="escape retreat",
     search="run away",
     example="/flee g1",
-    preview=lambda play, args: f"{_who_withdraws(play, args.name).name} flees",
+    preview=lambda play, args: _preview_withdrawing(play, args.name, "flee"),
     rolls=True,
     unavailable=no_fight,
     for_games=True,
 )
 def flee(play: Play, args: WhoseArgs) -> Reply:
-    """Someone gets away. A foe that fled can become an element when the fight ends."""
+    """Someone gets away. With “all” the party does, and it carries its fallen.
+
+    A foe that fled can become an element when the fight ends.
+    """
     return _withdraw(play, args.name, "fled")
 
 
@@ -332,7 +351,7 @@ def flee(play: Play, args: WhoseArgs) -> Reply:
     also="yield",
     search="give up",
     example="/surrender g2",
-    preview=lambda play, args: f"{_who_withdraws(play, args.name).name} surrenders",
+    preview=lambda play, args: _preview_withdrawing(play, args.name, "surrender"),
     rolls=True,
     unavailable=no_fight,
     for_games=True,

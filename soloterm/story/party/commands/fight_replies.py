@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer, Reply
 from soloterm.rules.dice.source import NeedDie
-from soloterm.rules.fights import health, turns
+from soloterm.rules.fights import health, turning_points, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import PLAY_ON, FightSystem, Suggestion
@@ -16,7 +16,9 @@ from soloterm.story.party.views.party import awaited
 
 _LINES_IN_SIGHT = 3
 """A longer report, with what is awaited and a wrapped line, may not fit above the prompt."""
-_HELP = "Does help come?"
+WHETHER_HELP_COMES = "Does help come?"
+WHEN_HELP_COMES = "rounds until help comes"
+_RUN = Suggestion("/flee all", "the fight is going badly: flee")
 _PLAY_ON = f"/done {PLAY_ON}"
 _DONE = Suggestion("/done", "next turn")
 
@@ -27,8 +29,6 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
     if fight.live:
         answer = journal.last_answer(play.db, within=50)
         fight.last_answer = answer.uid if answer else ""
-        if "call-help" in report.outcomes:
-            fight.called_for_help = fight.last_answer
     system.after_line(fight, attacked=rolled)
     party.save(report.lines if fight.live else ())
     texts = report.texts
@@ -48,6 +48,7 @@ def tell_turn(play: Play, party: Party, report: Report, *, plays_turn: bool = Fa
     """
     fight, thrown = party.fight, len(play.dice.faces)
     system, attack = rules_of(fight), None
+    turning_points.bring_help(fight, play.dice, report)
     try:
         if plays_turn:
             attack = turns.play_turn(fight, play.dice, play.tables, report)
@@ -56,6 +57,7 @@ def tell_turn(play: Play, party: Party, report: Report, *, plays_turn: bool = Fa
     except NeedDie as need:
         need.so_far = "\n".join(report.texts[-3:])
         raise
+    turning_points.bring_help(fight, play.dice, report)  # scripted foes may have begun a round
     reply = tell(play, party, report)
     reply.first_drawn = thrown if len(play.dice.faces) > thrown else 0
     if fight.tactics == "script":
@@ -98,15 +100,12 @@ def whoever_is_missing(fight: Fight, has_heroes: bool, monsters: Sequence[Offer]
     return [] if fight.live else [*monsters]
 
 
-def after_a_call_for_help(play: Play, fight: Fight) -> Iterator[Offer]:
-    """After a foe calls for help, offer to ask whether it comes, and then to roll when."""
-    intents = (fight[handle].intent for handle in fight.acting)
-    if not fight.decided and any(intent and intent.move == "call-help" for intent in intents):
-        answer = journal.last_answer(play.db, within=50)
-        if answer is None or answer.uid == fight.called_for_help:
-            yield Offer(_HELP, "ask whether help comes")
-        elif answer.text == _HELP and not answer.went_badly:
-            yield Offer("1d4 rounds until help comes", "roll when")
+def _about_a_call_for_help(fight: Fight) -> Iterator[Suggestion]:
+    """Offer to ask whether help comes, and then to roll when. One answer holds for the fight."""
+    if fight.help is None and turning_points.caller(fight):
+        yield Suggestion(WHETHER_HELP_COMES, "ask whether help comes")
+    elif fight.help and fight.help.foe and not fight.help.round:
+        yield Suggestion(f"1d4 {WHEN_HELP_COMES}", "roll when")
 
 
 def after_an_attack(fight: Fight, attack: Attack) -> list[Offer]:
@@ -129,7 +128,9 @@ def _next_lines(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
         yield Suggestion("/endfight", "end the fight")
     elif fight.live:
         endings = [*system.turn_offers(fight)] or [_playing_on(fight, system) or _DONE]
-        lines = [*_moves(fight, system), *endings]
+        lines = [*_about_a_call_for_help(fight), *_moves(fight, system), *endings]
+        if turning_points.can_run(fight):
+            lines.insert(1 if turning_points.has_stood_ground(fight) else 0, _RUN)
         yield from (lines[0], *system.late_offers(fight), *lines[1:])
     elif fight.combatants:
         yield Suggestion("/fight", "start the fight")
