@@ -120,7 +120,11 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
             "log": list(fight.log),
         },
         "time": {"day": now.day, "watch": now.watch},
-        "due": [{"day": due.day, "text": due.text} for due in story_time.things_due(db)],
+        "due": [
+            {"day": due.day, "text": due.text}
+            | ({"every": due.every, "unit": due.unit} if due.every else {})
+            for due in story_time.things_due(db)
+        ],
     }
     whole = {}
     for key, value in core.items():

@@ -229,7 +229,7 @@ def _subject(item: lists.Listed, kind: str, notes: dict[int, str]) -> Subject:
 
 def standing(figure: Figure) -> str:
     """A hero's or a foe's health and conditions, such as `HP 3/5 · poisoned`."""
-    health = "" if figure.hp is None else f"HP {figure.hp}/{figure.max_hp}"
+    health = "" if figure.hp is None else f"{figure.health_name} {figure.hp}/{figure.max_hp}"
     status = "" if figure.status == "up" else figure.status
     return " · ".join(filter(None, [health, status, *figure.marks]))
 

@@ -74,6 +74,8 @@ class Preset:
     coin: str = "gold"
     """What loot is counted in, and the name of the counter that holds it."""
     coins_per_pip: int = 40
+    objectives: bool = False
+    """Whether every scene is offered a roll for its objective."""
     beginning: str = ""
     """How a game with a start of its own begins. /begin shows it, and offers no opening."""
     help: str = ""

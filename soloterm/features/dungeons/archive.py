@@ -34,7 +34,7 @@ def _dungeon(surveyed: Surveyed) -> dict[str, Any]:
             "number": room.number,
             "name": room.name,
             "level": room.level,
-            "text": room.text,
+            "text": room.text or " ".join(t.text for t in room.things if t.kind == "special"),
             "notes": room.notes,
             "cleared": room.cleared,
             "exits": [{"to": w.to, "direction": w.direction, "out": w.out} for w in room.exits],

@@ -48,7 +48,7 @@ _VERDICTS = {
 }
 """The outcome ids of the words that follow a roll's total."""
 _COUNTER = re.compile(r"(.+) (-?\d[\d,]{0,20})(?:/(\d{1,9}))?")
-_HEALTH = re.compile(r"HP (-?\d{1,9})/(\d{1,9})")
+_HEALTH = re.compile(r"(?:HP|Wounds) (-?\d{1,9})/(\d{1,9})")
 _STAT = re.compile(r"([^\sA-Z,]+) (.+)")
 _NUMBER = re.compile(r"(-?\d{1,12})(?:/(\d{1,9})|( \([+-]\d+\)))?")
 _GEAR = re.compile(r"(.+) ×(\d[\d,]{0,12})")

@@ -106,6 +106,8 @@ class FightSystem(Protocol):
     foe_family: str = "old-school"
     """The part of the bestiary that suits it."""
     health_unit: str = "HP"
+    health_name: str = "HP"
+    """What an export calls the number that a sheet keeps as `hp`."""
     judges_hits: bool = True
     """False leaves each hit to the player, so there is nothing to forecast."""
     forecast_assumes: str = (

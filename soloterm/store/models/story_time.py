@@ -1,19 +1,21 @@
 """What time it is in the story, its calendar, and what is set for a day."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import NamedTuple
 
 from sqlmodel import Field, Session, col, select
 
-from soloterm.rules.story_time import Calendar, Moment
-from soloterm.store.merging import Merge, Merging
+from soloterm.rules.story_time import Calendar, Moment, Repeat, write_months
+from soloterm.store.merging import FieldPath, Merge, Merging, Values
 from soloterm.store.models.state import State
 from soloterm.store.rows import Row
 
 
 def _calendar_in_words(kept: Calendar) -> str:
-    months = ", ".join(f"{each.name} {each.days} {each.season}".strip() for each in kept.months)
-    return f"day 1 is {kept.in_words(1)}" + (f", and the months are {months}" if months else "")
+    months, week = write_months(kept.months).replace("\n", ", "), ", ".join(kept.weekdays)
+    parts = [months and f"the months are {months}", week and f"the weekdays are {week}"]
+    return ", and ".join([f"day 1 is {kept.in_words(1)}", *filter(None, parts)])
 
 
 NOW = State(
@@ -44,17 +46,37 @@ def days_in_both(merge: Merge) -> Days:
     return Days(min(ours, theirs) if before is None else max(before, 1), ours, theirs, merged)
 
 
+def _the_later_day(path: FieldPath, ours: Values, theirs: Values) -> Values | None:
+    """Something that came round in both copies is next due after the later of their dates."""
+    return max(ours, theirs, key=lambda row: int(row["day"])) if path == ("day",) else None
+
+
 class Due(Row, table=True):
-    """Something set for a day. When the day comes, a journal entry takes the row's place."""
+    """Something set for a day. When the day comes, a journal entry takes the row's place.
+
+    If it comes round again, the row moves on to the next such day.
+    """
 
     MERGING = Merging(
         same_if=("day", "text"),
         label=lambda row, merge: f"what is due on day {row['day']}",
         words=lambda row: row["text"],
+        pick=_the_later_day,
     )
 
     day: int = Field(index=True)
     text: str
+    every: int | None = None
+    """This column and the next two hold the fields of `repeat`."""
+    unit: str | None = None
+    since: int | None = None
+
+    @property
+    def repeat(self) -> Repeat | None:
+        return Repeat(self.every, self.unit or "day", self.since or 0) if self.every else None
+
+    def keep_repeating(self, repeat: Repeat) -> None:
+        self.every, self.unit, self.since = astuple(repeat)
 
 
 def now(db: Session) -> Moment:

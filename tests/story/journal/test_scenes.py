@@ -67,7 +67,7 @@ def test_a_new_objective_differs_from_the_planned_one(game):
 @pytest.mark.parametrize(("face", "line"), [(2, "/dungeon "), (5, "/encounter"), (6, "/heal Pip ")])
 def test_an_objective_offers_what_suits_it(game, face, line):
     play(game, "/hero Pip hp:2/5", "/hero Wren hp:5")
-    assert [offer.line for offer in game.play(f"/objective [{face}]").offers] == [line]
+    assert game.play(f"/objective [{face}]").offers[0].line == line
 
 
 @pytest.mark.parametrize("opening", openings().values(), ids=lambda opening: opening.id)

@@ -144,7 +144,7 @@ class Yoma(FightSystem):
     sample_hero = "hp:5 defense:12 energy:11 bonus:3 fate:1 physique:2"
     foe_keys = "hp: defense: bonus:"
     foe_family = "yoma"
-    health_unit = "Wounds"
+    health_unit = health_name = "Wounds"
     forecast_assumes = (
         "Foes follow the script. Heroes do too, against the weakest foe; they defend when "
         "that turns a hit, and keep Fate for the last save."

@@ -9,10 +9,12 @@ from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
 from soloterm.rules.text import shorten
-from soloterm.store.models import journal
+from soloterm.store.models import journal, lists
 from soloterm.store.models.journal import Part
+from soloterm.store.models.lists import Element, Thread
 from soloterm.story.lists.commands.lists import KINDS, OneOfThem, meant, names
 from soloterm.story.lists.views.lists import (
+    MOST_SHOWN,
     STALE_AFTER,
     addressed,
     label,
@@ -40,9 +42,27 @@ class PruneArgs(OneOfThem):
 def _preview_prune(play: Play, args: PruneArgs) -> str:
     if args.name:
         return f"Prune “{shorten(meant(play, args.name, args.list, 'active').name)}”"
-    return (
-        f"{'Prune' if args.all else 'Choose from'} what has gone untouched for {STALE_AFTER} scenes"
-    )
+    if args.all:
+        return f"Prune what has gone untouched for {STALE_AFTER} scenes"
+    return "Review the threads and elements, and choose what to prune"
+
+
+def _review(play: Play) -> Reply:
+    """List what has gone untouched, and after it the newest of the others."""
+    left, untouched = stale(play.db), f"untouched for {STALE_AFTER} scenes"
+    newest = [
+        *lists.newest(play.db, Thread, MOST_SHOWN),
+        *lists.newest(play.db, Element, MOST_SHOWN),
+    ]
+    listed = set(map(addressed, left))
+    items = [Item(i.name, f"{label(i)} · {untouched}", then=f"/prune {addressed(i)}") for i in left]
+    if left:
+        items.append(Item("All of these", untouched, then="/prune all:yes"))
+    others = (each for each in newest if addressed(each) not in listed)
+    items += [Item(i.name, label(i), then=f"/prune {addressed(i)}") for i in others]
+    if not items:
+        return Reply("There are no threads or elements to prune.")
+    return shown(Listing("What has the story left behind?", items, "prune"))
 
 
 @action(
@@ -51,15 +71,14 @@ def _preview_prune(play: Play, args: PruneArgs) -> str:
 def prune(play: Play, args: PruneArgs) -> Reply:
     """Archive a thread or an element. Nothing is deleted.
 
-    With no name it lists those left untouched for four scenes, and `all:yes` prunes those.
+    With no name it lists them for review, starting with those left untouched for four scenes.
+    `all:yes` prunes the untouched ones.
     """
+    if not (args.name or args.all):
+        return _review(play)
     chosen = [meant(play, args.name, args.list, "active")] if args.name else stale(play.db)
     if not chosen:
         return Reply(f"Nothing has gone untouched for {STALE_AFTER} scenes.")
-    if not (args.name or args.all):
-        items = [Item(i.name, label(i), then=f"/prune {addressed(i)}") for i in chosen]
-        every = Item("All of these", then="/prune all:yes")
-        return shown(Listing(f"Untouched for {STALE_AFTER} scenes", [*items, every], "prune"))
     for item in chosen:
         item.status = "pruned"
     more = [Offer("/prune", "prune another")] if stale(play.db, sample=True) else []

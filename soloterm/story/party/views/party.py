@@ -50,6 +50,7 @@ class Figure:
     """The stats that `marks` already shows."""
     conditions: tuple[str, ...] = ()
     kind: str = ""
+    health_name: str = "HP"
     has_armour: bool = False
     """Whether the rules may take something off each blow."""
     unwritten: dict[str, int | str] = field(default_factory=dict)
@@ -253,6 +254,7 @@ def figure(
         marked_stats=rules.marked_stats,
         conditions=tuple(each.name for each in sheet.conditions),
         kind=sheet.kind,
+        health_name=rules.health_name,
         burdens=tuple(own.burdens),
         uses_hp=bool(own.hp or sheet.max_hp or sheet.lost or not (sheet.kind or own.numbers)),
         has_armour=rules.harm_rules is not None,

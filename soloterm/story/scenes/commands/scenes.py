@@ -10,7 +10,7 @@ from soloterm.content.openings import openings, openings_for
 from soloterm.engine.arguments import Args, Name, Title, Word
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, offering, rereading
+from soloterm.engine.registry import action, action_in, offering, rereading
 from soloterm.engine.reply import Item, Jump, Listing, Offer, Reply, shown
 from soloterm.rules.answer import Answer
 from soloterm.rules.features import Hook
@@ -21,7 +21,6 @@ from soloterm.rules.oracles import OBJECTIVES, alter_scene, roll_objective
 from soloterm.rules.text import shorten
 from soloterm.store import named_rows
 from soloterm.store.models import journal, oracles, settings
-from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part, Scene
 from soloterm.store.models.macros import Macro
 from soloterm.store.models.state import State
@@ -35,12 +34,16 @@ from soloterm.story.oracles.commands.games import (
     deck_of,
     followed,
 )
+from soloterm.story.party.commands.party_state import party_state
 from soloterm.story.scenes.views import scene_view
 
 _NEXT_SCENE = Offer("/scene ", "open the next scene")
 Objective = Literal["conflict", "exploration", "challenge", "social", "travel", "rest"]
 ASK_FOR_ENCOUNTER = Offer("Is there an encounter?", "ask whether there is an encounter")
 ROLL_AN_ENCOUNTER = Offer("/encounter", "roll an encounter")
+_REST = Offer("/rest", "rest for the night")
+_WHAT_STANDS_IN_THE_WAY = Offer("What stands in the way??", "ask what stands in the way")
+_WHO_IS_HERE = Offer("/generate npc", "roll someone to meet")
 TRAVEL_OFFERS: Hook[Callable[[Play, list[Offer]], list[Offer]]] = Hook("commands")
 """Changes what a scene of travel offers. The feature that is listed first has the last word."""
 FURTHER_TRAVEL_OFFERS: Hook[Callable[[Play], list[Offer]]] = Hook("commands")
@@ -151,7 +154,10 @@ def _next_as_goal(play: Play) -> Iterator[Offer]:
 
 @offering(Rank.ROUTINE)
 def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
-    """Offer the next scene once this one has a Next, or an objective if the last scene had one."""
+    """Offer the next scene once this one has a Next, or else an objective until play begins.
+
+    A game that has no objectives of its own offers one only if the last scene had one.
+    """
     scenes = journal.last_scenes(play.db, 2)
     if not scenes or scenes[0].ended:
         return
@@ -160,8 +166,18 @@ def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
         yield Offer("/end", "end the scene")  # its question comes before the next scene's test
     elif Part.NEXT in used:
         yield _NEXT_SCENE
-    elif scenes[-1].objective and not scenes[0].objective and Part.TURN not in used:
-        yield Offer("/objective", "roll an objective")
+    elif not scenes[0].objective and Part.TURN not in used:
+        is_the_games_way = settings.preset(play.db).objectives and used <= {Part.GOAL}
+        if is_the_games_way or scenes[-1].objective:
+            yield _objective_offer(play)
+
+
+def _objective_offer(play: Play) -> Offer:
+    """An offer hides the lesson under the prompt, so this one repeats the lesson."""
+    lesson = next(iter(scene_view(play.db).hints), "")
+    if party_state(play).is_hurt:
+        return Offer("/objective rest", "the party is hurt: make this a scene of rest", lesson)
+    return Offer("/objective", "roll an objective", lesson)
 
 
 def _preview_goal(play: Play, _: Words) -> str:
@@ -326,7 +342,8 @@ class ObjectiveArgs(Args):
 def objective(play: Play, args: ObjectiveArgs) -> Reply:
     """Choose what kind of scene this is, by its name or its number, or roll a d6 for it.
 
-    Exploration offers a dungeon, travel a journey or an encounter, and rest healing.
+    Each kind offers a way to begin: conflict an encounter, exploration a dungeon, challenge an open
+    question, social someone to meet, travel a journey or an encounter, and rest healing.
     """
     scene = play.scene_for(Part.GOAL)
     if args.id:
@@ -342,22 +359,45 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
 
 
 def _offers_for(play: Play, objective: str) -> list[Offer]:
+    """The ways to begin a scene of this kind. A hurt party is offered rest before any danger."""
+    party = party_state(play)
+    is_refused = action_in(play, "rest").unavailable if party.wounded else None
+    rest = [_REST] if party.wounded and not (is_refused and is_refused(play)) else []
     if objective == "rest":
-        hurt = (hero for hero in Party.of(play.db).living if hero.lost)
-        return [Offer(f"/heal {quoted(hero.name)} ", f"heal {hero.name}") for hero in hurt]
-    if objective == "travel":
-        offers = [ROLL_AN_ENCOUNTER]
-        for change in reversed(TRAVEL_OFFERS.of(play.features)):
-            offers = change(play, offers)
-        return offers
-    return [Offer("/dungeon ", "enter a dungeon")] if objective == "exploration" else []
+        heroes = [hero.name for hero in party.wounded]
+        return [*(Offer(f"/heal {quoted(name)} ", f"heal {name}") for name in heroes), *rest]
+    offers = {
+        "conflict": [ROLL_AN_ENCOUNTER],
+        "exploration": [Offer("/dungeon ", "enter a dungeon")],
+        "challenge": [_WHAT_STANDS_IN_THE_WAY],
+        "social": [_WHO_IS_HERE],
+        "travel": [ROLL_AN_ENCOUNTER],
+    }[objective]
+    for change in reversed(TRAVEL_OFFERS.of(play.features)) if objective == "travel" else ():
+        offers = change(play, offers)
+    return [*rest, *offers] if party.is_hurt and objective != "social" else offers
+
+
+def _settled_in(play: Play, scene: Scene) -> set[Offer]:
+    """The offers of an objective that the scene already has an answer to."""
+    answers = journal.latest(play.db, Part.ORACLE, scene.number, _ENOUGH)
+    kinds = {entry.kind for entry in answers}
+    settled = {
+        ROLL_AN_ENCOUNTER: "encounter" in kinds,
+        _WHAT_STANDS_IN_THE_WAY: "open" in kinds,
+        _WHO_IS_HERE: not kinds.isdisjoint(("generate", "reaction")),
+    }
+    return {offer for offer, is_settled in settled.items() if is_settled}
 
 
 @offering(Rank.SUGGESTED)
 def _offers_of_the_objective(play: Play) -> Iterator[Offer]:
     scene = journal.last_scene(play.db)
-    if scene and not scene.ended and Part.TURN not in journal.fields_used(play.db, scene.number):
-        yield from _offers_for(play, scene.objective)
+    if not (scene and scene.objective and not scene.ended):
+        return
+    if Part.TURN not in journal.fields_used(play.db, scene.number):
+        settled = _settled_in(play, scene)
+        yield from (each for each in _offers_for(play, scene.objective) if each not in settled)
         for further in FURTHER_TRAVEL_OFFERS.all() if scene.objective == "travel" else ():
             yield from further(play)
 

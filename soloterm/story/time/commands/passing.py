@@ -1,20 +1,29 @@
 """Moving the story's time on, and the clocks and other meters that change with the days."""
 
 import re
+from collections.abc import Iterator
 
 from soloterm.engine import meters
 from soloterm.engine.meters import Amount, Meter
 from soloterm.engine.play import Play, today
+from soloterm.engine.ranks import Rank
+from soloterm.engine.registry import offering
+from soloterm.engine.reply import Offer
 from soloterm.rules.characters.stats import whole_number
 from soloterm.rules.errors import Refusal
+from soloterm.rules.names import quoted
 from soloterm.rules.story_time import MOST_DAYS_AT_ONCE, Moment, Ticking
 from soloterm.rules.text import counted, shorten, unmarked
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Entry, Part
-from soloterm.store.models.story_time import NOW, calendar, things_due
+from soloterm.store.models.story_time import NOW, Due, calendar, things_due
 
 DAYS_IN = {"": 1, "d": 1, "day": 1, "days": 1, "week": 7, "weeks": 7}
 MOST_DAILY = 10_000
+_MOST_TOLD_APART = 10
+"""Something that comes round more often than this in one jump gets a single entry."""
+_STILL_FRESH = 12
+"""Something that came due is offered while it is among this many of the newest entries."""
 _STOP = ("off", "no", "0")
 
 
@@ -30,25 +39,59 @@ def start(play: Play) -> Moment:
 
 
 def advance(play: Play, watches: int) -> list[str]:
+    """Move time on to the start of a later watch. `advance_to` says what is returned."""
+    present = start(play)
+    return advance_to(play, max(present, present.after(watches)))
+
+
+def advance_to(play: Play, after: Moment) -> list[str]:
     """Move time on, and give a line for each thing that came due and each meter that ticked.
 
     The journal already has them all, so the lines are only for the reply.
     """
     before = start(play)
-    after = before.after(watches)
     NOW.set(play.db, after)
     if after.day == before.day:
         return []
     ticked, events = _tick_meters(play, before.day, after.day)
     for due in things_due(play.db, after.day):
-        events.append((due.day, due.text))
-        play.db.delete(due)
+        events += _come_due(play, due, after.day)
     told = []
     for day, text in sorted(events, key=lambda event: event[0]):
         date = calendar(play.db).in_words(day)
         write(play, "due", text, day, date)
         told.append(f"Due · {date} · {unmarked(text)}")
     return told + ticked
+
+
+def _come_due(play: Play, due: Due, today: int) -> list[tuple[int, str]]:
+    """Each day up to today on which it happened, with its words. It then moves on, or goes."""
+    repeat, dates, first = due.repeat, calendar(play.db), due.day
+    if repeat is None:
+        play.db.delete(due)
+        return [(first, due.text)]
+    last = repeat.times_by(today, dates)
+    later = range(repeat.times_by(first, dates) + 1, last + 1)
+    due.day = repeat.day(last + 1, dates)
+    if len(later) >= _MOST_TOLD_APART:
+        told = f"{due.text} ({len(later) + 1:,} times since {dates.in_words(first)})"
+        return [(repeat.day(last, dates), told)]
+    return [(day, due.text) for day in (first, *(repeat.day(times, dates) for times in later))]
+
+
+@offering(Rank.NEXT_STEP)
+def _play_what_came_due(play: Play) -> Iterator[Offer]:
+    """Offer a scene for each thing that has just come due, until it has had one."""
+    if NOW.get(play.db) is None:
+        return
+    for entry in reversed(journal.latest(play.db, count=_STILL_FRESH)):
+        if entry.kind != "due":
+            continue
+        title = shorten(" ".join(unmarked(entry.text).split()).rstrip("."), 60)
+        title = title[:1].upper() + title[1:]
+        scenes = journal.last_scenes(play.db, _STILL_FRESH)
+        if not any(each.number > entry.scene and each.title == title for each in scenes):
+            yield Offer(f"/scene {quoted(title)}", f"play it out: {title}")
 
 
 def level_and_size(meter: Meter) -> tuple[int, int | None]:

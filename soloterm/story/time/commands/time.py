@@ -15,17 +15,23 @@ from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.story_time import (
     DAYS_IN_A_PLAIN_MONTH,
     DAYS_IN_A_SEASON,
+    MINUTES_IN_A_WATCH,
     MOST_DAYS_AT_ONCE,
     NO_GOING_BACK,
+    USUAL_LEAP,
     WATCHES,
     Calendar,
     Date,
     Moment,
+    Month,
+    Repeat,
     When,
     at_its_watch,
     goes_on_about_time,
     read_date,
     read_months,
+    read_repeat,
+    read_weekdays,
     read_when,
     write_months,
 )
@@ -33,15 +39,32 @@ from soloterm.rules.text import counted, shorten, unmarked
 from soloterm.store.models.story_time import CALENDAR, Due, calendar, now, things_due
 from soloterm.store.search import holds_all
 from soloterm.story.time.commands import passing
-from soloterm.story.time.views import Coming, coming, moment_in_words, wait_in_words
+from soloterm.story.time.views import (
+    Coming,
+    coming,
+    day_in_words,
+    hours_in_words,
+    moment_in_words,
+    then_again,
+    wait_in_words,
+    watch_in_words,
+)
 
 _HOW_TO_WRITE_MONTHS = """\
 # A month to a line: its name, its days, and perhaps its season.
 #   Thaw 30 spring
+# A leap day every 4 years is written: Frost 28 winter leap 4
 # With no seasons, the four share the year evenly.
 # With no months, days are plainly numbered.
 """
-_SUGGESTED = ("+1 day", "+1 watch", "+1 week", "tomorrow", *WATCHES, "months")
+_HOW_TO_WRITE_WEEKDAYS = "# The days of the week, one to a line. With none, days have no names.\n"
+_SUGGESTED = (
+    "+1 day", "+1 watch", "+1 week", "+1 hour", "tomorrow", *WATCHES, "months", "weekdays", "leap"
+)  # fmt: skip
+_LEAP_DAY = re.compile(
+    r"(?:(?:day|year) )?(?:in )?(.*?)(?: ?(?:every )?(\d{1,4})(?: years)?| ?\b(off))?", re.I
+)
+_EVERY = re.compile(r"(?:^|(?<= ))(?:every|each) ", re.I)
 _MOST_TOLD = 3
 MOST_DUE = 500
 LONGEST_TEXT = 500
@@ -54,10 +77,11 @@ class CalendarArgs(Args):
     date: Annotated[str, Option("DATE")] = ""
     season: Literal["spring", "summer", "autumn", "winter"] | None = None
     year: int | None = None
+    weekday: Annotated[str, Option("NAME", lambda play, _: calendar(play.db).weekdays)] = ""
 
     @property
     def sets_the_date(self) -> bool:
-        return bool(self.date or self.season) or self.year is not None
+        return bool(self.date or self.season or self.weekday) or self.year is not None
 
 
 def _typed_date(typed: str, dates: Calendar) -> Date:
@@ -83,7 +107,16 @@ def _laid_on_today(dates: Calendar, args: CalendarArgs, typed: str, today: int) 
         date = replace(dates.date(dates.start_of(args.season, today)), year=date.year)
     if args.year is not None:
         date = replace(date, year=args.year)
-    return dates.with_today(date, today)
+    return _with_weekday(dates.with_today(date, today), args.weekday, today)
+
+
+def _with_weekday(dates: Calendar, typed: str, today: int) -> Calendar:
+    if not typed:
+        return dates
+    if not dates.weekdays:
+        raise Refusal("The days have no names yet. Give them some: /time weekdays Moonday, Restday")
+    name = choose(typed, dates.weekdays, str, "weekday")
+    return dates.with_weekday(dates.weekdays.index(name), today)
 
 
 def calendar_with_date(play: Play, args: CalendarArgs, more_words: str) -> Calendar:
@@ -109,15 +142,57 @@ def edit_months(play: Play, args: CalendarArgs, text: str | None) -> Reply:
         written = write_months(old.months)
         editor = Editor("Months", _HOW_TO_WRITE_MONTHS + written, "time", {"when": "months"})
         return Reply(written or "There are no months.", show=editor)
-    new = replace(old, months=() if text.strip().lower() == "off" else read_months(text))
-    was = old.date(today)
-    date = replace(new.date(today), year=was.year)
-    for place, month in enumerate(new.months):
-        if name_key(month.name) == name_key(old.parts[was.month].name):
-            date = Date(place, min(was.day, month.days), was.year)
-    new = _laid_on_today(new.with_today(date, today), args, args.date, today)
-    reply = keep_calendar(play, new)
+    months = () if text.strip().lower() == "off" else read_months(text)
+    reply = keep_calendar(play, _with_months(old, months, args, today))
     reply.step = "set the months"
+    return reply
+
+
+def _with_months(
+    old: Calendar, months: tuple[Month, ...], args: CalendarArgs, today: int
+) -> Calendar:
+    new, was = replace(old, months=months), old.date(today)
+    date, year = new.date(today), 1 if was.year is None else was.year
+    for place, month in enumerate(months):
+        if name_key(month.name) == name_key(old.parts[was.month].name) and month.days_in(year):
+            date = Date(place, was.day)
+    days = new.parts[date.month].days_in(year)
+    date = Date(date.month, min(date.day, days), was.year) if days else Date(0, 1, was.year)
+    return _laid_on_today(new.with_today(date, today), args, args.date, today)
+
+
+def _set_a_leap_day(play: Play, args: CalendarArgs, text: str) -> Reply:
+    """Follow `/time leap Frost every 4 years`, or `/time leap Frost off`."""
+    old, found = calendar(play.db), _LEAP_DAY.fullmatch(" ".join(text.split()))
+    if not old.months:
+        raise Refusal("A leap day needs months: /time months Thaw 30, Frost 28 leap 4")
+    if not (found and found[1]) or int(found[2] or USUAL_LEAP) < 2:
+        example = f"/time leap {old.months[-1].name} every 4 years"
+        raise Refusal(f"Say which month gains a day, every 2 years or more: {example}")
+    month = choose(found[1], old.months, lambda each: each.name, "month")
+    changed = replace(month, leap=0 if found[3] else int(found[2] or USUAL_LEAP))
+    months = tuple(changed if each is month else each for each in old.months)
+    kept = tuple(each for each in months if each.days or each.leap)
+    reply = keep_calendar(play, _with_months(old, kept, args, now(play.db).day))
+    gains = f"gains a day every {changed.leap} years" if changed.leap else "has no leap day"
+    reply.text = f"{month.name} {gains}. {reply.text}"
+    return reply
+
+
+def _edit_weekdays(play: Play, args: CalendarArgs, text: str | None) -> Reply:
+    """Name the weekdays. Today keeps its name if that still exists, or else is the first day."""
+    old, today = calendar(play.db), now(play.db).day
+    if text is None and args.sets_the_date:
+        raise Refusal("Set the weekdays first, and then the date.")
+    if text is None:
+        written = "\n".join(old.weekdays)
+        editor = Editor("Weekdays", _HOW_TO_WRITE_WEEKDAYS + written, "time", {"when": "weekdays"})
+        return Reply(written or "The days have no names.", show=editor)
+    names = () if text.strip().lower() == "off" else read_weekdays(text)
+    place = names.index(old.weekday(today)) if old.weekday(today) in names else 0
+    new = replace(old, weekdays=names).with_weekday(place, today)
+    reply = keep_calendar(play, _laid_on_today(new, args, args.date, today))
+    reply.step = "set the weekdays"
     return reply
 
 
@@ -134,8 +209,16 @@ class TimeArgs(CalendarArgs):
         return self.when.lower() in ("months", "calendar")
 
     @property
+    def is_about_weekdays(self) -> bool:
+        return self.when.lower() in ("weekdays", "weekday")
+
+    @property
+    def is_about_a_leap_day(self) -> bool:
+        return self.when.lower() == "leap"
+
+    @property
     def sets_something_due(self) -> bool:
-        return self.when.lower() in ("in", "on")
+        return self.when.lower() in ("in", "on", "every")
 
 
 def _destination(play: Play, words: str) -> When:
@@ -149,8 +232,8 @@ def _destination(play: Play, words: str) -> When:
     when = read_when(words, dates, present)
     if when is None or goes_on_about_time(when.rest):
         raise Refusal(
-            f"“{shorten(words, 30)}” is not a time. Try +1 watch (a third of a day), +3 days, "
-            "+2 weeks, +1 month, night or tomorrow."
+            f"“{shorten(words, 30)}” is not a time. Try +1 hour, +1 watch (a third of a day), "
+            "+3 days, +2 weeks, +1 month, night or tomorrow."
         )
     when = at_its_watch(when)
     if when.moment <= present:
@@ -161,10 +244,15 @@ def _destination(play: Play, words: str) -> When:
 
 def _time_passing(before: Moment, after: Moment) -> str:
     """`1 day passes` or `2 days and 1 watch pass`."""
-    days, watches = divmod(before.watches_until(after), len(WATCHES))
-    parts = [(days, counted(days, "day")), (watches, counted(watches, "watch", "watches"))]
-    span = " and ".join(words for count, words in parts if count)
-    return f"{span} {'passes' if days + watches == 1 else 'pass'}"
+    days, minutes = divmod(before.minutes_until(after), len(WATCHES) * MINUTES_IN_A_WATCH)
+    watches, odd = divmod(minutes, MINUTES_IN_A_WATCH)
+    parts = [counted(days, "day")] if days else []
+    if odd:
+        parts += hours_in_words(minutes)
+    elif watches:
+        parts.append(counted(watches, "watch", "watches"))
+    is_one = len(parts) == 1 and parts[0].startswith("1 ")
+    return f"{' and '.join(parts)} {'passes' if is_one else 'pass'}"
 
 
 def _the_present(play: Play) -> str:
@@ -180,6 +268,10 @@ def _preview(play: Play, args: TimeArgs) -> str:
     present = now(play.db)
     if args.is_about_months:
         return "Set the calendar's months"
+    if args.is_about_weekdays:
+        return "Name the days of the week"
+    if args.is_about_a_leap_day:
+        return "Set a month's leap day"
     if args.sets_the_date:
         dates = calendar_with_date(play, args, args.words)
         return f"Today becomes {moment_in_words(dates, present)}"
@@ -202,9 +294,17 @@ def _preview(play: Play, args: TimeArgs) -> str:
 def time(play: Play, args: TimeArgs) -> Reply:
     """Say the story's date and what is coming, or let time pass.
 
-    WHEN is +3 days, +1 watch, +2 weeks, night, tomorrow, winter, or “to” a date.
-    “months” edits the calendar. date:, season: and year: say what today is, and pass no time.
+    WHEN is +3 days, +1 hour, +1 watch, +2 weeks, night, tomorrow, winter, or “to” a date.
+    “months”, “weekdays” and “leap” edit the calendar. date:, weekday:, season: and year: say what
+    today is, and pass no time.
     """
+    if args.is_about_weekdays:
+        is_todays = args.when.lower() == "weekday" and len((args.text or "").split()) == 1
+        if is_todays:
+            return time(play, TimeArgs(weekday=args.text or ""))
+        return _edit_weekdays(play, args, args.text)
+    if args.is_about_a_leap_day:
+        return _set_a_leap_day(play, args, args.text or "")
     if args.is_about_months:
         return edit_months(play, args, args.text)
     if args.sets_the_date:
@@ -216,10 +316,10 @@ def time(play: Play, args: TimeArgs) -> Reply:
     when, before = _destination(play, args.words), passing.start(play)
     text = " — ".join(filter(None, [_time_passing(before, when.moment), when.rest]))
     date = calendar(play.db).in_words(when.moment.day)
-    if when.moment.watch != before.watch:
-        date += f", {when.moment.watch_name}"
+    if (when.moment.watch, when.moment.minutes) != (before.watch, before.minutes):
+        date += f", {watch_in_words(when.moment)}"
     entry = passing.write(play, "time", text, when.moment.day, date)
-    told = passing.advance(play, before.watches_until(when.moment))
+    told = passing.advance_to(play, when.moment)
     return Reply("\n".join([entry.line, *told]), in_journal=True)
 
 
@@ -227,12 +327,12 @@ def time(play: Play, args: TimeArgs) -> Reply:
 def _time(_: Play) -> str:
     """Days and watches, the calendar, things due and clocks that tick."""
     return f"""\
-A day has three watches: morning, afternoon and night. Once you use time, the header shows the \
-date and each new scene carries it.
+A day has three watches of eight hours: morning, afternoon and night. Once you use time, the \
+header shows the date and each new scene carries it.
 
 # Letting time pass
 | /time                       the date, and what is coming
-| /time +3 days               or +3d, +3, +1 watch, +2 weeks, +1 month
+| /time +3 days               or +3d, +1 hour, +1 watch, +2 weeks, +1 month
 | /time night                 or tomorrow, winter, day 40, to 3 Thaw
 | /time +1 week at the inn    words after it go in the journal
 
@@ -242,10 +342,12 @@ forward: /undo takes a jump back.
 # Things due
 | /due in 9 days the debt falls due
 | /due on 3 Thaw @Hanne sails
+| /due every 7 days pay the rent
 | /due                        lists them
 | /due debt off               drops one
 
-Each comes up in the journal when time reaches or passes its day.
+Each comes up in the journal when time reaches or passes its day, and you are offered a scene \
+for it.
 
 # Clocks that tick
 | /clock Flood 6 every:3      fills one every 3 days; every:off stops it
@@ -257,8 +359,10 @@ Days are numbered from 1, in four seasons of {DAYS_IN_A_SEASON} days from spring
 
 | /time months                edits the months, one to a line
 | /time months Thaw 30 spring, Sun 60 summer, Frost 45 winter
+| /time leap Frost every 4    gives Frost one more day in those years
+| /time weekdays Moonday, Marketday, Restday
 | /time date:3 Thaw 1021      says what today is
-| /time season:winter         or year:1021
+| /time season:winter         or year:1021, weekday:Restday
 
 Months with no season share the four evenly. /time months off goes back to plain days."""
 
@@ -282,10 +386,29 @@ def _day_and_words(play: Play, text: str) -> When | None:
     return read_when(text, dates, present)
 
 
+def _repeat_and_words(play: Play, text: str) -> tuple[Repeat, str] | None:
+    """Split off words such as `every 7 days`, from the start of a line or from its end."""
+    dates, today = calendar(play.db), now(play.db).day
+    for opening in _EVERY.finditer(text):
+        found = read_repeat(text[opening.start() :], dates, today)
+        if found and not (opening.start() and found[1]):
+            return found[0], found[1] or text[: opening.start()].strip()
+    return None
+
+
 def _to_set(play: Play, text: str) -> Due:
-    when = _day_and_words(play, text)
+    """A thing that comes round again may name its first day too: `on day 5 rent every 7 days`."""
+    repeat, text = _repeat_and_words(play, text) or (None, text)
+    names_a_day = repeat is None or _DAY_AT_THE_START.match(text)
+    when = _day_and_words(play, text) if names_a_day else None
+    if repeat and when:
+        repeat = replace(repeat, since=when.moment.day)
+    elif repeat:
+        when = When(Moment(repeat.day(1, calendar(play.db))), text)
     if when is None:
-        raise Refusal(f"Say when: in 9 days, tomorrow, on day 40 or on a date. {_EXAMPLE}")
+        raise Refusal(
+            f"Say when: in 9 days, tomorrow, on day 40, on a date, or every 7 days. {_EXAMPLE}"
+        )
     if when.moment.day <= now(play.db).day:
         today = calendar(play.db).in_words(now(play.db).day)
         raise Refusal(f"It is already {today}. Choose a later day.")
@@ -293,7 +416,10 @@ def _to_set(play: Play, text: str) -> Due:
         raise Refusal(f"Say what happens then: {_EXAMPLE}")
     if len(when.rest) > LONGEST_TEXT:
         raise Refusal(f"That has {len(when.rest):,} characters; the limit is {LONGEST_TEXT}.")
-    return Due(day=when.moment.day, text=when.rest)
+    new = Due(day=when.moment.day, text=when.rest)
+    if repeat:
+        new.keep_repeating(repeat)
+    return new
 
 
 def _address(text: str, day: int) -> str:
@@ -310,14 +436,16 @@ def _to_drop(play: Play, text: str) -> Due | None:
     is_known = any(
         name_key(_address(due.text, due.day)).startswith(name_key(name)) for due in every
     )
+    if not is_known and _repeat_and_words(play, text):
+        return None
     if not is_known and (when := _day_and_words(play, text)) and when.rest.lower() != "off":
         return None
     return choose(name, every, lambda due: _address(due.text, due.day), "thing due")
 
 
 def _in_words(play: Play, due: Due) -> str:
-    wait = wait_in_words(due.day - now(play.db).day)
-    return f"{calendar(play.db).in_words(due.day)}, {wait} · {shorten(unmarked(due.text))}"
+    wait = wait_in_words(due.day - now(play.db).day) + then_again(due)
+    return f"{day_in_words(calendar(play.db), due.day)}, {wait} · {shorten(unmarked(due.text))}"
 
 
 def _preview_due(play: Play, args: DueArgs) -> str:
@@ -340,8 +468,8 @@ def _preview_due(play: Play, args: DueArgs) -> str:
 def due(play: Play, args: DueArgs) -> Reply:
     """Set something for a day, or list what is coming.
 
-    It comes up in the journal when time reaches it. WHEN is in 9 days, tomorrow, on day 40 or
-    on 3 Thaw. Some of its words and “off” drop it: /due debt off
+    It comes up in the journal when time reaches it. WHEN is in 9 days, tomorrow, on day 40,
+    on 3 Thaw or every 7 days. Some of its words and “off” drop it: /due debt off
     """
     text = " ".join(args.text.split())
     if not text:
