@@ -12,6 +12,7 @@ from sqlmodel import Field, Session, col, func, select
 from soloterm.features.dungeons.models import OUTSIDE, current_after
 from soloterm.features.overland.rules.hexes import MOST_HEXES, At, Direction, Hex, label
 from soloterm.features.overland.rules.journey import Weather
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key
@@ -19,6 +20,7 @@ from soloterm.store import named_rows
 from soloterm.store.merging import FieldPath, Merge, Merging, Values
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.fields import all_fields, set_field
+from soloterm.store.models.fights import Party
 from soloterm.store.models.lists import Element, Thread, listed
 from soloterm.store.models.state import State
 from soloterm.store.named_rows import Named
@@ -387,6 +389,16 @@ class Course:
     """Where /travel to: is bound."""
 
 
+@dataclass(frozen=True)
+class HalfWatch:
+    """The moment and the hex at which the party has half a watch of easy road in hand."""
+
+    day: int
+    watch: int
+    at: At
+
+
+HALF_WATCH = State("half-watch", HalfWatch, passing=True)
 WEATHER = State("weather", Weather, passing=True)
 COURSE = State("course", Course, passing=True)
 DAY_TOLD = "journey"
@@ -413,3 +425,29 @@ def set_counter(db: Session, name: str, value: int) -> None:
         counter = named_rows.named_or_new(db, Counter, name)
         db.flush()  # a new counter is saved at 0 first, so that a merge sees the change
         counter.value = min(value, counter.size or value)
+
+
+def _packed_rations(db: Session) -> list[tuple[Sheet, str]]:
+    living = Party.of(db).living
+    return [(s, item) for s in living for item in s.gear if name_key(item) in (RATIONS, "ration")]
+
+
+def rations(db: Session) -> int:
+    """The party's food, in the counter and in the heroes' gear together."""
+    return counter_value(db, RATIONS) + sum(sheet.gear[item] for sheet, item in _packed_rations(db))
+
+
+def eat(db: Session, count: int) -> None:
+    """Use rations from the counter first, and then from whichever pack holds most."""
+    counted, packs = counter_value(db, RATIONS), _packed_rations(db)
+    set_counter(db, RATIONS, max(0, counted - count))
+    if count <= counted or not packs:
+        return
+    for _ in range(count - counted):
+        sheet, item = max(packs, key=lambda pack: pack[0].gear.get(pack[1], 0))
+        if sheet.gear.get(item, 0) > 1:
+            sheet.gear[item] -= 1
+        else:
+            sheet.gear.pop(item, None)
+    with unrecorded(db):
+        Party.of(db).save()

@@ -47,7 +47,7 @@ _AROUND_PARTY = 11
 """The rows that a close hex and its six neighbours need."""
 _STAYS_FOR = 3
 """After travelling, the land stays forward in a narrow window for this many other lines."""
-_BESIDE_THE_MAP = frozenset({"state", "counter", "setting", "owngame", "element"})
+_BESIDE_THE_MAP = frozenset({"state", "counter", "hero", "setting", "owngame", "element"})
 """The tables that hold the time, the weather, the rations and the names of places."""
 
 

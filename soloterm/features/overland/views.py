@@ -46,7 +46,9 @@ def known_weather(db: Db) -> Weather | None:
 
 def _counted(db: Db, name: str) -> int | None:
     """The counter and the setting that switches it off have the same name."""
-    return regions.counter_value(db, name) if settings.setting(db, name) == "on" else None
+    if settings.setting(db, name) == "off":
+        return None
+    return regions.rations(db) if name == RATIONS else regions.counter_value(db, name)
 
 
 def position(db: Db) -> Position | None:

@@ -102,3 +102,11 @@ def test_check_reads_every_hex(blank):
     with closing(sqlite3.connect(blank.path)) as db, db:
         db.execute("UPDATE hex SET data = replace(data, 'moor', 'lava')")
     assert "hex 5,5 of Wold" in run("check", blank.path).output
+
+
+def test_columns_can_be_letters(game):
+    play(game, "/region Karn grow:no", "/hex A01-c3 terrain:forest", "/hex AA02 terrain:hills")
+    assert game.play("/hex A02").text.startswith("A02 · forest")
+    assert game.play("/hex 2702").text.startswith("AA02 · hills")
+    game.play("/hex b2 name:K2")
+    assert game.play("/hex k2").text.startswith("B02 · K2")

@@ -72,17 +72,39 @@ def test_prose_keeps_its_place_and_edits_survive(calm):
 
 def test_walking_through_the_night_is_warned_of_and_tires(calm):
     play(calm, "/travel n", "/travel n")
-    assert "2 watches · no camp tonight: +1 fatigue" in calm.preview("/travel n").text
+    assert "2 watches · no camp tonight: +1 fatigue" in calm.preview("/travel n camp:no").text
     assert offered(calm)[0] == "/camp"
-    calm.play("/travel n")
+    calm.play("/travel n camp:no")
     assert (where(calm), calm.view(position).fatigue) == ((3, 2, 2), 1)
     calm.play("/camp")
     assert calm.view(position).fatigue == 0
 
 
+@pytest.mark.parametrize("rations", [6, 1])
+def test_travel_at_dusk_camps_first(calm, rations):
+    play(calm, f"/count rations {rations}", "/travel n", "/travel n")
+    assert "camps first" in calm.preview("/travel n").text
+    calm.play("/travel n")
+    assert where(calm) == (3, 2, 3)
+    assert (calm.view(position).rations, calm.view(position).fatigue) == (rations - 1, 0)
+
+
+def test_a_road_saves_a_watch_or_half_of_one(calm):
+    calm.play("/hex 0,0 0,-1 0,-2 0,-3 0,-4 road:along")
+    assert "half a watch" in calm.preview("/travel n").text
+    reached = [calm.play("/travel n") and where(calm) for _ in range(4)]
+    assert reached == [(1, 1, 2), (2, 1, 2), (3, 1, 3), (4, 2, 3)]
+
+
+def test_camp_eats_from_the_packs_once_the_counter_is_empty(calm):
+    play(calm, "/count rations 1", "/hero Ann hp:4", "/hero Bo hp:4", "/gear all rations 2")
+    assert "3 rations left" in calm.play("/camp").text
+    assert calm.view(position).rations == 3
+
+
 def test_a_long_crossing_can_camp_on_the_way(calm):
     play(calm, "/travel to:0,-3", "/camp")
-    assert offered(calm)[0] == "/travel n camp:yes"
+    assert calm.offers()[0].label == "go on north, camping on the way"
     day = where(calm)[1]
     calm.play("/travel n camp:yes")
     assert (where(calm), calm.view(position).fatigue) == ((4, day + 1, 2), 0)
@@ -143,7 +165,7 @@ def test_weather_that_stops_travel_is_told_once_and_costs_one_watch(calm):
 
 
 def test_weather_that_stops_travel_leaves_the_night_for_camp(calm):
-    play(calm, "/set weather on", "/camp [6,6]", "/forage", "/forage", "/travel n")
+    play(calm, "/set weather on", "/camp [6,6]", "/forage", "/forage", "/travel n camp:no")
     assert (where(calm), calm.view(position).fatigue) == ((0, 2, 3), 0)
 
 

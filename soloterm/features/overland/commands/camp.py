@@ -73,7 +73,7 @@ def _travellers(play: Play) -> int:
 def _preview_camp(play: Play, _: Args) -> str:
     if place := lodging(play):
         return f"Stay the night in {place} · ends the day, and uses no ration"
-    needed, rations = rations_needed(play), regions.counter_value(play.db, RATIONS)
+    needed, rations = rations_needed(play), regions.rations(play.db)
     if needed > rations:
         cost = "+1 fatigue, and none clears" if play.setting(FATIGUE) == "on" else "you go hungry"
         return f"Camp hungry · {rations} of {counted(needed, 'ration')} · {cost}"
@@ -83,11 +83,11 @@ def _preview_camp(play: Play, _: Args) -> str:
 
 def _eat_and_sleep(outing: Outing) -> Deed:
     play, db = outing.play, outing.play.db
-    needed, rations, place = rations_needed(play), regions.counter_value(db, RATIONS), lodging(play)
+    needed, rations, place = rations_needed(play), regions.rations(db), lodging(play)
     night = journey.night_in_camp(needed, rations, regions.counter_value(db, FATIGUE))
-    regions.set_counter(db, RATIONS, night.rations)
+    regions.eat(db, rations - night.rations)
     if night.rations < needed:
-        outing.needs_player = True  # there is too little food for tomorrow
+        outing.is_short_of_food = True
     words = f"stayed the night in {place}" if place else "camped"
     if night.is_hungry:
         words += f" hungry, with {'too few' if rations else 'no'} rations"
@@ -103,7 +103,7 @@ def make_camp(outing: Outing) -> None:
     """End the day. On the land, tomorrow's weather is rolled, so that its costs can be shown."""
     play = outing.play
     here, is_lodging = open_land(play), bool(lodging(play))
-    rations = regions.counter_value(play.db, RATIONS)
+    rations = regions.rations(play.db)
     is_hungry = rations < rations_needed(play)
     is_running_low = rations < _travellers(play) * _DAYS_OF_FOOD
     if here:
@@ -139,8 +139,8 @@ def make_camp(outing: Outing) -> None:
 def camp(play: Play, _: Args) -> Reply:
     """End the day: use a ration for each hero, and clear fatigue.
 
-    Food is the counter called rations, and a settlement needs none. With too few, fatigue rises
-    by 1 instead. It needs no map. See /help travel.
+    Food is the rations in a counter or in gear, and a settlement needs none. With too few,
+    fatigue rises by 1 instead. It needs no map. See /help travel.
     """
     outing = Outing(play)
     make_camp(outing)
@@ -163,7 +163,7 @@ def _rest_in_camp(play: Play, rest: Rest) -> bool:
 def _preview_rest(play: Play, rest: Rest) -> str:
     if rest.is_short or not open_land(play):
         return ""
-    if rations_needed(play) > regions.counter_value(play.db, RATIONS):
+    if rations_needed(play) > regions.rations(play.db):
         rest.spoilt = "Nobody heals on an empty stomach."
     return _preview_camp(play, Args())
 
@@ -273,23 +273,27 @@ edition, by Yochai Gal.
 # Watches to enter a hex · ours
 {costs}
 
-A hex that runs into the night leaves no camp, which adds a fatigue. With camp:yes the party \
-camps on the way instead.
+A road saves a watch. In easy terrain it saves half of one, so that a watch covers two hexes.
+
+When night falls on the way, the party camps and goes on in the morning. With camp:no it marches \
+through the night instead, which adds a fatigue.
 
 # Getting lost
 Never on a road, 2-in-6 on a trail and 3-in-6 in the wild. Ours: never on the way to a hex that \
 you have visited, and it costs a watch and leaves you where you were.
 
 # Rations and fatigue
-Both are counters: /count rations 6. Camp uses a ration for each hero and clears fatigue. Ours: a \
+Both are counters: /count rations 6. Rations in a hero's gear count too. \
+Camp uses a ration for each hero and clears fatigue. Ours: a \
 settlement needs no ration, and with too few, fatigue rises by 1 instead. What fatigue does to a \
 hero is for your game to say.
 
 {table_section(play, f"overland/weather-{season(play.db)}")}
 
-Unpleasant weather costs a watch, or a fatigue with push:yes. Inclement also makes the terrain a \
-step worse. Extreme costs all three, and twice running it stops travel. Ours: the watch and the \
-fatigue are due once a day.
+Unpleasant weather costs a watch, or a fatigue with push:yes. Inclement weather costs the same, \
+and makes easy terrain tough and tough terrain perilous. Extreme weather worsens the terrain too, \
+and costs both a watch and a fatigue. A second extreme day in a row stops all travel. Ours: the \
+watch and the fatigue are due once a day.
 
 {table_section(play, "overland/event")}
 

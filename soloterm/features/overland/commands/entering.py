@@ -79,12 +79,17 @@ def place_names(play: Play, _: str = "") -> list[str]:
     return [each.name for each in region.landmarks().values() if each.name] if region else []
 
 
+def is_a_name(play: Play, typed: str) -> bool:
+    """Whether this is a place's whole name, which wins over a hex with a letter such as K2."""
+    return typed[:1].isalpha() and name_key(typed) in map(name_key, place_names(play))
+
+
 def place_meant(play: Play, typed: str) -> At:
     """The hex that a direction, coordinates or a name means. It may be an unknown one."""
     region, typed = current(play), unmarked(typed)
     if side := direction_in(typed):
         return hexes.within_limit(region.here.step(side))
-    if at := hexes.read_one(typed, region.row.numbers):
+    if (at := hexes.read_one(typed, region.row.numbers)) and not is_a_name(play, typed):
         return at
     if name_key(typed) in ("", "here"):
         return region.here

@@ -138,7 +138,7 @@ class HexArgs(Args):
 def _meant(play: Play, args: HexArgs) -> list[At]:
     region = entering.current(play)
     places = hexes.read_several(args.where, region.row.numbers)
-    if places is None:
+    if places is None or entering.is_a_name(play, args.where):
         return [entering.place_meant(play, args.where)]
     if len(places) > 1 and (args.name or args.here):
         raise Refusal(f"{'name:' if args.name else 'here:'} is for one hex, not {len(places)}.")
@@ -190,8 +190,8 @@ def _preview(play: Play, args: HexArgs) -> str:
 def hex_(play: Play, args: HexArgs) -> Reply:
     """Look at a hex, or set its terrain, name, notes, feature, roads, trails and rivers.
 
-    HEX is a direction, a name, `Q,R`, or a printed number such as `0304`; without it, the party's.
-    Give several with spaces between, or a block as `0101-0408`. An unknown hex is made.
+    HEX is a direction, a name, `Q,R`, or a printed number such as `0304` or `C04`; without it, the
+    party's. Give several with spaces between, or a block as `0101-0408`. An unknown hex is made.
 
     `road:n,se` draws a road across those sides, `road:-n` rubs one out, and `road:along` joins
     the hexes that you list. `off` or `""` rubs out a name, notes, a feature or a way. `here:yes`
@@ -201,9 +201,8 @@ def hex_(play: Play, args: HexArgs) -> Reply:
     if not args.changes:
         return _look(play, region, places)
     is_axial = args.where == str(places[0])
-    if region.row.numbers == "off" and hexes.is_printed(args.where) and not is_axial:
-        region.row.numbers = "even-low"
-        play.remarks.append("Hexes now show by printed numbers. /region numbers:off goes back.")
+    if hexes.is_printed(args.where) and not is_axial and not entering.is_a_name(play, args.where):
+        _show_as_typed(play, region, args.where)
     if args.here:
         refuse_underground(play)
     wanted = {each for at in places for each in (at, *at.neighbours().values())}
@@ -231,6 +230,18 @@ def hex_(play: Play, args: HexArgs) -> Reply:
         said = f"Set {_which(region, places)}. {region.name} has {region.size:,}."
         return Reply(said, pane="map")
     return Reply(_in_full(play, region, known[places[0]]), offers=offers, pane="map")
+
+
+def _show_as_typed(play: Play, region: StoredRegion, printed: str) -> None:
+    """A map that is entered by printed numbers, or by lettered columns, is shown that way too."""
+    before = region.row.numbers
+    after = "even-low" if before == "off" else before
+    if printed[0].isalpha():
+        after = hexes.LETTERS + after.removeprefix(hexes.LETTERS)
+    if after != before:
+        region.row.numbers = after
+        shown = "lettered columns" if printed[0].isalpha() else "printed numbers"
+        play.remarks.append(f"Hexes now show by {shown}. /region numbers:{before} goes back.")
 
 
 def _change(play: Play, region: StoredRegion, changed: Hex, args: HexArgs) -> None:

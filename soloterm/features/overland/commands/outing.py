@@ -55,6 +55,8 @@ class Outing:
     offers: list[Offer] = field(default_factory=list)
     needs_player: bool = False
     """Something has happened that the party should not just walk on from."""
+    is_short_of_food: bool = False
+    """There is too little for tomorrow, which stops a journey of several hexes."""
     headline: str = ""
 
     def __post_init__(self) -> None:

@@ -24,9 +24,11 @@ from soloterm.features.overland.commands.outing import (
 from soloterm.features.overland.models import (
     COURSE,
     FATIGUE,
+    HALF_WATCH,
     RATIONS,
     WEATHER,
     Course,
+    HalfWatch,
     StoredRegion,
 )
 from soloterm.features.overland.records import Deed
@@ -58,6 +60,10 @@ class Way:
         return Deed(kind, "", name, self.ahead.terrain, path, tuple(filter(None, news)))
 
 
+def _here_and_now(play: Play, region: StoredRegion) -> HalfWatch:
+    return HalfWatch(now(play.db).day, now(play.db).watch, region.here)
+
+
 def way_to(play: Play, region: StoredRegion, direction: Direction, pushing: bool = False) -> Way:
     """Weather that is not yet rolled counts as fair, and an unknown hex as like this one."""
     here, course = region.party_hex, regions.current_course(play.db, region)
@@ -65,9 +71,12 @@ def way_to(play: Play, region: StoredRegion, direction: Direction, pushing: bool
     ahead, path = region.get(at) or Hex(at, here.terrain), journey.path_from(here, direction)
     if course.heading == direction and course.watches_needed:
         return Way(direction, ahead, path, Cost(course.watches_needed), 0)
-    cost = journey.cost_to_enter(ahead.terrain, known_weather(play.db) or Weather(), pushing)
+    weather = known_weather(play.db) or Weather()
+    cost = journey.cost_to_enter(ahead.terrain, weather, pushing, by_road=path == "road")
+    if cost.is_half and HALF_WATCH.get(play.db) == _here_and_now(play, region):
+        cost = Cost(0)
     if play.setting(FATIGUE) == "off":
-        cost = Cost(cost.watches)
+        cost = replace(cost, fatigue=0)
     in_six = lost_in_six(path, ahead) if play.setting("lost") == "on" else 0
     return Way(direction, ahead, path, cost, in_six)
 
@@ -86,15 +95,19 @@ class March:
         """Try for the next hex. Only a camping party breaks off for what needs the player."""
         outing, play, start = self.outing, self.outing.play, self.region.here
         while self.region.here == start:
-            if self.camping and not daylight_left(play):
+            is_dusk = not daylight_left(play) and way_to(play, self.region, direction).cost.watches
+            if self.camping and is_dusk:
                 camp.make_camp(outing)
             elif outing.weather().stops_travel:
                 self._shelter(direction)
                 return
             elif not self._walk(direction):
                 return
-            if self.camping and outing.needs_player:
+            if self.camping and self._must_stop():
                 return
+
+    def _must_stop(self) -> bool:
+        return self.outing.needs_player or (self.outing.is_short_of_food and self.goal is not None)
 
     def follow(self, steps: list[Direction]) -> None:
         """Walk a route until its end, or until something needs the player."""
@@ -108,7 +121,7 @@ class March:
         for direction in steps:
             start = region.here
             while region.here == start:
-                if outing.needs_player or now(outing.play.db).day >= last_day:
+                if self._must_stop() or now(outing.play.db).day >= last_day:
                     return
                 outing.offers.clear()  # they were for a hex that is now left behind
                 self.cross(direction)
@@ -148,6 +161,10 @@ class March:
         outing.lines += arrival.remembered
         roll_hex_event(outing)
         outing.spend(way.cost.watches)
+        is_ahead = way.cost.is_half and now(outing.play.db).watch > 1
+        HALF_WATCH.set(
+            outing.play.db, _here_and_now(outing.play, self.region) if is_ahead else None
+        )
 
     def _shelter(self, direction: Direction) -> None:
         """Being turned back costs a watch of daylight, once in the day."""
@@ -197,11 +214,10 @@ def go_on_to(region: StoredRegion, goal: At) -> Offer:
 
 
 def _keep_heading(play: Play, way: Way) -> Offer:
-    """The offer to go on in the same direction. It adds camp:yes if night could fall first."""
+    """The offer to go on in the same direction. It says so if night will fall first."""
     line, label = f"/travel {way.direction}", f"go on {DIRECTION_NAMES[way.direction]}"
-    if known_weather(play.db) and way.cost.watches <= daylight_left(play):
-        return Offer(line, label)
-    return Offer(f"{line} camp:yes", f"{label}, camping on the way")
+    is_in_time = way.cost.watches <= daylight_left(play)
+    return Offer(line, label if is_in_time else f"{label}, camping on the way")
 
 
 def _trip_to(region: StoredRegion, feature: str) -> list[Offer]:
@@ -232,7 +248,7 @@ def next_steps(play: Play) -> list[Offer]:
     if not daylight_left(play) or (weather and weather.stops_travel):
         return [rest, *way_in(play, here)]
     food = []
-    is_short = regions.counter_value(play.db, RATIONS) < max(camp.rations_needed(play), 1)
+    is_short = regions.rations(play.db) < max(camp.rations_needed(play), 1)
     if play.setting(RATIONS) == "on" and is_short:
         food.append(camp.FORAGE if NOW.get(play.db) and not camp.lodging(play) else _PACK)
     if course.goal:
@@ -280,7 +296,7 @@ def _start_a_map(play: Play) -> list[Offer]:
 class TravelArgs(Args):
     direction: Annotated[str, Name(choices=lambda *_: DIRECTIONS)] = ""
     to: Annotated[str, Option("PLACE", entering.place_names)] = ""
-    camp: bool | None = None
+    camp: bool = True
     push: bool = False
 
 
@@ -337,10 +353,12 @@ def _way_in_words(play: Play, way: Way, camping: bool) -> str:
     weather, watches = known_weather(play.db), way.cost.watches
     if weather and weather.stops_travel:
         return "The weather stops all travel today · /camp waits it out"
-    night = "camps on the way" if camping else night_warning(play, watches)
+    camps = "camps on the way" if daylight_left(play) else "camps first"
+    night = camps if camping else night_warning(play, watches)
+    takes = "half a watch" if way.cost.is_half or not watches else ""
     parts = [
         f"{DIRECTION_NAMES[way.direction].capitalize()} into {way.ahead.terrain}",
-        counted(watches, "watch", "watches") + ("" if weather else " if fair"),
+        (takes or counted(watches, "watch", "watches")) + ("" if weather else " if fair"),
         night if watches > daylight_left(play) else "",
         f"lost {way.lost_in_six}-in-6" if way.lost_in_six else "no getting lost",
         f"weather +{way.cost.fatigue} fatigue" if way.cost.fatigue else "",
@@ -354,9 +372,9 @@ def _preview(play: Play, args: TravelArgs) -> str:
         return f"Travel · {either(DIRECTIONS)}, or to:PLACE"
     if not _names_a_place(play, region, args):
         way = way_to(play, region, _direction(args.direction), args.push)
-        return _way_in_words(play, way, bool(args.camp))
+        return _way_in_words(play, way, args.camp)
     goal, steps = _route(play, region, args)
-    nights = "with no camp" if args.camp is False else "camping each night"
+    nights = "camping each night" if args.camp else "with no camp"
     return f"To {name_of(region, goal)} · {counted(len(steps), 'hex', 'hexes')} · {nights}"
 
 
@@ -372,17 +390,17 @@ def _preview(play: Play, args: TravelArgs) -> str:
 def travel(play: Play, args: TravelArgs) -> Reply:
     """Enter the next hex: n, ne, se, s, sw or nw. Or go to: a place, by known hexes.
 
-    One line spends every watch that the hex needs. If they run into the night, that adds a
-    fatigue, unless `camp:yes` camps on the way. `to:` camps each night, and stops for what needs
-    you. `push:yes` pays for bad weather with a fatigue instead of a watch. See /help travel.
+    One line spends every watch that the hex needs. The party camps when night falls, unless
+    `camp:no` marches through it for a fatigue. `to:` stops for whatever needs you.
+    `push:yes` pays for bad weather with a fatigue instead of a watch. See /help travel.
     """
     region = _region(play, args)
     if not _names_a_place(play, region, args):
         direction, outing = _direction(args.direction), Outing(play)
-        March(outing, region, bool(args.camp), args.push).cross(direction)
+        March(outing, region, args.camp, args.push).cross(direction)
         return _reply(outing)
     (goal, steps), outing = _route(play, region, args), Outing(play)
-    March(outing, region, args.camp is not False, args.push, goal).follow(steps)
+    March(outing, region, args.camp, args.push, goal).follow(steps)
     reply = _reply(outing)
     if region.here != goal:
         onward = go_on_to(region, goal)

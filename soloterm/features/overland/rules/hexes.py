@@ -2,7 +2,7 @@
 
 Hexes are flat-topped, in axial coordinates: `q` grows to the east, and `r` to the south. A printed
 number such as `0304` is a column and then a row, and 0101 is 0,0. Every other printed column sits
-half a hex lower: the even ones on most maps.
+half a hex lower: the even ones on most maps. Some maps letter their columns, so that `C04` is 0304.
 
 Campaign files hold a `Hex` as JSON, so you may add a field to it but never rename one.
 """
@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 from soloterm.rules.errors import Refusal
@@ -120,18 +121,32 @@ def sides(of: Hex, way: Way) -> list[Direction]:
     return {"road": of.roads, "trail": of.trails, "river": of.rivers}[way]
 
 
-Numbering = Literal["even-low", "odd-low", "off"]
+Numbering = Literal["even-low", "odd-low", "letters-even-low", "letters-odd-low", "off"]
 FURTHEST = 9_999
 """How far either coordinate may be from 0."""
 MOST_AT_ONCE = 2_500
 
 _AXIAL = re.compile(r"\(?([+-]?[0-9]+) ?, ?([+-]?[0-9]+)\)?")
-_PRINTED = re.compile(r"([0-9]{2})\.?([0-9]{2})")
+_PRINTED = re.compile(r"([0-9]{2}(?=\.?[0-9]{2}$)|[A-Ca-c]?[A-Za-z])\.?([0-9]{1,2})")
+LETTERS = "letters-"
+
+
+def _column(printed: str) -> int:
+    """The number of a column: 3 for `03` or `C`, and 27 for `AA`."""
+    if printed.isdecimal():
+        return int(printed)
+    places = [ascii_uppercase.index(letter) + 1 for letter in printed.upper()]
+    return sum(26**power * place for power, place in enumerate(reversed(places)))
+
+
+def _letters(column: int) -> str:
+    rounds, place = divmod(column - 1, 26)
+    return (_letters(rounds) if rounds else "") + ascii_uppercase[place]
 
 
 def _drop(q: int, numbering: str) -> int:
     """How many rows lower than its `r` a hex of this column is printed."""
-    return (q + 1) // 2 if numbering == "odd-low" else q // 2
+    return (q + 1) // 2 if numbering.endswith("odd-low") else q // 2
 
 
 def _printed_at(column: int, row: int, numbering: str) -> At:
@@ -141,6 +156,8 @@ def _printed_at(column: int, row: int, numbering: str) -> At:
 def label(at: At, numbering: str) -> str:
     """The printed number if the map has them and they reach this far, or else `Q,R`."""
     column, row = at.q + 1, at.r + 1 + _drop(at.q, numbering)
+    if numbering.startswith(LETTERS):
+        return f"{_letters(column)}{row:02}" if 1 <= column <= 99 and 0 <= row <= 99 else str(at)
     if numbering != "off" and 0 <= column <= 99 and 0 <= row <= 99:
         return f"{column:02}{row:02}"
     return str(at)
@@ -166,13 +183,13 @@ def is_printed(typed: str) -> bool:
 
 
 def read_one(typed: str, numbering: str) -> At | None:
-    """The hex that `3,-1` or `0304` means, or None for any other text."""
+    """The hex that `3,-1`, `0304` or `C04` means, or None for any other text."""
     if found := _AXIAL.fullmatch(_with_ascii_signs(typed)):
         if is_printed(typed) and (numbering != "off" or "0" in (found[1][0], found[2][0])):
             return None  # a list of two printed numbers
         return within_limit(At(int(found[1]), int(found[2])))
     if found := _PRINTED.fullmatch(_with_ascii_signs(typed)):
-        return _printed_at(int(found[1]), int(found[2]), numbering)
+        return _printed_at(_column(found[1]), int(found[2]), numbering)
     return None
 
 
@@ -199,7 +216,7 @@ def _block(typed: str, numbering: str) -> list[At]:
     first, last = _PRINTED.fullmatch(start), _PRINTED.fullmatch(end)
     if not (first and last):
         return []
-    left, right = sorted([int(first[1]), int(last[1])])
+    left, right = sorted([_column(first[1]), _column(last[1])])
     top, bottom = sorted([int(first[2]), int(last[2])])
     return [
         _printed_at(column, row, numbering)

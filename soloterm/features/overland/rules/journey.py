@@ -17,6 +17,7 @@ MOST_DAYS_IN_A_LINE = 30
 """A longer journey stops there, and offers to go on."""
 
 WATCHES_FOR: dict[Going, int] = {"easy": 1, "tough": 2, "perilous": 3}
+_BY_ROAD: dict[Going, Going] = {"easy": "easy", "tough": "easy", "perilous": "tough"}
 _A_STEP_WORSE: dict[Going, Going] = {"easy": "tough", "tough": "perilous", "perilous": "perilous"}
 
 Path = Literal["road", "trail", "wild"]
@@ -48,16 +49,23 @@ def roll_weather(day: int, season: str, last: Weather, dice: Dice, tables: Table
 class Cost:
     watches: int
     fatigue: int = 0
+    is_half: bool = False
+    """The hex takes only half of its watch, which leaves time for one more like it."""
 
 
-def cost_to_enter(terrain: str, weather: Weather, pushing: bool = False) -> Cost:
-    """Where bad weather costs a watch or a fatigue, a party that is `pushing` takes the fatigue."""
+def cost_to_enter(
+    terrain: str, weather: Weather, pushing: bool = False, by_road: bool = False
+) -> Cost:
+    """Where bad weather costs a watch or a fatigue, a party that is `pushing` takes the fatigue.
+
+    Ours: a road saves a watch, and where the going is easy already it saves half of one.
+    """
     going = TERRAINS.get(terrain, "easy")
     if weather.kind in ("inclement", "extreme"):
         going = _A_STEP_WORSE[going]
-    watches = WATCHES_FOR[going]
+    watches = WATCHES_FOR[_BY_ROAD[going] if by_road else going]
     if weather.is_paid or weather.kind in ("nice", "fair"):
-        return Cost(watches)
+        return Cost(watches, is_half=by_road and going == "easy")
     if weather.kind == "extreme":
         return Cost(watches + 1, fatigue=1)
     return Cost(watches, fatigue=1) if pushing else Cost(watches + 1)
@@ -103,7 +111,8 @@ def quickest(start: At, goal: At, look: Callable[[At], Hex | None]) -> list[Dire
     """The steps from `start` to `goal`, or None if known hexes do not join them.
 
     This is an A* search, so it asks `look` only for hexes that could be on the way. Of two ways
-    that are as quick, it takes the one with fewer steps where the party could get lost.
+    that are as quick, it takes the one with fewer steps where the party could get lost. It counts
+    in half watches.
     """
     best = {start: (0, 0)}
     came_by: dict[At, Direction] = {}
@@ -118,7 +127,8 @@ def quickest(start: At, goal: At, look: Callable[[At], Hex | None]) -> list[Dire
         for side, onward in at.neighbours().items():
             if entered := look(onward):
                 risk = 0 if entered.visited or side in left.roads else 1
-                spent = watches + WATCHES_FOR[TERRAINS[entered.terrain]], risks + risk
+                cost = cost_to_enter(entered.terrain, Weather(), by_road=side in left.roads)
+                spent = watches + (1 if cost.is_half else 2 * cost.watches), risks + risk
                 if onward not in best or spent < best[onward]:
                     best[onward], came_by[onward] = spent, side
                     at_least = spent[0] + onward.distance(goal)
