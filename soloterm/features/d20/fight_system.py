@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
 
+from soloterm.features.d20.heroes import upkeep
 from soloterm.features.d20.rules import attacks, dying, numbers, shapes
-from soloterm.rules.characters.layout import SheetLayout
 from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights.report import Report
@@ -81,23 +81,14 @@ class D20(FightSystem):
     """Fights by d20 against ascending AC, with death saves."""
 
     help = HELP
-    layout = SheetLayout(
-        groups={
-            "Scores": shapes.SCORES,
-            "Combat": ("ac", "init", "bonus", "weapon", "damage", "attacks", "hitdice"),
-            "Skills": tuple(sorted(numbers.SKILLS)),
-        },
-        scores=shapes.SCORES,
-        skills=numbers.SKILLS,
-        pins=("ac",),
-    )
+    layout = upkeep.LAYOUT
     stats = MappingProxyType(
         {"ac": Stat(-99, 99, replaces="aac"), "aac": Stat(-99, 99, replaces="ac")}
     )
-    keeps = (dying.DeathSaves, ExtraAttacks)
-    marked_stats = (dying.TEMP,)
+    keeps = (dying.DeathSaves, ExtraAttacks, *upkeep.KEPT)
+    marked_stats = (dying.TEMP, "exhaustion")
     other_keys = ("ac", "aac", "attacks", "medicine", "weapon", dying.TEMP)
-    sample_hero = "hp:12 ac:16 level:1 str:16 dex:12 con:14 int:10 wis:12 cha:8 weapon:1d8"
+    sample_hero = "class:fighter level:1"
     foe_keys = "hp: ac: bonus: damage:"
     has_advantage = True
     check_die = "d20"

@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from soloterm.rules.characters.sheet_code import SheetCode
 from soloterm.rules.features import choices_for
 
 MAX_KEY = 40
@@ -243,6 +244,7 @@ class Layout(Part):
         default=(), max_length=MAX_PINS, description="These keys stay in sight, in a fight too."
     )
     _lookups: Callable[[], Lookups] = PrivateAttr(default_factory=lambda: dict)
+    _code: SheetCode = PrivateAttr(default_factory=SheetCode)
 
     @model_validator(mode="after")
     def _keys_have_one_meaning(self) -> Self:
@@ -284,6 +286,11 @@ class Layout(Part):
         """The game's lookups, which the sheet's formulas may call."""
         return self._lookups()
 
+    @property
+    def code(self) -> SheetCode:
+        """What the game works out in Python."""
+        return self._code
+
 
 class SheetLayout(Layout):
     """The sheet of a hero or a foe."""
@@ -315,11 +322,14 @@ class SheetLayout(Layout):
             layout._lookups = load
         return self
 
+    def use_code(self, code: SheetCode) -> Self:
+        self._code = code
+        return self
+
     def over(self, base: "SheetLayout") -> "SheetLayout":
         """This layout, with whatever it leaves out taken from `base`."""
-        return self.model_copy(
-            update={name: part for name, part in base if not getattr(self, name)}
-        )
+        left_out = {name: part for name, part in base if not getattr(self, name)}
+        return self.model_copy(update=left_out).use_code(base.code)
 
 
 PLAIN = SheetLayout.model_construct()

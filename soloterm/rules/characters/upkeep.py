@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from soloterm.rules.characters import stats
 from soloterm.rules.characters.layout import (
@@ -54,7 +54,8 @@ def write(
         key: Stat(-MAX_METER, MAX_METER) if foe else Stat(number.min, number.max)
         for key, number in own.numbers.items()
     }
-    with following(sheet, layout, apart_from=["hp"] if foe else []) as given:
+    by_code = nullcontext() if foe else own.code.following(sheet, words)
+    with by_code, following(sheet, layout, apart_from=["hp"] if foe else []) as given:
         for key, typed in words.items():
             if typed and not foe:
                 refuse_if_worked_out(own, key)

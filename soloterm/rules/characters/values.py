@@ -87,6 +87,7 @@ def unwritten(sheet: Sheet, layout: SheetLayout) -> dict[str, int | str]:
         for key, rating in own.ratings.items()
         if rating.default is not None and key not in sheet.stats
     }
+    found |= {key: value for key, value in own.code.values(sheet).items() if key not in sheet.stats}
     amounts: dict[str, Amount] = {
         key: number.default for key, number in own.numbers.items() if number.default is not None
     }

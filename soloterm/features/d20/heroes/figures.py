@@ -12,7 +12,7 @@ from functools import cached_property
 
 from soloterm.features.d20.heroes import classes
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, short_name
-from soloterm.features.d20.heroes.gear import Armour, Weapon, recognise
+from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, from_item, recognise
 from soloterm.rules.characters.layout import modifier
 from soloterm.rules.characters.sheet import Bounds, Sheet
 from soloterm.rules.errors import Refusal
@@ -21,7 +21,7 @@ HIT_DICE = "hitdice"
 EXHAUSTION = "exhaustion"
 DEADLY_EXHAUSTION = 6
 RAGING = "raging"
-_PROTECTING = ("ring of protection", "cloak of protection")
+_PROTECTING = {"ring of protection", "cloak of protection"}
 _RESISTED_BY_FEATURE = {"Dwarven Resilience": "poison", "Hellish Resistance": "fire"}
 
 
@@ -133,12 +133,15 @@ class Figures:
     def carried(self) -> list[Weapon | Armour]:
         """The weapons and armour among the gear, after any that `weapon:` names."""
         items = [self.sheet.text("weapon"), *self.sheet.gear]
-        found = {(each.base, each.plus): each for item in items if (each := recognise(item))}
-        return list(found.values())
+        return [each for item in dict.fromkeys(items) if (each := self.recognise(item))]
+
+    def recognise(self, item: str) -> Weapon | Armour | None:
+        imported = self.sheet.state[OwnItems].by_name.get(item)
+        return (from_item(imported, item) if imported else None) or recognise(item)
 
     @cached_property
     def _protection(self) -> int:
-        return sum(any(plain(item) == name for item in self.sheet.gear) for name in _PROTECTING)
+        return len(_PROTECTING.intersection(map(plain, self.sheet.gear)))
 
     def can_use(self, thing: Weapon | Armour) -> bool:
         """Whether the hero is proficient with it. Anyone without a class is."""
@@ -157,7 +160,7 @@ class Figures:
     def shield(self) -> Armour | None:
         """The shield in use. There is none for a hero whose chosen weapon needs both hands."""
         weapons = [each for each in self.carried if isinstance(each, Weapon)]
-        in_use = weapons[:1] if recognise(self.sheet.text("weapon")) else weapons
+        in_use = weapons[:1] if self.recognise(self.sheet.text("weapon")) else weapons
         if in_use and all("two-handed" in each.tags for each in in_use):
             return None
         return max(self._wearable(["shield"]), key=lambda each: each.plus, default=None)
@@ -171,7 +174,7 @@ class Figures:
 
     @property
     def _unarmoured(self) -> int:
-        added = [3 * (self.has("Draconic Resilience") or self.is_under("mage armor"))]
+        added = [3 * self.has("Draconic Resilience")]
         if self.has("Unarmored Defense") and self.class_name != "monk":
             added.append(self.modifier("con"))
         elif self.has("Unarmored Defense") and not self.shield:

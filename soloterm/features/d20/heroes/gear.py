@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 from soloterm.content.data_files import read_data
 from soloterm.features.d20.heroes.classes import plain
+from soloterm.features.d20.rules.shapes import Item
 
 _PLUS = re.compile(r"\+([1-3])\b")
 _PUT_AWAY = re.compile(r"\((?:stowed|packed|off)\)", re.IGNORECASE)
@@ -43,6 +44,27 @@ class Armour:
 
     def with_dex(self, dex: int) -> int:
         return self.ac + self.plus + {"light": dex, "medium": min(2, dex)}.get(self.kind, 0)
+
+
+@dataclass(slots=True)
+class OwnItems:
+    """The imported items that a hero carries, by their names among the gear."""
+
+    by_name: dict[str, Item] = field(default_factory=dict)
+
+
+def from_item(item: Item, name: str) -> Weapon | Armour | None:
+    """An imported weapon, armour or shield, if the import gave its figures."""
+    like = recognise(item.name)
+    base = like.base if like else plain(item.name)
+    if item.kind == "weapon" and item.damage:
+        tags, hurt = (*item.properties, *["ranged"] * item.ranged), item.damage
+        kind = item.category or "simple"
+        return Weapon(base, kind, hurt.dice, hurt.type, tags, item.two_handed, name, item.plus)
+    if item.kind in ("armor", "shield") and item.ac:
+        kind = "shield" if item.kind == "shield" else item.category
+        return Armour(base, kind, item.ac, item.noisy, item.strength, name, item.plus)
+    return None
 
 
 @cache

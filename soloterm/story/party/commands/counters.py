@@ -215,7 +215,7 @@ def _numbers_on_sheets(play: Play) -> Iterator[SheetMeter]:
     layout = sheet_layout(play.db)
     for sheet in party.heroes:
         own = layout.of(sheet.kind)
-        usual = [*own.declared, *(() if sheet.kind else rules.usual_numbers)]
+        usual = [*own.declared, *own.code.counts, *(() if sheet.kind else rules.usual_numbers)]
         numbers = [
             key
             for key, value in sheet.stats.items()

@@ -79,7 +79,7 @@ class HeroArgs(SheetArgs):
         options = super().loose_options(play)
         options.numbers.update(_keys(play, ""))
         options.numbers.add("save")
-        options.choices["class"] = CLASSES
+        options.choices |= {"class": CLASSES, **views.sheet_layout(play.db).code.choices()}
         return options
 
     @model_validator(mode="before")
@@ -158,8 +158,10 @@ def _write(
     if words.get("hp") == stats.FULL and sheet.status == "dead" and args.status != "up":
         raise Refusal(f"{sheet.name} is dead. To bring them back: /hero with status:up")
     added = rules_of(party.fight).stats
+    words = dict(words)
+    remarks = layout.of(sheet.kind).code.read(sheet, words, is_new)
     sums = {key: typed for key, typed in words.items() if sheet_keys.names_a_stat(key, typed)}
-    remarks = upkeep.fill_in(
+    remarks += upkeep.fill_in(
         sheet, layout, {k: v for k, v in words.items() if k not in sums}, added
     )
     for key, typed in sums.items():

@@ -78,7 +78,7 @@ def only_notes(
     """
     in_free_fights = () if system.judges_hits else system_stats()
     read = [*stats.keys_read(system.stats), *system.other_keys, *in_free_fights]
-    read += [*_READ_IN_ANY_GAME, *numbers_of_the_game(play)]
+    read += [*_READ_IN_ANY_GAME, *numbers_of_the_game(play), *sheet_layout(play.db).code.keys]
     remarks, notes = [], []
     for key in (upkeep.key_on(sheet, sheet_layout(play.db), each) for each in typed):
         value = sheet.stats.get(key)

@@ -265,7 +265,8 @@ def figure(
 
 
 def _triggered(sheet: Sheet, layout: SheetLayout) -> list[str]:
-    return [trigger.mark for trigger in values.holding(sheet, layout) if trigger.mark]
+    marks = [trigger.mark for trigger in values.holding(sheet, layout) if trigger.mark]
+    return marks + layout.of(sheet.kind).code.marks(sheet)
 
 
 def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Figure:
