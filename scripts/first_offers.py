@@ -74,7 +74,7 @@ def finished(line, rng):
     command = line.split()[0]
     if command in ("/scene", "/dungeon", "/region"):
         return f"{line}The {rng.choice(_FIRST_WORDS)} {rng.choice(_PLACES)}"
-    if command in ("/hero", "/town"):
+    if command in ("/hero", "/town", "/element"):
         return line + "".join(rng.sample(_SYLLABLES, 3)).title()
     return line + _FIXED_WORDS[command] if command in _FIXED_WORDS else None
 

@@ -82,7 +82,8 @@ class Game:
     def play(self, line: str) -> Reply:
         """Play a line as if typed. The result is on disk when this returns; a `Refusal` is not."""
         call = self.understand(line)
-        *_, known = self.settling(self._question(call))
+        question = self._question(call)
+        known = list(self.settling(question))[-1] if question else None
         reply = self.run(call, line)
         if known:
             reply.related = [each.line for each in known.settled]

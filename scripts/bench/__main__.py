@@ -13,6 +13,7 @@ PARTS = (
     "world",
     "already_settled",
     "checks",
+    "offers",
     "forecast",
     "dungeons",
     "overland",

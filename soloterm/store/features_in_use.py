@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from soloterm.rules.features import Feature, features
 from soloterm.store.models import settings
-from soloterm.store.query_cache import until_changed
+from soloterm.store.query_cache import ask_sqlite, until_changed
 
 
 @until_changed
@@ -15,7 +15,7 @@ def features_in_use(db: Session) -> tuple[Feature, ...]:
     tests = [f"EXISTS(SELECT 1 FROM {table})" for table in tables]
     fight_rules = "(SELECT json_group_array(json_extract(data, '$.system')) FROM fight)"
     query = f"SELECT {', '.join([fight_rules, *tests])}"
-    begun_with, *answers = db.connection().exec_driver_sql(query).one()
+    begun_with, *answers = ask_sqlite(db, query)[0]
     filled = {table for table, has_rows in zip(tables, answers, strict=True) if has_rows}
     keys = {key for feature in features() for key in feature.choices}
     chosen = {(key, _chosen(db, key)) for key in keys}

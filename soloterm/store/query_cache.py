@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlmodel import Session
 
@@ -40,6 +40,15 @@ def until_changed(query: Query[P, T]) -> Query[P, T]:
         return answers
 
     return _remembered(query, answers_in)
+
+
+def ask_sqlite(db: Session, sql: str) -> list[Any]:
+    """Ask SQLite directly. For a small query that every line asks, SQLAlchemy is most of the cost.
+
+    Use it under `until_changed`, which first writes any pending changes.
+    """
+    rows: list[Any] = db.info["raw"].execute(sql).fetchall()
+    return rows
 
 
 def one_per_transaction(load: Query[P, T]) -> Query[P, T]:

@@ -8,7 +8,7 @@ from soloterm.rules.fights.systems import system_named
 from soloterm.rules.settings import DEFAULT_PRESET, ORACLE_SETTINGS, OWN_ORACLE, SETTINGS, Preset
 from soloterm.store.merging import Merging
 from soloterm.store.models import games
-from soloterm.store.query_cache import until_changed
+from soloterm.store.query_cache import ask_sqlite, until_changed
 from soloterm.store.rows import Row
 
 
@@ -23,7 +23,7 @@ class Setting(Row, table=True):
 
 @until_changed
 def _values(db: Session) -> dict[str, str]:
-    return dict(db.exec(select(Setting.key, Setting.value)).all())
+    return dict(ask_sqlite(db, "SELECT key, value FROM setting"))
 
 
 def chosen(db: Session, key: str) -> str | None:

@@ -11,7 +11,7 @@ from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.dice.source import RecentRows
 from soloterm.rules.features import load_all
 from soloterm.store.merging import FieldPath, Merging, Values
-from soloterm.store.query_cache import until_changed
+from soloterm.store.query_cache import ask_sqlite, until_changed
 from soloterm.store.rows import Row
 
 T = TypeVar("T")
@@ -39,13 +39,12 @@ class StateRow(Row, table=True):
     value: str
 
 
-_EVERY = select(StateRow.key, StateRow.value)
 _BY_KEY = select(StateRow).where(col(StateRow.key) == bindparam("key"))
 
 
 @until_changed
 def _values(db: Session) -> dict[str, str]:
-    return dict(db.exec(_EVERY).all())
+    return dict(ask_sqlite(db, "SELECT key, value FROM state"))
 
 
 def every_state() -> dict[str, "State[Any]"]:

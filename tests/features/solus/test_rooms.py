@@ -1,3 +1,4 @@
+import json
 import random
 from fractions import Fraction
 
@@ -80,3 +81,11 @@ def test_a_map_room_tells_the_truth_about_unopened_doors():
 @pytest.mark.parametrize("name", ["feature", "special", "treasure"])
 def test_the_big_tables_have_36_different_rows(name):
     assert len({row.text.split(":")[0] for row in Bundled().get(f"solus/{name}").rows}) == 36
+
+
+def test_a_special_room_has_its_words_in_the_json_export(game, tmp_path):
+    game.play("/set rules solus")
+    game.play("/dungeon Barrow [3,3,3,3,6,6]")
+    game.play(f"/export {tmp_path / 'out.json'}")
+    room = json.loads((tmp_path / "out.json").read_text("utf-8"))["dungeons"][0]["rooms"][0]
+    assert room["text"] and room["text"] in game.play("/room").text

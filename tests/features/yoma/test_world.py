@@ -7,6 +7,7 @@ import pytest
 from soloterm.content.bundled import Bundled
 from soloterm.content.presets import preset
 from soloterm.features.dungeons import models as dungeons
+from soloterm.game import Game
 from soloterm.rules.tables.templates import links_in, parts_of
 from tests.support.dungeons import wander
 
@@ -71,3 +72,13 @@ def test_a_plot_hook_is_of_old_japan_and_keeps_its_faces_and_outcomes(game, face
     ours = game.play(line)
     assert "In the way: " in ours.headline
     assert (ours.faces, ours.outcomes) == (usual.faces, usual.outcomes)
+
+
+def test_a_heros_wounds_keep_their_name_in_markdown_and_come_back(game, tmp_path):
+    for line in ("/set rules yoma", "/hero Kaede hp:3/5", f"/export {tmp_path / 'out.md'}"):
+        game.play(line)
+    text = (tmp_path / "out.md").read_text(encoding="utf-8")
+    assert "Wounds 3/5" in text and "HP" not in text
+    with Game.create(tmp_path / "again.solo", rules="yoma") as again:
+        again.play(f"/import {tmp_path / 'out.md'}")
+        assert "3/5" in again.play("/sheet Kaede").text
