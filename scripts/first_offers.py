@@ -48,7 +48,7 @@ _FIXED_WORDS = {
     "/count": "12",
     "#": "Learn who else is interested in this place",
     "/goal": "find out what is going on here",
-    "/next": "press on, and see what comes of it",
+    ">": "press on, and see what comes of it",
 }
 
 

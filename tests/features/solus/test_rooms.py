@@ -88,4 +88,6 @@ def test_a_special_room_has_its_words_in_the_json_export(game, tmp_path):
     game.play("/dungeon Barrow [3,3,3,3,6,6]")
     game.play(f"/export {tmp_path / 'out.json'}")
     room = json.loads((tmp_path / "out.json").read_text("utf-8"))["dungeons"][0]["rooms"][0]
-    assert room["text"] and room["text"] in game.play("/room").text
+    assert (
+        room["text"] and room["text"].partition(": ")[2] in game.play("/room").text.splitlines()[3:]
+    )

@@ -237,7 +237,7 @@ def _roll_encounter(play: Play, args: EncounterArgs) -> Reply:
     answer = Answer(drawn.text, (drawn.id,) if drawn.id else (), drawn.total)
     reply = play.consult("encounter", "Encounter", "", answer)
     if drawn.id != "none":
-        reply.offers = [*NAME_OR_REACT]
+        reply.offers = [*NAME_OR_REACT[:: -1 if drawn.id == "npc" else 1]]
         if args.table and len(drawn.text) <= 40:
             reply.offers[0] = Offer(f"/foe {drawn.text} ", f"face {drawn.text}")
     return reply

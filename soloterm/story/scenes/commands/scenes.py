@@ -154,7 +154,7 @@ def _next_as_goal(play: Play) -> Iterator[Offer]:
 
 @offering(Rank.ROUTINE)
 def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
-    """Offer the next scene once this one has a Next, or else an objective until play begins.
+    """Take a scene round its steps: an objective, then a Next, and then the next scene.
 
     A game that has no objectives of its own offers one only if the last scene had one.
     """
@@ -170,11 +170,17 @@ def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
         is_the_games_way = settings.preset(play.db).objectives and used <= {Part.GOAL}
         if is_the_games_way or scenes[-1].objective:
             yield _objective_offer(play)
+    elif scenes[0].objective and (used - {Part.GOAL} or scenes[0].objective == "rest"):
+        yield Offer("> ", "when the scene is done, say what comes next", _lesson(play))
+
+
+def _lesson(play: Play) -> str:
+    """An offer hides the lesson under the prompt, so an offer to a beginner repeats it."""
+    return next(iter(scene_view(play.db).hints), "")
 
 
 def _objective_offer(play: Play) -> Offer:
-    """An offer hides the lesson under the prompt, so this one repeats the lesson."""
-    lesson = next(iter(scene_view(play.db).hints), "")
+    lesson = _lesson(play)
     if party_state(play).is_hurt:
         return Offer("/objective rest", "the party is hurt: make this a scene of rest", lesson)
     return Offer("/objective", "roll an objective", lesson)
