@@ -4,6 +4,7 @@ A table is `[tables.NAME]` in any file of a folder, and its id is `FOLDER/NAME`.
 or `{roll = "1-2", id = "outcome", text = "…"}`. A row with no `roll` takes the next total.
 Its text may hold the forms of `soloterm.rules.tables.templates`, such as `{2d6}`.
 A treasure's row also says what `/loot` takes: its worth as `gold`, or an `item` to carry.
+An item sells for its `worth`, and a `useful` one is not offered for sale unasked.
 In a table that avoids recent rows, `also = ["…"]` lists variants of the text.
 """
 
@@ -84,7 +85,7 @@ def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
     following = 11 if dice == "d66" else int(dice.partition("d")[0] or 1)
     for item in written:
         fields = {"text": item} if isinstance(item, str) else item
-        if unknown := set(fields) - {"roll", "id", "text", "gold", "item", "also"}:
+        if unknown := set(fields) - {"roll", "id", "text", "gold", "item", "worth", "useful", "also"}:
             raise ValueError(f"a row has the unknown key {min(unknown)}")
         low, _, high = str(fields.get("roll", following)).partition("-")
         given: dict[str, Any] = {key: value for key, value in fields.items() if key != "roll"}

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Index, bindparam, true
 from sqlmodel import Field, Session, col, func, select
 
-from soloterm.features.dungeons.rules.model import WIDEST, Dungeon, Room
+from soloterm.features.dungeons.rules.model import WIDEST, Dungeon, Room, Story
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.maps.geometry import Rect
 from soloterm.rules.names import name_key
 from soloterm.rules.text import counted
 from soloterm.store.merging import FieldPath, Merge, Merging, Values
+from soloterm.store.models.lists import Thread
 from soloterm.store.models.state import State
 from soloterm.store.rows import Row
 
@@ -70,7 +71,7 @@ class DungeonRow(Row, table=True):
     MERGING = Merging(
         never_same=True,
         indivisible=(),
-        follows_parts=("seek", "size", "here", "trail", "left_on", "days_away"),
+        follows_parts=("seek", "size", "here", "trail", "left_on", "days_away", "story"),
         holds_all=_holds_all,
         after_move=_whereabouts,
         settle=_in_one_dungeon,
@@ -92,6 +93,9 @@ class DungeonRow(Row, table=True):
     trail: str = "[]"
     left_on: int = 1
     days_away: int = 0
+    story: str = "{}"
+    thread: str = ""
+    """The uid of the thread that its rumour opened."""
 
 
 class RoomRow(Row, table=True):
@@ -156,10 +160,20 @@ class StoredAtlas:
             row.name, row.generator, row.seek, row.volatile, row.size, row.here, trail
         )
         self.dungeon.left_on, self.dungeon.days_away = row.left_on, row.days_away
+        self.dungeon.story = from_json(Story, row.story)
 
     @property
     def uid(self) -> str:
         return self._row.uid
+
+    @property
+    def thread(self) -> Thread | None:
+        """The thread that the dungeon's rumour opened, unless it has been deleted."""
+        query = select(Thread).where(Thread.uid == self._row.thread)
+        return self._db.exec(query).first() if self._row.thread else None
+
+    def tie_to(self, thread: Thread) -> None:
+        self._row.thread = thread.uid
 
     def keep(self) -> None:
         """Save the changes to `dungeon`."""
@@ -168,6 +182,7 @@ class StoredAtlas:
         row.seek, row.volatile, row.size = dungeon.seek, dungeon.volatile, dungeon.size
         row.here, row.trail = dungeon.here, json.dumps(dungeon.trail)
         row.left_on, row.days_away = dungeon.left_on, dungeon.days_away
+        row.story = to_json(dungeon.story)
 
     def make_current(self) -> None:
         _CURRENT.set(self._db, CurrentDungeon(self._row.uid))
@@ -257,6 +272,13 @@ def named(db: Session, name: str) -> StoredAtlas | None:
 
 def every(db: Session) -> Sequence[StoredAtlas]:
     rows = db.exec(select(DungeonRow).order_by(col(DungeonRow.id)))
+    return [StoredAtlas(db, row) for row in rows]
+
+
+def with_open_threads(db: Session) -> list[StoredAtlas]:
+    """The dungeons whose rumour's thread is still active, oldest first."""
+    query = select(DungeonRow).join(Thread, col(Thread.uid) == col(DungeonRow.thread))
+    rows = db.exec(query.where(Thread.status == "active").order_by(col(DungeonRow.id)))
     return [StoredAtlas(db, row) for row in rows]
 
 

@@ -29,7 +29,9 @@ class Surveyed:
 
 
 def all_dungeons(db: Db) -> list[Surveyed]:
-    return [Surveyed(atlas.dungeon, atlas.rooms()) for atlas in dungeons.every(db)]
+    """Those that the party has entered."""
+    entered = (atlas for atlas in dungeons.every(db) if atlas.dungeon.size)
+    return [Surveyed(atlas.dungeon, atlas.rooms()) for atlas in entered]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,8 @@ def seeking(dungeon: Dungeon) -> str:
 
 def summary(atlas: StoredAtlas) -> str:
     kept = atlas.dungeon
+    if not kept.size:
+        return " · ".join(filter(None, [kept.name, kept.story.theme, "not yet entered"]))
     parts = [kept.name, counted(kept.size, "room"), seeking(kept), "volatile" * kept.volatile]
     return " · ".join(filter(None, [*parts, "fully explored" * (not atlas.any_unexplored())]))
 

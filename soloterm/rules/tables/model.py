@@ -22,7 +22,8 @@ class Row:
     """One result. Without bounds it cannot be rolled; `id` is its stable outcome id, if any.
 
     `text` is the cell as written. `template` says what rolling it gives, where that differs.
-    A treasure's `gold` goes into the purse, and its `item` into a pack.
+    A treasure's `gold` goes into the purse, and its `item` into a pack. The item sells for
+    `worth`, and is `useful` if it does something for its bearer.
     """
 
     min: int | None
@@ -33,6 +34,8 @@ class Row:
     template: str = ""
     gold: int = 0
     item: str = ""
+    worth: int = 0
+    useful: bool = False
     also: tuple[str, ...] = ()
     """Variants of one of our rows, which take turns with it when the app rolls."""
 

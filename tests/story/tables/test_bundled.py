@@ -28,6 +28,8 @@ def test_every_link_leads_to_a_table_and_every_part_is_used():
     }
     assert linked - {""} <= {table.id for table in TABLES}
     drawn_by_rules = {t.id for t in TABLES if t.id.startswith(("one-page", "overland"))}
+    drawn_by_rules |= {t.id for t in TABLES if t.id.startswith("dungeons/")}
+    drawn_by_rules |= {t.id.replace("dungeons/", "yoma/") for t in TABLES if "dungeons/" in t.id}
     drawn_by_rules |= {
         table_id(game.id, name)
         for game in presets().values()

@@ -41,14 +41,23 @@ BARRED = State("barred", Barred, passing=True)
 
 
 def no_dungeon(play: Play) -> str | None:
-    return None if dungeons.current(play.db) else _NONE_YET
+    if dungeons.current(play.db):
+        return None
+    for heard_of in dungeons.every(play.db):
+        name = quoted(heard_of.dungeon.name)
+        return f"You have not been in a dungeon yet. /dungeon {name} enters one you have heard of."
+    return _NONE_YET
+
+
+def none_known(play: Play) -> str | None:
+    return None if dungeons.current(play.db) or dungeons.every(play.db) else _NONE_YET
 
 
 def outside(play: Play) -> str | None:
     atlas = dungeons.current(play.db)
     if atlas and not atlas.dungeon.here:
         return f"You are outside. /dungeon {quoted(atlas.dungeon.name)} takes you back in."
-    return None if atlas else _NONE_YET
+    return None if atlas else no_dungeon(play)
 
 
 def current(play: Play) -> StoredAtlas:

@@ -57,6 +57,8 @@ class DungeonArgs(Args):
 
 def what_entering_does(play: Play, args: DungeonArgs) -> str:
     if atlas := dungeons.named(play.db, unmarked(args.name)):
+        if not atlas.dungeon.size:
+            return f"Enter {summary(atlas)}"
         return f"Return to {atlas.dungeon.name} · {counted(atlas.dungeon.size, 'room')} known"
     using = args.using or play.setting("dungeons")
     if like := namesake(args.name, _dungeon_names(play, "")):
@@ -128,7 +130,7 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     "dungeons",
     example="/dungeons",
     writes=False,
-    unavailable=current_room.no_dungeon,
+    unavailable=current_room.none_known,
     prefer="/dungeon",
 )
 def list_dungeons(play: Play, _: Args) -> Reply:

@@ -5,7 +5,7 @@ Campaign files hold these fields by name, so you may add a field but never renam
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Literal, Protocol
 
 from soloterm.rules.appearing import Group, Monster
 from soloterm.rules.characters.sheet import Sheet
@@ -61,7 +61,9 @@ class Thing:
     survivors: list[Sheet] = field(default_factory=list)  # of its last fight
     count: int = 1  # of a monster, how many were first met
     gold: int = 0  # for a treasure: its worth, apart from the coins that lie with it
-    item: str = ""  # for a treasure: what goes into a pack
+    item: str = ""  # for a treasure or an object: what goes into a pack
+    worth: int = 0  # what that item sells for
+    is_useful: bool = False  # the item does something, so the party may rather keep it
 
     @property
     def told(self) -> str:
@@ -147,6 +149,28 @@ class Room:
         return any(way.to == other.number for way in self.all_exits)
 
 
+@dataclass(frozen=True, slots=True)
+class Promise:
+    """What a rumour says that a dungeon holds. `found` is what the party sees on reaching it."""
+
+    kind: Literal["treasure", "foe", "person", "answer"]
+    found: str
+    name: str = ""
+    worth: int = 0  # of a treasure
+    foe: str = ""  # the creature of the bestiary that a foe fights as
+
+
+@dataclass(slots=True)
+class Story:
+    """What a dungeon is, and why the party has come."""
+
+    theme: str = ""
+    is_guess: bool = False  # only the dungeon's name suggested the theme
+    promise: Promise | None = None
+    due: int = 0  # the promise is in the first room with this number or a higher one
+    room: int = 0  # where the promise turned up
+
+
 @dataclass(slots=True)
 class Dungeon:
     """A dungeon, apart from its rooms."""
@@ -160,6 +184,7 @@ class Dungeon:
     trail: list[int] = field(default_factory=list)
     left_on: int = 1  # the story's day when the party last came out
     days_away: int = 0  # before the party last went in
+    story: Story = field(default_factory=Story)
 
 
 class Atlas(Protocol):

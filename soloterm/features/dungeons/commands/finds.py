@@ -1,0 +1,43 @@
+"""What the things that the party has carried out of dungeons are worth."""
+
+from dataclasses import dataclass, field
+
+from soloterm.engine.play import Play
+from soloterm.features.dungeons.rules.model import Thing
+from soloterm.rules.names import name_key
+from soloterm.rules.tables.rolling import need
+from soloterm.store.models.state import State
+
+
+@dataclass(frozen=True)
+class Worth:
+    """What an item sells for. One that `is_useful` does something, and may be better kept."""
+
+    gold: int
+    is_useful: bool = False
+
+
+@dataclass(frozen=True)
+class Finds:
+    """The worth of each kind of item that has been looted, by the key of its name."""
+
+    worth: dict[str, Worth] = field(default_factory=dict)
+
+
+_FINDS = State("finds", Finds, passing=True, by_key=True)
+
+
+def note_worth(play: Play, found: Thing) -> None:
+    if found.worth:
+        known = (_FINDS.get(play.db) or Finds()).worth
+        worth = Worth(found.worth, found.is_useful)
+        _FINDS.set(play.db, Finds(known | {name_key(found.item): worth}))
+
+
+def worth_of(play: Play, item: str) -> Worth | None:
+    """What a looted item sells for. The treasure table prices those that have no note."""
+    key = name_key(item)
+    if noted := (_FINDS.get(play.db) or Finds()).worth.get(key):
+        return noted
+    priced = (row for row in need(play.tables, "solus/treasure").rows if row.worth)
+    return next((Worth(r.worth, r.useful) for r in priced if name_key(r.item) == key), None)
