@@ -19,6 +19,8 @@ from soloterm.rules.games.schema import GameFile
 from soloterm.rules.tables.coverage import first_flaw
 from soloterm.rules.tables.model import Row, Table
 
+_ROW_KEYS = {"roll", "id", "text", "gold", "item", "worth", "useful", "also"}
+
 
 @cache
 def sources() -> tuple[str, ...]:
@@ -85,7 +87,7 @@ def _rows(dice: str, written: list[Any]) -> tuple[Row, ...]:
     following = 11 if dice == "d66" else int(dice.partition("d")[0] or 1)
     for item in written:
         fields = {"text": item} if isinstance(item, str) else item
-        if unknown := set(fields) - {"roll", "id", "text", "gold", "item", "worth", "useful", "also"}:
+        if unknown := set(fields) - _ROW_KEYS:
             raise ValueError(f"a row has the unknown key {min(unknown)}")
         low, _, high = str(fields.get("roll", following)).partition("-")
         given: dict[str, Any] = {key: value for key, value in fields.items() if key != "roll"}
