@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from soloterm.content.bundled import Bundled, game_table
+from soloterm.content.generators import default_generators
 from soloterm.content.presets import bundled_oracles
 from soloterm.rules import macros
 from soloterm.rules.characters import layout as sheet_layout
@@ -18,6 +19,8 @@ from soloterm.rules.games.check_faults import check_checks
 from soloterm.rules.games.check_schema import POOL_DIE
 from soloterm.rules.games.checking import Fault, at, check_procedures, check_stand_ins, check_tables
 from soloterm.rules.games.fight_faults import check_fights
+from soloterm.rules.games.generator_faults import check_generators
+from soloterm.rules.games.generator_schema import FIELD
 from soloterm.rules.games.schema import GameFile
 from soloterm.rules.games.sheet_checking import check_sheets, layouts_of
 from soloterm.rules.names import either
@@ -33,6 +36,7 @@ _LONG_KEY = re.compile(
 _PATTERNS = {
     basics.ID: "use up to 40 lower-case letters, digits, dots and hyphens",
     basics.NAME: "use up to 30 lower-case letters, digits and _, starting with a letter",
+    FIELD: "use up to 40 lower-case letters, digits and hyphens, starting with a letter",
     basics.DIE: "give one die, from d2 to d1000",
     POOL_DIE: "give one die, from d2 to d1000 or dF. For several, add a count",
     basics.KEY: "use up to 40 letters, digits and spaces, starting with a letter",
@@ -130,6 +134,7 @@ def checked_game(game_id: str, data: dict[str, Any]) -> GameFile:
     check_checks(game)
     check_sheets(game)
     check_fights(game)
+    check_generators(game, default_generators(), Bundled())
     return game
 
 

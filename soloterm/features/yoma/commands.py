@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from soloterm.content.data_files import read_data
 from soloterm.engine import amendments
 from soloterm.engine.amendments import AMENDMENTS, Amendment, Plan, Revision, revise
 from soloterm.engine.arguments import Args, Name, NewName, Option, Text, Word
@@ -17,6 +18,7 @@ from soloterm.engine.registry import action
 from soloterm.engine.relevance import RELEVANCE, Hide
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.yoma.fight_system import Yoma, blows, state
+from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.checks import check
 from soloterm.rules.dice.reading import split_roll
 from soloterm.rules.dice.source import Dice, Face
@@ -30,6 +32,7 @@ from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Entry
 from soloterm.story.fights.commands import fights
+from soloterm.story.generators.heroes import ABILITIES
 from soloterm.story.oracles.commands.help import table_sections
 from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.fight_replies import noted, tell, tell_turn
@@ -321,6 +324,16 @@ def deathcheck(play: Play, args: OneHero) -> Reply:
 
 
 MAX_TECHNIQUES = 30
+
+
+@ABILITIES.add
+def _learn_a_listed_technique(sheet: Sheet, old: str, new: str) -> None:
+    """A generated hero's techniques are named in data/yoma/techniques.toml."""
+    listed, own = read_data("yoma/techniques.toml")["techniques"], sheet.state[state.YomaSheet]
+    name = choose(new, listed, str, "listed technique") if new else ""
+    own.techniques = [each for each in own.techniques if each.name not in (old, name)]
+    if name:
+        own.techniques.append(state.Technique(name, **listed[name]))
 
 
 class TechniqueArgs(Args):

@@ -22,6 +22,7 @@ from soloterm.rules.games.basics import (
 from soloterm.rules.games.check_schema import AmendmentSection, CheckSection, with_likes_filled
 from soloterm.rules.games.deck_schema import DeckSection
 from soloterm.rules.games.fight_schema import FightsSection, FoeSection
+from soloterm.rules.games.generator_schema import Generator
 from soloterm.rules.games.rest_schema import RestSection
 
 
@@ -259,6 +260,9 @@ class GameFile(Section):
     )
     rest: RestSection = Field(
         default_factory=RestSection, description="This says how much /rest heals."
+    )
+    generators: dict[Id, Generator] = Field(
+        {}, max_length=30, description="These are the things that /generate rolls and keeps."
     )
     sheet: SheetLayout | None = Field(
         default=None, description="This says what is on a hero's sheet, and how a new hero starts."

@@ -130,6 +130,11 @@ class DossierOverlay(Editable):
             case Section.FIELDS:
                 keys["e"] = Key("edit", partial(self._ask_value, chosen.label, chosen.text))
                 keys["delete"] = Key("remove", partial(self._set_value, chosen.label, ""))
+                keys["g"] = Key("roll again", f"/generate {name} again:{chosen.label}")
+            case Section.UNROLLED:
+                keys["enter"] = Key("roll", f"/generate {name} again:{chosen.text}")
+                keys["g"] = Key("", f"/generate {name} again:{chosen.text}")
+                keys["e"] = Key("write", partial(self._ask_value, chosen.text, ""))
             case Section.ALIASES:
                 keys["delete"] = Key("remove", f"/alias {name} {quoted(chosen.text)} off")
             case Section.RELATIONS if chosen.relation:

@@ -28,6 +28,7 @@ _WHO = (
     Section.MAP,
     Section.ALIASES,
     Section.FIELDS,
+    Section.UNROLLED,
     Section.RELATIONS,
     Section.NOTES,
 )

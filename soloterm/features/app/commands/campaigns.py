@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
+from soloterm.content.generators import rolls_heroes
 from soloterm.content.openings import openings
 from soloterm.content.preferences import THEMES, save_theme
 from soloterm.content.presets import presets
@@ -108,7 +109,9 @@ def _new_something(_: Play, words: str) -> str | None:
     if kind.lower() == "table":
         return f"/newtable {rest}"
     command = known_action(kind)
-    return f"/{words}" if command and (command.name in _MAKERS or kind.lower() == "npc") else None
+    if kind.lower() in ("npc", "settlement", "party"):
+        return f"/generate {words}"
+    return f"/{words}" if command and command.name in _MAKERS else None
 
 
 @action(
@@ -146,6 +149,10 @@ class Begun:
 
 
 _BEGUN = State("begun", Begun, passing=True)
+
+
+def _has_chosen_a_game(play: Play) -> bool:
+    return play.setting("rules") != DEFAULT_PRESET or _BEGUN.get(play.db) is not None
 
 
 class BeginArgs(Args):
@@ -201,10 +208,14 @@ def _ask_to_start_another(play: Play, args: BeginArgs) -> Reply:
 
 @offering(Rank.BEGINNING)
 def _hero_for_a_game_of_fights(play: Play) -> Iterator[Offer]:
-    """On a blank page, where the game's fights are played from a sheet."""
+    """On a blank page, where the game rolls its heroes or its fights are played from a sheet."""
     if journal.last_scene(play.db) is None and not Party.of(play.db).heroes:
         system = settings.fight_system(play.db)
-        if system.judges_hits and not system.title:  # the sheet of a game file has its own offer
+        if rolls_heroes(settings.preset(play.db)):
+            if _has_chosen_a_game(play):
+                yield Offer("/generate party", "roll a party")
+                yield Offer("/generate hero ", "roll one hero: type a name, a class or nothing")
+        elif system.judges_hits and not system.title:  # a game file's sheet has its own offer
             hero = system.first_hero_offer()
             yield Offer(hero.line, hero.label)
 
@@ -239,6 +250,5 @@ def theme(_: Play, args: ThemeArgs) -> Reply:
 
 @offering(Rank.BEGINNING)
 def _begin_until_chosen(play: Play) -> Iterator[Offer]:
-    has_chosen = play.setting("rules") != DEFAULT_PRESET or _BEGUN.get(play.db)
-    if not has_chosen and journal.last_scene(play.db) is None:
+    if not _has_chosen_a_game(play) and journal.last_scene(play.db) is None:
         yield Offer("/begin", "choose what to play")

@@ -35,6 +35,7 @@ class Section(Enum):
     MAP = "On the map"
     ALIASES = "Also called"
     FIELDS = "Fields"
+    UNROLLED = "Not yet rolled"
     RELATIONS = "Relations"
     NOTES = "Notes"
     FACTS = "Facts"
@@ -92,7 +93,7 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
     added = [row for rows in DETAILS.of(features_in_use(db)) for row in rows(db, item)]
     if isinstance(item, Thread) and item.region:
         added.append(Detail(Section.MAP, "", item.region))
-    details += sorted(added, key=lambda row: list(Section).index(row.section))
+    details += added
     if isinstance(item, Element):
         details += [Detail(Section.ALIASES, "", name) for name in lists.aliases_of(db, item)]
         details += [Detail(Section.FIELDS, *field) for field in fields_of(db, item.id).items()]
@@ -100,6 +101,7 @@ def dossier(db: Db, item: Listed, count: int | None = None) -> Dossier:
         entries = cast.entries_naming(db, item.id, count=count) if searches else []
     else:
         entries = list(search.containing(db, [needle(item.name)], count))
+    details.sort(key=lambda row: list(Section).index(row.section))
     details += [Detail(Section.NOTES, "", text) for text in notes_on(db, item).splitlines()]
     details += _facts_and_answers(entries)
     details += _other_notes(db, item) if searches else []

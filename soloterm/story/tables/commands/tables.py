@@ -14,9 +14,6 @@ from soloterm.engine.arguments import (
     Name,
     NewName,
     Option,
-    option_in,
-    unquoted,
-    words_of,
 )
 from soloterm.engine.game_rules import game_rules
 from soloterm.engine.play import Play
@@ -164,25 +161,15 @@ class TableArgs(Args):
     keep: Annotated[str, Option("NAME")] = ""
 
 
-def _by_an_other_name(table_name: str) -> None:
-    """Make `/npc` mean `/table npc`, and `/npc Hanne` keep the result under that name."""
-
-    @rereading(table_name)
-    def read(_: Play, words: str) -> str:
-        typed = [word[0] for word in words_of(words)]
-        options = [word for word in typed if option_in(word, TableArgs)]
-        name = unquoted(" ".join(word for word in typed if word not in options))
-        if name and table_name not in ("npc", "place"):
-            return f"/table {table_name} {words}"
-        if name.isdecimal():
-            options.append(f"count:{name}")
-        elif name:
-            options.append(f"keep:{quoted(re.sub('^(called|named) ', '', name))}")
-        return " ".join(["/table", table_name, *options])
+@rereading("name")
+def _a_name(_: Play, words: str) -> str:
+    """`/name` is `/table name`, and `/name 3` rolls three."""
+    return f"/table name {f'count:{words}' if words.isdecimal() else words}"
 
 
-for _name in ("npc", "place", "name", "weather"):
-    _by_an_other_name(_name)
+@rereading("weather")
+def _the_weather(_: Play, words: str) -> str:
+    return f"/table weather {words}"
 
 
 def _will_roll(play: Play, args: TableArgs) -> str:
@@ -263,7 +250,7 @@ def _how(table: Table, mod: int) -> str:
 
 @action(
     "table",
-    also="t random generate gen npc name place",
+    also="t random name",
     search="generator oracle",
     example="/table npc",
     rolls=True,
@@ -276,7 +263,7 @@ def table(play: Play, args: TableArgs) -> Reply:
     The first letters of any words in its name or its group are enough. Typed faces fill its own
     dice, then those of the tables and dice in the result. `repeats:no` leaves out what has come up,
     until the table is spent or you add `shuffle:yes`. A table keyed by cards does so unasked.
-    `keep:NAME` keeps the result as an element, and `/npc Hanne` is short for that.
+    `keep:NAME` keeps the result as an element.
     """
     if not args.name:
         return browser(play, "Tables", "table", "roll")
