@@ -62,10 +62,12 @@ def _differences(touched: Touched) -> Iterator[tuple[Value, Reading]]:
             )
 
 
-def _is_recorded(play: Play, touched: Touched, reading: Reading) -> bool:
+def _is_recorded(play: Play, touched: Touched, was: Value, reading: Reading) -> bool:
     """Making or retiring a hero changes no sheet, and a fight keeps its own log of wounds."""
     if isinstance(touched.row, Hero) and (touched.before is None or touched.after is None):
         return False
+    if reading.in_fight_log and was in ("fled", "surrendered"):
+        return False  # the end of a fight undoes both, and its summary tells of them
     return not (reading.in_fight_log and Party.of(play.db).fight.live)
 
 
@@ -86,7 +88,7 @@ def record_changes(play: Play) -> None:
         (touched.row.name, was, reading, None if touched.after is None else touched.row)
         for touched in touched_rows
         for was, reading in _differences(touched)
-        if _is_recorded(play, touched, reading)
+        if _is_recorded(play, touched, was, reading)
     ]
     if not found:
         return

@@ -74,6 +74,7 @@ def test_the_whole_party_flees_in_one_line(game, line):
     face_an_ogre(game)
     assert first(game, line) == "/endfight"
     assert game.play("/endfight").text.startswith("Retreat in 1 round.")
+    assert "fled" not in game.play("/changes Ash").text
 
 
 def test_a_free_fight_shows_no_armour_class_of_another_game(game):

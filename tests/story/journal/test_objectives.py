@@ -9,7 +9,10 @@ def offered(game, *lines):
     return [offer.line for offer in play(game, *lines).every_offer]
 
 
-@pytest.mark.parametrize(("kind", "line"), [("conflict", "/encounter"), ("challenge", "What st")])
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [("conflict", "/encounter"), ("challenge", "What stands"), ("social", "/generate npc")],
+)
 def test_an_objectives_question_is_offered_until_it_is_answered(game, kind, line):
     first = offered(game, "/scene One", f"/objective {kind}")[0]
     assert first.startswith(line)

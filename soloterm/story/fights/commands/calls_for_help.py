@@ -28,7 +28,7 @@ def _answer_when(party: Party, entry: Entry, rounds: int) -> None:
     fight = party.fight
     if fight.help and fight.help.foe:
         fight.help.round = fight.round + max(1, rounds) - 1
-        entry.detail = f"Help arrives in round {fight.help.round}, as this round is the first."
+        entry.detail = f"Counting this round, help arrives in round {fight.help.round}."
         party.save()
 
 

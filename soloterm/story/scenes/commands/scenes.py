@@ -370,8 +370,9 @@ def _offers_for(play: Play, objective: str) -> list[Offer]:
     is_refused = action_in(play, "rest").unavailable if party.wounded else None
     rest = [_REST] if party.wounded and not (is_refused and is_refused(play)) else []
     if objective == "rest":
-        heroes = [hero.name for hero in party.wounded]
-        return [*(Offer(f"/heal {quoted(name)} ", f"heal {name}") for name in heroes), *rest]
+        heal = [Offer(f"/heal {quoted(s.name)} ", f"heal {s.name}") for s in party.wounded]
+        # In free fights the player's own game says how much a rest heals.
+        return [*rest, *heal] if settings.fight_system(play.db).judges_hits else [*heal, *rest]
     offers = {
         "conflict": [ROLL_AN_ENCOUNTER],
         "exploration": [Offer("/dungeon ", "enter a dungeon")],
@@ -391,7 +392,7 @@ def _settled_in(play: Play, scene: Scene) -> set[Offer]:
     settled = {
         ROLL_AN_ENCOUNTER: "encounter" in kinds,
         _WHAT_STANDS_IN_THE_WAY: "open" in kinds,
-        _WHO_IS_HERE: not kinds.isdisjoint(("generate", "reaction")),
+        _WHO_IS_HERE: not kinds <= {"altered", "objective", "ask"},
     }
     return {offer for offer, is_settled in settled.items() if is_settled}
 
