@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -23,6 +24,10 @@ _PRAGMAS = (
     "temp_store = MEMORY",
     "cache_spill = OFF",  # or a long import would lock the screen out before it commits
 )
+
+_attaching: ContextVar[Raw] = ContextVar("attaching")
+_ENGINE = create_engine("sqlite://", creator=lambda: _attaching.get(), poolclass=NullPool)
+"""Every store uses this one engine, because an engine remembers the SQL that it has compiled."""
 
 
 class _Stamp(NamedTuple):
@@ -80,7 +85,6 @@ class Store:
         self._watched = False
         self._version: int | None = None
         self._patience = files.PATIENCE
-        self._engine = create_engine("sqlite://", creator=lambda: self._raw, poolclass=NullPool)
         self._mirror = Mirror()
         self.mirror_waits = False
         """If True, the caller must call `start_mirror`, because copying a long campaign is slow."""
@@ -233,7 +237,8 @@ class Store:
         self._raw = raw
         for setting in _PRAGMAS:
             raw.execute(f"PRAGMA {setting}")
-        self._connection = self._engine.connect()
+        _attaching.set(raw)
+        self._connection = _ENGINE.connect()
         self._watched = False
         self._version, self._revision = files.pragma(raw, "data_version"), drafts.revision(raw)
 
