@@ -1,4 +1,6 @@
+import gc
 import shutil
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -8,6 +10,12 @@ from tests.support.home import environment, temporary_home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from going through every loaded module again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -20,7 +28,7 @@ def shared_home():
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """Keep settings, backups and logs out of the real home folder."""
-    home = tmp_path_factory.mktemp("home")
+    home = tmp_path_factory.mktemp(f"home-{uuid4().hex[:8]}", numbered=False)  # numbering is slow
     for name, value in environment(home).items():
         monkeypatch.setenv(name, value)
     monkeypatch.setenv("SSH_CONNECTION", "tests")  # so that /copy leaves the real clipboard alone

@@ -15,15 +15,18 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from scripts.reference import PAGE, reference
+from soloterm.cli import main
 from tests.support.systems import WINDOWS
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE = re.compile(r"# ([\w/-]+\.\w+)\n")
 FOLLOW_STEPS = "from tests.support.screen import follow_steps; follow_steps(sys.argv[1])"
@@ -49,13 +52,23 @@ def shell(folder, block):
         assert all(words in printed for words in shlex.split(wanted))
 
 
+def soloterm(folder, *args):
+    """Run the command in this process, which is quicker, unless the page has changed the code."""
+    if (folder / "soloterm").exists():
+        return run(folder, sys.executable, "-m", "soloterm", *args)
+    with chdir(folder):
+        done = CliRunner().invoke(main, args)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
 def play(folder, block):
-    soloterm = folder, sys.executable, "-m", "soloterm"
     if not (folder / "page.solo").exists():
-        run(*soloterm, "new", "page.solo")
+        soloterm(folder, "new", "page.solo")
     script = block.splitlines()
     lines = [line for line in script if line and not line.startswith("→ ")]
-    replies = iter(run(*soloterm, "do", "page.solo", "--json", "--seed", "1", *lines).splitlines())
+    printed = soloterm(folder, "do", "page.solo", "--json", "--seed", "1", *lines)
+    replies = iter(printed.splitlines())
     for line in filter(None, script):
         if not line.startswith("→ "):
             reply = json.loads(next(replies))["text"]

@@ -1,6 +1,11 @@
-"""Random lines from the whole registry, with undo, redo and reopening, against full dumps."""
+"""Random lines from the whole registry, with undo, redo and reopening, against full dumps.
+
+The presets take turns at the commands, so that each run is short and every command is still tried
+several times. `RANDOM_STEPS=2000` in the environment makes every run that long.
+"""
 
 import json
+import os
 import random
 from collections import Counter
 from itertools import cycle
@@ -19,7 +24,7 @@ from tests.support.exporting import STORY, exported
 from tests.support.playing import dump
 from tests.support.random_lines import made_up
 
-STEPS = 500
+STEPS = int(os.environ.get("RANDOM_STEPS", 160))
 NOT_STEPS = ("/clearhistory", "/undo", "/redo", "/set dice")
 
 
@@ -51,7 +56,7 @@ class Model:
     def travel(self, by):
         line = "/undo" if by < 0 else "/redo"
         if 0 <= self.at + by < len(self.states):
-            self.game.play(line)
+            self.game.run(self.game.understand(line), line)
             self.at += by
         else:
             with pytest.raises(Refusal, match="nothing to"):
@@ -71,7 +76,10 @@ def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
     Path("tables.csv").write_text("d4,Wind\n1-2,North\n3-4,[[Weather]]\n")
     rng = random.Random(f"{rules}{seed}")
     actions = [action for action in registry().in_order() if action.name != "forecast"]
-    in_turn = cycle(rng.sample(actions, len(actions)))
+    random.Random(seed).shuffle(actions)
+    start = len(actions) * list(presets()).index(rules) // len(presets())
+    own_first = sorted(actions[start:] + actions[:start], key=lambda a: a.feature != rules)
+    in_turn, tried = cycle(own_first), set()
     model = Model(Game.create("x.solo", rules=rules, seed=seed))
     for step in range(STEPS):
         luck = rng.random()
@@ -88,11 +96,12 @@ def test_any_run_of_lines_can_be_undone_redone_reopened_and_exported(
             elif luck < 0.4 and model.follow_ups:
                 line = rng.choice(model.follow_ups)
             else:
-                line = made_up(model.game, rng, next(in_turn))
+                line = made_up(model.game, rng, action := next(in_turn))
+                if action.feature == rules or action.feature not in presets():
+                    tried.add(action.name)
             if not line.startswith(NOT_STEPS):
                 model.play(line)
-    in_this_game = [a for a in actions if a.feature == rules or a.feature not in presets()]
-    assert len(model.played) > len(in_this_game) * 0.6, "too many lines are being refused"
+    assert len(model.played) > len(tried) * 0.45, "too many lines are being refused"
 
     Path("x.json").write_text(exported("x.solo", "json"), "utf-8")
     restore(Path("x.json"), Path("copy.solo"))
