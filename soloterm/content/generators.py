@@ -8,7 +8,7 @@ from typing import Any
 
 from soloterm.content.data_files import DATA, read_data
 from soloterm.rules.games.generator_schema import Generator
-from soloterm.rules.generators import completed
+from soloterm.rules.games.generators import completed
 from soloterm.rules.settings import Preset
 
 

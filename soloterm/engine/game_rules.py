@@ -33,10 +33,6 @@ class GameRules:
         """Play something else in the place of a plain roll on this table."""
         return None
 
-    def generator(self, name: str) -> dict[str, list[str]]:
-        """The tables that this game rolls together for a word such as `npc`, by their labels."""
-        return {}
-
     def further_dice(self, table: Table) -> str:
         """What the preview of a roll on this table says after the table's own dice."""
         return ""

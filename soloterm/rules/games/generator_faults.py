@@ -7,9 +7,7 @@ from soloterm.rules.dice.notation import parse
 from soloterm.rules.formulas import names_read
 from soloterm.rules.games.checking import Fault, Place, at
 from soloterm.rules.games.generator_schema import HERO, NAME, Generator, Way
-from soloterm.rules.games.procedures import functions_of
-from soloterm.rules.games.schema import GameFile
-from soloterm.rules.generators import (
+from soloterm.rules.games.generators import (
     completed,
     formulas_in,
     in_formulas,
@@ -18,6 +16,8 @@ from soloterm.rules.generators import (
     needs,
     texts_in,
 )
+from soloterm.rules.games.procedures import functions_of
+from soloterm.rules.games.schema import GameFile
 from soloterm.rules.names import either
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.templates import links_in, parts_of

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from soloterm.content.generators import default_generators, generators_of
 from soloterm.rules.features import Hook
 from soloterm.rules.games.generator_schema import NAME, Generator
-from soloterm.rules.generators import completed
+from soloterm.rules.games.generators import completed
 from soloterm.store.campaign import Db
 from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import settings

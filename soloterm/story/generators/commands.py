@@ -18,7 +18,7 @@ from soloterm.engine.reply import Item, Listing, Offer, Reply, combined, shown
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.generator_schema import HERO, MOST_AT_ONCE, NAME, Generator
-from soloterm.rules.generators import Values, as_given, choices, needs
+from soloterm.rules.games.generators import Values, as_given, choices, needs
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import cast

@@ -13,7 +13,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.features import Hook
 from soloterm.rules.games.generator_schema import Generator
-from soloterm.rules.generators import Values
+from soloterm.rules.games.generators import Values
 from soloterm.rules.names import name_key
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db

@@ -13,8 +13,8 @@ from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import rules_of
 from soloterm.rules.games.generator_schema import HERO, NAME, Generator
+from soloterm.rules.games.generators import Rolling, Values, as_given, is_a_number
 from soloterm.rules.games.procedures import functions_of
-from soloterm.rules.generators import Rolling, Values, as_given, is_a_number
 from soloterm.rules.names import either, name_key
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import draw
@@ -64,7 +64,7 @@ class _GameTables:
         return draw(self, name, dice).text
 
 
-def _rolling(play: Play, generator: Generator) -> Rolling:
+def rolling_of(play: Play, generator: Generator) -> Rolling:
     tables = _GameTables(play)
     functions = functions_of(settings.preset(play.db).file)
     return Rolling(generator, play.dice, tables, tables.draw, functions)
@@ -109,7 +109,7 @@ def generate(play: Play, kind: str, name: str = "", given: Mapping[str, str] | N
         raise Refusal(f"There is no generator {shorten(kind)}. Choose {either(list(known))}.")
     generator, element = known[kind], element_called(play, name) if name else None
     had = fields_of(play.db, element.id) if element else {}
-    typed, rolling = _typed(play, generator, given), _rolling(play, generator)
+    typed, rolling = _typed(play, generator, given), rolling_of(play, generator)
     values = rolling.fill(had | typed | ({NAME: name} if name else {}))
     name = element.name if element else name or _free_name(play, rolling, values)
     values.pop(NAME, None)
@@ -157,7 +157,7 @@ def revise(
 
     The fields that depend on them follow, except what a player has chosen or changed on a sheet.
     """
-    rolling, before = _rolling(play, generator), values_of(play, element, generator)
+    rolling, before = rolling_of(play, generator), values_of(play, element, generator)
     changed = _typed(play, generator, given or {})
     typed = list(changed)
     for key in again:

@@ -19,7 +19,9 @@ from soloterm.features.ironsworn.rules.truths import world_truths
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
+from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import draw
+from soloterm.store.campaign import Db
 from soloterm.store.models import journal
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Entry, Part
@@ -45,12 +47,12 @@ _NAME_TABLES = (
 """The tables that make a whole name, as each book and version of the schema calls them."""
 
 
-def name_tables(play: Play) -> list[str]:
+def name_tables(db: Db, tables: Tables) -> list[str]:
     """The ids of the tables for a hero's name. An expansion's come before its ruleset's."""
-    for book in reversed(in_use(play.db).books):
+    for book in reversed(in_use(db).books):
         for patterns in _NAME_TABLES:
             ids = [pattern.format(book.id) for pattern in patterns]
-            if all(map(play.tables.get, ids)):
+            if all(map(tables.get, ids)):
                 return ids
     return []
 
@@ -85,7 +87,7 @@ def _remark(spread: dict[str, str]) -> str:
 
 
 def _need_name_tables(play: Play) -> list[str]:
-    tables = name_tables(play)
+    tables = name_tables(play.db, play.tables)
     if not tables:
         raise Refusal("No book in this campaign has a table of names. Type one in place of the ?")
     return tables
@@ -156,7 +158,10 @@ def _hero(play: Play, hero: Sheet | None) -> Step:
     hint = f"A name, then {', '.join(STATS)}:  /hero Kira 3 2 2 1 1"
     if hero is None:
         rolled = Offer(f"/hero {ROLLED_NAME} ", "one with a rolled name", hint)
-        return [Offer("/hero ", "make a hero", hint), *([rolled] if name_tables(play) else [])]
+        return [
+            Offer("/hero ", "make a hero", hint),
+            *([rolled] if name_tables(play.db, play.tables) else []),
+        ]
     if any(stat in hero.stats for stat in STATS):
         return []
     return [Offer(f"/hero {hero.name} ", f"give {hero.name} stats", hint)]

@@ -12,7 +12,6 @@ from soloterm.engine.relevance import RELEVANCE, Hide, Lead
 from soloterm.engine.reply import Offer, Reply
 from soloterm.engine.table_catalogue import REPLACED
 from soloterm.features.ironsworn.commands import plays_ironsworn
-from soloterm.features.ironsworn.commands.first_evening import name_tables
 from soloterm.features.ironsworn.commands.importing import bring_in_ruleset
 from soloterm.features.ironsworn.commands.progress_fights import book_foe, by_tracks
 from soloterm.features.ironsworn.commands.sites import danger_in_place_of
@@ -52,12 +51,6 @@ def _replaced(db: Db) -> dict[str, str]:
 
 
 _ORACLES = ("ironsworn", "ironsworn-high")
-_GENERATORS = {
-    "name": (),
-    "npc": ("role", "descriptor", "first_look", "goal"),
-    "settlement": ("name", "location", "first_look", "authority", "projects", "trouble"),
-}
-"""The tables of a book's characters and settlements that are rolled together, if it has them."""
 
 
 def _noted(drawn: Drawn, outcome: str, note: str) -> Drawn:
@@ -101,17 +94,6 @@ class ByTheBook(GameRules):
 
     def roll_instead_of(self, table: Table) -> Reply | None:
         return danger_in_place_of(self.play, table)
-
-    def generator(self, name: str) -> dict[str, list[str]]:
-        if name not in _GENERATORS or not plays_ironsworn(self.play):
-            return {}
-        tables = book_tables.tables_of(in_use(self.play.db))
-        parts = {"": name_tables(self.play)} if name != "settlement" else {}
-        for step in _GENERATORS[name]:
-            found = tables.ending("characters?" if name == "npc" else "settlements?", step)
-            if found and self.play.tables.get(found):
-                parts["" if step == "name" else step.replace("_", " ")] = [found]
-        return {label: ids for label, ids in parts.items() if ids}
 
     def further_dice(self, table: Table) -> str:
         is_cursed = cursed_twin(self.play, table)

@@ -21,6 +21,7 @@ from soloterm.engine.registry import action, finder, rereading
 from soloterm.engine.reply import Item, Listing, Offer, Page, Reply, combined, shown
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
+from soloterm.rules.games.generator_schema import NAME, Generator
 from soloterm.rules.names import quoted
 from soloterm.rules.records import TableRecord
 from soloterm.rules.tables.decks import deck_called
@@ -35,6 +36,8 @@ from soloterm.store.models.notes import add_note
 from soloterm.store.models.state import State
 from soloterm.store.search import holds_all
 from soloterm.story.checks.commands import effects
+from soloterm.story.generators.catalogue import supplied
+from soloterm.story.generators.making import label, rolling_of
 
 _ROWS_IN_THE_BROWSER = 120
 MOST_RESULTS = 20
@@ -175,8 +178,8 @@ def _the_weather(_: Play, words: str) -> str:
 def _will_roll(play: Play, args: TableArgs) -> str:
     if not args.name:
         return "Browse the tables, or type part of a name"
-    if parts := _parts_of_generator(play, args):
-        return f"Roll this game's {args.name} · {', '.join(label or 'name' for label in parts)}"
+    if _generator_in_its_place(play, args):
+        return f"Roll this game's {args.name}"
     table = play.tables.choose(args.name)
     times = f" {args.count} times" if args.count > 1 else ""
     size = counted(len(table.rows), "row")
@@ -187,26 +190,27 @@ def _will_roll(play: Play, args: TableArgs) -> str:
     return f"Roll {table.full_name}{times} · {_how(table, args.mod)}{further} · {size}"
 
 
-def _parts_of_generator(play: Play, args: TableArgs) -> dict[str, list[str]]:
-    """The game's own tables for a word such as `npc`, unless the player has a table for it."""
+def _generator_in_its_place(play: Play, args: TableArgs) -> Generator | None:
+    """What a book rolls for a word such as `npc`, unless the player has a table for it."""
     name = args.name.lower()
-    parts = game_rules(play).generator(name)
-    is_own = parts and any(each.name.lower() == name and not each.book for each in play.tables.own)
-    if not parts or is_own or f"soloterm/{name}" in play.tables.stand_ins:
-        return {}
+    if name not in (NAME, "npc", "place", "settlement"):
+        return None
+    generator = supplied(play.db).get("npc" if name == NAME else name)
+    if generator is None or NAME not in generator.fields:
+        return None
+    is_own = any(each.name.lower() == name and not each.book for each in play.tables.own)
+    if is_own or f"soloterm/{name}" in play.tables.stand_ins:
+        return None
     if args.mod or args.shuffle or args.repeats is not None:
         raise Refusal(f"This game's {name} is several tables, so it takes only count: and keep:.")
-    return parts
+    return generator
 
 
-def _generate(play: Play, args: TableArgs, parts: dict[str, list[str]]) -> Reply:
-    is_npc = args.name.lower() == "npc"
-    rolled = {
-        label: " ".join(draw(play.tables, each, play.dice).text for each in ids)
-        for label, ids in parts.items()
-    }
-    name = args.keep or rolled.get("", "")
-    about = " · ".join(f"{label}: {text}" for label, text in rolled.items() if label)
+def _roll_in_its_place(play: Play, args: TableArgs, generator: Generator) -> Reply:
+    is_npc, wanted = args.name.lower() == "npc", [NAME] if args.name.lower() == NAME else None
+    rolled = rolling_of(play, generator).fill({NAME: args.keep} if args.keep else {}, wanted)
+    name = rolled.pop(NAME)
+    about = " · ".join(f"{label(key)}: {text}" for key, text in rolled.items())
     answer = Answer(" — ".join(filter(None, [name, about])))
     reply = play.consult("table", "NPC" if is_npc else args.name.title(), "", answer)
     last = LastResult(name or "Unnamed", about, _kind_called(args.name))
@@ -251,7 +255,7 @@ def _how(table: Table, mod: int) -> str:
 @action(
     "table",
     also="t random name",
-    search="generator oracle",
+    search="oracle",
     example="/table npc",
     rolls=True,
     preview=_will_roll,
@@ -267,8 +271,9 @@ def table(play: Play, args: TableArgs) -> Reply:
     """
     if not args.name:
         return browser(play, "Tables", "table", "roll")
-    if parts := _parts_of_generator(play, args):
-        return combined([_generate(play, args, parts) for _ in range(args.count)], args.name)
+    if generator := _generator_in_its_place(play, args):
+        rolls = [_roll_in_its_place(play, args, generator) for _ in range(args.count)]
+        return combined(rolls, args.name)
     chosen = play.tables.choose(args.name)
     rules = game_rules(play)
     if args.model_fields_set == {"name"} and (instead := rules.roll_instead_of(chosen)):
