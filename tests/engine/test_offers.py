@@ -92,7 +92,7 @@ def test_the_only_thread_is_not_offered_for_pruning(game):
     assert game.view(prune_notice) == "Untouched for 4 scenes: Miller. /prune tidies up."
     assert first(game, "/scene") == "/prune"
     game.play("/goal rest")
-    assert not game.offers()
+    assert [offer.line for offer in game.offers()] == ["/objective"]
 
 
 def test_a_thread_is_alive_while_its_words_come_up(game):
@@ -221,7 +221,8 @@ def test_a_scene_with_its_next_offers_to_move_on(game, rules, offer):
 
 
 def test_an_objective_is_offered_to_a_player_who_rolled_the_last(game):
-    play(game, "/set altered off", "/scene One", "/goal cross", "/scene Two", "/goal climb")
+    play(game, "/set rules recluse", "/set altered off")
+    play(game, "/scene One", "/goal cross", "/scene Two", "/goal climb")
     assert "/objective" not in [each.line for each in game.offers()]
     assert first(game, "/objective social", "/scene Three", "/goal hide") == "/objective"
 

@@ -54,6 +54,9 @@ class Heading(Section):
     coins_per_pip: Annotated[Number, Field(ge=0)] = Field(
         default=40, description="Each pip of a loot roll is worth this many coins."
     )
+    objectives: bool = Field(
+        default=False, description="Every scene is offered a roll for its objective."
+    )
     beginning: str = Field(
         "", max_length=1000, description="/begin shows this in place of the ready openings."
     )

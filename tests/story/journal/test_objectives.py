@@ -32,3 +32,10 @@ def test_pruning_reviews_everything_with_the_untouched_first(game):
         '/prune list:thread "Find the carter"',
         "/prune list:element Hanne",
     ]
+
+
+@pytest.mark.parametrize("rules", ["one-page", "solus", "yoma"])
+def test_the_first_scene_goes_round_by_its_offers(game, rules):
+    assert offered(game, f"/set rules {rules}", "/scene One", "/goal cross") == ["/objective"]
+    assert offered(game, "/objective challenge", "We climb.") == ["> "]
+    assert offered(game, "> go on")[0] == "/scene "

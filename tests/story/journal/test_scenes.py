@@ -36,7 +36,7 @@ def test_next_is_offered_as_the_goal_and_not_imposed(game):
     assert texts(game, "goal") == []
     play(game, offered(game)[0], "/goal find the feeder")
     assert texts(game, "goal") == ["find the feeder"]
-    assert offered(game) == []
+    assert offered(game) == ["/objective"]
 
 
 def test_an_ended_scene_takes_its_record_but_no_more_story(game):

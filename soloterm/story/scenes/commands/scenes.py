@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
@@ -167,11 +168,20 @@ def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
     elif Part.NEXT in used:
         yield _NEXT_SCENE
     elif not scenes[0].objective and Part.TURN not in used:
-        is_the_games_way = settings.preset(play.db).objectives and used <= {Part.GOAL}
-        if is_the_games_way or scenes[-1].objective:
+        if scenes[-1].objective or _awaits_its_objective(play, scenes[0]):
             yield _objective_offer(play)
     elif scenes[0].objective and (used - {Part.GOAL} or scenes[0].objective == "rest"):
         yield Offer("> ", "when the scene is done, say what comes next", _lesson(play))
+
+
+def _awaits_its_objective(play: Play, scene: Scene) -> bool:
+    """Whether the game gives each scene one, and no question or ready opening has begun this."""
+    if not settings.preset(play.db).objectives:
+        return False
+    begun = _OPENING.get(play.db)
+    answers = journal.latest(play.db, Part.ORACLE, scene.number, _ENOUGH)
+    is_begun = any(entry.kind not in ("altered", "generated") for entry in answers)
+    return not (is_begun or (begun and begun.scene == scene.uid))
 
 
 def _lesson(play: Play) -> str:
@@ -388,11 +398,11 @@ def _offers_for(play: Play, objective: str) -> list[Offer]:
 def _settled_in(play: Play, scene: Scene) -> set[Offer]:
     """The offers of an objective that the scene already has an answer to."""
     answers = journal.latest(play.db, Part.ORACLE, scene.number, _ENOUGH)
-    kinds = {entry.kind for entry in answers}
+    kinds = {each.kind for each in takewhile(lambda entry: entry.kind != "objective", answers)}
     settled = {
         ROLL_AN_ENCOUNTER: "encounter" in kinds,
         _WHAT_STANDS_IN_THE_WAY: "open" in kinds,
-        _WHO_IS_HERE: not kinds <= {"altered", "objective", "ask"},
+        _WHO_IS_HERE: not kinds <= {"altered", "ask"},
     }
     return {offer for offer, is_settled in settled.items() if is_settled}
 
