@@ -169,7 +169,7 @@ def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
         yield _NEXT_SCENE
     elif not scenes[0].objective and Part.TURN not in used:
         if scenes[-1].objective or _awaits_its_objective(play, scenes[0]):
-            yield _objective_offer(play)
+            yield from _objective_offers(play)
     elif scenes[0].objective and (used - {Part.GOAL} or scenes[0].objective == "rest"):
         yield Offer("> ", "when the scene is done, say what comes next", _lesson(play))
 
@@ -189,11 +189,10 @@ def _lesson(play: Play) -> str:
     return next(iter(scene_view(play.db).hints), "")
 
 
-def _objective_offer(play: Play) -> Offer:
-    lesson = _lesson(play)
+def _objective_offers(play: Play) -> Iterator[Offer]:
     if party_state(play).is_hurt:
-        return Offer("/objective rest", "the party is hurt: make this a scene of rest", lesson)
-    return Offer("/objective", "roll an objective", lesson)
+        yield Offer("/objective rest", "the party is hurt: a scene of rest", _lesson(play))
+    yield Offer("/objective", "roll an objective", _lesson(play))
 
 
 def _preview_goal(play: Play, _: Words) -> str:
