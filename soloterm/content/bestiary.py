@@ -68,6 +68,7 @@ class Beast:
     """Dice for how many meet a party of four."""
     ours: bool
     """Whether we added it to a published game's foes."""
+    is_animal: bool = False
 
     @property
     def kind(self) -> str:
@@ -114,8 +115,9 @@ def _beast(
     about: str,
     appearing: str,
     ours: bool = False,
+    animal: bool = False,
     techniques: Any = (),
     **stats: Any,
 ) -> Beast:
     known = family.read_techniques(techniques)
-    return Beast(name, family.name, stats["hd"], about, stats, known, appearing, ours)
+    return Beast(name, family.name, stats["hd"], about, stats, known, appearing, ours, animal)

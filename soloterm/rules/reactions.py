@@ -1,6 +1,7 @@
 """Reaction rolls: whether someone whom the heroes meet is friendly or hostile."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from soloterm.rules.answer import Answer
 from soloterm.rules.dice.source import Dice
@@ -23,21 +24,29 @@ SITUATIONS = {
 }
 _SITUATION_LIMIT = 2
 _LEAST_PEACEFUL_TOTAL = 6
+_LEAST_HOSTILE_FACE = 5
+
+Known = Literal["", "peaceful", "hostile"]
+"""What the story has already said of someone. The dice then only say how they show it."""
 
 
-def react_one_page(dice: Dice, tables: Tables, peaceful: bool = False) -> Answer:
-    """An attitude, then what they do about it. Someone known to be `peaceful` is never hostile."""
-    face = dice.roll(4 if peaceful else 6, "their attitude")
+def react_one_page(dice: Dice, tables: Tables, known: Known = "") -> Answer:
+    """An attitude, then what they do about it. What is `known` of them limits the attitude."""
+    face = dice.roll(4 if known == "peaceful" else 6, "their attitude")
+    if known == "hostile":
+        face = max(face, _LEAST_HOSTILE_FACE)
     attitude = ("friendly", "neutral", "hostile")[(face - 1) // 2]
     words = read(tables, "one-page/attitudes", face, dice).text
     detail = draw(tables, f"one-page/{attitude}", dice)
     return Answer(f"{words} — {detail.text}", (attitude, detail.id))
 
 
-def react_ladder(modifier: int, dice: Dice, tables: Tables, peaceful: bool = False) -> Answer:
-    """2d6 and the modifier, read in five bands. Someone `peaceful` is at worst uncertain."""
+def react_ladder(modifier: int, dice: Dice, tables: Tables, known: Known = "") -> Answer:
+    """2d6 and the modifier, read in five bands. What is `known` of them limits the band."""
     total = dice.roll(6, "their reaction") + dice.roll(6, "their reaction") + modifier
-    row = max(total, _LEAST_PEACEFUL_TOTAL) if peaceful else total
+    row = max(total, _LEAST_PEACEFUL_TOTAL) if known == "peaceful" else total
+    if known == "hostile":
+        row = min(total, _LEAST_PEACEFUL_TOTAL - 1)
     band = read(tables, "solus/reactions", row, dice)
     return Answer(band.text, (band.id,), total)
 

@@ -2,8 +2,10 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 from soloterm.content.bundled import Bundled
+from soloterm.features.dungeons import models
 from soloterm.features.dungeons.rules import walking
 from soloterm.features.dungeons.rules.model import WIDEST, Dungeon, Site
 from soloterm.features.dungeons.views import whereabouts
@@ -93,6 +95,14 @@ def assert_sound(rooms):
                     assert by_number[way.to].floor.holds(beyond)
                 else:
                     assert (room.level, beyond) not in walls
+
+
+def put_in_room(game, *things, **fields):
+    """Leave only these things in the party's room, with no trap."""
+    with game.store.writing() as db:
+        atlas = models.current(db)
+        room = atlas.room(atlas.dungeon.here)
+        atlas.save(replace(room, things=list(things), traps=[], **fields))
 
 
 def way_on(game, rng):

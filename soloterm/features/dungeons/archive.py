@@ -3,6 +3,8 @@
 from typing import Any
 
 from soloterm.archive.dump import FEATURE_DATA, FeatureData
+from soloterm.features.dungeons.models import every
+from soloterm.features.dungeons.rules.model import Story
 from soloterm.features.dungeons.views import Surveyed, all_dungeons
 from soloterm.rules.errors import Refusal
 from soloterm.rules.maps.geometry import COMPASS
@@ -15,7 +17,11 @@ class DungeonData(FeatureData):
     tables = ("dungeon",)
 
     def summary(self, db: Db) -> dict[str, Any]:
-        return {"dungeons": list(map(_dungeon, all_dungeons(db)))}
+        heard_of = (atlas.dungeon for atlas in every(db) if not atlas.dungeon.size)
+        return {
+            "dungeons": list(map(_dungeon, all_dungeons(db))),
+            "rumoured_dungeons": [{"name": each.name, **_story(each.story)} for each in heard_of],
+        }
 
     def check(self, db: Db) -> None:
         for surveyed in all_dungeons(db):
@@ -41,4 +47,15 @@ def _dungeon(surveyed: Surveyed) -> dict[str, Any]:
         }
         for room in surveyed.rooms
     ]
-    return {"name": surveyed.dungeon.name, "here": surveyed.dungeon.here, "rooms": rooms}
+    kept = surveyed.dungeon
+    return {"name": kept.name, "here": kept.here, "rooms": rooms, **_story(kept.story)}
+
+
+def _story(story: Story) -> dict[str, Any]:
+    """What the party has not yet seen of a promise is left out."""
+    promise = story.promise and {
+        "kind": story.promise.kind,
+        "name": story.promise.name,
+        "room": story.room or None,
+    }
+    return {"theme": story.theme, "promise": promise}

@@ -1,7 +1,7 @@
 """Dungeons and their rooms. A room is JSON, beside the few columns that find it quickly."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Index, bindparam, true
@@ -15,6 +15,7 @@ from soloterm.rules.text import counted
 from soloterm.store.merging import FieldPath, Merge, Merging, Values
 from soloterm.store.models.lists import Thread
 from soloterm.store.models.state import State
+from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
 
 
@@ -146,6 +147,21 @@ class CurrentDungeon:
 
 _CURRENT = State("dungeon", CurrentDungeon, passing=True)
 _BY_UID = select(DungeonRow).where(col(DungeonRow.uid) == bindparam("uid"))
+_IN_DUNGEON = col(RoomRow.dungeon) == bindparam("dungeon")
+_BY_NUMBER = select(RoomRow).where(_IN_DUNGEON, col(RoomRow.number) == bindparam("number"))
+_LAST_UNEXPLORED = select(func.max(RoomRow.number)).where(
+    _IN_DUNGEON, RoomRow.unexplored == true(), col(RoomRow.number) < bindparam("number")
+)
+
+
+@until_changed
+def _dungeon_row(db: Session, uid: str) -> DungeonRow | None:
+    return db.exec(_BY_UID, params={"uid": uid}).first()
+
+
+@until_changed
+def _room_row(db: Session, dungeon: int, number: int) -> RoomRow:
+    return db.exec(_BY_NUMBER, params={"dungeon": dungeon, "number": number}).one()
 
 
 class StoredAtlas:
@@ -179,6 +195,7 @@ class StoredAtlas:
         """Save the changes to `dungeon`."""
         row, dungeon = self._row, self.dungeon
         row.name, row.key = dungeon.name, name_key(dungeon.name)
+        row.generator = dungeon.using
         row.seek, row.volatile, row.size = dungeon.seek, dungeon.volatile, dungeon.size
         row.here, row.trail = dungeon.here, json.dumps(dungeon.trail)
         row.left_on, row.days_away = dungeon.left_on, dungeon.days_away
@@ -198,7 +215,8 @@ class StoredAtlas:
 
     def room(self, number: int) -> Room:
         if number not in self._loaded:
-            self._rooms(RoomRow.number == number)
+            row = _room_row(self._db, self._row.id, number)
+            self._loaded[number] = row, from_json(Room, row.data)
         return self._loaded[number][1]
 
     def uid_of(self, room: Room) -> str:
@@ -229,21 +247,22 @@ class StoredAtlas:
     def cleared(self) -> list[Room]:
         return self._rooms(RoomRow.cleared == true())
 
-    def last_unexplored(self, besides: int = 0) -> int | None:
-        """The newest room with an exit still to try."""
-        return self._greatest(
-            RoomRow.number, RoomRow.unexplored == true(), RoomRow.number != besides
-        )
+    def with_unexplored_exits(self) -> Iterator[Room]:
+        """The rooms with an exit still to try, newest first. Each is read only when asked for."""
+        number: int | None = self.dungeon.size + 1
+        while number := self._unexplored_before(number):
+            yield self.room(number)
+
+    def _unexplored_before(self, number: int | None) -> int | None:
+        params = {"dungeon": self._row.id, "number": number}
+        return self._db.exec(_LAST_UNEXPLORED, params=params).one()
 
     def any_unexplored(self) -> bool:
-        return self.last_unexplored() is not None
+        return self._unexplored_before(self.dungeon.size + 1) is not None
 
     def deepest(self) -> int:
-        return self._greatest(RoomRow.level) or 1
-
-    def _greatest(self, column: int, *where: bool) -> int | None:
-        query = select(func.max(column)).where(RoomRow.dungeon == self._row.id, *where)
-        return self._db.exec(query).one()
+        query = select(func.max(RoomRow.level)).where(RoomRow.dungeon == self._row.id)
+        return self._db.exec(query).one() or 1
 
     def _rooms(self, *where: ColumnElement[bool] | bool) -> list[Room]:
         # Sorted here: an ORDER BY would tempt SQLite away from the index that fits.
@@ -261,7 +280,7 @@ def current(db: Session) -> StoredAtlas | None:
 
 
 def with_uid(db: Session, uid: str) -> StoredAtlas | None:
-    row = db.exec(_BY_UID, params={"uid": uid}).first()  # a merge may have undone it
+    row = _dungeon_row(db, uid)  # a merge may have undone it
     return StoredAtlas(db, row) if row else None
 
 

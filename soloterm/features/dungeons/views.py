@@ -80,6 +80,7 @@ def summary(atlas: StoredAtlas) -> str:
     if not kept.size:
         return " · ".join(filter(None, [kept.name, kept.story.theme, "not yet entered"]))
     parts = [kept.name, counted(kept.size, "room"), seeking(kept), "volatile" * kept.volatile]
+    parts.append(kept.story.theme)
     return " · ".join(filter(None, [*parts, "fully explored" * (not atlas.any_unexplored())]))
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from soloterm.features.dungeons.rules import stocking
+from soloterm.features.dungeons.rules import stocking, theming
 from soloterm.features.dungeons.rules.hidden import new_trap
 from soloterm.features.dungeons.rules.model import Exit, Generator, Room, Site, Thing
 from soloterm.rules.dice.source import Dice
@@ -237,9 +237,11 @@ def _furnish(site: Site, ground: Ground, room: Room, fewest_doors: int = 0) -> N
     counted = re.search(r"\d{1,3}", draw(site.tables, "solus/door-count", site.dice).text)
     doors = min(MOST_DOORS, max(fewest_doors, int(counted[0]) if counted else 0))
     contents = draw(site.tables, "solus/contents", site.dice)
-    room.name, room.text = stocking.named(
-        draw(site.tables, "solus/feature", site.dice).text, "Room"
-    )
+    is_themed = theming.chooses_rooms(site, "solus/feature")
+    feature = draw(site.tables, "solus/feature", site.dice).text
+    if is_themed:
+        feature = theming.fitting_room(site, feature)
+    room.name, room.text = stocking.named(feature, "Room")
     for _ in range(doors):
         _hang_door(site, room, ground.add_door(room, wall_spots(room.floor)))
     _stock(site, room, contents)

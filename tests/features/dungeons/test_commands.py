@@ -50,7 +50,7 @@ def test_undo_takes_back_a_room(game):
 
 def test_each_dungeon_is_kept_and_a_return_starts_in_room_one(game):
     play(game, BARROW, "/go 1 [3,3,3,3,2]", "/roomname Rat's [nest]", "/roomnote rope left here")
-    play(game, "/dungeon Barrow Two using:rooms")
+    play(game, "/dungeon Deep Two using:rooms")
     barrow, other = game.view(all_dungeons)
     assert (barrow.dungeon.here, other.dungeon.here) == (None, 1)
     assert game.play("/dungeon barrow").faces == []
@@ -139,7 +139,7 @@ def test_manual_dice_ask_for_each_die_of_an_area_in_turn(game):
 
 def test_an_areas_friendly_or_neutral_stranger_is_never_hostile(game):
     reply = play(game, BARROW, "/go 1 [1,5,3,3,2]")
-    assert "/react" in [offer.line for offer in reply.offers]
+    assert reply.offers[0].line.startswith("/react ")
     attitudes = [game.play(f"/react [{face},1]").outcomes[0] for face in range(1, 5)]
     assert attitudes == ["friendly", "friendly", "neutral", "neutral"]
     ladder = [game.play(f"/react using:ladder [{n},{n}]").outcomes[0] for n in range(1, 7)]

@@ -4,14 +4,13 @@ import re
 
 import pytest
 
-from soloterm.features.dungeons.commands.current_room import pressing_offers
 from soloterm.features.dungeons.rules import walking
 from soloterm.features.dungeons.rules.drawing import cells_of, draw_view
 from soloterm.features.dungeons.rules.hidden import new_trap, reveal_secrets
 from soloterm.features.dungeons.rules.model import Thing
 from soloterm.features.dungeons.views import whereabouts
 from soloterm.rules.dice.source import Dice
-from tests.support.dungeons import assert_sound, explore
+from tests.support.dungeons import assert_sound, explore, put_in_room
 from tests.support.playing import dump, play, refused
 
 PLAIN = "/dungeon D using:rooms [3,3,3,3,3,3,1,1,3,4,3,4]"
@@ -124,11 +123,10 @@ def test_a_forced_reroll_says_so(game):
 
 
 @pytest.mark.parametrize(("name", "reacts"), [("Skeleton", False), ("Orc", True)])
-def test_a_mindless_monster_offers_only_a_fight(name, reacts):
-
-    room = explore("rooms", 1, 1).atlas.room(1)
-    room.things, room.traps = [Thing("monster", name, name)], []
-    commands = [line.split()[0] for line in lines(pressing_offers(room))]
+def test_a_mindless_monster_offers_only_a_fight(game, name, reacts):
+    game.play("/dungeon D")
+    put_in_room(game, Thing("monster", name, name))
+    commands = [line.split()[0] for line in lines(game.offers()) if name in line]
     assert commands == (["/react", "/foe"] if reacts else ["/foe"])
 
 

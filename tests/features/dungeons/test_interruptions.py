@@ -25,9 +25,10 @@ def orc(met):
 
 
 @pytest.mark.parametrize("things", [[HOARD], [orc("")]])
-def test_clearing_says_when_treasure_goes_unlooted(game, things):
+def test_clearing_leaves_the_treasure_to_be_taken(game, things):
     room_with(game, *things)
-    assert ("unlooted" in game.play("/clear").text) == (HOARD in things)
+    assert ("still lies in room 1" in game.play("/clear").text) == (HOARD in things)
+    assert ("/loot" in offered(game)) == (HOARD in things)
 
 
 @pytest.mark.parametrize("line", ["/loot", "/search"])

@@ -66,7 +66,7 @@ def test_undo_puts_the_hoard_back(game):
 def test_a_guarded_hoard_waits_for_the_fight(game):
     delving(game, Thing("monster", "Monster: Ghoul", "Ghoul"), HOARD)
     assert "/loot" not in [offer.line for offer in game.offers()]
-    play(game, "/foe Ghoul count:1 hd:2", "/fight")
+    play(game, "/set wandering off", "/foe Ghoul count:1 hd:2", "/fight")
     assert "/endfight" in refused(game, "/loot")
     assert first(game, "g -99", "/endfight") == "/loot"
     said = play(game, "/loot [1,1,1]", "/leave", "/share").text

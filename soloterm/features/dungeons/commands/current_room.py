@@ -7,17 +7,21 @@ from dataclasses import dataclass, replace
 from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.dungeons import models as dungeons
+from soloterm.features.dungeons import themes
+from soloterm.features.dungeons.commands import pressing
 from soloterm.features.dungeons.models import StoredAtlas
-from soloterm.features.dungeons.rules import model, stocking
-from soloterm.features.dungeons.rules.model import Dungeon, Room, Site, Thing
-from soloterm.features.dungeons.rules.stocking import LONG_ABSENCE, hoards_in
+from soloterm.features.dungeons.rules import model, promises, stocking
+from soloterm.features.dungeons.rules.model import PROMISED, Dungeon, Room, Site, Thing, World
+from soloterm.features.dungeons.rules.stocking import LONG_ABSENCE, monsters_in
 from soloterm.features.dungeons.rules.walking import Move
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.store import named_rows
+from soloterm.store.models import lists, settings
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part
+from soloterm.store.models.lists import Element, Thread
 from soloterm.store.models.state import State
 from soloterm.store.models.story_time import NOW, now
 from soloterm.story.fights.commands import foes
@@ -25,8 +29,8 @@ from soloterm.story.party.commands.party_state import TORCH, TORCHES, Torch
 from soloterm.story.time.commands import passing
 from soloterm.story.time.views import now_in_words
 
-_LOOT = Offer("/loot", "take the treasure")
-NOTICE = Offer("/trap", "roll to notice the trap")
+_RECENT_NAMES = 30
+"""Only this many of the newest threads and elements can turn up in a room."""
 _NONE_YET = "There is no dungeon yet. Start one with /dungeon NAME."
 
 
@@ -71,19 +75,44 @@ def current(play: Play) -> StoredAtlas:
 def exploring(play: Play, atlas: StoredAtlas) -> Iterator[Site]:
     """A dungeon to play in, saved afterwards. Its monsters suit the campaign and the party."""
     monsters, heroes = foes.known_monsters(play), len(foes.heroes_up(play))
-    yield Site(atlas.dungeon, atlas, play.dice, play.tables, monsters, heroes=heroes)
+    world = _world(play, atlas.dungeon)
+    yield Site(atlas.dungeon, atlas, play.dice, play.tables, monsters, heroes=heroes, world=world)
     atlas.keep()
+
+
+def _world(play: Play, dungeon: Dungeon) -> World:
+    """A game's stand-ins are left alone, unless the game has its own themed tables too."""
+    folder = themes.folder_for(settings.preset(play.db).id)
+    games = play.tables.game_stand_ins if folder == themes.COMMON else {}
+    return World(folder, themes.rooms_that_fit(dungeon.story.theme), games | play.tables.stand_ins)
+
+
+def bring_in_the_story(play: Play, atlas: StoredAtlas, site: Site, room: Room) -> None:
+    """Now and then, put a sign of one of the campaign's threads or people in a new room."""
+    story = atlas.dungeon.story
+    if room.number == story.room:
+        if story.promise and story.promise.kind == "person":
+            play.bring_in(Element, story.promise.name)
+        return
+    own = atlas.thread
+    threads = [each for each in lists.newest(play.db, Thread, _RECENT_NAMES) if each is not own]
+    elements = lists.newest(play.db, Element, _RECENT_NAMES)
+    people = [each for each in elements if each.kind in ("npc", "faction")]
+    if not (threads or people) or play.dice.below(promises.ONE_SIGN_IN):
+        return
+    if threads and (not people or play.dice.below(2)):
+        sign = promises.sign_of_a_thread(site, play.touch(play.dice.pick(threads)).name)
+    else:
+        who = play.touch(play.dice.pick(people))
+        is_empty = not any(thing.kind in ("monster", "npc") for thing in room.things)
+        sign = promises.sign_of_someone(site, who.name, who.kind == "npc" and is_empty)
+    room.things.append(sign)
+    atlas.save(room)
 
 
 def party_room(play: Play) -> Room | None:
     atlas = dungeons.current(play.db)
     return atlas.room(atlas.dungeon.here) if atlas and atlas.dungeon.here else None
-
-
-def monsters_in(room: Room | None) -> list[Thing]:
-    """A room's monsters that have not been beaten."""
-    things = room.things if room else []
-    return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
 
 
 def mind_monsters(play: Play, room: Room, doing: str, anyway: bool) -> None:
@@ -116,11 +145,12 @@ def room_names(play: Play, _: str) -> list[str]:
     return sorted({room.name for room in atlas.rooms()}) if atlas else []
 
 
-def tell(play: Play, site: Site, move: Move) -> Reply:
+def tell(play: Play, atlas: StoredAtlas, site: Site, move: Move) -> Reply:
     """A new room is an entry in the journal. A known one is only a reminder."""
     room = move.room
     restocked = stocking.find_arrivals(site, room)
-    goals = [thing for thing in room.things if thing.kind == "goal" and move.new]
+    sought = (thing for thing in room.things if thing.kind == "goal" or thing.id == PROMISED)
+    goals = list(sought) if move.new else []
     besides_goal = replace(room, things=[thing for thing in room.things if thing not in goals])
     is_new_level = move.new and site.atlas.room(room.found_from or 1).level != room.level
     news = [f"You are on level {room.level}."] if is_new_level else []
@@ -136,49 +166,31 @@ def tell(play: Play, site: Site, move: Move) -> Reply:
             model.title(room),
             kind="room",
             working=model.size(room) or play.unrecorded_faces(),
-            detail="\n".join(filter(None, [told, model.contents(besides_goal), exits])),
+            detail="\n".join(filter(None, [told, model.contents(besides_goal, "\n"), exits])),
             outcomes=site.outcomes,
         )
     else:
         known = " · ".join(filter(None, [model.title(room), model.contents(room), *room.notes]))
         reply = Reply(f"{known}\n{exits}", site.outcomes)
     for goal in goals:
-        moment = play.record(Part.TURN, f"★ {goal.text}.", kind="room")
+        moment = play.record(Part.TURN, f"★ {goal.text.removesuffix('.')}.", kind="room")
         reply.text += f"\n{moment.text}"
     reply.asked, reply.headline, reply.pane = site.dungeon.name, model.title(room), "map"
     BARRED.set(play.db, None)
     finds = [offer for thing in room.things if move.new for offer in _offers_for(thing)]
-    reply.offers = [*pressing_offers(room), *finds]
+    reply.offers = [*pressing.offers(play, atlas, room), *finds]
     return reply
-
-
-def pressing_offers(room: Room) -> list[Offer]:
-    """What comes before walking on: a trap, a monster not known to be peaceful, or the spoils."""
-    offers = []
-    if any(not trap.known for trap in room.traps):
-        offers.append(NOTICE)
-    for monster in monsters_in(room):
-        if not monster.met and not foes.is_mindless(monster.name):
-            offers.append(_reaction(monster))
-        if monster.met != "peaceful":
-            offers.append(foes.foe_offer(monster.group))
-    if hoards_in(room) and all(monster.met == "peaceful" for monster in monsters_in(room)):
-        offers.append(_LOOT)
-    return offers
-
-
-def _reaction(thing: Thing) -> Offer:
-    return Offer(f"/react {thing.name}".strip(), "roll a reaction")
 
 
 def _offers_for(thing: Thing) -> list[Offer]:
     """The offers for something that has just been found in a room."""
     if thing.id == "faction":
         line = f"/element {quoted(thing.name)} kind:faction"
-        return [_reaction(thing), Offer(line, f"keep {thing.name} as a faction")]
+        return [pressing.reaction(thing), Offer(line, f"keep {thing.name} as a faction")]
     if thing.id == "oracle":
         return [Offer("? ", "put a question to it")]
-    return [_reaction(thing)] if thing.kind == "npc" or thing.id == "sentient" else []
+    is_someone = (thing.kind == "npc" and thing.id != PROMISED) or thing.id == "sentient"
+    return [pressing.reaction(thing)] if is_someone else []
 
 
 def days_away(play: Play, dungeon: Dungeon) -> int:

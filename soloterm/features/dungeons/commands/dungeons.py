@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
 
-from soloterm.engine.arguments import Args, OneOf, Option, Title, Word
+from soloterm.engine.arguments import Args, Choice, OneOf, Option, Title, Word
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
 from soloterm.features.dungeons import models as dungeons
-from soloterm.features.dungeons.commands import current_room, wandering, ways_on
+from soloterm.features.dungeons import themes
+from soloterm.features.dungeons.commands import current_room, pressing, wandering, ways_on
 from soloterm.features.dungeons.models import StoredAtlas
 from soloterm.features.dungeons.rules import stocking, walking
 from soloterm.features.dungeons.rules.model import Exit, Room, Site, exit_list, exit_words, title
@@ -51,19 +52,25 @@ def _dungeon_names(play: Play, _: str) -> list[str]:
 class DungeonArgs(Args):
     name: Annotated[str, Title(choices=_dungeon_names)]
     using: Annotated[str | None, OneOf(_GENERATORS, lambda *_: generators())] = None
+    theme: Annotated[str | None, Choice("THEME", lambda *_: [*themes.names(), "none"])] = None
     seek: Literal["location", "encounter", "object", "nothing"] | None = None
     volatile: bool | None = None
 
 
 def what_entering_does(play: Play, args: DungeonArgs) -> str:
+    theme = themes.suggested_by(args.name) if args.theme is None else themes.meant(args.theme)
     if atlas := dungeons.named(play.db, unmarked(args.name)):
+        if args.theme is not None and atlas.dungeon.here:
+            return f"Give the new rooms of {atlas.dungeon.name} the theme {theme or 'none'}"
         if not atlas.dungeon.size:
             return f"Enter {summary(atlas)}"
         return f"Return to {atlas.dungeon.name} · {counted(atlas.dungeon.size, 'room')} known"
     using = args.using or play.setting("dungeons")
     if like := namesake(args.name, _dungeon_names(play, "")):
         return f"Enter a new dungeon, not {like} · Tab completes that name"
-    return f"Enter a new dungeon of {using} · using:{_GENERATORS} seek:location|encounter|object"
+    if theme:
+        return f"Enter a new dungeon of {using}, a {theme} · theme:none seek:object using:"
+    return f"Enter a new dungeon of {using} · theme:tomb seek:object using:{_GENERATORS}"
 
 
 @action(
@@ -78,26 +85,34 @@ def what_entering_does(play: Play, args: DungeonArgs) -> str:
 def dungeon(play: Play, args: DungeonArgs) -> Reply:
     """Enter a new dungeon, or return to room 1 of one you know.
 
-    `seek` sets a goal to find, and `volatile` makes every restocking roll the worse of two. From
-    inside the dungeon, either can be changed without moving. On a hex map it is entered from its
-    hex, and needs no NAME there; `anyway:yes` skips the journey to one that lies elsewhere.
+    `theme` chooses fitting rooms and dwellers: tomb, mine, temple, lair, fort, tower, sewer, manor
+    or none. Without it, the name suggests one. `seek` sets a goal to find, and `volatile` makes
+    every restocking roll the worse of two. From inside the dungeon, these can be changed without
+    moving. On a hex map it is entered from its hex, and needs no NAME there; `anyway:yes` skips the
+    journey to one that lies elsewhere.
     """
     play.mention(args.name)
     name = unmarked(args.name)
     using = args.using or play.setting("dungeons")
     atlas = dungeons.named(play.db, name) or dungeons.add(play.db, name, using)
     kept = atlas.dungeon
+    if not kept.size and args.using:
+        kept.using = args.using
     if args.using not in (None, kept.using):
         raise Refusal(f"{kept.name} is made of {kept.using}. Give a new name to use {args.using}.")
+    if args.theme is not None:
+        kept.story.theme, kept.story.is_guess = themes.meant(args.theme), False
+    elif not (kept.size or kept.story.theme) and (theme := themes.suggested_by(name)):
+        kept.story.theme, kept.story.is_guess = theme, True
     if args.seek:
         kept.seek = "" if args.seek == "nothing" else args.seek
     if args.volatile is not None:
         kept.volatile = args.volatile
-    if kept.here and (args.seek or args.volatile is not None):
+    if kept.here and (args.seek or args.theme or args.volatile is not None):
         with current_room.exploring(play, atlas) as site:
             room = walking.here(site)
             move = walking.Move(room, hidden_passage=walking.keep_open(site, room))
-            reply = current_room.tell(play, site, move)
+            reply = current_room.tell(play, atlas, site, move)
         reply.text = f"{summary(atlas)}\n{reply.text}"
         return reply
     if not kept.here and not current_room.outside(play):
@@ -112,8 +127,14 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     said = f"{'Returned to' if kept.size else 'Entered'} {kept.name}"
     said += f", {seeking(kept)}." if kept.seek else "."
     play.record(Part.TURN, said, kind="room")
+    if kept.story.is_guess and not kept.size:
+        said += f" Its name suggests a {kept.story.theme}."
+    if (thread := atlas.thread) and thread.status == "active":
+        said += f" You have come for this: {play.touch(thread).name}."
+    if not kept.here:
+        pressing.begin_delve(play, atlas)
     with current_room.exploring(play, atlas) as site:
-        reply = current_room.tell(play, site, walking.enter(site))
+        reply = current_room.tell(play, atlas, site, walking.enter(site))
     reply.text = f"{said}\n{reply.text}"
     if any(map(stocking.is_due_for_restocking, atlas.cleared())):
         reply.text += "\nThings may have moved in since: /restock rolls for each cleared room."
@@ -205,7 +226,9 @@ def go(play: Play, args: GoArgs) -> Reply:
         )
         if move.barred_by:
             return _barred(play, site, move.barred_by)
-        reply = current_room.tell(play, site, move)
+        if move.new:
+            current_room.bring_in_the_story(play, atlas, site, move.room)
+        reply = current_room.tell(play, atlas, site, move)
     current_room.burn_torch(play)
     return wandering.disturb(play, reply, noise=forced)
 
@@ -216,7 +239,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
         said = f"You reach the {way.direction} door. {way.text}"
         reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
         reply.text += f"\n/trap rolls to notice it in time. Then /go {number} again."
-        reply.pane, reply.offers = "map", [current_room.NOTICE]
+        reply.pane, reply.offers = "map", [pressing.NOTICE]
         return reply
     said = f"The way {way.direction} is barred. {way.text}"
     reply = play.record(Part.TURN, said, kind="room", outcomes=site.outcomes)
@@ -225,7 +248,7 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
     current_room.BARRED.set(play.db, current_room.Barred(number))
     settle = Offer(ways_on.whether_through(way), "ask whether you get through")
     if way.kind == "living":
-        settle = Offer("/react the door", "roll the door's reaction")
+        settle = Offer(f"/react {ways_on.LIVING_DOOR}", "roll the door's reaction")
     reply.offers = [settle, Offer(f"/go {number}", f"go through (exit {number} again)")]
     return reply
 
@@ -233,8 +256,9 @@ def _barred(play: Play, site: Site, way: Exit) -> Reply:
 @action("back", example="/back", unavailable=current_room.outside, for_games=True)
 def back(play: Play, _: Args) -> Reply:
     """Retrace your last step."""
-    with current_room.exploring(play, current_room.current(play)) as site:
-        reply = current_room.tell(play, site, walking.back(site))
+    atlas = current_room.current(play)
+    with current_room.exploring(play, atlas) as site:
+        reply = current_room.tell(play, atlas, site, walking.back(site))
     current_room.burn_torch(play)
     return wandering.disturb(play, reply)
 
@@ -250,8 +274,9 @@ def leave(play: Play, _: Args) -> Reply:
         walking.leave(site)
         stocking.begin_absence(site, atlas.cleared())
     wandering.DISTURBANCE.set(play.db, None)
+    pressing.DELVE.set(play.db, None)
     reply = play.record(Part.TURN, f"Left {site.dungeon.name}.", kind="room")
-    reply.offers = sharing.homecoming_offers(play)
+    reply.offers = [*pressing.closing_the_thread(atlas), *sharing.homecoming_offers(play)]
     lines = current_room.end_delve(play, atlas.dungeon)
     atlas.keep()
     for land in LANDS.of(play.features):

@@ -4,9 +4,9 @@ from soloterm.engine.arguments import Args
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action
 from soloterm.engine.reply import Offer, Reply
-from soloterm.features.dungeons.commands import current_room, wandering
+from soloterm.features.dungeons.commands import current_room, finds, pressing, wandering
 from soloterm.features.dungeons.rules import hidden, stocking, walking
-from soloterm.features.dungeons.rules.model import Room, Trap, exit_list, exit_words, title
+from soloterm.features.dungeons.rules.model import Room, Thing, Trap, exit_list, exit_words, title
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
@@ -123,7 +123,7 @@ class SearchArgs(Args):
 
 @action("search", example="/search", rolls=True, unavailable=_cannot_search, for_games=True)
 def search(play: Play, args: SearchArgs) -> Reply:
-    """Search this room for secret doors: 2-in-6 for each hero, changed by notice or wis.
+    """Search this room for secrets and secret doors: 2-in-6 for each hero, and notice or wis.
 
     On a hex map, it takes a watch to explore the hex. To search for words, use /find.
     A hostile monster in the room stops you, unless you add `anyway:yes`.
@@ -132,15 +132,20 @@ def search(play: Play, args: SearchArgs) -> Reply:
         room = walking.here(site)
         current_room.mind_monsters(play, room, "search", args.anyway)
         finders, found = hidden.search(site, room, _party(play))
+        secret = hidden.uncover(site, room) if finders and hidden.has_a_secret(room) else None
     numbers = [room.exits.index(way) + 1 for way in found]
+    answer = f"Secret{' door' if found else ''} found by {', '.join(finders)}"
+    told = [f"{secret.text.removeprefix('Secret: ')}."] if secret else []
+    if found:
+        told += [found[0].text, f"Exits: {exit_list(room, numbers)}."]
     reply = play.record(
         Part.TURN,
         f"Search {title(room)}",
         kind="room",
         working=play.unrecorded_faces(),
-        answer=f"Secret door found by {', '.join(finders)}" if found else "Nothing found",
-        detail=f"{found[0].text}\nExits: {exit_list(room, numbers)}." if found else "",
-        outcomes=["secret" if found else "nothing"],
+        answer=answer if told else "Nothing found",
+        detail="\n".join(told),
+        outcomes=["secret" if told else "nothing"],
     )
     reply.pane = "map"
     reply.offers = [Offer(f"/go {n}", f"take {exit_words(room.exits[n - 1])}") for n in numbers]
@@ -153,14 +158,17 @@ class LootArgs(Args):
     anyway: bool = False
 
 
-def _pack(item: str, carriers: list[Sheet]) -> str:
+def _pack(play: Play, found: Thing, carriers: list[Sheet]) -> str:
     """Give an item to whoever carries the least, and say who has it."""
+    item = found.item
+    finds.note_worth(play, found)
     with_room = [sheet for sheet in carriers if len(sheet.gear) < MAX_GEAR]
     if not with_room:
         return f"Also found, with no hero's pack to hold it: {item}."
     carrier = min(with_room, key=lambda sheet: len(sheet.gear))
     carrier.gear[item] = carrier.gear.get(item, 0) + 1
-    return f"{carrier.name} packs: {item}."
+    price = f" It will sell for {found.worth:,}." if found.worth and not found.is_useful else ""
+    return f"{carrier.name} packs: {item}.{price}"
 
 
 @action(
@@ -173,7 +181,7 @@ def _pack(item: str, carriers: list[Sheet]) -> str:
     for_games=True,
 )
 def loot(play: Play, args: LootArgs) -> Reply:
-    """Take this room's treasure: gold into the purse, and items into the packs.
+    """Take this room's treasure and tools: gold into the purse, and items into the packs.
 
     The coins grow with depth. An item goes to whoever carries the least, unless who: says. A
     hostile monster in the room stops you, unless you add `anyway:yes`.
@@ -183,9 +191,10 @@ def loot(play: Play, args: LootArgs) -> Reply:
         raise Refusal("The loot must wait until the fight is over. End it with /endfight.")
     standing = [sheet for sheet in party.living if sheet.status == "up"]
     carriers = lookup.heroes_meant(party, args.who) if args.who else standing
-    with current_room.exploring(play, current_room.current(play)) as site:
+    atlas = current_room.current(play)
+    with current_room.exploring(play, atlas) as site:
         room = walking.here(site)
-        if not stocking.hoards_in(room):
+        if not stocking.takeable(room):
             other = f"For other finds: {purse.coin(play)} +40"
             raise Refusal(f"Room {room.number} has no treasure. {other}")
         current_room.mind_monsters(play, room, "loot", args.anyway)
@@ -194,8 +203,9 @@ def loot(play: Play, args: LootArgs) -> Reply:
             stocking.clear(site, room)
         site.atlas.save(room)
     play.reason = "loot"
-    held = purse.add_loot(play, taken.gold)
-    said = [_pack(item, carriers) for item in taken.items]
+    said = [_pack(play, item, carriers) for item in taken.items]
+    if taken.gold:
+        said.append(f"The purse holds {purse.add_loot(play, taken.gold):,}.")
     if taken.valuables:
         said.insert(0, f"The find is worth {taken.valuables:,}, with {taken.coins:,} more in coin.")
     party.save()
@@ -204,9 +214,9 @@ def loot(play: Play, args: LootArgs) -> Reply:
         f"Looted {title(room)}",
         kind="room",
         working=play.unrecorded_faces(),
-        answer=f"{taken.gold:,} {purse.coin(play)}",
-        detail=" ".join([*said, f"The purse holds {held:,}."]),
+        answer=f"{taken.gold:,} {purse.coin(play)}" if taken.gold else "",
+        detail=" ".join(said),
         total=taken.gold,
     )
-    reply.pane = "map"
+    reply.pane, reply.offers = "map", list(pressing.closing_the_thread(atlas))
     return reply

@@ -13,7 +13,6 @@ from soloterm.features.dungeons.models import DungeonRow, RoomRow, StoredAtlas
 from soloterm.features.dungeons.rules import stocking
 from soloterm.features.dungeons.rules.drawing import UNEXPLORED, draw_level, marks_in
 from soloterm.features.dungeons.rules.model import Room, contents, exit_list, size, title
-from soloterm.features.dungeons.rules.stocking import hoards_in
 from soloterm.rules.codec import from_json
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import counted, unmarked
@@ -84,13 +83,13 @@ def restock(play: Play, args: RestockArgs) -> Reply:
 
 @action("clear", example="/clear", unavailable=current_room.no_dungeon)
 def clear(play: Play, args: RoomArgs) -> Reply:
-    """Mark this room, or another, as cleared: its monsters are gone and its treasure taken."""
+    """Mark this room, or another, as cleared: its monsters are gone. Any treasure stays."""
     atlas = current_room.current(play)
     room = current_room.room_meant(atlas, args.room)
     if room.cleared:
         raise Refusal(f"Room {room.number} is already cleared.")
-    if hoards_in(room):
-        play.remarks.append("Its treasure went with it, unlooted. To take it: /undo, then /loot.")
+    if stocking.takeable(room):
+        play.remarks.append(f"What there is to take still lies in room {room.number}, for /loot.")
     with current_room.exploring(play, atlas) as site:
         gone = "; ".join(thing.text for thing in stocking.clear(site, room))
     reply = play.record(Part.TURN, f"Cleared {title(room)}", kind="room", detail=gone)
@@ -146,7 +145,7 @@ def _marks(room: Room, here: bool) -> str:
 
 def _in_full(room: Room) -> str:
     measure = " · ".join(filter(None, [f"Level {room.level}", size(room)]))
-    parts = [measure, room.text, contents(room), "\n".join(room.notes)]
+    parts = [measure, room.text, contents(room, "\n"), "\n".join(room.notes)]
     return "\n\n".join([*filter(None, parts), f"Exits: {exit_list(room)}."])
 
 

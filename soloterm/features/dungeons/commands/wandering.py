@@ -10,7 +10,8 @@ from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.dungeons import models as dungeons
-from soloterm.features.dungeons.commands import current_room
+from soloterm.features.dungeons.commands import current_room, pressing
+from soloterm.features.dungeons.commands.ways_on import LIVING_DOOR
 from soloterm.features.dungeons.models import StoredAtlas
 from soloterm.features.dungeons.rules import stocking, walking
 from soloterm.features.dungeons.rules.model import Room, Thing
@@ -24,6 +25,7 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 from soloterm.story.fights.commands.foes import SURROUNDINGS, Surroundings
 from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest, pass_nights
+from soloterm.story.party.commands.party_state import party_state
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def disturb(play: Play, reply: Reply, turns: int = 1, noise: bool = False) -> Re
         return reply
     DISTURBANCE.set(play.db, None)
     if stocking.wanderer_comes(play.dice.unseen(), now.noise):
-        stale = current_room.pressing_offers(room)
+        stale = pressing.offers(play, current_room.current(play), room)
         arrival = _tell_check(play, now.noise, "", comes=True)
         reply.text += f"\n{arrival.text}"
         reply.outcomes = [*reply.outcomes, *arrival.outcomes]
@@ -69,7 +71,7 @@ def _is_busy(play: Play, room: Room) -> bool:
     """A check waits while there are monsters here, a fight is on, or every hero is down."""
     party = Party.of(play.db)
     all_down = {hero.status == "up" for hero in party.heroes if not hero.kind} == {False}
-    return bool(current_room.monsters_in(room)) or party.fight.live or all_down
+    return bool(stocking.monsters_in(room)) or party.fight.live or all_down
 
 
 def _tell_check(play: Play, noise: bool, working: str, comes: bool) -> Reply:
@@ -78,14 +80,15 @@ def _tell_check(play: Play, noise: bool, working: str, comes: bool) -> Reply:
     record = partial(play.record, Part.TURN, asked, kind="room", working=working)
     if not comes:
         return record(answer="Nothing comes", outcomes=["nothing"])
-    with current_room.exploring(play, current_room.current(play)) as site:
+    atlas = current_room.current(play)
+    with current_room.exploring(play, atlas) as site:
         room = walking.here(site)
-        monster = stocking.monster(site, room.level, "Wandering monster")
+        monster = stocking.monster(site, room.level, "Wandering monster", at_home=False)
         room.things.append(monster)
         room.cleared = False
         site.atlas.save(room)
     reply = record(answer=monster.text, outcomes=["wandering-monster"])
-    reply.offers, reply.pane = current_room.pressing_offers(room), "map"
+    reply.offers, reply.pane = pressing.offers(play, atlas, room), "map"
     return reply
 
 
@@ -125,7 +128,7 @@ def _preview_rest(play: Play, rest: Rest) -> str:
     room = current_room.party_room(play)
     if room is None:
         return ""
-    if hostile := [each for each in current_room.monsters_in(room) if each.met != "peaceful"]:
+    if hostile := stocking.threats_in(room):
         raise Refusal(f"Nobody can rest with the {hostile[0].name} here. /back leaves the room.")
     risk = " · a wandering monster may come" if play.setting("wandering") == "on" else ""
     return f"Rest here for {'an hour' if rest.is_short else 'the night'}{risk}"
@@ -136,6 +139,7 @@ def _rest_in_a_room(play: Play, rest: Rest) -> bool:
     """A rest calls for a check, and a whole night is as risky as a noise."""
     if not _preview_rest(play, rest):
         return False
+    pressing.DELVE.set(play.db, replace(pressing.delve(play), has_rested=True))
     disturb(play, rest.passed, stocking.TURNS_BETWEEN_CHECKS, noise=not rest.is_short)
     if "wandering-monster" in rest.passed.outcomes:
         rest.spoilt = "The rest is broken before anyone heals."
@@ -149,14 +153,16 @@ class InRoom(Surroundings):
     def __init__(self, play: Play, atlas: StoredAtlas, room: Room) -> None:
         self._play, self._atlas, self._room = play, atlas, room
         self.name, self.spot, self.depth = atlas.dungeon.name, f"room {room.number}", room.level
-        self.has_peaceful_stranger = any(thing.kind == "npc" for thing in room.things)
+        self.strangers = [thing.name for thing in room.things if thing.kind == "npc"]
+        if any(way.kind == "living" and way.barred for way in room.exits):
+            self.cannot_be_fought = [LIVING_DOOR]
 
     def _monster(self, name: str) -> Thing | None:
-        here = current_room.monsters_in(self._room)
+        here = stocking.monsters_in(self._room)
         return next((each for each in here if name_key(each.name) == name_key(name)), None)
 
     def groups(self) -> list[Group]:
-        return [monster.group for monster in current_room.monsters_in(self._room)]
+        return [monster.group for monster in stocking.monsters_in(self._room)]
 
     def note_reaction(self, name: str, hostile: bool) -> None:
         if monster := self._monster(name):
@@ -177,14 +183,17 @@ class InRoom(Surroundings):
                 monster.met = "hostile" if standing else "beaten"
                 monster.survivors = [replace(sheet, conditions=[]) for sheet in standing]
         self._atlas.save(room)
-        offers = []
-        if room.number > 1 and turns.retreated(fight):
-            offers.append(Offer("/back", "retreat the way you came"))
-        return (
-            offers
-            if lost or current_room.monsters_in(room)
-            else offers + current_room.pressing_offers(room)
-        )
+        if not stocking.threats_in(room):
+            return [] if lost else pressing.offers(self._play, self._atlas, room)
+        if not (lost or turns.retreated(fight)):
+            return []
+        now = pressing.delve(self._play)
+        pressing.DELVE.set(self._play.db, replace(now, fled=(*now.fled, room.number)))
+        is_worn = bool(party_state(self._play).reason_to_turn_back)
+        offers = [Offer("/leave", "retreat all the way out")]
+        if room.number > 1:
+            offers.insert(is_worn, Offer("/back", "retreat the way you came"))
+        return offers if turns.retreated(fight) else []
 
     def after_noise(self, reply: Reply) -> Reply:
         return disturb(self._play, reply, noise=True)

@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from soloterm.engine.play import Play
+from soloterm.engine.phrases import SLOTS, Name
+from soloterm.engine.play import NEW_ENTRY, Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import offering
 from soloterm.engine.reply import Offer
 from soloterm.features.dungeons import models as dungeons
-from soloterm.features.dungeons.commands import current_room
+from soloterm.features.dungeons.commands import current_room, pressing
 from soloterm.features.dungeons.models import StoredAtlas
-from soloterm.features.dungeons.rules import stocking
+from soloterm.features.dungeons.rules import hidden, stocking
 from soloterm.features.dungeons.rules.model import DOOR_NAMES, Exit, Room, exit_words
-from soloterm.features.dungeons.rules.stocking import hoards_in
+from soloterm.store.campaign import Db
 from soloterm.store.models import journal
+from soloterm.store.models.journal import Entry
 from soloterm.story.fights.commands.foes import foe_offer
 
-_SEARCH = Offer("/search", "search for secret doors")
+LIVING_DOOR = "the door"
 
 
 def whether_through(way: Exit) -> str:
@@ -47,20 +49,45 @@ def _taking(room: Room, way: Exit) -> str:
     return f"explore {exit_words(way)}"
 
 
+@NEW_ENTRY.add
+def _note_a_doors_answer(db: Db, entry: Entry) -> None:
+    """Remember whether the party gets through a door, so that it is not asked twice in a delve."""
+    atlas = dungeons.current(db) if entry.kind in ("ask", "reaction") else None
+    if atlas is None or atlas.dungeon.here is None:
+        return
+    room, barred = atlas.room(atlas.dungeon.here), current_room.BARRED.get(db)
+    doors = [(n, way) for n, way in enumerate(room.exits, 1) if _holds_out(way)]
+    if entry.kind == "ask":
+        meant = [n for n, way in doors if entry.text == whether_through(way)]
+    else:
+        living = [n for n, way in doors if way.kind == "living"]
+        meant = [n for n in living if barred and barred.exit == n and not stocking.threats_in(room)]
+    for number in meant:
+        pressing.settle_door(db, room, number, opens=not entry.went_badly)
+
+
 def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
-    """The unexplored exits; with none, the way to a room that has one, or out."""
-    won = _way_won(play, room)
-    ways = [(n, way) for n, way in enumerate(room.exits, 1) if way.unexplored or n == won]
-    for number, way in sorted(ways, key=lambda pair: (pair[0] != won, pair[1].tried)):
-        if _holds_out(way) and number != won:
-            yield Offer(whether_through(way), f"try {exit_words(way)} again")
-        else:
-            yield Offer(f"/go {number}", _taking(room, way))
-    if all(_holds_out(way) for _, way in ways):
-        if other := atlas.last_unexplored(besides=room.number):
-            yield Offer(f"/go room:{other}", f"back to room {other}, which has a way on")
-        elif not ways:
-            yield Offer("/leave", "leave: every exit is explored")
+    """The unexplored exits, but for doors that have held. With none, another room, or out."""
+    won, settled = _way_won(play, room), pressing.delve(play).doors
+    untried, doubtful = [], []
+    for number, way in enumerate(room.exits, 1):
+        opens = settled.get(pressing.door_key(room, number))
+        taking = Offer(f"/go {number}", _taking(room, way))
+        if (number == won and opens is not False) or (opens and way.barred):
+            yield taking
+        elif way.unexplored and not _holds_out(way):
+            untried.append((way.tried, taking))
+        elif way.unexplored and opens is None:
+            doubtful.append(Offer(whether_through(way), f"try {exit_words(way)}"))
+    yield from (offer for _, offer in sorted(untried, key=lambda pair: pair[0]))
+    yield from doubtful
+    if untried:
+        return
+    if other := pressing.elsewhere(play, atlas, room):
+        yield other
+    elif not doubtful:
+        why = "no way on is open today" if atlas.any_unexplored() else "every exit is explored"
+        yield Offer("/leave", f"leave: {why}")
 
 
 @offering(Rank.UNDER_WAY)
@@ -69,20 +96,34 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     if atlas is None or atlas.dungeon.here is None:
         return
     room = atlas.room(atlas.dungeon.here)
-    monsters = current_room.monsters_in(room)
-    yield from current_room.pressing_offers(room)
-    if any(monster.met != "peaceful" for monster in monsters):
+    yield from pressing.offers(play, atlas, room)
+    if stocking.threats_in(room):
         yield from islice(_ways(play, atlas, room), 1)
         return
-    may_hide_door = room.kind != "area" and not room.searched
-    if may_hide_door and len(room.exits) == 1 and not room.things:
-        yield _SEARCH
+    has_a_secret = hidden.has_a_secret(room)
+    may_hide_something = (room.kind != "area" or has_a_secret) and not room.searched
+    is_a_bare_dead_end = len(room.exits) == 1 and not room.things
+    if may_hide_something and (has_a_secret or is_a_bare_dead_end):
+        yield _search_offer(room)
     yield from _ways(play, atlas, room)
-    yield from (foe_offer(monster.group) for monster in monsters)
+    yield from (foe_offer(monster.group) for monster in stocking.monsters_in(room))
     if stocking.is_due_for_restocking(room):
         yield Offer(f"/restock {room.number}", "restock this room")
-    # Only the player can say that such a room is dealt with. Clearing it would lose its treasure.
-    if not (stocking.is_dealt_with(room) or room.cleared or hoards_in(room)):
+    # Only the player can say that such a room is dealt with.
+    if not (stocking.is_dealt_with(room) or room.cleared or stocking.takeable(room)):
         yield Offer("/clear", "mark the room cleared")
-    if may_hide_door:
-        yield _SEARCH
+    if may_hide_something:
+        yield _search_offer(room)
+
+
+def _search_offer(room: Room) -> Offer:
+    return Offer("/search", f"search for {'the secret' if room.kind == 'area' else 'secret doors'}")
+
+
+@SLOTS.add
+def find(play: Play) -> Iterator[Name]:
+    """The things in the party's room that can be taken, by their whole names and last words."""
+    room = current_room.party_room(play)
+    for thing in stocking.takeable(room) if room else ():
+        for typed in {thing.item, *thing.item.split()[-1:]} - {""}:
+            yield Name(typed, "")

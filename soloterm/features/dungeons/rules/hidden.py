@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from soloterm.features.dungeons.rules.model import Exit, Room, Site, Trap
-from soloterm.features.dungeons.rules.stocking import named
+from soloterm.features.dungeons.rules.model import SECRET, Exit, Room, Site, Thing, Trap
+from soloterm.features.dungeons.rules.stocking import named, new_find
 from soloterm.rules.characters.layout import modifier as score_modifier
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
@@ -88,6 +88,18 @@ def search(site: Site, room: Room, party: Mapping[str, int]) -> tuple[list[str],
     found = reveal_secrets(site, room) if finders else []
     site.atlas.save(room)
     return finders, found
+
+
+def has_a_secret(room: Room) -> bool:
+    return any(thing.id == SECRET for thing in room.things)
+
+
+def uncover(site: Site, room: Room) -> Thing:
+    """Replace the hint of an area's secret with the secret itself."""
+    found = new_find(site, "secret", "clue", "Secret")
+    room.things = [found if thing.id == SECRET else thing for thing in room.things]
+    site.atlas.save(room)
+    return found
 
 
 def reveal_secrets(site: Site, room: Room) -> list[Exit]:

@@ -3,7 +3,7 @@
 Campaign files hold these fields by name, so you may add a field but never rename one.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
@@ -18,6 +18,10 @@ WIDEST = 18
 
 BARS = ("locked", "stuck", "portcullis", "living")
 """The kinds of door that stop the party until the player says they are through."""
+
+
+PROMISED, ENEMIES, SECRET = "promise", "enemies", "secret"
+"""The ids of things: what a rumour spoke of, and two results of an area's dice."""
 
 
 @dataclass(slots=True)
@@ -53,7 +57,7 @@ class Exit:
 class Thing:
     """Something that waits in a room until the room is cleared."""
 
-    kind: str  # monster, npc, treasure, object, special or goal
+    kind: str  # monster, npc, treasure, object, clue, special or goal
     text: str
     name: str = ""
     id: str = ""
@@ -76,7 +80,8 @@ class Thing:
     @property
     def group(self) -> Group:
         """A monster, as the commands for meetings and fights know it."""
-        return Group(self.name, self.count, self.text, self.met == "hostile", self.survivors)
+        is_hostile = self.met == "hostile" or (not self.met and self.id in (ENEMIES, PROMISED))
+        return Group(self.name, self.count, self.text, is_hostile, self.survivors)
 
 
 @dataclass(slots=True)
@@ -200,6 +205,15 @@ class Atlas(Protocol):
     def save(self, room: Room) -> None: ...
 
 
+@dataclass(frozen=True, slots=True)
+class World:
+    """Where a campaign's themed rooms, dwellers and finds come from."""
+
+    folder: str = "dungeons"  # of `data/`
+    rooms_that_fit: Container[str] = ()  # the ordinary rooms that suit this dungeon's theme
+    replaced: Container[str] = ()  # the ids of the tables whose stand-ins must be left as they are
+
+
 @dataclass(slots=True)
 class Site:
     """A dungeon with all it takes to roll more of it, and the outcome ids rolled so far."""
@@ -211,6 +225,7 @@ class Site:
     monsters: Sequence[Monster]
     outcomes: list[str] = field(default_factory=list)
     heroes: int = 1  # how many are up, which sets how many monsters appear
+    world: World = World()
 
     def new_room(self, kind: str, level: int, floor: Rect) -> Room:
         self.dungeon.size += 1
@@ -304,7 +319,7 @@ def exit_list(room: Room, numbers: Iterable[int] = ()) -> str:
     return ", ".join(f"{number} {exit_words(room.exits[number - 1])}" for number in chosen)
 
 
-def contents(room: Room) -> str:
+def contents(room: Room, between: str = " ") -> str:
     """What is still in a room, in a sentence each."""
     traps = [f"Known trap: {trap.name}" if trap.known else "A trap" for trap in room.traps]
     # A special that names its room has been named already, by the title.
@@ -315,6 +330,6 @@ def contents(room: Room) -> str:
     phrases = things + traps
     if room.cleared:
         phrases.append("Cleared")
-    return " ".join(
+    return between.join(
         phrase if phrase.endswith((".", "!", "?")) else f"{phrase}." for phrase in phrases
     )

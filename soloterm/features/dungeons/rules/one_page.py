@@ -4,11 +4,21 @@ Each area has one square of a lattice, and each open exit keeps the next square 
 """
 
 from collections import deque
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
+from soloterm.features.dungeons.rules import stocking, theming
 from soloterm.features.dungeons.rules.hidden import new_trap
-from soloterm.features.dungeons.rules.model import Exit, Generator, Room, Site, Thing
+from soloterm.features.dungeons.rules.model import (
+    ENEMIES,
+    SECRET,
+    Exit,
+    Generator,
+    Room,
+    Site,
+    Thing,
+)
 from soloterm.features.dungeons.rules.stocking import monster, roll_for_goal
 from soloterm.rules.appearing import meet_one
 from soloterm.rules.maps.geometry import COMPASS, Rect, Square, step
@@ -102,6 +112,7 @@ _TABLES = {column: f"one-page/{column}" for column in COLUMNS}
 WAY_OUT_ON = 4
 WAYS_ON = {"dead-end": 0, "two-exits": 1, "three-exits": 2, "loop": 1, "maybe-out": 1}
 _EARNS_GOAL = {"location": "specialised", "encounter": "unique", "object": "rare"}
+_LOCATIONS = ("living", "working", "ordinary", "feature", "specialised")
 _KINDS = {"encounter": "npc", "object": "object", "special": "special"}
 
 _TABLES_1_6 = {column: f"one-page-1.6/{column}" for column in ("location", "encounter", "object")}
@@ -153,31 +164,65 @@ def hide_passage(site: Site, room: Room) -> None:
 
 def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
     """Roll the table of each column, and say whether they earn the goal d6."""
+    themed = [kind for kind in _LOCATIONS if theming.chooses_rooms(site, f"one-page/{kind}-name")]
     rolled = {column: draw(site.tables, table, site.dice) for column, table in tables.items()}
     site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id != "none"]
-    names = f"one-page/{rolled['location'].id}-name"
-    room.name, _, described = draw(site.tables, names, site.dice.unseen()).text.partition(": ")
-    room.text = f"{rolled['location'].text} {described}".strip()
+    location = rolled["location"]
+    row = draw(site.tables, f"one-page/{location.id}-name", site.dice.unseen()).text
+    if location.id in themed:
+        row = theming.fitting_room(site, row, location.id)
+    room.name, _, described = row.partition(": ")
+    is_the_players = not {tables["location"], f"one-page/{location.id}-name"}.isdisjoint(
+        site.world.replaced
+    )
+    room.text = f"{location.text} {described}".strip() if is_the_players else described
     for column, kind in _KINDS.items():
-        if column in rolled:
-            _put(site, room, kind, rolled[column])
+        if column in rolled and rolled[column].id != "none":
+            _put(site, room, kind, rolled[column], tables[column] in site.world.replaced)
     seek = site.dungeon.seek
     return bool(seek) and rolled[seek].id == _EARNS_GOAL[seek]
 
 
-def _put(site: Site, room: Room, kind: str, drawn: Drawn) -> None:
+def _put(site: Site, room: Room, kind: str, drawn: Drawn, in_own_words: bool) -> None:
+    """Add what one column stands for. The row of a player's stand-in is left in its own words."""
     if drawn.id == "trap":
         room.traps.append(new_trap(site.tables, site.dice.unseen()))
-    elif drawn.id == "enemies":
-        room.things.append(monster(site, room.level, drawn.text))
+    elif drawn.id == ENEMIES:
+        room.things.append(replace(monster(site, room.level, drawn.text), id=ENEMIES))
     elif drawn.id == "unique":
-        met = meet_one(site.monsters, room.level, site.dice, drawn.text)
-        room.things.append(Thing.monster(met))
-    elif drawn.id == "obstacle":
-        room.things.append(Thing("special", drawn.text))
-    elif drawn.id != "none":
-        valuable = drawn.id in ("treasure", "rare")
-        room.things.append(Thing("treasure" if valuable else kind, drawn.text))
+        label = drawn.text if in_own_words else "One of a kind"
+        met = meet_one(site.monsters, room.level, site.dice, label)
+        quirk = theming.draw_row(site, "found-quirk").text
+        room.things.append(Thing.monster(replace(met, text=f"{met.text}, {quirk}")))
+    elif in_own_words:
+        kinds = {"treasure": "treasure", "rare": "treasure", "obstacle": "special"}
+        room.things.append(Thing(kinds.get(drawn.id, kind), drawn.text))
+    else:
+        room.things.append(_in_particular(site, room, drawn))
+
+
+def _in_particular(site: Site, room: Room, drawn: Drawn) -> Thing:
+    """The very stranger, clue, tool or other thing that a column's row stands for."""
+    match drawn.id:
+        case "npc":
+            name = draw(site.tables, "soloterm/name", site.dice.unseen()).text
+            who = theming.draw_row(site, "found-stranger").text
+            return Thing("npc", f"Stranger: {name}, {who}", name)
+        case "clue":
+            return stocking.new_find(site, "clue", "clue", "Clue")
+        case "tool":
+            return stocking.new_find(site, "tool", "object", "Tool")
+        case "treasure":
+            return stocking.treasure(site, site.dice.unseen())
+        case "secret":
+            return Thing("special", drawn.text, id=SECRET)
+        case "enhanced" if any(thing.id == ENEMIES for thing in room.things):
+            return stocking.new_find(site, "advantage", "clue", "Worse than usual")
+        case "rare":
+            return stocking.new_find(site, "rarity", "treasure", "Rare find")
+        case "enhanced" if stocking.takeable(room):
+            return stocking.new_find(site, "rarity", "treasure", "Rare find")
+    return Thing("special", f"Obstacle: {theming.draw_row(site, 'found-obstacle').text}")
 
 
 def first_1_6(site: Site) -> Room:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from soloterm.features.dungeons.rules import theming
 from soloterm.features.dungeons.rules.model import Room, Site, Thing
-from soloterm.rules.appearing import meet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import Drawn, draw, need, read
@@ -20,7 +20,7 @@ class Loot:
 
     coins: int
     valuables: int
-    items: list[str]
+    items: list[Thing]
 
     @property
     def gold(self) -> int:
@@ -31,10 +31,38 @@ def new_hoard(tables: Tables, table_id: str, dice: Dice) -> Thing:
     """Roll a treasure. A row that gives neither `gold` nor `item` is carried under its words."""
     drawn = draw(tables, table_id, dice)
     rows = need(tables, table_id).matching(drawn.total)
-    gold, item = (rows[0].gold, rows[0].item) if rows else (0, "")
-    if rows and not gold and not item:
-        item = shorten(drawn.text, _LONGEST_ITEM)
-    return Thing("treasure", f"Treasure: {drawn.text}", gold=gold, item=item)
+    hoard = Thing("treasure", f"Treasure: {drawn.text}")
+    for row in rows[:1]:
+        hoard.gold, hoard.worth, hoard.is_useful = row.gold, row.worth, row.useful
+        hoard.item = row.item or ("" if row.gold else shorten(drawn.text, _LONGEST_ITEM))
+    return hoard
+
+
+def new_find(site: Site, name: str, kind: str, label: str) -> Thing:
+    """Roll a tool, a rarity or a secret. `kind` is what it is, unless its row has gold."""
+    drawn = theming.draw_row(site, f"found-{name}")
+    found = Thing(kind, f"{label}: {drawn.text}")
+    for row in theming.world_table(site, f"found-{name}").matching(drawn.total)[:1]:
+        found.kind, found.gold = "treasure" if row.gold else kind, row.gold
+        found.worth, found.is_useful = row.worth, row.useful
+        found.item = row.item or ("" if kind == "clue" else shorten(drawn.text, _LONGEST_ITEM))
+    return found
+
+
+def monsters_in(room: Room | None) -> list[Thing]:
+    """A room's monsters that have not been beaten."""
+    things = room.things if room else []
+    return [thing for thing in things if thing.kind == "monster" and thing.met != "beaten"]
+
+
+def threats_in(room: Room) -> list[Thing]:
+    """A room's monsters that are not known to be peaceful."""
+    return [each for each in monsters_in(room) if each.met != "peaceful"]
+
+
+def takeable(room: Room) -> list[Thing]:
+    """A room's hoards and tools."""
+    return [thing for thing in room.things if thing.kind == "treasure" or thing.item]
 
 
 def hoards_in(room: Room) -> list[Thing]:
@@ -42,15 +70,15 @@ def hoards_in(room: Room) -> list[Thing]:
 
 
 def take_loot(room: Room, dice: Dice, per_pip: int) -> Loot:
-    """Take the hoards out of the room. Each has its d6s × `per_pip` × the level, in coin."""
-    hoards = hoards_in(room)
+    """Take the hoards and tools. Each hoard has its d6s × `per_pip` × the level, in coin."""
+    hoards, taken = hoards_in(room), takeable(room)
     pips = sum(dice.roll(6, "the coins") for _ in range(COIN_DICE * len(hoards)))
-    room.things = [thing for thing in room.things if thing not in hoards]
+    room.things = [thing for thing in room.things if thing not in taken]
     room.times_looted += 1
     return Loot(
         coins=pips * per_pip * max(1, room.level),
         valuables=sum(hoard.gold for hoard in hoards),
-        items=[hoard.item for hoard in hoards if hoard.item],
+        items=[thing for thing in taken if thing.item],
     )
 
 
@@ -71,8 +99,8 @@ def contents_of(drawn: Drawn) -> list[str]:
     return ["monster", "treasure"] if drawn.id == "hoard" else [drawn.id]
 
 
-def monster(site: Site, depth: int, text: str = "Monster") -> Thing:
-    return Thing.monster(meet(site.monsters, depth, site.heroes, site.tables, site.dice, text))
+def monster(site: Site, depth: int, text: str = "Monster", at_home: bool = True) -> Thing:
+    return Thing.monster(theming.dwellers(site, depth, text, at_home))
 
 
 def treasure(site: Site, dice: Dice) -> Thing:
@@ -88,8 +116,12 @@ def roll_for_goal(site: Site, room: Room) -> None:
 
 
 def removable(room: Room) -> list[Thing]:
-    """What clearing takes out of a room: all but its named specials."""
-    return [thing for thing in room.things if not (thing.kind == "special" and thing.name)]
+    """What must be dealt with before a room is clear: all but its clues and named specials."""
+    return [
+        thing
+        for thing in room.things
+        if thing.kind != "clue" and not (thing.kind == "special" and thing.name)
+    ]
 
 
 def is_dealt_with(room: Room) -> bool:
@@ -98,8 +130,10 @@ def is_dealt_with(room: Room) -> bool:
 
 
 def clear(site: Site, room: Room) -> list[Thing]:
-    """Empty a room, and return what was in it. Its traps and named specials stay."""
-    gone = removable(room)
+    """Empty a room, and return what was in it. Its traps, named specials and loot stay."""
+    loot = takeable(room)
+    clues = [thing for thing in room.things if thing.kind == "clue"]
+    gone = [thing for thing in [*removable(room), *clues] if thing not in loot]
     room.things = [thing for thing in room.things if thing not in gone]
     room.cleared, room.this_visit = True, "cleared"
     for trap in room.traps:
@@ -118,10 +152,7 @@ def restock(site: Site, room: Room, volatile: bool) -> Drawn:
     if "monster" in found:
         room.things.append(monster(site, room.level))
     if "treasure" in found:
-        to_scale = room.kind != "area"
-        room.things.append(
-            treasure(site, site.dice.unseen()) if to_scale else Thing("treasure", "Treasure")
-        )
+        room.things.append(treasure(site, site.dice.unseen()))
     if {"monster", "treasure"} & set(found):
         room.cleared = False
         site.atlas.save(room)

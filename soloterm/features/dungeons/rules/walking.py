@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cache
 
-from soloterm.features.dungeons.rules import model, stocking
+from soloterm.features.dungeons.rules import model, promises, stocking
 from soloterm.features.dungeons.rules.hidden import new_trap, reveal_secrets
-from soloterm.features.dungeons.rules.model import Exit, Generator, Room, Site
+from soloterm.features.dungeons.rules.model import PROMISED, Exit, Generator, Room, Site
 from soloterm.features.dungeons.rules.one_page import ONE_PAGE, ONE_PAGE_1_6
 from soloterm.rules.errors import Refusal
 from soloterm.rules.features import choices_for
@@ -82,6 +82,7 @@ def go(site: Site, way: Exit) -> Move:
     if way.to is None:
         room = generators()[site.dungeon.using].beyond(site, origin, way)
         room.found_from = origin.number
+        promises.place(site, room)
         model.number_exits(room)
     else:
         room = site.atlas.room(way.to)
@@ -141,7 +142,8 @@ def keep_open(site: Site, room: Room) -> bool:
     """Add a hidden passage if an unfinished dungeon has no unexplored exit. True if it did."""
     dungeon = site.dungeon
     generator = generators()[dungeon.using]
-    unfinished = dungeon.seek or dungeon.size < generator.fewest_rooms
+    is_owed = dungeon.story.promise and not dungeon.story.room
+    unfinished = is_owed or dungeon.seek or dungeon.size < generator.fewest_rooms
     if not unfinished or site.atlas.any_unexplored():
         return False
     reveal_secrets(site, room)
@@ -153,7 +155,15 @@ def keep_open(site: Site, room: Room) -> bool:
 
 
 def _pass_through(site: Site, room: Room) -> None:
-    """A room that is left has no unknown traps, and is cleared if only the beaten remain."""
+    """A room that is left has no unknown traps, and is cleared if only the beaten remain.
+
+    A person whom the party came for goes along with it, and so does an answer.
+    """
+    along = [each for each in room.things if each.id == PROMISED and each.kind in ("npc", "goal")]
+    if along and not stocking.threats_in(room):
+        room.things = [thing for thing in room.things if thing not in along]
+        room.notes += [f"Found here: {thing.name or thing.text}" for thing in along]
+        site.atlas.save(room)
     if stocking.removable(room) and stocking.is_dealt_with(room):
         stocking.clear(site, room)
     for trap in room.traps:

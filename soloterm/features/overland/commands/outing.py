@@ -171,6 +171,9 @@ def _roll_encounter(play: Play, terrain: str) -> tuple[Answer, list[Offer]]:
     fight, react = meetings.face_to_face(play, met)
     if rules.foes_need:
         fight = Offer(f"/foe {quoted(met.name)} {rules.foes_need}", fight.label)
+    if foes.is_animal(met.name):
+        flee = Offer(f"Do we get away from the {met.name}?", "flee")
+        return answer, [flee, fight] if foes.outmatches(play, met) else [fight, flee]
     return answer, [fight] if foes.is_mindless(met.name) else [react, fight]
 
 

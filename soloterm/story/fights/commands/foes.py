@@ -1,7 +1,7 @@
 """Foes: which ones a campaign can meet, which are where the party stands, and adding them."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
@@ -63,7 +63,10 @@ class Surroundings:
     """Where in it the party is, such as `room 3`."""
     depth = 0
     """The level that its creatures suit. With 0, they suit the best hero."""
-    has_peaceful_stranger = False
+    strangers: Sequence[str] = ()
+    """The names of the people here who are never hostile. A name may be empty."""
+    cannot_be_fought: Sequence[str] = ()
+    """The names of the things here that can react, but are no foe."""
 
     def groups(self) -> list[Group]:
         """The creatures here that are still to be dealt with."""
@@ -170,6 +173,19 @@ def is_mindless(name: str) -> bool:
     """Whether the creature always attacks, and so needs no reaction roll."""
     beast = find_beast(name)
     return beast is not None and beast.stats.get("style") == "mindless"
+
+
+def is_animal(name: str) -> bool:
+    """Whether the creature cannot be talked to, so that the party must fight it or flee."""
+    beast = find_beast(name)
+    return beast is not None and beast.is_animal
+
+
+def outmatches(play: Play, group: Group) -> bool:
+    """Whether a group has more than twice as many Hit Dice as the heroes who are up have levels."""
+    beast, levels = find_beast(group.name), [max(1, h.number("level")) for h in heroes_up(play)]
+    count = len(group.survivors) or group.count
+    return bool(beast and levels and beast.hd * count > 2 * sum(levels))
 
 
 def heroes_up(play: Play) -> list[Sheet]:

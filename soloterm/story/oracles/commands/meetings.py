@@ -112,12 +112,12 @@ def react(play: Play, args: ReactArgs) -> Reply:
     name = play.touch(element).name if element else typed
     where = f" in {place.spot}" if place.spot else ""
     asked = f"Reaction of {name}" if name else f"Reaction{where}"
-    peaceful = not name and place.has_peaceful_stranger
+    known = _known_of(place, name)
     procedure = args.using or play.setting("reaction")
     if procedure == "ladder":
         stance = args.stance or (element and element.stance) or "neutral"
         talk = Parley(name, reactions.STANCES[stance], rolls=0, lean=0)
-        return _ladder(play, asked, talk, args, peaceful)
+        return _ladder(play, asked, talk, args, known)
     if args.stance or args.modifier():
         raise Refusal("This reaction roll takes no modifiers. Add using:ladder, or drop them.")
     _PARLEY.set(play.db, None)
@@ -125,9 +125,16 @@ def react(play: Play, args: ReactArgs) -> Reply:
     if procedure == GAME and game.file.reaction:
         reply = consult_draws(play, game, "reaction", asked, game.file.reaction.draw)
     else:
-        answer = reactions.react_one_page(play.dice, play.tables, peaceful)
+        answer = reactions.react_one_page(play.dice, play.tables, known)
         reply = play.consult("reaction", asked, "", answer)
     return _reacted(play, name, reply)
+
+
+def _known_of(place: foes.Surroundings, name: str) -> reactions.Known:
+    if (group := place.group_called(name)) and group.is_hostile:
+        return "hostile"
+    is_a_stranger = any(name_key(name) in ("", name_key(each)) for each in place.strangers)
+    return "peaceful" if is_a_stranger else ""
 
 
 def _met_as(play: Play, name: str) -> Group | None:
@@ -141,8 +148,10 @@ def _met_as(play: Play, name: str) -> Group | None:
 
 def _reacted(play: Play, name: str, reply: Reply) -> Reply:
     hostile = not {"hostile", "attack"}.isdisjoint(reply.outcomes[:1])
-    foes.surroundings(play).note_reaction(name, hostile)
-    if "attack" in reply.outcomes and name:
+    place = foes.surroundings(play)
+    place.note_reaction(name, hostile)
+    attacks = "attack" in reply.outcomes or (hostile and foes.is_animal(name))
+    if attacks and name and name not in place.cannot_be_fought:
         reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]
         if met := _met_as(play, unmarked(name)):
             reply.offers = [foes.foe_offer(met)]
@@ -150,18 +159,18 @@ def _reacted(play: Play, name: str, reply: Reply) -> Reply:
 
 
 def _ladder(
-    play: Play, asked: str, talk: Parley, args: ParleyArgs, peaceful: bool = False
+    play: Play, asked: str, talk: Parley, args: ParleyArgs, known: reactions.Known = ""
 ) -> Reply:
     stance, rolls = talk.stance, talk.rolls
     talk = replace(talk, no_language=talk.no_language or "no-language" in args.situations())
     modifier = stance + talk.lean + args.modifier(talk.no_language)
-    answer = reactions.react_ladder(modifier, play.dice, play.tables, peaceful)
+    answer = reactions.react_ladder(modifier, play.dice, play.tables, known)
     if rolls + 1 == LAST_ROLL:
         answer = replace(answer, note="This is final: the third roll stands.")
     how = f"2d6{modifier:+}" if modifier else ""
     reply = _reacted(play, talk.name, play.consult("reaction", asked, how, answer))
     band = answer.outcomes[0]
-    goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL
+    goes_on = band in reactions.PARLEY and rolls + 1 < LAST_ROLL and not foes.is_animal(talk.name)
     following = replace(talk, rolls=rolls + 1, lean=reactions.PARLEY[band]) if goes_on else None
     _PARLEY.set(play.db, following)
     if goes_on:
