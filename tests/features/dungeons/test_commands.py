@@ -30,7 +30,7 @@ def test_a_saved_dungeon_is_sound_and_the_same_when_reopened(game, using):
 
 
 def test_a_new_area_is_a_short_entry_and_offers_its_monster(game):
-    reply = play(game, BARROW, "/go 1 [1,1,5,3,2]")
+    reply = play(game, BARROW.replace("Barrow", "Deep"), "/go 1 [1,1,5,3,2]")
     assert list(reply.outcomes) == ["living", "enemies", "treasure"]
     name = here(game).things[0].name
     assert [offer.line for offer in reply.offers] == [f"/react {name}", f"/foe {name}"]

@@ -16,6 +16,7 @@ def test_restocking_odds(volatile, counts, out_of):
     room = walking.enter(site).room
 
     def restock(dice):
+        room.things = []
         stocking.clear(site, room)
         site.dice, site.outcomes = dice, []
         dice.unseen = Dice

@@ -30,7 +30,7 @@ def test_every_terrain_names_foes_of_the_bestiary(kind, family):
 def test_a_hex_uses_its_terrain_and_the_foe_can_be_fought(forest):
     reply = forest.play("/encounter [1,2]")
     assert "forest · 1, 2 → Brown Bear" in reply.text
-    assert lines(reply) == ["/react Brown Bear", "/foe Brown Bear"]
+    assert lines(reply) == ["/foe Brown Bear", "Do we get away from the Brown Bear?"]
     forest.play("/foe Brown Bear")
     assert "2d4" in forest.play("/sheet Brown Bear").text
 
@@ -54,4 +54,4 @@ def test_the_players_table_wins_in_any_game(forest, tmp_path, rules):
     forest.play("/standin overland/forest-encounters Mine")
     reply = forest.play("/encounter")
     assert "→ Wolf, hungry" in reply.text
-    assert lines(reply)[1] == ("/foe Wolf rank:" if rules == "ironsworn" else "/foe Wolf")
+    assert lines(reply)[0] == ("/foe Wolf rank:" if rules == "ironsworn" else "/foe Wolf")
