@@ -199,7 +199,7 @@ def _starts(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
         ):
             levels = [n for n in range(max(at - 3, 0), at) if _is_a_level(lines[n].text)]
             if levels:
-                at, kind = levels[0], "spell"  # noqa: PLW2901
+                at, kind = levels[0], "spell"
         if kind:
             last, last_kind = at, kind
             yield at, kind
@@ -281,7 +281,9 @@ def _read_monster(block: Block, lines: Sequence[Line], level: int) -> None:
         elif key := _read_fields(block, line, in_a_section=bool(section or block.entries)):
             last_key = key
         elif name := _entry_name(line, has_bold_names, previous, block):
-            block.entries.append(Entry(section or "traits", name, text[len(name) :].lstrip(" .:!-")))
+            block.entries.append(
+                Entry(section or "traits", name, text[len(name) :].lstrip(" .:!-"))
+            )
             last_key = ""
         elif block.entries and block.entries[-1].section == (section or "traits"):
             if line.bold and line.after_gap and not line.is_listed and _is_lore(line):
@@ -293,7 +295,9 @@ def _read_monster(block: Block, lines: Sequence[Line], level: int) -> None:
             block.fields[last_key] += f" {text}"
         elif re.search(r"(?i)attack(?: roll)?:", text):
             block.entries.append(Entry("actions", "", text))
-        elif not re.fullmatch(r"(?i)[|\s]*(?:(?:attribute|stat|property|field|value)[|\s]*)+", text):
+        elif not re.fullmatch(
+            r"(?i)[|\s]*(?:(?:attribute|stat|property|field|value)[|\s]*)+", text
+        ):
             block.stray.append(text)
         block.size += len(text)
         previous = line
@@ -312,7 +316,9 @@ def _read_fields(block: Block, line: Line, in_a_section: bool) -> str:
         return key
     if not key or key in block.fields:
         return ""
-    if in_a_section and (line.bold.rstrip(":").lower() != line.text[: -len(value)].strip(": ").lower()):
+    if in_a_section and (
+        line.bold.rstrip(":").lower() != line.text[: -len(value)].strip(": ").lower()
+    ):
         return ""
     for part in _NEXT_ON_THE_LINE.split(line.text):
         found, value = _monster_label(part)
@@ -348,8 +354,17 @@ def _entry_name(
 
 def joined(text: str, line: Line) -> str:
     """The text with one more line, which is a new paragraph or else the rest of a wrapped one."""
-    starts_a_list = re.match(r"(?i)(?:cantrips|at will|[0-9]\S* ?(?:level|day|/day))[^.:]*:", line.text)
-    if not text or line.after_gap or line.is_listed or line.bold or starts_a_list or "|" in line.text:
+    starts_a_list = re.match(
+        r"(?i)(?:cantrips|at will|[0-9]\S* ?(?:level|day|/day))[^.:]*:", line.text
+    )
+    if (
+        not text
+        or line.after_gap
+        or line.is_listed
+        or line.bold
+        or starts_a_list
+        or "|" in line.text
+    ):
         return f"{text}\n{line.text}".lstrip()
     if re.search(r"[a-z]-$", text[-2:]) and line.text[0].islower():
         is_a_compound = re.search(r"(?:foot|[0-9]\w\w|non|half)-$", text[-6:])

@@ -55,7 +55,9 @@ _LABEL = re.compile("|".join(f"({pattern})" for pattern in _LABELS.values()), re
 _LISTS = ("saves", "expertise", "skills", "feats", "spells", "gear", "slots", "coins")
 _UNMARKED = re.compile(r"(?i)\[ \]|[○☐◯❌✗]|\| ?(?:f|no|false|-) ?(?:\||$)")
 _MARKED = re.compile(r"(?i)\[x\]|[●☑✓✔✅⭕◉]|\| ?(?:t|x|y|yes|true) ?(?:\||$)|proficient")
-_COINS = re.compile(r"(?i)([0-9][0-9,]{0,8}) ?(pp|gp|ep|sp|cp|platinum|gold|silver|copper)\b(?: pieces)?")
+_COINS = re.compile(
+    r"(?i)([0-9][0-9,]{0,8}) ?(pp|gp|ep|sp|cp|platinum|gold|silver|copper)\b(?: pieces)?"
+)
 _TABLE_HEADER = re.compile(
     r"(?i)(?:(?:weapon|spell|item|attack) )?(?:name|item|weapon|attack|spell|level|skill|save type"
     r"|field|stat|ability|derived stat|)"

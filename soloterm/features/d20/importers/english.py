@@ -24,7 +24,7 @@ from soloterm.features.d20.rules.shapes import ANY_NUMBER, Action, Effect, Save
 
 NUMBERS = {
     word: number
-    for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)
+    for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
 }
 NUMBER = f"(?:{'|'.join(NUMBERS)})"
 _LONGEST_SENTENCE = 700
@@ -63,9 +63,7 @@ _SAVE = _pattern(
     r"(?: against (?:this magic|the spell|poison|disease))?(?P<rest>.*)"
 )
 _NEW_SAVE = _pattern(rf"{_SCORE} saving throw ?: ?DC (?P<dc>[0-9]{{1,2}}),? ?(?P<who>.*)")
-_HALF = (
-    r",? (?:or|and) half (?:as much|that)(?: damage)? on a (?:successful (?:one|save)|success)"
-)
+_HALF = r",? (?:or|and) half (?:as much|that)(?: damage)? on a (?:successful (?:one|save)|success)"
 _ON_A_FAILURE = (
     _pattern(rf"(?P<result>.+?) on a fail(?:ed save|ure)(?P<half>{_HALF})?"),
     _pattern(
@@ -87,7 +85,9 @@ _REPEATS = _pattern(
     r"|repeats the save, ending the (?:effect|spell) on itself on a success)"
 )
 _AND_REPEATS = _pattern(r",? and (?=(?:it )?repeats the save at the end of each)")
-_ENDS_ON_A_SUCCESS = _pattern(r"on a success(?:ful save)?, the (?:spell|effect) ends(?: on \w+ \w+)?")
+_ENDS_ON_A_SUCCESS = _pattern(
+    r"on a success(?:ful save)?, the (?:spell|effect) ends(?: on \w+ \w+)?"
+)
 _RESTRAINED_TOO = _pattern(
     rf"(?:until th(?:is|e) grapple ends|while grappled), {SUBJECT} (?:is restrained"
     r"|has the restrained condition)(?P<rest>.*)"
@@ -281,7 +281,13 @@ class _Reader:
         has_a_proviso = not is_new and _A_PROVISO.search(_AT_ONCE.sub("", who)) and not is_lasting
         is_the_users = re.search(r"(?i)\byou $", who) or self.action.heal
         has_no_dc = not (found["dc"] or self.of_a_spell)
-        if self.action.save or has_a_proviso or is_the_users or has_no_dc or self.is_under_a_proviso:
+        if (
+            self.action.save
+            or has_a_proviso
+            or is_the_users
+            or has_no_dc
+            or self.is_under_a_proviso
+        ):
             self.is_stopped = True
             return False
         self._change(save=Save(found["score"].lower(), int(found["dc"]) if found["dc"] else None))

@@ -47,7 +47,10 @@ _MOMENTS: tuple[tuple[Literal["turn", "attack", "hurt", "death"], str], ...] = (
 def monster_from(block: Block, credit: str) -> Monster:
     """Refuses a block with no hit points. Any other part that it lacks is in `missing`."""
     fields = block.fields
-    hp, dice = re.match(r"[0-9]{1,4}\b", fields.get("hp", "")), re.search(DICE, fields.get("hp", ""))
+    hp, dice = (
+        re.match(r"[0-9]{1,4}\b", fields.get("hp", "")),
+        re.search(DICE, fields.get("hp", "")),
+    )
     if not hp or not int(hp[0]):
         written = f" in “{shorten(fields['hp'], 30)}”" if fields.get("hp") else ""
         raise Refusal(f"it has no number of hit points{written}")
@@ -95,7 +98,9 @@ def monster_from(block: Block, credit: str) -> Monster:
         *(f"the attack of {action.name}" for action in monster.actions if _is_misread(action)),
         *(f"“{shorten(line, 40)}”" for line in block.stray[:3]),
     ]
-    notes = [Trait("Armor Class", fields["ac"])] if re.search(r"\D\d", fields.get("ac", "")[1:]) else []
+    notes = (
+        [Trait("Armor Class", fields["ac"])] if re.search(r"\D\d", fields.get("ac", "")[1:]) else []
+    )
     notes += [Trait("Gear", fields["gear"])] if fields.get("gear") else []
     return replace(monster, missing=tuple(missing), traits=(*monster.traits, *notes))
 
@@ -138,8 +143,10 @@ def _defences(text: str) -> tuple[str, ...]:
         if qualified:
             unless = f" non{qualified[2]}" if qualified[2] else ""
             found += [f"{kind} nonmagical{unless}" for kind in re.findall(TYPE, qualified[1])]
-            group = group.replace(qualified[0], "")  # noqa: PLW2901
-        physical = re.search(rf"(?:(?:{'|'.join(_PHYSICAL)}),? (?:and )?)+(?:from|while|with).*", group)
+            group = group.replace(qualified[0], "")
+        physical = re.search(
+            rf"(?:(?:{'|'.join(_PHYSICAL)}),? (?:and )?)+(?:from|while|with).*", group
+        )
         rest = group.replace(physical[0], "") if physical else group
         for piece in re.split(r"(?:,| and )(?![^()]*\))", rest):
             known = plain.fullmatch(piece)
@@ -170,7 +177,9 @@ def _with_entries(monster: Monster, entries: Sequence[Entry]) -> Monster:
             traits.append(_trait(entry))
     text = " ".join(multiattacks)
     heads = re.search(rf"has ({NUMBER}) heads", " ".join(trait.text for trait in traits))
-    counted = re.sub(r"as many (\w+ attacks) as it has heads", rf"{heads[1]} \1", text) if heads else text
+    counted = (
+        re.sub(r"as many (\w+ attacks) as it has heads", rf"{heads[1]} \1", text) if heads else text
+    )
     ways, unplayed = read_multiattack(counted, actions)
     if unplayed or counted != text:
         traits.append(Trait("Multiattack", unplayed or text, "turn"))

@@ -33,7 +33,13 @@ def read_multiattack(text: str, actions: Sequence[Action]) -> tuple[tuple[Way, .
         opening = _OPENING.fullmatch(sentence) if len(sentence) < 300 else None
         is_an_alternative = not ways or re.match(r"(?i)or |alternatively|in .* form", sentence)
         found = _ways(opening["body"].lower(), usable) if opening and is_an_alternative else []
-        if found and not ways and not first and re.search(r"can use", sentence) and not found[0][1:]:
+        if (
+            found
+            and not ways
+            and not first
+            and re.search(r"can use", sentence)
+            and not found[0][1:]
+        ):
             first = found[0]
         elif found:
             ways += found

@@ -76,7 +76,9 @@ def read_outcome(text: str) -> Outcome:
                 outcome.damage += damage_in(found["all"])
             elif len(parts := list(_DAMAGE_PART.finditer(found["all"]))) > 1:
                 outcome.damage += damage_in(found["all"][: parts[-1].start()])
-        elif found and (joint or re.match(r",? (?:until|from|which|or until) ", text[found.end() :])):
+        elif found and (
+            joint or re.match(r",? (?:until|from|which|or until) ", text[found.end() :])
+        ):
             outcome.effects += _effects(found)
         if not joint:
             outcome.is_whole = False

@@ -249,7 +249,9 @@ class _File:
                 text = f"{first.text}\n{thing.text}"
                 things[key] = Passage(first.name, first.kind, text, first.credit)
         elif isinstance(first, Item) and isinstance(thing, Item) and first.rarity == "varies":
-            things[key] = thing  # the database has the family of healing potions, then the plain one
+            things[key] = (
+                thing  # the database has the family of healing potions, then the plain one
+            )
         elif first is not thing:
             self.content.repeated[thing.name] += 1
         if len(things) > MOST_THINGS:

@@ -46,11 +46,26 @@ _ALSO_READ = (
     *("spells", "legendary_description", "modifier", "passive", "description", *_SCORES),
 )
 _ONLY_FOR_DISPLAY = (
-    *("index", "url", "image", "source", "layout", "columns", "forcecolumns", "columnwidth", "dice"),
+    *(
+        "index",
+        "url",
+        "image",
+        "source",
+        "layout",
+        "columns",
+        "forcecolumns",
+        "columnwidth",
+        "dice",
+    ),
     *("columnheight", "render", "bestiary", "statblock", "tags", "aliases", "cssclass", "forms"),
     *("cssclasses", "obsidianuimode", "proficiency_bonus", "xp_in_lair", "updated_at", "token"),
 )
-MONSTER_KEYS = {*_SECTIONS, *_ALSO_READ, *_ONLY_FOR_DISPLAY, *(k for ks in _FIELDS.values() for k in ks)}
+MONSTER_KEYS = {
+    *_SECTIONS,
+    *_ALSO_READ,
+    *_ONLY_FOR_DISPLAY,
+    *(k for ks in _FIELDS.values() for k in ks),
+}
 _COPPER = {"cp": 1, "sp": 10, "ep": 50, "gp": 100, "pp": 1000}
 _OTHER_TOOLS = {
     "D&D Beyond": {"classes", "stats", "baseHitPoints"},
@@ -275,7 +290,9 @@ def _spell_block(record: Record, name: str, line: int) -> Block:
         "classes": words(record.get("classes")),
     }
     text, higher = _description(record), _text(record.get("higher_level"))
-    return Block("spell", name, line, fields, text=text + f"\nAt Higher Levels. {higher}" * bool(higher))
+    return Block(
+        "spell", name, line, fields, text=text + f"\nAt Higher Levels. {higher}" * bool(higher)
+    )
 
 
 def _equipment(record: Record, name: str, credit: str) -> Item:
@@ -304,7 +321,9 @@ def _equipment(record: Record, name: str, credit: str) -> Item:
         ranged=is_a_weapon and "ranged" in groups,
         properties=tuple(words(each).lower() for each in _records(record.get("properties"))),
         ac=int(_number(armour.get("base"))),
-        most_dex=int(_number(most_dex)) if armour and not is_a_shield and most_dex is not None else None,
+        most_dex=int(_number(most_dex))
+        if armour and not is_a_shield and most_dex is not None
+        else None,
         strength=int(_number(record.get("str_minimum"))),
         noisy=record.get("stealth_disadvantage") is True,
         copper=int(_number(cost.get("quantity")) * _COPPER.get(words(cost.get("unit")), 0)),

@@ -35,7 +35,10 @@ _MORE_TARGETS = re.compile(
 )
 _AGAIN: tuple[tuple[Cost, str], ...] = (
     ("bonus", r"as a bonus action[^.]*repeat the attack"),
-    ("action", r"attack again on each of your turns|(?:use your|take a magic) action to [^.]*again"),
+    (
+        "action",
+        r"attack again on each of your turns|(?:use your|take a magic) action to [^.]*again",
+    ),
     ("action", r"use your action to make a melee spell attack"),
     ("free", r"creature[^.]*(?:enters|(?:starts|ends|start of) its turn)[^.]*saving throw"),
     ("free", r"also makes this save when"),
@@ -110,7 +113,9 @@ def _action(name: str, text: str) -> Action:
     for sentence in sentences(" ".join(higher)):
         more = _MORE_DICE.fullmatch(sentence) or _MORE_TEMPORARY.fullmatch(sentence)
         kind = (more.groupdict().get("type") or "").lower() if more else ""
-        fits = damage[0].type == kind if kind and damage else damage or action.heal or action.temp_hp
+        fits = (
+            damage[0].type == kind if kind and damage else damage or action.heal or action.temp_hp
+        )
         if more and fits:
             grows = Growth(dice_of(more["dice"]), every=2 if "two" in more["every"] else 1)
             unplayed += [f"{sentence}."] if more.groupdict().get("remark") else []
@@ -143,7 +148,9 @@ def _with_the_bundled_rules(spell: Spell) -> Spell:
         return spell
     if not all(kind in figures for kind in types):
         return spell
-    is_revised = spell.casting_time[:1].isalpha()  # 2024's say "Action", where 2014's say "1 action"
+    is_revised = spell.casting_time[
+        :1
+    ].isalpha()  # 2024's say "Action", where 2014's say "1 action"
     unplayed = spell.action.text if is_revised else ours.action.unplayed
     action = replace(ours.action, text=spell.action.text, unplayed=unplayed, cost=spell.action.cost)
     return replace(spell, action=action, again=ours.again)
