@@ -25,7 +25,15 @@ from soloterm.engine.links import with_whole_names
 from soloterm.engine.phrases import LONGEST_REQUEST, Words, asks_the_app, request_in
 from soloterm.engine.play import Play
 from soloterm.engine.questions import ASKS, Question, question_in, without_odds
-from soloterm.engine.registry import SHORTHANDS, Action, Call, action_in, as_meant, known_action
+from soloterm.engine.registry import (
+    PASTES,
+    SHORTHANDS,
+    Action,
+    Call,
+    action_in,
+    as_meant,
+    known_action,
+)
 from soloterm.engine.reply import Offer, Preview, Reply, Role, Span
 from soloterm.engine.roll_lines import read_roll_line
 from soloterm.rules.dice.typed import LIKE_A_ROLL, like_faces, without_faces, without_likely_faces
@@ -102,6 +110,9 @@ def _story(line: str) -> Call:
 
 
 def _call(play: Play, line: str, checks: bool) -> Call:
+    for read_paste in PASTES.of(play.features) if checks and "\n" in line else ():
+        if pasted := read_paste(play, line):
+            return pasted
     if "\n" in line or not line or _DIALOGUE.match(line):
         return _story(line)
     if line.startswith("/"):

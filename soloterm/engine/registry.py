@@ -161,6 +161,8 @@ _REGISTRY = Registry()
 
 
 SHORTHANDS: Hook[Shorthand] = Hook("commands")
+PASTES: Hook[Shorthand] = Hook("commands")
+"""Readers of pasted text of several lines, such as a stat block. Any other paste is story."""
 FINDERS: Hook[Finder] = Hook("commands")
 _OFFERINGS: Hook[Offering] = Hook("commands")
 

@@ -145,7 +145,8 @@ def forget(rows: Sequence[Row]) -> None:
 
 
 def _remove(db: Session, rows: Sequence[Row]) -> None:
-    for row in rows:
-        if kept := _with_key(db, type(row), _key(row)):
-            db.delete(kept)
+    for kind in {type(row) for row in rows}:
+        keys = {_key(row) for row in rows if type(row) is kind}
+        for key in keys.intersection(db.exec(select(cast(Any, kind).key))):
+            db.delete(_with_key(db, kind, key))
     db.flush()

@@ -3,6 +3,8 @@
 An import goes to the library. A campaign takes its own copy of each thing that a line uses.
 """
 
+import json
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, cast
@@ -14,7 +16,9 @@ from soloterm.features.d20 import bundled
 from soloterm.features.d20.bundled import T, Thing
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.names import name_key
+from soloterm.rules.text import counted
 from soloterm.store import library
+from soloterm.store.library import SHELVES, Kept
 from soloterm.store.merging import Merging
 from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
@@ -35,6 +39,7 @@ class D20Entry(Row, table=True):
     data: str
 
 
+_AN_IMPORT = "5e import"
 _NAMES = select(D20Entry.key, D20Entry.name)
 _BY_KEY = select(D20Entry).where(col(D20Entry.key) == bindparam("key"))
 
@@ -89,3 +94,33 @@ def keep(db: Session, things: Iterable[Thing]) -> None:
     for key in rows.keys() & _own_names(db).keys():
         own = db.exec(_BY_KEY, params={"key": key}).one()
         own.name, own.data = rows[key].name, rows[key].data
+
+
+@SHELVES.add
+class Imports:
+    """The library's 5e things, listed by the file or the folder that they came from.
+
+    A thing that was pasted is listed by its own name.
+    """
+
+    def _by_source(self) -> dict[str, list[D20Entry]]:
+        found: dict[str, list[D20Entry]] = {}
+        for row in library.read(D20Entry).values():
+            found.setdefault(json.loads(row.data).get("credit") or row.name, []).append(row)
+        return found
+
+    def every(self) -> list[Kept]:
+        kept = []
+        for source, rows in self._by_source().items():
+            kinds = Counter(row.kind for row in rows)
+            detail = ", ".join(counted(count, kind) for kind, count in kinds.items())
+            line = "/bestiary" if "monster" in kinds else "/reference"
+            kept.append(Kept(_AN_IMPORT, source, None, detail, line))
+        return kept
+
+    def called(self, typed: str) -> Kept | None:
+        return next((each for each in self.every() if name_key(each.name) == name_key(typed)), None)
+
+    def forget(self, kept: Kept) -> None:
+        if kept.kind == _AN_IMPORT:
+            library.forget(self._by_source()[kept.name])

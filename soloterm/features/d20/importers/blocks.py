@@ -74,8 +74,8 @@ _SECTIONS = {
     "other": r"(?:lair|mythic|villain) actions?|regional effects",
 }
 _STAT_HEADINGS = re.compile(
-    r"(?:(?:core|basic|combat|ability) )?(?:stats|statistics|scores|stat ?block|attributes|defen[cs]es)"
-    r"|proficiencies|details|senses(?: .*)?",
+    r"(?:(?:core|basic|combat|ability) )?(?:stats|statistics|scores|stat ?block|attributes)"
+    r"|defen[cs]es|proficiencies|details|senses(?: .*)?",
     re.IGNORECASE,
 )
 _TITLE = (
@@ -83,7 +83,7 @@ _TITLE = (
 )
 _PLAIN_ENTRY = re.compile(rf"({_TITLE}(?: ?\([^()]{{1,70}}\))?)(?:[.!](?: |$)|: )")
 _NO_NAME = re.compile(
-    r"(?:hit|miss|hit or miss|trigger|response|at will|cantrips?.*|[0-9].*|.*saving throw"
+    r"(?:hit|miss|hit or miss|trigger|response|at will|cantrips.*|[0-9].*|.*saving throw"
     r"|(?:melee|ranged).* attack(?: roll)?|(?:first |second |subsequent )?failures?.*|success"
     r"|legendary action uses|dc [0-9]+.*|half damage)",
     re.IGNORECASE,
@@ -218,7 +218,7 @@ def _is_of_this_game(lines: Sequence[Line]) -> bool:
 
 def _name_before(lines: Sequence[Line], at: int, kind: str) -> int | None:
     """The place of a block's name. A heading such as `Stats`, or a remark, may come between."""
-    before = [n for n in range(at - 1, max(at - 7, -1), -1)]
+    before = range(at - 1, max(at - 7, -1), -1)
     for place in before:
         line = lines[place]
         is_a_remark = not line.level and (
@@ -264,6 +264,9 @@ def _read_monster(block: Block, lines: Sequence[Line], level: int) -> None:
         opened = _SECTION.fullmatch(text)
         if line is lines[0] and KIND_LINE.fullmatch(text):
             block.fields["kind"] = text
+        elif re.match(r"(?i)variant\b", text):
+            section, section_level, last_key = "other", line.level, ""
+            block.entries.append(Entry(section, *text.partition(". ")[::2]))
         elif opened:
             section, section_level = list(_SECTIONS)[(opened.lastindex or 1) - 1], line.level
             last_key = ""

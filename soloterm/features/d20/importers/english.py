@@ -22,10 +22,8 @@ from soloterm.features.d20.importers.outcomes import (
 )
 from soloterm.features.d20.rules.shapes import ANY_NUMBER, Action, Effect, Save
 
-NUMBERS = {
-    word: number
-    for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
-}
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMBERS = {word: number for number, word in enumerate(_WORDS, 1)}
 NUMBER = f"(?:{'|'.join(NUMBERS)})"
 _LONGEST_SENTENCE = 700
 _SCORE = r"(?P<score>str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?"
@@ -67,7 +65,8 @@ _HALF = r",? (?:or|and) half (?:as much|that)(?: damage)? on a (?:successful (?:
 _ON_A_FAILURE = (
     _pattern(rf"(?P<result>.+?) on a fail(?:ed save|ure)(?P<half>{_HALF})?"),
     _pattern(
-        r"(?:on a fail(?:ed save|ure),|(?:first )?failure ?:|if it fails(?: the sav\w+(?: throw)?)?,)"
+        r"(?:on a fail(?:ed save|ure),|(?:first )?failure ?:"
+        r"|if it fails(?: the sav\w+(?: throw)?)?,)"
         rf" (?P<result>.+?)(?P<half>{_HALF})?"
     ),
 )
@@ -78,8 +77,8 @@ _ON_A_SUCCESS = _pattern(
 )
 _NOTHING_ELSE = _pattern(r"(?:,? and (?:isn't|is not|suffers no)[a-z ]*)?")
 _REPEATS = _pattern(
-    rf"(?:{SUBJECT} )?(?:can (?:also )?repeat|repeats) the sav(?:e|ing throw) at the end of each of its turns"
-    r", ending the (?:effect|spell|\w+ condition)(?: on itself)? "
+    rf"(?:{SUBJECT} )?(?:can (?:also )?repeat|repeats) the sav(?:e|ing throw) "
+    r"at the end of each of its turns, ending the (?:effect|spell|\w+ condition)(?: on itself)? "
     r"(?:on a success|with a successful save)"
     rf"|at the end of each of its turns, {SUBJECT} (?:can make an?(?:other)? \w+ saving throw"
     r"|repeats the save, ending the (?:effect|spell) on itself on a success)"

@@ -31,6 +31,7 @@ _COSTS: dict[str, Cost] = {
 _MOST_ENTRIES = 80
 _CHALLENGES = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
+_PLAIN_DEFENCE = re.compile(rf"\s*(?:and )?({TYPE}|{'|'.join(CONDITIONS)})(?: damage)?[ .]*")
 _SPELL_LIST = re.compile(
     r"(?i)(?:(?P<cantrips>cantrips)(?: \(at will\))?|at will|(?P<daily>[0-9])/day(?: each)?"
     r"|(?:[1-9]\w\w-)?(?P<level>[1-9])(?:st|nd|rd|th)[- ]level ?\((?P<slots>[0-9]) [^()]*\)) ?:"
@@ -133,7 +134,6 @@ def _defences(text: str) -> tuple[str, ...]:
     """Damage types and conditions, in the words that `Monster` describes."""
     found: list[str] = []
     for group in text.lower()[:500].replace("non-magical", "nonmagical").split(";"):
-        plain = re.compile(rf"\s*(?:and )?({TYPE}|{'|'.join(CONDITIONS)})(?: damage)?\s*(?:,|$)")
         qualified = re.search(
             rf"((?:(?:{'|'.join(_PHYSICAL)}),? (?:and )?)+)(?:damage )?from nonmagical "
             r"(?:attacks|weapons)(?: (?:that aren't|that are not|not made with) "
@@ -145,11 +145,11 @@ def _defences(text: str) -> tuple[str, ...]:
             found += [f"{kind} nonmagical{unless}" for kind in re.findall(TYPE, qualified[1])]
             group = group.replace(qualified[0], "")
         physical = re.search(
-            rf"(?:(?:{'|'.join(_PHYSICAL)}),? (?:and )?)+(?:from|while|with).*", group
+            rf"(?:(?:{'|'.join(_PHYSICAL)}),? (?:and )?)+(?:from|while|with|\().*", group
         )
         rest = group.replace(physical[0], "") if physical else group
         for piece in re.split(r"(?:,| and )(?![^()]*\))", rest):
-            known = plain.fullmatch(piece)
+            known = _PLAIN_DEFENCE.fullmatch(piece)
             found += [known[1] if known else piece.strip(" .-—")]
         found += [physical[0].strip()] if physical else []
     return tuple(each for each in dict.fromkeys(found) if each not in ("", "none"))

@@ -72,9 +72,9 @@ def _ways(body: str, actions: Sequence[Action]) -> list[Way]:
         return [(name, other) for other in others for name in (*once, other)] if once else []
     if re.fullmatch(r"makes two melee attacks, each one with a different weapon", body):
         return list(combinations([a.name for a in actions if a.attack == "melee"], 2))
-    body = re.sub(rf"(?:either )?{NUMBER} (?:melee )?attacks ?(?::|--|—) ?(?={NUMBER})", "", body)
+    body = re.sub(rf"(?:either )?{NUMBER} (?:melee )?attacks ?(?::|--?|—) ?(?={NUMBER})", "", body)
     ways: list[Way] = []
-    for alternative in _ANOTHER_WAY.split(re.sub(r"--|—|:", " ", body)):
+    for alternative in _ANOTHER_WAY.split(re.sub(r"--|—|:|-(?=or )", " ", body)):
         pieces = re.split(rf",? and,? |, (?={NUMBER} |uses )", alternative)
         choices = [_choices(piece, actions) for piece in pieces]
         if not all(choices) or len(choices) > len(NUMBERS):

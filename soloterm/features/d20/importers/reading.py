@@ -32,10 +32,12 @@ MOST_THINGS = 10_000
 MOST_HEROES = 12
 
 _SIGNS = re.compile(
-    r"armou?r.class|hit.points|casting.time|\bhp\b|/api/|statblock|\bdex|attunement|wondrous item"
-    r"|\b(?:uncommon|rare|potion, common)\b|attribs|baseHitPoints|prototypeToken"
-    r"|creatureProperties|orcpub"
+    rb"/api/|statblock|casting.time|attunement|wondrous item|[a-z)], (?:common|uncommon|rare)\b"
+    rb"|\bdex|\bstats\W{0,2}:|(?:weapon|spell) attack|attack roll:|armou?r class"
+    rb"|\"(?:attribs|basehitpoints|prototypetoken|creatureproperties|schema_version|build|items)\""
+    rb"|orcpub"
 )
+"""A file with none of these is not read any further, which keeps other imports quick."""
 _FENCE = re.compile(r"^[> ]*(`{3,}|~{3,})statblock *\n(.*?)^[> ]*\1", re.DOTALL | re.MULTILINE)
 _CHARACTER_FILES = {".dnd5e": "Aurora", ".ddb": "D&D Beyond", ".por": "Hero Lab", ".gcs": "GCS"}
 
@@ -56,10 +58,6 @@ class Content:
     """The files in which nothing was found."""
     own_files: int = 0
     """How many files are mostly 5e content, and not a story or tables with some in them."""
-
-    @property
-    def count(self) -> int:
-        return len(self.things) + len(self.heroes) + len(self.left_out)
 
     @property
     def is_plain(self) -> bool:
@@ -94,7 +92,7 @@ def read_text(text: str, credit: str = "") -> Content:
 
 
 def read_path(path: Path, progress: Progress = quietly) -> Content:
-    """Read a file, or each file of a folder. In a folder, a file that fails is only reported."""
+    """Read a file, or each file of a folder. A file that fails is named in `left_out`."""
     if path.suffix.lower() in _CHARACTER_FILES:
         raise OtherTool(path.name, _CHARACTER_FILES[path.suffix.lower()])
     content = Content()
@@ -109,16 +107,27 @@ def read_path(path: Path, progress: Progress = quietly) -> Content:
         for done, file in enumerate(listing.files):
             progress(f"Importing {shorten(path.name, 40)}", done, len(listing.files))
             name = file.relative_to(path).as_posix() if in_folder else file.name
+            data = file.read_bytes().replace(b"\0", b"").lower()
+            if not _SIGNS.search(data) or b"datasworn" in data[:100_000]:
+                content.other_files.append(name)
+                continue
             try:
-                _File(content, name, file.name).read(read_text_file(file), file.suffix.lower())
+                _File(content, name, path.resolve().name).read(
+                    read_text_file(file), file.suffix.lower()
+                )
             except Refusal as refusal:
-                if not in_folder or len(content.things) > MOST_THINGS:
+                if _stops_everything(refusal, content, in_folder):
                     raise
                 content.left_out.append(str(refusal))
+                content.other_files.append(name)
     except OSError as error:
         raise Refusal(f"{path.name} cannot be read: {error.strerror}.") from None
     content.left_out += listing.unread
     return content
+
+
+def _stops_everything(refusal: Refusal, content: Content, in_folder: bool) -> bool:
+    return len(content.things) > MOST_THINGS or (isinstance(refusal, OtherTool) and not in_folder)
 
 
 def _is_wanted(path: Path) -> bool:
@@ -133,13 +142,11 @@ class _File:
     found: int = 0
 
     def read(self, text: str, suffix: str) -> None:
-        is_own = False
-        if _SIGNS.search(text) or _SIGNS.search(text.lower()):
-            if suffix in (".json", ".yaml", ".yml"):
-                self._read_records(self._loaded(text.lstrip("\ufeff"), suffix))
-                is_own = bool(self.found)
-            else:
-                is_own = self._read_prose(text.lstrip("\ufeff"))
+        if suffix in (".json", ".yaml", ".yml"):
+            self._read_records(self._loaded(text.lstrip("\ufeff"), suffix))
+            is_own = bool(self.found)
+        else:
+            is_own = self._read_prose(text.lstrip("\ufeff"))
         self.content.own_files += is_own
         if not self.found:
             self.content.other_files.append(self.name)

@@ -10,10 +10,11 @@ from soloterm.engine import paths
 from soloterm.engine.arguments import Args, Option, Text
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action
-from soloterm.engine.reply import Reply
+from soloterm.engine.reply import Offer, Reply
 from soloterm.features.importing.commands.foe_files import import_foes, is_a_bestiary
 from soloterm.features.importing.commands.import_reports import report, report_books
 from soloterm.importers import game_books
+from soloterm.importers.game_content import GAME_CONTENT
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import MAX_TEXT, shorten
 from soloterm.store import library
@@ -38,12 +39,13 @@ def _library_book(path: Path) -> game_books.BookFile | None:
     return next(filter(None, books), None)
 
 
+ReadAs = Literal["journal", "tables", "foes", "5e", "lonelog", "iron-vault", "notes"]
+
+
 class ImportArgs(Args):
     file: Annotated[str, Text(choices=_files_and_books, limit=4096)]
     library: Annotated[bool, Option()] = False
-    read_as: Literal["journal", "tables", "foes", "lonelog", "iron-vault", "notes"] | None = Field(
-        None, alias="as"
-    )
+    read_as: ReadAs | None = Field(None, alias="as")
     preview: Annotated[bool | None, Option()] = None
     read: Annotated[str, Option("ANSWERS", limit=MAX_TEXT)] = ""
     edits: Literal["keep", "drop"] | None = None
@@ -74,6 +76,10 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
 
     A bestiary in CSV or Markdown becomes foes for /foe. as:foes reads them out of any such file.
 
+    5e monsters, spells and items go into your library, and a 5e character sheet becomes a hero.
+    They can be text, Markdown, 5e-database's JSON or Fantasy Statblocks' YAML. as:5e reads them
+    out of any file.
+
     A Datasworn book also brings its moves, assets, truths and foes, and always goes into your
     library: /import starforged then brings it into another campaign.
 
@@ -81,17 +87,31 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     are here. The screen first shows what was found; preview:yes does that for a script. as: says
     how to read the file, where the guess is wrong. campaign: chooses among those of a vault.
     """
+    path, offers = paths.typed_path(args.file), list[Offer]()
+    is_for_others = bool(args.read or args.edits or args.campaign)
+    if args.read_as in ("foes", "5e") and is_for_others:
+        raise Refusal(f"read:, edits: and campaign: are not for {args.read_as}. Leave them out.")
+    for take in GAME_CONTENT.all() if not is_for_others else ():
+        taken = take(play, path, args.read_as or "", bool(args.preview))
+        if isinstance(taken, Reply):
+            return taken
+        offers += [taken] if taken else []
+    if args.read_as == "5e":
+        raise Refusal("This copy of soloterm has no reader for 5e.")
+    if args.read_as == "foes" or (not (args.read_as or is_for_others) and is_a_bestiary(path)):
+        reply = import_foes(play, path, args.library, bool(args.preview))
+    else:
+        reply = _import_a_game_a_journal_or_tables(play, path, args)
+    reply.offers = [*reply.offers, *offers]
+    return reply
+
+
+def _import_a_game_a_journal_or_tables(play: Play, path: Path, args: ImportArgs) -> Reply:
     from soloterm.importers.journal_writing import importing as journals
     from soloterm.importers.journals.formats import AJournal, Tables, journal_or_tables
     from soloterm.importers.journals.notes import read_notes
     from soloterm.importers.tables.reading import read_path
 
-    path = paths.typed_path(args.file)
-    is_for_others = bool(args.read or args.edits or args.campaign)
-    if args.read_as == "foes" and is_for_others:
-        raise Refusal("read:, edits: and campaign: are not for foes. Leave them out.")
-    if args.read_as == "foes" or (not (args.read_as or is_for_others) and is_a_bestiary(path)):
-        return import_foes(play, path, args.library, bool(args.preview))
     is_a_journal = args.read_as not in (None, "tables") or bool(args.campaign)
     if args.campaign and args.read_as == "tables":
         raise Refusal("Tables belong to no campaign. Leave out campaign: or as:tables.")
