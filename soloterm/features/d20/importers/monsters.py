@@ -295,7 +295,7 @@ def _casting(entry: Entry, before: Casting | None, monster: Monster) -> Casting 
         casting = replace(casting, dc=save, bonus=int(bonus[1]) if bonus else save - 8)
         casting = replace(casting, modifier=modifier, level=int(level[1]) if level else 1)
     slots, spells, innate = dict(enumerate(casting.slots, 1)), [*casting.spells], {**casting.innate}
-    if one:
+    if one and not lists:
         innate |= dict.fromkeys(_spell_names(one[1]), uses)
     for found, following in zip(lists, [*lists[1:], None], strict=True) if lists else ():
         listed = text[found.end() : following.start() if following else None].strip()

@@ -27,8 +27,8 @@ def words_for(hero: Character) -> tuple[dict[str, str], list[str]]:
     """The options for /hero, and remarks. A number is written only if the rules give another."""
     if len(hero.classes) > 1:
         raise Refusal(
-            f"{hero.name} has several classes ({', '.join(hero.classes)}), and a sheet here follows "
-            "one. Leave the main class on the sheet with the whole level, and import it again."
+            f"{hero.name} has several classes ({', '.join(hero.classes)}), and a sheet here "
+            "follows one. Leave the main class on the sheet with the whole level, and import it again."
         )
     level = hero.numbers.get("level", 1)
     if not 0 < level <= TOP_LEVEL:

@@ -112,9 +112,8 @@ def read_path(path: Path, progress: Progress = quietly) -> Content:
                 content.other_files.append(name)
                 continue
             try:
-                _File(content, name, path.resolve().name).read(
-                    read_text_file(file), file.suffix.lower()
-                )
+                credit = file.name if file.suffix.lower() == ".json" else path.resolve().name
+                _File(content, name, credit).read(read_text_file(file), file.suffix.lower())
             except Refusal as refusal:
                 if _stops_everything(refusal, content, in_folder):
                     raise
