@@ -107,7 +107,7 @@ _HEALS = _pattern(
     r"(?: for the duration| when you drink this potion)?(?P<rest>.*)"
 )
 _NO_EFFECT_ON = _pattern(
-    r"this spell has no effect on (undead|constructs) (?:or|and) (undead|constructs)"
+    r"th(?:is|e) spell has no effect on (undead|constructs) (?:or|and) (undead|constructs)"
 )
 _IN_AN_AREA = _pattern(
     r"(?:when(?:ever)? an?|any|each|an?) creature\b.*\b(?:enters|(?:starts|ends|start of) its turn)"
@@ -128,9 +128,11 @@ _RULE_WORDS = _pattern(
     r"[0-9]d[0-9]|\b(?:damage|sav(?:e|ing)|advantage|disadvantage|hit points?|DC|AC|checks?|speed"
     r"|can't|must|if|unless|until|only|immune|action|teleports?|moves?|fl(?:y|ies)|difficult"
     r"|obscured|\w*grappl\w+|charmed|frightened|prone|restrained|incapacitated|duration|lasts"
-    r"|willing|unaffected|affected|dies)\b"
+    r"|willing|unaffected|affected|dies|two|three|four|five|six)\b"
 )
-_A_HEADING = re.compile(r"[A-Z][\w']*(?: [A-Z][\w']*){0,2}")
+_A_HEADING = re.compile(r"[A-Z0-9][\w']*(?: [A-Z][\w']*){0,2}")
+_LONGEST_OPENING = 7
+"""A roll that first comes after more sentences than this is for some special case."""
 
 
 def sentences(text: str) -> list[str]:
@@ -161,7 +163,7 @@ class _Reader:
         """The sentences before anything is played, which often say who the targets are."""
         self.is_stopped = False
         """Set where the text turns to a second save or a special case, to play no more of it."""
-        self.has_failure = self.is_under_a_proviso = False
+        self.has_failure = self.is_under_a_proviso = self.was_a_label = False
 
     def read(self, text: str) -> None:
         text = text.replace("\n", " ", 1) if _ATTACK.match(text.replace("\n", " ", 1)) else text
@@ -172,10 +174,12 @@ class _Reader:
             is_read = None
             if not self.is_stopped and len(sentence) < _LONGEST_SENTENCE:
                 is_read = self._read_sentence(sentence)
+            self.is_stopped |= is_read is None and bool(_A_HEADING.fullmatch(sentence))
             if is_read is None and not was_playing:
-                self.is_stopped |= bool(_A_HEADING.fullmatch(sentence))
+                self.is_stopped |= self.earlier.count(".") >= _LONGEST_OPENING
                 self.earlier += f" {sentence}."
                 is_read = not _RULE_WORDS.search(sentence)
+            self.was_a_label = self.has_failure and sentence.startswith("Failure:")
             if not is_read:
                 self.unplayed.append(sentence)
 
@@ -278,7 +282,8 @@ class _Reader:
         who, is_new = found["who"], found.re is _NEW_SAVE
         is_lasting = self.of_a_spell and bool(_IN_AN_AREA.match(who))
         has_a_proviso = not is_new and _A_PROVISO.search(_AT_ONCE.sub("", who)) and not is_lasting
-        is_the_users = re.search(r"(?i)\byou $", who) or self.action.heal
+        has_a_proviso = has_a_proviso or (not is_new and found["rest"].startswith(" at the "))
+        is_the_users = re.search(r"(?i)\b(?:you|attacker) $", who) or self.action.heal
         has_no_dc = not (found["dc"] or self.of_a_spell)
         if (
             self.action.save
@@ -287,10 +292,13 @@ class _Reader:
             or has_no_dc
             or self.is_under_a_proviso
         ):
-            self.is_stopped = True
+            is_complete = self.has_failure and not is_new and found["rest"].startswith(" or ")
+            self.is_stopped = not is_complete  # otherwise its results follow, and look like ours
+            self.is_under_a_proviso = True
             return False
         self._change(save=Save(found["score"].lower(), int(found["dc"]) if found["dc"] else None))
-        is_whole = not is_lasting and (bool(self.action.attack) or self._read_targets(who))
+        is_whole = (bool(self.action.attack) or self._read_targets(who)) and not is_lasting
+        is_whole &= not _RULE_WORDS.search(_A_FEW.sub("", who))
         rest = "" if is_new else found["rest"]
         if rest.startswith(" or "):
             return self._read_failure(rest.removeprefix(" or ")) and is_whole
@@ -299,8 +307,9 @@ class _Reader:
     def _read_targets(self, who: str) -> bool:
         """Work out how many targets there are. False if they must meet some further condition."""
         words = f"{self.earlier} {who}"
-        if few := _A_FEW.search(words):
+        if not who.startswith("one creature") and (few := _A_FEW.search(words)):
             self._change(targets=NUMBERS[few[1].lower()])
+            self._was_the_count(few[0])
         elif _MANY.search(who) or _IN_AN_AREA.match(who):
             self._change(targets=ANY_NUMBER)
         if only := re.search(r"(?i)\b(?:one|a|each) (humanoid|beast)\b(?! (?:or|and)|,)", words):
@@ -309,6 +318,12 @@ class _Reader:
             self._change(never=("undead",))
         limits = r"\b(?:isn't|other than|living|grappled|charmed|frightened|prone|has|holding)\b"
         return not re.search(rf"(?i){limits}|\bor smaller|humanoid (?:or|and)|unwilling", who)
+
+    def _was_the_count(self, words: str) -> None:
+        """An earlier sentence is played after all, if these words were all that it ruled."""
+        self.unplayed = [
+            each for each in self.unplayed if _RULE_WORDS.search(each.replace(words, ""))
+        ]
 
     def _read_result(self, sentence: str) -> bool | None:
         """Read what a failed or a successful save brings."""
@@ -321,7 +336,10 @@ class _Reader:
             self.is_stopped = not sentence.lower().startswith("failure by")
             return False
         found = _ON_A_FAILURE[1].fullmatch(sentence) or _ON_A_FAILURE[0].fullmatch(sentence)
-        if not found or self.has_failure or self.is_under_a_proviso:
+        is_labelled = re.match(r"(?i)(?:first )?failure ?:", sentence)
+        if self.was_a_label and re.match(r"The target (?:has|is) ", sentence):
+            return self._read_failure(sentence)
+        if not found or self.has_failure or (self.is_under_a_proviso and not is_labelled):
             return None
         is_whole = self._read_failure(found["result"])
         self._change_save(half=bool(found["half"] and self.action.save.damage))
@@ -330,7 +348,11 @@ class _Reader:
     def _read_failure(self, result: str) -> bool:
         result, *repeats = _AND_REPEATS.split(result, maxsplit=1)
         outcome, self.has_failure = read_outcome(result), True
-        self._change_save(damage=tuple(outcome.damage), effects=tuple(outcome.effects))
+        save = self.action.save
+        assert save
+        self._change_save(
+            damage=(*save.damage, *outcome.damage), effects=(*save.effects, *outcome.effects)
+        )
         return all([outcome.is_whole, *map(self._read_follow_up, repeats)])
 
     def _read_hit(self, sentence: str) -> bool | None:
@@ -342,6 +364,7 @@ class _Reader:
             rays = re.search(rf"(?i)\b({NUMBER}) (?:\w+ )?(?:rays|beams|bolts)\b", self.earlier)
             if rays and "for each" in sentence:
                 self._change(repeats=NUMBERS[rays[1].lower()], targets=NUMBERS[rays[1].lower()])
+                self._was_the_count(rays[0])
             return True
         if not self.action.attack or self.action.save or self.is_under_a_proviso:
             return None

@@ -18,7 +18,7 @@ _OPENING = re.compile(
 _ANOTHER_WAY = re.compile(rf",? or (?:it )?(?=(?:makes |uses |{NUMBER} ))")
 _FILLER = re.compile(
     rf"\b(?:{NUMBER}|once|twice|times|makes?|uses?|attacks?|with|its|his|her|their|to|of|either|or"
-    r"|using|in any combination|melee|ranged|weapon|if available|if it can|it|can|an?|the|then)\b"
+    r"|using|in any combination|melee|ranged|weapon|if available|if it can|it|can|an?|the|then|other)\b"
     r"|[,]|\(\w+ form\)"
 )
 
@@ -43,12 +43,22 @@ def read_multiattack(text: str, actions: Sequence[Action]) -> tuple[tuple[Way, .
             first = found[0]
         elif found:
             ways += found
+        elif opening and not ways and (start := _ways_in_part(opening["body"].lower(), usable)):
+            ways += start
+            unplayed.append(f"{sentence}.")
         elif replaced := _with_a_replacement(sentence.lower(), ways, usable):
             ways += replaced
         else:
             unplayed.append(f"{sentence}.")
     ways = [*((*first, *way) for way in ways), *ways]
     return tuple(dict.fromkeys(ways))[:_MOST_WAYS], " ".join(unplayed) if ways else text
+
+
+def _ways_in_part(body: str, actions: Sequence[Action]) -> list[Way]:
+    """The ways that are certain in a sentence which goes on to say something that is not."""
+    start = re.split(r", each of which|,? and,? (?:if it can, |it can )?uses?\b|, or it ", body)[0]
+    forms = re.findall(r"(?:: | or )(.*?) \(\w+ form\)", body)
+    return [way for words in forms or [start] for way in _ways(words, actions)]
 
 
 def named_in(words: str, actions: Sequence[Action]) -> tuple[list[str], str]:
@@ -60,6 +70,9 @@ def named_in(words: str, actions: Sequence[Action]) -> tuple[list[str], str]:
         if stem and (named := re.search(rf"\b{stem}(?:e|s|es|er)?\b", words)):
             found.append((named.start(), action.name))
             words = words.replace(named[0], " " * len(named[0]))
+    for action in () if found else actions:  # "its stinger" for Tail Stinger
+        if named := re.search(rf"\b{re.escape(action.name.lower().rpartition(' ')[2])}\b", words):
+            return [action.name], words.replace(named[0], "")
     return [name for _, name in sorted(found)], words
 
 
@@ -69,7 +82,7 @@ def _ways(body: str, actions: Sequence[Action]) -> list[Way]:
     if limited := re.fullmatch(r"makes two attacks, only one of which can be (.*)", body):
         once = named_in(limited[1], actions)[0][:1]
         others = [name for name in weapons if name not in once]
-        return [(name, other) for other in others for name in (*once, other)] if once else []
+        return [(name, other) for other in others for name in (*once, other)]
     if re.fullmatch(r"makes two melee attacks, each one with a different weapon", body):
         return list(combinations([a.name for a in actions if a.attack == "melee"], 2))
     body = re.sub(rf"(?:either )?{NUMBER} (?:melee )?attacks ?(?::|--?|—) ?(?={NUMBER})", "", body)

@@ -28,7 +28,7 @@ def words_for(hero: Character) -> tuple[dict[str, str], list[str]]:
     if len(hero.classes) > 1:
         raise Refusal(
             f"{hero.name} has several classes ({', '.join(hero.classes)}), and a sheet here "
-            "follows one. Leave the main class on the sheet with the whole level, and import it again."
+            "follows one. Write only the main class, with the whole level, and import it again."
         )
     level = hero.numbers.get("level", 1)
     if not 0 < level <= TOP_LEVEL:

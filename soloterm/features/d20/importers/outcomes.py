@@ -28,10 +28,11 @@ _BECOMES = re.compile(
     rf"(?:{SUBJECT} )?(?:(?:is|are|be|becomes?|becoming|falls?|has|have) )?(?:also )?"
     rf"(?:magically )?(?:knocked |the )?(?P<names>{_CONDITION}(?:,? (?:and )?{_CONDITION})*)"
     r"(?: conditions?)?(?: by (?:you|webbing|(?:the|this) [a-z]+(?: (?:plants|tentacles))?))?"
-    r"(?: \(escape DC (?P<escape>[0-9]{1,2})\))?"
+    r"(?: \(escape DC (?P<escape>[0-9]{1,2})\)(?: from (?:one of \w+|both|all \w+) [a-z]+)?)?"
     r"(?: for (?P<span>[0-9]{1,3} (?:round|minute|hour|day))s?"
     r"| until the (?P<moment>start|end) of (?P<whose>its|their|your|the [a-z -]+'s?) next turn"
-    r"| for the (?:spell's )?duration| until the spell ends)?",
+    r"| for the (?:spell's )?duration| until the spell ends| until (?P<yours>your) next turn"
+    r"| until (?P<held>the grapple) ends)?",
     re.IGNORECASE,
 )
 _AND = re.compile(r",? and |, (?=becoming)|$")
@@ -79,7 +80,7 @@ def read_outcome(text: str) -> Outcome:
         elif found and (
             joint or re.match(r",? (?:until|from|which|or until) ", text[found.end() :])
         ):
-            outcome.effects += _effects(found)
+            outcome.effects += _effects(found, outcome.effects)
         if not joint:
             outcome.is_whole = False
             joint = _AND.search(text, found.end() if found else at)
@@ -89,7 +90,7 @@ def read_outcome(text: str) -> Outcome:
     return outcome
 
 
-def _effects(found: re.Match[str]) -> list[Effect]:
+def _effects(found: re.Match[str], earlier: list[Effect]) -> list[Effect]:
     until: Literal["", "user-start", "user-end", "target-start", "target-end"] = ""
     if found["moment"]:
         is_start = found["moment"].lower() == "start"
@@ -98,6 +99,9 @@ def _effects(found: re.Match[str]) -> list[Effect]:
         else:
             until = "user-start" if is_start else "user-end"
     escape = int(found["escape"]) if found["escape"] else None
+    if found["held"]:
+        escape = next((effect.escape_dc for effect in earlier if effect.name == "grappled"), None)
+    until = "user-start" if found["yours"] else until
     lasting = Effect("", rounds_in(found["span"] or ""), until, escape_dc=escape)
     names = re.findall(_CONDITION, found["names"].lower())
     return [Effect(name) if name == "prone" else replace(lasting, name=name) for name in names]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import astuple, replace
+from typing import Literal
 
 from soloterm.features.d20 import bundled
 from soloterm.features.d20.importers.blocks import LEVEL_LINE, SCHOOL, Block
@@ -21,7 +22,7 @@ _FOR_EACH_SLOT = (
 )
 _WITH_A_SLOT = r"(?:(?:when|if) you cast this spell using [^,]*, )?"
 _MORE_DICE = re.compile(
-    rf"(?i){_WITH_A_SLOT}the (?:(?P<type>{TYPE}) |base )?(?:damage|healing)(?: of the spell)?"
+    rf"(?i){_WITH_A_SLOT}the (?:(?P<type>{TYPE}) |base |amount of )?(?:damage|healing)(?: of the spell)?"
     rf"(?P<remark> \(.*\)| or the \w+ damage \(.*\))? increases by (?P<dice>{DICE}|[0-9]{{1,2}})"
     rf"{_FOR_EACH_SLOT}"
 )
@@ -39,9 +40,12 @@ _AGAIN: tuple[tuple[Cost, str], ...] = (
         "action",
         r"attack again on each of your turns|(?:use your|take a magic) action to [^.]*again",
     ),
-    ("action", r"use your action to make a melee spell attack"),
-    ("free", r"creature[^.]*(?:enters|(?:starts|ends|start of) its turn)[^.]*saving throw"),
-    ("free", r"also makes this save when"),
+    ("action", r"use your action to make a melee spell attack|as your action on any turn"),
+    (
+        "free",
+        r"creature[^.]*(?:enters|(?:starts|ends|start of) its turn)[^.]*must[^.]*saving throw",
+    ),
+    ("free", r"also makes? this sav(?:e|ing throw) when"),
 )
 
 
@@ -78,14 +82,21 @@ def spell_from(block: Block, credit: str) -> Spell:
         again = (cost for cost, signs in _AGAIN if re.search(signs, block.text, re.IGNORECASE))
         spell = replace(spell, again=next(again, None))
     if not spell.action.is_played:
-        is_own = spell.range.lower().startswith("self")
-        spell = replace(spell, action=replace(spell.action, aim="self" if is_own else "enemy"))
+        spell = replace(spell, action=replace(spell.action, aim=_aim(spell)))
     return _with_the_bundled_rules(spell)
 
 
 def missing_from(block: Block) -> list[str]:
     labels = {"time": "casting time", "range": "range", "duration": "duration"}
     return [label for key, label in labels.items() if not block.fields.get(key)]
+
+
+def _aim(spell: Spell) -> Literal["enemy", "ally", "self"]:
+    """Whom a spell that is only words is most likely for."""
+    opening = spell.action.text[:300].lower()
+    if spell.range.lower().startswith("self") or not re.search(r"creature|humanoid", opening):
+        return "self"
+    return "ally" if spell.range.lower() == "touch" or " willing" in opening else "enemy"
 
 
 def _cost(time: str) -> Cost:
