@@ -306,7 +306,7 @@ class _Reader:
 
     def _read_targets(self, who: str) -> bool:
         """Work out how many targets there are. False if they must meet some further condition."""
-        words = f"{self.earlier} {who}"
+        words = " ".join([*sentences(self.earlier)[-3:], who])
         if not who.startswith("one creature") and (few := _A_FEW.search(words)):
             self._change(targets=NUMBERS[few[1].lower()])
             self._was_the_count(few[0])

@@ -18,8 +18,8 @@ _OPENING = re.compile(
 _ANOTHER_WAY = re.compile(rf",? or (?:it )?(?=(?:makes |uses |{NUMBER} ))")
 _FILLER = re.compile(
     rf"\b(?:{NUMBER}|once|twice|times|makes?|uses?|attacks?|with|its|his|her|their|to|of|either|or"
-    r"|using|in any combination|melee|ranged|weapon|if available|if it can|it|can|an?|the|then|other)\b"
-    r"|[,]|\(\w+ form\)"
+    r"|using|in any combination|melee|ranged|weapon|if available|if it can|it|can|an?|the|then"
+    r"|other)\b|,|\(\w+ form\)"
 )
 
 

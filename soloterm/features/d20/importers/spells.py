@@ -22,7 +22,8 @@ _FOR_EACH_SLOT = (
 )
 _WITH_A_SLOT = r"(?:(?:when|if) you cast this spell using [^,]*, )?"
 _MORE_DICE = re.compile(
-    rf"(?i){_WITH_A_SLOT}the (?:(?P<type>{TYPE}) |base |amount of )?(?:damage|healing)(?: of the spell)?"
+    rf"(?i){_WITH_A_SLOT}the (?:(?P<type>{TYPE}) |base |amount of )?(?:damage|healing)"
+    r"(?: of the spell)?"
     rf"(?P<remark> \(.*\)| or the \w+ damage \(.*\))? increases by (?P<dice>{DICE}|[0-9]{{1,2}})"
     rf"{_FOR_EACH_SLOT}"
 )
