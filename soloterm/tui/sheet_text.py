@@ -1,7 +1,7 @@
 """Heroes and combatants as text: bars, stats and pins, and the lines of the Combat pane."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 
@@ -14,6 +14,7 @@ from soloterm.story.party.views.party import CounterView, Figure
 from soloterm.tui.styled_text import clipped, line, packed, to_width, wrap
 
 _PIPS_UP_TO = 6
+_DOTS_UP_TO = 4
 
 WIDE = 70
 """From this width, the Combat pane also has room for each combatant's stats."""
@@ -72,6 +73,21 @@ def pins(figure: Figure, tight: bool = False) -> list[Text]:
     return [stat(figure, key, tight) for key in figure.pins if figure.status != "dead"]
 
 
+def gauges(figure: Figure, labels: Mapping[str, str], apart_from: Iterable[str]) -> list[Text]:
+    """The pins, where each meter has a short name, and a small one has a dot for each point."""
+    parts = []
+    for key in (key for key in figure.pins if key not in map(str.casefold, apart_from)):
+        value, bounds = figure.values.get(key), figure.meters.get(key)
+        if bounds is None or not isinstance(value, int):
+            parts.append(stat(figure, key, tight=True))
+            continue
+        drawn = line((figure.shown[key], "ink"))
+        if bounds.least == 0 and bounds.most <= _DOTS_UP_TO:
+            drawn = line(("●" * value, "accent"), ("○" * (bounds.most - value), "quiet"))
+        parts.append(line((f"{labels.get(key, key.replace('_', ' '))} ", "quiet"), drawn))
+    return parts
+
+
 def vitals(heroes: Iterable[Figure], width: int) -> list[Text]:
     """The name, health and pins of each living hero who has either."""
     shown = [hero for hero in heroes if hero.status != "dead" and (hero.health or hero.pins)]
@@ -80,9 +96,14 @@ def vitals(heroes: Iterable[Figure], width: int) -> list[Text]:
 
 
 def _vital(hero: Figure, tight: bool) -> Text:
+    return vital(hero, pins(hero, tight))
+
+
+def vital(hero: Figure, parts: Iterable[Text]) -> Text:
+    """A hero's name and health, and then these parts."""
     is_low = hero.hp is not None and hero.hp * 3 <= (hero.max_hp or 0)
     health = f" {hero.health}".rstrip(), "bad" if is_low else "soft"
-    return line((hero.name, "strong"), health, *(line("  ", pin) for pin in pins(hero, tight)))
+    return line((hero.name, "strong"), health, *(line("  ", pin) for pin in parts))
 
 
 def supplies_left(

@@ -1,6 +1,6 @@
 """What a game works out for its heroes in Python, where a sheet's formulas cannot say it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from soloterm.rules.characters.sheet import Sheet
@@ -13,6 +13,8 @@ class SheetCode:
     """The keys that it reads beyond those in the layout, which are therefore no mere notes."""
     counts: tuple[str, ...] = ()
     """The numbers that every hero can change by name before they are on the sheet."""
+    bonuses: Collection[str] = ()
+    """The numbers that are shown with a sign."""
 
     def choices(self) -> Mapping[str, Collection[str]]:
         """By key, the words that give it a value when they follow a hero's name."""
@@ -20,6 +22,10 @@ class SheetCode:
 
     def values(self, sheet: Sheet) -> Mapping[str, int | str]:
         """The values that a sheet counts as having, unless others are written on it."""
+        return {}
+
+    def lists(self, sheet: Sheet) -> Mapping[str, Sequence[str]]:
+        """What follows from a sheet and is told in words, such as attacks, by heading."""
         return {}
 
     def marks(self, sheet: Sheet) -> list[str]:

@@ -13,12 +13,14 @@ from soloterm.story.party.views.party import CounterView, FightView, Figure
 from soloterm.tui import sheet_text
 from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
-from soloterm.tui.panes.game_screen import OwnParty, game_screen
+from soloterm.tui.panes.game_screen import OwnParty, Summary, game_screen
 from soloterm.tui.panes.pane import Pane, Row, advice, height_of
 from soloterm.tui.sheet_text import WIDE, beneath, details, log_line, named, standing
 from soloterm.tui.styled_text import clipped, line, packed, spread, to_width, wrap
 
 LOG_LINES = 40
+_LEAST_LOG = 9
+"""The lines that a fight's log should have before those who are not acting get more than one."""
 
 
 def _health_keys(who: str, figure: Figure) -> dict[str, Key]:
@@ -45,12 +47,14 @@ class CombatPane(Pane):
         self._counters: list[CounterView] = []
         self._piles: list[PileView] = []
         self._own: OwnParty | None = None
+        self._summaries: Mapping[str, Summary] = {}
         self._rows: dict[tuple[int, int], list[Row]] = {}
         self._meters: dict[tuple[int, tuple[str, ...]], list[Text]] = {}
 
     def load(self, game: Game) -> None:
         self._fight, self._heroes, self._counters = game.view(party.overview, LOG_LINES)
         self._piles = game.view(piles_in_play)
+        self._summaries = game.view(game_screen(game).summaries)
         self._rows.clear()
         self._meters.clear()
         self._own = None if self._fight.combatants else game.view(game_screen(game).party)
@@ -59,7 +63,7 @@ class CombatPane(Pane):
         elif self.live:
             self.label(f"Combat · round {self._fight.round}", self._fight.system)
         else:
-            self.label("Combat", "party" if self._heroes else "")
+            self.label("Party" if self._heroes and not self._fight.combatants else "Combat")
         self.redraw()
 
     @property
@@ -88,14 +92,20 @@ class CombatPane(Pane):
         """The heroes' health and pins, and the `supplies`, for when this pane hides them."""
         if (width, supplies) not in self._meters:
             own = self._own
-            parts = own.vitals(width) if own else sheet_text.vitals(self._heroes, width)
+            parts = own.vitals(width) if own else self._vitals(width)
             parts += sheet_text.supplies_left(supplies, self._heroes, self._counters)
             self._meters[width, supplies] = clipped(packed(parts, width), 4, width)
         return self._meters[width, supplies]
 
+    def _vitals(self, width: int) -> list[Text]:
+        if not self._summaries:
+            return sheet_text.vitals(self._heroes, width)
+        living = (hero for hero in self._heroes if hero.status != "dead")
+        return [sheet_text.vital(hero, self._gauges(hero)) for hero in living]
+
     def wanted_height(self, width: int) -> int:
         if self.live and not self._own:
-            return height_of(self._order(width, roomy=True)) + 10
+            return height_of(self._order(width, roomy=True)) + 14
         return super().wanted_height(width)
 
     def rows(self, width: int, height: int) -> list[Row]:
@@ -110,6 +120,8 @@ class CombatPane(Pane):
 
     def _in_a_fight(self, width: int, height: int) -> list[Row]:
         rows = self._order(width, roomy=len(self._fight.combatants) * 2 < height)
+        if self._summaries and height - height_of(rows) <= _LEAST_LOG:
+            rows = self._order(width, roomy=False)
         if self._counters:
             counts = " · ".join(map(str, self._counters))
             rows.append(Row(beneath(counts, "soft", 0, width, 2)))
@@ -123,21 +135,23 @@ class CombatPane(Pane):
         figures = list(self._fight.combatants)
         handles = max((cell_len(figure.handle) for figure in figures), default=0)
         gap = " " if width >= 30 else ""
-        rows = []
+        rows = self._headings(figures, width)
         for figure in figures:
             short = "" if figure.handle == figure.name else figure.handle
             handle = to_width(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
-            right, pins = standing(figure, figures, width), sheet_text.pins(figure)
+            right, pins = self._standing(figure, figures, width), sheet_text.pins(figure)
             spare = width - lead.cell_len - cell_len(figure.name) - right.cell_len
             tight = sheet_text.pins(figure, tight=True)
-            if pins and pins[0].cell_len + 2 <= spare:
+            if self._summaries:
+                pins = tight = self._gauges(figure) if roomy or figure.acting else []
+            elif pins and pins[0].cell_len + 2 <= spare:
                 right, pins, tight = line(pins[0], " ", right), pins[1:], tight[1:]
             lines = [named(lead, figure, right, width)]
             notes = figure.marks if figure.status in ("up", "unconscious") else ()
             lines += beneath(", ".join(notes), "strange", lead.cell_len, width, 2 if roomy else 1)
             ways = (packed(each, width, lead.cell_len) for each in (pins, tight))
-            lines += clipped(min(ways, key=len), 3 if roomy else 1, width)
+            lines += clipped(min(ways, key=len), 3 if roomy or self._summaries else 1, width)
             if width >= WIDE and roomy and figure.status == "up":
                 rest = {key: figure.shown[key] for key in figure.other_stats}
                 lines += beneath(party.stat_line(rest), "quiet", lead.cell_len, width, 1)
@@ -146,6 +160,35 @@ class CombatPane(Pane):
                 Row(lines, self._combatant_keys(figure), figure.handle, pinned, figure.hero)
             )
         return rows
+
+    def _gauges(self, figure: Figure) -> list[Text]:
+        summary = self._summaries.get(figure.name, Summary({}))
+        is_shown = figure.status != "dead"
+        return sheet_text.gauges(figure, summary.labels, summary.columns) if is_shown else []
+
+    def _columns(self, values: Mapping[str, str], role: str) -> Text:
+        """One row of the table's own columns, each as wide as its widest value."""
+        every = [summary.columns for summary in self._summaries.values()]
+        cells = []
+        for heading in dict.fromkeys(heading for columns in every for heading in columns):
+            wide = max(len(heading), *(len(columns.get(heading, "")) for columns in every))
+            cells.append(f"{values.get(heading, ''):>{wide}} ")
+        return line(("".join(cells), role))
+
+    def _standing(self, figure: Figure, figures: list[Figure], width: int) -> Text:
+        right, summary = standing(figure, figures, width), self._summaries.get(figure.name)
+        if summary is None or figure.status != "up":
+            return right
+        return line(self._columns(summary.columns, "ink"), right)
+
+    def _headings(self, figures: list[Figure], width: int) -> list[Row]:
+        up = next((figure for figure in figures if figure.status == "up"), None)
+        if up is None or not self._summaries:
+            return []
+        headings = {key: key for summary in self._summaries.values() for key in summary.columns}
+        room = standing(up, figures, width).cell_len
+        hp = line(("HP".rjust(room) if room else "", "quiet"))
+        return [Row([spread(line(), line(self._columns(headings, "quiet"), hp), width)])]
 
     def _combatant_keys(self, figure: Figure) -> dict[str, Key]:
         who, name = figure.handle, quoted(figure.name)
@@ -183,6 +226,7 @@ class CombatPane(Pane):
         below = self._below(width)
         foes = self._order(width, roomy=False)
         foes = [advice("Foes · `/fight` begins", width), *foes, Row([line()])] if foes else []
+        foes += self._headings(heroes, width)
         room = height - height_of(foes + below)
         share = max(1, room // max(1, len(heroes))) - 1
         rows = [self._hero(hero, heroes, width, min(share, 12)) for hero in heroes]
@@ -194,12 +238,20 @@ class CombatPane(Pane):
             rows.append(advice("`/foe Orc` and `/fight` start a fight.", width))
         return foes + rows + below
 
-    @staticmethod
-    def _hero(hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:
-        who = quoted(hero.name)
-        lines = details(hero, width, tight=False)
-        if len(lines) > most:
-            lines = details(hero, width, tight=True)
+    def _details(self, hero: Figure, width: int, most: int) -> list[Text]:
+        summary = self._summaries.get(hero.name)
+        if summary is None:
+            lines = details(hero, width, tight=False)
+            return details(hero, width, tight=True) if len(lines) > most else lines
+        lines = beneath(", ".join(hero.marks), "strange", 1, width, 2)
+        lines += packed(self._gauges(hero), width, 1)
+        notes = [line((note, "soft")) for note in summary.notes if hero.status != "dead"]
+        while notes and len(lines) + len(packed(notes, width, 1)) > most:
+            notes.pop()
+        return lines + packed(notes, width, 1)
+
+    def _hero(self, hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:
+        who, lines = quoted(hero.name), self._details(hero, width, most)
         keys = {
             "enter": Key("sheet", f"/sheet {who}"),
             **_health_keys(who, hero),
@@ -209,7 +261,7 @@ class CombatPane(Pane):
             "delete": Key("retire", f"/retire {who} "),
         }
         right = line((hero.kind, "quiet")) if hero.kind and not hero.health else None
-        heading = named(line(), hero, right or standing(hero, heroes, width), width)
+        heading = named(line(), hero, right or self._standing(hero, heroes, width), width)
         return Row([heading, *clipped(lines, most, width)], keys, f"hero {hero.name}", vital=True)
 
     def _below(self, width: int) -> list[Row]:

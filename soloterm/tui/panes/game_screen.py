@@ -1,6 +1,6 @@
 """What a game may show in place of the usual party, sheet and advice for beginners."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
@@ -42,6 +42,18 @@ class OwnParty:
     """The meters for the strip under the header, for a width."""
 
 
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What matters most of a hero or a foe. With these, the Combat pane is a table."""
+
+    columns: Mapping[str, str]
+    """By heading, the short values that stand before the HP. Each is in place of its pin."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Short names for the pinned meters."""
+    notes: Sequence[str] = ()
+    """Short phrases for between fights, the most useful first."""
+
+
 class GameScreen:
     """The usual screen. A feature adds a subclass to `GAME_SCREENS` to change some of it."""
 
@@ -51,6 +63,10 @@ class GameScreen:
     def party(self, db: Db) -> OwnParty | None:
         """What the Combat pane shows while the turn tracker is empty, if not the usual party."""
         return None
+
+    def summaries(self, db: Db) -> Mapping[str, Summary]:
+        """By name, one for each hero and each foe, or else none at all."""
+        return {}
 
     def sheet_entries(self, db: Db, hero_name: str, usual: list[Entry]) -> list[Entry]:
         return usual

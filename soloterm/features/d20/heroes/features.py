@@ -34,6 +34,12 @@ def with_modifier(dice: str, added: int) -> str:
 # Weapons
 
 
+def in_words(attack: Action) -> str:
+    """`longsword +5 (1d8+3 slashing)`."""
+    damage = attack.damage[0]
+    return f"{attack.name} {attack.bonus:+} ({f'{damage.dice} {damage.type}'.strip()})"
+
+
 def attacks(figures: Figures) -> list[Action]:
     """The sheet's own `weapon` or `damage`, then each weapon carried, and last a bare fist."""
     sheet = figures.sheet

@@ -1,11 +1,11 @@
 """A d20 hero's sheet as it is written on: the words that /hero takes, and what follows a change."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from soloterm.features.d20.heroes import classes, starting
+from soloterm.features.d20.heroes import classes, features, starting
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, STYLES, plain, short_name
 from soloterm.features.d20.heroes.figures import DEADLY_EXHAUSTION, EXHAUSTION, HIT_DICE, Figures
 from soloterm.features.d20.heroes.gear import OwnItems
@@ -190,15 +190,43 @@ def _settle_exhaustion(sheet: Sheet) -> None:
         sheet.stats.pop(EXHAUSTION, None)
 
 
+def complete(sheet: Sheet) -> list[str]:
+    """Give a sheet the meters that its class has and it lacks, and return their keys."""
+    figures = Figures(sheet)
+    lacking = [key for key in figures.meters() if key not in sheet.stats]
+    if lacking:
+        _follow_meters(sheet, figures, figures, {})
+    return lacking
+
+
 class HeroCode(SheetCode):
-    keys = (*LISTS, "race", "subclass", "fighting", EXHAUSTION, IMPROVEMENTS, "background")
+    keys = (
+        *LISTS,
+        "race",
+        "subclass",
+        "fighting",
+        EXHAUSTION,
+        IMPROVEMENTS,
+        "background",
+        "hitdie",
+    )
     counts = (EXHAUSTION, "xp")
+    bonuses = frozenset({*SKILLS, *SAVES, "init", "proficiency", "spell_attack"})
 
     def choices(self) -> Mapping[str, Collection[str]]:
         return {"class": list(classes.classes())}
 
     def values(self, sheet: Sheet) -> Mapping[str, int | str]:
         return Figures(sheet).shown()
+
+    def lists(self, sheet: Sheet) -> Mapping[str, Sequence[str]]:
+        figures = Figures(sheet)
+        is_armed = figures.hero_class or figures.carried
+        return {
+            "attacks": [features.in_words(each) for each in features.attacks(figures) if is_armed],
+            "features": [each.name for each in figures.features.values()],
+            "always prepared": figures.granted_spells,
+        }
 
     def marks(self, sheet: Sheet) -> list[str]:
         level = sheet.number(EXHAUSTION)
@@ -251,7 +279,7 @@ LAYOUT = SheetLayout(
             *("attacks", "crit", "fighting", HIT_DICE, EXHAUSTION),
         ),
         "Saves": tuple(SAVES),
-        "Skills": tuple(sorted(SKILLS)),
+        "Skill bonuses": tuple(sorted(SKILLS)),
         "Magic": ("dc", "spell_attack"),
     },
     scores=SCORES,

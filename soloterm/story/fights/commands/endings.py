@@ -1,6 +1,7 @@
 """How a fight ends, and how it is likely to."""
 
 import random
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from soloterm.engine.arguments import Args, Word
@@ -8,6 +9,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.registry import action
 from soloterm.engine.reply import Offer, Page, Reply
 from soloterm.rules.codec import to_json
+from soloterm.rules.features import Hook
 from soloterm.rules.fights import forecast as forecasts
 from soloterm.rules.fights import turns
 from soloterm.rules.fights.state import Fight
@@ -26,6 +28,9 @@ from soloterm.story.party.commands.lookup import party_of
 
 _GOT_AWAY = "fled", "surrendered"
 Defeat = Literal["captured", "driven-off", "escaped-at-a-cost"]
+
+AFTER_A_FIGHT: Hook[Callable[[Play, Fight], str]] = Hook("commands")
+"""Gives the heroes what a fight has earned them, and says so in a sentence for its summary."""
 
 
 def _nothing_to_end(play: Play) -> str | None:
@@ -63,7 +68,8 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     place = surroundings(play)
     purse.add_beaten_foes(play, fight)
     offers = _what_follows(play, fight, place, lost and not args.defeat)
-    summary = turns.end_fight(fight)
+    earned = [give(play, fight) for give in AFTER_A_FIGHT.of(play.features)]
+    summary = " ".join(filter(None, [turns.end_fight(fight), *earned]))
     party.save()
     sheets = [unit.sheet for unit in fight.side(hero=False)]
     foes = tuple(Foe(sheet.name, sheet.hp, sheet.max_hp, sheet.status) for sheet in sheets)

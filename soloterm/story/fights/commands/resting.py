@@ -81,6 +81,13 @@ def helped_by_a_short_rest(play: Play) -> list[Sheet]:
     ]
 
 
+def note_short_rests(play: Play, rest: Rest, hurt: Iterable[Sheet]) -> None:
+    """Remember that these heroes have had today's short rest. A night's rest forgets them all."""
+    rested = (*_short_rests_today(play), *(_uid(play, sheet) for sheet in hurt))
+    today = ShortRests(tuple(dict.fromkeys(rested)), story_day(play.db))
+    _SHORT_RESTS.set(play.db, today if rest.is_short else None)
+
+
 def in_a_fight(play: Play) -> str | None:
     if Party.of(play.db).fight.live:
         return "Nobody can rest during a fight. End it first with /endfight."
@@ -222,7 +229,5 @@ def rest(play: Play, args: RestArgs) -> Reply:
     play.reason = "rest"
     hurt = [] if taken.spoilt else [sheet for sheet in taken.sheets if sheet.lost]
     results = [_recover(play, taken, sheet) for sheet in hurt]
-    rested = (*_short_rests_today(play), *(_uid(play, sheet) for sheet in hurt))
-    today = ShortRests(tuple(dict.fromkeys(rested)), story_day(play.db))
-    _SHORT_RESTS.set(play.db, today if taken.is_short else None)
+    note_short_rests(play, taken, hurt)
     return tell_rest(play, taken, results)

@@ -320,7 +320,7 @@ def sheet(play: Play, args: WhoseArgs) -> Reply:
 
 def _written_out(play: Play, figure: views.Figure) -> str:
     status = "" if figure.status == "up" else figure.status
-    sections = figure.sections_of([*figure.stats, *figure.derived])
+    sections = figure.sections_of([*figure.stats, *figure.derived, *figure.figured])
     lines = [
         "# "
         + " · ".join(

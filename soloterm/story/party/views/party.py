@@ -1,7 +1,8 @@
 """The party and the fight, as the Combat pane and the exports show them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from soloterm.rules.characters import arranging, upkeep, values
 from soloterm.rules.characters.layout import PLAIN, SheetLayout
@@ -62,6 +63,12 @@ class Figure:
     burdens: tuple[str, ...] = ()
     """The meters that are worst when they are full, as stress is."""
     uses_hp: bool = True
+    figured: tuple[str, ...] = ()
+    """The keys in `unwritten` that a game works out in code. Exports hold these."""
+    bonuses: Collection[str] = ()
+    """The numbers that are shown with a sign."""
+    worked_lists: Callable[[], Mapping[str, Sequence[str]]] = field(default=dict, compare=False)
+    """Gives what follows from the sheet in words, such as attacks, by heading."""
 
     @property
     def values(self) -> dict[str, int | str]:
@@ -82,6 +89,8 @@ class Figure:
                 shown[key] += f"/{self.meters[key].most}"
             elif key in self.scores:
                 shown[key] += f" ({self.scores[key]:+})"
+            elif key in self.bonuses and shown[key].isdecimal():
+                shown[key] = f"+{shown[key]}"
         return shown
 
     @property
@@ -100,7 +109,7 @@ class Figure:
     @property
     def sections(self) -> list[tuple[str, str]]:
         """A heading and a line for each group, and for each list that holds anything."""
-        return self.sections_of(self.stats)
+        return self.sections_of([*self.stats, *self.figured])
 
     def sections_of(self, keys: Collection[str]) -> list[tuple[str, str]]:
         shown = self.shown
@@ -108,7 +117,8 @@ class Figure:
             (title, stat_line({key: shown[key] for key in members}))
             for title, members in self.grouped(keys).items()
         ]
-        lists = [(name.capitalize(), ", ".join(held)) for name, held in self.lists.items() if held]
+        every = {**self.worked_lists(), **self.lists}
+        lists = [(name.capitalize(), ", ".join(held)) for name, held in every.items() if held]
         return groups + lists
 
 
@@ -259,6 +269,9 @@ def figure(
         uses_hp=bool(own.hp or sheet.max_hp or sheet.lost or not (sheet.kind or own.numbers)),
         has_armour=rules.harm_rules is not None,
         unwritten=unwritten,
+        figured=tuple(key for key in unwritten if key not in own.declared),
+        bonuses=own.code.bonuses,
+        worked_lists=partial(own.code.lists, sheet) if hero else dict,
         derived=tuple(key for key in upkeep.worked_out(own) if key in unwritten),
         ratings=tuple(key for key in held if upkeep.steps_of(sheet, layout, key)),
     )

@@ -1,0 +1,75 @@
+"""/feature, which tells what a hero's features do."""
+
+from typing import Annotated
+
+from soloterm.engine.arguments import Args, Text
+from soloterm.engine.play import Play
+from soloterm.engine.registry import action
+from soloterm.engine.reply import Page, Reply, shown
+from soloterm.features.d20 import models
+from soloterm.features.d20.heroes import classes
+from soloterm.features.d20.heroes.classes import Feature, plain
+from soloterm.features.d20.heroes.figures import Figures
+from soloterm.features.d20.rules.shapes import Passage
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.names import choose
+from soloterm.story.party.commands import lookup
+
+
+def _not_d20(play: Play) -> str | None:
+    return None if play.setting("fights") == "d20" else "Only d20 heroes have class features."
+
+
+def _held(sheets: list[Sheet]) -> dict[str, Feature]:
+    return {key: each for sheet in sheets for key, each in Figures(sheet).features.items()}
+
+
+def _names(play: Play, _: str) -> list[str]:
+    return [each.name for each in _held(lookup.party_of(play).living).values()]
+
+
+class FeatureArgs(Args):
+    text: Annotated[str, Text("FEATURE|HERO", _names, limit=200)] = ""
+    who: lookup.Who = ""
+
+
+def _in_words(feature: Feature) -> str:
+    by_hand = "" if feature.counted else " You apply this yourself."
+    return f"{feature.text}{by_hand}".strip()
+
+
+def _one(play: Play, typed: str, sheets: list[Sheet]) -> Reply:
+    """One of the heroes' own features if any fits, or else any of the SRD's or an imported one."""
+    known = {key: each for key, each in _held(sheets).items() if plain(typed) in key}
+    imported = {plain(name): Feature(name) for name in models.names(play.db, Passage)}
+    known = known or imported | classes.features()
+    feature = known[choose(plain(typed), known, str, "feature")]
+    passage = models.find(play.db, Passage, feature.name, keep_copy=False)
+    if passage is None:
+        return Reply(f"{feature.name}: {_in_words(feature)}")
+    return shown(Page(feature.name, f"{_in_words(feature)}\n\n{passage.text}"))
+
+
+@action(
+    "feature",
+    also="features feat feats",
+    search="class race trait ability",
+    example="/feature",
+    writes=False,
+    unavailable=_not_d20,
+    gives_way=True,
+)
+def feature(play: Play, args: FeatureArgs) -> Reply:
+    """Read what a feature of a class or a race does, or all those of a hero or the party."""
+    party = lookup.party_of(play)
+    named = lookup.heroes_spelt_out(party, args.text) if args.text else []
+    sheets = named or (lookup.heroes_meant(party, args.who) if args.who else party.living)
+    if args.text and not named:
+        return _one(play, args.text, sheets)
+    parts = [
+        "\n".join([f"# {sheet.name}", *(f"{each.name}: {_in_words(each)}" for each in own)])
+        for sheet in sheets
+        if (own := Figures(sheet).features.values())
+    ]
+    nobody = "No features yet. They come with a class, as in /hero Brand fighter 3"
+    return shown(Page("Features", "\n\n".join(parts) or nobody))

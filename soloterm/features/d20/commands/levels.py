@@ -1,0 +1,263 @@
+"""XP for beaten foes, the offers to gain a level, and what a change to a sheet brings with it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from soloterm.engine.play import Play
+from soloterm.engine.ranks import Rank
+from soloterm.engine.registry import offering, rereading
+from soloterm.engine.reply import Offer
+from soloterm.engine.sheet_rules import AFTER_A_CHANGE
+from soloterm.features.d20 import models
+from soloterm.features.d20.heroes import classes, features, resting, starting, upkeep
+from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
+from soloterm.features.d20.heroes.figures import EXHAUSTION, Figures
+from soloterm.features.d20.heroes.gear import Armour, OwnItems
+from soloterm.features.d20.rules.shapes import Item
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import write_stats
+from soloterm.rules.fights.state import Fight
+from soloterm.rules.names import quoted
+from soloterm.rules.text import counted
+from soloterm.store.models.fights import Party
+from soloterm.store.models.heroes import Hero
+from soloterm.store.tracked_rows import Touched
+from soloterm.story.fights.commands.endings import AFTER_A_FIGHT
+from soloterm.story.party.commands import lookup
+
+_EXHAUSTION_BRINGS = (
+    "disadvantage on checks",
+    "half speed",
+    "disadvantage on attacks and saves",
+    "half of the most HP",
+    "no speed",
+    "death",
+)
+_EXHAUSTION = re.compile(r"(.+?) (?:is )?exhaust(?:ion|ed)(?: level)?(?: ([-+]?[0-9]|off))?", re.I)
+_TOLD = {"ac": "AC", "dc": "spell DC", "proficiency": "proficiency", "attacks": "attacks"}
+
+
+# Short ways to type a sheet
+
+
+@rereading("hero")
+def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
+    """`/hero Pip halfling rogue 3 8 17 14 12 13 10` gives a race, a class, a level and scores."""
+    races = "|".join(name.replace(" ", "[ -]") for name in sorted(classes.races(), key=len)[::-1])
+    found = re.fullmatch(
+        rf'(?P<name>[^:"]+?|"[^"]+"),?(?: an?)?(?: (?:level|lvl) ?(?P<first>[0-9]+))?'
+        rf"(?: (?P<race>{races}))? (?P<class>{'|'.join(classes.classes())})"
+        r"(?: (?:level |lvl )?(?P<level>[0-9]{1,2}))?(?P<scores>(?:[ ,/]+[0-9]{1,2}){6})?"
+        r"(?P<rest> \S+:.*)?",
+        " ".join(words.split()),
+        re.IGNORECASE,
+    )
+    if found is None or found["name"].lower().split()[-1] == "the":
+        return None
+    if lookup.heroes_spelt_out(lookup.party_of(play), words[: found.end("class")]):
+        return None
+    values = {
+        "race": plain(found["race"] or ""),
+        "class": found["class"].lower(),
+        "level": found["level"] or found["first"],
+        "scores": ",".join(re.findall("[0-9]+", found["scores"] or "")),
+    }
+    keys = " ".join(f"{key}:{quoted(value)}" for key, value in values.items() if value)
+    return f"/hero {found['name']} {keys}{found['rest'] or ''}"
+
+
+@rereading("condition")
+def _exhaustion_is_a_level(play: Play, words: str) -> str | None:
+    """`/condition Mira exhaustion 2` sets a level, and with no number it adds one."""
+    found, party = _EXHAUSTION.fullmatch(words.strip()), lookup.party_of(play)
+    if found is None:
+        return None
+    units = lookup.all_meant(party, found[1].strip('"'))
+    change = {None: "+1", "off": "0"}.get(found[2] and found[2].lower(), found[2])
+    if all(unit.hero for unit in units):
+        return f"/count {EXHAUSTION} {change} who:{quoted(','.join(unit.name for unit in units))}"
+    level = units[0].sheet.number(EXHAUSTION) + int(change) if change[0] in "+-" else change
+    return f"/foe {quoted(units[0].name)} {EXHAUSTION}:{level}" if len(units) == 1 else None
+
+
+# XP and levels
+
+
+def _can_gain_a_level(sheet: Sheet) -> bool:
+    level = sheet.number("level", 1)
+    has_a_next = 0 < level < TOP_LEVEL and "xp" in sheet.stats
+    return has_a_next and sheet.number("xp") >= xp_for_level(level + 1)
+
+
+@AFTER_A_FIGHT.add
+def _award_xp(play: Play, fight: Fight) -> str:
+    """Share the XP of the foes who fell, fled or gave up among the heroes who fought and live."""
+    beaten = [unit.sheet for unit in fight.side(hero=False) if not unit.up]
+    heroes = [unit.sheet for unit in fight.side(hero=True) if unit.sheet.status != "dead"]
+    if fight.system != "d20" or play.setting("levels") != "xp" or not (beaten and heroes):
+        return ""
+    lacking = dict.fromkeys(s.name.rstrip("0123456789 ") for s in beaten if "xp" not in s.stats)
+    unpaid = f"No XP is known for {', '.join(lacking)}. Add any with all.xp +N." if lacking else ""
+    total = sum(sheet.number("xp") for sheet in beaten)
+    if not total:
+        return unpaid
+    share, play.reason = total // len(heroes), "foes beaten"
+    for sheet in heroes:
+        sheet.stats.setdefault("xp", xp_for_level(Figures(sheet).class_level))
+        write_stats(sheet, {"xp": f"+{share}"}, {})
+    said = f"{total:,} XP" + (f", which is {share:,} each." if len(heroes) > 1 else ".")
+    return f"{said} {unpaid}".strip()
+
+
+def _level_offers(sheet: Sheet) -> Iterator[Offer]:
+    figures = Figures(sheet)
+    level, sides, con = figures.level + 1, resting.hit_die(figures), figures.modifier("con")
+    line, label = f"/hero {quoted(sheet.name)} level:{level}", f"take {sheet.name} to level {level}"
+    average = max(1, sides // 2 + 1 + con) + figures.toughness
+    rolled = features.with_modifier(f"1d{sides}", con + figures.toughness)
+    if sheet.max_hp is None:
+        yield Offer(line, label)
+    else:
+        fixed = "" if figures.hero_class else f" hp:+{average}"
+        yield Offer(line + fixed, f"{label}, with {average} more HP")
+        yield Offer(f"{line} hp:+{rolled}", f"{label}, and roll {rolled} for HP")
+
+
+def _improvement_offer(sheet: Sheet) -> Iterator[Offer]:
+    own, points = Figures(sheet).hero_class, min(2, sheet.number(upkeep.IMPROVEMENTS))
+    for score in own.usual["scores"] if own else ():
+        if score in sheet.stats and (room := starting.HIGHEST_SCORE - sheet.number(score)) > 0:
+            by, name = min(points, room), quoted(sheet.name)
+            label = f"raise {sheet.name}'s {score} to {sheet.number(score) + by}"
+            hint = f"/hero {name} dex:+1 con:+1 raises others  feats:+NAME takes a feat"
+            yield Offer(f"/hero {name} {score}:+{by}", label, hint)
+            return
+
+
+@offering(Rank.OWED)
+def _levels_and_improvements(play: Play) -> Iterator[Offer]:
+    party = Party.of(play.db)
+    for sheet in () if party.fight.combatants else party.living:
+        if sheet.status == "up" and sheet.number(upkeep.IMPROVEMENTS) > 0:
+            yield from _improvement_offer(sheet)
+        if sheet.status == "up" and _can_gain_a_level(sheet) and play.setting("levels") == "xp":
+            yield from _level_offers(sheet)
+
+
+# What a change brings
+
+
+def _attack_in_words(figures: Figures) -> str:
+    return features.in_words(features.attacks(figures)[0])
+
+
+def _changed_figures(before: Figures, now: Figures) -> Iterator[str]:
+    """The figures that are not written on the sheet, and that have moved."""
+    was, shown = before.shown(), now.shown()
+    for key, name in _TOLD.items():
+        if key in shown and key not in now.sheet.stats and was.get(key) != shown[key]:
+            yield f"{name} {was[key]} → {shown[key]}" if key in was else f"{name} {shown[key]}"
+    if (now.hero_class or now.carried) and _attack_in_words(before) != _attack_in_words(now):
+        yield f"attacks with {_attack_in_words(now)}"
+
+
+def _new_level(play: Play, before: Figures, now: Figures) -> Iterator[str]:
+    own, sheet = now.hero_class, now.sheet
+    if own is None or before.hero_class is None or now.level <= before.level:
+        return
+    for key, feature in now.features.items():
+        if key not in before.features:
+            yield f"New: {feature.name}. {feature.text}"
+    name = quoted(sheet.name)
+    if before.level < own.subclass_level <= now.level and "subclass" not in sheet.stats:
+        yield f"{sheet.name} can now choose a subclass, with subclass:NAME."
+        line = f"/hero {name} subclass:{quoted(own.subclass)}"
+        play.offers.append(Offer(line, f"give {sheet.name} the subclass {own.subclass}"))
+    if now.has("Fighting Style") and "fighting" not in sheet.stats and "fighting" in own.usual:
+        style = own.usual["fighting"]
+        play.offers.append(Offer(f"/hero {name} fighting:{style}", f"take the style {style}"))
+    if any(before.level < at <= now.level for at in own.expertise):
+        yield f"{sheet.name} gains expertise in two skills: /hero {name} expertise:+SKILL,SKILL"
+    if sheet.number(upkeep.IMPROVEMENTS) > before.sheet.number(upkeep.IMPROVEMENTS):
+        yield f"{sheet.name} can raise one score by 2 or two by 1, or take a feat."
+    if ready := own.spells_ready(now.class_level, now.spell_modifier):
+        cantrips = own.cantrips_known(now.class_level)
+        yield (
+            f"{sheet.name} {'knows' if own.known else 'prepares'} {counted(ready, 'spell')}"
+            + (f", and knows {counted(cantrips, 'cantrip')}." if cantrips else ".")
+        )
+        keeps_a_list = "spells" in sheet.lists or not own.slots(before.class_level)
+        if keeps_a_list and (new := ", ".join(starting.spells_to_learn(now))):
+            learning = Offer(f"/list spells {new} who:{name}", f"{sheet.name} learns {new}")
+            play.offers.append(learning)
+
+
+def _unusable(before: Figures, now: Figures) -> Iterator[str]:
+    """A remark for each new thing on the sheet that does not count as the player may expect."""
+    sheet = now.sheet
+    for thing in (each for each in now.carried if each not in before.carried):
+        if not now.can_use(thing):
+            result = "it is not worn" if isinstance(thing, Armour) else "it adds no proficiency"
+            kind = thing.kind if isinstance(thing, Armour) else thing.base
+            yield (
+                f"{sheet.name} is not proficient with {thing.name}, so {result}. To allow it: "
+                f"/hero {quoted(sheet.name)} proficiencies:{quoted(f'+{kind}')}"
+            )
+    wears_another = (now.armour, now.shield) != (before.armour, before.shield)
+    if wears_another and now.armour_class != now.armour_class_by_gear:
+        yield (
+            f"{sheet.name}'s AC stays {now.armour_class}, as it is written on the sheet. "
+            f'With /hero {quoted(sheet.name)} ac:"" it would be {now.armour_class_by_gear}.'
+        )
+    for name, among in (("skills", SKILLS), ("expertise", SKILLS), ("saves", SCORES)):
+        for item in sheet.lists.get(name, ()):
+            is_new = item not in before.sheet.lists.get(name, ())
+            if is_new and classes.short_name(item) not in among:
+                yield f"“{item}” is not one of the SRD's {name}, so no roll reads it."
+    for key, feature in now.features.items():
+        if key not in before.features and not feature.text:
+            yield f"{feature.name} shows on the sheet by name, and its rules are yours to apply."
+
+
+def _find_imported_gear(play: Play, sheet: Sheet, before: Sheet) -> None:
+    """Keep on the sheet the figures of each imported item that it carries."""
+    own = sheet.state[OwnItems]
+    own.by_name = {name: item for name, item in own.by_name.items() if name in sheet.gear}
+    for name in sheet.gear.keys() - before.gear.keys():
+        item = models.find(play.db, Item, name, keep_copy=False)
+        is_new_kind = item and item.kind != "gear" and Figures(sheet).recognise(name) is None
+        if item and (is_new_kind or item.plus or item.action):
+            own.by_name[name] = item
+
+
+def _what_rules_read(sheet: Sheet) -> object:
+    written = {key: value for key, value in sheet.stats.items() if key not in sheet.meters}
+    return written, sheet.number(EXHAUSTION), sheet.lists, sheet.gear.keys()
+
+
+@AFTER_A_CHANGE.add
+def _tell_what_follows(play: Play, touched: Sequence[Touched]) -> None:
+    party, must_save = Party.of(play.db), False
+    for change in touched:
+        sheet = party.stored_heroes.with_uid(change.row.uid) if change.after else None
+        if sheet is None or sheet.kind or sheet.status == "dead":
+            continue
+        is_new = not isinstance(change.old_row, Hero)
+        old = change.old_row.read() if isinstance(change.old_row, Hero) else Sheet(sheet.name)
+        if added := upkeep.complete(sheet):
+            play.remarks.append(f"{sheet.name}'s sheet gains {', '.join(added).replace('_', ' ')}.")
+        elif _what_rules_read(old) == _what_rules_read(sheet):
+            continue
+        must_save = True
+        _find_imported_gear(play, sheet, old)
+        before, now = Figures(old), Figures(sheet)
+        if is_new and now.hero_class and not play.depth:
+            play.remarks.append(f"{sheet.name}: AC {now.armour_class} · {_attack_in_words(now)}")
+        elif not is_new and (moved := " · ".join(_changed_figures(before, now))):
+            play.remarks.append(f"{sheet.name}: {moved}")
+        play.remarks += [*_new_level(play, before, now), *_unusable(before, now)]
+        if now.exhaustion > before.exhaustion:
+            brings = ", ".join(_EXHAUSTION_BRINGS[: now.exhaustion])
+            play.remarks.append(f"{sheet.name}'s exhaustion brings {brings}.")
+    if must_save:
+        party.save()
