@@ -1,6 +1,6 @@
 """The strips above and below the panes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from rich.text import Text
 
@@ -50,13 +50,20 @@ class Header(Bar):
     """The campaign, scene, date and game's counters; then the rules in force, or the tabs."""
 
     def describe(
-        self, view: SceneView, title: str, rules: str, tabs: Sequence[str], forward: str, width: int
+        self,
+        view: SceneView,
+        title: str,
+        rules: str,
+        tabs: Mapping[str, str],
+        forward: str,
+        width: int,
     ) -> None:
+        """`tabs` gives each tab the title that it has for now."""
         counters = "  ".join(f"{name.capitalize()} {value}" for name, value in view.counters[:2])
         right = line((f"{counters}  " if counters else "", "strange"))
         right = line(right, "" if tabs else marked(line((rules, "quiet")), line="/set"))
-        for tab in tabs:
-            title_of_tab = (f"[{tab}]", "key") if tab == forward else (f" {tab} ", "quiet")
+        for tab, words in tabs.items():
+            title_of_tab = (f"[{words}]", "key") if tab == forward else (f" {words} ", "quiet")
             right = line(right, marked(line(title_of_tab), tab=tab))
         left = line(_campaign_and_scene(view, width - right.cell_len - 1), (title, "quiet"))
         self.show([spread(left, right, width)])

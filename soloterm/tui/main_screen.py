@@ -315,14 +315,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if view.manual:
             rules += " · real dice"
         no_tabs = is_wide(size) or self.zoomed or self.overlay or self.recap.lines
-        tabs = [
-            tab for tab, name in self._tabs.items() if name == forward or not self.panes[name].empty
-        ]
+        tabs = {
+            tab: self.panes[name].tab_title or tab
+            for tab, name in self._tabs.items()
+            if name == forward or not self.panes[name].empty
+        }
         self._header.describe(
             view,
             title,
             rules,
-            [] if no_tabs else tabs,
+            {} if no_tabs else tabs,
             self._placements[forward].tab,
             size.width - 2,
         )

@@ -18,7 +18,7 @@ async def test_all_five_panes_show_together_and_say_what_to_type(game):
         await player.press("f4")
         assert "Combat" in player.text and "/hero" in player.text
         await player.play("/hero Pip hp:8")
-        assert all(words in player.text for words in (*panes, "Combat"))
+        assert all(words in player.text for words in (*panes, "Party"))
 
 
 async def test_a_tab_waits_until_its_pane_has_something_to_show(game):
@@ -31,7 +31,7 @@ async def test_a_tab_waits_until_its_pane_has_something_to_show(game):
         await player.press("f5")
         assert tabs() == ["Scene", "Lists", "[Map]"] and "/dungeon" in player.text
         await player.play("/hero Pip hp:8")
-        assert tabs() == ["Scene", "Lists", "[Combat]"]
+        assert tabs() == ["Scene", "Lists", "[Party]"]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (119, 50), (120, 30), (140, 40), (300, 90)])
@@ -88,4 +88,4 @@ async def test_shift_tab_visits_every_pane_in_the_order_of_their_keys(game):
             await player.press("shift+tab")
             visited.append(player.app.main.active.NAME)
         assert visited == ["journal", "lists", "combat", "map", "oracle", "scene"]
-        assert "[Scene] Lists  Combat  Map" in player.text
+        assert "[Scene] Lists  Party  Map" in player.text

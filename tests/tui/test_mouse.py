@@ -9,8 +9,8 @@ async def test_offers_completions_footer_keys_and_tabs_can_be_clicked(game):
     play(game, "/hero Pip hp:8", "/scene Mill", "/end")
     async with on_screen(game, SMALL) as player:
         await player.press("escape")
-        await player.click("Combat")
-        assert "[Combat]" in player.text
+        await player.click("Party")
+        assert "[Party]" in player.text
         await player.click("open the next scene")
         assert player.prompt == "/scene "
         await player.click("Esc clear")

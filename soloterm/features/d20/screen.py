@@ -16,6 +16,7 @@ from soloterm.tui.styled_text import line
 
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th")
 _SLOT_LABELS = {f"slots{level}": label for level, label in enumerate(_ORDINALS, 1)}
+_TRAINING = ("skills", "expertise", "saves")
 _ORDER = ("Health", "Hero", "Scores", "Combat", "Attacks", "Meters", "Magic", "Saves", "Skills")
 
 
@@ -38,7 +39,7 @@ def _summary(sheet: Sheet, with_notes: bool, counts_xp: bool) -> Summary:
     figures = Figures(sheet)
     labels = {each.key: each.short for each in figures.features.values() if each.short}
     notes = list(_notes(figures, counts_xp)) if with_notes else []
-    return Summary({"AC": str(figures.armour_class)}, _SLOT_LABELS | labels, notes)
+    return Summary({"AC": str(figures.armour_class)}, _SLOT_LABELS | labels, notes, _TRAINING)
 
 
 def _roll_row(sheet: Sheet, heading: str, key: str, bonus: int, training: int) -> Entry:
@@ -72,7 +73,7 @@ def _own_rows(sheet: Sheet) -> Iterator[Entry]:
     for score in SCORES:
         training = figures.is_proficient_in_save(score)
         yield _roll_row(sheet, "Saves", f"{score}_save", figures.save(score), int(training))
-    for skill in sorted(SKILLS):
+    for skill in sorted(key for key in SKILLS if key != "tools" or figures.training(key)):
         yield _roll_row(sheet, "Skills", skill, figures.skill(skill), figures.training(skill))
     for spell in figures.granted_spells:
         yield Entry("drawn", "Always prepared", spell, line((spell, "ink")))
@@ -96,7 +97,7 @@ class D20Screen(GameScreen):
         sheet = Party.of(db).hero_named(hero_name)
         if sheet.kind or Figures(sheet).hero_class is None:
             return usual
-        drawn_anew = ("Saves", "Skill bonuses", "skills", "expertise", "saves")
+        drawn_anew = ("Saves", "Skill bonuses", *_TRAINING)
         entries = [*(each for each in usual if each.heading not in drawn_anew), *_own_rows(sheet)]
         places = {heading: place for place, heading in enumerate(_ORDER)}
         return sorted(entries, key=lambda each: places.get(each.heading, len(places)))

@@ -41,7 +41,8 @@ def _row(hero: Figure, entry: Entry, width: int) -> Text:
         name = line(name, (" •" if entry.key in hero.pins else "", "accent"))
         number, spelt = hero.values[entry.key], hero.shown[entry.key]
         if entry.key in hero.meters and isinstance(number, int):
-            value = _gauge(number, hero.meters[entry.key].most, width, entry.key in hero.burdens)
+            room = min(width, 3 * max(3, width - name.cell_len - 8))  # a long name shortens the bar
+            value = _gauge(number, hero.meters[entry.key].most, room, entry.key in hero.burdens)
             if hero.meters[entry.key].least < 0:
                 value = line(
                     sheet_text.meter_bar(hero, entry.key, width // 3), (spelt.rjust(7), "ink")

@@ -63,12 +63,16 @@ class CombatPane(Pane):
         elif self.live:
             self.label(f"Combat · round {self._fight.round}", self._fight.system)
         else:
-            self.label("Party" if self._heroes and not self._fight.combatants else "Combat")
+            self.label(self.tab_title)
         self.redraw()
 
     @property
     def live(self) -> bool:
         return self._own.in_a_fight if self._own else self._fight.round > 0
+
+    @property
+    def tab_title(self) -> str:
+        return "Party" if self._heroes and not (self.live or self._fight.combatants) else "Combat"
 
     @property
     def footer_when_live(self) -> Mapping[str, str]:
@@ -248,7 +252,12 @@ class CombatPane(Pane):
         notes = [line((note, "soft")) for note in summary.notes if hero.status != "dead"]
         while notes and len(lines) + len(packed(notes, width, 1)) > most:
             notes.pop()
-        return lines + packed(notes, width, 1)
+        lines += packed(notes, width, 1)
+        for name, items in (hero.lists | {"gear": hero.gear}).items():
+            more = beneath(", ".join(items), "quiet", 1, width, 4)
+            if name not in (*hero.pins, *summary.hidden) and len(lines) + len(more) <= most:
+                lines += more
+        return lines
 
     def _hero(self, hero: Figure, heroes: list[Figure], width: int, most: int) -> Row:
         who, lines = quoted(hero.name), self._details(hero, width, most)

@@ -52,6 +52,8 @@ class Summary:
     """Short names for the pinned meters."""
     notes: Sequence[str] = ()
     """Short phrases for between fights, the most useful first."""
+    hidden: Sequence[str] = ()
+    """The lists that are left to the sheet. Any other shows if there is room."""
 
 
 class GameScreen:

@@ -96,6 +96,11 @@ class Pane(LinesWidget):
         return False
 
     @property
+    def tab_title(self) -> str:
+        """What its tab is called for now, if not by the name in its placement."""
+        return ""
+
+    @property
     def footer_when_live(self) -> Mapping[str, str]:
         """Shortcuts that lead the footer while it is `live`, and their labels."""
         return {}

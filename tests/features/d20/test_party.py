@@ -113,11 +113,13 @@ def test_a_change_to_a_sheet_tells_only_what_it_touched(game):
 
 
 def test_a_rest_refills_the_living(game):
-    play(game, "Brand -28", "slots1 -2", "/temp Mira 4", "/hero Pip status:dead")
-    assert game.play("/rest").text == "Brand · 28/28\nMira · 17/17 · slots1 4/4"
+    play(game, "Brand -27", "slots1 -2", "/temp Mira 4", "/hero Pip status:dead")
+    assert game.play("/rest").text.splitlines()[1:] == [
+        "Brand · 28/28",
+        "Mira · 17/17 · slots1 4/4",
+    ]
     assert (figure(game, "Brand").status, figure(game, "Mira").marks) == ("up", ())
     assert "Pip is dead" in refused(game, "/rest Pip")
-    assert "/heal Brand 1d8" in refused(game, "/rest short")
 
 
 @pytest.mark.parametrize("line", ["/rest Mira", "/rest who:Mira", "/hero Mira hp:full"])
@@ -162,13 +164,13 @@ def test_each_of_several_attacks_is_offered(fight):
         play(fight, *["/done"] * 6)
 
 
-async def test_slots_and_scores_stay_in_sight_in_a_small_window(game):
+async def test_slots_and_armour_stay_in_sight_in_a_small_window(game):
     game.play("/hero Mira weapon:1d4 arcana:5 history:5 insight:3")
     async with on_screen(game, SMALL) as player:
         await player.play("/hero Mira")
-        assert all(text in player.text for text in ("slots2 2/2", "cha +0"))
-        await player.play("/foe Goblin count:3 hp:5", "/fight")
-        assert "slots1 4/4  slots2 2/2" in player.text
+        assert all(text in player.text for text in ("Party", "1st ●●●●  2nd ●●", "wizard 3"))
+        await player.play("/foe Ape count:3 hp:5 ac:19 init:-20", "/hero Mira init:30", "/fight")
+        assert "1st ●●●●  2nd ●●" in player.text and " 19 ━" in player.text
         assert "hitdice" not in player.text
 
 

@@ -1,5 +1,6 @@
 """What a new hero of a class starts with, for each part of the sheet that the player leaves out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain, zip_longest
 
@@ -37,6 +38,31 @@ def spells_to_learn(figures: Figures) -> Iterator[str]:
     yield from [name for name in wanted if plain(name) not in held][: max(0, room)]
 
 
+def take_back_the_usual(sheet: Sheet, words: dict[str, str]) -> bool:
+    """Clear the way for another class or race, if the hero still has just what the old ones gave.
+
+    It says whether it did. The keys to rub out go into `words`.
+    """
+    old = {key: sheet.text(key) for key in ("race", "class", "level") if key in sheet.stats}
+    if all(
+        plain(words.get(key, old.get(key, ""))) == plain(old.get(key, ""))
+        for key in ("race", "class")
+    ):
+        return False
+    fresh, usual = Sheet(""), dict(old)
+    if not give_the_usual(fresh, usual, old) or fresh.lists != sheet.lists:
+        return False
+    if any(sheet.text(key) != usual[key] for key in usual.keys() - {"xp"}):
+        return False
+    sheet.lists = {}
+    sheet.gear = dict(Counter(sheet.gear) - Counter(fresh.gear))
+    for key in ("subclass", "fighting"):
+        if key in sheet.stats:
+            words.setdefault(key, "")
+    words |= old | {"xp": sheet.text("xp")} | words
+    return True
+
+
 def give_the_usual(sheet: Sheet, words: dict[str, str], typed: Mapping[str, str]) -> list[str]:
     """Fill in `words`, and the sheet's lists and gear. It gives the names of the parts filled.
 
@@ -61,7 +87,7 @@ def give_the_usual(sheet: Sheet, words: dict[str, str], typed: Mapping[str, str]
     if "subclass" not in typed and figures.level >= own.subclass_level:
         words["subclass"] = own.subclass
         filled.append("subclass")
-    if "fighting" not in words and figures.has("Fighting Style"):
+    if "fighting" not in typed and figures.has("Fighting Style"):
         words["fighting"] = own.usual["fighting"]
         filled.append("fighting style")
     if not ("skills" in typed or SKILLS.keys() & words.keys()):
@@ -72,7 +98,7 @@ def give_the_usual(sheet: Sheet, words: dict[str, str], typed: Mapping[str, str]
         sheet.lists["expertise"] = [short_name(each) for each in sheet.lists["skills"][:doubled]]
         filled.append("expertise")
     if not any(key in typed for key in _FIGHTING_KEYS):
-        sheet.gear = own.usual["gear"] | SUPPLIES
+        sheet.gear = own.usual["gear"] | SUPPLIES | sheet.gear
         filled.append("gear")
     draft.stats |= {**scores, "subclass": words.get("subclass", "")}
     if "spells" not in typed and (spells := list(spells_to_learn(Figures(draft)))):

@@ -169,7 +169,7 @@ def _follow_bonuses(sheet: Sheet, before: Figures, now: Figures, words: Mapping[
 
 
 def _follow_improvements(sheet: Sheet, before: Figures, now: Figures) -> None:
-    if not (before.hero_class and now.hero_class):
+    if now.hero_class is None or now.hero_class is not before.hero_class:
         return
     levels = now.hero_class.improvements
     earned = sum(at <= now.level for at in levels) - sum(at <= before.level for at in levels)
@@ -237,14 +237,15 @@ class HeroCode(SheetCode):
             own = _OTHER_KEYS.get(key.casefold().replace("-", "_"), short_name(key))
             if own != key and own in (*SCORES, *SKILLS, *_OTHER_KEYS.values()):
                 words[own] = words.pop(key)
+        _read_style(words)
         typed = dict(words)
+        starts = is_new or starting.take_back_the_usual(sheet, words)
         _read_scores(sheet, words)
         _read_lists(sheet, words)
-        _read_style(words)
         if words.get("meters") == stats.FULL and EXHAUSTION in sheet.meters:
             words.setdefault(EXHAUSTION, sheet.text(EXHAUSTION))
         remarks = list(_cautions(sheet, words))
-        if is_new and (filled := starting.give_the_usual(sheet, words, typed)):
+        if starts and (filled := starting.give_the_usual(sheet, words, typed)):
             parts = either(filled).replace(" or ", " and ")
             remarks.append(f"{sheet.name} has the usual {parts} of a {plain(words['class'])}")
         first = [key for key in ("race", "class", "subclass", "level", *SCORES) if key in words]
