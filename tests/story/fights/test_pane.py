@@ -83,7 +83,7 @@ def test_a_killed_process_loses_nothing_of_the_fight(game):
     assert turn(game) == (1, "Goblin 1")
 
 
-async def test_temporary_hp_show_once_and_a_short_pin_shares_the_heros_row(game):
+async def test_temporary_hp_show_once_and_the_armour_class_shares_the_heros_row(game):
     play(game, "/set fights d20", "/hero Mira hp:10 ac:18", "/temp Mira 5", "/scene")
     async with on_screen(game, SMALL) as player:
         await player.press("f4")
@@ -91,6 +91,6 @@ async def test_temporary_hp_show_once_and_a_short_pin_shares_the_heros_row(game)
         assert "temp 5" not in player.text
         await player.press("escape")
         await player.play("/foe Imp hp:5", "/fight [20,1]")
-        (row,) = [row for row in player.text.splitlines() if "ac 18" in row]
+        (row,) = [row for row in player.text.splitlines() if " 18 ━" in row]
         assert "Mira" in row
         assert "10/10" in row
