@@ -7,7 +7,7 @@ from soloterm.archive.dump import FEATURE_DATA, FeatureData
 from soloterm.features.ironsworn import views
 from soloterm.features.ironsworn.models import books
 from soloterm.features.ironsworn.models.tracks import RankedTrack
-from soloterm.features.ironsworn.rules.progress import FULL, RANKS
+from soloterm.features.ironsworn.rules.progress import FULL, is_a_rank
 from soloterm.rules.errors import Refusal
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
@@ -35,7 +35,7 @@ class IronswornData(FeatureData):
     def check(self, db: Db) -> None:
         for track in named_rows.every(db, RankedTrack):
             is_sound = (
-                track.rank in ("", *RANKS)
+                (not track.rank or is_a_rank(track.rank))
                 and track.status in ("open", "closed")
                 and 0 <= track.ticks <= FULL
                 and track.cleared >= 0

@@ -1,6 +1,6 @@
 """What the journal keeps of Ironsworn's moves and truths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from soloterm.rules.records import Record, record_type
 
@@ -43,6 +43,16 @@ class MoveRecord(Record):
     result_unburned: str = ""
     is_worsened: bool = False
     """The hero was in a bad spot, which makes this progress roll's hit a step lower."""
+    abilities: tuple[str, ...] = ()
+    """The ids of the abilities that were declared before the roll."""
+    amended_by: tuple[str, ...] = ()
+    """The ids of those that have changed its dice since."""
+    counted_as: dict[str, str] = field(default_factory=dict)
+    """The results that an ability counts as other results."""
+    set_aside: int | None = None
+    """A third challenge die, which was not kept."""
+    reward: int = 0
+    """The momentum that an earlier move promised for a hit on this one."""
 
     is_action = can_be_amended = True
 

@@ -59,8 +59,14 @@ class TrackView:
     def standing(self) -> str:
         """`■■=□□□□□□□ 2 boxes 2 ticks · formidable vow`."""
         filled = f"{self.drawn} {progress.in_words(self.ticks)}"
-        closed = "" if self.status == "open" else self.status
-        return " · ".join(filter(None, [filled, self.described, closed]))
+        return " · ".join(filter(None, [filled, self.described, self.ended_as]))
+
+    @property
+    def ended_as(self) -> str:
+        """`closed`, or `bond forged` for a connection. An open track has nothing here."""
+        if self.status == "open":
+            return ""
+        return "closed, bond forged" if self.kind == "connection" else self.status
 
 
 def view_of(track: RankedTrack, status: str = "") -> TrackView:

@@ -6,7 +6,7 @@ import pytest
 
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
-from soloterm.features.ironsworn.rules import effects
+from soloterm.features.ironsworn.rules import effects, english
 from soloterm.features.ironsworn.rules.hero import IronswornSheet
 from soloterm.rules.errors import Refusal
 from soloterm.store.models.fights import Party
@@ -26,8 +26,9 @@ def kira(game):
     return game.view(lambda db: Party.of(db).heroes[0])
 
 
-def read(text, **situation):
-    given = effects.read(text, effects.Situation(impacts=["wounded"], **situation))
+def read(text, is_a_match=False):
+    written = effects.consequences(english.outcome(text, ("wounded",)), "text")
+    given = effects.that_apply(written, ["match"] if is_a_match else [])
     return [
         " or ".join(
             ", ".join(f"{e.key or e.kind} {e.amount}" for e in option) for option in each.options

@@ -24,7 +24,7 @@ def make(play, move):
     line = line_for(play, move)
     if line.endswith(" "):
         attempt = move_reading.read(play, line.removeprefix("/make "))
-        line += attempt.ways[0].word
+        line += attempt.ways[0].word if attempt.ways else ""
     reply = parser.perform(play, parser.read(play, line))
     _, record = last_move(play)
     assert record.name == move.name
@@ -97,12 +97,11 @@ def test_sojourn_offers_its_recover_moves_and_advance_the_cards(tmp_path):
             return [offer.line for offer in game.offers() if offer.label.endswith(ending)]
 
         game.play("/make sojourn [1,9,10]")
-        assert lines("as a strong hit") == []
-        game.play("spirit -3")
+        assert lines("+3 spirit") == []
+        game.play("spirit -5")
         game.play("/make sojourn [3,1,10]")
-        recoveries = lines("as a strong hit")
-        assert [game.play(line).outcomes for line in recoveries] == [["strong-hit"]] * 4
-        game.play(recoveries[1])
-        assert "spirit 4" in game.play("/accept").text
+        assert all(map(lines, ["+3 health", "+2 supply"]))
+        assert "spirit 3" in game.play(*lines("+3 spirit")).text
+        assert lines("+3 health") == []
         game.play("/make advance")
         assert lines("an asset") == ["/asset"]

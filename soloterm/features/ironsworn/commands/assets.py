@@ -12,8 +12,9 @@ from soloterm.engine.arguments import AnyName, Args, Option, unquoted
 from soloterm.engine.meters import METERS, Amount, Meter
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, finder
-from soloterm.engine.reply import Item, Listing, Reply, shown
+from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
 from soloterm.features.ironsworn.commands import plays_ironsworn
+from soloterm.features.ironsworn.commands.move_reading import move_offer, was_just_made
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.rules.assets import usable
 from soloterm.features.ironsworn.rules.book import Books
@@ -187,6 +188,8 @@ class AssetResult:
     card: Card
     said: str = ""
     is_new: bool = False
+    losses: Mapping[str, int] = field(default_factory=dict)
+    """Each meter that the line lowers, with the part of the loss that it could not take."""
 
 
 def names(books: Books, held: list[Card]) -> dict[str, Card | Asset | Rarity]:
@@ -314,10 +317,18 @@ def carry_out(
     if request.ability is not None:
         cost += enable(card, request.ability)
         bought.append(f"ability {request.ability}" + ("" if bought else f" of {card.name}"))
+    first = next((key for key, each in card.fields.items() if each.is_a_number), None)
+    typed = {field_called(card, k).key: v for k, v in request.values.items() if k != RARITY}
+    was = card.fields
     remarks = _fill_in(card, request)
+    losses = {
+        key: max(0, was[key].control.min - int(was[key].value) - int(change))
+        for key, change in (({first: request.change} if first else {}) | typed).items()
+        if was[key].is_a_number and change.startswith("-")
+    }
     brief = " · ".join([card_view(card).brief, *remarks])
     if not bought:
-        return AssetResult(card, brief if request.values or request.change else "")
+        return AssetResult(card, brief if request.values or request.change else "", losses=losses)
     what = " and ".join(bought)
     words = ["/asset", quoted(meant.name), str(request.ability or "")]
     if len(heroes) > 1:
@@ -387,11 +398,32 @@ def asset(play: Play, args: AssetArgs) -> Reply:
     if not done.said:
         return Reply(card_text(done.card), show=card_page(books, sheet, done.card, who))
     play.reason = args.reason
+    for key, excess in done.losses.items():
+        _after_a_loss(play, sheet, done.card, key, excess)
     reply = noted(party, done.said)
     if done.is_new and not done.card.held.abilities and done.card.asset.abilities:
         reply.text += f"\nChoose its first ability, free: /asset {quoted(done.card.name)} N"
         reply.show = card_page(books, sheet, done.card, who)
     return reply
+
+
+_SUFFER_MOVES = {
+    "health": ("companion_takes_a_hit", "companion_endure_harm"),
+    "integrity": ("withstand_damage",),
+}
+
+
+def _after_a_loss(play: Play, sheet: Sheet, card: Card, key: str, excess: int) -> None:
+    """Harm that a companion or a vehicle cannot take comes off momentum, and its move follows."""
+    if key not in _SUFFER_MOVES or card.asset.category.casefold() == "ritual":
+        return
+    if excess:
+        play.remarks.append(f"The other {excess} comes off momentum.")
+        line = f"/count momentum -{excess} who:{quoted(sheet.name)}"
+        play.offers.append(Offer(line, f"-{excess} momentum"))
+    move = next(filter(None, map(in_use(play.db).move_by_key, _SUFFER_MOVES[key])), None)
+    if move and not was_just_made(play, move):
+        play.offers.append(move_offer(play, move, sheet, card))
 
 
 @dataclass(eq=False)
@@ -419,7 +451,14 @@ class CardNumber(Meter):
         return self._write(Card(deepcopy(self._card.held), self._card.asset), amount)
 
     def change(self, amount: Amount) -> Reply:
-        return noted(lookup.party_of(self.play), self._write(self._card, amount))
+        party, excess = (
+            lookup.party_of(self.play),
+            self.after(amount) - amount.applied_to(self.value),
+        )
+        said = self._write(self._card, amount)
+        if amount.number < 0 and not amount.sets:
+            _after_a_loss(self.play, party.hero_named(self.owner), self._card, self.key, excess)
+        return noted(party, said)
 
 
 @METERS.add

@@ -1,7 +1,7 @@
 """Turning the effects of the last move into commands that the player can still accept."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice, product
 
@@ -9,16 +9,17 @@ from soloterm.engine.play import Play
 from soloterm.engine.registry import Call
 from soloterm.engine.reply import Offer
 from soloterm.features.ironsworn.commands import track_lookup
-from soloterm.features.ironsworn.commands.move_reading import move_offer
+from soloterm.features.ironsworn.commands.move_reading import abilities_for, move_offer
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.tracks import RankedTrack
 from soloterm.features.ironsworn.records import MoveRecord
-from soloterm.features.ironsworn.rules import assets, effects
-from soloterm.features.ironsworn.rules.book import Books
+from soloterm.features.ironsworn.rules import assets, effects, english, progress
+from soloterm.features.ironsworn.rules.abilities import Ability, number_meant
 from soloterm.features.ironsworn.rules.book_text import embedded_tables, last_part
 from soloterm.features.ironsworn.rules.cards import Card
-from soloterm.features.ironsworn.rules.effects import Consequence, Effect, Kind, Option, Situation
+from soloterm.features.ironsworn.rules.effects import Consequence, Effect, Option
 from soloterm.features.ironsworn.rules.hero import IronswornSheet, Position
+from soloterm.features.ironsworn.rules.move_lines import Roller
 from soloterm.features.ironsworn.rules.progress import FULL, Reward, kind_marked_by, reward_level
 from soloterm.features.ironsworn.rules.schema import Move
 from soloterm.rules.characters.sheet import Sheet
@@ -28,16 +29,42 @@ from soloterm.store.models.fights import Party
 
 _HARM = {"armed": 2, "unarmed": 1}
 _MOST_TRACKS = 4
+_MOST_WAYS = 8
+_NEEDS_A_TARGET = ("card", "mend", "tick", "untick", "discard", "points", "forsake")
+"""An option is left out if one of these effects has nothing to change."""
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One effect, ready to play: a command, a move to make next, or an add for the next roll."""
+    """One effect, ready to play: a command, a move to make next, or an effect to remember."""
 
     label: str
     call: Call | None = None
     then: Offer | None = None
-    adds: int = 0
+    remembers: Effect | None = None
+    """An add or a reward for the next roll, repair points, a choice, or whose table is rolled."""
+
+
+Steps = tuple[Step, ...]
+
+
+@dataclass
+class Accepted:
+    """The consequences that the player has accepted, for one entry's move and one result."""
+
+    entry: str
+    result: str
+    used: list[str] = field(default_factory=list)
+    rolled: str = ""
+    """The result of the move's table, once that has been rolled."""
+    table_of: str = ""
+    """The id of the move whose table that was."""
+    rolls: list[int] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)
+    points: int = 0
+    """The repair points that are left."""
+    next_moves: dict[str, str] = field(default_factory=dict)
+    """The lines of the moves that what was accepted leads to, with their labels."""
 
 
 @dataclass
@@ -45,16 +72,14 @@ class MadeMove:
     """The last move, with the hero, tracks and cards that its effects can change."""
 
     play: Play
-    books: Books
+    roller: Roller
     move: Move
     record: MoveRecord
-    sheet: Sheet
-    rolled: str = ""
-    """The result of its table."""
+    accepted: Accepted
 
     @property
-    def heroes(self) -> list[Sheet]:
-        return Party.of(self.play.db).heroes
+    def sheet(self) -> Sheet:
+        return self.roller.sheet
 
     @cached_property
     def text(self) -> str:
@@ -69,317 +94,391 @@ class MadeMove:
         among = tracks.open_tracks(self.play.db)
         return next((track for track in among if track.uid == self.record.track), None)
 
-    def cards_with(self, meter: str) -> list[Card]:
-        """The cards that have this meter, or only the one that was rolled with."""
-        usable = assets.usable(self.books, self.sheet, self.heroes)
-        cards = [c for c in usable if meter in c.fields and c.fields[meter].is_a_number]
-        return [c for c in cards if self.record.using == f"{c.name} {meter}"] or cards
+    @cached_property
+    def cards(self) -> list[Card]:
+        return assets.usable(self.roller.books, self.sheet, self.roller.party)
 
-    def tracks_for(self, kind: str = "") -> list[RankedTrack]:
-        """The open tracks that the move could mark, the likeliest first."""
-        kind = kind or kind_marked_by(self.move.id)
-        among = [t for t in track_lookup.fitting(self.play, kind) if t.ticks < FULL]
+    @cached_property
+    def abilities(self) -> list[Ability]:
+        fitting = abilities_for(self.play, self.roller, self.move)
+        return [each for each in fitting if each.fits(self.record.using)]
+
+    def cards_with(self, key: str) -> list[Card]:
+        """The cards that have this meter or box, or only the one that was rolled with."""
+        cards = [card for card in self.cards if key in card.fields]
+        if key == "broken":  # a few other cards have this box too
+            return [card for card in cards if card.asset.category.casefold() == "module"]
+        return [card for card in cards if self.record.using.startswith(f"{card.name} ")] or cards
+
+    @cached_property
+    def facts(self) -> set[str]:
+        """What the conditions of effects can ask about."""
+        record, foes = self.record, tracks.in_the_fight(self.play.db)
+        facts = {record.result, f"using {record.using}", f"die {record.action_die}"}
+        facts |= {*record.abilities, *self.accepted.choices}
+        facts |= {*assets.marked_impacts(self.roller.books, self.sheet)}
+        facts |= {f"{key} {self.sheet.number(key)}" for key in self.sheet.meters}
+        for meter in ("health", "integrity"):
+            if len(cards := self.cards_with(meter)) == 1:
+                facts |= {f"card {meter} {cards[0].fields[meter].value}"}
+                facts |= {cards[0].asset.category.casefold()}
+                facts |= {key for key, box in cards[0].fields.items() if box.value is True}
+        others = {
+            "hit": record.result.endswith("hit"),
+            "match": record.is_a_match,
+            "burned": record.burned is not None,
+            "rerolled": bool(record.amended_by),
+            "damage": any(
+                card.needs_repair(key) or (key in ("battered", "broken") and box.value)
+                for card in self.cards
+                for key, box in card.fields.items()
+            ),
+            "fight": bool(foes),
+            "several foes": len(foes) > 1,
+        }
+        return facts | {fact for fact, is_so in others.items() if is_so}
+
+    def tracks_for(self, kind: str, times: int = 1) -> list[RankedTrack]:
+        """The open tracks that the move could mark or rub out, the likeliest first."""
+        among = track_lookup.fitting(self.play, kind or kind_marked_by(self.move.id))
+        among = [track for track in among if track.ticks != (FULL if times > 0 else 0)]
         if self.record.track and not self.record.result:  # the move named its connection
             return [track for track in among if track is self.rolled_track]
         likeliest = track_lookup.most_fitting(self.play)
         among.sort(key=lambda track: (not track.kind, track is not likeliest, -track.id))
         return among[:_MOST_TRACKS]
 
-    def steps(self, effect: Effect) -> list[Step]:
+    def ways(self, effect: Effect, card: Card | None = None) -> list[Steps]:
         """Each way to play an effect. There is none if it has nothing to change."""
-        key, amount = effect.key, effect.amount
-        match effect.kind:
-            case "meter" if key in (*self.sheet.stats, "xp"):
-                return [self._own(f"{amount:+} {key}", "count", name=key, change=f"{amount:+}")]
-            case "card" | "companions":
-                change, names = f"{amount:+}", [card.name for card in self.cards_with(key)]
-                return [
-                    self._own(f"{n} {change} {key}", "asset", **{"card": n, key: change})
-                    for n in names
-                ]
-            case "progress":
-                return [self._mark(track, amount) for track in self.tracks_for(key)]
-            case "harm":
-                return [
-                    self._mark(track, harm + amount, f" ({how})")
-                    for track in self.tracks_for("combat")
-                    for how, harm in _HARM.items()
-                ]
-            case "ticks":
-                ticks, known = counted(amount, "tick"), track_lookup.keys_by_word(self.play)
-                return [
-                    self._own(f"{ticks} on {word}", "mark", name=word, ticks=str(amount))
-                    for word in known
-                    if word in (key, f"{key}s")
-                ]
-            case "recommit" if self.rolled_track:
-                call = Call("track", {"name": self.rolled_track.name, "ending": "recommit"})
-                return [Step("recommit: less progress, and a higher rank", call)]
-            case "empty" if self.record.using in track_lookup.keys_by_word(self.play):
-                word = self.record.using
-                return [self._own(f"clear {word}", "mark", name=word, ticks=str(-FULL))]
-            case "forsake":
-                values = {"name": key, "ending": "done", "reward": "none"}
-                verb = "forsake" if last_part(self.move.id) == "forsake_your_vow" else "give up"
-                return [self._own(f"{verb} {shorten(key, 24)}", "track", **values)]
-            case "position":
-                return self._position(key)
-            case "close" if self.rolled_track:
-                return [self._close(self.rolled_track, "lower" if key == "lower" else "full")]
-            case "mark" | "clear":
-                return self._impact(key, marks=effect.kind == "mark")
-            case "add":
-                return [Step(f"{amount:+} on the next move", adds=amount)]
-            case "move":
-                return self._linked(key)
-            case "table":
-                return self._tables(self.move, self.text)
-        return []
+        if effect.by == "die":
+            effect = replace(effect, amount=self.record.action_die or 0)
+        elif effect.by:
+            effect = replace(effect, amount=number_meant(effect.by, self.roller, card))
+        found = (*self._on_the_hero(effect), *self._on_cards(effect, card))
+        return [*found, *self._on_tracks(effect), *((step,) for step in self._next(effect))]
 
     def _own(self, label: str, command: str, **values: str) -> Step:
         return Step(label, Call(command, {**values, "who": self.sheet.name}))
 
+    def _count(self, key: str, amount: int, before: str = "") -> Step:
+        return self._own(f"{before}{amount:+} {key}", "count", name=key, change=f"{amount:+}")
+
+    def _on_the_hero(self, effect: Effect) -> Iterator[Steps]:
+        key, amount, books, sheet = effect.key, effect.amount, self.roller.books, self.sheet
+        match effect.kind:
+            case "meter" if key in (*sheet.stats, "xp") and amount:
+                yield (self._count(key, amount),)
+            case "reset":
+                reset = str(assets.momentum_reset(books, sheet, self.roller.party))
+                yield (self._own("reset momentum", "count", name="momentum", change=reset),)
+            case "mark" | "clear" if (key in self.facts) == (effect.kind == "clear"):
+                text = f"{quoted(sheet.name)} {key}{' off' if effect.kind == 'clear' else ''}"
+                yield (Step(f"{effect.kind} {key}", Call("condition", {"text": text})),)
+            case "die" if sheet.status != "dead":
+                call = Call("hero", {"name": sheet.name, "status": "dead"})
+                yield (Step(f"{sheet.name}'s story ends", call),)
+            case "position":
+                now: Position = "in control" if key == "control" else "in a bad spot"
+                if sheet.state[IronswornSheet].position != now:
+                    yield (self._own(books.position_words(now), "position", position=key),)
+            case "foe":
+                for foe in tracks.in_the_fight(self.play.db):
+                    harm, name = reward_level(foe.rank, "full"), shorten(foe.name, 24)
+                    yield self._count("health", -harm, f"{name}: "), *self._move("endure_harm")
+
+    def _write(self, card: Card, key: str, typed: str, label: str = "") -> Step:
+        label = f"{card.given_name or card.name} {label or f'{typed} {key}'}".replace("_", " ")
+        return self._own(label, "asset", **{"card": card.name, key: typed})
+
+    def _on_cards(self, effect: Effect, own: Card | None) -> Iterator[Steps]:
+        key, amount, change = effect.key, effect.amount, f"{effect.amount:+}"
+        match effect.kind:
+            case "card":
+                for card in self.cards_with(key):
+                    if amount < 0 or not card.box_that_stops(key):
+                        yield (self._write(card, key, change),)
+            case "companions":
+                cards = [c for c in self.cards if c.asset.category.casefold() == "companion"]
+                if cards := [card for card in cards if key in card.fields]:
+                    yield tuple(self._write(card, key, change) for card in cards)
+            case "mend":
+                yield from ((self._write(c, key, "+1"),) for c in self.cards if c.needs_repair(key))
+            case "own" if own and key in own.fields:
+                yield (self._write(own, key, change),)
+            case "set" if own and key in own.fields:
+                yield (self._write(own, key, str(amount), f"{key} {amount}"),)
+            case "tick" | "untick":
+                ticks = effect.kind == "tick"
+                for card in [own] if own and key in own.fields else self.cards_with(key):
+                    if card.fields[key].value != ticks:
+                        label = key if ticks else f"no longer {key}"
+                        yield (self._write(card, key, "yes" if ticks else "no", label),)
+            case "discard":
+                for card in self.cards_with(key) if key else self.cards:
+                    if not key or card.fields[key].value is not False:
+                        xp = amount * len(card.held.abilities)
+                        step = self._own(f"discard {card.title}", "asset", card=f"{card.name} off")
+                        yield (step, self._count("xp", xp)) if xp else (step,)
+
     def _mark(self, track: RankedTrack, times: int, aside: str = "") -> Step:
-        often = f" ×{times}" if times > 1 else ""
+        verb, often = "mark" if times > 0 else "rub out on", f" ×{times}" if times > 1 else ""
         call = Call("mark", {"name": track.name, "times": str(times)})
-        return Step(f"mark {shorten(track.name, 24)}{often}{aside}", call)
+        return Step(f"{verb} {shorten(track.name, 24)}{often}{aside}", call)
 
-    def _position(self, key: str) -> list[Step]:
-        now: Position = "in control" if key == "control" else "in a bad spot"
-        if self.sheet.state[IronswornSheet].position == now:
-            return []
-        return [self._own(self.books.position_words(now), "position", position=key)]
+    def _on_tracks(self, effect: Effect) -> Iterator[Steps]:
+        key, amount, play, rolled = effect.key, effect.amount, self.play, self.rolled_track
+        match effect.kind:
+            case "progress":
+                yield from ((self._mark(t, amount),) for t in self.tracks_for(key, amount))
+            case "harm":
+                for track, (how, harm) in product(self.tracks_for("combat"), _HARM.items()):
+                    yield (self._mark(track, harm + amount, f" ({how})"),)
+            case "ticks":
+                ticks = f"{'rub out ' * (amount < 0)}{counted(abs(amount), 'tick')}"
+                for word in {key, f"{key}s"} & set(track_lookup.keys_by_word(play)):
+                    yield (self._own(f"{ticks} on {word}", "mark", name=word, ticks=str(amount)),)
+            case "empty" if (word := self.record.using) in track_lookup.keys_by_word(play):
+                yield (self._own(f"clear {word}", "mark", name=word, ticks=str(-FULL)),)
+            case "clock":
+                for track in track_lookup.fitting(play, progress.SCENE_CHALLENGE)[-1:]:
+                    clock = track_lookup.tension_clock(play, track)
+                    if clock and clock.value != clock.size:
+                        call = Call("clock", {"name": clock.name, "change": f"+{amount}"})
+                        yield (Step(f"{clock.name} +{amount}", call),)
+            case "recommit" if rolled:
+                call = Call("track", {"name": rolled.name, "ending": "recommit"})
+                yield (Step("recommit: less progress, and a higher rank", call),)
+            case "raise":
+                bond = tracks.with_uid(play.db, self.record.track)
+                if bond and (rank := progress.raised(bond.rank)) != bond.rank:
+                    call = Call("track", {"name": bond.name, "rank": rank})
+                    yield (Step(f"raise {shorten(bond.name, 24)} to {rank}", call),)
+            case "close" if rolled:
+                rewards: dict[str, Reward] = {"lower": "lower", "none": "none"}
+                yield (self._close(rolled, rewards.get(key, "full")),)
+            case "forsake":
+                for track in track_lookup.fitting(play, key):
+                    stress = amount * reward_level(track.rank, "full")
+                    step = self._close(track, "none", "forsake" if key == "vow" else "give up")
+                    yield (step, self._count("spirit", -stress)) if stress else (step,)
 
-    def _close(self, track: RankedTrack, reward: Reward) -> Step:
+    def _close(self, track: RankedTrack, reward: Reward, verb: str = "close") -> Step:
         earned = track_lookup.reward_in_words(self.play, track, reward)
-        label = f"close {shorten(track.name, 24)}" + (f" for {earned}" if earned else "")
+        label = f"{verb} {shorten(track.name, 24)}" + (f" for {earned}" if earned else "")
+        if reward == "none" and track.kind == "connection":  # a closed one would be a bond
+            return Step(label, Call("track", {"name": track.name, "ending": "off"}))
         return self._own(label, "track", name=track.name, ending="done", reward=reward)
 
-    def _impact(self, name: str, marks: bool) -> list[Step]:
-        if (name in assets.marked_impacts(self.books, self.sheet)) == marks:
-            return []
-        text = f"{quoted(self.sheet.name)} {name}{'' if marks else ' off'}"
-        return [Step(f"{'mark' if marks else 'clear'} {name}", Call("condition", {"text": text}))]
+    def _next(self, effect: Effect) -> Iterator[Step]:
+        """The effects that lead to another move or roll, or that wait for one."""
+        key, amount = effect.key, effect.amount
+        match effect.kind:
+            case "add":
+                move = self.roller.books.move_by_key(key) if key else None
+                label = f"{amount:+} on the next {move.name if move else 'move'}"
+                yield Step(label, remembers=effect)
+            case "reward":
+                yield Step("", remembers=effect)
+            case "points" if self.accepted.points + amount >= 0:
+                points = f"{counted(abs(amount), 'repair point')}"
+                label = f"for {-amount} of {self.accepted.points}" if amount < 0 else points
+                yield Step(label, remembers=effect)
+            case "choice":
+                yield Step(key, remembers=effect)
+            case "line":
+                line, label = effects.table("moves")["lines"][key]
+                is_for_one = len(self.roller.party) > 1 and not line.endswith(" ")
+                who = f" who:{quoted(self.sheet.name)}" if is_for_one else ""
+                yield Step(label, then=Offer(line + who, label))
+            case "move":
+                yield from self._move(key, amount)
+            case "table":
+                yield from self._tables(self.move, self.text)
 
-    def _linked(self, move_id: str) -> list[Step]:
-        move = self.books.move(move_id) or self.books.move_by_key(move_id)
+    def _move(self, key: str, add: int = 0) -> list[Step]:
+        move = self.roller.books.move_by_key(key)
         if move is None or move is self.move:
             return []
-        if last_part(move.id) == "pay_the_price" and (rolls := self._tables(move, move.text)):
-            return [Step(move.name, rolls[0].call)]
-        return [Step(move.name, then=move_offer(self.play, move, self.sheet))]
+        if key == "pay_the_price" and (rolls := self._tables(move, move.text)):
+            return [replace(rolls[0], label=move.name)]
+        offer = move_offer(self.play, move, self.sheet)
+        if add:
+            offer = Offer(f"{offer.line.rstrip()} {add:+} ", f"{move.name} {add:+}")
+        return [Step(offer.label, then=offer)]
 
     def _tables(self, move: Move, text: str) -> list[Step]:
         """The tables in the text. If each stat has one, only that of the stat that was rolled."""
-        embedded = [self.play.tables.get(each) for each in embedded_tables(text)]
-        found = [table for table in embedded if table]
+        found = list(filter(None, map(self.play.tables.get, embedded_tables(text))))
         if not found:
             own = [each for each in move.oracles if last_part(each) == self.record.using]
-            found = [t for t in map(self.play.tables.get, own or move.oracles) if t]
-        return [Step(f"roll {table.name}", Call("table", {"name": table.id})) for table in found]
+            found = list(filter(None, map(self.play.tables.get, own or move.oracles)))
+        whose = Effect("table", move.id)
+        return [Step(f"roll {t.name}", Call("table", {"name": t.id}), None, whose) for t in found]
 
 
-_GIVES_UP = {"forsake_your_vow": "vow", "face_defeat": tracks.COMBAT}
-_SUFFERED: dict[str, tuple[Kind, str, str]] = {
-    "you are harmed": ("meter", "health", "endure_harm"),
-    "you are stressed": ("meter", "spirit", "endure_stress"),
-    "you waste resources": ("meter", "supply", ""),
-    "you are delayed": ("meter", "momentum", ""),
-    "vehicle suffers damage": ("card", "integrity", "withstand_damage"),
-}
-"""By words in a row of Starforged's Pay the Price: what is lost, and the move that follows."""
+def _of_the_move(made: MadeMove) -> list[Consequence]:
+    """What our table says of an official move, or else what the outcome's English plainly says."""
+    record, books = made.record, made.roller.books
+    given = effects.of_outcome(made.move.id, record.result)
+    if given is None:
+        written = english.outcome(made.text, frozenset(assets.known_impacts(books)))
+        if record.track and made.move.roll_type == "progress_roll":
+            written = f"{english.closing(made.text, record.result)}; {written}"
+        elif not record.result and record.track:  # a connection developed with no roll
+            written = "progress connection"
+        elif not record.result and embedded_tables(made.text) and "table" not in written:
+            written += "; table"
+        given = list(effects.consequences(written, "text"))
+    if whose := made.accepted.table_of:
+        if effects.entry_for(whose) is None:
+            given += effects.consequences(english.outcome(made.accepted.rolled, ()), "row")
+        for roll in made.accepted.rolls:
+            given += effects.of_row(whose, record.using, roll)
+    return given
 
 
-def _by_rank(meter: str, rank: str) -> Effect:
-    return Effect("meter", meter, -reward_level(rank, "full"))
-
-
-def _harm(made: MadeMove, given: Sequence[Consequence]) -> Iterator[Consequence]:
-    """The usual price in a fight is the foe's harm, from 1 for troublesome to 5 for epic."""
-    effects = [effect for each in given for option in each.options for effect in option]
-    linked = [effect.key for effect in effects if effect.kind == "move"]
-    if "pay_the_price" in map(last_part, [made.move.id, *linked]):
-        for foe in tracks.in_the_fight(made.play.db):
-            option = (_by_rank("health", foe.rank), Effect("move", "endure_harm"))
-            yield Consequence("harm", (option,), source=shorten(foe.name, 24))
-
-
-def _suffering(made: MadeMove) -> Iterator[Consequence]:
-    """If the row of Pay the Price names a loss, let the player choose to lose 1, 2 or 3."""
-    for words, (kind, meter, move) in _SUFFERED.items():
-        if words in made.rolled.casefold() and made.steps(Effect(kind, meter, -1)):
-            then = (Effect("move", move),) if move else ()
-            options = tuple((Effect(kind, meter, -loss), *then) for loss in (1, 2, 3))
-            yield Consequence(f"price {meter}", options)
-
-
-def _giving_up(made: MadeMove) -> Iterator[Consequence]:
-    """Offer to end a track with no reward. In Classic, the hero also loses its rank in spirit."""
-    kind = _GIVES_UP.get(last_part(made.move.id))
-    options: list[Option] = []
-    for track in track_lookup.fitting(made.play, kind) if kind else ():
-        stress = () if made.books.has_legacies else (_by_rank("spirit", track.rank),)
-        options.append((Effect("forsake", track.name), *stress))
-    if options:
-        yield Consequence("forsake", tuple(options))
-
-
-def _failure(made: MadeMove) -> Iterator[Consequence]:
-    """Delve's failure track is optional, so it is offered once the hero has marked it."""
+def _of_classic(made: MadeMove, given: list[Consequence]) -> Iterator[Consequence]:
+    """Classic's rules that no single move states: initiative, a foe's harm, and failures."""
+    record, named = made.record, {(e.kind, e.key) for each in given for e in each.effects}
+    if "fight" in made.facts:
+        if made.move.roll_type == "action_roll" and all(kind != "position" for kind, _ in named):
+            yield from effects.consequences("?strong-hit, @lead | ?!strong-hit, @behind", "fight")
+        if ("move", "pay_the_price") in named or last_part(made.move.id) == "pay_the_price":
+            yield from effects.consequences("may: foe", "foe")
     key = track_lookup.keys_by_word(made.play).get("failure")
-    if not key or made.record.result != "miss" or made.record.using == "failure":
-        return
-    hero = Party.of(made.play.db).stored_heroes.row_of(made.sheet)
-    if tracks.special(made.play.db, hero.id, key):
-        ticks = 1 if made.move.roll_type == "action_roll" else 2
-        yield Consequence("failure", ((Effect("ticks", "failure", ticks),),))
+    if key and record.result == "miss" and record.using != "failure":
+        hero = Party.of(made.play.db).stored_heroes.row_of(made.sheet)
+        if tracks.special(made.play.db, hero.id, key):  # the track is optional until it is marked
+            ticks = 1 if made.move.roll_type == "action_roll" else 2
+            yield from effects.consequences(f"may: ticks failure {ticks}", "failure")
 
 
-_MOST_WAYS = 8
-_STARTS = {
-    "swear_an_iron_vow": ("vow", Offer("/vow ", "write down the vow")),
-    "enter_the_fray": ("combat", Offer("/foe ", "name the foe")),
-    "undertake_an_expedition": ("expedition", Offer("/track kind:expedition ", "start its track")),
-    "undertake_a_journey": ("journey", Offer("/track kind:journey ", "start its track")),
-    "make_a_connection": ("connection", Offer("/track kind:connection ", "name the connection")),
-}
-"""The moves that call for a track: its kind, and the offer to start one."""
+def _was_used(made: MadeMove, ability: Ability) -> bool:
+    record, use = made.record, ability.use
+    if ability.id in (*record.abilities, *record.amended_by) or ability.is_automatic:
+        return True
+    # An add that was typed as a number may have been this ability's.
+    is_unexplained = record.adds > 0 and not (record.abilities or record.amended_by)
+    return is_unexplained and bool(use.add) and ability.names_the_move and not use.costs
+
+
+def _consequences(made: MadeMove) -> Iterator[tuple[Consequence, Card | None]]:
+    """What applies now, each with the card that it belongs to. An ability's cost comes first."""
+    given = _of_the_move(made)
+    if not made.roller.books.has_legacies:
+        given += _of_classic(made, given)
+    if reward := made.record.reward:
+        given += effects.consequences(f"may, ?hit: momentum {reward:+}", "reward")
+    own = next((card for card, move in made.roller.own_moves() if move.id == made.move.id), None)
+    found = [(each, Card.of(made.roller.books, own) if own else None) for each in given]
+    for ability in (each for each in made.abilities if _was_used(made, each)):
+        for each in ability.use.gives:
+            titled = replace(each, key=f"{ability.id} {each.key}", source=ability.title)
+            found.insert(0 if each in ability.use.costs else len(found), (titled, ability.card))
+    for each, card in found:
+        yield from ((applying, card) for applying in effects.that_apply([each], made.facts))
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
     """The steps of one offer. `uses` lists the options it uses up, as `consequence: option`."""
 
-    steps: tuple[Step, ...]
+    steps: Steps
     uses: tuple[str, ...]
     source: str = ""
-    is_certain: bool = False
+    is_owed: bool = False
+    """The rules leave no choice about it, so it stands before any move that would end it."""
 
     @property
     def label(self) -> str:
-        said = ", ".join(step.label for step in self.steps)
+        said = ", ".join(step.label for step in self.steps if step.label)
         return f"{self.source}: {said}" if self.source else said
-
-
-def _situation(made: MadeMove) -> Situation:
-    meters = {key: made.sheet.number(key) for key in made.sheet.meters}
-    marked = assets.marked_impacts(made.books, made.sheet)
-    for called, meter in (("companion's health", "health"), ("integrity", "integrity")):
-        if len(cards := made.cards_with(meter)) == 1:
-            meters[called] = int(cards[0].fields[meter].value)
-            marked += [key for key, field in cards[0].fields.items() if field.value is True]
-    return Situation(made.record.is_a_match, assets.known_impacts(made.books), marked, meters)
-
-
-def _from_rolled_row(made: MadeMove) -> list[Consequence]:
-    """If the outcome is a table with a column for each stat, read the row that was rolled."""
-    if not (made.rolled and "{{table_columns" in made.text):
-        return []
-    row = made.rolled
-    for move in made.books.moves.values():
-        row = row.replace(move.name, f"[{move.name}]({move.id})")
-    return [replace(each, key=f"row {each.key}") for each in effects.read(row, Situation())]
-
-
-def _with_a_position(each: Consequence) -> Consequence:
-    """On Enter the Fray, each option that does not take control puts the hero in a bad spot."""
-    if Effect("position", "control") not in chain(*each.options):
-        return each
-    options = tuple(
-        option
-        if any(effect.kind == "position" for effect in option)
-        else (*option, Effect("position", "bad-spot"))
-        for option in each.options
-    )
-    return replace(each, options=options)
-
-
-def _consequences(made: MadeMove) -> Iterator[Consequence]:
-    if made.record.track and not made.record.result:  # a connection developed with no roll
-        yield Consequence("develop", ((Effect("progress", "connection", 1),),), is_certain=True)
-    elif made.record.track and (closing := effects.closing(made.text, made.record.result)):
-        yield closing
-    read = effects.read(made.text, _situation(made))
-    if last_part(made.move.id) == "enter_the_fray" and made.record.result == "weak-hit":
-        read = [_with_a_position(each) for each in read]
-    yield from read
-    yield from _from_rolled_row(made)
-    # Some costs are not in the outcome's text, but come from a rank, a table or a rule.
-    yield from _giving_up(made)
-    if made.books.has_legacies:
-        yield from _suffering(made)
-    else:
-        yield from _harm(made, read)
-        yield from _failure(made)
-    rolls = any(e.kind == "table" for each in read for option in each.options for e in option)
-    is_an_oracle = last_part(made.move.id) == "ask_the_oracle"
-    if not (made.record.result or rolls or is_an_oracle) and embedded_tables(made.text):
-        yield Consequence("table", ((Effect("table"),),))
-    for touch in assets.touching(made.books, made.sheet, made.move, made.heroes):
-        gain = effects.momentum_on_a_hit(
-            touch.text, made.move.name, made.record.result, made.record.adds
-        )
-        if gain:
-            option = (Effect("meter", "momentum", gain),)
-            yield Consequence(f"card {touch.title} {gain}", (option,), source=touch.title)
 
 
 def _is_stopped(made: MadeMove, effect: Effect, together: Sequence[Effect]) -> bool:
     """Whether an impact stops this gain, and is not cleared along with it."""
     if effect.kind != "meter" or effect.amount < 0:
         return False
-    impact = assets.preventing_recovery(made.books, made.sheet, effect.key)
-    return bool(impact) and Effect("clear", impact) not in together
+    impact = assets.preventing_recovery(made.roller.books, made.sheet, effect.key)
+    return bool(impact) and all((e.kind, e.key) != ("clear", impact) for e in together)
 
 
-def _ways(made: MadeMove, option: Option) -> Iterator[tuple[Step, ...]]:
+def _is_wasted(made: MadeMove, option: Option) -> bool:
+    """Whether an option only adds to a meter that is full."""
+    first, sheet = option[0], made.sheet
+    is_a_gain = first.kind == "meter" and first.amount > 0 and first.key in sheet.meters
+    return is_a_gain and sheet.number(first.key) == sheet.meters[first.key].most
+
+
+def _ways(made: MadeMove, option: Option, card: Card | None) -> Iterator[Steps]:
     """The steps of an option, once for each track or card that it could change."""
-    each_way: list[list[Step]] = []
+    each_way = []
     for effect in option:
-        steps = made.steps(effect)
-        if effect.kind == "companions":  # all of them, and not a choice of one
-            each_way += [[step] for step in steps]
-        elif steps:
-            each_way.append(steps)
-    return islice(product(*each_way), _MOST_WAYS) if each_way else iter(())
+        ways = made.ways(effect, card)
+        if not ways and effect.kind in _NEEDS_A_TARGET:
+            return
+        each_way += [ways] if ways else []
+    if each_way:
+        yield from (tuple(chain(*way)) for way in islice(product(*each_way), _MOST_WAYS))
 
 
-def _certain(made: MadeMove, given: list[Consequence], used: Sequence[str]) -> Iterator[Choice]:
+def _certain(made: MadeMove, given: list[Consequence], card: Card | None) -> Iterator[Choice]:
     """One choice that makes all the certain changes, then one for each table or next move."""
+    used = made.accepted.used
     left = {
         f"{each.key}: {effect.kind} {effect.key}": effect
         for each in given
+        if not any(use.startswith(f"{each.key}: option") for use in used)
         for effect in each.options[0]
     }
     together = list(left.values())
     left = {
         use: effect
         for use, effect in left.items()
-        if use not in used and not _is_stopped(made, effect, together) and made.steps(effect)
+        if use not in used and not _is_stopped(made, effect, together) and made.ways(effect, card)
     }
     changes = {use: e for use, e in left.items() if e.kind not in ("move", "table")}
-    for steps in _ways(made, tuple(changes.values())):
-        yield Choice(steps, tuple(changes), is_certain=True)
+    for steps in _ways(made, tuple(changes.values()), card):
+        yield Choice(steps, tuple(changes), is_owed=True)
     for use, effect in left.items():
         if use not in changes:
-            yield from (Choice((step,), (use,), is_certain=True) for step in made.steps(effect))
+            yield from (Choice(steps, (use,), is_owed=True) for steps in made.ways(effect))
 
 
-def _chosen(made: MadeMove, each: Consequence, used: Sequence[str]) -> Iterator[Choice]:
+def _chosen(made: MadeMove, each: Consequence, card: Card | None) -> Iterator[Choice]:
+    used = made.accepted.used
     if sum(use.startswith(f"{each.key}: ") for use in used) >= each.picks:
         return
-    for option in each.options:
-        use = f"{each.key}: " + ", ".join(f"{e.kind} {e.key} {e.amount}" for e in option)
-        if use not in used and not any(_is_stopped(made, effect, option) for effect in option):
-            yield from (Choice(steps, (use,), each.source) for steps in _ways(made, option))
+    for option in sorted(each.options, key=lambda o: each.repeats and _is_wasted(made, o)):
+        use = f"{each.key}: option " + ", ".join(f"{e.kind} {e.key} {e.amount}" for e in option)
+        is_left = each.repeats or use not in used
+        if is_left and not any(_is_stopped(made, effect, option) for effect in option):
+            is_owed = each.picks > 1 and not each.is_optional
+            for steps in _ways(made, option, card):
+                yield Choice(steps, (use,), each.source, is_owed)
 
 
-def choices(made: MadeMove, used: Sequence[str]) -> list[Choice]:
+def choices(made: MadeMove) -> list[Choice]:
     """The choices that are left. Those that start another move come last, as it ends them all."""
     given = list(_consequences(made))
-    found = list(_certain(made, [each for each in given if each.is_certain], used))
-    found += [c for each in given if not each.is_certain for c in _chosen(made, each, used)]
+    certain = [(each, card) for each, card in given if each.is_certain]
+    found = list(_certain(made, [each for each, _ in certain], certain[0][1])) if certain else []
+    found += [c for each, card in given if not each.is_certain for c in _chosen(made, each, card)]
     return sorted(found, key=lambda choice: choice.steps[0].then is not None)
+
+
+_STARTS = {
+    "swear_an_iron_vow": ("vow", Offer("/vow ", "write down the vow")),
+    "enter_the_fray": ("combat", Offer("/foe ", "name the foe")),
+    "undertake_an_expedition": ("expedition", Offer("/track kind:expedition ", "start its track")),
+    "undertake_a_journey": ("journey", Offer("/track kind:journey ", "start its track")),
+    "make_a_connection": ("connection", Offer("/track kind:connection ", "name the connection")),
+    "begin_the_scene": (
+        progress.SCENE_CHALLENGE,
+        Offer("/track kind:scene-challenge ", "name the objective"),
+    ),
+}
+"""The moves of any book that call for a track: its kind, and the offer to start one."""
 
 
 def track_to_start(made: MadeMove) -> Offer | None:
@@ -387,21 +486,8 @@ def track_to_start(made: MadeMove) -> Offer | None:
     if offer is None or (kind == "connection" and made.record.result == "miss"):
         return None
     among = track_lookup.fitting(made.play, kind)
+    if kind == "connection":  # one whose bond has been forged since then is closed
+        among = [track for track in tracks.ranked(made.play.db) if track.kind == kind]
     if kind in ("vow", "connection"):  # each of these moves is about a new one
         among = [track for track in among if track_lookup.is_new(made.play, track)]
     return None if among else offer
-
-
-def next_steps(made: MadeMove) -> list[Offer]:
-    """Offers to follow Advance and Starforged's Sojourn, which change nothing themselves."""
-    name, who = last_part(made.move.id), ""
-    if len(made.heroes) > 1:
-        who = f" who:{quoted(made.sheet.name)}"
-    if name == "advance":
-        return [Offer(f"/asset{who}", "buy or upgrade an asset")]
-    if name == "sojourn" and made.books.has_legacies and made.record.result != "miss":
-        return [
-            Offer(f"/make {move.lower()} strong-hit!{who}", f"{move}, as a strong hit")
-            for move in ("Heal", "Hearten", "Resupply", "Repair")
-        ]
-    return []

@@ -14,7 +14,6 @@ from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.records import MoveRecord
 from soloterm.features.ironsworn.rules.cards import free_command_vehicles, starting_cards_left
-from soloterm.features.ironsworn.rules.hero import STATS
 from soloterm.features.ironsworn.rules.truths import world_truths
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
@@ -32,7 +31,6 @@ from soloterm.story.party.commands.party import HeroArgs
 ROLLED_NAME = "?"
 _SPREADS = ("3 2 2 1 1", "4 3 3 2 2", "3 2 1 1 0")
 """The usual spread of stats, then the easier and the harder one that the rulebook allows."""
-_ORDER = ", ".join(STATS)
 _ENDS_IN_DIGITS = re.compile(r"(?:(?:^|[ ,]+)\d)+,?$|(?:^| )[0-4]{5}$")
 _NAME_TABLES = (
     (
@@ -59,21 +57,24 @@ def name_tables(db: Db, tables: Tables) -> list[str]:
 
 def _name_and_spread(play: Play, args: HeroArgs) -> tuple[str, dict[str, str]]:
     """Split off the five stats, unless a hero has that whole name or the line has `edge:` keys."""
-    found = _ENDS_IN_DIGITS.search(args.name)
+    found, stats = _ENDS_IN_DIGITS.search(args.name), in_use(play.db).stats
     if not found or heroes_spelt_out(party_of(play), args.name):
         return args.name, {}
     name, digits = args.name[: found.start()], re.findall(r"\d", found[0])
-    if keyed := [stat for stat in STATS if stat in args.stats]:
+    if keyed := [stat for stat in stats if stat in args.stats]:
         if len(digits) == 1:
             return args.name, {}
         raise Refusal(f"Give the stats in a row or by key, as in {keyed[0]}:2, but not both.")
-    spread = dict(zip(STATS, digits, strict=False))
+    spread = dict(zip(stats, digits, strict=False))
     if not name:
         raise Refusal(f"Put a name before the stats, or {ROLLED_NAME} to roll one.")
-    if len(digits) > len(STATS):
-        raise Refusal(f"That is {len(digits)} numbers, and there are five stats: {_ORDER}.")
-    if len(digits) < len(STATS):
-        raise Refusal(f"{_spelt(spread)} · still to give: {', '.join(STATS[len(digits) :])}")
+    if len(digits) > len(stats):
+        count = "five" if len(stats) == 5 else len(stats)
+        raise Refusal(
+            f"That is {len(digits)} numbers, and there are {count} stats: {', '.join(stats)}."
+        )
+    if len(digits) < len(stats):
+        raise Refusal(f"{_spelt(spread)} · still to give: {', '.join(stats[len(digits) :])}")
     return name, spread
 
 
@@ -83,7 +84,7 @@ def _spelt(spread: dict[str, str]) -> str:
 
 def _remark(spread: dict[str, str]) -> str:
     is_usual = " ".join(sorted(spread.values(), reverse=True)) in _SPREADS
-    return "" if is_usual or not spread else f"the usual spread is {_SPREADS[0]}"
+    return "" if is_usual or len(spread) != 5 else f"the usual spread is {_SPREADS[0]}"
 
 
 def _need_name_tables(play: Play) -> list[str]:
@@ -104,7 +105,7 @@ def _preview(play: Play, args: HeroArgs) -> str:
         return " · ".join(filter(None, [lead, _spelt(spread), _remark(spread)]))
     if args.model_extra:
         return party.preview_hero(play, args)
-    return f"{lead} · share {_SPREADS[0]} among {' '.join(STATS)}"
+    return f"{lead} · share {_SPREADS[0]} among {' '.join(in_use(play.db).stats)}"
 
 
 @instead_of("hero", when=plays_ironsworn, preview=_preview)
@@ -155,14 +156,15 @@ def _truths(play: Play) -> Step:
 
 
 def _hero(play: Play, hero: Sheet | None) -> Step:
-    hint = f"A name, then {', '.join(STATS)}:  /hero Kira 3 2 2 1 1"
+    stats = in_use(play.db).stats
+    hint = f"A name, then {', '.join(stats)}:  /hero Kira 3 2 2 1 1"
     if hero is None:
         rolled = Offer(f"/hero {ROLLED_NAME} ", "one with a rolled name", hint)
         return [
             Offer("/hero ", "make a hero", hint),
             *([rolled] if name_tables(play.db, play.tables) else []),
         ]
-    if any(stat in hero.stats for stat in STATS):
+    if any(stat in hero.stats for stat in stats):
         return []
     return [Offer(f"/hero {hero.name} ", f"give {hero.name} stats", hint)]
 

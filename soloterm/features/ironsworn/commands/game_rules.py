@@ -164,6 +164,7 @@ def _ironsworn(_: Play) -> str:
 | /vow find Tam                  choose its rank, then /make swear
 # Playing
 | /make face danger edge +1      a few letters do; /make alone lists them
+| /make strike iron +gunner      use an ability; Tab lists those that fit
 | /burn                          burn momentum on the roll just made
 | momentum +1                    or health -2, /condition wounded
 | Is it a trap?+                 Ask the Oracle; ?? is Action and Theme

@@ -13,11 +13,13 @@ from soloterm.features.ironsworn.commands import plays_ironsworn
 from soloterm.features.ironsworn.models import book_library, books
 from soloterm.features.ironsworn.models.book_library import is_called
 from soloterm.features.ironsworn.rules.book import Book
+from soloterm.features.ironsworn.rules.hero import IronswornSheet
 from soloterm.importers.game_books import GAME_BOOKS, BookFile
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either, quoted
 from soloterm.rules.text import counted
 from soloterm.store.models import journal
+from soloterm.store.models.fights import Party
 from soloterm.store.models.state import State
 from soloterm.story.tables.commands.storing import TableChanges
 from soloterm.story.tables.commands.tables import own_table
@@ -48,6 +50,17 @@ class NewRuleset:
 _NEW_RULESET = State("new-ruleset", NewRuleset, passing=True)
 
 
+@dataclass(frozen=True)
+class UnaskedRuleset:
+    """The ruleset that the campaign took only because the library had no other."""
+
+    id: str
+
+
+_UNASKED_RULESET = State("unasked-ruleset", UnaskedRuleset, passing=True)
+_MOST_PREPARATION = 50
+
+
 def _last_entry(play: Play) -> str:
     return next((entry.uid for entry in journal.latest(play.db)), "")
 
@@ -60,9 +73,9 @@ def put_books(play: Play, sources: Sequence["Source"], changes: TableChanges) ->
     """Store the books among these files, with their tables. Gives the lines of the report."""
     found = [(source, source.book) for source in sources if isinstance(source.book, Book)]
     rulesets = [book for _, book in found if book.id == book.ruleset]
+    lines = _give_way(play, rulesets[0], changes) if len(rulesets) == 1 else []
     had_a_ruleset = _ruleset(play) is not None
     undecided = len(rulesets) > 1 and not had_a_ruleset
-    lines = []
     for source, book in sorted(found, key=lambda pair: pair[1] not in rulesets):
         if undecided and plays_ironsworn(play):
             lines.append(f"{book.title} is in your library.")
@@ -84,6 +97,23 @@ def put_books(play: Play, sources: Sequence["Source"], changes: TableChanges) ->
         if unused := [book.import_line for book in _unused_expansions(play)]:
             lines.append(f"Your library can add to it: {either(unused, 4, 200)}.")
     return lines
+
+
+def _give_way(play: Play, chosen: Book, changes: TableChanges) -> list[str]:
+    """Take out a ruleset that came from the library unasked, if nothing in play rests on it."""
+    unasked, held = _UNASKED_RULESET.get(play.db), books.in_use(play.db).books
+    if unasked is None:
+        return []
+    _UNASKED_RULESET.set(play.db, None)
+    has_cards = any(hero.state[IronswornSheet].assets for hero in Party.of(play.db).heroes)
+    if [book.id for book in held] != [unasked.id] or chosen.id == unasked.id or has_cards:
+        return []
+    entries = journal.latest(play.db, count=_MOST_PREPARATION)
+    if len(entries) == _MOST_PREPARATION or any(e.kind in ("move", "truth") for e in entries):
+        return []
+    changes.remove_book(unasked.id)
+    books.remove(play.db, unasked.id)
+    return [f"{chosen.title} takes the place of {held[0].title}, which stays in your library."]
 
 
 def _unused_expansions(play: Play) -> list[book_library.KeptBook]:
@@ -191,7 +221,10 @@ def bring_in_ruleset(play: Play, wanted: str = "") -> list[str]:
         found = read_path(rulesets[0].path)
     except Refusal as refusal:
         return [f"Your library's {rulesets[0].title} cannot be read. {refusal}"]
-    return put_books(play, found.sources, TableChanges(play))
+    lines = put_books(play, found.sources, TableChanges(play))
+    if not wanted:
+        _UNASKED_RULESET.set(play.db, UnaskedRuleset(rulesets[0].id))
+    return lines
 
 
 @offering(Rank.LAST_ROLL)

@@ -8,12 +8,14 @@ from functools import cached_property
 from soloterm.engine.reply import Offer
 from soloterm.engine.sheet_rules import SHEET_RULES, SheetRules
 from soloterm.features.ironsworn.commands.move_reading import move_offer, was_just_made
+from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.rules import assets
 from soloterm.features.ironsworn.rules.book import Books
 from soloterm.rules.characters.sheet import Condition, Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key, quoted
+from soloterm.rules.text import counted, shorten
 from soloterm.store.models.fights import Party
 from soloterm.store.tracked_rows import Touched
 
@@ -52,10 +54,21 @@ class IronswornRules(SheetRules):
         elif change < 0 and key in _ENDURED_BY:
             self._endure(sheet, _ENDURED_BY[key], excess)
         elif change < 0 and excess > 0 and key == "momentum":
-            self.play.remarks.append(
-                f"The other {excess} comes off another meter, or off a track: /mark NAME -{excess}"
-            )
-            self._offer_losses(sheet, excess, ["health", "spirit", "supply"])
+            self._setback(sheet, excess)
+
+    def _setback(self, sheet: Sheet, excess: int) -> None:
+        """Past the least momentum, Starforged clears one unit of progress, whatever the loss."""
+        units = 1 if self.books.has_legacies else excess
+        self.play.remarks.append(
+            f"The other {excess} comes off another meter, or a track loses "
+            f"{counted(units, 'unit')} of progress: /mark NAME -{units}"
+        )
+        self._offer_losses(sheet, excess, ["health", "spirit", "supply"])
+        self.play.offers += [
+            Offer(f"/mark {quoted(track.name)} -{units}", f"rub out on {shorten(track.name, 24)}")
+            for track in reversed(tracks.open_tracks(self.play.db))
+            if track.ticks
+        ]
 
     def _endure(self, sheet: Sheet, name: str, excess: int) -> None:
         """Offer Endure Harm or Endure Stress after a loss, unless that move caused the loss."""

@@ -1,15 +1,19 @@
 """What a `/make` line means, the line that offers a move, and the adds that wait for it."""
 
+import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer
-from soloterm.features.ironsworn.commands import move_reading, plays_ironsworn, track_lookup
+from soloterm.features.ironsworn.commands import plays_ironsworn, track_lookup
 from soloterm.features.ironsworn.commands.track_lookup import last_move
 from soloterm.features.ironsworn.models import books, tracks
-from soloterm.features.ironsworn.rules import move_lines, progress
+from soloterm.features.ironsworn.rules import abilities, assets, move_lines, progress
+from soloterm.features.ironsworn.rules.abilities import Ability
 from soloterm.features.ironsworn.rules.book_text import last_part
+from soloterm.features.ironsworn.rules.cards import Card, typed_key
+from soloterm.features.ironsworn.rules.effects import Effect
 from soloterm.features.ironsworn.rules.hero import STATS, IronswornSheet
 from soloterm.features.ironsworn.rules.schema import Move
 from soloterm.rules.characters.sheet import Sheet
@@ -56,6 +60,24 @@ class Attempt:
     lacking: str = ""
     unbonded: tracks.RankedTrack | None = None
     """The connection whose progress is marked in place of a roll."""
+    bond: tracks.RankedTrack | None = None
+    """The connection whose rank is rolled."""
+    abilities: list[Ability] = field(default_factory=list)
+    """Those that the line declares, as in `+ace`."""
+    third_die: str = ""
+    """Which two of three challenge dice count, if there are three."""
+
+    @property
+    def preset(self) -> int:
+        """The action die, if an ability sets it."""
+        return max((self.number(each.use.preset, each) for each in self.abilities), default=0)
+
+    @property
+    def counted_as(self) -> dict[str, str]:
+        return {was: now for each in self.abilities for was, now in each.use.counts}
+
+    def number(self, written: str, ability: Ability) -> int:
+        return abilities.number_meant(written, self.roller, ability.card)
 
     @property
     def is_worsened(self) -> bool:
@@ -99,9 +121,103 @@ def track_kind(move: Move) -> str:
 def read(play: Play, text: str, who: str = "") -> Attempt:
     """The one move that the line can mean. Among several, a stat or an open track may decide."""
     roller, line = roller_for(play, who), move_lines.read_line(text)
+    words, asked = _without_abilities(roller, line.words)
+    attempt = _read(play, roller, replace(line, words=words))
+    for word in asked:
+        _declare(play, attempt, word)
+    return attempt
+
+
+def abilities_for(play: Play, roller: move_lines.Roller, move: Move) -> list[Ability]:
+    """The abilities that fit a move, and in Starforged the help of a connection."""
+    found = abilities.for_move(roller, move)
+    can_be_helped = move.roll_type == "action_roll" and roller.books and roller.books.has_legacies
+    is_taken = any(each.word == "connection" for each in found)
+    if can_be_helped and not is_taken and tracks.has_a_connection(play.db):
+        found.append(abilities.connection_aid())
+    return found
+
+
+def declarable(play: Play, attempt: Attempt) -> list[Ability]:
+    """The abilities that the line could still declare."""
+    if (
+        attempt.move.roll_type == "no_roll"
+        or attempt.unbonded
+        or (attempt.way and attempt.way.result)
+    ):
+        return []
+    return [
+        each
+        for each in abilities_for(play, attempt.roller, attempt.move)
+        if each.can_be_declared and each.can_pay and each not in attempt.abilities
+        if attempt.way is None or each.fits(attempt.way.label)
+    ]
+
+
+def _without_abilities(roller: move_lines.Roller, words: str) -> tuple[str, list[str]]:
+    """Take out each `+word` that begins the name of a card, or of an add that moves allow."""
+    if not re.search(r"\+[^\W\d]", words):
+        return words, []
+    cards = assets.usable(roller.books, roller.sheet, roller.party)
+    names = [typed_key(name) for card in cards for name in (card.name, card.given_name)]
+    names += ["bond", "connection", "vow"]
+    kept, asked = [], []
+    for word in words.split(" "):
+        typed = word[1:].lower() if word.startswith("+") else ""
+        is_a_stat = any(key.startswith(typed) for key in (*STATS, *roller.sheet.stats))
+        if not is_a_stat and any(name.startswith(typed.rstrip("0123456789")) for name in names):
+            asked.append(typed)
+        else:
+            kept.append(word)
+    return " ".join(kept), asked
+
+
+def _declare(play: Play, attempt: Attempt, typed: str) -> None:
+    left = declarable(play, attempt)
+    found = [each for each in left if each.word == typed] or [
+        each
+        for each in left
+        if each.word.startswith(typed) or (each.card and typed_key(each.card.given_name) == typed)
+    ]
+    if not found:
+        others = f" You can add {either([f'+{each.word}' for each in left])}." if left else ""
+        raise Refusal(
+            f"+{shorten(typed)} adds nothing to this roll of {attempt.move.name}.{others} "
+            "A reroll is offered after the roll."
+        )
+    if len(found) > 1:
+        raise Refusal(f"Which ability: {either([f'+{each.word}' for each in found])}?")
+    attempt.abilities.append(found[0])
+    attempt.adds += attempt.number(found[0].use.add, found[0])
+    attempt.third_die = attempt.third_die or found[0].use.third
+
+
+def plain_action_roll(stats: tuple[str, ...] = ()) -> Move:
+    return _own_move("Action Roll", "action_roll", stats)
+
+
+def _plain_roll(play: Play, roller: move_lines.Roller, line: move_lines.MoveLine) -> Attempt | None:
+    """`action roll edge`, `+edge`, or a stat that begins no move's name: a roll that is no move."""
+    keys = tuple(key for key, value in roller.sheet.stats.items() if isinstance(value, int))
+    found = re.fullmatch(r"(?:an? )?(action roll|action|roll)\b ?(.*)", line.words.lower())
+    rest = found[2] if found else line.words.lower()
+    is_a_stat = rest.lstrip("+") in keys or move_lines.is_a_number(rest)
+    if not found or (rest and not is_a_stat and found[1] != "action roll"):
+        names_a_move = (
+            not rest.startswith("+") and move_lines.moves_meant(rest, known_moves(roller))[0]
+        )
+        if found or not is_a_stat or names_a_move:
+            return None
+    usual = tuple(key for key in keys if key not in ("momentum", "xp", "reset"))
+    return _settled(play, Attempt(plain_action_roll(usual), roller, line.adds, line.account), rest)
+
+
+def _read(play: Play, roller: move_lines.Roller, line: move_lines.MoveLine) -> Attempt:
     if not line.words:
         raise Refusal("Name the move first, as in /make face danger edge +1")
     if roller.books:
+        if plain := _plain_roll(play, roller, line):
+            return plain
         moves, rest = move_lines.moves_meant(line.words, known_moves(roller), open_kinds(play))
     else:
         moves, rest = _without_a_book(play, roller.sheet, line.words)
@@ -202,8 +318,8 @@ def _choose_connection(play: Play, attempt: Attempt, typed: str) -> bool:
         raise
     if track.status == "open":
         attempt.unbonded = track
-    elif track.rank in ways:
-        attempt.way = ways[track.rank]
+    elif (rank := progress.RANKS[progress.level(track.rank) - 1]) in ways:
+        attempt.way, attempt.bond = ways[rank], track
     else:
         return False
     attempt.account = " · ".join(filter(None, [track.name, attempt.account]))
@@ -295,21 +411,29 @@ def _choose_special_tracks(play: Play, attempt: Attempt, typed: str) -> None:
         attempt.lacking = f"{attempt.move.name} needs {either([each.label for each in scores])}."
 
 
-def line_for(play: Play, move: Move) -> str:
-    """The line that makes this move. It ends in a space if there is a stat or track to choose."""
-    roller = move_reading.roller_for(play)
-    spelt = move_lines.spelling(
-        move, move_reading.known_moves(roller), move_reading.open_kinds(play)
-    )
+def line_for(play: Play, move: Move, card: Card | None = None) -> str:
+    """The line that makes this move. It ends in a space if there is anything to choose or add.
+
+    If the move can roll a number of this `card`, the line says so.
+    """
+    roller = roller_for(play)
+    spelt = move_lines.spelling(move, known_moves(roller), open_kinds(play))
+    ways = roller.ways(move) if card else []
+    if len(ways) > 1:
+        own = (
+            w.word for w in ways if card and not w.method and w.label.startswith(f"{card.name} ")
+        )
+        spelt = f"{spelt} {next(own, '')}".strip()
     with suppress(Refusal):
-        if not move_reading.read(play, spelt).lacking:
+        attempt = read(play, spelt)
+        if not (attempt.lacking or any(a.names_the_move for a in declarable(play, attempt))):
             return f"/make {spelt}"
     return f"/make {spelt} "
 
 
-def move_offer(play: Play, move: Move, sheet: Sheet) -> Offer:
+def move_offer(play: Play, move: Move, sheet: Sheet, card: Card | None = None) -> Offer:
     """The offer for this hero to make a move."""
-    line = line_for(play, move)
+    line = line_for(play, move, card)
     if len(Party.of(play.db).heroes) > 1:
         line = line.replace(" ", f" who:{quoted(sheet.name)} ", 1)
     return Offer(line, move.name)
@@ -322,7 +446,11 @@ def was_just_made(play: Play, move: Move) -> bool:
 
 @dataclass
 class NextAdds:
-    """What each hero, by uid, adds to their next action roll."""
+    """What waits for each hero's next action roll.
+
+    A key is the hero's uid for an add, `UID KEY` for an add to one move, and `UID reward` for the
+    momentum that a hit gives.
+    """
 
     by_hero: dict[str, int] = field(default_factory=dict)
 
@@ -330,18 +458,27 @@ class NextAdds:
 NEXT_ADDS = State("next-adds", NextAdds, passing=True)
 
 
-def waiting_adds(play: Play, sheet: Sheet) -> int:
-    waiting = NEXT_ADDS.get(play.db)
-    if waiting is None or not sheet.name:
-        return 0
-    return waiting.by_hero.get(Party.of(play.db).stored_heroes.row_of(sheet).uid, 0)
+def _waiting_keys(play: Play, sheet: Sheet, *names: str) -> list[str]:
+    uid = Party.of(play.db).stored_heroes.row_of(sheet).uid if sheet.name else "nobody"
+    return [f"{uid} {name}".strip() for name in names]
 
 
-def set_waiting_adds(play: Play, sheet: Sheet, adds: int) -> None:
-    by_hero = (NEXT_ADDS.get(play.db) or NextAdds()).by_hero
-    by_hero[Party.of(play.db).stored_heroes.row_of(sheet).uid] = adds
-    left = {hero: amount for hero, amount in by_hero.items() if amount}
-    NEXT_ADDS.set(play.db, NextAdds(left) if left else None)
+def waiting_for(play: Play, attempt: Attempt, take: bool = False) -> tuple[int, int]:
+    """The add and the reward that earlier moves have left for this action roll."""
+    waiting = dict((NEXT_ADDS.get(play.db) or NextAdds()).by_hero)
+    names = ("", last_part(attempt.move.id) or "none", "reward")
+    add, own, reward = (
+        waiting.pop(k, 0) for k in _waiting_keys(play, attempt.roller.sheet, *names)
+    )
+    if take and (add or own or reward):
+        NEXT_ADDS.set(play.db, NextAdds(waiting) if waiting else None)
+    return add + own, reward
+
+
+def keep_waiting(play: Play, sheet: Sheet, effect: Effect) -> None:
+    waiting = (NEXT_ADDS.get(play.db) or NextAdds()).by_hero
+    (key,) = _waiting_keys(play, sheet, "reward" if effect.kind == "reward" else effect.key)
+    NEXT_ADDS.set(play.db, NextAdds(waiting | {key: waiting.get(key, 0) + effect.amount}))
 
 
 def offer_by_key(play: Play, key: str) -> list[Offer]:

@@ -6,15 +6,23 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
 
+from pydantic import Field
+
 from soloterm.content.table_text import to_read
 from soloterm.engine.arguments import Args, Option, Text, unquoted, words_of
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, instead_of
 from soloterm.engine.reply import Item, Listing, Note, Preview, Reply, combined, shown
-from soloterm.features.ironsworn.commands import move_reading, plays_ironsworn, track_lookup
+from soloterm.features.ironsworn.commands import (
+    consequences,
+    move_reading,
+    plays_ironsworn,
+    track_lookup,
+)
 from soloterm.features.ironsworn.commands.move_reading import Attempt, Score
 from soloterm.features.ironsworn.records import MoveRecord
-from soloterm.features.ironsworn.rules import assets, move_lines, rolls
+from soloterm.features.ironsworn.rules import assets, effects, move_lines, rolls
+from soloterm.features.ironsworn.rules.abilities import Ability
 from soloterm.features.ironsworn.rules.book_text import embedded_tables, without_markup
 from soloterm.features.ironsworn.rules.move_lines import Way
 from soloterm.features.ironsworn.rules.rolls import answer_of, outcomes_of, working_of
@@ -32,13 +40,23 @@ def _chances(odds: Mapping[rolls.Result, Fraction]) -> str:
     return f"strong {strong} · weak {weak} · miss {miss}"
 
 
+def _declared(attempt: Attempt) -> list[str]:
+    """The abilities on the line, and what they do to the dice."""
+    preset = f"action die {attempt.preset}" if attempt.preset else ""
+    titles = ", ".join(each.title for each in attempt.abilities)
+    return list(filter(None, [titles, preset, "three challenge dice" if attempt.third_die else ""]))
+
+
 def _roll_in_words(attempt: Attempt) -> str:
     way, adds = attempt.way, f" {attempt.adds:+}" if attempt.adds else ""
     if way and way.result:
         return f"{rolls.in_words(way.result)}, with no roll"
     if way:
         momentum = attempt.roller.sheet.number("momentum")
-        odds = _chances(rolls.action_odds((way.value or 0) + attempt.adds, momentum))
+        bonus = (way.value or 0) + attempt.adds
+        chances = rolls.action_odds(bonus, momentum, attempt.preset, attempt.third_die)
+        odds = _chances(rolls.recounted(chances, attempt.counted_as))
+        adds += "".join(f" · {part}" for part in _declared(attempt))
         using = way.label if way.label.isdigit() else f"{way.label} {way.value}"
         cancels = f" · momentum cancels a {-momentum}" if -6 <= momentum < 0 else ""
         return f"+{using}{adds} · {odds}{cancels}"
@@ -46,6 +64,7 @@ def _roll_in_words(attempt: Attempt) -> str:
         score = attempt.scores[0]
         odds = _chances(rolls.progress_odds(attempt.progress(score), attempt.is_worsened))
         where = " in a bad spot" if attempt.is_worsened else ""
+        where += "".join(f" · {part}" for part in _declared(attempt))
         return f"{shorten(score.label, 30)} {score.boxes}{adds}{where} · {odds}"
     if attempt.scores:
         return "a roll for each track"
@@ -93,8 +112,39 @@ def completions(play: Play, typed: str) -> list[tuple[str, str]]:
     whos = [word[0] for word in words_of(typed) if word[0].lower().startswith("who:")]
     who = whos[0] if whos else ""
     with suppress(Refusal):
-        found = _completions(play, typed.replace(who, ""), unquoted(who.partition(":")[2]))
+        typed, name = typed.replace(who, ""), unquoted(who.partition(":")[2])
+        found = _completions(play, typed, name)
+        if len(found) < 2:
+            uses = _ability_completions(play, typed, name)
+            has_its_stat = bool(found) and found[0][0].endswith(found[0][1])
+            found = [*uses, *found] if has_its_stat or typed.endswith(" ") else [*found, *uses]
         return [(f"{text} {who}".strip(), label) for text, label in found]
+    return []
+
+
+def _in_brief(attempt: Attempt, ability: Ability) -> str:
+    """`Ace +1`, or `Kinetic +2 for -2 momentum`."""
+    use = ability.use
+    does = [
+        f"+{attempt.number(use.add, ability)}" if use.add else "",
+        f"die {attempt.number(use.preset, ability)}" if use.preset else "",
+        "third die" if use.third else "",
+        "reroll" if use.reroll else "",
+    ]
+    cost = ", ".join(filter(None, (effects.in_words(each.options[0]) for each in use.costs)))
+    return " ".join(filter(None, [ability.title, *does, cost and f"for {cost}"]))
+
+
+def _ability_completions(play: Play, typed: str, who: str) -> list[tuple[str, str]]:
+    """Once the roll is settled, the line with each ability that could be added to it."""
+    head, _, last = typed.rpartition(" ")
+    readings = [(head, last[1:].lower())] if last.startswith("+") else []
+    for line, begun in [*readings, (typed.strip(), "")] if ":" not in typed else ():
+        with suppress(Refusal):
+            attempt = move_reading.read(play, line, who)
+            left = [] if attempt.lacking else move_reading.declarable(play, attempt)
+            if left := [a for a in left if a.word.startswith(begun) and a.word != begun]:
+                return [(f"{line} +{a.word}", _in_brief(attempt, a)) for a in left]
     return []
 
 
@@ -132,7 +182,8 @@ def _completions(play: Play, typed: str, who: str) -> list[tuple[str, str]]:
 
 
 class MakeArgs(Args):
-    text: Annotated[str, Text("MOVE [STAT|TRACK] [+N]", completes=completions)] = ""
+    text: Annotated[str, Text("MOVE [STAT|TRACK] [+N] [+ASSET]", completes=completions)] = ""
+    challenge: int = Field(default=2, ge=2, le=3)
     who: Annotated[str, Option("HERO", lookup.hero_names)] = ""
 
 
@@ -140,7 +191,11 @@ def _attempt(play: Play, args: MakeArgs) -> Attempt:
     """The move that the line means. An action roll includes any adds from an earlier move."""
     attempt = move_reading.read(play, args.text, args.who)
     if attempt.way and not attempt.way.result:
-        attempt.adds += move_reading.waiting_adds(play, attempt.roller.sheet)
+        attempt.adds += move_reading.waiting_for(play, attempt)[0]
+    if args.challenge == 3:
+        if attempt.move.roll_type == "no_roll":
+            raise Refusal(f"{attempt.move.name} rolls no challenge dice.")
+        attempt.third_die = attempt.third_die or "lowest"
     return attempt
 
 
@@ -170,6 +225,8 @@ def make(play: Play, args: MakeArgs) -> Reply:
     A few letters find the move and the stat: `fa da e` or `fd e`. A progress move takes a track.
     Leave either out when there is only one. `edge!` rolls a stat that the move does not allow,
     and a number stands for any stat. Your own account of the action can follow a colon.
+    +ace uses an asset's ability, and Tab lists those that fit. challenge:3 rolls a third challenge
+    die. A stat alone is a plain action roll.
     Typed faces are the action die, then both challenge dice. With no book, any name is a move.
     Alone, it lets you browse the moves.
     """
@@ -180,7 +237,13 @@ def make(play: Play, args: MakeArgs) -> Reply:
         raise Refusal(attempt.lacking)
     move, sheet = attempt.move, attempt.roller.sheet
     hero = Party.of(play.db).stored_heroes.row_of(sheet).uid if sheet.name else ""
-    record = MoveRecord(move.name, move.id, hero)
+    record = MoveRecord(
+        move.name,
+        move.id,
+        hero,
+        abilities=tuple(each.id for each in attempt.abilities),
+        counted_as=attempt.counted_as,
+    )
     if attempt.scores:
         replies = [_progress_roll(play, attempt, score, record) for score in attempt.scores]
         return combined(replies, move.name)
@@ -191,35 +254,49 @@ def make(play: Play, args: MakeArgs) -> Reply:
     if attempt.unbonded:
         record = replace(record, track=attempt.unbonded.uid)
         return _write(play, attempt, record, "no bond yet, so no roll")
-    return _write(play, attempt, record, "")
+    reply = _write(play, attempt, record, "")
+    if play.dice.next_typed() and (rolled := consequences.roll_its_table(play)):
+        rolled.text = f"{move.name}\n{rolled.text}"  # the typed face was for the move's table
+        return rolled
+    return reply
 
 
 def _action_roll(play: Play, attempt: Attempt, way: Way, record: MoveRecord) -> Reply:
-    value, adds, momentum = way.value or 0, attempt.adds, attempt.roller.sheet.number("momentum")
-    die = play.dice.roll(6, "the action")
-    if move_reading.waiting_adds(play, attempt.roller.sheet):
-        move_reading.set_waiting_adds(play, attempt.roller.sheet, 0)
-    score = rolls.action_score(die, value + adds, momentum)
-    cancelled = rolls.is_cancelled(die, momentum)
+    die = attempt.preset or play.dice.roll(6, "the action")
     record = replace(
-        record, using=way.label, value=value, adds=adds, action_die=die, cancelled=cancelled
+        rolls.with_action_die(record, die, attempt.roller.sheet.number("momentum")),
+        using=way.label,
+        value=way.value or 0,
+        track=attempt.bond.uid if attempt.bond else "",
+        reward=move_reading.waiting_for(play, attempt, take=True)[1],
     )
-    return _challenged(play, attempt, record, score)
+    return _challenged(play, attempt, record)
 
 
 def _progress_roll(play: Play, attempt: Attempt, score: Score, record: MoveRecord) -> Reply:
-    total, adds = attempt.progress(score), attempt.adds
-    record = replace(record, using=score.label, value=score.boxes, adds=adds, track=score.track)
-    return _challenged(play, attempt, record, total)
+    record = replace(record, using=score.label, value=score.boxes, track=score.track)
+    return _challenged(play, attempt, record)
 
 
-def _challenged(play: Play, attempt: Attempt, record: MoveRecord, score: int) -> Reply:
-    dice = rolls.Challenge(play.dice.roll(10, "the challenge"), play.dice.roll(10, "the challenge"))
-    result = dice.result(score, attempt.is_worsened)
-    record = replace(record, score=score, challenge=(dice.first, dice.second), result=result)
-    record = replace(record, is_worsened=attempt.is_worsened)
-    working = working_of(record)
-    if result != dice.result(score):
+def _challenged(play: Play, attempt: Attempt, record: MoveRecord) -> Reply:
+    dice = tuple(play.dice.roll(10, "the challenge") for _ in range(2))
+    keep = attempt.third_die
+    if not keep and play.dice.next_typed():  # a further face is for a hero who can roll three
+        keep = next(
+            (
+                a.use.third
+                for a in move_reading.declarable(play, attempt)
+                if not a.use.counts and a.use.third
+            ),
+            "",
+        )
+    if keep:
+        dice = rolls.two_of_three([*dice, play.dice.roll(10, "the challenge")], keep)
+        record = replace(record, set_aside=dice[2])
+    record = replace(record, adds=attempt.adds, challenge=dice[:2], is_worsened=attempt.is_worsened)
+    record = rolls.scored(record)
+    working = " · ".join([*_declared(attempt)[: bool(attempt.abilities)], working_of(record)])
+    if record.is_worsened and record.result != rolls.Challenge(*dice[:2]).result(record.score or 0):
         working += " · a step lower in a bad spot"
     return _write(play, attempt, record, working)
 

@@ -13,12 +13,12 @@ from soloterm.engine.registry import action, instead_of, offering
 from soloterm.engine.reply import Item, Listing, Offer, Page, Reply, shown
 from soloterm.features.ironsworn.commands import ranked_tracks, track_lookup
 from soloterm.features.ironsworn.commands.consequences import will_change_the_fight
-from soloterm.features.ironsworn.commands.track_lookup import after_ending, last_move
+from soloterm.features.ironsworn.commands.track_lookup import after_ending
 from soloterm.features.ironsworn.models import books, tracks
 from soloterm.features.ironsworn.rules.book import foes
 from soloterm.features.ironsworn.rules.book_text import without_markup
 from soloterm.features.ironsworn.rules.hero import IronswornSheet, Position
-from soloterm.features.ironsworn.rules.progress import RANKS, rank_named
+from soloterm.features.ironsworn.rules.progress import FULL, RANKS, rank_named
 from soloterm.features.ironsworn.rules.schema import Npc
 from soloterm.features.ironsworn.views import ending_line, view_of
 from soloterm.rules.answer import Answer
@@ -56,12 +56,11 @@ def fitting_moves(play: Play) -> list[Offer]:
     position: Position = next((sheet.state[IronswornSheet].position for sheet in living), "")
     names = books.in_use(play.db).suiting_moves(position)
     offers = [Offer(f"/make {name.lower()} ", name) for name in names]
-    has_progress = any(track.ticks for track in tracks.in_the_fight(play.db))
-    if position == "in control" and has_progress:
-        # In Classic, the hero can End the Fight only after a strong hit.
-        last = None if books.in_use(play.db).has_legacies else last_move(play)
-        if last is None or last[1].result == "strong-hit":
-            offers += _endings(play)[:1]
+    foes = tracks.in_the_fight(play.db)
+    can_end = any(foe.ticks and track_lookup.can_be_ended(play, foe) for foe in foes)
+    if position == "in control" and can_end:
+        at = 0 if any(foe.ticks == FULL for foe in foes) else len(offers)
+        offers[at:at] = _endings(play)[:1]
     return offers
 
 

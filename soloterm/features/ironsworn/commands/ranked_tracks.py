@@ -21,7 +21,6 @@ from soloterm.features.ironsworn.rules.progress import (
     BOXES,
     FULL,
     RANKS,
-    TICKS_FOR_A_MARK,
     TICKS_IN_A_BOX,
     Reward,
     drawn,
@@ -46,7 +45,7 @@ def _reply(track: RankedTrack, text: str = "") -> Reply:
 
 
 def _a_mark(rank: str) -> str:
-    return f"a mark fills {in_words(TICKS_FOR_A_MARK[rank])}"
+    return f"a mark fills {in_words(progress.ticks_for_a_mark(rank))}"
 
 
 def ask_rank(line: str) -> Reply:
@@ -61,7 +60,10 @@ def _plan_start(play: Play, name: str, rank: str, kind: str) -> Plan:
         track = track_lookup.start(play, name, rank, kind)
         if like:
             play.remarks.append(f"This is a new track. “{shorten(like)}” is as it was.")
-        return _reply(track, f"{track.name} · {track.described} · {_a_mark(track.rank)}")
+        said = f"{track.name} · {track.described} · {_a_mark(track.rank)}"
+        if clock := track_lookup.tension_clock(play, track):
+            said += f" · {clock.name} 0/{clock.size}"
+        return _reply(track, said)
 
     rank = rank_named(rank)
     described = f"{rank} {kind.lower()}".strip()
@@ -104,7 +106,9 @@ class RankedMeter(Meter):
                 f"Harm to a foe fills its track: /mark {name} {-amount.number}. "
                 f"To rub progress out: /mark {name} {amount.number}"
             )
-        each = {"": TICKS_IN_A_BOX, "mark": TICKS_FOR_A_MARK[track.rank], "tick": 1}[amount.unit]
+        each = {"": TICKS_IN_A_BOX, "mark": progress.ticks_for_a_mark(track.rank), "tick": 1}[
+            amount.unit
+        ]
         after = max(0, min(FULL, track.ticks + amount.number * each))
         if amount.number and after == track.ticks:
             state = "is full. Its progress move ends it" if after else "has nothing to rub out"
@@ -124,7 +128,8 @@ class RankedMeter(Meter):
         reply = _reply(track)
         reply.total = self.value
         reply.outcomes = ["progress", "track-full"] if track.ticks == FULL else ["progress"]
-        if track.ticks == FULL and (move := views.progress_move(play.db, views.view_of(track))):
+        can_end = track.ticks == FULL and track_lookup.can_be_ended(play, track)
+        if can_end and (move := views.progress_move(play.db, views.view_of(track))):
             label = f"{move}: {shorten(track.name, 24)}"
             reply.offers = [Offer(views.progress_line(play.db, views.view_of(track)), label)]
         return reply
@@ -202,7 +207,7 @@ def _item(view: views.TrackView) -> Item:
     is_open, owner = view.status == "open", f" who:{quoted(view.hero)}" if view.hero else ""
     return Item(
         f"{view.hero} {view.name}".strip(),
-        f"{view.described} {view.drawn}".strip(),
+        " ".join(filter(None, [view.ended_as, view.described, view.drawn])),
         then=f"/{'mark' if is_open else 'changes'} {quoted(view.name)}{owner}",
         muted=not is_open,
     )
@@ -219,6 +224,8 @@ class _TenBoxes(RankedTracks):
             return _plan_ending(play, args, ending)
         if known := track_lookup.exactly(play, name):
             return _plan_change(play, known, args.rank, args.kind)
+        if args.rank and not args.kind and (bond := track_lookup.bond_with(play, name)):
+            return _plan_change(play, bond, args.rank, "")
         if args.rank:
             return _plan_start(play, name, args.rank, args.kind)
         if ending.isdecimal() and not plays_ironsworn(play):

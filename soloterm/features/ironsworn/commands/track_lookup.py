@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from operator import attrgetter
 
 from soloterm.engine.meters import METERS, Amount, Meter
@@ -23,14 +24,17 @@ from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import named_rows
 from soloterm.store.models import journal, lists
+from soloterm.store.models.counters import Counter
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Entry
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.story.lists.commands.lists import meant as listed_meant
 from soloterm.story.lists.commands.renaming import RENAMINGS, Named, Renaming
+from soloterm.story.party.commands.counters import CounterMeter
 from soloterm.story.party.commands.lookup import party_of
 
 MOST_OPEN = 100
+_TENSION_SEGMENTS = 4
 _ENTRIES_BACK = 60
 
 
@@ -62,10 +66,43 @@ def start(
         play.db.flush()
     track = RankedTrack(name=name, key=name_key(name), rank=rank, kind=kind.lower())
     track.about = json.dumps(dict(about or {}))
+    if progress.usual_kind(kind) == progress.SCENE_CHALLENGE and plays_ironsworn(play):
+        track.about = json.dumps({"clock": _start_a_tension_clock(play).uid})
     tie(play, track)
     play.db.add(track)
     play.db.flush()
     return track
+
+
+def _start_a_tension_clock(play: Play) -> Counter:
+    numbered = (f"Tension {number}" if number > 1 else "Tension" for number in count(1))
+    name = next(each for each in numbered if not named_rows.named(play.db, Counter, each))
+    clock = Counter(name=name, key=name_key(name), size=_TENSION_SEGMENTS)
+    play.db.add(clock)
+    play.db.flush()
+    return clock
+
+
+def tension_clock(play: Play, track: RankedTrack) -> Counter | None:
+    """The clock of a scene challenge, unless the player has dropped it."""
+    uid = json.loads(track.about).get("clock")
+    return (
+        next((c for c in named_rows.every(play.db, Counter) if c.uid == uid), None) if uid else None
+    )
+
+
+def bond_with(play: Play, name: str) -> RankedTrack | None:
+    """The closed connection of this name."""
+    closed = (t for t in tracks.ranked(play.db) if (t.kind, t.status) == ("connection", "closed"))
+    return next((track for track in closed if name_key(track.name) == name_key(name)), None)
+
+
+def can_be_ended(play: Play, track: RankedTrack) -> bool:
+    """In Classic, the hero can End the Fight only after a strong hit."""
+    if books.in_use(play.db).has_legacies or progress.usual_kind(track.kind) != tracks.COMBAT:
+        return True
+    last = last_move(play)
+    return last is None or last[1].result == "strong-hit"
 
 
 def tie(play: Play, track: RankedTrack) -> None:
@@ -84,7 +121,9 @@ def tie(play: Play, track: RankedTrack) -> None:
 
 
 def after_ending(play: Play, track: RankedTrack) -> None:
-    """Call this after closing or dropping a track. A fight's last track clears all positions."""
+    """Call this after closing or dropping a track, to drop its clock or clear the positions."""
+    if clock := tension_clock(play, track):
+        CounterMeter(play, clock).drop()
     play.db.flush()
     if progress.usual_kind(track.kind) != tracks.COMBAT or tracks.in_the_fight(play.db):
         return

@@ -170,6 +170,11 @@ def in_the_fight(db: Session) -> list[RankedTrack]:
     return [track for track in open_tracks(db) if progress.usual_kind(track.kind) == COMBAT]
 
 
+@until_changed
+def has_a_connection(db: Session) -> bool:
+    return db.exec(_RANKED.where(RankedTrack.kind == "connection").limit(1)).first() is not None
+
+
 def resolved_in(db: Session, scene: int) -> Sequence[RankedTrack]:
     """The tracks that were left open when their threads were resolved in this scene."""
     is_resolved = (Thread.status == "resolved", Thread.touched == scene)

@@ -9,6 +9,7 @@ from soloterm.features.ironsworn.rules.book_text import fits, last_part, linked_
 from soloterm.features.ironsworn.rules.cards import Card, cards_of
 from soloterm.features.ironsworn.rules.hero import HeldAsset
 from soloterm.features.ironsworn.rules.schema import (
+    Ability,
     Condition,
     Enhancement,
     Impact,
@@ -60,19 +61,23 @@ def _bears_on(enhancement: Enhancement, move: Move) -> bool:
     )
 
 
+def touch_of(card: Card, ability: Ability, move: Move) -> Touch | None:
+    """How one of a card's abilities bears on a move, if it does."""
+    fitting = [each for each in ability.enhance_moves if _bears_on(each, move)]
+    named = any(each.enhances for each in fitting)
+    if not ability.enhance_moves and not ability.moves:
+        # The published files leave `enhance_moves` out of a few that plainly add to a move.
+        named = any(_means(linked, move) for linked in linked_ids(ability.text))
+    if not (fitting or named):
+        return None
+    conditions = tuple(c for each in fitting for c in each.trigger.conditions)
+    title = f"{card.title}: {ability.name}" if ability.name else card.title
+    return Touch(card.held, title, without_markup(ability.text), conditions, named)
+
+
 def _touches(card: Card, move: Move) -> Iterator[Touch]:
-    parts = [(a.name, a.text, a.enhance_moves, bool(a.moves)) for a in card.enabled]
-    parts += [("", choice.label, choice.enhance_moves, False) for choice in card.choices_made]
-    for name, text, enhancements, has_own_moves in parts:
-        fitting = [each for each in enhancements if _bears_on(each, move)]
-        named = any(each.enhances for each in fitting)
-        if not enhancements and not has_own_moves:
-            # The published files leave `enhance_moves` out of a few that plainly add to a move.
-            named = any(_means(linked, move) for linked in linked_ids(text))
-        if fitting or named:
-            conditions = tuple(c for each in fitting for c in each.trigger.conditions)
-            title = f"{card.title}: {name}" if name else card.title
-            yield Touch(card.held, title, without_markup(text), conditions, named)
+    chosen = [Ability(text=c.label, enhance_moves=c.enhance_moves) for c in card.choices_made]
+    return filter(None, (touch_of(card, each, move) for each in [*card.enabled, *chosen]))
 
 
 def touching(books: Books, sheet: Sheet, move: Move, party: Sequence[Sheet] = ()) -> list[Touch]:
@@ -161,8 +166,11 @@ def most_momentum(books: Books, sheet: Sheet, party: Sequence[Sheet] = ()) -> in
 
 
 def momentum_reset(books: Books, sheet: Sheet, party: Sequence[Sheet] = ()) -> int:
-    """Where momentum goes after a burn."""
-    return max(0, BEST_RESET - len(marked_impacts(books, sheet, party)))
+    """Where momentum goes after a burn. `reset` on the sheet is where it goes with no impacts."""
+    own = sheet.stats.get("reset")
+    return max(
+        0, (own if isinstance(own, int) else BEST_RESET) - len(marked_impacts(books, sheet, party))
+    )
 
 
 def preventing_recovery(books: Books, sheet: Sheet, meter: str) -> str:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from soloterm.features.ironsworn.rules import schema
 from soloterm.features.ironsworn.rules.book_text import fits, last_part
-from soloterm.features.ironsworn.rules.hero import Position
+from soloterm.features.ironsworn.rules.hero import STATS, Position
 from soloterm.rules.characters.layout import Meter, SheetLayout
 from soloterm.rules.text import clean, shorten
 
@@ -194,6 +194,12 @@ class Books:
         return list(dict.fromkeys(source.credit for source in sources if source.title))
 
     @property
+    def stats(self) -> tuple[str, ...]:
+        """The stats of a hero, in the order in which `/hero` takes them."""
+        own = tuple(key.casefold() for key in self.rules.stats)
+        return STATS if not own or set(own) == set(STATS) else own
+
+    @property
     def has_legacies(self) -> bool:
         """Whether experience comes from legacy tracks, as in Starforged, and not from vows."""
         return not self or "quests_legacy" in self.rules.special_tracks
@@ -218,15 +224,17 @@ class Books:
 
 
 def with_rules(layout: SheetLayout, rules: schema.Rules) -> SheetLayout:
-    """The layout with the book's stats in place of the usual five, and with its meters added."""
+    """The layout with the book's stats and meters in place of the usual ones. Momentum stays."""
     own = {
         key.casefold(): Meter(min=it.min, max=it.max, start=max(it.min, min(it.max, it.value)))
         for key, it in rules.condition_meters.items()
         if it.min <= it.max
     }
     stats = {"Stats": tuple(key.casefold() for key in rules.stats)} if rules.stats else {}
-    pins = (*layout.pins, *(key for key in own if key not in layout.meters))
-    changed = {"groups": layout.groups | stats, "meters": layout.meters | own, "pins": pins}
+    usual = {key: it for key, it in layout.meters.items() if not own or key in (*own, "momentum")}
+    pins = [key for key in layout.pins if key in usual or key not in layout.meters]
+    pins += [key for key in own if key not in usual]
+    changed = {"groups": layout.groups | stats, "meters": usual | own, "pins": tuple(pins)}
     return layout.model_copy(update=changed)
 
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 from soloterm.features.ironsworn.rules import schema
 from soloterm.features.ironsworn.rules.book import Books
-from soloterm.features.ironsworn.rules.book_text import fits
+from soloterm.features.ironsworn.rules.book_text import fits, last_part
 from soloterm.features.ironsworn.rules.hero import HeldAsset, IronswornSheet
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import whole_number
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose, either, name_key
+from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.text import shorten
 
 NUMBERS = ("condition_meter", "clock", "counter")
 BOXES = ("checkbox", "card_flip")
+_STOPS_RECOVERY = ("battered", "unequipped")
 RARITY = "rarity"
 """The key under which a card keeps the name of the rarity that was bought for it."""
 
@@ -186,6 +187,20 @@ class Card:
         counts = said[-1] if said else self.asset.count_as_impact
         return [self.name, *found] if counts else found
 
+    def box_that_stops(self, meter: str) -> str:
+        """The ticked box that keeps a meter from rising, as `battered` does integrity."""
+        boxes = self.fields[meter].control.controls
+        return next((key for key in _STOPS_RECOVERY if key in boxes and self.fields[key].value), "")
+
+    def needs_repair(self, meter: str) -> bool:
+        """Whether repair points can raise this meter now."""
+        field = self.fields.get(meter)
+        if field is None or field.value == field.most or self.box_that_stops(meter):
+            return False
+        return meter == "integrity" or "repair" in map(
+            last_part, field.control.moves.get("recover", ())
+        )
+
     def takes(self, attachment_id: str) -> bool:
         """Whether the card with that id can be fitted to this one."""
         allowed = [self.asset.attachments, *(change.attachments for change in self._changes)]
@@ -302,6 +317,12 @@ def write_field(card: Card, field: CardField, typed: str) -> None:
     value: int | bool | str = typed
     if field.is_a_number:
         value = _number(field, typed)
+        if typed.startswith("+") and (box := card.box_that_stops(field.key)):
+            line, key = f"/asset {quoted(card.name)}", typed_key(field.key)
+            raise Refusal(
+                f"{card.name} is {box}, so {field.label} cannot rise. Clear that with "
+                f"{line} {box}:no, or overrule with {line} {key}:{value}"
+            )
     elif field.is_a_box:
         if typed.lower() not in _TICKS:
             raise Refusal(f"{field.label} takes yes or no, not “{shorten(typed)}”.")

@@ -228,14 +228,19 @@ class Roller:
         card = next((card for card, own in self.own_moves() if own.id == move.id), None)
         found = [way for each in move.trigger.conditions for way in self._ways(each, card)]
         for touch in assets.touching(self.books, self.sheet, move, self.party):
-            for condition in touch.conditions:
-                for way in self._ways(condition, touch.card):
-                    when = ": ".join(filter(None, [touch.title, way.when]))
-                    found.append(replace(way, when=when, is_usual=False))
+            found += self.ways_of(touch)
         distinct: dict[tuple[str, tuple[str, ...]], Way] = {}
         for way in found:
             distinct.setdefault((way.label, way.among), way)
         return list(distinct.values())
+
+    def ways_of(self, touch: assets.Touch) -> list[Way]:
+        """The ways that one ability adds."""
+        return [
+            replace(way, when=": ".join(filter(None, [touch.title, way.when])), is_usual=False)
+            for condition in touch.conditions
+            for way in self._ways(condition, touch.card)
+        ]
 
     def _ways(self, condition: Condition, card: HeldAsset | None) -> list[Way]:
         when, method = without_markup(condition.text), condition.method or ""

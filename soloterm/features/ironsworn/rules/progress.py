@@ -1,7 +1,9 @@
 """Progress tracks of ten boxes: ranked ones, legacies, and what a finished track pays."""
 
+import re
 from typing import TYPE_CHECKING, Literal, get_args
 
+from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
 
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ TICKS_FOR_A_MARK: dict[str, int] = dict(zip(RANKS, (12, 8, 4, 2, 1), strict=True
 BOXES = 10
 TICKS_IN_A_BOX = 4
 FULL = BOXES * TICKS_IN_A_BOX
+SCENE_CHALLENGE = "scene challenge"
+_OWN_RANK = re.compile(r"([1-9]|[1-3]\d|40)[- ]?ticks?")
 _BOX_BY_TICKS = "□-=≡■"
 _KIND_BY_PART_OF_ID = {
     "/combat/": "combat",
@@ -34,17 +38,40 @@ def boxes(ticks: int) -> int:
 
 def marked(ticks: int, rank: str, times: int = 1) -> int:
     """The ticks after marking progress. Marking a negative number of times rubs it out."""
-    return max(0, min(FULL, ticks + TICKS_FOR_A_MARK[rank] * times))
+    return max(0, min(FULL, ticks + ticks_for_a_mark(rank) * times))
 
 
-def rank_named(typed: str) -> Rank:
-    """The rank that starts with these letters."""
-    return choose(typed, RANKS, str, "rank")
+def rank_named(typed: str) -> str:
+    """The rank that starts with these letters, or has this number, or is one's own: `3-tick`."""
+    if own := _OWN_RANK.fullmatch(typed.lower()):
+        return f"{own[1]}-tick"
+    if typed in ("1", "2", "3", "4", "5"):
+        return RANKS[int(typed) - 1]
+    try:
+        return choose(typed, RANKS, str, "rank")
+    except Refusal as refusal:
+        if any(rank.startswith(typed.lower()) for rank in RANKS):
+            raise
+        own_rank = "For a rank of your own, say what a mark fills, as in rank:3-ticks"
+        raise Refusal(f"{refusal} {own_rank}") from None
 
 
-def raised(rank: str) -> Rank:
+def is_a_rank(stored: str) -> bool:
+    return stored in RANKS or bool(_OWN_RANK.fullmatch(stored))
+
+
+def ticks_for_a_mark(rank: str) -> int:
+    return TICKS_FOR_A_MARK.get(rank) or int(rank.partition("-")[0])
+
+
+def level(rank: str) -> int:
+    """From 1 for troublesome to 5 for epic. An own rank counts as the hardest that it reaches."""
+    return max(1, sum(ticks >= ticks_for_a_mark(rank) for ticks in TICKS_FOR_A_MARK.values()))
+
+
+def raised(rank: str) -> str:
     """The next rank. Epic stays epic."""
-    return RANKS[min(RANKS.index(rank_named(rank)) + 1, len(RANKS) - 1)]
+    return RANKS[min(level(rank), len(RANKS) - 1)]
 
 
 def usual_kind(kind: str) -> str:
@@ -129,8 +156,7 @@ def special_score(ticks: int, cleared: int) -> int:
 
 def reward_level(rank: str, reward: Reward) -> int:
     """From 1 for troublesome to 5 for epic, which is also a vow's experience in Classic."""
-    level = RANKS.index(rank_named(rank)) + 1
-    return {"full": level, "lower": level - 1, "none": 0}[reward]
+    return {"full": level(rank), "lower": level(rank) - 1, "none": 0}[reward]
 
 
 def legacy_reward(kind: str, rank: str, reward: Reward) -> tuple[str, int]:

@@ -1,9 +1,11 @@
 """The action roll and the progress roll, and how the journal describes them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
+from functools import lru_cache
+from itertools import combinations, product
 from typing import Literal
 
 from soloterm.features.ironsworn.records import MoveRecord
@@ -41,18 +43,103 @@ def action_score(action_die: int, bonus: int, momentum: int = 0) -> int:
     return min(MOST_SCORE, bonus + (0 if is_cancelled(action_die, momentum) else action_die))
 
 
-def _odds(scores: list[int], worsened: bool = False) -> dict[Result, Fraction]:
-    pairs = [Challenge(*pair) for pair in product(range(1, 11), repeat=2)]
-    counts = Counter(pair.result(score, worsened) for score in scores for pair in pairs)
+def result_named(result: str) -> Result:
+    return RESULTS[RESULTS.index(result)] if result in RESULTS else "miss"
+
+
+def result_of(record: MoveRecord, score: int) -> Result:
+    """The result of this score against the roll's challenge dice."""
+    result = Challenge(*record.challenge).result(score, record.is_worsened)
+    return result_named(record.counted_as.get(result, result))
+
+
+def with_action_die(record: MoveRecord, die: int, momentum: int) -> MoveRecord:
+    return replace(record, action_die=die, cancelled=is_cancelled(die, momentum))
+
+
+def _score(record: MoveRecord) -> int:
+    die = 0 if record.cancelled else record.action_die or 0
+    total = min(MOST_SCORE, die + record.value + record.adds)
+    return max(0, total) if record.action_die is None else total
+
+
+def scored(record: MoveRecord) -> MoveRecord:
+    """The roll with the score and the result that its dice and adds come to."""
+    return replace(record, score=_score(record), result=result_of(record, _score(record)))
+
+
+def two_of_three(dice: Sequence[int], keep: str) -> tuple[int, ...]:
+    """The dice with the two that count first: the `highest`, or else a match or the lowest."""
+    if keep == "highest":
+        return tuple(sorted(dice, reverse=True))
+    return tuple(sorted(dice, key=lambda die: (dice.count(die) == 1, die)))
+
+
+@lru_cache(maxsize=512)  # a preview asks again after every key
+def _odds(
+    scores: tuple[int, ...],
+    held: tuple[int | None, ...] = (None, None),
+    worsened: bool = False,
+    keep: str = "",
+) -> dict[Result, Fraction]:
+    """The chances when each score is as likely, and each challenge die not `held` is rolled."""
+    thrown = product(*([die] if die else range(1, 11) for die in held))
+    pairs = Counter(two_of_three(dice, keep)[:2] if keep else dice for dice in thrown)
+    counts: Counter[Result] = Counter()
+    for score, (pair, times) in product(scores, pairs.items()):
+        counts[Challenge(*pair).result(score, worsened)] += times
     return {result: Fraction(counts[result], counts.total()) for result in RESULTS}
 
 
-def action_odds(bonus: int, momentum: int = 0) -> dict[Result, Fraction]:
-    return _odds([action_score(face, bonus, momentum) for face in range(1, 7)])
+def action_odds(
+    bonus: int, momentum: int = 0, preset: int = 0, keep: str = ""
+) -> dict[Result, Fraction]:
+    """`keep` is given for a roll with three challenge dice."""
+    scores = (action_score(face, bonus, momentum) for face in ([preset] if preset else range(1, 7)))
+    return _odds(tuple(scores), (None,) * (3 if keep else 2), False, keep)
 
 
 def progress_odds(boxes: int, worsened: bool = False) -> dict[Result, Fraction]:
-    return _odds([boxes], worsened)
+    return _odds((boxes,), (None, None), worsened)
+
+
+def recounted(
+    odds: Mapping[Result, Fraction], counted_as: Mapping[str, str]
+) -> dict[Result, Fraction]:
+    return {
+        result: sum((p for r, p in odds.items() if counted_as.get(r, r) == result), Fraction())
+        for result in RESULTS
+    }
+
+
+def rerolls_allowed(record: MoveRecord, rule: str) -> list[tuple[int, ...]]:
+    """The sets of dice that an ability's rule can reroll, as places, the smallest first."""
+    first = 0 if record.action_die is None else 1
+    every, pair = tuple(range(first + 2)), (first, first + 1)
+    allowed: dict[str, list[tuple[int, ...]]] = {
+        "any": [some for size in (1, 2, 3) for some in combinations(every, size)],
+        "all": [every],
+        "action": [(0,)],
+        "challenge": [pair[:1], pair[1:]],
+        "challenges": [pair[:1], pair[1:], pair],
+        "both": [pair],
+        "ten": [(at,) for at, die in zip(pair, record.challenge, strict=True) if die == 10],
+    }
+    return allowed.get(rule, [()])
+
+
+def odds_again(record: MoveRecord, places: Sequence[int], momentum: int) -> dict[Result, Fraction]:
+    """The chances after rerolling the dice at these places."""
+    first, scores = 0 if record.action_die is None else 1, [_score(record)]
+    if first and 0 in places:
+        scores = [_score(with_action_die(record, die, momentum)) for die in range(1, 7)]
+    held = tuple(None if at in places else die for at, die in enumerate(record.challenge, first))
+    return recounted(_odds(tuple(scores), held, record.is_worsened), record.counted_as)
+
+
+def worth(odds: Mapping[Result, Fraction]) -> Fraction:
+    """How good these chances are on average, where a strong hit is worth two weak hits."""
+    return 2 * odds.get("strong-hit", Fraction()) + odds.get("weak-hit", Fraction())
 
 
 def in_words(result: str) -> str:
@@ -78,7 +165,14 @@ def score_working(record: MoveRecord) -> str:
 
 def working_of(record: MoveRecord) -> str:
     """`+edge · 4+2=6 vs 3, 9`."""
-    return f"{score_working(record)} vs {', '.join(map(str, record.challenge))}"
+    working = f"{score_working(record)} vs {', '.join(map(str, record.challenge))}"
+    if record.set_aside:
+        working += f" ({record.set_aside} set aside)"
+    if record.counted_as and len(record.challenge) == 2:
+        rolled = Challenge(*record.challenge).result(record.score or 0, record.is_worsened)
+        if rolled in record.counted_as:
+            working += f" · a {in_words(rolled).lower()} counts otherwise"
+    return working
 
 
 def burn_working(record: MoveRecord) -> str:
