@@ -14,6 +14,7 @@ PARTS = (
     "already_settled",
     "checks",
     "offers",
+    "moves",
     "forecast",
     "dungeons",
     "overland",

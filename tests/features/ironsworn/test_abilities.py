@@ -168,6 +168,7 @@ def test_any_roll_in_a_classic_fight_moves_the_initiative(tmp_path):
         assert offers[0] == "+1 momentum, lacks initiative"
         offers = labels(game, "/mark bear 9", f"/make strike iron {WEAK}", "/accept")
         assert offers[:2] == ["Clash", "Face Danger"]
+        assert labels(game, "/rest")[:2] == ["Make Camp", "Sojourn"]
         game.play("/make turn the tide")
         game.play("/accept")
         assert game.play(f"/make strike iron {WEAK}").total == 6

@@ -212,8 +212,12 @@ def test_a_move_and_its_consequences_cost_at_most_twelve_keys_beyond_its_name(ir
 def test_most_published_outcomes_give_something(tmp_path, names):
     with campaign(tmp_path, *(published(f"{name}-0.2.0") for name in names)) as game:
         moves = game.view(in_use).moves.values()
-    texts = [outcome.text for move in moves for outcome in move.outcomes.values()]
-    assert sum(bool(read(text)) for text in texts) > 0.7 * len(texts)
+    given = [
+        effects.of_outcome(move.id, key.replace("_", "-"))
+        for move in moves
+        for key in move.outcomes
+    ]
+    assert sum(map(bool, given)) > 0.8 * len(given)
 
 
 def test_an_add_goes_on_the_next_action_roll_only(tmp_path):

@@ -76,7 +76,8 @@ def test_the_tables_name_only_moves_and_cards_that_exist():
 def test_each_number_that_an_outcome_plainly_gives_is_in_the_table(name):
     def numbers(given):
         kinds = ("meter", "ticks", "position", "clock")
-        return {e for each in given for e in each.effects if e.kind in kinds}
+        found = (e for each in given for e in each.effects if e.kind in kinds)
+        return {(e.kind, e.key.removesuffix("s"), e.amount) for e in found}
 
     missing = {}
     for move in [*books(name).moves.values(), *books(name).asset_moves.values()]:

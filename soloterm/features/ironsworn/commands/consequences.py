@@ -115,7 +115,7 @@ def _play_step(made: MadeMove, step: Step) -> Reply:
     if kept.kind == "points":
         accepted.points += kept.amount
         return Reply(f"{counted(accepted.points, 'repair point')} to spend")
-    move_reading.keep_waiting(play, made.sheet, kept)
+    move_reading.keep_waiting(play, made.record.hero, kept)
     if kept.kind == "reward":
         return Reply(f"A hit on that roll gives {kept.amount:+} momentum")
     return Reply(
@@ -153,13 +153,13 @@ def _take(made: MadeMove, choice: Choice) -> Reply:
     reply = replies[-1]
     reply.text = "\n".join(each.text for each in replies)
     reply.offers = [offer for each in replies for offer in each.offers]
-    if reply.offers or play.offers:  # such as a full track's progress move
+    if choice.is_owed and (reply.offers or play.offers):  # such as a full track's progress move
         # What is owed comes first, because it is lost once another move is made.
         left = enumerate(_left(play), 1)
         owed = [_offer(n, c) for n, c in left if c.is_owed and not c.steps[0].then]
         moves = [offer for offer in play.offers if offer.line.startswith("/make")]
         play.offers = [offer for offer in play.offers if offer not in moves]
-        reply.offers = [*owed, *moves, *reply.offers]
+        reply.offers = list(dict.fromkeys([*owed, *moves, *reply.offers]))
     reply.step = choice.label
     return reply
 

@@ -7,19 +7,21 @@ from soloterm.engine.game_rules import GAME_RULES, GameRules
 from soloterm.engine.help_pages import OWN_HELP
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import topic
+from soloterm.engine.registry import instead_of, topic
 from soloterm.engine.relevance import RELEVANCE, Hide, Lead
 from soloterm.engine.reply import Offer, Reply
 from soloterm.engine.table_catalogue import REPLACED
 from soloterm.features.ironsworn.commands import plays_ironsworn
 from soloterm.features.ironsworn.commands.importing import bring_in_ruleset
-from soloterm.features.ironsworn.commands.progress_fights import book_foe, by_tracks
+from soloterm.features.ironsworn.commands.move_reading import offer_by_key
+from soloterm.features.ironsworn.commands.progress_fights import AnyWords, book_foe, by_tracks
 from soloterm.features.ironsworn.commands.sites import danger_in_place_of
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.rules import book_tables
 from soloterm.importers.tables.markup import datasworn_table, without_markdown
 from soloterm.rules.answer import Answer
+from soloterm.rules.names import either
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import Drawn, draw, read
 from soloterm.store.campaign import Db
@@ -131,6 +133,22 @@ class ByTheBook(GameRules):
     @property
     def foes_need(self) -> str:
         return "rank:" if by_tracks(self.play) else ""
+
+
+def _how_to_rest(play: Play, _: AnyWords) -> str:
+    names = either([offer.label for offer in _recoveries(play)] or ["Sojourn"])
+    return f"Make a move to recover: {names}"
+
+
+def _recoveries(play: Play) -> list[Offer]:
+    keys = ("make_camp", "sojourn", "heal", "hearten", "resupply")
+    return [offer for key in keys for offer in offer_by_key(play, key)]
+
+
+@instead_of("rest", when=plays_ironsworn, preview=_how_to_rest)
+def rest(play: Play, args: AnyWords) -> Reply:
+    """Offer the moves by which a hero recovers."""
+    return Reply(_how_to_rest(play, args), offers=_recoveries(play))
 
 
 @OWN_HELP.add

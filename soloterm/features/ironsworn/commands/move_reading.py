@@ -458,26 +458,21 @@ class NextAdds:
 NEXT_ADDS = State("next-adds", NextAdds, passing=True)
 
 
-def _waiting_keys(play: Play, sheet: Sheet, *names: str) -> list[str]:
-    uid = Party.of(play.db).stored_heroes.row_of(sheet).uid if sheet.name else "nobody"
-    return [f"{uid} {name}".strip() for name in names]
-
-
 def waiting_for(play: Play, attempt: Attempt, take: bool = False) -> tuple[int, int]:
     """The add and the reward that earlier moves have left for this action roll."""
     waiting = dict((NEXT_ADDS.get(play.db) or NextAdds()).by_hero)
-    names = ("", last_part(attempt.move.id) or "none", "reward")
-    add, own, reward = (
-        waiting.pop(k, 0) for k in _waiting_keys(play, attempt.roller.sheet, *names)
-    )
+    sheet = attempt.roller.sheet
+    uid = Party.of(play.db).stored_heroes.row_of(sheet).uid if sheet.name else "nobody"
+    keys = (uid, f"{uid} {last_part(attempt.move.id)}", f"{uid} reward")
+    add, own, reward = (waiting.pop(key, 0) for key in keys)
     if take and (add or own or reward):
         NEXT_ADDS.set(play.db, NextAdds(waiting) if waiting else None)
     return add + own, reward
 
 
-def keep_waiting(play: Play, sheet: Sheet, effect: Effect) -> None:
+def keep_waiting(play: Play, hero_uid: str, effect: Effect) -> None:
     waiting = (NEXT_ADDS.get(play.db) or NextAdds()).by_hero
-    (key,) = _waiting_keys(play, sheet, "reward" if effect.kind == "reward" else effect.key)
+    key = f"{hero_uid} {'reward' if effect.kind == 'reward' else effect.key}".strip()
     NEXT_ADDS.set(play.db, NextAdds(waiting | {key: waiting.get(key, 0) + effect.amount}))
 
 
