@@ -16,6 +16,7 @@ PARTS = (
     "offers",
     "moves",
     "forecast",
+    "generators",
     "dungeons",
     "overland",
     "imports",

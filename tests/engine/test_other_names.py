@@ -13,8 +13,8 @@ from soloterm.rules.errors import Refusal
     [
         ("/r d20", "roll"),
         ("/R d20", "roll"),
-        ("/npc", "table"),
-        ("/new npc", "table"),
+        ("/npc", "generate"),
+        ("/new npc", "generate"),
         ("/exit", "quit"),
         ("/party", "sheet"),
         ("/inventory", "gear"),
@@ -53,8 +53,8 @@ def test_no_search_word_repeats_a_name_of_its_own_command():
 
 def test_an_npc_keeps_the_name_that_is_given(game):
     reply = game.play("/npc Old Hanne")
-    assert reply.command == "table"
-    assert "→ Old Hanne — " in reply.text
+    assert reply.command == "generate"
+    assert "→ Old Hanne\ntrade: " in reply.text
     assert game.play("/about Old Hanne").text.startswith("Old Hanne\nnpc")
 
 

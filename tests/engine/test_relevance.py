@@ -83,12 +83,12 @@ def test_the_help_on_oracles_has_the_one_in_use_and_set_has_the_others(game):
 def test_a_games_macros_are_commands_like_any_other_until_the_rules_change(game):
     game.play("/set rules one-page-1.6")
     assert listed(game, "/commands")[:4] == ["/scene", "/goal", "/start", "/pacing"]
-    assert "/npc" in listed(game, "/help")
-    assert tab(game, "/n")[0] == "/npc"
+    assert "/pacing" in listed(game, "/help")
+    assert tab(game, "/pa")[0] == "/pacing"
     assert "What do they want?" in game.play("/help npc").text
     game.play("/macro topic d6")
     game.play("/begin rules:yoma oracle:own")
-    assert {"/npc", "/topic"}.intersection(listed(game, "/commands")) == {"/topic"}
+    assert {"/pacing", "/topic"}.intersection(listed(game, "/commands")) == {"/topic"}
 
 
 def test_the_help_on_a_name_is_about_what_that_name_plays(game):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.formulas import names_read
+from soloterm.rules.games.basics import CARD
 from soloterm.rules.games.checking import Fault, Place, at
 from soloterm.rules.games.generator_schema import HERO, NAME, Generator, Way
 from soloterm.rules.games.generators import (
@@ -79,6 +80,8 @@ def _check_way(game: GameFile, generator: Generator, way: Way, bundled: Tables) 
     if way.dice:
         parse(re.sub(r"\{[\w-]+\}", "2", way.dice))
     linked = [link.target for text in texts_in(way) for link in links_in(parts_of(text))]
-    for name in filter(None, [way.table, *linked]):
+    if way.table and way.table.startswith(CARD) and game.cards is None:
+        raise ValueError(f"{way.table} needs a [cards] section")
+    for name in filter(None, [(way.table or "").removeprefix(CARD), *linked]):
         if name not in game.tables and bundled.get(name) is None:
             raise ValueError(f"there is no table {name}")

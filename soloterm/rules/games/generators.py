@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
 from soloterm.rules.dice.notation import parse
@@ -154,12 +154,19 @@ class Rolling:
 
         The name never follows, since the story already knows it.
         """
-        values = before | changed
+        fields, values = self.generator.fields, before | changed
+        moved = {key for key in changed if changed[key] != before.get(key)}
         for key in in_order(self.generator):
-            if key in before and key not in (*changed, *fixed, NAME):
-                read_now = self.fill(values, needs(self.generator, key))
-                if self._inputs(key, read_now) != self._inputs(key, read_now | before):
-                    values[key] = self.roll(key, read_now)
+            needed = needs(self.generator, key)
+            if key in (*changed, *fixed, NAME) or moved.isdisjoint(needed):
+                continue
+            if key in before:
+                now = self.fill(values, needed)
+                was = replace(self, dice=self.dice.unseen()).fill(before, needed)
+                if self._inputs(key, now) != self._inputs(key, was):
+                    values[key] = self.roll(key, now)
+            if values.get(key) != before.get(key) or fields[key].to == "nowhere":
+                moved.add(key)
         return values
 
     def _inputs(self, key: str, values: Values) -> tuple[Way | None, list[str]]:

@@ -20,6 +20,8 @@ from soloterm.store.merging import FieldPath, Merging, Values
 from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
 
+GENERATED = "generated"
+"""The kind of entry that /generate writes."""
 QUESTIONS = ("ask", "open")
 """The kinds of entry that a typed question makes."""
 

@@ -25,8 +25,9 @@ from soloterm.store import cast
 from soloterm.store.models import lists, settings
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.fights import Party
-from soloterm.store.models.journal import Part
+from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
+from soloterm.story.fights.commands.foes import SURROUNDINGS
 from soloterm.story.generators import heroes, making
 from soloterm.story.generators.catalogue import generator_for, generators
 from soloterm.story.generators.making import label
@@ -87,8 +88,9 @@ class _Revision:
 
 def _loose_words(generator: Generator) -> dict[str, str]:
     """The values that need no key, such as `thief`, each with its key."""
-    read = [recipe.by for recipe in generator.fields.values() if recipe.by]
-    return {word: key for key in read for word in choices(generator, key) if word[0].isalpha()}
+    read = {recipe.by for recipe in generator.fields.values()}
+    keys = [key for key in _shown_keys(generator) if key in read]
+    return {word: key for key in keys for word in choices(generator, key) if word[0].isalpha()}
 
 
 def _number(word: str) -> int | None:
@@ -116,8 +118,10 @@ def _kind_and_rest(known: dict[str, Generator], words: list[str]) -> tuple[str, 
         return kind, words[:-1]
     word = words[at].lower()
     for key, generator in sorted(known.items(), key=lambda pair: pair[0] != HERO):
-        if loose := _loose_words(generator).keys() & {word, word.removesuffix("s")}:
-            return key, [*words[:at], min(loose), *words[at + 1 :]]
+        loose = _loose_words(generator)
+        for spelt in loose.keys() & {word, word.removesuffix("s")}:
+            if loose[spelt] == next(iter(loose.values())):  # a class asks for a hero, a sword not
+                return key, [*words[:at], spelt, *words[at + 1 :]]
     return "", words
 
 
@@ -317,7 +321,13 @@ def _will_generate(play: Play, args: GenerateArgs) -> str:
     )
     whose = f", heir of {asked.heir_of.name}" if asked.heir_of else ""
     lead = f"Roll and keep: {asked.name or what}{whose}"
-    return " · ".join([lead, *given, f"rolls {', '.join(rolled) or 'nothing'}"])
+    rolls = (
+        f"{', '.join(rolled[:6])} and {len(rolled) - 6} more"
+        if len(rolled) > 7
+        else ", ".join(rolled)
+    )
+    later = "then /generate NAME rolls any part again"
+    return " · ".join([lead, *given, f"rolls {rolls or 'nothing'}", later])
 
 
 @action(
@@ -392,13 +402,14 @@ def _revise(play: Play, asked: _Revision) -> Reply:
     reply = play.record(
         Part.ORACLE,
         f"{told[NAME][0] if NAME in told else name}'s {label(first)}",
-        kind=making.ENTRY_KIND,
+        kind=GENERATED,
         answer=told[first][1] or "none",
         detail="\n".join(f"{label(key)}: {told[key][1] or 'none'}" for key in others),
     )
     reply.pane = "combat" if asked.element.hero else "lists"
     play.reason = "rolled again" if asked.again else "chosen"
-    if NAME in generator.fields and NAME not in told and told.keys() & needs(generator, NAME):
+    is_named_by_a_field = NAME in generator.fields and not asked.element.hero
+    if is_named_by_a_field and NAME not in told and told.keys() & needs(generator, NAME):
         reply.offers = [Offer(f"/generate {quoted(name)} again:name", "roll a name to suit")]
     return reply
 
@@ -435,6 +446,20 @@ def heir_offers(play: Play) -> list[Offer]:
     ]
 
 
+def _is_underground(play: Play) -> bool:
+    return any(find(play) for find in SURROUNDINGS.of(play.features))
+
+
+@offering(Rank.OWED)
+def _an_heir_when_all_are_dead(play: Play) -> Iterator[Offer]:
+    party = Party.of(play.db)
+    if party.heroes and not (party.living or party.fight.live or _is_underground(play)):
+        yield from heir_offers(play)[:1]
+
+
 @offering(Rank.SUGGESTED)
-def _an_heir(play: Play) -> Iterator[Offer]:
-    yield from heir_offers(play)
+def _an_heir_in_town_or_on_the_road(play: Play) -> Iterator[Offer]:
+    """In a dungeon, an heir is offered only if nobody else is left to play."""
+    offers = heir_offers(play)
+    if offers and not (Party.of(play.db).living and _is_underground(play)):
+        yield from offers

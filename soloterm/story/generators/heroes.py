@@ -10,8 +10,10 @@ from soloterm.engine.play import Play
 from soloterm.engine.registry import Call
 from soloterm.rules.characters import arranging
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import keys_read
 from soloterm.rules.errors import Refusal
 from soloterm.rules.features import Hook
+from soloterm.rules.fights.systems import system_stats
 from soloterm.rules.games.generator_schema import Generator
 from soloterm.rules.games.generators import Values
 from soloterm.rules.names import name_key
@@ -96,6 +98,8 @@ def keep(
     fields = generator.fields
     stats = {key: value for key, value in changed.items() if fields[key].to == "sheet"}
     stats = {key: value for key, value in stats.items() if value or before.get(key)}
+    read = ("class", *keys_read(system_stats()))  # these come first, so a narrow pane shows them
+    stats = dict(sorted(stats.items(), key=lambda pair: pair[0] not in read))
     was = next((each for each in party_of(play).heroes if each.name == name), None)
     if was and was.max_hp and stats.get("hp", "").isdecimal():  # wounds stay
         stats["hp"] = f"{int(stats['hp']) - was.max_hp:+}"

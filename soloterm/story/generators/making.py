@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 from soloterm.engine import parser
 from soloterm.engine.play import Play
 from soloterm.engine.registry import Call
-from soloterm.engine.reply import Reply
+from soloterm.engine.reply import Offer, Reply
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.stats import ADDED_TO
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.systems import rules_of
+from soloterm.rules.games.basics import CARD
 from soloterm.rules.games.generator_schema import HERO, NAME, Generator
 from soloterm.rules.games.generators import Rolling, Values, as_given, is_a_number
-from soloterm.rules.games.procedures import functions_of
+from soloterm.rules.games.procedures import Drawer, functions_of
 from soloterm.rules.names import either, name_key
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import draw
@@ -22,16 +24,17 @@ from soloterm.rules.tables.templates import is_dice
 from soloterm.rules.text import MAX_NAME, shorten, unmarked
 from soloterm.store.models import lists, settings
 from soloterm.store.models.fields import fields_of, set_field
-from soloterm.store.models.journal import Part
+from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
 from soloterm.story.generators import heroes
 from soloterm.story.generators.catalogue import generators
+from soloterm.story.oracles.commands.games import deck_of
 from soloterm.story.party.commands import purse
 from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.views import party as views
 
-ENTRY_KIND = "generated"
 _TRIES = 12
+_AN_EVENT = Offer("/event", "roll the random event that the draw brought")
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,20 @@ class _GameTables:
         return self._play.tables.get(self.full_id(table_id))
 
     def draw(self, name: str, dice: Dice) -> str:
-        return draw(self, name, dice).text
+        """Roll a table. One of a game's own goes on to the tables that its row leads to."""
+        play, table = self._play, name.removeprefix(CARD)
+        games = settings.presets_in_play(play.db)
+        owners = [game for game in games if table in game.data.get("tables", ())]
+        if name.startswith(CARD):
+            owners = [game for game in owners or games if "cards" in game.data]
+        if not owners:
+            return draw(self, table, dice).text
+        with deck_of(play) as deck:
+            drawer = Drawer(owners[0].id, owners[0].file, dice, play.tables, deck, lambda _: ())
+            words = drawer.draw([name])
+        if drawer.brings_event and _AN_EVENT not in play.offers:
+            play.offers.append(_AN_EVENT)
+        return words
 
 
 def rolling_of(play: Play, generator: Generator) -> Rolling:
@@ -160,6 +176,9 @@ def revise(
     rolling, before = rolling_of(play, generator), values_of(play, element, generator)
     changed = _typed(play, generator, given or {})
     typed = list(changed)
+    for key in {"hp", *ADDED_TO}.intersection(typed) if element.hero else ():
+        if changed[key].startswith(("+", "-")) and before.get(key, "").isdecimal():  # as in /hero
+            changed[key] = str(int(before[key]) + int(changed[key]))
     for key in again:
         known = {k: value for k, value in (before | changed).items() if k != key}
         rolled = rolling.fill(known, [key])
@@ -218,7 +237,7 @@ def tell(play: Play, made: Made) -> Reply:
     reply = play.record(
         Part.ORACLE,
         made.generator.title,
-        kind=ENTRY_KIND,
+        kind=GENERATED,
         answer=made.name,
         detail="\n".join(lines),
     )
@@ -228,7 +247,8 @@ def tell(play: Play, made: Made) -> Reply:
 def _sheet_lines(play: Play, made: Made) -> list[str]:
     sheet, system = heroes.sheet_named(play, made.name), rules_of(party_of(play).fight)
     figure = views.figure(sheet, layout=views.sheet_layout(play.db))
-    health = f"{system.health_unit} {sheet.max_hp}" if sheet.max_hp else ""
+    numbers = [f"{system.health_unit} {sheet.max_hp}"] if sheet.max_hp else []
+    numbers += (f"{key} {value}" for key, value in figure.spelt.items() if key != "class")
     places = {key: recipe.to for key, recipe in made.generator.fields.items()}
     brought = [
         f"{value} {purse.coin(play) if places[key] == 'purse' else label(key)}"
@@ -236,10 +256,10 @@ def _sheet_lines(play: Play, made: Made) -> list[str]:
         if places.get(key) in ("purse", "counter") and value not in ("", "0")
     ]
     lines = [
-        " · ".join(filter(None, [health, views.stat_line(figure.spelt)])),
+        ", ".join(filter(None, [sheet.text("class"), *numbers])),
         *figure.techniques,
         *(f"{name}: {', '.join(items)}" for name, items in sheet.lists.items()),
         f"carries: {', '.join(figure.gear)}" if figure.gear else "",
-        f"brings the party: {', '.join(brought)}" if brought else "",
+        f"brings: {', '.join(brought)}" if brought else "",
     ]
     return list(filter(None, lines))

@@ -127,6 +127,8 @@ class DossierOverlay(Editable):
         match chosen.section:
             case Section.HEAD if about.is_element and not about.is_hero:
                 keys["e"] = Key("kind", partial(self._ask_value, "kind", about.kind))
+            case Section.HEAD | Section.SHEET if about.is_hero:
+                keys["g"] = Key("roll again", partial(self._in_editor, f"/generate {name}"))
             case Section.FIELDS:
                 keys["e"] = Key("edit", partial(self._ask_value, chosen.label, chosen.text))
                 keys["delete"] = Key("remove", partial(self._set_value, chosen.label, ""))

@@ -37,7 +37,7 @@ from soloterm.store.choices import allowed, games_to_choose, library_games
 from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
 from soloterm.store.models.state import State
-from soloterm.story.scenes.commands.scenes import OpeningArgs, opening
+from soloterm.story.scenes.commands.scenes import OpeningArgs, blank_first_scene, opening
 from soloterm.story.scenes.views import how_long_ago
 from soloterm.story.settings.commands import SetArgs, oracle_in_words, set_
 
@@ -222,7 +222,8 @@ def _hero_for_a_game_of_fights(play: Play) -> Iterator[Offer]:
 
 @offering(Rank.BEGINNING)
 def _opening_once_begun(play: Play) -> Iterator[Offer]:
-    is_blank = _BEGUN.get(play.db) and journal.last_scene(play.db) is None
+    """On a blank page, or on one where only heroes have been rolled."""
+    is_blank = _BEGUN.get(play.db) and (not journal.last_scene(play.db) or blank_first_scene(play))
     if is_blank and not settings.preset(play.db).beginning:
         yield Offer("/opening", "start from a ready opening")
 

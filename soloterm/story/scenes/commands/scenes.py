@@ -56,19 +56,23 @@ _MOVED_ON = ("room", "journey", "fight")
 """The kinds of entry after which the opening is behind the player."""
 
 
-def _blank_first_scene(play: Play) -> Scene | None:
+def blank_first_scene(play: Play) -> Scene | None:
     """Scene 1, if it is untitled and empty, so that the first /scene can use it.
 
-    It also counts as empty if it has only answers and the running macro has just written one.
+    It also counts as empty if it has only what /generate wrote, such as a new party, or if it has
+    only answers and the running macro has just written one.
     """
     scene = journal.last_scene(play.db)
-    blank = scene and scene.number == 1 and not scene.title and not scene.ended
-    allowed = {Part.ORACLE} if play.has_recorded else set()
-    return scene if blank and journal.fields_used(play.db, 1) <= allowed else None
+    if not (scene and scene.number == 1 and not scene.title and not scene.ended):
+        return None
+    if not journal.fields_used(play.db, 1) <= {Part.ORACLE}:
+        return None
+    kinds = {entry.kind for entry in journal.latest(play.db, Part.ORACLE, 1, _ENOUGH)}
+    return scene if play.has_recorded or kinds <= {journal.GENERATED} else None
 
 
 def open_scene(play: Play, title: str) -> Scene:
-    scene = _blank_first_scene(play) or play.new_scene()
+    scene = blank_first_scene(play) or play.new_scene()
     scene.title = title
     play.mention(title)
     return scene
@@ -90,7 +94,7 @@ def _new_or_end(_: Play, words: str) -> str | None:
 
 def _preview_scene(play: Play, args: SceneArgs) -> str:
     last = journal.last_scene(play.db)
-    if last is None or _blank_first_scene(play):
+    if last is None or blank_first_scene(play):
         return "Open scene 1"
     ending = "Open" if last.ended else f"End scene {last.number} and open"
     return f"{ending} scene {last.number + 1}"
@@ -111,7 +115,7 @@ def scene(play: Play, args: SceneArgs) -> Reply:
     It ends the last one and offers that scene's Next as the Goal. With `altered` on, a d6 says
     whether the scene starts as you expect.
     """
-    ends_one = not _no_open_scene(play) and not _blank_first_scene(play)
+    ends_one = not _no_open_scene(play) and not blank_first_scene(play)
     ends_one = ends_one and not _is_only_setting_up(play)
     opened = open_scene(play, args.title)
     opened.objective = args.objective or ""
