@@ -85,7 +85,7 @@ def test_a_games_macros_are_commands_like_any_other_until_the_rules_change(game)
     assert listed(game, "/commands")[:4] == ["/scene", "/goal", "/start", "/pacing"]
     assert "/pacing" in listed(game, "/help")
     assert tab(game, "/pa")[0] == "/pacing"
-    assert "What do they want?" in game.play("/help npc").text
+    assert "Pacing move" in game.play("/help pacing").text
     game.play("/macro topic d6")
     game.play("/begin rules:yoma oracle:own")
     assert {"/pacing", "/topic"}.intersection(listed(game, "/commands")) == {"/topic"}

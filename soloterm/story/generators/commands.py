@@ -29,9 +29,10 @@ from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
 from soloterm.story.fights.commands.foes import SURROUNDINGS
 from soloterm.story.generators import heroes, making
-from soloterm.story.generators.catalogue import generator_for, generators
+from soloterm.story.generators.catalogue import generator_for, generators, supplied
 from soloterm.story.generators.making import label
 from soloterm.story.party.commands import lookup
+from soloterm.story.tables.commands.tables import IN_ITS_PLACE, RollFields
 
 _FILLERS = ("a", "an", "the", "some", "me", "new", "random", "another", "of")
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
@@ -293,6 +294,18 @@ def _a_table(play: Play, words: str) -> str | None:
     except Refusal:
         return None
     return f"/table {words}"
+
+
+@IN_ITS_PLACE.add
+def _from_a_book(play: Play, table: str) -> RollFields | None:
+    """`/table npc` rolls a book's generator without keeping it, and `/table name` its name."""
+    if table not in (NAME, "npc", "place", "settlement"):
+        return None
+    generator = supplied(play.db).get("npc" if table == NAME else table)
+    if generator is None or NAME not in generator.fields:
+        return None
+    rolling, wanted = making.rolling_of(play, generator), [NAME] if table == NAME else None
+    return lambda: {label(key): value for key, value in rolling.fill({}, wanted).items()}
 
 
 def _will_generate(play: Play, args: GenerateArgs) -> str:

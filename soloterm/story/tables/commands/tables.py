@@ -1,7 +1,7 @@
 """Rolling on tables, browsing them, and keeping a result."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -21,7 +21,7 @@ from soloterm.engine.registry import action, finder, rereading
 from soloterm.engine.reply import Item, Listing, Offer, Page, Reply, combined, shown
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
-from soloterm.rules.games.generator_schema import NAME, Generator
+from soloterm.rules.features import Hook
 from soloterm.rules.names import quoted
 from soloterm.rules.records import TableRecord
 from soloterm.rules.tables.decks import deck_called
@@ -36,8 +36,6 @@ from soloterm.store.models.notes import add_note
 from soloterm.store.models.state import State
 from soloterm.store.search import holds_all
 from soloterm.story.checks.commands import effects
-from soloterm.story.generators.catalogue import supplied
-from soloterm.story.generators.making import label, rolling_of
 
 _ROWS_IN_THE_BROWSER = 120
 MOST_RESULTS = 20
@@ -190,13 +188,16 @@ def _will_roll(play: Play, args: TableArgs) -> str:
     return f"Roll {table.full_name}{times} · {_how(table, args.mod)}{further} · {size}"
 
 
-def _generator_in_its_place(play: Play, args: TableArgs) -> Generator | None:
+RollFields = Callable[[], dict[str, str]]
+IN_ITS_PLACE: Hook[Callable[[Play, str], RollFields | None]] = Hook("commands")
+"""For a word such as `npc`, what rolls a book's own thing, whose fields include a `name`."""
+
+
+def _generator_in_its_place(play: Play, args: TableArgs) -> RollFields | None:
     """What a book rolls for a word such as `npc`, unless the player has a table for it."""
     name = args.name.lower()
-    if name not in (NAME, "npc", "place", "settlement"):
-        return None
-    generator = supplied(play.db).get("npc" if name == NAME else name)
-    if generator is None or NAME not in generator.fields:
+    generator = next(filter(None, (f(play, name) for f in IN_ITS_PLACE.of(play.features))), None)
+    if generator is None:
         return None
     is_own = any(each.name.lower() == name and not each.book for each in play.tables.own)
     if is_own or f"soloterm/{name}" in play.tables.stand_ins:
@@ -206,11 +207,10 @@ def _generator_in_its_place(play: Play, args: TableArgs) -> Generator | None:
     return generator
 
 
-def _roll_in_its_place(play: Play, args: TableArgs, generator: Generator) -> Reply:
-    is_npc, wanted = args.name.lower() == "npc", [NAME] if args.name.lower() == NAME else None
-    rolled = rolling_of(play, generator).fill({NAME: args.keep} if args.keep else {}, wanted)
-    name = rolled.pop(NAME)
-    about = " · ".join(f"{label(key)}: {text}" for key, text in rolled.items())
+def _roll_in_its_place(play: Play, args: TableArgs, roll: RollFields) -> Reply:
+    is_npc, rolled = args.name.lower() == "npc", roll()
+    name = args.keep or rolled["name"]
+    about = " · ".join(f"{key}: {text}" for key, text in rolled.items() if key != "name")
     answer = Answer(" — ".join(filter(None, [name, about])))
     reply = play.consult("table", "NPC" if is_npc else args.name.title(), "", answer)
     last = LastResult(name or "Unnamed", about, _kind_called(args.name))
