@@ -94,18 +94,26 @@ def bring_in_the_story(play: Play, atlas: StoredAtlas, site: Site, room: Room) -
         if story.promise and story.promise.kind == "person":
             play.bring_in(Element, story.promise.name)
         return
-    own = atlas.thread
-    threads = [each for each in lists.newest(play.db, Thread, _RECENT_NAMES) if each is not own]
+    if play.dice.below(promises.ONE_SIGN_IN):
+        return
+    now, own = pressing.delve(play), atlas.thread
+    threads = lists.newest(play.db, Thread, _RECENT_NAMES)
+    threads = [each for each in threads if each is not own and each.uid not in now.seen]
     elements = lists.newest(play.db, Element, _RECENT_NAMES)
-    people = [each for each in elements if each.kind in ("npc", "faction")]
-    if not (threads or people) or play.dice.below(promises.ONE_SIGN_IN):
+    people = [e for e in elements if e.kind in ("npc", "faction") and e.uid not in now.seen]
+    if not (threads or people):
         return
     if threads and (not people or play.dice.below(2)):
-        sign = promises.sign_of_a_thread(site, play.touch(play.dice.pick(threads)).name)
+        thread = play.touch(play.dice.pick(threads))
+        uid, sign = thread.uid, promises.sign_of_a_thread(site, thread.name)
     else:
         who = play.touch(play.dice.pick(people))
         is_empty = not any(thing.kind in ("monster", "npc") for thing in room.things)
-        sign = promises.sign_of_someone(site, who.name, who.kind == "npc" and is_empty)
+        uid, sign = (
+            who.uid,
+            promises.sign_of_someone(site, who.name, who.kind == "npc" and is_empty),
+        )
+    pressing.DELVE.set(play.db, replace(now, seen=(*now.seen, uid)))
     room.things.append(sign)
     atlas.save(room)
 
@@ -187,8 +195,6 @@ def _offers_for(thing: Thing) -> list[Offer]:
     if thing.id == "faction":
         line = f"/element {quoted(thing.name)} kind:faction"
         return [pressing.reaction(thing), Offer(line, f"keep {thing.name} as a faction")]
-    if thing.id == "oracle":
-        return [Offer("? ", "put a question to it")]
     is_someone = (thing.kind == "npc" and thing.id != PROMISED) or thing.id == "sentient"
     return [pressing.reaction(thing)] if is_someone else []
 

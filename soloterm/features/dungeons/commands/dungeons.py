@@ -130,7 +130,7 @@ def _enter(play: Play, atlas: StoredAtlas) -> Reply:
     if kept.story.is_guess and not kept.size:
         said += f" Its name suggests a {kept.story.theme}."
     if (thread := atlas.thread) and thread.status == "active":
-        said += f" You have come for this: {play.touch(thread).name}."
+        said += f" You are here for the thread “{play.touch(thread).name}”."
     if not kept.here:
         pressing.begin_delve(play, atlas)
     with current_room.exploring(play, atlas) as site:

@@ -30,6 +30,8 @@ class Delve:
     """Whether the party gets through a barred exit, by `door_key`."""
     fled: tuple[int, ...] = ()
     """The rooms where the party gave up a fight."""
+    seen: tuple[str, ...] = ()
+    """The uids of the threads and elements that have turned up."""
     has_rested: bool = False
     has_its_prize: bool = False
     """The promise was met before this delve, so it is no reason to go home."""

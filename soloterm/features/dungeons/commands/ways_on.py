@@ -105,7 +105,11 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     is_a_bare_dead_end = len(room.exits) == 1 and not room.things
     if may_hide_something and (has_a_secret or is_a_bare_dead_end):
         yield _search_offer(room)
-    yield from _ways(play, atlas, room)
+    ways = _ways(play, atlas, room)
+    yield from islice(ways, 1)
+    if any(thing.id == "oracle" for thing in room.things):
+        yield Offer("? ", "put a question to it")
+    yield from ways
     yield from (foe_offer(monster.group) for monster in stocking.monsters_in(room))
     if stocking.is_due_for_restocking(room):
         yield Offer(f"/restock {room.number}", "restock this room")
