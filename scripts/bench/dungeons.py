@@ -1,4 +1,4 @@
-"""A step into a new room, in a dungeon of 10 rooms and in one of 1,000."""
+"""A step into a new room, in a themed dungeon of 10 rooms and in one of 1,000."""
 
 import random
 import tempfile
@@ -36,7 +36,9 @@ def medians(folder, using):
         games = {}
         for size in SIZES:
             game = stack.enter_context(Game.create(folder / f"{using}{size}.solo", seed=1))
-            game.play(f"/dungeon Deep using:{using}")
+            game.play(f"/dungeon Deep using:{using} theme:tomb")
+            game.play("/thread Find my brother")
+            game.play("/element Old Meg")
             wander(game, size, rng)
             games[size] = game
         for _ in range(STEPS):

@@ -25,6 +25,7 @@ SITUATIONS = {
 _SITUATION_LIMIT = 2
 _LEAST_PEACEFUL_TOTAL = 6
 _LEAST_HOSTILE_FACE = 5
+_ALREADY_HOSTILE = "They were hostile already, so the roll can give nothing better."
 
 Known = Literal["", "peaceful", "hostile"]
 """What the story has already said of someone. The dice then only say how they show it."""
@@ -33,22 +34,24 @@ Known = Literal["", "peaceful", "hostile"]
 def react_one_page(dice: Dice, tables: Tables, known: Known = "") -> Answer:
     """An attitude, then what they do about it. What is `known` of them limits the attitude."""
     face = dice.roll(4 if known == "peaceful" else 6, "their attitude")
-    if known == "hostile":
-        face = max(face, _LEAST_HOSTILE_FACE)
+    note = ""
+    if known == "hostile" and face < _LEAST_HOSTILE_FACE:
+        face, note = _LEAST_HOSTILE_FACE, _ALREADY_HOSTILE
     attitude = ("friendly", "neutral", "hostile")[(face - 1) // 2]
     words = read(tables, "one-page/attitudes", face, dice).text
     detail = draw(tables, f"one-page/{attitude}", dice)
-    return Answer(f"{words} — {detail.text}", (attitude, detail.id))
+    return Answer(f"{words} — {detail.text}", (attitude, detail.id), note=note)
 
 
 def react_ladder(modifier: int, dice: Dice, tables: Tables, known: Known = "") -> Answer:
     """2d6 and the modifier, read in five bands. What is `known` of them limits the band."""
     total = dice.roll(6, "their reaction") + dice.roll(6, "their reaction") + modifier
     row = max(total, _LEAST_PEACEFUL_TOTAL) if known == "peaceful" else total
-    if known == "hostile":
-        row = min(total, _LEAST_PEACEFUL_TOTAL - 1)
+    note = ""
+    if known == "hostile" and total >= _LEAST_PEACEFUL_TOTAL:
+        row, note = _LEAST_PEACEFUL_TOTAL - 1, _ALREADY_HOSTILE
     band = read(tables, "solus/reactions", row, dice)
-    return Answer(band.text, (band.id,), total)
+    return Answer(band.text, (band.id,), total, note=note)
 
 
 def situation_modifier(situations: Iterable[str]) -> int:

@@ -294,6 +294,10 @@ def every(db: Session) -> Sequence[StoredAtlas]:
     return [StoredAtlas(db, row) for row in rows]
 
 
+def names(db: Session) -> Sequence[str]:
+    return db.exec(select(DungeonRow.name).order_by(col(DungeonRow.id))).all()
+
+
 def with_open_threads(db: Session) -> list[StoredAtlas]:
     """The dungeons whose rumour's thread is still active, oldest first."""
     query = select(DungeonRow).join(Thread, col(Thread.uid) == col(DungeonRow.thread))

@@ -47,14 +47,13 @@ BARRED = State("barred", Barred, passing=True)
 def no_dungeon(play: Play) -> str | None:
     if dungeons.current(play.db):
         return None
-    for heard_of in dungeons.every(play.db):
-        name = quoted(heard_of.dungeon.name)
+    for name in map(quoted, dungeons.names(play.db)):
         return f"You have not been in a dungeon yet. /dungeon {name} enters one you have heard of."
     return _NONE_YET
 
 
 def none_known(play: Play) -> str | None:
-    return None if dungeons.current(play.db) or dungeons.every(play.db) else _NONE_YET
+    return None if dungeons.names(play.db) else _NONE_YET
 
 
 def outside(play: Play) -> str | None:

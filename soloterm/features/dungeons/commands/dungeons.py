@@ -18,7 +18,7 @@ from soloterm.features.dungeons.rules.walking import generators
 from soloterm.features.dungeons.views import seeking, summary
 from soloterm.rules.errors import Refusal
 from soloterm.rules.features import Hook
-from soloterm.rules.names import namesake, quoted
+from soloterm.rules.names import either, name_key, namesake, quoted
 from soloterm.rules.text import counted, unmarked
 from soloterm.store.models.journal import Part
 from soloterm.store.models.story_time import NOW
@@ -46,7 +46,7 @@ LANDS: Hook[type[Land]] = Hook("commands")
 
 
 def _dungeon_names(play: Play, _: str) -> list[str]:
-    return [atlas.dungeon.name for atlas in dungeons.every(play.db)]
+    return list(dungeons.names(play.db))
 
 
 class DungeonArgs(Args):
@@ -57,9 +57,26 @@ class DungeonArgs(Args):
     volatile: bool | None = None
 
 
+def name_meant(play: Play, typed: str) -> str:
+    """A known dungeon may be named without its "The", and one only heard of by any of its words."""
+    name = unmarked(typed)
+    if dungeons.named(play.db, name):
+        return name
+    words = set(name_key(name).split()) - {"the"}
+    fitting = []
+    for known in dungeons.names(play.db):
+        own = set(name_key(known).split()) - {"the"}
+        atlas = dungeons.named(play.db, known) if words and words <= own else None
+        if atlas and (words == own or not atlas.dungeon.size):
+            fitting.append(known)
+    if len(fitting) > 1:
+        raise Refusal(f"“{name}” could be {either(fitting, 4)}. Add a word, or press Tab.")
+    return fitting[0] if fitting else name
+
+
 def what_entering_does(play: Play, args: DungeonArgs) -> str:
     theme = themes.suggested_by(args.name) if args.theme is None else themes.meant(args.theme)
-    if atlas := dungeons.named(play.db, unmarked(args.name)):
+    if atlas := dungeons.named(play.db, name_meant(play, args.name)):
         if args.theme is not None and atlas.dungeon.here:
             return f"Give the new rooms of {atlas.dungeon.name} the theme {theme or 'none'}"
         if not atlas.dungeon.size:
@@ -92,7 +109,7 @@ def dungeon(play: Play, args: DungeonArgs) -> Reply:
     journey to one that lies elsewhere.
     """
     play.mention(args.name)
-    name = unmarked(args.name)
+    name = name_meant(play, args.name)
     using = args.using or play.setting("dungeons")
     atlas = dungeons.named(play.db, name) or dungeons.add(play.db, name, using)
     kept = atlas.dungeon

@@ -7,7 +7,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import topic
 from soloterm.engine.relevance import RELEVANCE, Hide, Lead
-from soloterm.features.dungeons import models
+from soloterm.features.dungeons import models, themes
 from soloterm.features.dungeons.rules.drawing import LEGEND
 from soloterm.store.models import settings
 from soloterm.story.party.commands import purse
@@ -26,6 +26,16 @@ def _delving(play: Play) -> str:
 rolls anything. A new dungeon here is made of {play.setting("dungeons")}; see /help areas and \
 /help solus-rooms.
 
+# Themes and rumours
+A theme chooses fitting rooms and dwellers. A name such as Crow Barrow suggests one, or you can \
+give it: /dungeon Greyhold theme:fort. The themes are {", ".join(themes.names())} and none. A \
+rumour's dungeon holds what the rumour promised, some rooms in. When you have it, you are offered \
+the closing of its thread.
+
+# Turning back
+/leave takes you all the way out from any room. It is the first offer when the party is hurt, has \
+no light or is laden with treasure.
+
 # The map
 {legend}
 
@@ -41,7 +51,8 @@ rolled for it or passed through, it is known for good.
 
 {sections(play, "solus", "trap")}
 
-/search looks for secret doors: 2-in-6 for each hero, changed in the same way.
+/search looks for secret doors, and for an area's secret: 2-in-6 for each hero, \
+changed in the same way.
 
 A room is cleared when you loot it or leave its monsters beaten, or by /clear. Once for each \
 absence, /restock rolls for each cleared room, and you find out on entering it. In a volatile \
@@ -55,7 +66,7 @@ not 40%.
 def _treasure(play: Play) -> str:
     """Loot, the purse, XP, levels and torches."""
     return f"""\
-/loot takes a room's treasure. Its coin goes into the purse, which is the counter called \
+/loot takes a room's treasure and tools. Its coin goes into the purse, which is the counter called \
 {purse.coin(play)}, and its items into the packs. Each hoard has \
 3d6 × {settings.preset(play.db).coins_per_pip} in coin, times the level of the dungeon.
 

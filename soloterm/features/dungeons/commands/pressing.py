@@ -16,6 +16,8 @@ from soloterm.story.fights.commands import foes, resting
 from soloterm.story.party.commands.party_state import PartyState, party_state
 
 NOTICE = Offer("/trap", "roll to notice the trap")
+ROOMS_IN_A_SHORT_DELVE = 5
+"""Until it has seen this many new rooms, treasure alone does not send the party home."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Delve:
     """The reason to turn back that the party already had at the entrance."""
     lost: int = 0
     """The health that the party had already lost then."""
+    rooms: int = 0
+    """How many rooms it knew then."""
     doors: dict[str, bool] = field(default_factory=dict)
     """Whether the party gets through a barred exit, by `door_key`."""
     fled: tuple[int, ...] = ()
@@ -46,7 +50,8 @@ def delve(play: Play) -> Delve:
 
 def begin_delve(play: Play, atlas: StoredAtlas) -> None:
     state, met = party_state(play), promises.is_met(atlas.dungeon.story, atlas)
-    DELVE.set(play.db, Delve(state.reason_to_turn_back, _lost(state), has_its_prize=met))
+    begun = Delve(state.reason_to_turn_back, _lost(state), atlas.dungeon.size, has_its_prize=met)
+    DELVE.set(play.db, begun)
 
 
 def _lost(state: PartyState) -> int:
@@ -86,6 +91,8 @@ def elsewhere(play: Play, atlas: StoredAtlas, here: Room, only_safe: bool = Fals
 def _turning_back(play: Play, atlas: StoredAtlas, is_safe: bool) -> Iterator[Offer]:
     """A rest or the way out, if the party is worse off than it chose to be at the entrance."""
     state, now = party_state(play), delve(play)
+    if atlas.dungeon.size - now.rooms < ROOMS_IN_A_SHORT_DELVE:
+        state = replace(state, is_laden=False)
     reason = state.reason_to_turn_back
     if reason and (reason != now.trouble or _lost(state) > now.lost):
         if is_safe and not now.has_rested and _needs_only_a_rest(play, state):
@@ -93,6 +100,12 @@ def _turning_back(play: Play, atlas: StoredAtlas, is_safe: bool) -> Iterator[Off
         yield Offer("/leave", f"{'head home' if is_safe else 'retreat'}: {reason}")
     elif is_safe and not now.has_its_prize and promises.is_met(atlas.dungeon.story, atlas):
         yield Offer("/leave", "head home: you have what you came for")
+
+
+def going_home(play: Play) -> Iterator[Offer]:
+    """The way out, for any reason at all. It follows the ways on, unless it has come first."""
+    if reason := party_state(play).reason_to_turn_back:
+        yield Offer("/leave", f"head home: {reason}")
 
 
 def _needs_only_a_rest(play: Play, state: PartyState) -> bool:

@@ -93,9 +93,16 @@ def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
 @offering(Rank.UNDER_WAY)
 def _ways_on(play: Play) -> Iterator[Offer]:
     atlas = dungeons.current(play.db)
-    if atlas is None or atlas.dungeon.here is None:
-        return
-    room = atlas.room(atlas.dungeon.here)
+    if atlas and atlas.dungeon.here:
+        first_of_each: dict[str, Offer] = {}
+        for offer in _in_room(play, atlas, atlas.room(atlas.dungeon.here)):
+            first_of_each.setdefault(offer.line, offer)
+        yield from first_of_each.values()
+    elif atlas:
+        yield from pressing.closing_the_thread(atlas)
+
+
+def _in_room(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
     yield from pressing.offers(play, atlas, room)
     if stocking.threats_in(room):
         yield from islice(_ways(play, atlas, room), 1)
@@ -107,6 +114,7 @@ def _ways_on(play: Play) -> Iterator[Offer]:
         yield _search_offer(room)
     ways = _ways(play, atlas, room)
     yield from islice(ways, 1)
+    yield from pressing.going_home(play)
     if any(thing.id == "oracle" for thing in room.things):
         yield Offer("? ", "put a question to it")
     yield from ways
@@ -122,6 +130,13 @@ def _ways_on(play: Play) -> Iterator[Offer]:
 
 def _search_offer(room: Room) -> Offer:
     return Offer("/search", f"search for {'the secret' if room.kind == 'area' else 'secret doors'}")
+
+
+@SLOTS.add
+def dungeon(play: Play) -> Iterator[Name]:
+    """The dungeons that the party knows or has heard of, while it is outside them."""
+    for name in dungeons.names(play.db) if current_room.outside(play) else ():
+        yield Name(name.removeprefix("The "), name)
 
 
 @SLOTS.add

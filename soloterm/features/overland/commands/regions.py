@@ -15,6 +15,7 @@ from soloterm.features.dungeons.commands.dungeons import (
     DungeonArgs,
     Land,
     dungeon,
+    name_meant,
     what_entering_does,
 )
 from soloterm.features.dungeons.commands.rooms import MapArgs, show_map
@@ -292,7 +293,7 @@ def _is_unentered(place: Hex) -> bool:
 
 
 def _with_name(play: Play, args: EntranceArgs) -> EntranceArgs:
-    name = args.name or entering.dungeon_name(play, entering.party_hex(play))
+    name = name_meant(play, args.name) or entering.dungeon_name(play, entering.party_hex(play))
     if not name:
         raise Refusal("This hex has no dungeon. /dungeon NAME begins one here.")
     return args.model_copy(update={"name": name})
@@ -342,9 +343,10 @@ def _preview_entrance(play: Play, args: EntranceArgs) -> str:
 def enter_from_hex(play: Play, args: EntranceArgs) -> Reply:
     """Enter this hex's dungeon, or begin one here.
 
-    One that lies elsewhere needs a journey, which `anyway:yes` skips. `seek` sets a goal to find,
-    and `volatile` makes every restocking roll the worse of two.
+    One that lies elsewhere needs a journey, which `anyway:yes` skips. `theme` chooses fitting rooms
+    and dwellers, `seek` sets a goal to find, and `volatile` makes every restocking roll the worse of two.
     """
+    play.mention(args.name)
     args = _with_name(play, args)
     name = unmarked(args.name)
     if far := _elsewhere(play, name):
