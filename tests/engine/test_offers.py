@@ -31,7 +31,7 @@ def with_a_ghoul(room):
 
 def test_a_monster_is_met_then_faced_then_cleared(game):
     in_a_room(game, with_a_ghoul)
-    assert first(game, "/element Ghoul 1") == "/react Ghoul"
+    assert first(game, "/set wandering off", "/element Ghoul 1") == "/react Ghoul"
     assert game.play("/react Ghoul [1,1]").text.startswith("Reaction of Ghoul ·")
     assert first(game, "It leaps.") == "/foe Ghoul"
     assert first(game, "/foe Ghoul", "/fight", "g -99", "/endfight") == "/go 1"
@@ -100,7 +100,7 @@ def test_a_thread_is_alive_while_its_words_come_up(game):
     assert game.view(prune_notice).startswith("Untouched for 4 scenes: Mend the sluice.")
 
 
-def test_a_refused_door_is_asked_about_again_and_never_just_passed(game):
+def test_a_refused_door_is_neither_asked_about_again_nor_just_passed(game):
     def lock_them_all(room):
         for way in room.exits:
             way.kind = way.kind if way.out else "locked"
@@ -111,7 +111,7 @@ def test_a_refused_door_is_asked_about_again_and_never_just_passed(game):
         play(game, door, "Do we get through? [6,1]", "We rest.")
     again = first(game, "# A new thread")
     assert again.startswith("Do we get through the ") and again.endswith(" locked door?")
-    assert first(game, f"{again} [5]") == again
+    assert first(game, f"{again} [5]") not in (again, doors[0])
     assert first(game, f"{again} [1]") == doors[0]
 
 
@@ -180,7 +180,8 @@ def test_foes_left_standing_are_met_again_as_they_were_and_all_together(game):
     play(game, "/foe Ghoul hp:9 count:1", "/foe Ogre count:2 hp:15", "/fight", "g -4", "o2 -1")
     play(game, "/rename Ghoul Gnawer", "/flee Brand")
     assert game.play("/endfight").text.startswith("Retreat")
-    assert "Gnawer (g) 5/9" in game.play(first(game, "We creep back.")).text
+    assert first(game, "We creep back.") == "/leave"
+    assert "Gnawer (g) 5/9" in game.play(game.offers()[1].line).text
     assert "Ogre 1 (o1) 15/15, Ogre 2 (o2) 14/15" in game.play(first(game, "More.")).text
     assert first(game, "Ready.") == "/fight"
 

@@ -145,7 +145,7 @@ def _marks(room: Room, here: bool) -> str:
 
 def _in_full(room: Room) -> str:
     measure = " · ".join(filter(None, [f"Level {room.level}", size(room)]))
-    parts = [measure, room.text, contents(room, "\n"), "\n".join(room.notes)]
+    parts = [measure, room.text, contents(room), "\n".join(room.notes)]
     return "\n\n".join([*filter(None, parts), f"Exits: {exit_list(room)}."])
 
 

@@ -343,8 +343,9 @@ def _preview_entrance(play: Play, args: EntranceArgs) -> str:
 def enter_from_hex(play: Play, args: EntranceArgs) -> Reply:
     """Enter this hex's dungeon, or begin one here.
 
-    One that lies elsewhere needs a journey, which `anyway:yes` skips. `theme` chooses fitting rooms
-    and dwellers, `seek` sets a goal to find, and `volatile` makes every restocking roll the worse of two.
+    One that lies elsewhere needs a journey, which `anyway:yes` skips. `theme` chooses fitting
+    rooms and dwellers, `seek` sets a goal to find, and `volatile` makes every
+    restocking roll the worse of two.
     """
     play.mention(args.name)
     args = _with_name(play, args)
