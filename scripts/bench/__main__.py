@@ -17,6 +17,7 @@ PARTS = (
     "moves",
     "forecast",
     "generators",
+    "d20_heroes",
     "dungeons",
     "overland",
     "imports",

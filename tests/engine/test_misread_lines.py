@@ -109,7 +109,7 @@ def test_a_rest_is_long_or_short_and_never_in_a_fight(d20):
     play(d20, "Brom -9", "/foe orc", "/fight")
     assert "during a fight" in refused(d20, "/rest")
     d20.play("/fight end")
-    assert suggested(refused(d20, "/rest short")) == ["/heal Brom 1d8+2"]
+    assert "rests for an hour" in d20.play("/rest short").text
     d20.play("/rest long")
     assert sheet(d20, 0).hp == 28
 
