@@ -4,13 +4,16 @@ import json
 
 import pytest
 
+from soloterm.features.d20 import bundled
 from soloterm.features.d20.heroes import classes, features, starting
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.heroes.gear import recognise
 from soloterm.features.d20.heroes.upkeep import LAYOUT
+from soloterm.features.d20.rules.shapes import Spell
 from soloterm.rules.characters import upkeep
 from soloterm.rules.characters.sheet import Bounds, Sheet
 from soloterm.rules.dice.notation import parse
+from soloterm.rules.names import name_key
 from soloterm.store.models.fights import Party
 from tests.support.fights import figure, offered
 from tests.support.playing import play, refused
@@ -41,6 +44,7 @@ def test_every_class_plays_at_every_level(calling):
         sheet = made(calling, level)
         figures = Figures(sheet)
         assert all(each.text for each in figures.features.values())
+        assert all(name_key(name) in bundled.every(Spell) for name in sheet.lists.get("spells", ()))
         assert all(map(figures.can_use, figures.carried))
         assert max(sheet.number(key) for key in classes.SCORES) <= starting.HIGHEST_SCORE
         for action in features.actions(sheet):

@@ -34,6 +34,7 @@ def spells_to_learn(figures: Figures) -> Iterator[str]:
     ready = own.spells_ready(level, figures.spell_modifier)
     room = own.cantrips_known(level) + ready - len(listed)
     in_turn = filter(None, chain(*zip_longest(*by_level[: max(slots)])))
+    room -= max(0, own.cantrips_known(level) - len(cantrips))  # the player chooses the rest
     wanted = [*cantrips[: own.cantrips_known(level)], *in_turn]
     yield from [name for name in wanted if plain(name) not in held][: max(0, room)]
 
