@@ -16,8 +16,8 @@ from soloterm.rules.names import choose
 from soloterm.story.party.commands import lookup
 
 
-def _not_d20(play: Play) -> str | None:
-    return None if play.setting("fights") == "d20" else "Only d20 heroes have class features."
+def not_d20(play: Play) -> str | None:
+    return None if play.setting("fights") == "d20" else "That belongs to d20 heroes: /set rules d20"
 
 
 def _held(sheets: list[Sheet]) -> dict[str, Feature]:
@@ -56,7 +56,7 @@ def _one(play: Play, typed: str, sheets: list[Sheet]) -> Reply:
     search="class race trait ability",
     example="/feature",
     writes=False,
-    unavailable=_not_d20,
+    unavailable=not_d20,
     gives_way=True,
 )
 def feature(play: Play, args: FeatureArgs) -> Reply:

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from typing import Annotated
+
+from soloterm.engine import parser
+from soloterm.engine.arguments import Args, Name
+from soloterm.rules.errors import Refusal
+from soloterm.features.d20.commands.features import not_d20
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import offering, rereading
-from soloterm.engine.reply import Offer
+from soloterm.engine.registry import action, offering, rereading
+from soloterm.engine.reply import Offer, Reply, combined
 from soloterm.engine.sheet_rules import AFTER_A_CHANGE
 from soloterm.features.d20 import models
 from soloterm.features.d20.heroes import classes, features, resting, starting, upkeep
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
 from soloterm.features.d20.heroes.figures import EXHAUSTION, Figures
-from soloterm.features.d20.heroes.gear import Armour, OwnItems
+from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, recognise
 from soloterm.features.d20.rules.shapes import Item
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import write_stats
@@ -34,7 +40,9 @@ _EXHAUSTION_BRINGS = (
     "death",
 )
 _EXHAUSTION = re.compile(r"(.+?) (?:is )?exhaust(?:ion|ed)(?: level)?(?: ([-+]?[0-9]|off))?", re.I)
-_TOLD = {"ac": "AC", "dc": "spell DC", "proficiency": "proficiency", "attacks": "attacks"}
+_OTHER_SUBRACES = "wood|dark|mountain|stout|forest|deep|variant"
+_ITEM_WITH_A_PLUS = re.compile(r"(.+) (\+[1-3])")
+_TOLD = {"ac": "AC", "dc": "spell DC", "proficiency": "proficiency", "attacks": "attacks in a turn"}
 
 
 # Short ways to type a sheet
@@ -44,6 +52,7 @@ _TOLD = {"ac": "AC", "dc": "spell DC", "proficiency": "proficiency", "attacks": 
 def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
     """`/hero Pip halfling rogue 3 8 17 14 12 13 10` gives a race, a class, a level and scores."""
     races = "|".join(name.replace(" ", "[ -]") for name in sorted(classes.races(), key=len)[::-1])
+    races = f"(?:(?:{_OTHER_SUBRACES}) )?(?:{races})"
     found = re.fullmatch(
         rf'(?P<name>[^:"]+?|"[^"]+"),?(?: an?)?(?: (?:level|lvl) ?(?P<first>[0-9]+))?'
         rf"(?: (?P<race>{races}))? (?P<class>{'|'.join(classes.classes())})"
@@ -64,6 +73,24 @@ def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
     }
     keys = " ".join(f"{key}:{quoted(value)}" for key, value in values.items() if value)
     return f"/hero {found['name']} {keys}{found['rest'] or ''}"
+
+
+@rereading("gear")
+def _a_plus_is_magic(play: Play, words: str) -> str | None:
+    """`longsword +1` is a magic sword. `javelin +1` is one more, for a hero who carries some."""
+    found, party = _ITEM_WITH_A_PLUS.fullmatch(words.strip()), lookup.party_of(play)
+    if found is None or not party.heroes or re.search('[,:"+]', found[1]):
+        return None
+    name, item = lookup.lead_name(found[1], map(lookup.name_of, party.heroes))
+    if not lookup.heroes_spelt_out(party, name):
+        name, item = "", found[1]
+    thing, sheets = recognise(item), lookup.heroes_meant(party, name)
+    if thing is None or item.lower().startswith(("add ", "get ")):
+        return None
+    is_carried = any(each.base == thing.base for s in sheets for each in Figures(s).carried)
+    if isinstance(thing, Weapon) and "thrown" in thing.tags and (is_carried or item[-1] == "s"):
+        return None
+    return f"/gear {found[2]} {item} who:{quoted(','.join(map(lookup.name_of, sheets)))}"
 
 
 @rereading("condition")
@@ -123,6 +150,39 @@ def _level_offers(sheet: Sheet) -> Iterator[Offer]:
         yield Offer(f"{line} hp:+{rolled}", f"{label}, and roll {rolled} for HP")
 
 
+class LevelArgs(Args):
+    name: Annotated[str, Name(choices=lookup.hero_names)] = ""
+    roll: bool = False
+
+
+def _level_lines(play: Play, args: LevelArgs) -> list[Offer]:
+    party = lookup.party_of(play)
+    ready = [sheet for sheet in party.living if _can_gain_a_level(sheet)]
+    if not (args.name or ready or play.setting("levels") == "milestone" or len(party.living) < 2):
+        raise Refusal("Nobody has the XP for a level. To gain one anyway, name a hero, or all.")
+    sheets = lookup.heroes_meant(party, args.name or "all") if args.name or not ready else ready
+    return [list(_level_offers(sheet))[-1 if args.roll else 0] for sheet in sheets]
+
+
+@action(
+    "level",
+    also="levelup",
+    search="advance xp",
+    example="/level Brand",
+    rolls=True,
+    unavailable=not_d20,
+    preview=lambda play, args: "; ".join(each.label for each in _level_lines(play, args)),
+    gives_way=True,
+)
+def level(play: Play, args: LevelArgs) -> Reply:
+    """Take a d20 hero up one level, with the average HP, or with roll:yes a rolled hit die.
+
+    With no name, it is each hero who has the XP. With /set levels milestone, it is everyone.
+    """
+    lines = [each.line for each in _level_lines(play, args)]
+    return combined([parser.perform(play, parser.parse(play, line)) for line in lines], "")
+
+
 def _improvement_offer(sheet: Sheet) -> Iterator[Offer]:
     own, points = Figures(sheet).hero_class, min(2, sheet.number(upkeep.IMPROVEMENTS))
     for score in own.usual["scores"] if own else ():
@@ -168,28 +228,29 @@ def _new_level(play: Play, before: Figures, now: Figures) -> Iterator[str]:
     for key, feature in now.features.items():
         if key not in before.features:
             yield f"New: {feature.name}. {feature.text}"
-    name = quoted(sheet.name)
+    name, usual = quoted(sheet.name), {}
     if before.level < own.subclass_level <= now.level and "subclass" not in sheet.stats:
         yield f"{sheet.name} can now choose a subclass, with subclass:NAME."
-        line = f"/hero {name} subclass:{quoted(own.subclass)}"
-        play.offers.append(Offer(line, f"give {sheet.name} the subclass {own.subclass}"))
-    if now.has("Fighting Style") and "fighting" not in sheet.stats and "fighting" in own.usual:
-        style = own.usual["fighting"]
-        play.offers.append(Offer(f"/hero {name} fighting:{style}", f"take the style {style}"))
+        usual["subclass"] = own.subclass
+    if now.has("Fighting Style") > before.has("Fighting Style") and "fighting" not in sheet.stats:
+        usual["fighting"] = own.usual["fighting"]
     if any(before.level < at <= now.level for at in own.expertise):
         yield f"{sheet.name} gains expertise in two skills: /hero {name} expertise:+SKILL,SKILL"
     if sheet.number(upkeep.IMPROVEMENTS) > before.sheet.number(upkeep.IMPROVEMENTS):
         yield f"{sheet.name} can raise one score by 2 or two by 1, or take a feat."
     if ready := own.spells_ready(now.class_level, now.spell_modifier):
         cantrips = own.cantrips_known(now.class_level)
-        yield (
-            f"{sheet.name} {'knows' if own.known else 'prepares'} {counted(ready, 'spell')}"
-            + (f", and knows {counted(cantrips, 'cantrip')}." if cantrips else ".")
-        )
-        keeps_a_list = "spells" in sheet.lists or not own.slots(before.class_level)
-        if keeps_a_list and (new := ", ".join(starting.spells_to_learn(now))):
-            learning = Offer(f"/list spells {new} who:{name}", f"{sheet.name} learns {new}")
-            play.offers.append(learning)
+        counts = [counted(cantrips, "cantrip")] * bool(cantrips) + [counted(ready, "spell")]
+        yield f"{sheet.name} now has room for {' and '.join(counts)}."
+        listed = set(sheet.lists.get("spells", ()))
+        has_the_usual = listed and listed <= {each for some in own.usual["spells"] for each in some}
+        new = ", ".join(starting.spells_to_learn(now))
+        if new and (has_the_usual or not own.slots(before.class_level)):
+            usual["spells"] = f"+{new}"
+    if usual:
+        words = " ".join(f"{key}:{quoted(value)}" for key, value in usual.items())
+        label = f"give {sheet.name} {', '.join(usual.values()).replace('+', '')}"
+        play.offers.append(Offer(f"/hero {name} {words}", label))
 
 
 def _unusable(before: Figures, now: Figures) -> Iterator[str]:

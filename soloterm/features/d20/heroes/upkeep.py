@@ -23,7 +23,8 @@ LISTS = ("skills", "expertise", "saves", "spells", "feats", "proficiencies")
 _HALVING_EXHAUSTION = 4
 _HIGHEST_SCORE = 30
 _SIGNED = re.compile(r"[-+][0-9]{1,2}")
-_COUNTED_ITEM = re.compile(r"(?:([0-9]{1,4}) )?(.+?)(?: [x×]?([0-9]{1,4}))?")
+_COUNTED_ITEM = re.compile(r"(?:([0-9]{1,4}) (?!f[eo]+t|ft|lb))?(.+?)(?: [x×]?([0-9]{1,4}))?")
+_CLASS_AND_LEVEL = re.compile(r"([a-zA-Z]+) ?([0-9]{1,2})")
 _CHOICES = {"skills": SKILLS, "expertise": SKILLS, "saves": SCORES}
 _OTHER_KEYS = {"prof": "proficiency", "spell_dc": "dc", "species": "race", "lvl": "level"}
 
@@ -237,6 +238,8 @@ class HeroCode(SheetCode):
             own = _OTHER_KEYS.get(key.casefold().replace("-", "_"), short_name(key))
             if own != key and own in (*SCORES, *SKILLS, *_OTHER_KEYS.values()):
                 words[own] = words.pop(key)
+        if found := _CLASS_AND_LEVEL.fullmatch(words.get("class", "")):
+            words |= {"class": found[1], "level": words.get("level", found[2])}
         _read_style(words)
         typed = dict(words)
         starts = is_new or starting.take_back_the_usual(sheet, words)
@@ -263,6 +266,8 @@ class HeroCode(SheetCode):
         now = Figures(sheet)
         if now.hero_class and now.level > max(classes.TOP_LEVEL, before.level):
             raise Refusal(f"A {now.class_name}'s levels end at {classes.TOP_LEVEL}.")
+        if now.hero_class and sheet.stats.get("level") == 0 and "level" in words:
+            raise Refusal(f"A {now.class_name}'s levels begin at 1.")
         _follow_hit_points(sheet, before, now, words.get("hp", ""))
         _follow_meters(sheet, before, now, words)
         _follow_bonuses(sheet, before, now, words)
