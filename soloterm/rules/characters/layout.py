@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from soloterm.rules.characters.sheet_code import SheetCode
+from soloterm.rules.characters.sheet_code import NO_CODE, SheetCode
 from soloterm.rules.features import choices_for
 
 MAX_KEY = 40
@@ -244,7 +244,7 @@ class Layout(Part):
         default=(), max_length=MAX_PINS, description="These keys stay in sight, in a fight too."
     )
     _lookups: Callable[[], Lookups] = PrivateAttr(default_factory=lambda: dict)
-    _code: SheetCode = PrivateAttr(default_factory=SheetCode)
+    _code: SheetCode = PrivateAttr(default_factory=lambda: NO_CODE)
 
     @model_validator(mode="after")
     def _keys_have_one_meaning(self) -> Self:

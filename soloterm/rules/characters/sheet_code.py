@@ -39,3 +39,6 @@ class SheetCode:
     def following(self, sheet: Sheet, words: Mapping[str, str]) -> AbstractContextManager[None]:
         """Around the writing of these words: keep what depends on them in step."""
         return nullcontext()
+
+
+NO_CODE = SheetCode()

@@ -239,6 +239,25 @@ def test_beaten_foes_bring_a_level_by_offers_alone(game):
     assert (mira.stats["int"], mira.shown["slots2"]) == (18, "3/3")
 
 
+@pytest.mark.parametrize(
+    ("line", "item"),
+    [
+        ("Brand longsword +1", "+1 longsword"),
+        ("Mira dagger +1", "dagger ×2"),
+        ("Brand dagger +2", "+2 dagger"),
+        ("torch +1", "torch ×6"),
+    ],
+)
+def test_a_plus_after_a_weapon_is_magic_or_a_count(game, line, item):
+    assert item in game.play(f"/gear {line}").text
+
+
+def test_a_level_can_be_rolled(game):
+    assert "Nobody has the XP" in refused(game, "/level")
+    game.play("/level Brand roll:yes [1]")
+    assert figure(game, "Brand").max_hp == 31
+
+
 def test_milestones_give_no_xp(game):
     play(game, "/set levels milestone", "/foe Ape hp:1 xp:9000", "/fight", "/damage Ape 5")
     assert "XP" not in game.play("/endfight").text

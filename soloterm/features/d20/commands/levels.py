@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-
 from typing import Annotated
 
 from soloterm.engine import parser
 from soloterm.engine.arguments import Args, Name
-from soloterm.rules.errors import Refusal
-from soloterm.features.d20.commands.features import not_d20
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering, rereading
 from soloterm.engine.reply import Offer, Reply, combined
 from soloterm.engine.sheet_rules import AFTER_A_CHANGE
 from soloterm.features.d20 import models
+from soloterm.features.d20.commands.features import not_d20
 from soloterm.features.d20.heroes import classes, features, resting, starting, upkeep
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
 from soloterm.features.d20.heroes.figures import EXHAUSTION, Figures
@@ -22,6 +20,7 @@ from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, recognis
 from soloterm.features.d20.rules.shapes import Item
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import write_stats
+from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import quoted
 from soloterm.rules.text import counted
@@ -180,7 +179,7 @@ def level(play: Play, args: LevelArgs) -> Reply:
     With no name, it is each hero who has the XP. With /set levels milestone, it is everyone.
     """
     lines = [each.line for each in _level_lines(play, args)]
-    return combined([parser.perform(play, parser.parse(play, line)) for line in lines], "")
+    return combined([parser.perform(play, parser.read(play, line)) for line in lines], "")
 
 
 def _improvement_offer(sheet: Sheet) -> Iterator[Offer]:
