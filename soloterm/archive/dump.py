@@ -116,7 +116,9 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
         and {
             "round": fight.round,
             "active": fight.active,
-            "combatants": [_figure(unit) | {"hero": unit.hero} for unit in fight.combatants],
+            "combatants": [
+                _figure(unit) | {"hero": unit.hero, "ac": unit.ac} for unit in fight.combatants
+            ],
             "log": list(fight.log),
         },
         "time": {"day": now.day, "watch": now.watch},

@@ -54,12 +54,21 @@ def likely_singular(name: str) -> str:
     return next((guess for guess in guesses if guess and guess != name), name)
 
 
+class Fit(NamedTuple):
+    """A number of one creature that suits the party, and how hard that fight is."""
+
+    number: int
+    difficulty: str
+
+
 class Monster(NamedTuple):
     """A creature that may be met, its Hit Dice, and the dice for its number appearing."""
 
     name: str
     hd: float
     appearing: str = "1"
+    fits: tuple[Fit, ...] = ()
+    """Where the game can rate a fight, these stand in for both the Hit Dice and `appearing`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,27 +101,38 @@ def from_row(row: str, known: Sequence[Monster], heroes: int, dice: Dice) -> Gro
     """A table's row, such as `2d4 goblins: asleep`. With no number, a known foe's usual one."""
     words, _, about = row.partition(":")
     number, name = split_number(words.strip())
-    usual = {each.name: each.appearing for each in known}
+    usual = {each.name: each for each in known}
     name = singular(name, usual) or name
-    return _some(Monster(name, 0, number or usual.get(name, "1")), heroes, dice, about)
+    kind = usual[name] if name in usual and not number else Monster(name, 0, number or "1")
+    return _some(kind, heroes, dice, about)
 
 
 def _some(kind: Monster, heroes: int, dice: Dice, about: str = "") -> Group:
-    count = number_appearing(kind.appearing, heroes, dice)
-    text = numbered(kind.name, count)
+    fit = dice.pick(kind.fits) if kind.fits else None
+    count = fit.number if fit else number_appearing(kind.appearing, heroes, dice)
+    text = numbered(kind.name, count) + (f" ({fit.difficulty})" if fit else "")
     if about:
         text += f", {about.strip()}"
     return Group(kind.name, count, text)
 
 
 def meet_one(known: Sequence[Monster], depth: int, dice: Dice, label: str) -> Group:
-    """A one-of-a-kind foe, which belongs three levels deeper."""
+    """A one-of-a-kind foe, which belongs three levels deeper, or is a hard fight by itself."""
+    for difficulty in ("hard", "medium"):
+        if alone := [each.name for each in known if Fit(1, difficulty) in each.fits]:
+            name = dice.pick(alone)
+            return Group(name, 1, f"{label}: {name} ({difficulty})")
     name = suiting(known, depth + 3, dice).name
     return Group(name, 1, f"{label}: {name}")
 
 
 def suiting(known: Sequence[Monster], depth: int, dice: Dice) -> Monster:
-    """A creature whose Hit Dice suit the depth, or the nearest that there is."""
+    """A creature whose Hit Dice suit the depth, or the nearest that there is.
+
+    Where the game can rate a fight, it is any creature that fits the party.
+    """
+    if fitting := [each for each in known if each.fits]:
+        return dice.pick(fitting)
     misfit = {each: max(each.hd - depth - 1, depth - 2 - each.hd, 0) for each in known}
     least = min(misfit.values())
     return dice.pick([each for each in misfit if misfit[each] == least])

@@ -1,14 +1,32 @@
-"""d20 fights: ascending armour class, six scores, advantage and death saves."""
+"""d20 fights, as the turn tracker sees them. The rules themselves are in `rules/`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
 from types import MappingProxyType
 
 from soloterm.features.d20.heroes import upkeep
-from soloterm.features.d20.rules import attacks, dying, numbers, shapes
-from soloterm.rules.characters.sheet import Sheet, Stat
+from soloterm.features.d20.heroes.features import weapon_dice, with_modifier
+from soloterm.features.d20.heroes.figures import Figures
+from soloterm.features.d20.rules import (
+    abilities,
+    acting,
+    choosing,
+    dying,
+    effects,
+    harm,
+    kept,
+    monsters,
+    offers,
+    reactions,
+    shapes,
+    turn_steps,
+    wording,
+)
+from soloterm.features.d20.rules.abilities import Use
+from soloterm.rules.characters.sheet import OwnState, Sheet, Stat
 from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion
@@ -16,41 +34,47 @@ from soloterm.rules.names import quoted
 
 HELP = """\
 An attack is d20 + bonus against ascending AC. A natural 20 always hits and rolls the damage dice \
-twice. A natural 1 always misses. Ctrl+T plays the next attack, save or turn.
+twice. A natural 1 always misses. Ctrl+T plays the next attack, save or turn. /help spells tells \
+of casting, and /help monsters of foes.
 
-| /attack g2 adv            two d20, the higher; dis for the lower
+| /foe goblin count:3       with its stat block; hp:roll rolls its HP
+| /attack g2 with:longbow   a named attack; adv or dis may follow
 | /attack g2 damage:2d10    this once; bonus: too
-| d20+dex vs 13 who:g1,g2   their saves; who:foes for all of them
-| g1,g2 -3d6 fire           one roll, for several; g1 -11/2 is half
-| /condition g2 restrained  counts in attacks, as below
+| /cast burning hands g1,g2 spends the slot, and rolls it all
+| /act second wind          any other action: dodge, shove, a potion
+| /damage g1 8 fire         with resistance, immunity, vulnerability
+| /condition g2 restrained  counts in rolls, as below
 | /temp Pip 5               temporary HP, lost first; the higher stays
-| /rest                     a long rest: all HP and meters come back
+
+The tracker knows no distances. It takes a melee attack to be from within 5 feet, and an ally who \
+can act to be beside the target. Add far or alone to an attack where that is not so.
 
 # The sheet
-str, dex, con, int, wis and cha are scores: 10 is +0, and each 2 is 1 more or less. A skill is \
-its whole bonus, as in stealth:7, and d20+stealth reads dex for a hero who lacks it.
+str, dex, con, int, wis and cha are scores: 10 is +0, and each 2 is 1 more or less. A class and \
+gear give the other figures, and a number that you write always wins.
 
-| key      when absent
+| key      with no class or gear
 | ac       10 + dex
 | init     d20 + dex. A number is added to the d20
 | bonus    proficiency for the level + the better of str and dex
 | damage   weapon:1d8, or 1d6, + the better of str and dex
 | attacks  1 a turn
+| crit     20; crit:19 makes a 19 a critical hit too
+| resist, immune, vulnerable   none; immune:fire,poisoned
 
 Ours: a foe with neither str nor dex attacks at 3 + half its Hit Dice, and one with no hp rolls a \
-d8 for each. The bestiary's AC is turned to ascending.
+d8 for each.
 
 # Conditions
-| invisible             attacks with advantage, and is dodging
-| dodging               is attacked with disadvantage
-| poisoned, prone       attacks with disadvantage
-| blinded, restrained   the same, and is attacked with advantage
-| incapacitated         is offered no attack
-| stunned, paralysed    the same, and is attacked with advantage
-| concentrating         a hit names the save to make
-
-Petrified and unconscious count as stunned. For a prone target or a frightened attacker, \
-add adv or dis yourself.
+| invisible             attacks with advantage, and is hard to hit
+| dodging               is hard to hit; dex saves have advantage
+| poisoned, frightened  attacks and checks have disadvantage
+| prone                 attacks badly; easy to hit from close by only
+| blinded, restrained   attacks badly, and is easy to hit
+| incapacitated         takes no action, and loses concentration
+| stunned, petrified    the same; easy to hit; fails str and dex saves
+| paralyzed, unconscious   the same, and a melee hit is critical
+| concentrating         damage calls for a con save
 
 # At 0 HP
 Foes fall. A hero is dying, and rolls /deathsave on each turn, and after the fight: 10 or more \
@@ -70,74 +94,149 @@ _LOWEST_USUAL_AC = 9
 _LOWEST_USUAL_SCORE = 6
 
 
-@dataclass(slots=True)
-class ExtraAttacks:
-    """How many more attacks a combatant has in the turn under way."""
-
-    left: int = 0
+def _use_of(fight: Fight, attack: Attack) -> Use:
+    """What a plain attack comes to: a foe's next planned attack, or else the usual one."""
+    use = choosing.usual_attack(fight, attack.attacker)
+    use.action = abilities.overruled(use.action, attack.bonus, attack.damage)
+    use.targets, use.advantage, use.disadvantage = (
+        [attack.target],
+        attack.advantage,
+        attack.disadvantage,
+    )
+    return use
 
 
 class D20(FightSystem):
-    """Fights by d20 against ascending AC, with death saves."""
+    """Fights by d20 against ascending AC, with spells, stat blocks and death saves."""
 
     help = HELP
     layout = upkeep.LAYOUT
     stats = MappingProxyType(
         {"ac": Stat(-99, 99, replaces="aac"), "aac": Stat(-99, 99, replaces="ac")}
     )
-    keeps = (dying.DeathSaves, ExtraAttacks, *upkeep.KEPT)
+    keeps = (dying.DeathSaves, *kept.KEPT, *upkeep.KEPT)
     marked_stats = (dying.TEMP, "exhaustion")
-    other_keys = ("ac", "aac", "attacks", "medicine", "weapon", dying.TEMP)
+    other_keys = (
+        *harm.DEFENCES,
+        "crit",
+        "cr",
+        "type",
+        "dc",
+        "ac",
+        "aac",
+        "attacks",
+        "medicine",
+        "weapon",
+        dying.TEMP,
+    )
     sample_hero = "class:fighter level:1"
     foe_keys = "hp: ac: bonus: damage:"
     has_advantage = True
     check_die = "d20"
     beast_caution = (
-        "these are old-school figures, not those of 5e. To use your book's, /undo and add them "
-        "to the line, as in hp:15 ac:13 bonus:5 damage:1d12+3"
+        "these are old-school figures, not those of 5e. To use your book's, /undo and /import its "
+        "stat block, or add them to the line, as in hp:15 ac:13 bonus:5 damage:1d12+3"
+    )
+    harm_rules = harm.TypedHarm()
+    harm_options = (*shapes.DAMAGE_TYPES, *harm.WEAPON_KINDS)
+    kinds_open_reasons = True
+    move_meanings = MappingProxyType(
+        {
+            "cover": "it shoots from shelter, or else dodges.",
+            "regroup": "it falls back, and shoots or else dodges.",
+            "call-help": "it shouts as it fights. Ask the oracle whether any comes, and when.",
+            "trick": "it fights with whatever it has up its sleeve.",
+            "hold": "it bars the way, and strikes whoever comes close.",
+            "protect": "it heals one, or strikes at whoever threatens one.",
+        }
     )
     forecast_assumes = (
-        f"{FightSystem.forecast_assumes} The dying roll their saves unaided, after the fight too."
+        "Foes follow their tactics, use all their actions, and may flee. Heroes attack the weakest "
+        "foe with their usual weapon or best cantrip. The dying roll their saves unaided, after "
+        "the fight too."
     )
+    forecast_ignores = "Heroes never flee or heal, and spend no slots or limited features."
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
-        attacks.roll_attack(fight, attack, dice, report)
-        unit = attack.attacker
-        if unit.handle in fight.acting and (most := numbers.attacks_a_turn(unit.sheet)) > 1:
-            extra = unit.state[ExtraAttacks]
-            extra.left = max(0, (extra.left if unit.attacked else most) - 1)
+        turn_steps.settle_what_waits(fight, dice, report)
+        acting.perform(fight, _use_of(fight, attack), dice, report)
 
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
-        has_one = not unit.attacked or unit.state[ExtraAttacks].left > 0
-        return has_one and not attacks.held(unit.sheet, *attacks.CANNOT_ATTACK)
+        if unit.state[kept.Turn].is_planned:
+            return effects.is_able(unit.sheet) and choosing.next_use(fight, unit) is not None
+        return abilities.has_action(unit)
 
-    def end_turn(self, fight: Fight, unit: Combatant, report: Report) -> None:
-        if unit.attacked:
-            unit.state[ExtraAttacks].left = 0
+    def has_a_choice(self, fight: Fight, unit: Combatant) -> bool:
+        if unit.hero:
+            first = offers.for_a_hero(fight, unit)[:1]
+            is_plain = all(each.line.startswith("/attack") for each in first)
+            return offers.is_a_caster(unit) or not is_plain or bool(acting.bonds(unit))
+        use = choosing.next_use(fight, unit)
+        return use is not None and not (use.action.attack and not use.spell)
+
+    def hindrance(self, unit: Combatant) -> str:
+        if held := effects.held(unit.sheet, *effects.INCAPACITATED):
+            return f"is {held[0]}, and cannot act"
+        return "is turned, and keeps away" if effects.held(unit.sheet, "turned") else ""
+
+    def is_an_attack(self, move: str) -> bool:
+        return move not in choosing.NO_ATTACK
+
+    def plan_turn(self, fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+        turn_steps.plan_turn(fight, unit, dice, report)
 
     def chance(self, fight: Fight, attack: Attack) -> Fraction:
-        return attacks.hit_chance(attack)
+        return acting.hit_chance(fight, _use_of(fight, attack), attack.target)
 
     def attack_note(self, fight: Fight, attack: Attack) -> str:
-        return attacks.describe_attack(attack)
+        return acting.describe_attack(fight, _use_of(fight, attack), attack.target)
+
+    def armour_class(self, sheet: Sheet) -> int:
+        return effects.armour_class(sheet)
 
     def menace(self, unit: Combatant) -> int:
-        return numbers.attack_bonus(unit)
+        return max((each.bonus or 0 for each in abilities.attacks_of(unit)), default=0)
 
     def exposure(self, unit: Combatant) -> int:
-        return -numbers.armour_class(unit.sheet)
+        return -effects.armour_class(unit.sheet)
 
     def play_turn(self, fight: Fight, dice: Dice, report: Report) -> None:
-        unit = fight.active
-        if unit and dying.is_dying(unit.sheet) and not unit.attacked:
-            dying.death_save(unit.sheet, dice, report)
-        for unit in map(fight.__getitem__, fight.acting):
-            most = numbers.attacks_a_turn(unit.sheet)
-            for _ in range(unit.state[ExtraAttacks].left if unit.attacked else most):
-                if unit.up and (enemies := fight.standing(not unit.hero)):
-                    target = fight.weakest_foe() if unit.hero else dice.pick(enemies)
-                    unit.sheet.conditions, target.sheet.conditions = [], []  # as a forecast says
-                    attacks.roll_attack(fight, Attack(unit, target), dice, report)
+        turn_steps.play_turn(fight, dice, report)
+
+    def begin_turn(self, fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+        turn_steps.begin_turn(fight, unit, dice, report)
+
+    def finish_turn(self, fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+        turn_steps.finish_turn(fight, unit, dice, report)
+
+    def follow_up(self, fight: Fight, report: Report) -> None:
+        effects.follow_up(fight, report)
+
+    def any_fight_ends(self, fight: Fight, hero: Combatant) -> None:
+        effects.end_with_the_fight(fight, hero.sheet)
+
+    def is_waiting(self, fight: Fight) -> bool:
+        return fight.live and bool(reactions.waiting_hit(fight) or offers.owing(fight))
+
+    def refuse_if_waiting(self, fight: Fight, ending: bool = False) -> None:
+        if ending and reactions.waiting_hit(fight):
+            raise Refusal(
+                f"{offers.awaited(fight)}. Answer it first, or /act {offers.TAKE_THE_HIT}."
+            )
+
+    def awaited(self, fight: Fight) -> str:
+        return offers.awaited(fight) or super().awaited(fight)
+
+    def answers(self, fight: Fight) -> Iterator[Suggestion]:
+        return offers.answers(fight)
+
+    def unharmed(self, sheet: Sheet) -> Sheet:
+        stored = {k: v for k, v in sheet.state.items() if k not in (kept.Lasting, "Lasting")}
+        return replace(sheet, state=OwnState(stored))
+
+    def abilities(self, sheet: Sheet) -> list[str]:
+        monster = sheet.state[kept.StatBlock].monster
+        return wording.abilities(monster) if monster else []
 
     def play_aftermath(self, fight: Fight, dice: Dice, report: Report) -> None:
         for hero in fight.side(hero=True):
@@ -173,19 +272,21 @@ class D20(FightSystem):
 
     def initiative(self, sheet: Sheet) -> str:
         """A number is a modifier here, as on a printed sheet."""
-        given = sheet.stats.get("init", numbers.modifier(sheet, "dex"))
-        return given if isinstance(given, str) else numbers.with_modifier("1d20", given)
+        if isinstance(written := sheet.stats.get("init"), str):
+            return written
+        die = "2d20kh1" if effects.has(sheet, "Feral Instinct") else "1d20"
+        return with_modifier(die, Figures(sheet).initiative)
 
     def cautions(self, sheet: Sheet) -> Iterator[tuple[str, str]]:
-        if (armour := sheet.number("ac", 10)) < _LOWEST_USUAL_AC:
-            yield "ac", f"AC ascends here; a descending {armour} is ac:{19 - armour}"
-        for key in shapes.SCORES:
-            if (score := sheet.number(key, 10)) < _LOWEST_USUAL_SCORE:
-                yield key, f"{key} {score} is a score, worth {numbers.modifier(sheet, key)}"
-        if "attack" in sheet.stats and "bonus" not in sheet.stats:
-            yield "attack", "d20 fights read bonus:, not attack:"
-        if "weapon" in sheet.stats and not ("damage" in sheet.stats or numbers.weapon_dice(sheet)):
-            yield "weapon", f"weapon: is not dice, so it counts as {numbers.PLAIN_WEAPON}"
+        if not sheet.state[kept.StatBlock].monster:
+            yield from _cautions_about_figures(sheet)
+        for key in harm.DEFENCES:
+            for entry in effects.listed(sheet, key):
+                if not (
+                    harm.is_understood(entry)
+                    or (key == "immune" and monsters.is_a_condition(entry))
+                ):
+                    yield key, f"{key}: “{entry}” is no type of damage, so it is yours to rule"
 
     def health_marks(self, sheet: Sheet) -> list[str]:
         marks = [dying.saves_in_words(sheet)] if sheet.status == "unconscious" else []
@@ -193,15 +294,38 @@ class D20(FightSystem):
             marks.append(f"+{temporary} temp")
         return marks
 
+    def attack_offer(self, fight: Fight, unit: Combatant, target: Combatant) -> Suggestion:
+        own = offers.for_a_hero(fight, unit)[:1] if unit.hero else [offers.for_a_foe(fight, unit)]
+        return next(filter(None, own), None) or super().attack_offer(fight, unit, target)
+
     def hero_offers(self, fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
+        yield from offers.for_a_hero(fight, unit)[self.can_attack(fight, unit) :]
         for other in fight.side(hero=True):
-            if dying.is_dying(other.sheet) and not unit.attacked:
+            if dying.is_dying(other.sheet) and not unit.attacked and effects.is_able(unit.sheet):
                 line = f"/stabilise {fight.address(other)} by:{fight.address(unit)}"
                 yield Suggestion(line, f"{unit.name} tends {other.name}")
+
+    def late_offers(self, fight: Fight) -> Iterator[Suggestion]:
+        for unit in map(fight.__getitem__, fight.acting):
+            yield from (offers.late_for_a_hero if unit.hero else offers.late_for_a_foe)(fight, unit)
 
     def offers_for_fallen(self, sheet: Sheet) -> Iterator[Suggestion]:
         if dying.is_dying(sheet):
             yield Suggestion(f"/deathsave {quoted(sheet.name)}", f"{sheet.name}'s death save")
+
+
+def _cautions_about_figures(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    figures = Figures(sheet)
+    if (armour := sheet.number("ac", 10)) < _LOWEST_USUAL_AC:
+        yield "ac", f"AC ascends here; a descending {armour} is ac:{19 - armour}"
+    for key in shapes.SCORES:
+        if (score := sheet.number(key, 10)) < _LOWEST_USUAL_SCORE:
+            yield key, f"{key} {score} is a score, worth {figures.modifier(key)}"
+    if "attack" in sheet.stats and "bonus" not in sheet.stats:
+        yield "attack", "d20 fights read bonus:, not attack:"
+    weapon = sheet.text("weapon")
+    if weapon and not ("damage" in sheet.stats or weapon_dice(sheet) or figures.recognise(weapon)):
+        yield "weapon", "weapon: is neither dice nor a known weapon, so it counts as 1d6"
 
 
 SYSTEM = D20()

@@ -79,6 +79,8 @@ class Condition:
 
     name: str
     until: int | None = None
+    rounds: int | None = None
+    """How many rounds it was given for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,19 +51,23 @@ def health_of(sheet: Sheet) -> str:
 
 
 def rounds_left(condition: Condition, fight: Fight, unit: Combatant) -> int | None:
-    """How many more of its bearer's turns a condition covers, counting one under way."""
+    """How many more of its bearer's turns a condition covers.
+
+    A turn under way counts, unless the condition was put on during it.
+    """
     if condition.until is None:
         return None
     this_round = 1 if fight.live and not unit.finished else 0
-    return max(1, condition.until - fight.round + this_round)
+    left = max(1, condition.until - fight.round + this_round)
+    return min(left, condition.rounds or left)
 
 
-def afflict(sheet: Sheet, name: str, until: int | None) -> None:
+def afflict(sheet: Sheet, name: str, until: int | None, rounds: int | None = None) -> None:
     """Add a condition, in place of one of the same name."""
     others = [held for held in sheet.conditions if held.name.casefold() != name.casefold()]
     if len(others) >= MAX_CONDITIONS:
         raise Refusal(f"{sheet.name} has {MAX_CONDITIONS} conditions, the limit. Lift one first.")
-    sheet.conditions = [*others, Condition(name, until)]
+    sheet.conditions = [*others, Condition(name, until, rounds)]
 
 
 def last_round(fight: Fight, unit: Combatant, rounds: int) -> int:

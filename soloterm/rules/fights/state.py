@@ -128,6 +128,10 @@ class Fight:
         default=None, compare=False, repr=False
     )
     """The `FightSystem` of the game that `system` names. It is looked up, and never saved."""
+    party: Annotated[Any, SkipJsonSchema(), Field(exclude=True)] = field(
+        default=(), compare=False, repr=False
+    )
+    """The sheets of all the heroes, in the fight or not. They are not saved with it either."""
 
     def has_moved_on_from(self, answer_uid: str) -> bool:
         """Whether the fight has had a line since this roll or answer in the journal."""

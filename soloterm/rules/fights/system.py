@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
+from soloterm.rules import tactics
 from soloterm.rules.characters.layout import SheetLayout
 from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.source import Dice
@@ -122,6 +123,10 @@ class FightSystem(Protocol):
     """The option that each of these other words chooses, such as `ranged` for `bow`."""
     harm_options: tuple[str, ...] = ()
     """Those of them that change what harm does, which /damage takes too."""
+    kinds_open_reasons: bool = False
+    """Whether a reason's first words name the kind of harm, as in `/damage g1 8 fire`."""
+    move_meanings: Mapping[str, str] = {}
+    """What a foe's move means under these rules, where the usual line would be wrong."""
     early_amendments: tuple[str, ...] = ()
     """The game's amendments that can follow an attack's target."""
     harm_rules: HarmRules | None = None
@@ -170,6 +175,27 @@ class FightSystem(Protocol):
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
         """Whether to offer an attack."""
         return not unit.attacked
+
+    def has_a_choice(self, fight: Fight, unit: Combatant) -> bool:
+        """Whether a turn may call for more than a plain attack, and so is never played unasked."""
+        return False
+
+    def hindrance(self, unit: Combatant) -> str:
+        """Why a foe makes no move in this turn, if it makes none."""
+        return ""
+
+    def is_an_attack(self, move: str) -> bool:
+        """Whether a foe's move includes an attack."""
+        return move in tactics.ATTACKS
+
+    def plan_turn(self, fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+        """An acting foe has its `intent`, which is the report's last line. Choose how it acts."""
+        return
+
+    def armour_class(self, sheet: Sheet) -> int | None:
+        """The AC that an attack is rolled against, if there is one."""
+        written = sheet.stats.get("ac", sheet.stats.get("aac"))
+        return written if isinstance(written, int) else None
 
     def menace(self, unit: Combatant) -> int:
         """Foes that aim at the greatest threat pick the hero for whom this is highest."""
@@ -288,6 +314,14 @@ class FightSystem(Protocol):
         """The turn passes to `unit`, or to nobody."""
         return
 
+    def begin_turn(self, fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+        """A combatant's turn begins."""
+        return
+
+    def finish_turn(self, fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+        """Roll whatever is rolled as a turn ends. This comes before `end_turn`."""
+        return
+
     def end_turn(self, fight: Fight, unit: Combatant, report: Report) -> None:
         """A combatant's turn ends."""
         return
@@ -298,6 +332,10 @@ class FightSystem(Protocol):
 
     def step_out(self, fight: Fight, unit: Combatant) -> None:
         """A combatant flees, surrenders or is removed."""
+        return
+
+    def follow_up(self, fight: Fight, report: Report) -> None:
+        """Apply and tell what follows from a line's changes, such as the end of a spell."""
         return
 
     def after_line(self, fight: Fight, attacked: bool) -> None:

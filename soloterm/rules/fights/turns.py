@@ -55,8 +55,10 @@ def end_turn(fight: Fight, report: Report, dice: Dice | None = None) -> None:
     """Pass the turn on. `dice` are for rules that roll between turns."""
     system = rules_of(fight)
     system.refuse_if_waiting(fight)
+    dice = dice or Dice()
     for handle in fight.acting:
         unit = fight[handle]
+        system.finish_turn(fight, unit, dice, report)
         unit.intent, unit.attacked = None, False
         if system.by_initiative:
             unit.finished = True
@@ -123,6 +125,8 @@ def _next_turn(fight: Fight, report: Report, dice: Dice | None, new_round: bool 
     if fight.shared_turns and system.by_initiative and not unit.hero:
         kin = roster.group_of(fight, unit.group)
         fight.acting = [other.handle for other in kin if other.up and not other.finished]
+    for handle in fight.acting:
+        system.begin_turn(fight, fight[handle], dice, report)
 
 
 def _can_go_on(fight: Fight) -> bool:
@@ -186,6 +190,11 @@ def decide(
     style: str | None = None,
 ) -> None:
     """Roll a foe's move, by its style if it has one. It says what is tried, never what works."""
+    system, is_acting = rules_of(fight), unit.handle in fight.acting
+    if is_acting and (hindrance := system.hindrance(unit)):
+        unit.intent = Intent("", hindrance)
+        report.say(f"{unit.name} {hindrance}")
+        return
     style = style or unit.sheet.text("style")
     if using == "style" and not style:
         raise Refusal(f"{unit.name} has no style. Give it one: {', '.join(tactics.STYLES)}.")
@@ -203,10 +212,11 @@ def decide(
     if aim.id == "last-hit" and not (marked and marked.handle == unit.hurt_by):
         marked, why = fight.target_of(unit), "nobody standing has hurt it"
     target = ""
-    if move.id in tactics.ATTACKS:
+    if system.is_an_attack(move.id):
         marked = marked or _any_target(fight, unit, move.id, dice)
         target = marked.handle if marked else ""
-    detail = tactics.meaning(tables, move.id, ": ")
+    meaning = system.move_meanings.get(move.id)
+    detail = f": {meaning}" if meaning else tactics.meaning(tables, move.id, ": ")
     if marked:
         detail += f" Target: {marked.name} ({why})." if why else f" Target: {marked.name}."
     elif why:
@@ -218,6 +228,8 @@ def decide(
     report.total = move.total
     gist, colon, examples = move.text.partition(":")  # a table's row may read `gist: examples`
     report.add(Line(unit.name, heading, gist, colon + examples + detail), move.id)
+    if is_acting:
+        system.plan_turn(fight, unit, dice, report)
 
 
 def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
@@ -272,7 +284,7 @@ def plain_target(fight: Fight, unit: Combatant) -> Combatant | None:
     system = rules_of(fight)
     attacks_now = system.by_initiative if unit.hero else unit.intent and unit.intent.target
     if attacks_now and unit.up and system.can_attack(fight, unit):
-        return fight.target_of(unit)
+        return None if system.has_a_choice(fight, unit) else fight.target_of(unit)
     return None
 
 

@@ -112,6 +112,7 @@ class Party:
         self._combatants = [(row, _combatant(row, sheets)) for _, row in found if row]
         self.fight = from_json(Fight, self._row.data) if self._row else Fight()
         self.fight.combatants = [unit for _, unit in self._combatants]
+        self.fight.party = self.heroes
         self.play_by(self.fight.system)
 
     def play_by(self, system: str) -> None:

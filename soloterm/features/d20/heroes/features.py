@@ -47,7 +47,7 @@ def attacks(figures: Figures) -> list[Action]:
     chosen = figures.recognise(sheet.text("weapon"))
     weapons.sort(key=lambda weapon: (weapon != chosen, -_merit(figures, weapon)))
     found = [_attack_with(figures, weapon) for weapon in weapons]
-    has_own = "damage" in sheet.stats or bool(_weapon_dice(sheet))
+    has_own = "damage" in sheet.stats or bool(weapon_dice(sheet))
     if has_own and isinstance(chosen, Weapon):
         found[0] = replace(found[0], damage=(Damage(sheet.text("damage"), chosen.type),))
     elif has_own or not (found or (figures.has("Martial Arts") and "weapon" not in sheet.stats)):
@@ -59,7 +59,7 @@ def attacks(figures: Figures) -> list[Action]:
     return list({each.name.casefold(): each for each in reversed(found)}.values())[::-1]
 
 
-def _weapon_dice(sheet: Sheet) -> str:
+def weapon_dice(sheet: Sheet) -> str:
     """The sheet's `weapon`, if that is dice and not a name."""
     try:
         return parse(sheet.text("weapon")).text if "weapon" in sheet.stats else ""
@@ -74,7 +74,7 @@ def _written_attack(figures: Figures) -> Action:
     """
     sheet = figures.sheet
     added = max((figures.modifier(key) for key in ("str", "dex") if key in sheet.stats), default=0)
-    dice = _weapon_dice(sheet)
+    dice = weapon_dice(sheet)
     is_whole = re.search(r"[-+] ?[0-9]+(?![0-9]*d)", dice)
     damage = dice if is_whole else with_modifier(dice or _PLAIN_WEAPON, added)
     return Action(

@@ -18,6 +18,8 @@ from soloterm.rules.names import either, name_key
 MOST_ATTACKS = 10
 CANTRIP_LEVELS = (5, 11, 17)
 GEAR = "gear:"
+PLAIN = "weapon"
+"""What the player calls the attack that a sheet gives only figures for. The log names none."""
 
 DODGE = Action("Dodge", aim="self", effects=(Effect("dodging", until="user-start"),))
 HELP = Action(
@@ -68,7 +70,9 @@ def actions_of(unit: Combatant) -> list[Action]:
 
 def _of_a_sheet(unit: Combatant) -> list[Action]:
     sheet = unit.sheet
-    found = features.actions(sheet)
+    found = [replace(a, name="") if a.name == PLAIN else a for a in features.actions(sheet)]
+    if not unit.hero:
+        found = [each for each in found if each.name != features.UNARMED]
     has_scores = "str" in sheet.stats or "dex" in sheet.stats
     if unit.hero or "bonus" in sheet.stats:
         return found
@@ -145,6 +149,8 @@ def of_spell(sheet: Sheet, spell: Spell, level: int = 0) -> Action:
     action = _with_duration(at_level(sheet, action, level), spell.rounds)
     if action.heal and level and effects.has(sheet, "Disciple of Life"):
         action = replace(action, heal=_summed(action.heal, str(2 + level)))
+    if action.save and not spell.level and effects.has(sheet, "Potent Cantrip"):
+        action = replace(action, save=replace(action.save, half=bool(action.save.damage)))
     if spell.name == "Eldritch Blast" and effects.has(sheet, "Agonizing Blast"):
         action = _with_more_dice(action, str(Figures(sheet).modifier("cha")))
     return action
@@ -384,11 +390,10 @@ def count_against_the_turn(fight: Fight, use: Use) -> str:
         was_used, turn.bonus = turn.bonus, True
     elif action.cost == "action" and is_acting:
         if turn.is_planned:
-            name = action.name if action.name in turn.plan else next(iter(turn.plan), "")
-            if name == action.name or (name and is_one_of_the_attacks(action)):
-                turn.plan.remove(name)
+            if action.name in turn.plan:
+                turn.plan.remove(action.name)
             else:
-                turn.plan = []
+                turn.plan = turn.plan[1:] if is_one_of_the_attacks(action) else []
             extra.left = len(turn.plan)
         elif is_one_of_the_attacks(action):
             extra.left = max(0, extra.left - 1) if unit.attacked else attacks_a_turn(unit.sheet) - 1

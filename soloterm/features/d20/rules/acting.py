@@ -23,6 +23,7 @@ from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.text import percent
 
+_PLAYED_BY_NAME = (abilities.ESCAPE.name, abilities.UNCANNY_DODGE.name, "Divine Smite")
 _WORTH_A_LEGENDARY_RESISTANCE = 20
 """The mean damage from which a monster spends one, against a save that does nothing else."""
 
@@ -80,7 +81,7 @@ def _begin_spell(fight: Fight, use: Use, report: Report) -> str:
 def _show_unplayed(fight: Fight, user: Combatant, action: Action, report: Report) -> None:
     """Show the words that the rules leave to the player: whole at first, and then by name."""
     words = action.unplayed or ("" if action.is_played else action.text)
-    is_own_rule = action.name in (abilities.ESCAPE.name, abilities.UNCANNY_DODGE.name)
+    is_own_rule = action.name in _PLAYED_BY_NAME
     if words and report.is_read and not is_own_rule:
         if monsters.is_first_time(fight, user, action.name) or not action.is_played:
             report.say(f"Yours to rule: {words}")
@@ -282,9 +283,9 @@ def can_add(fight: Fight, user: Combatant, target: Combatant, rider: Action, hit
     if "spell" in weapon.properties:
         return False
     if rider.needs == "sneak":
-        is_deft = weapon.attack == "ranged" or "finesse" in weapon.properties or not weapon.name
+        is_deft = weapon.attack == "ranged" or "finesse" in weapon.properties
         return is_deft and _is_sneaky(fight, user, hit)
-    if rider.needs == "wounded":
+    if rider.name == "Colossus Slayer":
         return target.sheet.lost > 0
     return rider.needs != "melee" or weapon.attack == "melee"
 

@@ -9,6 +9,7 @@ from soloterm.features.d20.rules.abilities import Use, mean_damage
 from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
 from soloterm.features.d20.rules.shapes import ANY_NUMBER, Action, Effect
 from soloterm.rules.dice.source import Dice
+from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Combatant, Fight
 
 NO_ATTACK = ("flee", "surrender", "lose-interest", "grab")
@@ -41,7 +42,9 @@ def _caused(action: Action) -> tuple[Effect, ...]:
 def _would_change(action: Action, target: Combatant) -> bool:
     """Whether it has an effect that the target lacks, and can get."""
     names = [effects.spelt(effect.name) for effect in _caused(action)]
-    is_new = (not effects.held(target.sheet, n) and not effects.is_immune(target.sheet, n) for n in names)
+    is_new = (
+        not effects.held(target.sheet, n) and not effects.is_immune(target.sheet, n) for n in names
+    )
     return any(is_new) and not acting.why_unaffected(action, target)
 
 
@@ -54,7 +57,9 @@ def allies_of(fight: Fight, unit: Combatant) -> list[Combatant]:
     side = fight.side(unit.hero)
     if unit.hero and not fight.live:
         side = [Combatant(sheet, "", hero=True) for sheet in fight.party if not sheet.kind]
-    others = [u for u in side if u.sheet is not unit.sheet and u.sheet.status in ("up", "unconscious")]
+    others = [
+        u for u in side if u.sheet is not unit.sheet and u.sheet.status in ("up", "unconscious")
+    ]
     return [unit, *others]
 
 
@@ -187,7 +192,11 @@ def plan(fight: Fight, unit: Combatant, move: str, target: Combatant, dice: Dice
     turn.caught = []
     if any(use.action.targets == ANY_NUMBER for use in chosen):
         turn.caught = [target.handle, *([dice.pick(others)] if others else [])]
-    return wording.routine(turn.plan) if any(turn.plan) else ""
+    return (
+        wording.routine(turn.plan)
+        if any(turn.plan) and chosen[0].action is not abilities.DODGE
+        else ""
+    )
 
 
 def next_use(fight: Fight, unit: Combatant, uses: list[Use] | None = None) -> Use | None:
@@ -197,6 +206,16 @@ def next_use(fight: Fight, unit: Combatant, uses: list[Use] | None = None) -> Us
         if use.action.name == planned[0]:
             return replace(use, targets=usual_targets(fight, use))
     return None
+
+
+def usual_attack(fight: Fight, unit: Combatant) -> Use:
+    """A foe's next planned attack, or else the first attack that they have."""
+    planned = next_use(fight, unit)
+    if planned and planned.action.attack and not planned.spell:
+        return planned
+    if attacks := abilities.attacks_of(unit):
+        return abilities.of_action(unit, attacks[0])
+    raise Refusal(f"{unit.name} has no attack. /act by:{fight.address(unit)} lists what it can do.")
 
 
 def best_at_will(fight: Fight, unit: Combatant, target: Combatant, uses: list[Use]) -> Use | None:
@@ -214,7 +233,11 @@ def best_at_will(fight: Fight, unit: Combatant, target: Combatant, uses: list[Us
         if action.attack:
             times = 1 if use.spell else abilities.attacks_a_turn(unit.sheet)
             return float(acting.hit_chance(fight, use, target)) * mean_damage(action) * times
-        fails = 1 - acting.save_against(action, target).chance(action.save.dc or 0) if action.save else 1
+        fails = (
+            1 - acting.save_against(action, target).chance(action.save.dc or 0)
+            if action.save
+            else 1
+        )
         return float(fails) * mean_damage(action)
 
     best = max(filter(None, [weapon, *cantrips]), key=worth, default=None) if cantrips else weapon

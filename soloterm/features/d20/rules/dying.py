@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from soloterm.features.d20.rules.numbers import modifier
+from soloterm.features.d20.heroes.figures import Figures
+from soloterm.features.d20.rules.effects import CONCENTRATING
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Line, Report, plus
 
-CONCENTRATING = "concentrating"
 TEMP = "temp"
 """The stat that holds temporary HP."""
 SAVE_TARGET = 10
@@ -95,7 +95,7 @@ def first_aid(sheet: Sheet, helper: Sheet, dice: Dice, report: Report) -> None:
     _require_dying(sheet)
     if helper.status != "up":
         raise Refusal(f"{helper.name} is {helper.status}, and cannot help.")
-    bonus = helper.number("medicine", modifier(helper, "wis"))
+    bonus = Figures(helper).skill("medicine")
     face = dice.roll(20, f"{helper.name}'s first aid")
     report.total = face + bonus
     result = "success" if report.total >= FIRST_AID_TARGET else "failure"

@@ -61,7 +61,9 @@ def effects_on(sheet: Sheet) -> list[Effect]:
         key = spelt(condition.name)
         if key == "dodging" and held(sheet, *INCAPACITATED, *HELD_FAST):
             continue
-        own = next((each.effect for each in holdings(sheet) if spelt(each.effect.name) == key), None)
+        own = next(
+            (each.effect for each in holdings(sheet) if spelt(each.effect.name) == key), None
+        )
         found.append(_joined(condition.name, own, _USUAL.get(key)))
     return found
 
@@ -153,7 +155,7 @@ def put(fight: Fight, unit: Combatant, holding: Held, report: Report) -> None:
     same = [each for each in sheet.conditions if spelt(each.name) == spelt(effect.name)]
     if same and until is not None:  # of two causes of one condition, the longer one counts
         until = None if same[0].until is None else max(until, same[0].until)
-    health.afflict(sheet, same[0].name if same else effect.name, until)
+    health.afflict(sheet, same[0].name if same else effect.name, until, until and holding.rounds)
     sheet.state[Lasting].held = [*others, holding]
     if report.is_read:
         report.say(f"{unit.name} {_is_or_has(effect.name)} {effect.name}{_how_long(holding)}")
@@ -227,7 +229,8 @@ def end_with_its_effects(sheet: Sheet, spell_id: str) -> None:
     """Let a spell end by itself once nobody has any of its effects."""
     lasting = sheet.state[Lasting]
     lasting.running = [
-        replace(each, needs_bearer=True) if each.id == spell_id else each for each in lasting.running
+        replace(each, needs_bearer=True) if each.id == spell_id else each
+        for each in lasting.running
     ]
 
 

@@ -19,6 +19,7 @@ WEAPON_KINDS = ("magical", "silvered", "adamantine")
 DEFENCES = ("resist", "immune", "vulnerable")
 _QUALIFIERS = {f"non{kind}" for kind in WEAPON_KINDS}
 _LEAST_CONCENTRATION_DC = 10
+_ENDURANCE = "relentless_endurance"
 
 
 class Part(NamedTuple):
@@ -69,7 +70,9 @@ def _after_defences(
             if _covers(sheet, "vulnerable", kind, properties):
                 amount, causes = amount * 2, [*causes, "is vulnerable to"]
         if causes and rolled > 0:
-            report.say(f"{sheet.name} {' and '.join(causes)} {kind or 'damage'}: {rolled} → {amount}")
+            report.say(
+                f"{sheet.name} {' and '.join(causes)} {kind or 'damage'}: {rolled} → {amount}"
+            )
         taken.append(Part(amount, kind))
     return taken
 
@@ -104,7 +107,12 @@ def _take(
     sheet, was_up = unit.sheet, unit.up
     if critical and sheet.status == "unconscious" and amount > dying.temporary_hp(sheet):
         sheet.state[dying.DeathSaves].failures += 1  # the damage fails a second
+    conditions = sheet.conditions
     health.hurt(fight, unit, amount, report)
+    if was_up and sheet.status == "unconscious" and Figures(sheet).left(_ENDURANCE):
+        Figures(sheet).spend(_ENDURANCE)
+        sheet.conditions = conditions
+        _stay_up(sheet, f"{unit.name} stays up with 1 HP, by Relentless Endurance", report)
     if not amount:
         return
     if not unit.hero and was_up:

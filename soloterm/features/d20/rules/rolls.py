@@ -38,6 +38,8 @@ class D20Test:
     bonus: int | None = None
     advantage: bool = False
     disadvantage: bool = False
+    least_face: int = 1
+    """A lower face counts as this, as with Reliable Talent."""
     helps: list[str] = field(default_factory=list)
     hinders: list[str] = field(default_factory=list)
     added: dict[str, str] = field(default_factory=dict, init=False)
@@ -50,7 +52,9 @@ class D20Test:
         sheet = self.sheet
         if self.bonus is None:
             figures = Figures(sheet)
-            self.bonus = (figures.save if self.kind == "save" else figures.ability_check)(self.score)
+            self.bonus = (figures.save if self.kind == "save" else figures.ability_check)(
+                self.score
+            )
         if sheet.number("exhaustion") >= _EXHAUSTION_THAT_HINDERS[self.kind]:
             self.hinders.append("exhaustion")
         for effect in effects_on(sheet):
@@ -112,7 +116,11 @@ class D20Test:
         faces, good = self._face_weights(), 0
         for face, ways in faces.items():
             if not (self.kind == "attack" and face == 1):
-                enough = (w for n, w in extras.items() if face >= sure_from or face + n >= needed)
+                enough = (
+                    w
+                    for n, w in extras.items()
+                    if face >= sure_from or max(face, self.least_face) + n >= needed
+                )
                 good += ways * sum(enough)
         return Fraction(good, sum(faces.values()) * extras.total())
 
@@ -133,7 +141,7 @@ class D20Test:
     @property
     def _is_lucky(self) -> bool:
         """A halfling rolls one natural 1 again."""
-        return "race" in self.sheet.stats and has(self.sheet, "Lucky")
+        return "race" in self.sheet.stats and has(self.sheet, "Halfling Luck")
 
     def throw(self, dice: Dice, purpose: str, report: Report) -> Thrown:
         """Roll the d20, or two of them, and then the dice that effects add."""
@@ -151,7 +159,8 @@ class D20Test:
             working = ", ".join(s if at == kept else f"({s})" for at, s in enumerate(shown))
             if len(dice.faces) > first:
                 dice.drop([first + 1 - kept])
-        total = face + (self.bonus or 0)
+        working += f" (counts as {self.least_face})" * (face < self.least_face)
+        total = max(face, self.least_face) + (self.bonus or 0)
         added = plus(self.bonus or 0)
         for name, notation in self.added.items():
             amount = parse(_signed(notation)).roll(dice, f"{purpose}, {name}").total

@@ -2,7 +2,15 @@
 
 from soloterm.content.bundled import Bundled
 from soloterm.features.d20.rules import abilities, acting, choosing, dying, effects, harm, monsters
-from soloterm.features.d20.rules.kept import ExtraAttacks, Held, Hits, Lasting, StatBlock, Turn, Uses
+from soloterm.features.d20.rules.kept import (
+    ExtraAttacks,
+    Held,
+    Hits,
+    Lasting,
+    StatBlock,
+    Turn,
+    Uses,
+)
 from soloterm.features.d20.rules.rolls import saving_throw
 from soloterm.features.d20.rules.shapes import Effect
 from soloterm.rules.dice.notation import parse
@@ -69,9 +77,19 @@ def _recharge(unit: Combatant, dice: Dice, report: Report) -> None:
             report.add(Line(f"{unit.name}'s {key}", f"{face} vs {action.recharge}", result))
 
 
-def go_reckless(fight: Fight, unit: Combatant, move: str, report: Report) -> None:
-    """A monster that can be reckless is so whenever it does not keep back."""
-    if effects.trait(unit.sheet, "Reckless") and move not in choosing.KEEPING_BACK:
+def plan_turn(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
+    """Choose a foe's actions for the move that it has just rolled. A Dodge is taken at once."""
+    target = fight.find(unit.intent.target) if unit.intent else None
+    if not (unit.intent and target) or unit.attacked:
+        return
+    move = unit.intent.move
+    if planned := choosing.plan(fight, unit, move, target, dice):
+        unit.intent.text += f" {planned}."
+        if report.is_read:
+            report.lines[-1].detail += f" {planned}."
+    if unit.state[Turn].plan == [abilities.DODGE.name]:
+        acting.perform(fight, abilities.Use(unit, abilities.DODGE, [unit]), dice, report)
+    elif effects.trait(unit.sheet, "Reckless") and move not in choosing.KEEPING_BACK:
         effects.put(fight, unit, Held(_RECKLESS, "Reckless", unit.handle), report)
 
 
@@ -87,7 +105,9 @@ def finish_turn(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> No
             name = holding.effect.name
             save = saving_throw(sheet, holding.score, holding.magical, (name,))
             subject = f"{unit.name}'s {holding.score} save against {holding.origin}"
-            if save.roll(dice, report, holding.dc, subject) or acting.resists_by_legend(unit, report):
+            if save.roll(dice, report, holding.dc, subject) or acting.resists_by_legend(
+                unit, report
+            ):
                 effects.lift_with_its_like(sheet, holding, report)
     effects.end_with_the_turn(fight, unit, "end", report)
     effects.follow_up(fight, report)

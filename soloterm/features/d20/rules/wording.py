@@ -7,8 +7,19 @@ from soloterm.features.d20.rules.shapes import SCORES, Action, Damage, Effect, M
 from soloterm.rules.characters.layout import modifier
 from soloterm.rules.text import counted
 
-_COSTS = {"bonus": "bonus action", "reaction": "reaction", "legendary": "legendary", "hit": "on a hit"}
-_LEVELS = ("cantrip", "1st level", "2nd level", "3rd level", *(f"{n}th level" for n in range(4, 10)))
+_COSTS = {
+    "bonus": "bonus action",
+    "reaction": "reaction",
+    "legendary": "legendary",
+    "hit": "on a hit",
+}
+_LEVELS = (
+    "cantrip",
+    "1st level",
+    "2nd level",
+    "3rd level",
+    *(f"{n}th level" for n in range(4, 10)),
+)
 
 
 def damage_in_words(damage: Iterable[Damage]) -> str:
@@ -73,7 +84,7 @@ def routine(names: Iterable[str]) -> str:
     return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in counts.items())
 
 
-def abilities(monster: Monster) -> list[str]:
+def abilities(monster: Monster, with_traits: bool = True) -> list[str]:
     """A line for each thing that a monster does, with the figures and not the text."""
     lines = []
     if monster.multiattack or monster.multiattack_text:
@@ -81,8 +92,10 @@ def abilities(monster: Monster) -> list[str]:
         lines.append(f"Multiattack: {ways or monster.multiattack_text}")
     lines += map(in_brief, monster.actions)
     if monster.casting:
-        lines.append(f"Spells (DC {monster.casting.dc}): {', '.join(monsters.spell_names(monster))}")
-    if monster.traits:
+        lines.append(
+            f"Spells (DC {monster.casting.dc}): {', '.join(monsters.spell_names(monster))}"
+        )
+    if monster.traits and with_traits:
         lines.append(f"Traits: {', '.join(trait.name for trait in monster.traits)}")
     return lines
 

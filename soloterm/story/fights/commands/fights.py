@@ -460,7 +460,7 @@ def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
     lasting = f" for {counted(rounds, 'round')}" if rounds else ""
     for unit in units:
         until = None if rounds is None else health.last_round(party.fight, unit, rounds)
-        health.afflict(unit.sheet, condition, until)
+        health.afflict(unit.sheet, condition, until, rounds)
         report.say(f"{unit.name} is {condition}{lasting}")
     return party, report
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from soloterm.content.bestiary import Beast, bestiary, every_beast, families, family_of, find_beast
 from soloterm.engine.arguments import (
@@ -95,6 +95,37 @@ def surroundings(play: Play) -> Surroundings:
     return next(filter(None, found), Surroundings())
 
 
+class OwnBestiary(Protocol):
+    """The foes of a game that keeps them in its own way. They come before the bundled ones."""
+
+    def names(self) -> list[str]: ...
+
+    def sheet(self, name: str) -> Sheet | None:
+        """A new foe of this whole name."""
+
+    def hp_dice(self, sheet: Sheet) -> str:
+        """The dice that `hp:roll` rolls for one of its foes."""
+
+    def monsters(self) -> list[Monster]:
+        """Those that an encounter or a dungeon may bring."""
+
+    def entries(self) -> list[Item]:
+        """Its part of /bestiary."""
+
+    def introduce(self, fight: Fight, sheet: Sheet, typed: Container[str]) -> list[str] | None:
+        """The lines that tell of a new foe, if it is one of its own."""
+
+    def remarks(self, fight: Fight) -> list[str]:
+        """What to say once foes are added, such as how hard the fight is."""
+
+
+OWN_BESTIARIES: Hook[Callable[[Play], OwnBestiary | None]] = Hook("commands")
+
+
+def own_bestiary(play: Play) -> OwnBestiary | None:
+    return next(filter(None, (find(play) for find in OWN_BESTIARIES.of(play.features))), None)
+
+
 def foe_offer(group: Group) -> Offer:
     """The offer to fight a group. The survivors of an earlier fight need no count."""
     count = 1 if group.survivors else group.count
@@ -155,6 +186,8 @@ def known_monsters(play: Play) -> list[Monster]:
     """The game's own creatures, or else the family in use and the saved foes that have Hit Dice."""
     if (own := game_foes(play)) is not None and (monsters := _game_monsters(play, own)):
         return monsters
+    if (kept := own_bestiary(play)) and (monsters := kept.monsters()):
+        return monsters
     family = family_in_use(play)
     found = {
         fold(beast.name): Monster(beast.name, beast.hd, beast.appearing)
@@ -211,8 +244,10 @@ def _known_foes(play: Play, typed: str) -> list[str]:
 
 
 def _ready_names(play: Play) -> list[str]:
-    own = game_foes(play)
-    return [beast.name for beast in _beasts(party_of(play).fight.system)] if own is None else [*own]
+    if (own := game_foes(play)) is not None:
+        return [*own]
+    kept, beasts = own_bestiary(play), _beasts(party_of(play).fight.system)
+    return [*dict.fromkeys([*(kept.names() if kept else ()), *(beast.name for beast in beasts)])]
 
 
 class FoeArgs(SheetArgs):
@@ -240,8 +275,21 @@ def _starting_sheet(play: Play, fight: Fight, name: str) -> Sheet:
     if (own := game_foes(play)) is not None:
         called = next((each for each in own if fold(each) == fold(name)), None)
         return _sheet_of(called, own[called], fight) if called else Sheet(name)
+    if (kept := own_bestiary(play)) and (found := kept.sheet(name)):
+        return found
     beast = find_beast(name)
     return beast.sheet(fight.system) if beast else Sheet(name)
+
+
+def _with_hp_dice(play: Play, args: FoeArgs) -> FoeArgs:
+    """Read `hp:roll` as the dice in the foe's stat block."""
+    if args.stats.get("hp", "").lower() != "roll" or (kept := own_bestiary(play)) is None:
+        return args
+    fight, name = party_of(play).fight, unmarked(args.name)
+    unit = lookup.exactly(fight.side(hero=False), name)
+    if dice := kept.hp_dice(unit.sheet if unit else _starting_sheet(play, fight, name)):
+        return args.model_copy(update={"hp": dice})
+    raise Refusal(f"{name} has no stat block with dice for its HP. Give them, as in hp:2d8+2.")
 
 
 def _with_plural_as_count(play: Play, args: FoeArgs) -> FoeArgs:
@@ -359,12 +407,14 @@ def _bestiary_notes(play: Play, fight: Fight, args: FoeArgs) -> list[str]:
     name, caution = unmarked(args.name), rules_of(fight).beast_caution
     if not caution or {"hp", "ac"} <= args.stats.keys() or roster.group_of(fight, name):
         return []
+    if (kept := own_bestiary(play)) and kept.sheet(name):
+        return []
     is_bundled = find_beast(name) and not library.named(play.db, SavedFoe, name)
     return [f"Note: {caution}."] if is_bundled else []
 
 
 def _preview_foe(play: Play, args: FoeArgs) -> str:
-    fight, args = party_of(play).fight, _with_plural_as_count(play, args)
+    fight, args = party_of(play).fight, _with_hp_dice(play, _with_plural_as_count(play, args))
     if survivors := _survivors(play, fight, args):
         return f"Face again: {', '.join(map(in_brief, survivors))}"
     units = _to_change(play, fight, args)
@@ -396,7 +446,7 @@ def foe(play: Play, args: FoeArgs) -> Reply:
 
     Under Ironsworn a foe is a progress track. It takes its rank from your book, or from rank:.
     """
-    args = _with_plural_as_count(play, args)
+    args = _with_hp_dice(play, _with_plural_as_count(play, args))
     party, name = party_of(play), unmarked(args.name)
     fight = party.fight
     play.mention(args.name)
@@ -424,12 +474,19 @@ def foe(play: Play, args: FoeArgs) -> Reply:
         raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
     notes += _notes(play, fight, pattern, args)
+    kept = own_bestiary(play)
+    told = kept.introduce(fight, pattern, args.stats) if kept else None
+    notes = [*(told or ()), *notes, *(kept.remarks(fight) if kept else ())]
     if fight.live:
         reply = tell(play, party, Report.saying(f"Joining the fight: {who}"))
-        if game_foes(play) is not None and (warning := _blank_sheet_warning(play, pattern)):
+        if (kept or game_foes(play) is not None) and (
+            warning := _blank_sheet_warning(play, pattern)
+        ):
             notes.append(f"Note: {pattern.name} is {warning}")
         reply.text = "\n".join([reply.text, *notes])
         return reply
+    if told is not None:
+        return noted(party, "\n".join([who, *notes]))
     figures = views.stat_line(_copy_to_show(pattern, fight.system, args.stats).stats)
     abilities = rules_of(fight).abilities(pattern)
     lines = [who, figures or _blank_sheet_warning(play, pattern), *abilities, *notes]
@@ -477,7 +534,11 @@ def bestiary_(play: Play, _: Args) -> Reply:
     for name, listed in (own or {}).items():
         about = f"{listed.about} A party of four meets {listed.appearing}.".strip()
         items.append(_entry(_sheet_of(name, listed, fight), f"danger {listed.danger}", about))
+    kept = own_bestiary(play) if own is None else None
+    items += kept.entries() if kept else []
     for beast in _beasts(system) if own is None else ():
+        if kept and kept.sheet(beast.name):
+            continue
         note = f"{beast.kind}, ours" if beast.ours else beast.kind
         about = f"{beast.about} A party of four meets {beast.appearing}."
         items.append(_entry(_copy_to_show(beast.sheet(system), system), note, about))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Annotated, TypeVar
 
 from pydantic import Field
@@ -59,6 +60,9 @@ def _with_reason(play: Play, args: A) -> A:
 
 def _kinds_and_armour(fight: Fight, args: AmountArgs) -> tuple[list[str], int | None]:
     system, kinds = rules_of(fight), args.kind.lower().replace(",", " ").split()
+    if system.kinds_open_reasons:
+        words = args.reason.lower().replace(",", " ").split()
+        kinds += takewhile(system.harm_options.__contains__, words)
     armour = args.armour if isinstance(args, DamageArgs) else None
     if armour is not None and system.harm_rules is None:
         raise Refusal("In these fights no armour comes off damage. Leave out armour:")
@@ -156,7 +160,8 @@ def damage(play: Play, args: DamageArgs) -> Reply:
     One roll serves several, here and in /heal: g1,g2 or foes, or all for the party.
 
     Where the game has armour, it comes off first, and armour:0 ignores it. kind: takes the game's
-    words for a kind of harm, such as kind:piercing.
+    words for a kind of harm, such as kind:piercing. In a d20 fight the type of damage follows the
+    amount, and resistance counts: /damage g1 8 fire
     """
     return tell(play, *_change(play, _with_reason(play, args), hurts=True))
 

@@ -29,6 +29,7 @@ def tell(play: Play, party: Party, report: Report, *, rolled: bool = False) -> R
     if fight.live:
         answer = journal.last_answer(play.db, within=50)
         fight.last_answer = answer.uid if answer else ""
+    system.follow_up(fight, report)
     system.after_line(fight, attacked=rolled)
     party.save(report.lines if fight.live else ())
     texts = report.texts
@@ -81,9 +82,11 @@ def _as_it_stands(fight: Fight) -> str:
 
 def noted(party: Party, text: str) -> Reply:
     """Save a change to a sheet, without adding it to the fight's log."""
-    rules_of(party.fight).after_line(party.fight, attacked=False)
+    system, report = rules_of(party.fight), Report()
+    system.follow_up(party.fight, report)
+    system.after_line(party.fight, attacked=False)
     party.save()
-    return Reply(text, pane="combat")
+    return Reply("\n".join([text, *report.texts]), pane="combat")
 
 
 def as_offers(suggestions: Iterable[Suggestion]) -> list[Offer]:

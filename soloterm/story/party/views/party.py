@@ -69,6 +69,8 @@ class Figure:
     """The numbers that are shown with a sign."""
     worked_lists: Callable[[], Mapping[str, Sequence[str]]] = field(default=dict, compare=False)
     """Gives what follows from the sheet in words, such as attacks, by heading."""
+    ac: int | None = None
+    """A combatant's AC as it is now."""
 
     @property
     def values(self) -> dict[str, int | str]:
@@ -299,6 +301,7 @@ def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Fig
         handle=state.address(unit),
         acting=unit.handle in state.acting,
         energy=energy,
+        ac=system.armour_class(unit.sheet),
     )
 
 

@@ -1,0 +1,167 @@
+"""The monsters that /foe, /bestiary, /encounter and dungeons draw on under d20 fights."""
+
+from collections.abc import Container
+from dataclasses import replace
+
+from soloterm.engine.play import Play
+from soloterm.engine.registry import topic
+from soloterm.engine.reply import Item
+from soloterm.features.d20 import bundled, models
+from soloterm.features.d20.commands.dying import not_d20
+from soloterm.features.d20.rules import challenge, harm, monsters, wording
+from soloterm.features.d20.rules.kept import StatBlock
+from soloterm.features.d20.rules.shapes import Monster, Spell
+from soloterm.rules import appearing
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.fights.state import Fight
+from soloterm.rules.names import name_key, quoted
+from soloterm.store.models.fights import Party
+from soloterm.story.fights.commands.foes import OWN_BESTIARIES, OwnBestiary
+from soloterm.story.party.views.party import stat_line
+
+_STAND_INS = {
+    "Barrow Wight": "Wight",
+    "Boatman": "Commoner",
+    "Cellar Ooze": "Gray Ooze",
+    "Corpse Candle": "Will-o'-Wisp",
+    "Crag Harpy": "Harpy",
+    "Drover": "Commoner",
+    "Feral Dog": "Mastiff",
+    "Footsore Pilgrim": "Commoner",
+    "Great Cat": "Lion",
+    "Lake Serpent": "Giant Constrictor Snake",
+    "Marsh Adder": "Poisonous Snake",
+    "Nomad Rider": "Tribal Warrior",
+    "Reed Stalker": "Lizardfolk",
+    "Road Warden": "Guard",
+    "Sellsword": "Thug",
+    "Stone Sentinel": "Animated Armor",
+    "Tomb Robber": "Bandit",
+    "Trapper": "Scout",
+    "Wandering Pedlar": "Commoner",
+    "Wild Boar": "Boar",
+    "Woolly Mammoth": "Mammoth",
+    "Young Dragon": "Young Green Dragon",
+}
+"""The monster whose figures play each creature that soloterm's own tables name."""
+_STOOD_IN_FOR = {name_key(name): name for name in _STAND_INS}
+_FIERCE_BEASTS = ("Giant ", "Dire ", "Swarm ")
+
+
+def _may_be_met(monster: Monster) -> bool:
+    """Whether it makes a fair foe to roll: no pack animal, fish, angel or half of a shapechanger."""
+    is_bundled = name_key(monster.name) in bundled.every(Monster)
+    is_tame = monster.type == "beast" and not (
+        is_bundled or monster.name.startswith(_FIERCE_BEASTS)
+    )
+    only_swims = "swim" in monster.speed and monster.speed.startswith(("0", "swim", "walk 0"))
+    is_a_form = monster.name.endswith(" Form") and "Hybrid" not in monster.name
+    is_kind = monster.alignment.endswith(" good") and "non" not in monster.alignment
+    return monster.cr != "0" and not (is_tame or only_swims or is_a_form or is_kind)
+
+
+class D20Bestiary(OwnBestiary):
+    def __init__(self, play: Play) -> None:
+        self._db = play.db
+
+    def _levels(self) -> tuple[int, ...]:
+        heroes = (hero for hero in Party.of(self._db).living if hero.status == "up")
+        return tuple(sorted(hero.number("level", 1) for hero in heroes))
+
+    def names(self) -> list[str]:
+        return models.names(self._db, Monster)
+
+    def sheet(self, name: str) -> Sheet | None:
+        monster, ours = models.find(self._db, Monster, name), _STOOD_IN_FOR.get(name_key(name))
+        if monster is None and ours:
+            monster = models.find(self._db, Monster, _STAND_INS[ours])
+        if monster is None:
+            return None
+        spells = (models.find(self._db, Spell, each) for each in monsters.spell_names(monster))
+        sheet = monsters.sheet_of(monster, filter(None, spells))
+        return replace(sheet, name=ours) if ours else sheet
+
+    def hp_dice(self, sheet: Sheet) -> str:
+        monster = sheet.state[StatBlock].monster
+        return monster.hp_dice if monster else ""
+
+    def monsters(self) -> list[appearing.Monster]:
+        levels = self._levels() or (1, 1, 1, 1)
+        return [
+            appearing.Monster(
+                each.name,
+                max(1, round(2 * monsters.challenge_of(each))),
+                fits=challenge.fits(monsters.xp_of(each), levels),
+            )
+            for each in models.every(self._db, Monster)
+            if _may_be_met(each)
+        ]
+
+    def entries(self) -> list[Item]:
+        return [
+            Item(
+                each.name,
+                f"CR {each.cr} {each.type}",
+                "\n\n".join(filter(None, [*wording.stat_block(each), each.credit])),
+                f"/foe {quoted(each.name)} ",
+            )
+            for each in models.every(self._db, Monster)
+        ]
+
+    def introduce(self, fight: Fight, sheet: Sheet, typed: Container[str]) -> list[str] | None:
+        monster = sheet.state[StatBlock].monster
+        if monster is None:
+            return None
+        always = ("ac", "cr", "style", *harm.DEFENCES)
+        figures = stat_line({k: v for k, v in sheet.stats.items() if k in always or k in typed})
+        played_as = f"as {monster.name} · " * (monster.name != sheet.name)
+        lines = [played_as + figures, *wording.abilities(monster, with_traits=False)]
+        left = [t for t in monster.traits if not monsters.is_played(t) and not t.when]
+        if others := [trait.name for trait in monster.traits if trait not in left]:
+            lines.append(f"Traits: {', '.join(others)}")
+        lines += [f"Yours to rule, {trait.name}: {trait.text}" for trait in left]
+        names = monsters.spell_names(monster)
+        if unknown := [n for n in names if not models.find(self._db, Spell, n, keep_copy=False)]:
+            lines.append(
+                f"Note: it cannot cast these until you /import them: {', '.join(unknown)}."
+            )
+        if monster.missing:
+            lines.append(f"Note: its stat block lacks {', '.join(monster.missing)}.")
+        return lines
+
+    def remarks(self, fight: Fight) -> list[str]:
+        foes, levels = fight.standing(hero=False), self._levels()
+        if not (foes and levels) or any("xp" not in foe.sheet.stats for foe in foes):
+            return []
+        xps = [foe.sheet.number("xp") for foe in foes]
+        return [f"For this party, the fight is {challenge.rating(xps, levels)} ({sum(xps):,} XP)."]
+
+
+@OWN_BESTIARIES.add
+def _under_d20_fights(play: Play) -> OwnBestiary | None:
+    return None if not_d20(play) else D20Bestiary(play)
+
+
+@topic("monsters")
+def _monsters(_: Play) -> str:
+    """Monsters in a d20 fight: their actions, tactics and traits."""
+    return """\
+/foe ogre brings in an ogre with its listed HP and its actions, and says how hard the fight is for \
+your party. /bestiary shows each stat block, and /import adds more.
+
+| /foe wolf count:3 hp:roll   three, each with HP from its dice
+| /foe g1 ac:17 immune:fire   changes one; so do bonus: and damage:
+| /attack b by:g1 with:bow    one of its attacks
+| /act fire breath b,m        any other action, on these targets
+| /act                        lists what it can do
+
+On its turn a foe rolls a move by its style, and the move chooses among its real actions. Ctrl+T \
+plays them one by one. A breath or a blast is offered on two heroes, and the next offers catch \
+everyone or only one.
+
+Recharge, regeneration, legendary actions, Legendary Resistance, Parry and Shield play by \
+themselves. So do Pack Tactics, Magic Resistance, Undead Fortitude and their like. Whatever the \
+rules cannot play is shown at its moment, after the words “Yours to rule”.
+
+/encounter and dungeons choose foes that make an easy, medium or hard fight for the heroes who are \
+up."""
