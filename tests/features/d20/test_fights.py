@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from soloterm.content.bestiary import bestiary
-from soloterm.features.d20.rules import dying
+from soloterm.features.d20.rules import abilities, dying, effects
 from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.fights import health, turns
 from soloterm.rules.fights.report import Report
@@ -15,7 +15,7 @@ from tests.support.playing import play, refused
 @pytest.fixture
 def game(game):
     play(game, "/set fights d20", "/hero Ash hp:12 ac:16 str:16 wis:14 weapon:1d8")
-    play(game, "/hero Pip hp:8 dex:16", "/foe Ogre hp:30 ac:11 style:brute", "/fight [20,15,2]")
+    play(game, "/hero Pip hp:8 dex:16", "/foe Oaf hp:30 ac:11 style:brute", "/fight [20,15,2]")
     return game
 
 
@@ -97,23 +97,24 @@ def test_every_face_of_every_death_save():
 )
 def test_figures_from_the_sheet(stats, bonus, damage, armour):
     hero = sheet("Ash", **stats)
-    assert dying.attack_bonus(Combatant(hero, "a", hero=True)) == bonus
-    assert (dying.damage_dice(hero), dying.armour_class(hero)) == (damage, armour)
+    usual = abilities.attacks_of(Combatant(hero, "a", hero=True))[0]
+    assert (usual.bonus, usual.damage[0].dice) == (bonus, damage)
+    assert effects.armour_class(hero) == armour
 
 
 def test_the_bestiary_ascends():
     sheets = {beast.name: beast.sheet("d20") for beast in bestiary().values()}
-    assert all(11 <= dying.armour_class(each) <= 17 for each in sheets.values())
+    assert all(11 <= effects.armour_class(each) <= 17 for each in sheets.values())
     assert sheets["Goblin"].stats["ac"] == 13
 
 
 def test_initiative_preview_and_advantage(game):
     assert "Pip (18)" in game.play("/log").text
     assert "75% to hit · +5 vs AC 11, for 1d8+3" in game.preview("/attack").text
-    assert "94% to hit" in game.preview("/attack Ogre adv").text
+    assert "94% to hit" in game.preview("/attack Oaf adv").text
     assert game.play("/attack dis [20,5]").outcomes == ["miss"]
     assert game.play("/attack o adv [20,5,1,2]").outcomes == ["hit", "critical"]
-    assert figure(game, "Ogre").hp == 24
+    assert figure(game, "Oaf").hp == 24
 
 
 def test_temporary_hp_go_first_and_do_not_add_up(game):
@@ -141,7 +142,7 @@ def test_a_dying_hero_keeps_their_turn_until_stable(game):
         ("1 saved, 0 failed",),
     )
     play(game, "/done", "/done", "/stabilise by:Ash [8]", "/done")
-    assert turn(game) == (2, "Ogre")
+    assert turn(game) == (2, "Oaf")
     assert "not dying (stable)" in refused(game, "/deathsave Pip")
 
 
@@ -162,7 +163,7 @@ def test_saves_go_on_after_the_fight(game):
 
 
 def test_the_forecast_counts_death_saves(game):
-    play(game, "/remove Pip", "/hero Ash hp:1/12 bonus:-99", "/foe Ogre hp:999 bonus:99 damage:1")
+    play(game, "/remove Pip", "/hero Ash hp:1/12 bonus:-99", "/foe Oaf hp:999 bonus:99 damage:1")
     text = game.play("/forecast").text
     assert "0% to win" in text
     assert any(f"({share}% dead)" in text for share in range(35, 46))

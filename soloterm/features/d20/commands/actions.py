@@ -237,7 +237,8 @@ def _told(play: Play, party: Party, report: Report, rolled: bool = False) -> Rep
 def _play(play: Play, use: Use) -> Reply:
     party, report = party_of(play), Report()
     fight = party.fight
-    turning_points.stand_ground(fight)
+    if use.user.hero:
+        turning_points.stand_ground(fight)
     if _is_an_answer(fight, use):
         acting.answer(fight, use, play.dice, report)
     else:
@@ -385,6 +386,11 @@ def _no_such_spell(line: _Line, unit: Combatant, every: list[str]) -> Refusal:
     return Refusal(f"No spell is called “{shorten(typed)}”. {advice}", word=typed)
 
 
+def _no_spells(play: Play) -> str | None:
+    reason = not_d20(play)
+    return reason and f"/cast casts a spell. {reason} For the story's cast, type /about."
+
+
 def _spell_item(spell: Spell, owner: str = "") -> Item:
     detail = "\n\n".join(filter(None, [*wording.spell_page(spell), spell.credit]))
     note = ", ".join(filter(None, [wording.level_of(spell), owner]))
@@ -411,7 +417,7 @@ def spells(play: Play, _: Args) -> Reply:
     search="spell magic cantrip",
     example="/cast burning hands g1,g2 level:2",
     rolls=True,
-    unavailable=not_d20,
+    unavailable=_no_spells,
     preview=lambda play, args: (
         _preview(play, _casting(play, args)) if args.text else "Choose a spell"
     ),
@@ -526,8 +532,8 @@ def _choice_of_actions(party: Party, by: str) -> Reply:
 def act(play: Play, args: ActArgs) -> Reply:
     """Use a class feature, a potion or a monster's action. With no name, list them.
 
-    Anyone can also dodge, help, grapple, shove or escape. /use does the same in a d20 game. It takes
-    the options of /cast, and points: for a pool such as Lay on Hands.
+    Anyone can also dodge, help, grapple, shove or escape. /use does the same in a d20 game. It
+    takes the options of /cast, and points: for a pool such as Lay on Hands.
     """
     party, report = party_of(play), Report()
     if not args.text:
@@ -606,8 +612,8 @@ def _preview_attack(play: Play, args: D20AttackArgs) -> str:
 def attack(play: Play, args: D20AttackArgs) -> Reply:
     """Roll an attack, by whoever's turn it is or by:NAME. with: names the weapon.
 
-    adv or dis after the target gives advantage or disadvantage. Add far if the attacker is more than
-    5 feet away, and alone if no ally is beside the target. bonus: and damage: stand in for the
+    adv or dis after the target gives advantage or disadvantage. Add far if the attacker is more
+    than 5 feet away, and alone if no ally is beside the target. bonus: and damage: stand in for the
     attack's figures this once. With no target, it is the last one.
     """
     return _play(play, _attacking(play, args))

@@ -49,7 +49,7 @@ _FIERCE_BEASTS = ("Giant ", "Dire ", "Swarm ")
 
 
 def _may_be_met(monster: Monster) -> bool:
-    """Whether it makes a fair foe to roll: no pack animal, fish, angel or half of a shapechanger."""
+    """Whether it is a foe to roll, and no pack animal, fish, angel or shapechanger's disguise."""
     is_bundled = name_key(monster.name) in bundled.every(Monster)
     is_tame = monster.type == "beast" and not (
         is_bundled or monster.name.startswith(_FIERCE_BEASTS)

@@ -33,7 +33,7 @@ def perform(fight: Fight, use: Use, dice: Dice, report: Report) -> None:
     user, action = use.user, use.action
     paid = abilities.pay(use)
     note = abilities.count_against_the_turn(fight, use)
-    if use.spell or paid or not action.attack:
+    if paid or not (action.attack and use.targets):
         _announce(use, paid, report)
     if note:
         report.say(note)
@@ -313,7 +313,7 @@ def _land(
     parts = _halved(parts) if halves else parts
     fight.state[Hits].last = hit if user.hero and report.is_read else None
     if _is_affected(action, target, report):
-        _apply(fight, user, target, action, parts, None, hit.casting, dice, report, hit.critical)
+        _apply(fight, user, target, action, parts, hit.casting, dice, report, hit.critical)
     _show_unplayed(fight, user, action, report)
     reactions.mention_unplayed(fight, target, report)
 
@@ -343,7 +343,7 @@ def _add_to_the_last_hit(fight: Fight, use: Use, dice: Dice, report: Report) -> 
     if parts:
         report.add(line)
     fight.state[Hits].last = None
-    _apply(fight, user, target, action, parts, None, "", dice, report)
+    _apply(fight, user, target, action, parts, "", dice, report)
 
 
 # Damage, saves and effects
@@ -437,6 +437,8 @@ def save_against(action: Action, target: Combatant, use: Use | None = None) -> D
 def _saves(action: Action, target: Combatant, use: Use | None, dice: Dice, report: Report) -> bool:
     save = action.save
     assert save and save.dc is not None
+    if save.effects and not save.damage and _is_immune_to_all(target, save.effects):
+        return False  # with no roll, and putting them on says why they fail
     subject = f"{target.name}'s {save.score} save"
     if save_against(action, target, use).roll(dice, report, save.dc, subject):
         return True
@@ -468,25 +470,24 @@ def _apply(
     target: Combatant,
     action: Action,
     parts: list[Part],
-    rolled_for_all: tuple[Use, list[Part]] | None,
     casting: str,
     dice: Dice,
     report: Report,
     critical: bool = False,
+    saved: bool | None = None,
 ) -> None:
-    """Roll one target's save, deal all the damage as one blow, and put the effects on."""
+    """Deal all of one target's damage as one blow, and put the effects on.
+
+    With `saved`, the save has been rolled, and its damage is among the `parts`.
+    """
     save, caused = action.save, [each for each in action.effects if not each.on_user]
-    if save:
-        use, at_stake = rolled_for_all or (None, [])
-        if save.effects and not save.damage and _is_immune_to_all(target, save.effects):
-            caused += save.effects  # with no roll, and putting them on says why they fail
-        else:
-            saved = _saves(action, target, use, dice, report)
-            if rolled_for_all is None and save.damage and (save.half or not saved):
-                report.add(line := Line(action.name or "Damage"))
-                at_stake = _roll_damage(user, save.damage, dice, line)
+    if save and saved is None:
+        saved = _saves(action, target, None, dice, report)
+        if save.damage and (save.half or not saved):
+            report.add(line := Line(action.name or "Damage"))
+            at_stake = _roll_damage(user, save.damage, dice, line)
             parts = [*parts, *_after_the_save(save, target, saved, at_stake)]
-            caused += () if saved else save.effects
+    caused += save.effects if save and not saved else ()
     _deal(fight, user, target, parts, action, dice, report, critical)
     if target.sheet.status in ("up", "unconscious"):
         _put_on(fight, user, target, action, caused, casting, report)
@@ -507,6 +508,8 @@ def _put_on(
 ) -> None:
     save = action.save
     for effect in caused:
+        if effect.name == "restrained" and save and casting and not effect.save_ends:
+            effect = replace(effect, escape_dc=effect.escape_dc or save.dc)
         is_lasting = effect.name != "prone"
         holding = Held(
             effect,
@@ -544,8 +547,13 @@ def _affect(fight: Fight, use: Use, casting: str, dice: Dice, report: Report) ->
     if not use.targets and (action.save or action.attack):
         roll = f"{action.bonus:+} to hit" if action.attack else ""
         report.say(f"With no target: {', '.join(filter(None, [roll, outcome(action)]))}")
-    for target in {id(unit.sheet): unit for unit in targets}.values():
-        _apply(fight, user, target, action, sure, (use, at_stake), casting, dice, report)
+    targets = list({id(unit.sheet): unit for unit in targets}.values())
+    saves = [bool(action.save) and _saves(action, unit, use, dice, report) for unit in targets]
+    for target, saved in zip(targets, saves, strict=True):
+        parts = sure + (
+            _after_the_save(action.save, target, saved, at_stake) if action.save else []
+        )
+        _apply(fight, user, target, action, parts, casting, dice, report, saved=saved)
         if action.heal:
             health.heal(fight, target, healed, report)
         if temporary:
@@ -588,7 +596,7 @@ def _throw_darts(fight: Fight, use: Use, dice: Dice, report: Report) -> None:
         report.total = sum(part.amount for part in parts)
         working = " + ".join(str(part.amount) for part in parts) if len(parts) > 1 else ""
         report.add(Line(subject, working, str(report.total)))
-        _apply(fight, use.user, target, action, parts, None, "", dice, report)
+        _apply(fight, use.user, target, action, parts, "", dice, report)
 
 
 def _within_the_pool(

@@ -1,4 +1,4 @@
-"""What a foe's move comes to among its real actions, and whom an action is for if nobody is named."""
+"""Which of its real actions a foe's move comes to, and whom an action is for by default."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -278,6 +278,7 @@ def _end_spells(fight: Fight, sheets: list[Sheet], report: Report) -> None:
 
 def _end_effects(fight: Fight, sheets: list[Sheet], report: Report) -> None:
     running = {spell.id for sheet in sheets for spell in sheet.state[Lasting].running}
+    freed: dict[str, list[str]] = {}
     for sheet in sheets:
         if not sheet.state[Lasting].held:
             continue
@@ -286,12 +287,18 @@ def _end_effects(fight: Fight, sheets: list[Sheet], report: Report) -> None:
             causer = next((unit for unit in fight.combatants if is_by(each, unit)), None)
             if each.effect.name == "grappled" and not (causer and is_able(causer.sheet)):
                 lift_with_its_like(sheet, each, report)
-            elif (
-                (each.casting and each.casting not in running)
-                or (each.effect.name == "raging" and sheet.status != "up")
-                or (fight.live and each.effect.until.startswith("user") and not _acts(causer))
+            elif each.casting and each.casting not in running:
+                lift(sheet, [each], Report())
+                if sheet.status == "up" and not held(sheet, spelt(each.effect.name)):
+                    freed.setdefault(each.effect.name, []).append(sheet.name)
+            elif (each.effect.name == "raging" and sheet.status != "up") or (
+                fight.live and each.effect.until.startswith("user") and not _acts(causer)
             ):
                 lift(sheet, [each], report)
+    for name, bearers in freed.items():
+        report.say(
+            f"No longer {'under ' * (_is_or_has(name) == 'has')}{name}: {', '.join(bearers)}"
+        )
 
 
 def _acts(unit: Combatant | None) -> bool:

@@ -245,8 +245,8 @@ def _everything(play: Play) -> Listing:
 
 @action(
     "about",
-    also="who whois info dossier npcs cast elements threads quests",
-    search="people characters places look",
+    also="who whois info dossier npcs elements threads quests",
+    search="cast people characters places look",
     example="/about Miller",
     writes=False,
     for_games=True,
