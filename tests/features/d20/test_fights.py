@@ -132,7 +132,7 @@ def test_massive_damage(game, damage, status):
 
 def test_a_dying_hero_keeps_their_turn_until_stable(game):
     play(game, "p -9")
-    assert offered(game)[1] == "/stabilise p by:a"
+    assert offered(game)[:3] == ["/flee all", "/attack o", "/stabilise p by:a"]
     assert game.play("/stabilise p by:a [7]").outcomes == ["failure"]
     game.play("/done")
     assert offered(game)[0] == "/deathsave Pip"

@@ -23,7 +23,7 @@ def game(game):
 
 @pytest.fixture
 def fight(game):
-    play(game, "/foe Goblin count:2 hp:20 ac:10 dex:14 style:brute", "/foe Ape hp:30 style:brute")
+    play(game, '/foe Goblin count:2 hp:20 ac:10 str:"" style:brute', "/foe Ape hp:30 style:brute")
     game.play("/fight [20,18,14,3,2,1]")
     return game
 
