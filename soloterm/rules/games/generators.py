@@ -112,6 +112,12 @@ def as_given(generator: Generator, key: str, typed: str) -> str:
             raise Refusal(
                 f"{key}: takes a whole number or dice, not “{shorten(typed)}”.", word=typed
             )
+    if (
+        recipe.to in ("purse", "counter")
+        and not re.fullmatch(r"[0-9]*", typed)
+        and not is_dice(typed)
+    ):
+        raise Refusal(f"{key}: is what the hero starts with, so it takes no sign.", word=typed)
     known, wanted = choices(generator, key), _spelling(typed)
     fitting = [each for each in known if _spelling(head(each)) == wanted]
     if not fitting and len(wanted) > 2 and not wanted.isdecimal():
@@ -189,7 +195,11 @@ class Rolling:
             return str(self._worked_out(way.formula, values))
         if way.dice:
             notation = _BLANK.sub(lambda blank: str(_number(blank[1], values)), way.dice)
-            return str(parse(notation).roll(self.dice, purpose).total)
+            try:
+                expression = parse(notation)
+            except Refusal as refusal:
+                raise Refusal(f"{key} would be {shorten(notation)}. {refusal}") from None
+            return str(expression.roll(self.dice, purpose).total)
         text = way.one_of[self.dice.roll(len(way.one_of), purpose) - 1] if way.one_of else way.text
         filled = _BLANK.sub(lambda blank: literal(head(values[blank[1]])), text or "")
         only_row = Table("#field", purpose, "d1", (Row(1, 1, filled),))

@@ -193,6 +193,8 @@ def _refuse_a_taken_name(play: Play, things: _NewThings) -> None:
     """An element that is only a name so far, or only partly filled in, can be generated."""
     element = making.element_called(play, things.name) if things.name else None
     if element is None:
+        if things.name and things.generator.kind == HERO and _means_other_heroes(play, things.name):
+            raise Refusal(f"“{shorten(things.name)}” means other heroes. Choose another name.")
         return
     had, fields = fields_of(play.db, element.id), things.generator.fields
     is_whole = all(key in (*had, NAME) or recipe.later for key, recipe in fields.items())
@@ -204,6 +206,10 @@ def _refuse_a_taken_name(play: Play, things: _NewThings) -> None:
             f"The name “{shorten(element.name)}” is taken. Choose another, or roll one of "
             f"the fields again with /generate {shorten(element.name)}"
         )
+
+
+def _means_other_heroes(play: Play, name: str) -> bool:
+    return name.lower() == "all" or bool(lookup.heroes_spelt_out(lookup.party_of(play), name))
 
 
 def _fallen_hero(play: Play, typed: str) -> Sheet:
@@ -264,6 +270,9 @@ def _asked(play: Play, args: GenerateArgs) -> _NewThings | _Revision | None:
         return _new_things(play, args, kind, rest)
     if len(owners := cast.everyone(play.db).called(typed)) == 1:
         return _revision(play, args, play.db.get_one(Element, owners[0]))
+    name, _, last = typed.rpartition(" ")
+    if name and making.element_called(play, name):
+        raise Refusal(f"To roll a field again: /generate {shorten(name)} again:{shorten(last)}")
     near = nearest(typed.split()[0], list(known), 70)
     hint = f"Did you mean {near}?" if near else f"Choose {either(list(known))}."
     raise Refusal(f"No generator, element or hero is called “{shorten(typed)}”. {hint}", word=typed)
@@ -378,10 +387,15 @@ def generate(play: Play, args: GenerateArgs) -> Reply:
 
 def _kinds(play: Play) -> Reply:
     items = [
-        Item(key, each.about, ", ".join(_shown_keys(each)), f"/generate {key}")
+        Item(key, "", _described(each), f"/generate {key}")
         for key, each in generators(play.db).items()
     ]
     return shown(Listing("Generate", items, "roll and keep"))
+
+
+def _described(generator: Generator) -> str:
+    keys = ", ".join(map(label, _shown_keys(generator)))
+    return "\n\n".join(filter(None, [generator.about, keys and f"Fields: {keys}"]))
 
 
 def _shown_keys(generator: Generator) -> list[str]:

@@ -28,6 +28,7 @@ def _party(play: Play) -> str:
 A sheet takes any game's stats. The Combat pane shows the party, and /sheet shows all of it.
 
 | {hero:26} a hero; again to change
+| /generate hero             a rolled one; /generate party too
 | /gear Kira torches 3       what they carry; -1 uses one
 | /count rations 6           a counter; +1, -1 or off
 | /count xp +50 who:Kira     a number on a sheet
