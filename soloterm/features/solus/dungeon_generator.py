@@ -237,9 +237,10 @@ def _furnish(site: Site, ground: Ground, room: Room, fewest_doors: int = 0) -> N
     counted = re.search(r"\d{1,3}", draw(site.tables, "solus/door-count", site.dice).text)
     doors = min(MOST_DOORS, max(fewest_doors, int(counted[0]) if counted else 0))
     contents = draw(site.tables, "solus/contents", site.dice)
-    is_themed = theming.chooses_rooms(site, "solus/feature")
+    # A theme that was only guessed from the name does not overrule a player's own dice.
+    stands = site.dungeon.story.is_guess and site.dice.is_the_players
     feature = draw(site.tables, "solus/feature", site.dice).text
-    if is_themed:
+    if theming.chooses_rooms(site, "solus/feature") and not stands:
         feature = theming.fitting_room(site, feature)
     room.name, room.text = stocking.named(feature, "Room")
     for _ in range(doors):

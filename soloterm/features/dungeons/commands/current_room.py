@@ -185,7 +185,8 @@ def tell(play: Play, atlas: StoredAtlas, site: Site, move: Move) -> Reply:
     reply.asked, reply.headline, reply.pane = site.dungeon.name, model.title(room), "map"
     BARRED.set(play.db, None)
     finds = [offer for thing in room.things if move.new for offer in _offers_for(thing)]
-    reply.offers = [*pressing.offers(play, atlas, room), *finds]
+    if not Party.of(play.db).fight.live:
+        reply.offers = [*pressing.offers(play, atlas, room), *finds]
     return reply
 
 

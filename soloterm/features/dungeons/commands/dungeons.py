@@ -86,7 +86,7 @@ def what_entering_does(play: Play, args: DungeonArgs) -> str:
     if like := namesake(args.name, _dungeon_names(play, "")):
         return f"Enter a new dungeon, not {like} · Tab completes that name"
     if theme:
-        return f"Enter a new dungeon of {using}, a {theme} · theme:none seek:object using:"
+        return f"Enter a new dungeon of {using}, with the theme {theme} · theme:none seek:object"
     return f"Enter a new dungeon of {using} · theme:tomb seek:object using:{_GENERATORS}"
 
 

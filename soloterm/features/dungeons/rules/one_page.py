@@ -112,7 +112,6 @@ _TABLES = {column: f"one-page/{column}" for column in COLUMNS}
 WAY_OUT_ON = 4
 WAYS_ON = {"dead-end": 0, "two-exits": 1, "three-exits": 2, "loop": 1, "maybe-out": 1}
 _EARNS_GOAL = {"location": "specialised", "encounter": "unique", "object": "rare"}
-_LOCATIONS = ("living", "working", "ordinary", "feature", "specialised")
 _KINDS = {"encounter": "npc", "object": "object", "special": "special"}
 
 _TABLES_1_6 = {column: f"one-page-1.6/{column}" for column in ("location", "encounter", "object")}
@@ -164,17 +163,15 @@ def hide_passage(site: Site, room: Room) -> None:
 
 def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
     """Roll the table of each column, and say whether they earn the goal d6."""
-    themed = [kind for kind in _LOCATIONS if theming.chooses_rooms(site, f"one-page/{kind}-name")]
     rolled = {column: draw(site.tables, table, site.dice) for column, table in tables.items()}
     site.outcomes += [drawn.id for drawn in rolled.values() if drawn.id != "none"]
     location = rolled["location"]
-    row = draw(site.tables, f"one-page/{location.id}-name", site.dice.unseen()).text
-    if location.id in themed:
+    names = f"one-page/{location.id}-name"
+    row = draw(site.tables, names, site.dice.unseen()).text
+    if location.id != "transitional" and theming.chooses_rooms(site, names):
         row = theming.fitting_room(site, row, location.id)
     room.name, _, described = row.partition(": ")
-    is_the_players = not {tables["location"], f"one-page/{location.id}-name"}.isdisjoint(
-        site.world.replaced
-    )
+    is_the_players = not {tables["location"], names}.isdisjoint(site.world.replaced)
     room.text = f"{location.text} {described}".strip() if is_the_players else described
     for column, kind in _KINDS.items():
         if column in rolled and rolled[column].id != "none":

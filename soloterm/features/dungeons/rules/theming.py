@@ -25,13 +25,8 @@ def draw_row(site: Site, name: str, only: tuple[str, ...] = ()) -> Drawn:
 
 
 def chooses_rooms(site: Site, table_id: str) -> bool:
-    """Whether the theme may overrule this table of rooms. Ask before the table is rolled.
-
-    It never overrules a stand-in. A theme that was only guessed leaves a player's own dice alone.
-    """
-    story = site.dungeon.story
-    is_the_players_roll = story.is_guess and site.dice.is_the_players
-    return bool(story.theme) and table_id not in site.world.replaced and not is_the_players_roll
+    """Whether the theme may overrule this table of rooms. It never overrules a stand-in."""
+    return bool(site.dungeon.story.theme) and table_id not in site.world.replaced
 
 
 def fitting_room(site: Site, rolled: str, kind: str = "") -> str:
