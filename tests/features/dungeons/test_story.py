@@ -157,6 +157,14 @@ def test_taking_the_promised_treasure_offers_to_close_its_thread(game):
     assert play(game, "/redo", '/resolve "Find the mask"').every_offer[0].line == "/leave"
 
 
+def test_the_hoard_of_a_promise_has_coin_for_each_hero():
+    site = explored("areas", Story(promise=Promise("answer", "Here"), due=1), 1)
+    room, site.heroes = site.atlas.room(1), 4
+    room.things = []
+    promises.place(site, room)
+    assert stocking.take_loot(room, Dice(typed="123"), 40).coins == 6 * 40 * 4
+
+
 def test_threads_and_people_turn_up_once_in_a_delve(game, monkeypatch):
     monkeypatch.setattr(promises, "ONE_SIGN_IN", 1)
     play(game, "/thread Find my brother", "/element Old Meg", "/dungeon Deep seek:object")

@@ -68,7 +68,8 @@ def _treasure(play: Play) -> str:
     return f"""\
 /loot takes a room's treasure and tools. Its coin goes into the purse, which is the counter called \
 {purse.coin(play)}, and its items into the packs. Each hoard has \
-3d6 × {settings.preset(play.db).coins_per_pip} in coin, times the level of the dungeon.
+3d6 × {settings.preset(play.db).coins_per_pip} in coin, times the level of the dungeon. The hoard \
+that lies with a rumour's promise has that much for each hero.
 
 Once outside, /share divides XP among the living: 1 for each gold looted, and 25 for each Hit Die \
 beaten. Second level takes 800 to 1,200 XP, by class, and that doubles with each level. A \

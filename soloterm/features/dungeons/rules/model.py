@@ -63,7 +63,7 @@ class Thing:
     id: str = ""
     met: str = ""  # for a monster: peaceful, hostile or beaten
     survivors: list[Sheet] = field(default_factory=list)  # of its last fight
-    count: int = 1  # of a monster, how many were first met
+    count: int = 1  # of a monster, how many were first met; of a hoard, its shares of coin
     gold: int = 0  # for a treasure: its worth, apart from the coins that lie with it
     item: str = ""  # for a treasure or an object: what goes into a pack
     worth: int = 0  # what that item sells for

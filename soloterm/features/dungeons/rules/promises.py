@@ -31,7 +31,10 @@ def is_met(story: Story, atlas: Atlas) -> bool:
 
 
 def place(site: Site, room: Room) -> None:
-    """Put the promise in a new room if it is due, with a guard and a hoard."""
+    """Put the promise in a new room if it is due, with a guard and a hoard.
+
+    The hoard has the usual coin for each hero, so that a rumour or two earns everyone a level.
+    """
     story = site.dungeon.story
     promise = story.promise
     if promise is None or story.room:
@@ -49,6 +52,7 @@ def place(site: Site, room: Room) -> None:
         room.things.append(stocking.monster(site, room.level, "On guard", at_home=False))
     if not stocking.hoards_in(room):
         room.things.append(stocking.treasure(site, site.dice.unseen()))
+    stocking.hoards_in(room)[0].count = max(1, site.heroes)
 
 
 def _promised(site: Site, room: Room, promise: Promise) -> Thing:

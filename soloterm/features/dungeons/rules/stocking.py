@@ -72,7 +72,7 @@ def hoards_in(room: Room) -> list[Thing]:
 def take_loot(room: Room, dice: Dice, per_pip: int) -> Loot:
     """Take the hoards and tools. Each hoard has its d6s × `per_pip` × the level, in coin."""
     hoards, taken = hoards_in(room), takeable(room)
-    pips = sum(dice.roll(6, "the coins") for _ in range(COIN_DICE * len(hoards)))
+    pips = sum(dice.roll(6, "the coins") * each.count for each in hoards for _ in range(COIN_DICE))
     room.things = [thing for thing in room.things if thing not in taken]
     room.times_looted += 1
     return Loot(
