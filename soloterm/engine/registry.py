@@ -164,6 +164,8 @@ SHORTHANDS: Hook[Shorthand] = Hook("commands")
 PASTES: Hook[Shorthand] = Hook("commands")
 """Readers of pasted text of several lines, such as a stat block. Any other paste is story."""
 FINDERS: Hook[Finder] = Hook("commands")
+LATE_TOPICS: Hook[Callable[[], None]] = Hook("commands")
+"""Declares pages of help that only a slow import can name, once the whole registry is wanted."""
 _OFFERINGS: Hook[Offering] = Hook("commands")
 
 
@@ -171,6 +173,8 @@ _OFFERINGS: Hook[Offering] = Hook("commands")
 def registry() -> Registry:
     """The registry, with the commands of every feature loaded."""
     load_all("commands")
+    for declare in LATE_TOPICS.all():
+        declare()
     # No order may depend on which file happened to be loaded first.
     topics = sorted(_REGISTRY.topics.values(), key=lambda each: place_of(each.write.__module__))
     _REGISTRY.actions = {each.name: each for each in _REGISTRY.in_order()}

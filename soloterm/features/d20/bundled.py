@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from pydantic import TypeAdapter
 
 from soloterm.content.data_files import DATA, read_data
-from soloterm.features.d20.rules.shapes import Item, Monster, Passage, Spell
+from soloterm.features.d20.shapes import Item, Monster, Passage, Spell
 from soloterm.rules.names import name_key
 
 Thing = Monster | Spell | Item | Passage

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from types import MappingProxyType
 
+from soloterm.features.d20 import shapes
 from soloterm.features.d20.heroes import upkeep
 from soloterm.features.d20.heroes.features import weapon_dice, with_modifier
 from soloterm.features.d20.heroes.figures import Figures
@@ -19,7 +20,6 @@ from soloterm.features.d20.rules import (
     monsters,
     offers,
     reactions,
-    shapes,
     turn_steps,
     wording,
 )

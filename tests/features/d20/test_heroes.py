@@ -9,7 +9,7 @@ from soloterm.features.d20.heroes import classes, features, starting
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.heroes.gear import recognise
 from soloterm.features.d20.heroes.upkeep import LAYOUT
-from soloterm.features.d20.rules.shapes import Spell
+from soloterm.features.d20.shapes import Spell
 from soloterm.rules.characters import upkeep
 from soloterm.rules.characters.sheet import Bounds, Sheet
 from soloterm.rules.dice.notation import parse

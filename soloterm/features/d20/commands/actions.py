@@ -32,7 +32,7 @@ from soloterm.features.d20.rules import (
 )
 from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.rules.kept import Hits, Lasting, StatBlock, Turn
-from soloterm.features.d20.rules.shapes import Action, Spell
+from soloterm.features.d20.shapes import Action, Spell
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal

@@ -10,7 +10,7 @@ from soloterm.features.d20 import bundled, models
 from soloterm.features.d20.commands.dying import not_d20
 from soloterm.features.d20.rules import challenge, harm, monsters, wording
 from soloterm.features.d20.rules.kept import StatBlock
-from soloterm.features.d20.rules.shapes import Monster, Spell
+from soloterm.features.d20.shapes import Monster, Spell
 from soloterm.rules import appearing
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights.state import Fight

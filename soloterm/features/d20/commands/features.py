@@ -10,7 +10,7 @@ from soloterm.features.d20 import models
 from soloterm.features.d20.heroes import classes
 from soloterm.features.d20.heroes.classes import Feature, plain
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.rules.shapes import Passage
+from soloterm.features.d20.shapes import Passage
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.names import choose
 from soloterm.story.party.commands import lookup

@@ -9,9 +9,8 @@ from soloterm.engine.arguments import Args, Name, Text
 from soloterm.engine.play import Play
 from soloterm.engine.registry import PASTES, Call, action, topic
 from soloterm.engine.reply import Editor, Item, Listing, Offer, Page, Reply, shown
-from soloterm.features.d20 import models
-from soloterm.features.d20.rules import shapes
-from soloterm.features.d20.rules.shapes import Passage, Spell
+from soloterm.features.d20 import models, shapes
+from soloterm.features.d20.shapes import Passage, Spell
 from soloterm.importers.game_content import GAME_CONTENT
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, quoted

@@ -17,7 +17,7 @@ from soloterm.features.d20.heroes import classes, features, resting, starting, u
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
 from soloterm.features.d20.heroes.figures import EXHAUSTION, Figures
 from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, recognise
-from soloterm.features.d20.rules.shapes import Item
+from soloterm.features.d20.shapes import Item
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import write_stats
 from soloterm.rules.errors import Refusal

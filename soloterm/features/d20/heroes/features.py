@@ -7,7 +7,7 @@ from dataclasses import replace
 from soloterm.features.d20.heroes.classes import Feature, plain
 from soloterm.features.d20.heroes.figures import RAGING, Figures
 from soloterm.features.d20.heroes.gear import OwnItems, Weapon
-from soloterm.features.d20.rules.shapes import ANY_NUMBER, Action, Damage, Effect, Growth, Save
+from soloterm.features.d20.shapes import ANY_NUMBER, Action, Damage, Effect, Growth, Save
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal

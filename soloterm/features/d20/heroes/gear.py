@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from soloterm.content.data_files import read_data
 from soloterm.features.d20.heroes.classes import plain
-from soloterm.features.d20.rules.shapes import Item
+from soloterm.features.d20.shapes import Item
 
 _PLUS = re.compile(r"\+([1-3])\b")
 _PUT_AWAY = re.compile(r"\((?:stowed|packed|off)\)", re.IGNORECASE)

@@ -20,7 +20,7 @@ from soloterm.features.d20.importers.outcomes import (
     read_outcome,
     rounds_in,
 )
-from soloterm.features.d20.rules.shapes import ANY_NUMBER, Action, Effect, Save
+from soloterm.features.d20.shapes import ANY_NUMBER, Action, Effect, Save
 
 _WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NUMBERS = {word: number for number, word in enumerate(_WORDS, 1)}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from soloterm.features.d20.importers.blocks import ITEM_LINE, Block
 from soloterm.features.d20.importers.english import read_action
-from soloterm.features.d20.rules.shapes import Action, Item
+from soloterm.features.d20.shapes import Action, Item
 from soloterm.rules.errors import Refusal
 
 

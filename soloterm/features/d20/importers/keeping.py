@@ -10,7 +10,7 @@ from soloterm.features.d20 import models
 from soloterm.features.d20.bundled import Thing
 from soloterm.features.d20.importers.new_heroes import add_hero
 from soloterm.features.d20.importers.reading import Content
-from soloterm.features.d20.rules.shapes import Action, Item, Monster, Passage, Spell
+from soloterm.features.d20.shapes import Action, Item, Monster, Passage, Spell
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key, quoted
 from soloterm.rules.text import counted, shorten

@@ -9,7 +9,7 @@ from soloterm.features.d20.importers.blocks import ABILITY, KIND_LINE, Block, En
 from soloterm.features.d20.importers.english import NUMBER, NUMBERS, read_action
 from soloterm.features.d20.importers.multiattack import named_in, read_multiattack
 from soloterm.features.d20.importers.outcomes import DICE, TYPE, dice_of
-from soloterm.features.d20.rules.shapes import (
+from soloterm.features.d20.shapes import (
     CONDITIONS,
     DAMAGE_TYPES,
     SCORES,

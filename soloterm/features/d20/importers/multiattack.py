@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 
 from soloterm.features.d20.importers.english import NUMBER, NUMBERS, sentences
-from soloterm.features.d20.rules.shapes import Action
+from soloterm.features.d20.shapes import Action
 
 Way = tuple[str, ...]
 

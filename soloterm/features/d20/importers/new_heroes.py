@@ -12,7 +12,7 @@ from soloterm.features.d20.bundled import Thing
 from soloterm.features.d20.heroes.classes import SCORES, TOP_LEVEL, plain
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.importers.character_sheets import Character
-from soloterm.features.d20.rules.shapes import Spell
+from soloterm.features.d20.shapes import Spell
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from soloterm.features.d20.rules.shapes import CONDITIONS, DAMAGE_TYPES, Damage, Effect
+from soloterm.features.d20.shapes import CONDITIONS, DAMAGE_TYPES, Damage, Effect
 
 _TERM = r"(?:[1-9][0-9]{0,2})?d[1-9][0-9]{0,2}\b"
 DICE = rf"{_TERM}(?: ?[-+] ?(?:{_TERM}|[0-9]{{1,3}}\b))*"

@@ -19,7 +19,7 @@ from soloterm.features.d20.importers.items import item_from
 from soloterm.features.d20.importers.lines import lines_of
 from soloterm.features.d20.importers.monsters import monster_from
 from soloterm.features.d20.importers.spells import missing_from, spell_from
-from soloterm.features.d20.rules.shapes import Item, Monster, Passage
+from soloterm.features.d20.shapes import Item, Monster, Passage
 from soloterm.importers.tables.json_and_yaml import load_json, load_yaml
 from soloterm.importers.tables.raw_tables import MOST_BYTES, MOST_FILES, Unreadable
 from soloterm.rules.errors import Refusal

@@ -10,7 +10,7 @@ from typing import Any
 from soloterm.features.d20.importers.blocks import ABILITIES, Block, Entry, tidy_name
 from soloterm.features.d20.importers.lines import paragraphs, plain_words
 from soloterm.features.d20.importers.outcomes import DICE, dice_of
-from soloterm.features.d20.rules.shapes import Damage, Item, Passage
+from soloterm.features.d20.shapes import Damage, Item, Passage
 from soloterm.rules.errors import Refusal
 
 Record = Mapping[str, Any]

@@ -8,7 +8,7 @@ from soloterm.features.d20 import bundled
 from soloterm.features.d20.importers.blocks import LEVEL_LINE, SCHOOL, Block
 from soloterm.features.d20.importers.english import read_action, sentences
 from soloterm.features.d20.importers.outcomes import DICE, TYPE, dice_of, rounds_in
-from soloterm.features.d20.rules.shapes import Action, Cost, Growth, Spell
+from soloterm.features.d20.shapes import Action, Cost, Growth, Spell
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key
 

@@ -8,7 +8,7 @@ from soloterm.features.d20.heroes import features
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.rules import effects
 from soloterm.features.d20.rules.kept import ExtraAttacks, Lasting, StatBlock, Turn, Uses
-from soloterm.features.d20.rules.shapes import Action, Casting, Damage, Effect, Spell
+from soloterm.features.d20.shapes import Action, Casting, Damage, Effect, Spell
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal

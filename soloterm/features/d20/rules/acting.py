@@ -11,8 +11,8 @@ from soloterm.features.d20.rules.effects import has, held, trait
 from soloterm.features.d20.rules.harm import Part
 from soloterm.features.d20.rules.kept import Held, Hit, Hits, Running, Turn, Uses
 from soloterm.features.d20.rules.rolls import D20Test, saving_throw
-from soloterm.features.d20.rules.shapes import Action, Damage, Effect, Save
 from soloterm.features.d20.rules.wording import damage_in_words, outcome
+from soloterm.features.d20.shapes import Action, Damage, Effect, Save
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.pool import Pool
 from soloterm.rules.dice.source import Dice

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from soloterm.features.d20.rules import abilities, acting, dying, effects, reactions, wording
 from soloterm.features.d20.rules.abilities import Use, mean_damage
 from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
-from soloterm.features.d20.rules.shapes import ANY_NUMBER, Action, Effect
+from soloterm.features.d20.shapes import ANY_NUMBER, Action, Effect
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Combatant, Fight

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.rules.kept import Held, Lasting, Running, StatBlock
-from soloterm.features.d20.rules.shapes import Effect, Trait
+from soloterm.features.d20.shapes import Effect, Trait
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Report

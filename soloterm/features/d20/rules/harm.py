@@ -8,7 +8,7 @@ from soloterm.features.d20.rules import dying, effects, monsters
 from soloterm.features.d20.rules.effects import CONCENTRATING, held, listed, trait
 from soloterm.features.d20.rules.kept import Lasting, Turn, Uses
 from soloterm.features.d20.rules.rolls import D20Test
-from soloterm.features.d20.rules.shapes import DAMAGE_TYPES
+from soloterm.features.d20.shapes import DAMAGE_TYPES
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights import health

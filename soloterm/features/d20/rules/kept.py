@@ -5,7 +5,7 @@ Campaign files hold these classes and their fields by name: add, but never renam
 
 from dataclasses import dataclass, field
 
-from soloterm.features.d20.rules.shapes import Action, Effect, Monster, Spell
+from soloterm.features.d20.shapes import Action, Effect, Monster, Spell
 
 
 @dataclass(slots=True)

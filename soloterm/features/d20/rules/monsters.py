@@ -7,7 +7,7 @@ from fractions import Fraction
 from soloterm.features.d20.heroes.classes import short_name
 from soloterm.features.d20.rules import effects
 from soloterm.features.d20.rules.kept import Explained, StatBlock
-from soloterm.features.d20.rules.shapes import CONDITIONS, SCORES, Monster, Spell, Trait
+from soloterm.features.d20.shapes import CONDITIONS, SCORES, Monster, Spell, Trait
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight

@@ -16,7 +16,7 @@ from soloterm.features.d20.rules import (
 )
 from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.rules.kept import Hits, Lasting, Turn
-from soloterm.features.d20.rules.shapes import ANY_NUMBER
+from soloterm.features.d20.shapes import ANY_NUMBER
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.system import Suggestion

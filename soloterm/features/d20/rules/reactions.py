@@ -5,7 +5,7 @@ from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.rules import abilities, effects, monsters
 from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.rules.kept import Held, Hit, Hits, StatBlock, Turn
-from soloterm.features.d20.rules.shapes import Action, Spell
+from soloterm.features.d20.shapes import Action, Spell
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.names import name_key

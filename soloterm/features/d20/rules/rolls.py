@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.rules import effects
 from soloterm.features.d20.rules.effects import HELPLESS, effects_on, has, held
-from soloterm.features.d20.rules.shapes import Effect
+from soloterm.features.d20.shapes import Effect
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice

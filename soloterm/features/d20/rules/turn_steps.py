@@ -12,7 +12,7 @@ from soloterm.features.d20.rules.kept import (
     Uses,
 )
 from soloterm.features.d20.rules.rolls import saving_throw
-from soloterm.features.d20.rules.shapes import Effect
+from soloterm.features.d20.shapes import Effect
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights import health, turns

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from soloterm.features.d20.rules import monsters
-from soloterm.features.d20.rules.shapes import SCORES, Action, Damage, Effect, Monster, Spell
+from soloterm.features.d20.shapes import SCORES, Action, Damage, Effect, Monster, Spell
 from soloterm.rules.characters.layout import modifier
 from soloterm.rules.text import counted
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from soloterm.engine.help_pages import table_section
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import topic
+from soloterm.engine.registry import LATE_TOPICS, topic
 from soloterm.engine.relevance import RELEVANCE, Hide, Lead
 from soloterm.rules.fights.state import MAX_COMBATANTS
 from soloterm.rules.fights.system import FightSystem
@@ -126,9 +126,11 @@ def _declare_page(name: str, system: FightSystem) -> None:
     topic(name)(write)
 
 
-for _name, _system in systems().items():
-    if _system.help:
-        _declare_page(_name, _system)
+@LATE_TOPICS.add
+def _a_page_for_each_system() -> None:
+    for name, system in systems().items():
+        if system.help:
+            _declare_page(name, system)
 
 
 @RELEVANCE.add
@@ -138,7 +140,8 @@ def _relevance(play: Play) -> Iterator[Hide | Lead]:
     yield Hide([name for name in system_names() if name != system])
     if party.fight.live:
         turn = (
-            "/attack /done /use /defend /take /fate /damage /heal /condition /deathsave /foe /flee"
+            "/attack /done /cast /act /use /defend /take /fate /damage /heal /condition "
+            "/deathsave /foe /flee"
         )
         yield Lead(
             [*turn.split(), "/forecast", "/endfight", "/set fights", "/set tactics", "fights"],
