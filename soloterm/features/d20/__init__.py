@@ -4,7 +4,7 @@ from soloterm.rules.features import Feature, Setting
 
 FEATURE = Feature(
     order=62,
-    parts=("models", "commands", "fight_system", "screen"),
+    parts=("models", "commands", "fight_system", "importers", "screen"),
     settings={
         "levels": Setting(
             "d20 heroes gain levels by XP from foes, or when you say so", ("xp", "milestone")

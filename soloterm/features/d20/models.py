@@ -14,6 +14,7 @@ from sqlmodel import Field, Session, col, select
 
 from soloterm.features.d20 import bundled
 from soloterm.features.d20.bundled import T, Thing
+from soloterm.features.d20.rules.shapes import Spell
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.names import name_key
 from soloterm.rules.text import counted
@@ -59,7 +60,18 @@ def _parsed(kind: Any, data: str) -> Any:
 
 
 def find(db: Session, kind: type[T], name: str, keep_copy: bool = True) -> T | None:
-    """The thing of this whole name, in any letter case: `find(db, Spell, "fire bolt")`."""
+    """The thing of this whole name, in any letter case: `find(db, Spell, "fire bolt")`.
+
+    The SRD leaves the wizard's name off a spell, so "Melf's Acid Arrow" also finds Acid Arrow.
+    """
+    found = _find(db, kind, name, keep_copy)
+    owner, _, rest = name.partition("'s ")
+    if found is None and kind is Spell and rest and " " not in owner:
+        return _find(db, kind, rest, keep_copy)
+    return found
+
+
+def _find(db: Session, kind: type[T], name: str, keep_copy: bool) -> T | None:
     key = _key(kind, name)
     if key in _own_names(db):
         row = db.exec(_BY_KEY, params={"key": key}).first()

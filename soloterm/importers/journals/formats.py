@@ -10,6 +10,7 @@ from soloterm.importers.journals.found import FoundJournal
 from soloterm.importers.journals.lonelog import log
 from soloterm.importers.journals.notes import SUFFIXES, Notes, read_notes
 from soloterm.importers.journals.readers import Reader, games
+from soloterm.importers.journals.subject_notes import kind_of
 from soloterm.importers.tables.building import Built, Kind
 from soloterm.importers.tables.raw_tables import NoTables
 from soloterm.importers.tables.reading import Found, Source, read_unanswered
@@ -75,7 +76,7 @@ def journal_or_tables(path: Path, progress: Progress) -> AJournal | Tables:
     notes = _notes_in(path, progress)
     if notes is None:
         return Tables(read_unanswered(path, progress))
-    if recognised(notes):
+    if recognised(notes) or _has_a_games_sheet(notes):
         with suppress(Refusal):
             return AJournal(notes, _rolled_tables(read_unanswered(path, progress)))
         return AJournal(notes)
@@ -99,6 +100,12 @@ def journal_or_tables(path: Path, progress: Progress) -> AJournal | Tables:
     return Tables(
         found, prose > max(_MUCH_PROSE, in_rows) or 2 * in_rows > _A_PARAGRAPH * len(rows)
     )
+
+
+def _has_a_games_sheet(notes: Notes) -> bool:
+    """A character sheet is full of tables and lists, and none of them is there to be rolled on."""
+    heroes = (note for note in notes.notes if kind_of(note)[0] == "hero")
+    return any(game.hero_in(note, note.title) for note in heroes for game in games())
 
 
 def _notes_in(path: Path, progress: Progress) -> Notes | None:

@@ -25,7 +25,7 @@ from soloterm.importers.journals.prose import (
     names_a_session,
     scenes_of,
 )
-from soloterm.importers.journals.readers import Reader
+from soloterm.importers.journals.readers import Reader, games
 from soloterm.importers.journals.subject_notes import kind_of, property_values
 from soloterm.rules.names import name_key
 from soloterm.rules.progress import Progress
@@ -101,7 +101,9 @@ class _Reading:
         own_kind = own_kind if is_its_own else "npc" if kind == "hero" else ""
         element = subject_notes.declare(note, self.links, name, own_kind, kind == "hero")
         if kind == "hero":
-            self.found.heroes.setdefault(name_key(element.name), sheet_from(note, element.name))
+            of_games = (game.hero_in(note, element.name) for game in games())
+            sheet = next(filter(None, of_games), None) or sheet_from(note, element.name)
+            self.found.heroes.setdefault(name_key(element.name), sheet)
         return element
 
     def _describe_thread(self, note: Note, thread: FoundThread) -> None:

@@ -7,7 +7,7 @@ from re import Match
 from typing import ClassVar
 
 from soloterm.importers.journals.found import FoundEntry, FoundJournal, FoundTrack, Leftovers
-from soloterm.importers.journals.notes import Notes
+from soloterm.importers.journals.notes import Note, Notes
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.features import Hook
 from soloterm.rules.progress import Progress
@@ -61,6 +61,10 @@ class GameJournals:
 
     def exported_track(self, name: str, standing: str) -> FoundTrack | None:
         """The track that a line of a Markdown export shows."""
+        return None
+
+    def hero_in(self, note: Note, name: str) -> Sheet | None:
+        """The sheet in a hero's note, if the note is one of this game's character sheets."""
         return None
 
     def sheet_lines(self, sheet: Sheet) -> list[str]:

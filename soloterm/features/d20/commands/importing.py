@@ -39,7 +39,8 @@ def _import_5e(play: Play, path: Path, read_as: str, preview: bool) -> Reply | O
     is_for_other_fights = read_as == "foes" and play.setting("fights") != "d20"
     if read_as == "5e" or (content.is_plain and not is_for_other_fights):
         return keeping.keep(play, content, path.name, preview)
-    if content.things or content.heroes:
+    if content.things:
+        content.heroes.clear()  # a journal brings its own heroes
         line = f"/import {quoted(str(path))} as:5e"
         return Offer(line, f"also import {keeping.summary(content)}")
     return None

@@ -156,6 +156,7 @@ def blocks_in(lines: Sequence[Line], title: str = "") -> list[Block]:
 
 def tidy_name(written: str) -> str:
     name = re.sub(r"(?i)^name: | ?\((?:cr|challenge) [^()]*\)$| stat ?block$", "", written)
+    name = re.sub(r"(?<=[a-z]) \([A-Z][A-Za-z]*[A-Z]{2}\)$", "", name)  # a source, such as (DMG)
     name = name.strip(" .:|")
     return re.sub(r"[\w']+", lambda word: word[0].capitalize(), name) if name.isupper() else name
 
@@ -261,7 +262,7 @@ def _read_monster(block: Block, lines: Sequence[Line], level: int) -> None:
     previous = lines[0]
     for line in lines:
         text = line.text
-        opened = _SECTION.fullmatch(text)
+        opened = _SECTION.fullmatch(text) if line.level or text[0].isupper() else None
         if line is lines[0] and KIND_LINE.fullmatch(text):
             block.fields["kind"] = text
         elif re.match(r"(?i)variant\b", text):

@@ -35,8 +35,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _ATTACK = _pattern(
     r"(?P<kind>(?:melee|ranged)(?: or (?:melee|ranged))?) (?P<spell>spell |weapon )?"
-    r"attack(?: roll)? ?[:.]? ?(?P<bonus>[-+] ?[0-9]{1,2})(?: to hit)?(?P<aim>.{0,200}?)"
-    rf"(?:\bhit ?: ?|(?<=\.) (?={AMOUNT} {TYPE})(?!.{{0,200}}\bhit ?:))"
+    r"attack(?: roll| weapon)? ?[:.]? ?(?P<bonus>[-+] ?[0-9]{1,2})(?: to hit)?(?P<aim>.{0,200}?)"
+    rf"(?:\bhit ?: ?|(?<=\.) hit (?=[0-9])|(?<=\.) (?={AMOUNT} {TYPE})(?!.{{0,200}}\bhit ?:))"
 )
 _SHORT_ATTACK = _pattern(
     r"(?P<kind>)(?P<spell>)(?P<bonus>[-+][0-9]{1,2}) to hit(?P<aim>.{0,60}?)[,.] (?:hit: ?)?"

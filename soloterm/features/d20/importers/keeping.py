@@ -8,7 +8,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer, Page, Reply, shown
 from soloterm.features.d20 import models
 from soloterm.features.d20.bundled import Thing
-from soloterm.features.d20.importers.new_heroes import add_hero
+from soloterm.features.d20.importers.new_heroes import add_hero, unknown_spells
 from soloterm.features.d20.importers.reading import Content
 from soloterm.features.d20.shapes import Action, Item, Monster, Passage, Spell
 from soloterm.rules.errors import Refusal
@@ -99,11 +99,8 @@ def _how_much_plays(play: Play, things: Sequence[Thing]) -> Iterator[str]:
         yield " · ".join(filter(None, [f"AC {only.ac}", f"{only.hp} HP", f"CR {only.cr}", names]))
     yield from _shares("action", [action for each in monsters for action in each.actions])
     yield from _shares("spell", [each.action for each in things if isinstance(each, Spell)])
-    known = {name_key(each.name) for each in things if isinstance(each, Spell)}
-    known |= set(map(name_key, models.names(play.db, Spell)))
     cast = [each.casting for each in monsters if each.casting]
-    lacking = {n for each in cast for n in (*each.spells, *each.innate) if name_key(n) not in known}
-    if lacking:
+    if lacking := unknown_spells(play, (n for c in cast for n in (*c.spells, *c.innate)), things):
         names = shorten(", ".join(sorted(lacking)), 120)
         yield f"You have no rules yet for {counted(len(lacking), 'spell')} that they cast: {names}"
 

@@ -1,7 +1,7 @@
 """Makes a hero of a character sheet, by the same words that a player would give to /hero."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from soloterm.engine import parser
@@ -9,7 +9,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.registry import Call
 from soloterm.features.d20 import models
 from soloterm.features.d20.bundled import Thing
-from soloterm.features.d20.heroes.classes import SCORES, TOP_LEVEL, plain
+from soloterm.features.d20.heroes.classes import SCORES, TOP_LEVEL
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.importers.character_sheets import Character
 from soloterm.features.d20.shapes import Spell
@@ -91,6 +91,20 @@ def _gaps(hero: Character, figures: Figures) -> list[str]:
     return remarks
 
 
+def gold_of(hero: Character) -> int:
+    return hero.coins.get("gp", 0) + _GOLD_IN_PLATINUM * hero.coins.get("pp", 0)
+
+
+def unknown_spells(play: Play, names: Iterable[str], also_imported: Sequence[Thing]) -> list[str]:
+    coming = {name_key(thing.name) for thing in also_imported if isinstance(thing, Spell)}
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if coming.isdisjoint((name_key(name), name_key(name.partition("'s ")[2])))
+        and not models.find(play.db, Spell, name, keep_copy=False)
+    ]
+
+
 def add_hero(play: Play, hero: Character, also_imported: Sequence[Thing]) -> list[str]:
     """Add the hero to the party, and their gold to its purse. Returns the lines of a report."""
     if play.setting("fights") != "d20":
@@ -104,10 +118,8 @@ def add_hero(play: Play, hero: Character, also_imported: Sequence[Thing]) -> lis
         raise Refusal(f"{hero.name} is in the party already. Change them with /hero.")
     words, remarks = words_for(hero)
     lines = [parser.perform(play, Call("hero", {"name": hero.name, **words})).text, *remarks]
-    if gold := hero.coins.get("gp", 0) + _GOLD_IN_PLATINUM * hero.coins.get("pp", 0):
+    if gold := gold_of(hero):
         lines.append(parser.perform(play, parser.read(play, f"/count gold +{gold}")).text)
-    known = set(map(plain, models.names(play.db, Spell)))
-    known |= {plain(thing.name) for thing in also_imported}
-    if unknown := [name for name in hero.spells if plain(name) not in known]:
+    if unknown := unknown_spells(play, hero.spells, also_imported):
         lines.append(f"These spells have no rules until you import them: {', '.join(unknown)}.")
     return lines

@@ -38,6 +38,9 @@ _SIGNS = re.compile(
     rb"|orcpub"
 )
 """A file with none of these is not read any further, which keeps other imports quick."""
+_ABOUT_THE_FOLDER = re.compile(r"(?i)(?:^|/)[_# ]*(?:readme|licen[cs]e|legal|index|changelog)\b")
+_FILES_FOR_A_NOTE = 10
+"""A folder with more notes of other kinds than one for this many files is probably a journal."""
 _FENCE = re.compile(r"^[> ]*(`{3,}|~{3,})statblock *\n(.*?)^[> ]*\1", re.DOTALL | re.MULTILINE)
 _CHARACTER_FILES = {".dnd5e": "Aurora", ".ddb": "D&D Beyond", ".por": "Hero Lab", ".gcs": "GCS"}
 
@@ -62,7 +65,9 @@ class Content:
     @property
     def is_plain(self) -> bool:
         """True if importing it as 5e content is clearly what the player wants."""
-        return self.own_files > len(self.other_files)
+        others = [name for name in self.other_files if not _ABOUT_THE_FOLDER.search(name)]
+        notes = [name for name in others if name.lower().endswith((".md", ".markdown", ".txt"))]
+        return self.own_files > len(others) and self.own_files > _FILES_FOR_A_NOTE * len(notes)
 
 
 class OtherTool(Refusal):
