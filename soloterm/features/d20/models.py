@@ -14,7 +14,7 @@ from sqlmodel import Field, Session, col, select
 
 from soloterm.features.d20 import bundled
 from soloterm.features.d20.bundled import T, Thing
-from soloterm.features.d20.rules.shapes import Spell
+from soloterm.features.d20.shapes import Spell
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.names import name_key
 from soloterm.rules.text import counted

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from soloterm.features.d20 import models
-from soloterm.features.d20.rules.shapes import Monster
+from soloterm.features.d20.shapes import Monster
 from tests.features.d20.test_reading import DATABASE, MARKDOWN, OF_2024, SHEET, YAML
 from tests.support.playing import refused
 

@@ -12,7 +12,7 @@ from soloterm.features.d20.importers.english import read_action
 from soloterm.features.d20.importers.multiattack import read_multiattack
 from soloterm.features.d20.importers.new_heroes import words_for
 from soloterm.features.d20.importers.reading import read_text, stat_blocks
-from soloterm.features.d20.rules.shapes import (
+from soloterm.features.d20.shapes import (
     Action,
     Casting,
     Damage,
