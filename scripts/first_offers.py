@@ -39,6 +39,8 @@ PATIENCE = {_ANY_CHANGE: 60, _GAINS: 400}
 
 _FIRST_WORDS = ("Grey", "Sunken", "Crooked", "Silent", "Salt", "Ashen", "Hollow", "Winter")
 _PLACES = ("Barrow", "Mine", "Temple", "Keep", "Caves", "Crypt", "Tower", "Cellars")
+_AIMS = ("Find", "Question", "Warn", "Follow", "Repay", "Outwit")
+_PEOPLE = ("ferryman", "widow", "tax collector", "hermit", "smith", "pedlar")
 _SYLLABLES = ("al", "bran", "cor", "da", "ed", "fen", "gil", "ha", "is", "jo", "ka", "lin")
 _FIXED_WORDS = {
     "/heal": "1d6",
@@ -46,9 +48,6 @@ _FIXED_WORDS = {
     "/foe": "Bandit",
     "/funeral": "0",
     "/count": "12",
-    "#": "Learn who else is interested in this place",
-    "/goal": "find out what is going on here",
-    ">": "press on, and see what comes of it",
 }
 
 
@@ -74,6 +73,10 @@ def finished(line, rng):
     command = line.split()[0]
     if command in ("/scene", "/dungeon", "/region"):
         return f"{line}The {rng.choice(_FIRST_WORDS)} {rng.choice(_PLACES)}"
+    if command == "/travel":
+        return line + rng.choice(("n", "ne", "se", "s", "sw", "nw"))
+    if command in (">", "#", "/goal"):
+        return f"{line}{rng.choice(_AIMS)} the {rng.choice(_PEOPLE)}"
     if command in ("/hero", "/town", "/element"):
         return line + "".join(rng.sample(_SYLLABLES, 3)).title()
     return line + _FIXED_WORDS[command] if command in _FIXED_WORDS else None

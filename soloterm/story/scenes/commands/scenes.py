@@ -380,8 +380,9 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
 def _offers_for(play: Play, objective: str) -> list[Offer]:
     """The ways to begin a scene of this kind. A hurt party is offered rest before any danger."""
     party = party_state(play)
-    is_refused = action_in(play, "rest").unavailable if party.wounded else None
-    rest = [_REST] if party.wounded and not (is_refused and is_refused(play)) else []
+    wants_rest = party.is_hurt or (objective == "rest" and party.standing)
+    is_refused = action_in(play, "rest").unavailable if wants_rest else None
+    rest = [_REST] if wants_rest and not (is_refused and is_refused(play)) else []
     if objective == "rest":
         heal = [Offer(f"/heal {quoted(s.name)} ", f"heal {s.name}") for s in party.wounded]
         # In free fights the player's own game says how much a rest heals.
