@@ -21,6 +21,7 @@ PARTS = (
     "dungeons",
     "overland",
     "imports",
+    "stat_blocks",
     "journals",
     "exports",
     "merging",

@@ -120,6 +120,8 @@ class Action:
     """The types of creature that it affects, such as `humanoid`, if not all."""
     never: tuple[str, ...] = ()
     """The types of creature that it does not affect."""
+    against: tuple[str, ...] = ()
+    """A foe chooses it only if its target has one of these conditions, as a Stomp needs `prone`."""
     attack: Literal["", "melee", "ranged"] = ""
     bonus: int | None = None
     """The whole bonus to hit. With none, it is the user's spell attack bonus."""

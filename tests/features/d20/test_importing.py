@@ -5,9 +5,11 @@ import json
 import pytest
 
 from soloterm.features.d20 import models
-from soloterm.features.d20.shapes import Monster
-from tests.features.d20.test_reading import DATABASE, MARKDOWN, OF_2024, SHEET, YAML
-from tests.support.playing import refused
+from soloterm.features.d20.importers.reading import read_path
+from soloterm.features.d20.shapes import Monster, Spell
+from tests.features.d20.test_reading import BITE, DATABASE, MARKDOWN, OF_2024, SHEET, YAML
+from tests.support.playing import play, refused
+from tests.support.samples import sample
 
 
 @pytest.fixture
@@ -53,6 +55,26 @@ def test_a_folder_reports_what_was_not_read(game, tmp_path):
     assert "eel.md, line 1: Fen Eel was read without challenge rating." in text
     assert "Bog Eel was read without “mana”." in text
     assert "torn.json, line 1: this is not valid JSON" in text
+
+
+def test_a_monster_does_not_use_an_attack_for_the_prone_on_a_hero_who_stands(game):
+    crush = "Crush. Melee Weapon Attack: +5 to hit, reach 5 ft., one prone creature. Hit: 90 (20d8)"
+    game.play(OF_2024.partition("Multiattack")[0] + f"Bite. {BITE}\n{crush} bludgeoning damage.")
+    play(game, "/hero Tam hp:500 ac:10", "/foe fen eel style:brute", "/fight [20,1]")
+    moves = "".join(game.play("/next").text for _ in range(8))
+    assert "Bite" in moves
+    assert "Crush" not in moves
+    assert eel(game).actions[1].against == ("prone",)
+
+
+def test_the_whole_srd_is_read():
+    content = read_path(sample("5e"))
+    monsters = [each for each in content.things.values() if isinstance(each, Monster)]
+    actions = [action for monster in monsters for action in monster.actions]
+    assert (len(monsters), sum(kind is Spell for kind, _ in content.things)) == (334, 319)
+    assert content.partly_read == content.left_out == []
+    assert sum(action.plays_in_full for action in actions) > 0.6 * len(actions)
+    assert all(action.is_played or action.text in action.unplayed for action in actions)
 
 
 def test_a_preview_keeps_nothing(game, tmp_path):

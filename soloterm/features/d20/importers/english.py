@@ -121,6 +121,11 @@ _MANY = _pattern(
     r"\b(?:each|every|all|any)\b[^,.]{0,30}\b(?:creatures?|targets?|humanoids?|enem(?:y|ies))\b"
     r"|\bcreatures (?:of your choice|in|within)\b|\ba creature in (?:the|that) area"
 )
+_HELPLESS = r"prone|grappled|charmed|frightened|restrained|incapacitated"
+_ALREADY_SO = _pattern(
+    rf"\b(?:one|an?|each) (?:(?:{_HELPLESS}) (?:creature|target)"
+    rf"|[^.]{{0,30}}(?:creature|target)\b[^.]{{0,45}}\b(?:{_HELPLESS})\b[^.]*)"
+)
 _A_FEW = _pattern(
     rf"\b(?:up to|choose|one or|or) ({NUMBER}) (?:\w+ )?(?:creatures|targets|humanoids)"
 )
@@ -207,6 +212,7 @@ class _Reader:
             bonus=int(found["bonus"].replace(" ", "")),
             properties=(*properties, *["thrown"] * (" or " in kind)),
         )
+        self._read_needed_condition(found["aim"])
         if _USUAL_AIM.sub("", found["aim"]).strip():
             self.unplayed.append(f"The attack is {found['bonus']}{found['aim']}".rstrip(" ."))
         first = next(iter(sentences(rest)), "")
@@ -312,12 +318,19 @@ class _Reader:
             self._was_the_count(few[0])
         elif _MANY.search(who) or _IN_AN_AREA.match(who):
             self._change(targets=ANY_NUMBER)
+        self._read_needed_condition(words)
         if only := re.search(r"(?i)\b(?:one|a|each) (humanoid|beast)\b(?! (?:or|and)|,)", words):
             self._change(only=(only[1].lower(),))
         if re.search(r"(?i)non-undead", who):
             self._change(never=("undead",))
         limits = r"\b(?:isn't|other than|living|grappled|charmed|frightened|prone|has|holding)\b"
         return not re.search(rf"(?i){limits}|\bor smaller|humanoid (?:or|and)|unwilling", who)
+
+    def _read_needed_condition(self, words: str) -> None:
+        """Read "one prone creature", or "a creature that is grappled by it"."""
+        found = _ALREADY_SO.search(words)
+        if found and not self.of_a_spell and not re.search(r"\bnot\b|n't", found[0]):
+            self._change(against=tuple(re.findall(_HELPLESS, found[0].lower())))
 
     def _was_the_count(self, words: str) -> None:
         """An earlier sentence is played after all, if these words were all that it ruled."""

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from soloterm.importers.source_text import wiki_link_parts
+from soloterm.importers.source_text import wiki_link_parts, without_colours
 from soloterm.rules.text import clean
 
 LONGEST_LINE = 8_000
@@ -49,6 +49,7 @@ class Line:
 def plain_words(text: str) -> str:
     """One line of text without its links, emphasis and typographic marks."""
     if "[" in text:
+        text = without_colours(text)
         text = _WIKI_LINK.sub(_label_of, text)
         text = _LINK.sub(lambda link: "" if link[1] else link[2], text)
     if "`" in text:
@@ -77,6 +78,7 @@ def _as_a_markdown_row(row: re.Match[str]) -> str:
 
 def lines_of(text: str, first: int = 1) -> list[Line]:
     """The lines that have words. `first` is the number of the text's first line in its file."""
+    text = without_colours(text)
     if "<" in text:
         text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
         text = _HTML_ROW.sub(_as_a_markdown_row, text)

@@ -100,6 +100,8 @@ def words(value: Any) -> str:
         return ", ".join(f"{key} {each}".removeprefix("walk ") for key, each in pairs)
     if isinstance(value, list):
         return ", ".join(map(words, value))
+    if isinstance(value, float):
+        return f"{value:g}"
     return "" if value is None else plain_words(str(value))
 
 

@@ -152,6 +152,9 @@ def _is_spent_on_them(fight: Fight, use: Use) -> bool:
 def _choose(
     fight: Fight, unit: Combatant, move: str, target: Combatant, uses: list[Use], dice: Dice
 ) -> tuple[Use, ...]:
+    uses = [
+        u for u in uses if not u.action.against or effects.held(target.sheet, *u.action.against)
+    ]
     options = [*_options(fight, unit, uses)]
     is_concentrating = bool(effects.held(unit.sheet, effects.CONCENTRATING))
     options = [
