@@ -243,6 +243,7 @@ def test_beaten_foes_bring_a_level_by_offers_alone(game):
     ("line", "item"),
     [
         ("Brand longsword +1", "+1 longsword"),
+        ("+1 shield", "+1 shield"),
         ("Mira dagger +1", "dagger ×2"),
         ("Brand dagger +2", "+2 dagger"),
         ("torch +1", "torch ×6"),

@@ -40,7 +40,7 @@ _EXHAUSTION_BRINGS = (
 )
 _EXHAUSTION = re.compile(r"(.+?) (?:is )?exhaust(?:ion|ed)(?: level)?(?: ([-+]?[0-9]|off))?", re.I)
 _OTHER_SUBRACES = "wood|dark|mountain|stout|forest|deep|variant"
-_ITEM_WITH_A_PLUS = re.compile(r"(.+) (\+[1-3])")
+_ITEM_WITH_A_PLUS = re.compile(r'([^,:"+]*)(?<!\S)(\+[1-3])((?: [^,:"+0-9]*)?)')
 _TOLD = {"ac": "AC", "dc": "spell DC", "proficiency": "proficiency", "attacks": "attacks in a turn"}
 
 
@@ -78,18 +78,20 @@ def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
 def _a_plus_is_magic(play: Play, words: str) -> str | None:
     """`longsword +1` is a magic sword. `javelin +1` is one more, for a hero who carries some."""
     found, party = _ITEM_WITH_A_PLUS.fullmatch(words.strip()), lookup.party_of(play)
-    if found is None or not party.heroes or re.search('[,:"+]', found[1]):
+    if found is None or not party.heroes or not (text := f"{found[1]}{found[3].strip()}".strip()):
         return None
-    name, item = lookup.lead_name(found[1], map(lookup.name_of, party.heroes))
+    name, item = lookup.lead_name(text, map(lookup.name_of, party.heroes))
     if not lookup.heroes_spelt_out(party, name):
-        name, item = "", found[1]
+        name, item = "", text
     thing, sheets = recognise(item), lookup.heroes_meant(party, name)
+    if found[3] and found[1].strip() not in ("", name):
+        return None  # the words after the number are a reason
     if thing is None or item.lower().startswith(("add ", "get ")):
         return None
     is_carried = any(each.base == thing.base for s in sheets for each in Figures(s).carried)
     if isinstance(thing, Weapon) and "thrown" in thing.tags and (is_carried or item[-1] == "s"):
         return None
-    return f"/gear {found[2]} {item} who:{quoted(','.join(map(lookup.name_of, sheets)))}"
+    return f'/gear "{found[2]} {item}" +1 who:{quoted(",".join(map(lookup.name_of, sheets)))}'
 
 
 @rereading("condition")
