@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from soloterm.features.d20.heroes import features
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, xp_for_level
 from soloterm.features.d20.heroes.figures import HIT_DICE, Figures
+from soloterm.features.d20.rules.effects import armour_class
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.names import quoted
 from soloterm.store.campaign import Db
@@ -39,7 +40,7 @@ def _summary(sheet: Sheet, with_notes: bool, counts_xp: bool) -> Summary:
     figures = Figures(sheet)
     labels = {each.key: each.short for each in figures.features.values() if each.short}
     notes = list(_notes(figures, counts_xp)) if with_notes else []
-    return Summary({"AC": str(figures.armour_class)}, _SLOT_LABELS | labels, notes, _TRAINING)
+    return Summary({"AC": str(armour_class(sheet))}, _SLOT_LABELS | labels, notes, _TRAINING)
 
 
 def _roll_row(sheet: Sheet, heading: str, key: str, bonus: int, training: int) -> Entry:

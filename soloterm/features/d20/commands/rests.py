@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from soloterm.engine.phrases import SLOTS, Name
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import instead_of, offering
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.d20.heroes import resting
 from soloterm.features.d20.heroes.figures import HIT_DICE, Figures
-from soloterm.features.d20.rules import dying
+from soloterm.features.d20.rules import dying, effects
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
@@ -91,10 +92,16 @@ def rest(play: Play, args: RestArgs) -> Reply:
     play.reason = "short rest" if taken.is_short else "long rest"
     hurt = [sheet for sheet in taken.sheets if sheet.lost]
     results = [] if taken.spoilt else [_rest_of(play, each, taken, args) for each in taken.sheets]
-    if not taken.spoilt:
-        pass
+    if taken.sheets:
+        rounds = _ROUNDS_IN_AN_HOUR * (1 if taken.is_short else 8 * taken.nights)
+        effects.pass_time(party_of(play).heroes, rounds, report)
     core.note_short_rests(play, taken, hurt)
     return core.tell_rest(play, taken, [*results, *report.texts])
+
+
+@SLOTS.add
+def d20_rest(play: Play) -> list[Name]:
+    return [Name(length, length) for length in ("short", "long")]
 
 
 @offering(Rank.SUGGESTED)

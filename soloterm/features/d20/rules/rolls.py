@@ -165,8 +165,12 @@ class D20Test:
         for name, notation in self.added.items():
             amount = parse(_signed(notation)).roll(dice, f"{purpose}, {name}").total
             total, added = total + amount, added + plus(amount)
-        effects.cure(self.sheet, self._used_up, Report())
+        self.use_up()
         return Thrown(face, total, f"{working}{added} = {total}" if added else working)
+
+    def use_up(self) -> None:
+        """End the effects that last for only one roll."""
+        effects.cure(self.sheet, self._used_up, Report())
 
     def roll(self, dice: Dice, report: Report, dc: int, subject: str) -> bool:
         """Roll a save or a check against a DC, tell it, and return whether it succeeds."""
