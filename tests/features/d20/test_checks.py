@@ -60,6 +60,16 @@ def test_reliable_talent_and_luck(game):
     assert game.play("/check Pip con save [1,9]").total == 11
 
 
+@pytest.mark.parametrize(("words", "outcome"), [("18", "failure"), ("vs 18 +1", "success")])
+def test_a_bare_number_is_the_dc_and_a_signed_one_a_bonus(game, words, outcome):
+    assert list(game.play(f"/check stealth {words} [10]").outcomes) == [outcome]
+
+
+def test_a_loosely_worded_save_is_offered_as_a_save(game):
+    offer = game.play("Pip quickly tries a dex save").offers[0]
+    assert game.play(f"{offer.line} [10]").total == 15
+
+
 def test_a_group_check(game):
     said = game.play("/check athletics vs 12 who:all [8,8]").text
     assert "1 of 2 succeed, so as a group check it succeeds" in said

@@ -37,7 +37,9 @@ _TEST = re.compile(
     re.IGNORECASE,
 )
 _EDGE = re.compile(r",? ?\b(?:with )?(?:(adv|advantage)|dis|disadv|disadvantage)\b", re.IGNORECASE)
-_BONUS_AFTER_THE_DC = re.compile(r"(?i)\b((?:vs\.? ?|dc ?)+[0-9]+(?: adv| dis)?) ([-+][0-9][0-9d]*)")
+_BONUS_AFTER_THE_DC = re.compile(
+    r"(?i)\b((?:vs\.? ?|dc ?)+[0-9]+(?: adv| dis)?) ([-+][0-9][0-9d]*)"
+)
 _LABEL = re.compile(r":(?=\s|$)|#")
 _RELIABLE_FACE = 10
 
@@ -81,6 +83,7 @@ def _read(text: str) -> Asked | None:
     if skill and is_save:
         raise Refusal(f"A save uses a score, and {skill} is a skill. Choose {either(SCORES)}.")
     rest = _BONUS_AFTER_THE_DC.sub(r" \2 \1", body[found.end() :])
+    rest = re.sub(r"^ ([0-9]+)(?= |$)", r" vs \1", rest)
     edges = [bool(edge[1]) for edge in _EDGE.finditer(rest)]
     return Asked(
         "save" if is_save else "check",
