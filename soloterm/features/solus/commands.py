@@ -1,11 +1,7 @@
-"""Binding wounds and funerals after an old-school fight, and the help on dungeons of rooms."""
+"""Binding wounds after an old-school fight, and the help on dungeons of rooms."""
 
 from collections.abc import Iterator
-from typing import Annotated
 
-from pydantic import Field
-
-from soloterm.engine.arguments import Option
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, topic
 from soloterm.engine.relevance import RELEVANCE, Hide
@@ -15,11 +11,9 @@ from soloterm.features.dungeons.commands.help import sections
 from soloterm.features.solus import fight_system as old_school
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
-from soloterm.store.models.journal import Part
-from soloterm.story.fights.commands import sharing
-from soloterm.story.party.commands import lookup, purse
+from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.fight_replies import tell
-from soloterm.story.party.commands.lookup import hero_names, party_of
+from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.commands.party import OneHero
 
 
@@ -31,22 +25,6 @@ def bind(play: Play, args: OneHero) -> Reply:
         raise Refusal("Wounds are bound after the fight. End it with /endfight.")
     old_school.bind(lookup.hero(party, args.name), report)
     return tell(play, party, report)
-
-
-class FuneralArgs(OneHero):
-    gold: int = Field(ge=0)
-    heir: Annotated[str, Option("NAME", hero_names)]
-
-
-@action("funeral", example="/funeral Brand gold:200 heir:Wren")
-def funeral(play: Play, args: FuneralArgs) -> Reply:
-    """Bury a dead hero. The gold comes from the purse, and passes to one heir as XP."""
-    party, report = party_of(play), Report()
-    dead, heir = lookup.hero(party, args.name), lookup.hero(party, args.heir)
-    old_school.bury(dead, heir, args.gold, report)
-    party.save()
-    said = play.record(Part.TURN, report.texts[0], detail=purse.pay(play, args.gold)).text
-    return Reply(said, offers=sharing.level_offers(play, [heir]), pane="combat")
 
 
 @topic("solus-rooms")

@@ -73,22 +73,6 @@ def bind(sheet: Sheet, report: Report) -> None:
     sheet.state[OldSchoolSheet].bindable = 0
 
 
-def bury(dead: Sheet, heir: Sheet, gold: int, report: Report) -> None:
-    """Gold spent on the dead passes to one heir as XP."""
-    if dead.status != "dead":
-        raise Refusal(f"{dead.name} is not dead. If the story says so, give /hero status:dead.")
-    if dead.buried:
-        raise Refusal(f"{dead.name} has had a funeral, and each hero gets one.")
-    if heir.status == "dead":
-        raise Refusal(f"{heir.name} is dead, and cannot inherit. Name a living hero as heir.")
-    dead.buried = True
-    heir.stats["xp"] = heir.number("xp") + gold
-    report.say(
-        f"{dead.name} is laid to rest with {gold:,} gold. {heir.name} gains {gold:,} XP, "
-        f"and has {heir.number('xp'):,}."
-    )
-
-
 def _is_heroic(fight: Fight) -> bool:
     return fight.state[OldSchoolFight].heroic
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from sqlmodel import Field, Session, col, select
 
 from soloterm.store.merging import Merging
+from soloterm.store.models.lists import Element
 from soloterm.store.rows import Row
 
 
@@ -40,6 +41,12 @@ def all_fields(db: Session) -> dict[int, dict[str, str]]:
     for element, key, value in db.exec(query.order_by(col(ElementField.id))):
         found[element][key] = value
     return dict(found)
+
+
+def names_with_field(db: Session, key: str) -> list[str]:
+    """The names of the elements that have a field of this key."""
+    query = select(Element.name).join(ElementField).where(ElementField.key == key)
+    return list(db.exec(query.order_by(col(Element.position))))
 
 
 def set_field(db: Session, element: int, key: str, value: str) -> None:

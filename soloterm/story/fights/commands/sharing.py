@@ -1,10 +1,12 @@
-"""/share, which turns gold and beaten foes into XP, and the offers to gain a level."""
+"""/share, which turns gold and beaten foes into XP, the offers to gain a level, and funerals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from soloterm.engine.arguments import Args
+from soloterm.engine.arguments import Args, Option
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering
@@ -14,17 +16,51 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import NUMBERS, write_stats
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
+from soloterm.rules.settings import SETTINGS
 from soloterm.rules.text import counted
+from soloterm.store import named_rows
 from soloterm.store.models import settings
+from soloterm.store.models.counters import Counter
 from soloterm.store.models.journal import Part
 from soloterm.story.fights.commands.foes import surroundings
-from soloterm.story.party.commands import purse
+from soloterm.story.party.commands import lookup, purse
 from soloterm.story.party.commands.fight_replies import as_offers
 from soloterm.story.party.commands.lookup import party_of
+from soloterm.story.party.commands.party import OneHero
+
+HIRELING = "hireling"
+"""The key on the sheet of someone who works for a wage, and so takes no XP."""
+
+
+def _has_a_town(play: Play) -> bool:
+    """Whether the campaign uses towns, whose own offers then lead through a homecoming."""
+    return "towns" in SETTINGS and play.setting("towns") == "on"
+
+
+def _town_rule(play: Play, key: str) -> Any:
+    """A value of the game's `[town]`, which holds only in a campaign that uses towns."""
+    return settings.preset(play.db).data.get("town", {}).get(key) if _has_a_town(play) else None
+
+
+def _xp_for(play: Play, gold: int) -> int:
+    return gold * int(_town_rule(play, "xp_per_coin") or 1)
 
 
 def _has_levels(play: Play) -> bool:
-    return settings.fight_system(play.db).has_levels
+    system = settings.fight_system(play.db)
+    is_the_games = play.setting("fights") == settings.preset(play.db).settings.get("fights")
+    return system.has_levels or bool(is_the_games and _town_rule(play, "xp_per_coin"))
+
+
+def settle_without_xp(play: Play) -> None:
+    """In a game that gives no XP for gold, a haul is done with once it has come home."""
+    won = purse.haul(play)
+    if won.gold and not _has_levels(play):
+        purse.HAUL.set(play.db, replace(won, gold=0))
+
+
+def _earners(heroes: list[Sheet]) -> list[Sheet]:
+    return [sheet for sheet in heroes if HIRELING not in sheet.stats] or heroes
 
 
 def _still_inside(play: Play) -> str | None:
@@ -32,8 +68,9 @@ def _still_inside(play: Play) -> str | None:
     return f"Gold counts once it is out of {inside}. /leave first." if inside else None
 
 
-def _in_words(gold: int, foes: int) -> str:
-    parts = [f"{gold:,} gold" if gold else "", f"{counted(foes, 'foe')} beaten" if foes else ""]
+def _in_words(play: Play, gold: int, foes: int) -> str:
+    coins, beaten = f"{gold:,} {purse.coin(play)}", f"{counted(foes, 'foe')} beaten"
+    parts = [coins if gold else "", beaten if foes else ""]
     return " and ".join(filter(None, parts))
 
 
@@ -50,7 +87,9 @@ def level_offers(play: Play, heroes: list[Sheet]) -> list[Offer]:
     for sheet in filter(levels.can_gain_a_level, heroes if _has_levels(play) else []):
         level = levels.next_level(sheet)
         hp = "" if sheet.max_hp is None else f" hp:+1d{levels.advancement(sheet).hit_die}"
-        line = f"/hero {quoted(sheet.name)} level:{level}{hp}"
+        own = _town_rule(play, "level_gain") or {}
+        gains = "".join(f" {key}:{value}" for key, value in own.items()) or hp
+        line = f"/hero {quoted(sheet.name)} level:{level}{gains}"
         offers.append(Offer(line, f"take {sheet.name} to level {level}"))
     return offers
 
@@ -58,13 +97,13 @@ def level_offers(play: Play, heroes: list[Sheet]) -> list[Offer]:
 def share_offers(play: Play) -> list[Offer]:
     won = purse.haul(play)
     if (won.gold or won.foes) and _has_levels(play) and party_of(play).living:
-        return [Offer("/share", f"share {_in_words(won.gold, won.foes)} as XP")]
+        return [Offer("/share", f"share {_in_words(play, won.gold, won.foes)} as XP")]
     return []
 
 
 def homecoming_offers(play: Play) -> list[Offer]:
     """The offers to a party that has left a dungeon: to share XP, and to hold any funerals."""
-    return [*share_offers(play), *_funerals_due(play)]
+    return [] if _has_a_town(play) else [*share_offers(play), *_funerals_due(play)]
 
 
 def _funerals_due(play: Play) -> list[Offer]:
@@ -83,25 +122,90 @@ def share(play: Play, args: ShareArgs) -> Reply:
     The gold stays in the purse. Give gold: if more or less came out than /loot counted.
     """
     party, won = party_of(play), purse.haul(play)
-    heroes = party.living
+    heroes = _earners(party.living)
     gold = won.gold if args.gold is None else args.gold
     if not heroes:
         raise Refusal("There is no living hero to take a share. Add one with /hero NAME.")
     if not (gold or won.gold or won.foes):
         raise Refusal("Nothing has been won since the last share. For other gold: /share gold:200")
-    each, play.reason = (gold + won.foe_xp) // len(heroes), "a share"
+    each, play.reason = (_xp_for(play, gold) + won.foe_xp) // len(heroes), "a share"
     for sheet in heroes:
         write_stats(sheet, {"xp": f"+{each}"}, {})
     party.save()
     purse.HAUL.set(play.db, purse.Haul(shares=won.shares + 1))
     reply = play.record(
         Part.TURN,
-        f"Shared {_in_words(gold, won.foes) or 'nothing'}: {each:,} XP each.",
+        f"Shared {_in_words(play, gold, won.foes) or 'nothing'}: {each:,} XP each.",
         detail="\n".join(map(_progress, heroes)) if _has_levels(play) else "",
         total=each,
     )
-    reply.offers, reply.pane = [*_funerals_due(play), *level_offers(play, heroes)], "combat"
+    funerals = [] if _has_a_town(play) else _funerals_due(play)
+    reply.offers, reply.pane = [*funerals, *level_offers(play, heroes)], "combat"
     return reply
+
+
+def heir_among(living: list[Sheet]) -> Sheet:
+    """Whoever has least XP, and so has most to gain from a funeral."""
+    return min(_earners(living), key=lambda sheet: sheet.number("xp"))
+
+
+def in_the_purse(play: Play) -> int:
+    held = named_rows.named(play.db, Counter, purse.coin(play))
+    return max(0, held.value) if held else 0
+
+
+class FuneralArgs(OneHero):
+    gold: int = Field(default=0, ge=0)
+    heir: Annotated[str, Option("NAME", lookup.hero_names)] = ""
+
+
+def _mourners(play: Play, args: FuneralArgs) -> tuple[Sheet, Sheet]:
+    """The dead hero and the heir."""
+    party = party_of(play)
+    dead = lookup.hero(party, args.name)
+    if dead.status != "dead":
+        raise Refusal(f"{dead.name} is not dead. If the story says so, give /hero status:dead.")
+    if dead.buried:
+        raise Refusal(f"{dead.name} has had a funeral, and each hero gets one.")
+    if not (args.heir or party.living):
+        raise Refusal("No living hero is left to hold the funeral. Add one with /hero NAME.")
+    heir = lookup.hero(party, args.heir) if args.heir else heir_among(party.living)
+    if heir.status == "dead":
+        raise Refusal(f"{heir.name} is dead, and cannot inherit. Name a living hero as heir.")
+    return dead, heir
+
+
+def _preview_funeral(play: Play, args: FuneralArgs) -> str:
+    dead, heir = _mourners(play, args)
+    if not args.gold:
+        return f"Bury {dead.name} plainly · gold:N would pass to {heir.name} as XP"
+    xp = _xp_for(play, args.gold)
+    return f"Bury {dead.name} with {_in_words(play, args.gold, 0)} · {heir.name} gains {xp:,} XP"
+
+
+@action(
+    "funeral",
+    also="bury",
+    search="dead grave heir",
+    example="/funeral Brand gold:200 heir:Wren",
+    preview=_preview_funeral,
+)
+def funeral(play: Play, args: FuneralArgs) -> Reply:
+    """Bury a dead hero. The gold comes from the purse, and passes to one heir as XP.
+
+    With no `heir`, it is the living hero who has least XP.
+    """
+    (dead, heir), xp = _mourners(play, args), _xp_for(play, args.gold)
+    dead.buried, said = True, f"{dead.name} is laid to rest."
+    if args.gold:
+        heir.stats["xp"] = heir.number("xp") + xp
+        said = (
+            f"{dead.name} is laid to rest with {_in_words(play, args.gold, 0)}. "
+            f"{heir.name} gains {xp:,} XP, and has {heir.number('xp'):,}."
+        )
+    party_of(play).save()
+    told = play.record(Part.TURN, said, detail=purse.pay(play, args.gold)).text
+    return Reply(told, offers=level_offers(play, [heir]), pane="combat")
 
 
 @offering(Rank.NEXT_STEP)
@@ -111,9 +215,19 @@ def _after_a_delve(play: Play) -> Iterator[Offer]:
     A player who never uses /share may be following the levels of another game.
     """
     won = purse.HAUL.get(play.db)
-    if won is None or _still_inside(play):
+    if won is None or _has_a_town(play) or _still_inside(play):
         return
     if won.gold:
         yield from share_offers(play)
     if won.shares:
         yield from level_offers(play, party_of(play).living)
+
+
+@offering(Rank.SUGGESTED)
+def _a_first_town(play: Play) -> Iterator[Offer]:
+    """Offer a town to a party that has a purse, in a game that has a town of its own."""
+    if "town" not in settings.preset(play.db).data or settings.chosen(play.db, "towns"):
+        return
+    has_a_purse = named_rows.named(play.db, Counter, purse.coin(play)) is not None
+    if has_a_purse and not (_has_a_town(play) or _still_inside(play)) and party_of(play).living:
+        yield Offer("/town", "go to town, for supplies and rumours")

@@ -51,13 +51,19 @@ def coin(play: Play) -> str:
     return "gold" if named_rows.named(play.db, Counter, "gold") else settings.preset(play.db).coin
 
 
-def add_loot(play: Play, gold: int) -> int:
-    """Put gold in the purse and the haul, and return what the purse then holds."""
-    purse, won = named_rows.named_or_new(play.db, Counter, coin(play)), haul(play)
+def change(play: Play, gold: int) -> Counter:
+    """Put gold in the purse, or take it out, and return the purse."""
+    purse = named_rows.named_or_new(play.db, Counter, coin(play))
     play.db.flush()  # a new purse is saved empty first, so that a merge sees the gain
     purse.value += gold
     if purse.size:
-        purse.value = min(purse.value, purse.size)
+        purse.value = max(0, min(purse.value, purse.size))
+    return purse
+
+
+def add_loot(play: Play, gold: int) -> int:
+    """Put gold in the purse and the haul, and return what the purse then holds."""
+    purse, won = change(play, gold), haul(play)
     HAUL.set(play.db, replace(won, gold=won.gold + gold))
     return purse.value
 

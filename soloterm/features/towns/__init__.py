@@ -1,0 +1,10 @@
+"""Towns, where the party buys, sells, sleeps, hires help and hears rumours."""
+
+from soloterm.rules.features import Feature, Setting
+
+FEATURE = Feature(
+    order=95,
+    settings={"towns": Setting("offers lead home to a town, and out again", ("off", "on"))},
+    choices={"towns": ("on",)},
+    always_listed=("/town", "/buy", "/sell", "/set towns", "towns"),
+)

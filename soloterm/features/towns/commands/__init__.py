@@ -1,0 +1,1 @@
+"""The commands, offers and help of towns."""

@@ -1,0 +1,82 @@
+"""A game's prices, the ways to name a good, and what carrying one does to a sheet."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from soloterm.content.data_files import read_data
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.games.town_schema import Good, TownSection
+from soloterm.rules.names import name_key
+from soloterm.rules.settings import Preset
+
+
+@lru_cache(maxsize=8)
+def town_of(game: Preset) -> TownSection:
+    """The game's own `[town]`, with the usual one's value for each key that it leaves out."""
+    usual, own = read_data("soloterm/town.toml")["town"], game.data.get("town", {})
+    merged = usual | own
+    if own.get("usual_goods"):
+        merged["goods"] = usual["goods"] | own.get("goods", {})
+    return TownSection.model_validate(merged)
+
+
+def spellings(name: str) -> set[str]:
+    """The name as one and as several, such as `torch` and `torches`. Not all are real words."""
+    key = name_key(name).replace("armor", "armour")
+    return {key, f"{key}s", f"{key}es", key.removesuffix("s"), key.removesuffix("es")}
+
+
+def same_item(typed: str, among: Iterable[str]) -> str:
+    """The name that is the same as the typed one, apart from its case and its number."""
+    names, forms = list(among), spellings(typed)
+    exact = (name for name in names if name_key(name) == name_key(typed))
+    alike = (name for name in names if name_key(name).replace("armor", "armour") in forms)
+    return next(exact, "") or next(alike, "")
+
+
+def some(count: int, name: str) -> str:
+    """`rope`, or `torches ×6`."""
+    return name if count == 1 else f"{name} ×{count:,}"
+
+
+def _in_use(town: TownSection, gear: Iterable[str]) -> list[Good]:
+    """The carried goods that bear on a sheet. Of those in one slot, only the dearest does."""
+    names = filter(None, (same_item(item, town.goods) for item in gear))
+    by_price = sorted(names, key=lambda name: town.goods[name].price)
+    by_slot = {town.goods[name].slot or name: town.goods[name] for name in by_price}
+    return [good for good in by_slot.values() if good.set or good.change]
+
+
+def _values_with(town: TownSection, goods: list[Good]) -> dict[str, str]:
+    values = town.bare | {key: value for good in goods for key, value in good.set.items()}
+    for good in goods:
+        values |= {key: str(int(town.bare[key]) + _added(goods, key)) for key in good.change}
+    return values
+
+
+def _added(goods: list[Good], key: str) -> int:
+    return sum(good.change.get(key, 0) for good in goods)
+
+
+def after_trading(
+    town: TownSection, sheet: Sheet, carried: Mapping[str, int]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The values that follow from a hero's gear, which was `carried` before the trade.
+
+    The first result is safe to write. The second is for values that the player set by hand, and
+    that the old gear does not explain, so they are only offered.
+    """
+    old, new = _in_use(town, carried), _in_use(town, sheet.gear)
+    before, after = _values_with(town, old), _values_with(town, new)
+    sure, unsure = {}, {}
+    for key in dict.fromkeys([*before, *after]):
+        was, now, held = before.get(key, ""), after.get(key, ""), sheet.stats.get(key)
+        if was == now or str(held) == now:
+            continue
+        if held is None or str(held) == was:
+            sure[key] = now
+        elif isinstance(held, int) and _added(old, key):
+            sure[key] = str(held + _added(new, key) - _added(old, key))
+        elif now:
+            unsure[key] = now
+    return sure, unsure
