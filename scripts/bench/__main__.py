@@ -20,6 +20,7 @@ PARTS = (
     "d20_heroes",
     "dungeons",
     "overland",
+    "towns",
     "imports",
     "stat_blocks",
     "journals",

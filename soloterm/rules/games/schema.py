@@ -24,6 +24,7 @@ from soloterm.rules.games.deck_schema import DeckSection
 from soloterm.rules.games.fight_schema import FightsSection, FoeSection
 from soloterm.rules.games.generator_schema import Generator
 from soloterm.rules.games.rest_schema import RestSection
+from soloterm.rules.games.town_schema import TownSection
 
 
 class Source(Section):
@@ -266,6 +267,9 @@ class GameFile(Section):
     )
     generators: dict[Id, Generator] = Field(
         {}, max_length=30, description="These are the things that /generate rolls and keeps."
+    )
+    town: TownSection | None = Field(
+        default=None, description="These are the goods, services and hirelings of its towns."
     )
     sheet: SheetLayout | None = Field(
         default=None, description="This says what is on a hero's sheet, and how a new hero starts."

@@ -19,6 +19,7 @@ from soloterm.features.towns.whereabouts import (
 from soloterm.rules.names import quoted
 from soloterm.store.models import settings
 from soloterm.story.fights.commands import resting, sharing
+from soloterm.story.generators.commands import heir_offers
 from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.commands.party_state import party_state
 
@@ -85,6 +86,7 @@ def _business_in_town(play: Play) -> Iterator[Offer]:
         yield Offer("/sell treasure", f"sell the treasure, for {coins(play, worth)}")
     yield from sharing.share_offers(play)
     yield from sharing.level_offers(play, party_of(play).living)
+    yield from heir_offers(play)
     yield from _funerals(play)
     yield from _recovery(play)
     yield from _resupply(play)

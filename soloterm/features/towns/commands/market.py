@@ -115,7 +115,7 @@ def _stock(play: Play, item: str) -> int:
 
 
 def _carrier(play: Play, item: str, good: Good) -> Sheet | None:
-    """Supplies join the party's counter, or the pack that has some. All else is the first hero's."""
+    """Supplies join the party's counter, or a pack that has some. The first hero takes the rest."""
     party = party_of(play)
     if _counter_for(play, item):
         return None

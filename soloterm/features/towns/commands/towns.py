@@ -122,7 +122,7 @@ def _first_visit(play: Play, name: str) -> tuple[Element, Reply]:
             f"{post}: " + "; ".join(filter(None, [person.name, person.fields.get("look")]))
         )
     reply = play.record(
-        Part.TURN, f"Came to {place.name}.", kind=making.ENTRY_KIND, detail="\n".join(lines)
+        Part.TURN, f"Came to {place.name}.", kind="town", detail="\n".join(lines)
     )
     reply.asked, reply.headline, reply.pane = "Town", place.name, "lists"
     play.remarks.append("/town again lists all that you can do here.")
