@@ -20,6 +20,8 @@ class Stay:
 
     town: str
     has_delved: bool = False
+    has_left: bool = False
+    """The party has gone elsewhere with /leave, which only a campaign with no map needs."""
 
 
 STAY = State("stay", Stay, passing=True)
@@ -46,7 +48,8 @@ class Ground:
 
     def settlement(self) -> Element | None:
         """The settlement in which the party stands."""
-        return None if has_delved(self.play) else last_town(self.play)
+        stay = STAY.get(self.play.db)
+        return None if stay and (stay.has_delved or stay.has_left) else last_town(self.play)
 
     def has_set_out(self) -> bool:
         """Whether the party has begun a journey, though it has yet to get beyond the town."""

@@ -28,6 +28,7 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
 from soloterm.story.fights.commands.foes import SURROUNDINGS
+from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.generators import heroes, making
 from soloterm.story.generators.catalogue import generator_for, generators, supplied
 from soloterm.story.generators.making import label
@@ -459,6 +460,7 @@ def _inherit(play: Play, heir: making.Made, dead: Sheet) -> None:
 
 def _without_an_heir(play: Play) -> list[Sheet]:
     dead = [each for each in Party.of(play.db).heroes if each.status == "dead" and not each.kind]
+    dead = [each for each in dead if HIRELING not in each.stats]
     followed = {origin.heir_of for origin in heroes.origins(play.db).values()} if dead else ()
     return [sheet for sheet in dead if heroes.uid_of(play.db, sheet) not in followed]
 

@@ -12,7 +12,7 @@ from soloterm.store.models.lists import Element, Thread
 from soloterm.store.models.story_time import now
 from tests.support.playing import dump, play, refused, statuses
 
-WINE = "old wine"
+WINE = "three bottles of lost vintage (100 gp each)"
 
 
 @pytest.fixture
@@ -50,6 +50,12 @@ def test_the_people_stay(town):
     assert "Came back to Ford" in play(town, "/dungeon Pit", "/leave", "/town").text
     assert statuses(town, Element).keys() == cast.keys()
     assert cast.keys() - {"Ford"} < {item.label for item in town.play("/town").show.items}
+
+
+def test_a_party_that_has_left_takes_no_beds(town):
+    assert "Left Ford" in town.play("/leave").text
+    assert town.play("rest").text == "The party rests for the night."
+    assert "/town" in refused(town, "/hire porter")
 
 
 def test_the_ways_to_buy(town):
@@ -108,7 +114,7 @@ def test_a_hireling_takes_a_wage_and_no_xp(town):
 
 
 def test_a_homecoming_sells_shares_levels_buries_rests_and_resupplies(town):
-    play(town, "/dungeon Pit", f"/gear Bo {WINE} 6", "/hero Bo status:dead", "Ash -3")
+    play(town, "/dungeon Pit", f'/gear Bo "{WINE}" 2', "/hero Bo status:dead", "Ash -3")
     play(town, "/hero Ash xp:900", "/leave")
     assert follow(town, "/rumour") == [
         *("/town", "/sell", "/share", "/hero", "/generate", "/funeral", "/rest", "/buy"),

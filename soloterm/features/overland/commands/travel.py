@@ -40,6 +40,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import either, name_key
 from soloterm.rules.text import counted, shorten
 from soloterm.store.models import journal
+from soloterm.store.models.fights import Party
 from soloterm.store.models.story_time import NOW, now
 from soloterm.story.scenes.commands.scenes import FURTHER_TRAVEL_OFFERS, TRAVEL_OFFERS
 
@@ -245,6 +246,8 @@ def next_steps(play: Play) -> list[Offer]:
         return []
     course, weather = regions.current_course(play.db, region), known_weather(play.db)
     rest = Offer("/camp", "stay the night") if camp.lodging(play) else CAMP
+    if any(sheet.lost for sheet in Party.of(play.db).living):
+        rest = Offer("/rest", f"{rest.label}, and heal")
     if not daylight_left(play) or (weather and weather.stops_travel):
         return [rest, *way_in(play, here)]
     food = []

@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 from soloterm.engine.arguments import Args, Title
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, topic
+from soloterm.engine.registry import action, instead_of, topic
 from soloterm.engine.relevance import RELEVANCE, Lead
 from soloterm.engine.reply import Item, Listing, Reply, ShowDossier, shown
 from soloterm.features.dungeons.commands import rumours
@@ -119,11 +119,9 @@ def _first_visit(play: Play, name: str) -> tuple[Element, Reply]:
         person = services.new_person(play, trade, place)
         set_field(play.db, place.id, post, person.name)
         lines.append(
-            f"{post}: " + "; ".join(filter(None, [person.name, person.fields.get("look")]))
+            f"{post}: " + ", ".join(filter(None, [person.name, person.fields.get("look")]))
         )
-    reply = play.record(
-        Part.TURN, f"Came to {place.name}.", kind="town", detail="\n".join(lines)
-    )
+    reply = play.record(Part.TURN, f"Came to {place.name}.", kind="town", detail="\n".join(lines))
     reply.asked, reply.headline, reply.pane = "Town", place.name, "lists"
     play.remarks.append("/town again lists all that you can do here.")
     return place, reply
@@ -167,6 +165,19 @@ def _sights(play: Play, place: Element) -> Iterator[Item]:
 def _described(play: Play, element: Element) -> str:
     facts = fields_of(play.db, element.id).items()
     return "\n".join(f"{making.label(key)}: {value}" for key, value in facts)
+
+
+def _can_walk_out(play: Play) -> bool:
+    return town_here(play) is not None and not ground(play).is_mapped
+
+
+@instead_of("leave", when=_can_walk_out, preview=lambda *_: "Leave the town · /town comes back")
+def leave(play: Play, _: Args) -> Reply:
+    """Leave the town, so that the story can go elsewhere. /town comes back."""
+    place = town_here(play)
+    assert place, "it stands in for /leave only in a town"
+    STAY.set(play.db, Stay(place.uid, has_left=True))
+    return play.record(Part.TURN, f"Left {place.name}.")
 
 
 @LANDS.add
