@@ -5,7 +5,10 @@ import json
 import pytest
 
 from soloterm.features.ironsworn.models import tracks
+from soloterm.features.ironsworn.models.books import in_use
+from soloterm.features.ironsworn.rules.truths import roll_option
 from soloterm.game import Game
+from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.store.models.fights import Party
 from soloterm.story.party.views.party import counters
@@ -127,6 +130,9 @@ def test_a_ruleset_that_came_unasked_gives_way_and_the_new_one_has_its_own_stats
 def test_an_evening_of_starforged(tmp_path):
     with campaign(tmp_path, published("starforged-0.2.0")) as game:
         assert game.play("/vow Find Tam rank:d").offers[0].line == "/make swear an iron vow "
+        zone = "/table oracle_rollable:starforged/derelict/zone/starship [1]"
+        assert "Community" in game.play(zone).text
+        assert "keep Community" not in labels(game, zone)
         game.play("/asset starship")
         assert "2 ticks on discoveries" in labels(game, "/make make a discovery")
 
@@ -162,6 +168,9 @@ def test_an_evening_of_starforged(tmp_path):
 @needs_samples
 def test_any_roll_in_a_classic_fight_moves_the_initiative(tmp_path):
     with campaign(tmp_path, published("classic-0.2.0")) as game:
+        for face, option in ((64, 1), (80, 2)):  # the file's ranges for this truth overlap
+            truth = game.view(in_use).truths["truth:classic/mysticism"]
+            assert roll_option(truth, Dice(typed=[str(face)])) == option
         offers = labels(game, "/foe bear", f"/make face danger edge {STRONG}")
         assert offers[0] == "+1 momentum, has initiative"
         offers = labels(game, "/accept", f"/make secure edge {WEAK}")

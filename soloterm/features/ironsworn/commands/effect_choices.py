@@ -30,6 +30,7 @@ from soloterm.store.models.fights import Party
 _HARM = {"armed": 2, "unarmed": 1}
 _MOST_TRACKS = 4
 _MOST_WAYS = 8
+_REPAIRED = ("integrity", "health")
 _NEEDS_A_TARGET = ("card", "mend", "tick", "untick", "discard", "points", "forsake")
 """An option is left out if one of these effects has nothing to change."""
 
@@ -122,17 +123,14 @@ class MadeMove:
             if len(cards := self.cards_with(meter)) == 1:
                 facts |= {f"card {meter} {cards[0].fields[meter].value}"}
                 facts |= {cards[0].asset.category.casefold()}
-                facts |= {key for key, box in cards[0].fields.items() if box.value is True}
+                facts |= {box.key for box in cards[0].ticked}
         others = {
             "hit": record.result.endswith("hit"),
             "match": record.is_a_match,
             "burned": record.burned is not None,
             "rerolled": bool(record.amended_by),
-            "damage": any(
-                card.needs_repair(key) or (key in ("battered", "broken") and box.value)
-                for card in self.cards
-                for key, box in card.fields.items()
-            ),
+            "damage": any(box.key in ("battered", "broken") for c in self.cards for box in c.ticked)
+            or any(card.needs_repair(key) for card, key in product(self.cards, _REPAIRED)),
             "fight": bool(foes),
             "several foes": len(foes) > 1,
         }

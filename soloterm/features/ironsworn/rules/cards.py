@@ -146,6 +146,8 @@ class Card:
 
     @property
     def choices_made(self) -> list[schema.Choice]:
+        if not any(value and isinstance(value, str) for value in self.held.values.values()):
+            return []
         made = (
             choices_of(control.choices).get(str(self.held.values.get(key)))
             for key, control in self._controls().items()
@@ -176,13 +178,19 @@ class Card:
 
     @property
     def is_disabled(self) -> bool:
-        return any(field.control.disables_asset and field.value for field in self.fields.values())
+        return any(box.control.disables_asset for box in self.ticked)
+
+    @property
+    def ticked(self) -> list[CardField]:
+        """Most cards have no ticked box, and that is quick to see."""
+        if not any(value is True for value in self.held.values.values()):
+            return []
+        return [field for field in self.fields.values() if field.value is True]
 
     @property
     def impacts(self) -> list[str]:
         """Each ticked box that is an impact, and the card itself if it counts as one."""
-        fields = self.fields.values()
-        found = [f"{self.name} {f.label}" for f in fields if f.control.is_impact and f.value]
+        found = [f"{self.name} {box.label}" for box in self.ticked if box.control.is_impact]
         said = [c.count_as_impact for c in self._changes if c.count_as_impact is not None]
         counts = said[-1] if said else self.asset.count_as_impact
         return [self.name, *found] if counts else found

@@ -39,9 +39,10 @@ def world_truths(books: Books) -> list[Truth]:
 def roll_option(truth: Truth, dice: Dice) -> int:
     """The place of the option that the truth's dice give, from 0."""
     total = parse(truth.dice).roll(dice, truth.name).total
-    for place, option in enumerate(truth.options):
-        if option.holds(total):
-            return place
+    reaching = [at for at, option in enumerate(truth.options) if (option.max or 0) >= total]
+    # Classic's file gives two options of Mysticism the same faces, and leaves a gap before them.
+    if places := [at for at in reaching if truth.options[at].holds(total)][-1:] or reaching:
+        return places[0]
     raise Refusal(f"The book gives {truth.name} no option for {total}. Choose one by its number.")
 
 

@@ -126,6 +126,8 @@ def _own_tables(play: Play, needles: Sequence[str]) -> Iterator[Item]:
             yield Item(table.full_name, "table", then=line_for(play, "tables", table))
 
 
+_OF_DETAILS = re.compile(r"(?i)\b(trouble|zone)s?\b")
+"""A table that is named after a place, but gives only one of its parts or problems."""
 _OF_ELEMENTS = re.compile(
     rf"(?i)\b(npc|name|person|people|character|stranger|{'|'.join(_KINDS.values())})"
 )
@@ -318,7 +320,7 @@ def table(play: Play, args: TableArgs) -> Reply:
 
 def _is_worth_keeping(name: str, source: Table) -> bool:
     """Whether a result reads as a proper name, or comes from a table of people or things."""
-    if not name[0].isalpha() or _NO_NAME.search(name):
+    if not name[0].isalpha() or _NO_NAME.search(name) or _OF_DETAILS.search(source.full_name):
         return False
     words = name.split()
     is_proper = len(words) > 1 and words[-1][0].isupper()
