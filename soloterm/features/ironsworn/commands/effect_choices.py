@@ -31,7 +31,7 @@ _HARM = {"armed": 2, "unarmed": 1}
 _MOST_TRACKS = 4
 _MOST_WAYS = 8
 _REPAIRED = ("integrity", "health")
-_NEEDS_A_TARGET = ("card", "mend", "tick", "untick", "discard", "points", "forsake")
+_NEEDS_A_TARGET = ("card", "treat", "mend", "tick", "untick", "discard", "points", "forsake")
 """An option is left out if one of these effects has nothing to change."""
 
 
@@ -199,6 +199,11 @@ class MadeMove:
                 cards = [c for c in self.cards if c.asset.category.casefold() == "companion"]
                 if cards := [card for card in cards if key in card.fields]:
                     yield tuple(self._write(card, key, change) for card in cards)
+            case "treat":
+                for card in self.cards_with(key):
+                    is_hurt = card.fields[key].value != card.fields[key].most
+                    if is_hurt and not card.needs_repair(key):
+                        yield (self._write(card, key, change),)
             case "mend":
                 yield from ((self._write(c, key, "+1"),) for c in self.cards if c.needs_repair(key))
             case "own" if own and key in own.fields:

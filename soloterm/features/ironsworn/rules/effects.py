@@ -19,7 +19,7 @@ from typing import Any, Literal, get_args
 
 Kind = Literal[
     "meter", "reset", "mark", "clear", "die", "position", "add", "reward",
-    "card", "companions", "mend", "own", "set", "tick", "untick", "discard", "points",
+    "card", "companions", "treat", "mend", "own", "set", "tick", "untick", "discard", "points",
     "progress", "harm", "foe", "ticks", "empty", "clock", "close", "recommit", "forsake", "raise",
     "move", "table", "line", "choice", "if", "unless",
 ]  # fmt: skip

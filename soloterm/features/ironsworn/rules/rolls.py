@@ -171,7 +171,7 @@ def working_of(record: MoveRecord) -> str:
     if record.counted_as and len(record.challenge) == 2:
         rolled = Challenge(*record.challenge).result(record.score or 0, record.is_worsened)
         if rolled in record.counted_as:
-            working += f" · a {in_words(rolled).lower()} counts otherwise"
+            working += f" · a {in_words(rolled).lower()}, which the ability changes"
     return working
 
 
