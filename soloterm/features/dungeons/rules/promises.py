@@ -10,7 +10,7 @@ from soloterm.features.dungeons.rules.model import (
     Story,
     Thing,
 )
-from soloterm.rules.appearing import number_appearing, numbered, suiting
+from soloterm.rules.appearing import from_row, suiting
 
 ROOMS_OF_WARNING = 2
 """A sign of the promise is found this many rooms before it is due."""
@@ -62,12 +62,13 @@ def _promised(site: Site, room: Room, promise: Promise) -> Thing:
         kind = "npc" if promise.kind == "person" else "goal"
         return Thing(kind, promise.found, promise.name, PROMISED)
     dice = site.dice.unseen()
-    named = (each for each in site.monsters if each.name == promise.foe)
+    fitting = [each for each in site.monsters if each.fits] or site.monsters
+    named = (each for each in fitting if each.name == promise.foe)
     foe = next(named, None) or suiting(site.monsters, room.level, dice)
-    count = number_appearing(foe.appearing, site.heroes, dice)
-    label = "Leader and followers" if count > 1 else "Fights as"
-    text = f"{promise.found}. {label}: {numbered(foe.name, count)}"
-    return Thing("monster", text, foe.name, PROMISED, count=count)
+    met = from_row(foe.name, [foe], site.heroes, dice)
+    label = "Leader and followers" if met.count > 1 else "Fights as"
+    text = f"{promise.found}. {label}: {met.text}"
+    return Thing("monster", text, met.name, PROMISED, count=met.count)
 
 
 def sign_of_a_thread(site: Site, name: str) -> Thing:

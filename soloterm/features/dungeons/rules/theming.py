@@ -7,7 +7,8 @@ from soloterm.rules.appearing import Group, meet
 from soloterm.rules.tables.model import Table, TableIndex
 from soloterm.rules.tables.rolling import Drawn, draw, need
 
-_TRIES_FOR_A_DWELLER = 5
+_FEWEST_TRIES = 5
+"""How often a creature is rolled in search of a dweller. A long bestiary gets more tries."""
 
 
 def world_table(site: Site, name: str) -> Table:
@@ -46,7 +47,7 @@ def dwellers(site: Site, depth: int, label: str, at_home: bool = True) -> Group:
     if not theme or site.tables.get(f"Level {depth} monsters"):
         return some()
     natives = {row.id for row in world_table(site, f"{theme}-dweller").rows}
-    for _ in range(_TRIES_FOR_A_DWELLER):
+    for _ in range(max(_FEWEST_TRIES, len(site.monsters) // 4)):
         met = some()
         if (key := met.name.lower().replace(" ", "-")) in natives:
             doing = at_home and draw_row(site, f"{theme}-dweller", (key,)).text

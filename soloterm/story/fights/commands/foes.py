@@ -215,7 +215,12 @@ def is_animal(name: str) -> bool:
 
 
 def outmatches(play: Play, group: Group) -> bool:
-    """Whether a group has more than twice as many Hit Dice as the heroes who are up have levels."""
+    """Whether a group has more than twice as many Hit Dice as the heroes who are up have levels.
+
+    A game with a bestiary of its own rates its fights in its own way.
+    """
+    if own_bestiary(play):
+        return False
     beast, levels = find_beast(group.name), [max(1, h.number("level")) for h in heroes_up(play)]
     count = len(group.survivors) or group.count
     return bool(beast and levels and beast.hd * count > 2 * sum(levels))
