@@ -110,6 +110,8 @@ def _story(line: str) -> Call:
 
 
 def _call(play: Play, line: str, checks: bool) -> Call:
+    if "\n" in line and line.startswith("/write "):
+        return _story(line.removeprefix("/write "))
     for read_paste in PASTES.of(play.features) if checks and "\n" in line else ():
         if pasted := read_paste(play, line):
             return pasted

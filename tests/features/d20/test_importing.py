@@ -39,6 +39,11 @@ def test_a_pasted_stat_block_is_previewed_and_goes_into_the_library(game):
     assert eel(game) is None
 
 
+def test_a_pasted_stat_block_can_be_written_as_story_instead(game):
+    call = game.understand(game.preview(OF_2024).other_reading)
+    assert (call.name, call.values["text"]) == ("write", OF_2024.strip())
+
+
 def test_pasted_story_stays_story(game):
     assert game.understand("We rest.\nMira has 3 hit points, and that is rare.").name == "write"
 
@@ -51,7 +56,7 @@ def test_a_folder_reports_what_was_not_read(game, tmp_path):
         "beasts/torn.json": json.dumps(DATABASE)[:200],
     }
     text = game.play(f"/import {written(tmp_path, files) / 'beasts'}").text
-    assert "Imported 3 monsters into your library" in text
+    assert "Imported 3 monsters" in text
     assert "eel.md, line 1: Fen Eel was read without challenge rating." in text
     assert "Bog Eel was read without “mana”." in text
     assert "torn.json, line 1: this is not valid JSON" in text

@@ -43,8 +43,8 @@ def keep(play: Play, content: Content, source: str, preview: bool = False) -> Re
     lines = [*_how_much_plays(play, things)]
     known = {kind: set(map(name_key, models.names(play.db, kind))) for kind in _NOUNS}
     if replaced := sum(key in known[kind] for kind, key in content.things):
-        what = "It takes" if len(things) == 1 else f"{replaced:,} take"
-        lines.append(f"{what} the place of an earlier one of the same name.")
+        what = "It takes" if len(things) == 1 else f"Of these, {replaced:,} take"
+        lines.append(f"{what} the place of what you had by the same name.")
     for hero in () if preview else content.heroes:
         try:
             lines += add_hero(play, hero, things)
@@ -57,12 +57,13 @@ def keep(play: Play, content: Content, source: str, preview: bool = False) -> Re
     if things and play.setting("fights") != "d20":
         lines.append("They are for d20 fights, which this campaign gets with /set fights d20")
     where = " into your library" if things else ""
-    title = f"{'Would import' if preview else 'Imported'} {summary(content)}{where}"
+    title = f"{'Would import' if preview else 'Imported'} {summary(content)}"
     sections = _sections(content)
     remarks = [line for each in sections.values() for line in each]
     if len(lines + remarks) <= _MOST_LINES_IN_A_REPLY:
-        reply = Reply("\n".join([f"{title}.", *remarks, *lines]))
+        reply = Reply("\n".join([f"{title}{where}.", *remarks, *lines]))
     else:
+        lines += ["/library lists your imports."] * bool(things and not preview)
         parts = [
             "\n".join([f"# {head}", *_first_few(each)]) for head, each in sections.items() if each
         ]
