@@ -258,9 +258,10 @@ def test_a_moves_name_is_never_offered_as_an_element(game):
 )
 def test_a_game_played_from_a_sheet_offers_a_hero_on_the_blank_page(game, rules, offered):
     game.play(f"/set rules {rules}")
-    assert any(offer.line.startswith("/hero") for offer in game.offers()) == offered
+    makes_a_hero = ("/hero", "/generate hero", "/generate party")
+    assert any(offer.line.startswith(makes_a_hero) for offer in game.offers()) == offered
     game.play("/hero Pip")
-    assert not any(offer.line.startswith("/hero") for offer in game.offers())
+    assert not any(offer.line.startswith(makes_a_hero) for offer in game.offers())
 
 
 def test_a_funeral_is_not_offered_underground(game):

@@ -30,19 +30,20 @@ def _health(fight: Fight, hero: bool) -> int:
 
 
 def is_lost(fight: Fight) -> bool:
-    """Whether the heroes have lost half their health or their number, and the foes have more left.
+    """Whether the heroes have lost half their health or a companion, and the foes have more left.
 
-    A side whose health is not all counted is measured by its number alone.
+    Where health is not all counted, it is lost when half the heroes are down and are outnumbered
+    or matched.
     """
     heroes = [unit for unit in fight.side(hero=True) if unit.sheet.status != "fled"]
     standing, foes = fight.standing(hero=True), fight.standing(hero=False)
     if not (fight.live and standing and foes and rules_of(fight).falls_at_zero):
         return False
-    half_have_fallen = 2 * len(standing) <= len(heroes)
     if any(unit.sheet.max_hp is None for unit in (*standing, *foes)):
-        return half_have_fallen and len(foes) >= len(standing)
+        return 2 * len(standing) <= len(heroes) and len(foes) >= len(standing)
     left, full = _health(fight, hero=True), sum(unit.sheet.max_hp or 0 for unit in heroes)
-    return (half_have_fallen or 2 * left <= full) and _health(fight, hero=False) > left
+    is_battered = len(standing) < len(heroes) or 2 * left <= full
+    return is_battered and _health(fight, hero=False) > left
 
 
 def can_run(fight: Fight) -> bool:

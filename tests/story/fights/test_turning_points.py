@@ -81,3 +81,10 @@ def test_a_free_fight_shows_no_armour_class_of_another_game(game):
     assert "ac " not in play(game, "/hero Ash bonus:1", "/foe Goblin").text.lower()
     offers = play(game, "/fight [20,1]", "/attack g").offers
     assert offers[1].label == "if that hits, damage Goblin"
+
+
+def test_a_yoma_hero_is_offered_a_technique_only_where_it_wounds_more(game):
+    play(game, "/set rules yoma", "/hero Kaede hp:5 energy:12", "/foe Ogumo")
+    play(game, '/technique Kaede "Iai Draw" kind:limited cost:3 wounds:2', "/fight")
+    assert first(game, "o -2") == "/attack o"
+    assert "with Iai Draw" in game.play(first(game, "/undo")).text

@@ -39,3 +39,10 @@ def test_the_first_scene_goes_round_by_its_offers(game, rules):
     assert offered(game, f"/set rules {rules}", "/scene One", "/goal cross") == ["/objective"]
     assert offered(game, "/objective challenge", "We climb.") == ["> "]
     assert offered(game, "> go on")[0] == "/scene "
+
+
+def test_a_new_scene_is_offered_once_after_a_delve(game):
+    assert "/scene " not in offered(game, "/dungeon Barrow", "/leave")
+    assert "/scene " not in offered(game, "/dungeon Barrow", "/go 1")
+    assert "/scene " in offered(game, "/leave")
+    assert "/scene " not in offered(game, "/scene Home")

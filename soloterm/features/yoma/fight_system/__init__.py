@@ -13,7 +13,7 @@ from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import PLAY_ON, FightSystem, Suggestion
 from soloterm.rules.names import either, quoted
-from soloterm.rules.text import counted
+from soloterm.rules.text import counted, percent
 
 
 def answers_in_words(fight: Fight, blow: state.Blow) -> str:
@@ -308,6 +308,17 @@ class Yoma(FightSystem):
     def abilities(self, sheet: Sheet) -> list[str]:
         return [state.described(technique) for technique in sheet.state[state.YomaSheet].techniques]
 
+    def attack_offer(self, fight: Fight, unit: Combatant, target: Combatant) -> Suggestion:
+        """A hero is offered a technique in place of the basic attack, if it would wound more."""
+        for technique in blows.repertoire(unit) if unit.hero else ():
+            is_better = technique.kind in ("attack", "limited") and technique.wounds > 1
+            can_pay = technique.cost <= state.budget(fight, unit) and state.has_use(unit, technique)
+            if is_better and can_pay and (target.sheet.hp or 0) > 1:
+                odds = percent(self.chance(fight, Attack(unit, target, technique.name)))
+                label = f"{unit.name} attacks {target.name} with {technique.name}, {odds}"
+                return Suggestion(f"/use {quoted(technique.name)} {fight.address(target)}", label)
+        return super().attack_offer(fight, unit, target)
+
     def answers(self, fight: Fight) -> Iterable[Suggestion]:
         blow = blows.waiting_blow(fight)
         unit = fight[blow.target]
@@ -324,7 +335,10 @@ class Yoma(FightSystem):
         )
 
     def hero_offers(self, fight: Fight, unit: Combatant) -> Iterable[Suggestion]:
-        own = unit.state[state.YomaUnit]
+        own, target = unit.state[state.YomaUnit], fight.target_of(unit)
+        if target and self.can_attack(fight, unit):
+            basic = super().attack_offer(fight, unit, target)
+            yield from [basic] if basic != self.attack_offer(fight, unit, target) else []
         for technique in blows.repertoire(unit):
             if technique.cost > state.budget(fight, unit) or not state.has_use(unit, technique):
                 continue

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from soloterm.engine.arguments import Args, Word
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.registry import action, offers_now
 from soloterm.engine.reply import Offer, Page, Reply
 from soloterm.rules.codec import to_json
 from soloterm.rules.features import Hook
@@ -77,6 +77,9 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     play.record(
         Part.TURN, summary, kind="fight", detail=log, record=FightRecord(foes, tuple(lines))
     )
+    if keeping := _offers_to_keep(play, fight):
+        # One of a crowd is seldom worth keeping, so in a dungeon the way on comes first.
+        offers = [*(offers or (offers_now(play)[:1] if place.name else ())), *keeping]
     reply = Reply(summary, offers=offers, pane="combat")
     if args.defeat:
         branch = defeat(play, DefeatArgs(branch=args.defeat))
@@ -91,6 +94,12 @@ def _what_follows(play: Play, fight: Fight, place: Surroundings, lost: bool) -> 
     offers = as_offers(system.defeat_offers if lost else ()) + place.note_fight(fight, lost)
     if not place.name:  # a party that is inside a dungeon mourns its dead when it comes out
         offers += as_offers(system.offers_for_dead([unit.sheet for unit in fight.side(hero=True)]))
+    return offers
+
+
+def _offers_to_keep(play: Play, fight: Fight) -> list[Offer]:
+    """The offers to make elements of the foes who got away."""
+    offers = []
     for unit in fight.side(hero=False):
         if unit.sheet.status in _GOT_AWAY and not lists.named(play.db, Element, unit.name):
             line = f"/element {quoted(unit.name)} kind:npc"

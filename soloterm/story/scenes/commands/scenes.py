@@ -25,6 +25,7 @@ from soloterm.store.models import journal, oracles, settings
 from soloterm.store.models.journal import Part, Scene
 from soloterm.store.models.macros import Macro
 from soloterm.store.models.state import State
+from soloterm.story.fights.commands.foes import surroundings
 from soloterm.story.journal.commands.editing import need_scene
 from soloterm.story.journal.commands.writing import Words
 from soloterm.story.lists.views.lists import prune_notice
@@ -51,6 +52,10 @@ FURTHER_TRAVEL_OFFERS: Hook[Callable[[Play], list[Offer]]] = Hook("commands")
 """Adds offers after those, even from a feature that is not in use yet."""
 _ENOUGH = 12
 """After this many questions or turns, a scene needs no question suggested."""
+_HOMECOMING = 30
+"""A delve counts as just over for this many turns, which is enough to get home and recover."""
+_SHORTEST_DELVE = 4
+"""Fewer entries about rooms than this are only a look in at the door."""
 _TURNS_TO_MOVE_ON = 3
 _MOVED_ON = ("room", "journey", "fight")
 """The kinds of entry after which the opening is behind the player."""
@@ -155,6 +160,17 @@ def _next_as_goal(play: Play) -> Iterator[Offer]:
         for entry in journal.latest(play.db, Part.NEXT, scenes[1].number, 3):
             line = " ".join(entry.text.split())
             yield Offer(f"/goal {line}", f"take as the Goal: {shorten(line, 70)}")
+
+
+@offering(Rank.NEXT_STEP)
+def _new_scene_after_a_delve(play: Play) -> Iterator[Offer]:
+    """A delve and its homecoming make one scene, so the next is offered before the next venture."""
+    scene = journal.last_scene(play.db)
+    if scene and not scene.ended and settings.preset(play.db).objectives:
+        is_outside = not surroundings(play).name
+        turns = journal.latest(play.db, Part.TURN, scene.number, _HOMECOMING) if is_outside else ()
+        if sum(entry.kind == "room" for entry in turns) >= _SHORTEST_DELVE:
+            yield Offer(_NEXT_SCENE.line, "the delve is over: open the next scene")
 
 
 @offering(Rank.ROUTINE)
