@@ -155,6 +155,7 @@ class D20(FightSystem):
         "foe with their usual weapon or best cantrip. The dying roll their saves unaided, after "
         "the fight too."
     )
+    forecast_turn_cost = 10
     forecast_ignores = "Heroes never flee or heal, and spend no slots or limited features."
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:
@@ -308,6 +309,7 @@ class D20(FightSystem):
     def late_offers(self, fight: Fight) -> Iterator[Suggestion]:
         for unit in map(fight.__getitem__, fight.acting):
             yield from (offers.late_for_a_hero if unit.hero else offers.late_for_a_foe)(fight, unit)
+            yield from offers.lingering(fight, unit)
 
     def offers_for_fallen(self, sheet: Sheet) -> Iterator[Suggestion]:
         if dying.is_dying(sheet):

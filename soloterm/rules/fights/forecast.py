@@ -85,7 +85,7 @@ def forecast(
     played: list[Fight] = []
     endings: list[list[Sheet]] = []
     effort = 0
-    while len(played) < RUNS and effort < MAX_EFFORT:
+    while len(played) < RUNS and effort * rules_of(fight).forecast_turn_cost < MAX_EFFORT:
         copy, sheets = pickle.loads(start)
         copy.game_rules = fight.game_rules
         effort += play_out(copy, sheets, _QuickDice(rng)) * (len(copy.combatants) + 10)

@@ -115,6 +115,8 @@ class FightSystem(Protocol):
         "Everyone attacks every turn: heroes the weakest foe, foes a hero at random."
     )
     forecast_ignores: str = "Nobody flees or heals, and conditions do nothing."
+    forecast_turn_cost: int = 1
+    """How much more work a turn is than under simple rules. A costly forecast has fewer runs."""
     options: Mapping[str, str] = {}
     """The words that can follow an attack's target, each with its meaning."""
     option_verbs: Mapping[str, str] = {}

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from soloterm.features.d20.heroes import features
 from soloterm.features.d20.heroes.figures import Figures
+from soloterm.features.d20.heroes.gear import OwnItems
 from soloterm.features.d20.rules import effects
 from soloterm.features.d20.rules.kept import ExtraAttacks, Lasting, StatBlock, Turn, Uses
 from soloterm.features.d20.shapes import Action, Casting, Damage, Effect, Spell
@@ -17,6 +18,7 @@ from soloterm.rules.names import either, name_key
 
 MOST_ATTACKS = 10
 CANTRIP_LEVELS = (5, 11, 17)
+_MAGIC_WEAPONS = ("Magic Weapons", "Angelic Weapons", "Hellish Weapons")
 GEAR = "gear:"
 PLAIN = "weapon"
 """What the player calls the attack that a sheet gives only figures for. The log names none."""
@@ -57,29 +59,45 @@ class Use:
     """The user is more than 5 feet from the target."""
 
 
+class _Alike:
+    """Sheets that are written alike, whatever their names and HP. It is a key for caches."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        lists = tuple((name, *items) for name, items in sheet.lists.items())
+        items = tuple(sheet.state[OwnItems].by_name.items()) if sheet.gear else ()
+        conditions = tuple(each.name for each in sheet.conditions)
+        self._key = (*sheet.stats.items(), tuple(sheet.gear.items()), lists, items, conditions)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Alike) and self._key == other._key
+
+
 def actions_of(unit: Combatant) -> list[Action]:
     """Their attacks, the usual one first, and then all else but their spells."""
     sheet = unit.sheet
-    own = _of_a_monster(sheet) if sheet.state[StatBlock].monster else _of_a_sheet(unit)
+    is_a_monster = sheet.state[StatBlock].monster is not None
+    own = _of_a_monster(sheet) if is_a_monster else _of_a_sheet(_Alike(sheet), unit.hero)
     repeated = [each.again for each in sheet.state[Lasting].running if each.again]
     found = {each.name: each for each in (*own, *repeated)}
-    dodges = [UNCANNY_DODGE] * (unit.hero and effects.has(sheet, UNCANNY_DODGE.name))
-    found |= {each.name: each for each in dodges}
     return [*found.values(), *(each for each in FOR_ANYONE if each.name not in found)]
 
 
-def _of_a_sheet(unit: Combatant) -> list[Action]:
-    sheet = unit.sheet
-    found = [replace(a, name="") if a.name == PLAIN else a for a in features.actions(sheet)]
-    if not unit.hero:
-        found = [each for each in found if each.name != features.UNARMED]
-    has_scores = "str" in sheet.stats or "dex" in sheet.stats
-    if unit.hero or "bonus" in sheet.stats:
-        return found
-    level = sheet.number("level", sheet.hit_dice)
-    raised = (level - 1) // 4 * ("level" not in sheet.stats)
-    bonus = (found[0].bonus or 0) + raised if has_scores else 3 + sheet.hit_dice // 2
-    return [replace(found[0], bonus=bonus), *found[1:]]
+@lru_cache(maxsize=128)
+def _of_a_sheet(alike: _Alike, is_a_hero: bool) -> tuple[Action, ...]:
+    sheet = alike.sheet
+    first, *rest = (replace(a, name="") if a.name == PLAIN else a for a in features.actions(sheet))
+    if is_a_hero:
+        return first, *rest, *[UNCANNY_DODGE] * effects.has(sheet, UNCANNY_DODGE.name)
+    if "bonus" not in sheet.stats:
+        raised = (sheet.hit_dice - 1) // 4 * ("level" not in sheet.stats)
+        has_scores = "str" in sheet.stats or "dex" in sheet.stats
+        bonus = (first.bonus or 0) + raised if has_scores else 3 + sheet.hit_dice // 2
+        first = replace(first, bonus=bonus)
+    return first, *(each for each in rest if each.name != features.UNARMED)
 
 
 def _of_a_monster(sheet: Sheet) -> list[Action]:
@@ -87,7 +105,7 @@ def _of_a_monster(sheet: Sheet) -> list[Action]:
     monster = sheet.state[StatBlock].monster
     assert monster
     found = []
-    is_magical = effects.trait(sheet, "Magic Weapons") or effects.trait(sheet, "Angelic Weapons")
+    is_magical = any(each.name in _MAGIC_WEAPONS for each in monster.traits)
     for action in monster.actions:
         if action.same_as:
             made = next((each for each in monster.actions if each.name == action.same_as), action)
@@ -135,15 +153,23 @@ def overruled(
 def casting_of(sheet: Sheet) -> Casting:
     """A caster's figures. A monster's are in its stat block."""
     monster = sheet.state[StatBlock].monster
-    if monster and monster.casting:
-        return replace(monster.casting, dc=sheet.number("dc", monster.casting.dc))
+    if monster and (own := monster.casting):
+        return replace(own, dc=sheet.number("dc")) if "dc" in sheet.stats else own
     figures = Figures(sheet)
     return Casting(figures.dc, figures.spell_attack, figures.spell_modifier, figures.level)
 
 
 def of_spell(sheet: Sheet, spell: Spell, level: int = 0) -> Action:
     """A spell's action as this caster casts it, at its own level or a higher one."""
-    action, level = spell.action, max(level, spell.level)
+    monster = sheet.state[StatBlock].monster
+    casting = casting_of(sheet) if monster else None
+    figures = (casting.dc, casting.bonus, casting.modifier, casting.level) if casting else ()
+    return _of_spell(_Alike(sheet), figures, spell, max(level, spell.level))
+
+
+@lru_cache(maxsize=512)
+def _of_spell(alike: _Alike, _stat_blocks_figures: object, spell: Spell, level: int) -> Action:
+    sheet, action = alike.sheet, spell.action
     properties = (*action.properties, "spell")
     action = replace(action, name=spell.name, slot=spell.level, properties=properties)
     action = _with_duration(at_level(sheet, action, level), spell.rounds)
@@ -235,7 +261,8 @@ def _summed(*notations: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _mean(dice: str) -> float:
+def mean(dice: str) -> float:
+    """Midway between the least and the most that the dice can give."""
     rolled = parse(dice)
     least = rolled.minimum or 0
     return (least + (least if rolled.maximum is None else rolled.maximum)) / 2
@@ -244,7 +271,7 @@ def _mean(dice: str) -> float:
 def mean_damage(action: Action) -> float:
     """What it deals to one target on average, if every attack hits and every save fails."""
     damage = (*action.damage, *(action.save.damage if action.save else ()))
-    return sum(_mean(each.dice) for each in damage) * action.repeats
+    return sum(mean(each.dice) for each in damage) * action.repeats
 
 
 # What it costs
@@ -281,7 +308,7 @@ def of_casting(unit: Combatant, spell: Spell, level: int = 0) -> Use:
     daily = innate_uses(unit.sheet, spell)
     slot = 0 if daily is not None or not spell.level else level or usual_slot(unit, spell.level)
     action = of_spell(unit.sheet, spell, level or slot)
-    return Use(unit, replace(action, uses=daily or 0), spell=spell, slot=slot)
+    return Use(unit, replace(action, uses=daily) if daily else action, spell=spell, slot=slot)
 
 
 def of_action(unit: Combatant, action: Action, level: int = 0) -> Use:

@@ -46,6 +46,8 @@ def perform(fight: Fight, use: Use, dice: Dice, report: Report) -> None:
         _make_attacks(fight, use, casting, dice, report)
     else:
         _affect(fight, use, casting, dice, report)
+    for target in use.targets if action.cost == "free" and casting else ():
+        target.state[Turn].added.append(action.name)
     if not action.attack or not use.targets:
         _show_unplayed(fight, user, action, report)
     _put_on(fight, user, user, action, (e for e in action.effects if e.on_user), casting, report)

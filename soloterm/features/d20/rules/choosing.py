@@ -7,7 +7,7 @@ from typing import NamedTuple
 from soloterm.features.d20.rules import abilities, acting, dying, effects, reactions, wording
 from soloterm.features.d20.rules.abilities import Use, mean_damage
 from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
-from soloterm.features.d20.shapes import ANY_NUMBER, Action, Effect
+from soloterm.features.d20.shapes import ANY_NUMBER, CONDITIONS, Action, Effect
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Combatant, Fight
@@ -19,15 +19,19 @@ KEEPING_BACK = ("cover", "regroup", "defend")
 _FROM_AFAR = ("rear", *KEEPING_BACK)
 _CUNNING = ("trick", "advantage")
 _CARING = ("protect", "aid")
+_FOR_ANYONE = {each.name for each in abilities.FOR_ANYONE}
 CAUGHT_IN_AN_AREA = 2
 """How many heroes a foe's harmful area is taken to hold, as the rules for challenge assume."""
 
 
-def uses_of(unit: Combatant) -> list[Use]:
-    """Each action and spell at hand that they can pay for now."""
-    uses = [abilities.of_action(unit, each) for each in abilities.actions_of(unit)]
+def uses_of(unit: Combatant, at_will: bool = False) -> list[Use]:
+    """Each action and spell at hand that they can pay for now, or only those that cost nothing."""
+    actions = (a for a in abilities.actions_of(unit) if not (at_will and (a.meter or a.slot)))
+    uses = [abilities.of_action(unit, each) for each in actions]
     named = {use.action.name for use in uses}
     for spell in reactions.spells_at_hand(unit):
+        if at_will and spell.level:
+            continue
         if spell.name not in named and not effects.held(unit.sheet, "raging"):
             slots = () if unit.hero else abilities.slots_left(unit).items()
             level = next((n for n, left in slots if left and n >= spell.level), 0)
@@ -41,11 +45,19 @@ def _caused(action: Action) -> tuple[Effect, ...]:
 
 def _would_change(action: Action, target: Combatant) -> bool:
     """Whether it has an effect that the target lacks, and can get."""
+    if action.hp_pool and (target.sheet.hp or 0) > abilities.mean(action.hp_pool):
+        return False
     names = [effects.spelt(effect.name) for effect in _caused(action)]
     is_new = (
         not effects.held(target.sheet, n) and not effects.is_immune(target.sheet, n) for n in names
     )
     return any(is_new) and not acting.why_unaffected(action, target)
+
+
+def _hinders(effect: Effect) -> bool:
+    """Whether the rules play what it does, as they cannot for a charm or a suggestion."""
+    has_figures = effect.attack_bonus or effect.attacks_with or effect.attacked_with
+    return bool(has_figures) or (effect.name in CONDITIONS and effect.name != "charmed")
 
 
 def _share_left(unit: Combatant) -> float:
@@ -140,7 +152,7 @@ def _options(fight: Fight, unit: Combatant, uses: list[Use]) -> Iterator[_Option
         needs_a_hold = action.name.startswith(("Swallow", "Engulf")) and not any(
             effects.is_by(bond, unit) for hero in fight.side(True) for bond in acting.bonds(hero)
         )
-        if action.cost == "action" and action not in abilities.FOR_ANYONE and not needs_a_hold:
+        if action.cost == "action" and action.name not in _FOR_ANYONE and not needs_a_hold:
             yield _option([use] * (times if action.attack and not use.spell else 1), heroes)
 
 
@@ -170,6 +182,8 @@ def _choose(
     tricks = [o for o in hostile if not o.damage and _would_change(o.uses[0].action, target)]
     if move in _CUNNING:
         tricks += [each for each in options if not each.uses[0].action.is_played]
+    else:
+        tricks = [each for each in tricks if any(map(_hinders, _caused(each.uses[0].action)))]
     harmful = [each for each in hostile if each.damage]
     afar = [each for each in harmful if each.is_from_afar]
     if move in KEEPING_BACK:
@@ -202,12 +216,16 @@ def plan(fight: Fight, unit: Combatant, move: str, target: Combatant, dice: Dice
     )
 
 
-def next_use(fight: Fight, unit: Combatant, uses: list[Use] | None = None) -> Use | None:
+def next_use(fight: Fight, unit: Combatant) -> Use | None:
     """What a foe has planned to do next, with its targets."""
     planned = unit.state[Turn].plan
-    for use in (uses_of(unit) if uses is None else uses) if planned else ():
-        if use.action.name == planned[0]:
-            return replace(use, targets=usual_targets(fight, use))
+    if not planned:
+        return None
+    own = [abilities.of_action(unit, a) for a in abilities.actions_of(unit) if a.name == planned[0]]
+    for use in own or uses_of(unit):
+        if use.action.name == planned[0] and not abilities.lacking(use):
+            use.targets = usual_targets(fight, use)
+            return use
     return None
 
 
@@ -261,8 +279,9 @@ def bonus_attack(fight: Fight, unit: Combatant, uses: list[Use]) -> Use | None:
 
 def legendary_use(fight: Fight, unit: Combatant, dice: Dice) -> Use | None:
     """The legendary action that deals most for its cost, at a hero who is up."""
-    heroes = fight.standing(hero=True)
-    if not heroes or abilities.legendary_left(unit) <= 0 or not effects.is_able(unit.sheet):
+    if abilities.legendary_left(unit) <= 0 or not effects.is_able(unit.sheet):
+        return None
+    if not (heroes := fight.standing(hero=True)):
         return None
     uses = [u for u in uses_of(unit) if u.action.cost == "legendary" and mean_damage(u.action)]
     if not uses:

@@ -83,7 +83,7 @@ class Turn:
     more_actions: int = 0
     legendary: int = 0
     added: list[str] = field(default_factory=list)
-    """What it has added to a hit, of the things that it can add once in a turn."""
+    """What happens only once in a turn, and has: its Sneak Attack, or a spell that it stands in."""
     burnt: bool = False
     """Whether it took damage that stops its regeneration."""
 

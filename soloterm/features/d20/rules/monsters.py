@@ -48,7 +48,9 @@ def style_of(monster: Monster) -> str:
         return "cowardly"
     if is_nimble and "stealth" in monster.skills:
         return "sneaky"
-    is_trained = monster.casting or "lawful" in monster.alignment.lower() or monster.ac >= 16
+    is_trained = (
+        monster.casting or monster.alignment.lower().startswith("lawful") or monster.ac >= 16
+    )
     is_a_soldier = monster.type.startswith(("humanoid", "celestial", "fiend", "fey", "undead"))
     return "disciplined" if wits >= 10 and is_trained and is_a_soldier else "brute"
 

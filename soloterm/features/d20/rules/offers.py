@@ -133,13 +133,25 @@ def for_a_foe(fight: Fight, unit: Combatant) -> Suggestion | None:
 def late_for_a_foe(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
     """Other readings of who stands in a foe's area, and what it does with a bonus action."""
     uses = choosing.uses_of(unit) if effects.is_able(unit.sheet) else []
-    use = choosing.next_use(fight, unit, uses)
+    use = choosing.next_use(fight, unit)
     if use and use.action.targets == ANY_NUMBER and use.action.aim == "enemy":
         for caught in (fight.standing(hero=True), use.targets[:1]):
             if len(caught) != len(use.targets):
                 yield offer(fight, replace(use, targets=caught))
     elif use is None and (bonus := choosing.bonus_attack(fight, unit, uses)):
         yield offer(fight, bonus)
+
+
+def lingering(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
+    """An enemy's spell, such as Spirit Guardians, that acts on whoever starts a turn inside it."""
+    for enemy in () if unit.attacked else fight.standing(not unit.hero):
+        for running in enemy.sheet.state[Lasting].running:
+            again = running.again
+            is_caught = any(each.casting == running.id for each in effects.holdings(unit.sheet))
+            is_new = running.name not in unit.state[Turn].added
+            if again and again.cost == "free" and is_new and not is_caught:
+                line = offer(fight, Use(enemy, again, [unit])).line
+                yield Suggestion(line, f"if {unit.name} is inside {running.name}")
 
 
 def owing(fight: Fight) -> list[Sheet]:

@@ -127,7 +127,7 @@ def play_turn(fight: Fight, dice: Dice, report: Report) -> None:
 
 
 def _play_hero(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
-    uses = choosing.uses_of(unit)
+    uses = choosing.uses_of(unit, at_will=True)
     while abilities.has_action(unit) and not fight.decided:
         target = fight.weakest_foe()
         if target.sheet.hp == 0:  # a fallen troll, which a torch finishes

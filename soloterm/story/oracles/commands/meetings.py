@@ -237,6 +237,8 @@ def encounter(play: Play, args: EncounterArgs) -> Reply:
 
 def _roll_encounter(play: Play, args: EncounterArgs) -> Reply:
     using = args.using or settings.preset(play.db).encounter
+    if using == "areas" and not args.using and foes.own_bestiary(play):
+        using = "bestiary"
     if using in families() and not args.table:
         return _from_family(play, families()[using])
     if using == "bestiary" and not args.table:
