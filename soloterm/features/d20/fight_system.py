@@ -167,6 +167,10 @@ class D20(FightSystem):
             return effects.is_able(unit.sheet) and choosing.next_use(fight, unit) is not None
         return abilities.has_action(unit)
 
+    def attack_names(self, fight: Fight) -> list[str]:
+        every = (each for unit in fight.combatants for each in abilities.actions_of(unit))
+        return [*{each.name: None for each in every if each.attack and each.name}]
+
     def has_a_choice(self, fight: Fight, unit: Combatant) -> bool:
         if unit.hero:
             first = offers.for_a_hero(fight, unit)[:1]

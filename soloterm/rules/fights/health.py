@@ -89,4 +89,5 @@ def _tell(fight: Fight, sheet: Sheet, change: str, before: Status, report: Repor
     if sheet.status != before:
         line += f" · {sheet.status}"
     line = " · ".join([line, *rules_of(fight).health_marks(sheet)])
+    report.health_line = len(report.lines)
     report.say(line, sheet.status if sheet.status in ("unconscious", "dead") else "")

@@ -37,6 +37,8 @@ class Report:
     lines: list[Line] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)
     total: int | None = None
+    health_line: int = -1
+    """The place of the last line that tells a change of HP."""
     is_read: bool = True
     """False in a forecast, where a rule can save the time of wording its lines."""
 

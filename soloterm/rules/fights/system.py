@@ -178,6 +178,10 @@ class FightSystem(Protocol):
         """Whether to offer an attack."""
         return not unit.attacked
 
+    def attack_names(self, fight: Fight) -> list[str]:
+        """The attacks that the combatants can choose among with `with:`, if they can."""
+        return []
+
     def has_a_choice(self, fight: Fight, unit: Combatant) -> bool:
         """Whether a turn may call for more than a plain attack, and so is never played unasked."""
         return False

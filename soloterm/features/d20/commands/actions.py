@@ -1,15 +1,24 @@
 """Attacks, spells and every other action: reading the line, and what may stand in its way."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
-from soloterm.engine.arguments import Args, Modifier, Name, Option, Text, unquoted, words_of
-from soloterm.engine.phrases import SLOTS
+from soloterm.engine.arguments import (
+    Args,
+    Modifier,
+    Name,
+    Option,
+    Text,
+    option_in,
+    unquoted,
+    words_of,
+)
+from soloterm.engine.phrases import SLOTS, phrasebook
 from soloterm.engine.phrases import Name as Slot
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
@@ -48,6 +57,7 @@ from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.fight_replies import as_offers, tell
 from soloterm.story.party.commands.lookup import all_names, hero_names, no_fight, party_of
 from soloterm.story.party.commands.roll_names import filled_amount
+from soloterm.story.time.commands.passing import TIME_PASSES
 
 _EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
 _SWITCHES = ("free", "ritual", "anyway", "far", "alone")
@@ -83,24 +93,35 @@ class _Line:
         ):
             self.level, text = int(found[1] or found[2]), text.replace(found[0], "", 1)
         self.words = [unquoted(word[0]) for word in words_of(text)]
+        self.by = args.by
+        first = (unit for unit in self.present if name_key(unit.name) == name_key(self.words[0]))
+        if not self.by and len(self.words) > 1 and next(first, None):
+            self.by = self.words.pop(0)
         while len(self.words) > 1 and (word := self.words[-1].lower()) in (*_EDGES, *_SWITCHES):
             if lookup.exactly(self.present, word):
                 break
             self.switches.add(_EDGES.get(word, word))
             self.words = self.words[: -2 if self.words[-2].lower() == "with" else -1]
 
-    def split(self, names: Sequence[str]) -> tuple[str, str] | None:
-        """The name that the most opening words mean, and the words that are left."""
+    def split(self, *lists: Sequence[str]) -> tuple[str, str] | None:
+        """The name that the most opening words mean, and the words that are left.
+
+        A whole name wins. Otherwise each word may be cut short, and an earlier list wins.
+        """
         for size in range(min(len(self.words), _MOST_WORDS_IN_A_NAME), 0, -1):
             typed, rest = " ".join(self.words[:size]), self.words[size:]
             key = name_key(typed)
-            is_whole = any(name_key(name) == key for name in names)
-            ends_in_a_target = size > 1 and lookup.exactly(self.present, self.words[size - 1])
-            if is_whole or (
-                not ends_in_a_target and any(f" {key}" in f" {name_key(name)}" for name in names)
-            ):
+            found = [name for names in lists for name in names if name_key(name) == key][:1]
+            if not (size > 1 and lookup.exactly(self.present, self.words[size - 1])):
+                start = r"\S* ".join(map(re.escape, key.split()))
+                for names in lists:
+                    found = found or [n for n in names if re.match(start, name_key(n))]
+                    found = found or [n for n in names if re.search(f" {start}", name_key(n))]
+            if len(found) > 1:
+                raise Refusal(f"“{shorten(typed)}” could be {either(found)}.", word=typed)
+            if found:
                 rest = rest[1:] if len(rest) > 1 and rest[0].lower() in _LINKS else rest
-                return choose(typed, names, str, "name"), " ".join(rest)
+                return found[0], " ".join(rest)
         return None
 
 
@@ -283,8 +304,22 @@ def _spells_of(sheet: Sheet) -> list[str]:
     return monsters.spell_names(monster) if monster else Figures(sheet).spells
 
 
-def _knows(unit: Combatant, name: str) -> bool:
-    return name_key(name) in map(name_key, _spells_of(unit.sheet))
+def _why_not_theirs(unit: Combatant, spell: Spell) -> str:
+    """Why it is not their spell. With no list, a class decides. With neither, any spell is."""
+    sheet = unit.sheet
+    if listed := _spells_of(sheet):
+        is_listed = name_key(spell.name) in map(name_key, listed)
+        return (
+            ""
+            if is_listed
+            else f"{spell.name} is not among {unit.name}'s spells: {either(listed)}."
+        )
+    if sheet.state[StatBlock].monster:
+        return f"{unit.name} casts no spells."
+    own_class = Figures(sheet).class_name
+    if own_class and spell.classes and own_class not in map(str.lower, spell.classes):
+        return f"{spell.name} is no spell of a {own_class}."
+    return ""
 
 
 def _with_targets(names: Sequence[str], play: Play, typed: str) -> list[str]:
@@ -312,48 +347,32 @@ class CastArgs(UseArgs):
 
 def _caster(fight: Fight, units: list[Combatant], spell: Spell) -> Combatant:
     """Whoever is acting, if they can cast it, or else the one hero who can."""
-
-    def could(unit: Combatant) -> bool:
-        if listed := _spells_of(unit.sheet):
-            return name_key(spell.name) in map(name_key, listed)
-        own_class = Figures(unit.sheet).class_name
-        is_of_the_class = own_class in map(str.lower, spell.classes)
-        return is_of_the_class or (not own_class and bool(abilities.slots_left(unit)))
-
-    able = [unit for unit in units if could(unit)]
+    able = [unit for unit in units if not _why_not_theirs(unit, spell)]
+    casters = [unit for unit in able if _spells_of(unit.sheet) or abilities.slots_left(unit)]
+    able = casters or [unit for unit in able if unit.hero] or able
     able = [unit for unit in able if unit.up] or able
     if len(able) > 1 and not (fight.live and able[0] is units[0]):
         raise Refusal(
             f"Who casts {spell.name}? Add {either([f'by:{quoted(u.name)}' for u in able])}."
         )
-    return (able or units)[0]
+    return (able or [unit for unit in units if offers.is_a_caster(unit)] or units)[0]
 
 
 def _casting(play: Play, args: CastArgs) -> Use:
     line = _Line(play, args.text, args)
-    fight, units = line.party.fight, _those_who_may_act(line.party, line.present, args.by)
+    fight, units = line.party.fight, _those_who_may_act(line.party, line.present, line.by)
     every = models.names(play.db, Spell)
     own = [*dict.fromkeys(name for unit in units for name in _spells_of(unit.sheet))]
-    readings = []
-    for names in (_spells_of(units[0].sheet), own, every):
-        try:
-            readings += filter(None, [line.split(names)])
-        except Refusal:
-            if not readings:
-                raise
-    if not readings:
+    if not (found := line.split(_spells_of(units[0].sheet), own, every)):
         raise _no_such_spell(line, units[0], every)
-    name, typed = min(readings, key=lambda reading: len(reading[1]))
+    name, typed = found
     spell = models.find(play.db, Spell, name) or _unknown(name, args)
     unit = _caster(fight, units, spell)
     running = next((r for r in unit.sheet.state[Lasting].running if r.name == spell.name), None)
     if running and running.again and not line.level:
         return _finished(play, line, Use(unit, running.again), typed)
-    if _spells_of(unit.sheet) and not (_knows(unit, name) or {"anyway", "free"} & line.switches):
-        choices = either(_spells_of(unit.sheet))
-        raise Refusal(
-            f"{spell.name} is not among {unit.name}'s spells. Choose {choices}. {_ANYWAY}"
-        )
+    if line.switches.isdisjoint(("anyway", "free")) and (reason := _why_not_theirs(unit, spell)):
+        raise Refusal(f"{reason} {_ANYWAY}")
     use = abilities.of_casting(unit, spell, _check_level(spell.level, line.level, spell.name))
     if "ritual" in line.switches:
         if not spell.ritual:
@@ -460,10 +479,8 @@ class ActArgs(UseArgs):
 
 def _acting(play: Play, args: ActArgs) -> Use:
     line = _Line(play, args.text, args)
-    fight, units = line.party.fight, _those_who_may_act(line.party, line.present, args.by)
-    found = (fight.live and line.split(_action_names(units[:1]))) or line.split(
-        _action_names(units)
-    )
+    fight, units = line.party.fight, _those_who_may_act(line.party, line.present, line.by)
+    found = line.split(_action_names(units[: fight.live]), _action_names(units))
     if not found:
         choices = either(_action_names(units[:1] if fight.live else units), 20)
         typed = " ".join(line.words)
@@ -545,9 +562,27 @@ def act(play: Play, args: ActArgs) -> Reply:
     return tell(play, party, report)
 
 
+@instead_of("use", when=lambda play: not not_d20(play), preview=_preview_act)
+def use_(play: Play, args: ActArgs) -> Reply:
+    """Use a class feature, a potion or a monster's action, as /act does, or use up some gear."""
+    return act(play, args)
+
+
 @rereading("use")
-def _use_is_act(play: Play, words: str) -> str | None:
-    return None if not_d20(play) else f"/act {words}"
+def _gear_that_does_nothing(play: Play, words: str) -> str | None:
+    """`/use torch` only takes one from the gear."""
+    text = " ".join(word[0] for word in words_of(words) if not option_in(word[0], ActArgs))
+    if not_d20(play) or not text or not party_of(play).heroes:
+        return None
+    line = _Line(play, text, ActArgs())
+    is_carried = any(
+        name_key(line.words[0]).removesuffix("s") in name_key(item)
+        for hero in line.party.heroes
+        for item in hero.gear
+    )
+    return (
+        f"/gear {words} -1" if is_carried and not line.split(_action_names(line.present)) else None
+    )
 
 
 # /attack
@@ -590,6 +625,8 @@ def _named_attack(unit: Combatant, typed: str) -> Use:
         key in name_key(each.name) for each in own
     ):
         raise Refusal(f"That is a spell. Cast it with /cast {typed}", word=typed)
+    if own and not own[0].name and key in phrasebook().spellings["weapon"]["weapon"]:
+        own = [each for each in own if key in name_key(each.name)] or [replace(own[0], name=typed)]
     holding = [each for each in own if key in name_key(each.name) and each.cost == "action"]
     if len(holding) == 1 and not any(name_key(each.name) == key for each in own):
         return abilities.of_action(unit, holding[0])
@@ -697,6 +734,15 @@ def concentrate(play: Play, args: ConcentrateArgs) -> Reply:
     return _told(play, party, report)
 
 
+@TIME_PASSES.add
+def _spells_run_out(play: Play, minutes: int) -> None:
+    party, report = Party.of(play.db), Report()
+    if minutes and not party.fight.live and any(hero.conditions for hero in party.heroes):
+        effects.outlast(party.heroes, minutes * effects.MINUTE, report)
+        party.save()
+        play.remarks += report.texts
+
+
 @offering(Rank.FIGHT)
 def _a_save_owed_outside_a_fight(play: Play) -> list[Offer]:
     fight = Party.of(play.db).fight
@@ -704,11 +750,6 @@ def _a_save_owed_outside_a_fight(play: Play) -> list[Offer]:
 
 
 # Plain requests
-
-
-def _of_everyone(play: Play, names: Callable[[Combatant], Sequence[str]]) -> Iterator[Slot]:
-    found = {name for unit in lookup.everyone(Party.of(play.db)) for name in names(unit)}
-    return (Slot(name, name.lower()) for name in sorted(found))
 
 
 @SLOTS.add
@@ -720,17 +761,9 @@ def d20_spell(play: Play) -> Iterator[Slot]:
 @SLOTS.add
 def d20_action(play: Play) -> Iterator[Slot]:
     """Anything but an attack that someone present can do."""
-    return _of_everyone(
-        play, lambda unit: [a.name for a in abilities.actions_of(unit) if not a.attack]
-    )
-
-
-@SLOTS.add
-def d20_attack(play: Play) -> Iterator[Slot]:
-    """The name of an attack that someone present has."""
-    return _of_everyone(
-        play, lambda unit: [a.name for a in abilities.actions_of(unit) if a.attack and a.name]
-    )
+    units = lookup.everyone(Party.of(play.db))
+    found = {each.name for unit in units for each in abilities.actions_of(unit) if not each.attack}
+    return (Slot(name, name.lower()) for name in sorted(found))
 
 
 @topic("spells")

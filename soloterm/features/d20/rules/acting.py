@@ -33,7 +33,7 @@ def perform(fight: Fight, use: Use, dice: Dice, report: Report) -> None:
     user, action = use.user, use.action
     paid = abilities.pay(use)
     note = abilities.count_against_the_turn(fight, use)
-    if paid or not (action.attack and use.targets):
+    if paid or not ((action.attack and use.targets) or action is abilities.DODGE):
         _announce(use, paid, report)
     if note:
         report.say(note)

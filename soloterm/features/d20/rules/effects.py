@@ -152,6 +152,10 @@ def put(fight: Fight, unit: Combatant, holding: Held, report: Report) -> None:
     until = None
     if holding.rounds and holding.rounds <= MINUTE and not effect.until:
         until = health.last_round(fight, unit, holding.rounds)
+        if holding.casting:  # the spell's own end lifts it
+            until = fight.round + holding.rounds
+        elif holding.rounds == MINUTE and is_by(holding, unit) and unit.handle in fight.acting:
+            until -= 1  # this turn is the first of the ten
     same = [each for each in sheet.conditions if spelt(each.name) == spelt(effect.name)]
     if same and until is not None:  # of two causes of one condition, the longer one counts
         until = None if same[0].until is None else max(until, same[0].until)
@@ -267,13 +271,22 @@ def _end_spells(fight: Fight, sheets: list[Sheet], report: Report) -> None:
             cure(sheet, [CONCENTRATING], Report() if concentration(sheet) else report)
         for spell in tuple(lasting.running):
             is_broken = spell.concentration and not held(sheet, CONCENTRATING)
-            is_over = spell.until is not None and fight.round >= spell.until
+            is_over = spell.until is not None and _has_come(fight, spell.until, sheet)
             if is_broken or is_over or (spell.needs_bearer and spell.id not in borne):
                 lasting.running.remove(spell)
                 cure(sheet, [CONCENTRATING] * spell.concentration, Report())
                 report.say(f"{sheet.name}'s {spell.name} ends")
         if lasting.concentration_saves and not held(sheet, CONCENTRATING):
             lasting.concentration_saves = []
+
+
+def _has_come(fight: Fight, round_: int, sheet: Sheet) -> bool:
+    """Whether this sheet's turn in a round has begun."""
+    if fight.round != round_:
+        return fight.round > round_
+    return any(
+        u.sheet is sheet and (u.finished or u.handle in fight.acting) for u in fight.combatants
+    )
 
 
 def _end_effects(fight: Fight, sheets: list[Sheet], report: Report) -> None:
@@ -324,6 +337,12 @@ def end_with_the_fight(fight: Fight, sheet: Sheet) -> None:
     if sheet.state.as_stored():
         heroes = [each for each in fight.party if each is not sheet]
         _expire([sheet], heroes, MINUTE, Report(), counts_down=False)
+
+
+def outlast(sheets: list[Sheet], rounds: int, report: Report) -> None:
+    """End whatever would be over after this long. A rest counts down the rest, by `pass_time`."""
+    _expire(sheets, [], rounds, report, counts_down=False)
+    follow_up(Fight(party=sheets), report)
 
 
 def pass_time(sheets: list[Sheet], rounds: int, report: Report) -> None:

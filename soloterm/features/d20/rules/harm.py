@@ -159,7 +159,8 @@ def _monster_is_hurt(
     regeneration = trait(sheet, "Regeneration")
     if regeneration and not turn.burnt and not kinds.isdisjoint(regeneration.types):
         turn.burnt = True
-        report.say(f"{unit.name} will not regenerate on its next turn")
+        if unit.up:
+            report.say(f"{unit.name} will not regenerate on its next turn")
     if unit.up:
         monsters.show_traits(fight, unit, "hurt", report)
         return

@@ -45,7 +45,7 @@ class Running:
     concentration: bool = False
     rounds: int | None = None
     until: int | None = None
-    """The last round of the fight in which it lasts."""
+    """The round in which it ends, as its caster's turn begins."""
     again: Action | None = None
     needs_bearer: bool = False
     """It ends once nobody has any of its effects."""

@@ -378,7 +378,7 @@ def _one_to_change(play: Play, fight: Fight, args: FoeArgs) -> Combatant | None:
     if unit is None or args.count:
         return None
     if name_key(unit.name) != name_key(name):
-        return unit if name[-1].isdigit() else None
+        return unit if name[-1].isdigit() or (name == unit.handle and args.stats) else None
     if unit.name != unit.group:
         return unit
     before, after = roster.fresh_copy(unit.sheet), roster.fresh_copy(unit.sheet)

@@ -61,3 +61,12 @@ def way(play: Play) -> Iterator[Name]:
     yield from (Name(word, option) for word, option in system.option_words.items())
     yield from way_verb(play)
     yield from phrasebook().names["edge"].values() if system.has_advantage else ()
+
+
+@SLOTS.add
+def wielded(play: Play) -> Iterator[Name]:
+    """A weapon, where the rules give each its own attack. Otherwise nothing fits."""
+    fight = Party.of(play.db).fight
+    if names := rules_of(fight).attack_names(fight):
+        yield from (Name(name, name.lower()) for name in names)
+        yield from (Name(each, each) for each in phrasebook().spellings["weapon"]["weapon"])

@@ -114,8 +114,9 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
         if hurts and amount and fight.active and fight.active.hero != unit.hero:
             unit.hurt_by = fight.active.handle
     if args.reason:
-        last = report.lines[-1]
-        report.lines[-1] = replace(last, subject=f"{last.subject} — {args.reason}")
+        at = report.health_line if rules_of(fight).kinds_open_reasons else -1
+        last = report.lines[at]
+        report.lines[at] = replace(last, subject=f"{last.subject} — {args.reason}")
     return party, report
 
 

@@ -1,7 +1,7 @@
 """Moving the story's time on, and the clocks and other meters that change with the days."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from soloterm.engine import meters
 from soloterm.engine.meters import Amount, Meter
@@ -11,6 +11,7 @@ from soloterm.engine.registry import offering
 from soloterm.engine.reply import Offer
 from soloterm.rules.characters.stats import whole_number
 from soloterm.rules.errors import Refusal
+from soloterm.rules.features import Hook
 from soloterm.rules.names import quoted
 from soloterm.rules.story_time import MOST_DAYS_AT_ONCE, Moment, Ticking
 from soloterm.rules.text import counted, shorten, unmarked
@@ -25,6 +26,9 @@ _MOST_TOLD_APART = 10
 _STILL_FRESH = 12
 """Something that came due is offered while it is among this many of the newest entries."""
 _STOP = ("off", "no", "0")
+
+TIME_PASSES: Hook[Callable[[Play, int], None]] = Hook("commands")
+"""Is told how many minutes have just gone by."""
 
 
 def start(play: Play) -> Moment:
@@ -51,6 +55,8 @@ def advance_to(play: Play, after: Moment) -> list[str]:
     """
     before = start(play)
     NOW.set(play.db, after)
+    for follow in TIME_PASSES.of(play.features):
+        follow(play, before.minutes_until(after))
     if after.day == before.day:
         return []
     ticked, events = _tick_meters(play, before.day, after.day)
