@@ -132,7 +132,8 @@ def test_a_penniless_party_gets_supplies_on_trust(town):
 def test_the_round_needs_only_offers(game, rules):
     play(game, f"/set rules {rules}", "/generate party")
     assert {"/town", "/rumour"} <= set(follow(game, "/dungeon"))
-    assert len(statuses(game, Thread)) == 1
+    (thread,) = statuses(game, Thread)
+    assert thread in [item.detail for item in game.play("/town").show.items]
 
 
 def test_a_rumour_is_put_on_the_map_and_the_offers_lead_there_and_back(game):

@@ -17,6 +17,7 @@ from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import MAX_NAME, shorten, unmarked
 from soloterm.store.models import lists
+from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.lists import Element
 from soloterm.store.models.story_time import now
 
@@ -164,7 +165,10 @@ def settle(play: Play, region: StoredRegion, here: Hex) -> None:
     if here.feature == "new-region":
         here.text = f"The land changes: from here it is {hexes.land_in_words(here.land)}."
     elif here.feature == "settlement":
-        here.text = _rolled(play, "overland/settlement")
+        drawn = draw(play.tables, "overland/settlement", play.dice.unseen())
+        here.text, place = drawn.text, lists.with_uid(play.db, here.place)
+        if place and drawn.id in _SIZES and "size" not in fields_of(play.db, place.id):
+            set_field(play.db, place.id, "size", drawn.id)
     elif here.feature:
         kind = "entrance" if here.feature == "dungeon" else here.feature
         ground = next(name for name, terrains in _GROUNDS.items() if here.terrain in terrains)
@@ -173,6 +177,7 @@ def settle(play: Play, region: StoredRegion, here: Hex) -> None:
         here.text = _rolled(play, f"overland/scenery-{here.terrain}")
 
 
+_SIZES = ("hamlet", "village", "town")
 _GROUNDS = {
     "open": ("plains", "farmland", "moor"),
     "wooded": ("forest", "jungle"),

@@ -17,7 +17,6 @@ from soloterm.features.towns.commands.paying import (
     coins,
     funds,
     pay,
-    price_tag,
     prices,
     refuse_beyond_the_purse,
 )
@@ -194,7 +193,7 @@ def _purchases(play: Play, args: BuyArgs, text: str, who: str) -> list[Deal]:
     otherwise = f"That buys {most:,}." if most and len(deals) == 1 else "/buy lists the prices."
     what = some(count * len(deals), item)
     cost = sum(deal.coin for deal in deals)
-    refuse_beyond_the_purse(play, cost, what[0].upper() + what[1:], _payer(deals), otherwise)
+    refuse_beyond_the_purse(play, cost, f"Buying {what}", _payer(deals), otherwise)
     return deals
 
 
@@ -275,11 +274,11 @@ def _shop(play: Play, who: str) -> Listing:
         does += [f"{key} {amount:+}" for key, amount in good.change.items()]
         detail = f"The party has {_stock(play, name) or 'none'}."
         detail += f"\n\nCarried, it gives {', '.join(does)}." if does else ""
-        if not who and len(party_of(play).living) > 1 and not (good.keep or good.keep_each):
-            first = lookup.hero(party_of(play)).name
-            detail += f"\n\nIt goes to {first}. For another hero, type /buy who:NAME"
         line = f"/buy {quoted(name)}{buyer}"
-        items.append(Item(name, price_tag(play, good), detail, line, muted=good.price > has))
+        if not who and len(party_of(play).living) > 1 and not (good.keep or good.keep_each):
+            line += " who:"
+        label, note = some(good.lot, name), coins(play, good.price)
+        items.append(Item(label, note, detail, line, muted=good.price > has))
     return Listing(f"For sale · the party has {coins(play, has)}", items, "buy")
 
 

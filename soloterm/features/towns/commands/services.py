@@ -11,7 +11,6 @@ from soloterm.engine.play import Play
 from soloterm.engine.registry import Call, action
 from soloterm.engine.reply import Item, Listing, Reply, shown
 from soloterm.features.dungeons.commands import rumours
-from soloterm.features.dungeons.models import StoredAtlas
 from soloterm.features.towns.commands.paying import (
     coins,
     funds,
@@ -26,7 +25,6 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.games.town_schema import Price
 from soloterm.rules.names import choose, quoted
 from soloterm.rules.text import counted
-from soloterm.store.models import lists
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Element
@@ -40,6 +38,7 @@ from soloterm.story.party.commands.lookup import party_of
 MOST_NIGHTS = 14
 MOST_HIRELINGS = 4
 MOST_LEADS = 5
+_TERMS = "The wage is due now, and after each delve. A hireling takes no XP. /retire lets one go."
 
 
 def not_in_town(play: Play) -> str | None:
@@ -166,8 +165,8 @@ def for_hire(play: Play) -> Iterator[Item]:
     for kind, terms in prices(play).hirelings.items():
         figures = " · ".join(f"{key} {value}" for key, value in terms.sheet.items())
         about = f"The {kind} {terms.about}." if terms.about else ""
-        detail = [about, figures, "A hireling takes no XP. /retire NAME lets one go."]
-        wage = f"{coins(play, terms.wage)} a delve"
+        detail = [about, figures, _TERMS]
+        wage = coins(play, terms.wage)
         yield Item(
             f"Hire: {kind}", wage, "\n\n".join(filter(None, detail)), f"/hire {quoted(kind)}"
         )
@@ -219,8 +218,8 @@ def hire(play: Play, args: HireArgs) -> Reply:
     left = pay(play, terms.wage)
     words = {"name": person.name, **terms.sheet, HIRELING: kind, "wage": str(terms.wage)}
     sheet = parser.perform(play, Call("hero", words)).text.partition("\n")[0]
-    said = f"Hired {person.name} as a {kind}, for {coins(play, terms.wage)} a delve."
-    told = play.record(Part.TURN, said, detail=person.fields.get("look", "")).text
+    who = ", ".join(filter(None, [person.name, person.fields.get("look")]))
+    told = play.record(Part.TURN, f"Hired a {kind} for {coins(play, terms.wage)}: {who}.").text
     return Reply(f"{told}\n{sheet}\n{left}", total=terms.wage, pane="combat")
 
 
@@ -238,11 +237,6 @@ def pay_wages(play: Play) -> list[str]:
             lines.append(f"{sheet.name} cannot be paid {coins(play, wage)}, and leaves the party.")
     party.save()
     return [play.record(Part.TURN, " ".join(lines)).text] if lines else []
-
-
-def goal_of(play: Play, atlas: StoredAtlas) -> str:
-    thread = lists.with_uid(play.db, atlas.row.thread)
-    return thread.name if thread else ""
 
 
 def _preview_rumour(play: Play, _: Args) -> str:

@@ -26,7 +26,7 @@ from soloterm.features.towns.whereabouts import (
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.town_schema import Post
 from soloterm.rules.names import quoted
-from soloterm.rules.text import unmarked
+from soloterm.rules.text import counted, unmarked
 from soloterm.store.models import settings
 from soloterm.store.models.fields import fields_of, names_with_field, set_field
 from soloterm.store.models.journal import Part
@@ -132,27 +132,30 @@ def _sights(play: Play, place: Element) -> Iterator[Item]:
     rules, facts = prices(play), fields_of(play.db, place.id)
     trader, keeper = (services.holder(play, post) for post in ("trader", "innkeeper"))
     has = f"The party has {coins(play, funds(play))}."
-    yield Item("Buy", "gear and supplies", f"{trader} has the goods. {has}", "/buy")
-    yield Item("Sell", "treasure and gear", f"{trader} pays half price for used gear.", "/sell")
+    yield Item("Buy", "", f"{trader} has the goods. {has}", "/buy")
+    yield Item("Sell", "", f"{trader} pays half price for used gear.", "/sell")
     yield Item(
         "Rest",
-        price_tag(play, rules.bed) + (" beds" if rules.bed.lot > 1 else " a bed"),
-        f"{keeper} has beds {services.at_the_inn(play, place)}. The party stays until all are "
-        f"well. Those who cannot pay sleep {rules.stable}, and heal more slowly.",
+        coins(play, rules.bed.price),
+        f"{keeper} has beds {services.at_the_inn(play, place)}. The price buys "
+        f"{counted(rules.bed.lot, 'night')} for one hero, and the party stays until all are well. "
+        f"Those who cannot pay sleep {rules.stable}, and heal more slowly.",
         "/rest",
     )
     yield Item(
         "Healing",
-        f"{price_tag(play, rules.healing)} a hero",
-        f"{services.holder(play, 'healer')} heals every wound at once, and lifts conditions.",
+        price_tag(play, rules.healing),
+        f"{services.holder(play, 'healer')} heals every wound at once, and lifts conditions. "
+        "The price is for each hero who needs it.",
         "/buy healing",
     )
     yield Item("Hear a rumour", "free", f"{keeper} hears of most things first.", "/rumour")
     yield from services.for_hire(play)
     for atlas in rumours.open_leads(play):
         for way in ground(play).way_to_dungeon(atlas)[:1]:
-            label = way.label[0].upper() + way.label[1:]
-            yield Item(label, "rumoured", services.goal_of(play, atlas), way.line)
+            yield Item(
+                atlas.dungeon.name, "set out", goal.name if (goal := atlas.thread) else "", way.line
+            )
     for post in POSTS:
         if person := making.element_called(play, facts.get(post, "")):
             yield Item(person.name, post, _described(play, person), ShowDossier(person.uid))
