@@ -139,12 +139,13 @@ class CombatPane(Pane):
         figures = list(self._fight.combatants)
         handles = max((cell_len(figure.handle) for figure in figures), default=0)
         gap = " " if width >= 30 else ""
-        rows = self._headings(figures, width)
+        in_line = [*figures, *(self._heroes if self._summaries and not self.live else ())]
+        rows = self._headings(in_line, width)
         for figure in figures:
             short = "" if figure.handle == figure.name else figure.handle
             handle = to_width(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
-            right, pins = self._standing(figure, figures, width), sheet_text.pins(figure)
+            right, pins = self._standing(figure, in_line, width), sheet_text.pins(figure)
             spare = width - lead.cell_len - cell_len(figure.name) - right.cell_len
             tight = sheet_text.pins(figure, tight=True)
             if self._summaries:
@@ -230,7 +231,7 @@ class CombatPane(Pane):
         below = self._below(width)
         foes = self._order(width, roomy=False)
         foes = [advice("Foes · `/fight` begins", width), *foes, Row([line()])] if foes else []
-        foes += self._headings(heroes, width)
+        foes += [] if foes else self._headings(heroes, width)
         room = height - height_of(foes + below)
         share = max(1, room // max(1, len(heroes))) - 1
         rows = [self._hero(hero, heroes, width, min(share, 12)) for hero in heroes]
@@ -269,8 +270,9 @@ class CombatPane(Pane):
             "r": Key("rename", f"/rename {who} "),
             "delete": Key("retire", f"/retire {who} "),
         }
+        in_line = [*heroes, *(self._fight.combatants if self._summaries else ())]
         right = line((hero.kind, "quiet")) if hero.kind and not hero.health else None
-        heading = named(line(), hero, right or self._standing(hero, heroes, width), width)
+        heading = named(line(), hero, right or self._standing(hero, in_line, width), width)
         return Row([heading, *clipped(lines, most, width)], keys, f"hero {hero.name}", vital=True)
 
     def _below(self, width: int) -> list[Row]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from soloterm.engine.arguments import Args, Text
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.registry import action, topic
 from soloterm.engine.reply import Page, Reply, shown
 from soloterm.features.d20 import models
 from soloterm.features.d20.heroes import classes
@@ -73,3 +73,42 @@ def feature(play: Play, args: FeatureArgs) -> Reply:
     ]
     nobody = "No features yet. They come with a class, as in /hero Brand fighter 3"
     return shown(Page("Features", "\n\n".join(parts) or nobody))
+
+
+@topic("classes")
+def _classes(play: Play) -> str:
+    """A d20 hero's class, checks, rests and levels."""
+    rows = "\n".join(
+        f"| {each.name:10} d{each.hit_die:<3} {', '.join(each.saves):9} {each.subclass}"
+        for each in classes.classes().values()
+    )
+    return f"""\
+A class, a level and scores give HP, saves, skills, slots and features. Gear gives attacks and AC. \
+What you leave out is filled in as is usual for the class, and a number that you write always wins.
+
+| /hero Brand fighter 3                   a whole hero
+| /hero Mira elf wizard 3 8 16 12 16 12 8 a race, and str to cha
+| /hero Pip skills:stealth,arcana         also expertise: and saves:
+| /hero Mira spells:+Web                  also feats: and proficiencies:
+| /hero Brand fighting:defense            a fighting style
+| /hero Brand weapon:longbow              his usual attack
+| /hero Brand ac:19                       overrules it; ac:"" undoes that
+| /gear Brand +1 longsword, plate armor   used as soon as it is carried
+| /feature Brand                          what his features do
+
+# Checks
+| /check stealth vs 12          by whoever is acting, or else the best
+| /check Pip dex save vs 13     adv, dis or +2 may follow
+| /check stealth who:all vs 12  a group check
+
+# Rests and levels
+| /rest short                   rolls hit dice; dice:1 says how many
+| /rest                         a long rest
+| /condition Pip exhaustion 2   a level of exhaustion
+| /level Pip                    gains a level; roll:yes rolls the HP
+| /set levels milestone         fights then give no XP
+
+# Each class's hit die, saves and subclass
+{rows}
+
+These follow the System Reference Document 5.1 by Wizards of the Coast LLC (CC BY 4.0)."""
