@@ -259,6 +259,13 @@ def test_a_level_can_be_rolled(game):
     assert figure(game, "Brand").max_hp == 31
 
 
+def test_use_plays_a_feature_and_uses_up_plain_gear(game):
+    play(game, "/hero Paz paladin 1", "Brand -9", "/use second wind [1]", "/use Mira torch")
+    game.play("/use lay on hands Brand 2")
+    assert figure(game, "Brand").hp == 25 and "torch ×4" in figure(game, "Mira").gear
+    assert figure(game, "Paz").stats["lay_on_hands"] == 3
+
+
 def test_milestones_give_no_xp(game):
     play(game, "/set levels milestone", "/foe Ape hp:1 xp:9000", "/fight", "/damage Ape 5")
     assert "XP" not in game.play("/endfight").text

@@ -494,13 +494,16 @@ def _acting(play: Play, args: ActArgs) -> Use:
             raise Refusal(f"Who uses {name}? Add {choices}.")
         owners = named
     unit, chosen = owners[0]
+    points, (names, _, last) = args.points, typed.rpartition(" ")
+    if chosen.heal == "points" and last.isdecimal() and len(last) < 4:
+        points, typed = int(last), names.removesuffix(" for")
     if args.points and chosen.heal != "points":
         raise Refusal(f"{name} spends no pool of points, so leave out points:")
     use = abilities.of_action(unit, chosen, _check_level(chosen.slot, line.level, name))
     use = _finished(play, line, use, typed)
     if chosen.heal == "points":
         left, lost = abilities.meter_left(unit.sheet, chosen.meter), use.targets[0].sheet.lost
-        use.action = replace(use.action, points=args.points or max(1, min(left, lost)))
+        use.action = replace(use.action, points=points or max(1, min(left, lost)))
     return use
 
 

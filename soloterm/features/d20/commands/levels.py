@@ -28,6 +28,7 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.heroes import Hero
 from soloterm.store.tracked_rows import Touched
 from soloterm.story.fights.commands.endings import AFTER_A_FIGHT
+from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.party.commands import lookup
 
 _EXHAUSTION_BRINGS = (
@@ -121,7 +122,8 @@ def _can_gain_a_level(sheet: Sheet) -> bool:
 def _award_xp(play: Play, fight: Fight) -> str:
     """Share the XP of the foes who fell, fled or gave up among the heroes who fought and live."""
     beaten = [unit.sheet for unit in fight.side(hero=False) if not unit.up]
-    heroes = [unit.sheet for unit in fight.side(hero=True) if unit.sheet.status != "dead"]
+    living = (unit.sheet for unit in fight.side(hero=True) if unit.sheet.status != "dead")
+    heroes = [sheet for sheet in living if HIRELING not in sheet.stats]
     if fight.system != "d20" or play.setting("levels") != "xp" or not (beaten and heroes):
         return ""
     lacking = dict.fromkeys(s.name.rstrip("0123456789 ") for s in beaten if "xp" not in s.stats)
