@@ -71,7 +71,7 @@ def test_a_loosely_worded_save_is_offered_as_a_save(game):
 
 
 def test_a_group_check(game):
-    said = game.play("/check athletics vs 12 who:all [8,8]").text
+    said = game.play("/check all athletics vs 12 [8,8]").text
     assert "1 of 2 succeed, so as a group check it succeeds" in said
 
 
@@ -81,7 +81,7 @@ def test_a_check_can_be_rerolled(game):
 
 
 def test_a_foes_save_stands_in_the_fights_log(game):
-    play(game, "/foe Ape hp:9 dex:14", "/fight", "/check dex save vs 13 who:Ape [11]")
+    play(game, "/foe Ape hp:9 dex:14", "/fight", "/check foes dex save vs 13 [11]")
     assert "Ape: dex save" in game.play("/log").text
     assert figure(game, "Ape").hp == 9
 

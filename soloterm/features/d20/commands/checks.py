@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -162,6 +163,11 @@ def _roll_line(play: Play, test: D20Test, asked: Asked) -> RollLine:
 def _tests(play: Play, text: str, who: str) -> tuple[Asked, list[D20Test]] | None:
     """The test that a line names, for each who makes it. A hero must have the score for it."""
     named, text = (heroes_named(play, who), text) if who else who_rolls(play, f"{text} ")
+    first, _, rest = text.partition(" ")
+    if not (named or _TEST.match(text) or may_hold_dice(first)) and first and _TEST.match(rest):
+        with suppress(Refusal):  # `all`, `foes` and `g1,g2` name those who roll
+            units = lookup.all_meant(lookup.party_of(play), first)
+            named, text = [unit.name for unit in units], rest
     asked = _read(text)
     sheets = _rollers(play, asked, named) if asked else []
     heroes = lookup.party_of(play).heroes
@@ -325,7 +331,7 @@ def d20_skill(play: Play) -> Iterator[Name]:
 
 def _test_in_a_roll(play: Play, args: RollArgs) -> tuple[Asked, list[D20Test]] | None:
     """`Pip stealth` and `d20+dex save` are tests. `d20+stealth` rolls only what it says."""
-    if not re.search(_NAME, args.text, re.IGNORECASE) or "," in _EDGE.sub("", args.text):
+    if not re.search(_NAME, args.text, re.IGNORECASE) or ", " in _EDGE.sub("", args.text):
         return None
     found = _tests(play, args.text, args.who)
     if found is None:

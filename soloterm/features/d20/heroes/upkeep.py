@@ -248,6 +248,9 @@ class HeroCode(SheetCode):
         if words.get("meters") == stats.FULL and EXHAUSTION in sheet.meters:
             words.setdefault(EXHAUSTION, sheet.text(EXHAUSTION))
         remarks = list(_cautions(sheet, words))
+        for name in () if is_new else sorted((typed.keys() - words.keys()) & {*LISTS, "gear"}):
+            held = sheet.gear if name == "gear" else sheet.lists.get(name, ())
+            remarks.append(f"{sheet.name}'s {name}: {', '.join(held) or 'none'}")
         if starts and (filled := starting.give_the_usual(sheet, words, typed)):
             parts = either(filled).replace(" or ", " and ")
             remarks.append(f"{sheet.name} has the usual {parts} of a {plain(words['class'])}")
