@@ -290,12 +290,6 @@ def instead_of(
     return declare
 
 
-def _games_first(read: Rereading) -> tuple[bool, tuple[int, bool, str]]:
-    """A game's own reading of some words is tried before the one that every game has."""
-    feature = feature_of(read.__module__)
-    return not (feature and "fights" in feature.choices), place_of(read.__module__)
-
-
 def rereading(name: str) -> Callable[[Rereading], Rereading]:
     """Declare a function that is given the words after `/name`, which may be an other name.
 
@@ -304,7 +298,7 @@ def rereading(name: str) -> Callable[[Rereading], Rereading]:
 
     def declare(read: Rereading) -> Rereading:
         others = [*_REGISTRY.rereadings.get(name, ()), read]
-        _REGISTRY.rereadings[name] = sorted(others, key=_games_first)
+        _REGISTRY.rereadings[name] = sorted(others, key=lambda other: place_of(other.__module__))
         return read
 
     return declare

@@ -578,8 +578,10 @@ def _gear_that_does_nothing(play: Play, words: str) -> str | None:
     if not_d20(play) or not text or not party_of(play).heroes:
         return None
     line = _Line(play, text, ActArgs())
+    has_an_owner = len(line.words) > 1 and lookup.heroes_spelt_out(line.party, line.words[0])
+    first = line.words[1 if has_an_owner else 0]
     is_carried = any(
-        name_key(line.words[0]).removesuffix("s") in name_key(item)
+        name_key(first).removesuffix("s") in name_key(item)
         for hero in line.party.heroes
         for item in hero.gear
     )
