@@ -81,3 +81,19 @@ def test_a_door_that_holds_is_left_until_the_next_delve(game):
     assert first(game, "/leave", "/dungeon Deep") == "/go room:2"
     assert first(game, "/go room:2") == question
     assert first(game, f"{question} [1]", "/go room:1", "/go room:2") == "/go 1"
+
+
+def test_monsters_that_let_the_party_by_are_not_provoked_with_more_talk(game):
+    inside(game)
+    put_in_room(game, monster("Orc"))
+    assert [offer.line for offer in game.play("/react [3,4]").offers] == ["/go 1", "/parley"]
+
+
+def test_stairs_down_wait_for_a_higher_level_or_the_last_exit(game):
+    inside(game)
+    put_in_room(game, exits=[Exit("down"), Exit("south", to=1)])
+    assert [offer.line for offer in game.offers()[:2]] == ["/go room:1", "/go 1"]
+    game.play("/hero Ash level:2")
+    assert game.offers()[0].line == "/go 1"
+    assert first(game, "/undo", "/go room:1", "/go 2 [3,3,3,3,1]") == "/go room:2"
+    assert first(game, "/go room:2") == "/go 1"

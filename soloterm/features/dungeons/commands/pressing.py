@@ -67,12 +67,14 @@ def settle_door(db: Db, room: Room, number: int, opens: bool) -> None:
     DELVE.set(db, replace(now, doors=now.doors | {door_key(room, number): opens}))
 
 
-def _has_a_way_on(room: Room, now: Delve) -> bool:
-    ways = enumerate(room.exits, 1)
+def _has_a_way_on(room: Room, now: Delve, not_down: bool) -> bool:
+    ways = ((n, w) for n, w in enumerate(room.exits, 1) if not (not_down and w.direction == "down"))
     return any(way.unexplored and now.doors.get(door_key(room, n), True) for n, way in ways)
 
 
-def elsewhere(play: Play, atlas: StoredAtlas, here: Room, only_safe: bool = False) -> Offer | None:
+def elsewhere(
+    play: Play, atlas: StoredAtlas, here: Room, only_safe: bool = False, not_down: bool = False
+) -> Offer | None:
     """The offer of a known room that has more to do. One without monsters is preferred."""
     now, story = delve(play), atlas.dungeon.story
     guarded = None
@@ -80,12 +82,12 @@ def elsewhere(play: Play, atlas: StoredAtlas, here: Room, only_safe: bool = Fals
     if is_waiting and not promises.is_met(story, atlas):
         return Offer(f"/go room:{story.room}", f"back to room {story.room}, for what you came for")
     for room in atlas.with_unexplored_exits():
-        if room.number not in (here.number, *now.fled) and _has_a_way_on(room, now):
+        if room.number not in (here.number, *now.fled) and _has_a_way_on(room, now, not_down):
             label = f"back to room {room.number}, which has a way on"
             if not stocking.threats_in(room):
                 return Offer(f"/go room:{room.number}", label)
             guarded = guarded or Offer(f"/go room:{room.number}", f"{label} past its monsters")
-    return None if only_safe else guarded
+    return None if only_safe or not_down else guarded
 
 
 def _turning_back(play: Play, atlas: StoredAtlas, is_safe: bool) -> Iterator[Offer]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 from soloterm.engine.arguments import Args
 from soloterm.engine.play import Play
@@ -11,7 +12,7 @@ from soloterm.engine.registry import action, offering
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.dungeons import models as dungeons
 from soloterm.features.dungeons.commands import current_room, pressing
-from soloterm.features.dungeons.commands.ways_on import LIVING_DOOR
+from soloterm.features.dungeons.commands.ways_on import LIVING_DOOR, next_steps
 from soloterm.features.dungeons.models import StoredAtlas
 from soloterm.features.dungeons.rules import stocking, walking
 from soloterm.features.dungeons.rules.model import Room, Thing
@@ -168,6 +169,11 @@ class InRoom(Surroundings):
         if monster := self._monster(name):
             monster.met = "hostile" if hostile else "peaceful"
             self._atlas.save(self._room)
+
+    def moving_on(self) -> list[Offer]:
+        if Party.of(self._play.db).fight.live:
+            return []
+        return list(islice(next_steps(self._play, self._atlas, self._room), 1))
 
     def note_fight(self, fight: Fight, lost: bool) -> list[Offer]:
         """The room keeps its monsters as the fight left them, and any other foe that won it."""

@@ -16,7 +16,7 @@ from soloterm.features.dungeons.rules.model import DOOR_NAMES, Exit, Room, exit_
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Entry
-from soloterm.story.fights.commands.foes import foe_offer
+from soloterm.story.fights.commands.foes import foe_offer, heroes_up
 
 LIVING_DOOR = "the door"
 
@@ -67,25 +67,29 @@ def _note_a_doors_answer(db: Db, entry: Entry) -> None:
 
 
 def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
-    """The unexplored exits, but for doors that have held. With none, another room, or out."""
+    """The unexplored exits, but for doors that have held. With none, another room, or out.
+
+    Stairs down wait until nothing else is left, unless a hero is of a higher level than this one.
+    """
     won, settled = _way_won(play, room), pressing.delve(play).doors
-    untried, doubtful = [], []
+    untried, doubtful, stairs = [], [], []
+    is_ready = any(hero.number("level", 1) > room.level for hero in heroes_up(play))
     for number, way in enumerate(room.exits, 1):
         opens = settled.get(pressing.door_key(room, number))
         taking = Offer(f"/go {number}", _taking(room, way))
         if (number == won and opens is not False) or (opens and way.barred):
             yield taking
+        elif way.unexplored and way.direction == "down" and not is_ready:
+            stairs.append(taking)
         elif way.unexplored and not _holds_out(way):
             untried.append((way.tried, taking))
         elif way.unexplored and opens is None:
             doubtful.append(Offer(whether_through(way), f"try {exit_words(way)}"))
     yield from (offer for _, offer in sorted(untried, key=lambda pair: pair[0]))
     yield from doubtful
-    if untried:
-        return
-    if other := pressing.elsewhere(play, atlas, room):
-        yield other
-    elif not doubtful:
+    other = None if untried else pressing.elsewhere(play, atlas, room, not_down=bool(stairs))
+    yield from filter(None, [other, *stairs])
+    if not (untried or doubtful or stairs or other):
         why = "no way on is open today" if atlas.any_unexplored() else "every exit is explored"
         yield Offer("/leave", f"leave: {why}")
 
@@ -95,14 +99,15 @@ def _ways_on(play: Play) -> Iterator[Offer]:
     atlas = dungeons.current(play.db)
     if atlas and atlas.dungeon.here:
         first_of_each: dict[str, Offer] = {}
-        for offer in _in_room(play, atlas, atlas.room(atlas.dungeon.here)):
+        for offer in next_steps(play, atlas, atlas.room(atlas.dungeon.here)):
             first_of_each.setdefault(offer.line, offer)
         yield from first_of_each.values()
     elif atlas:
         yield from pressing.closing_the_thread(atlas)
 
 
-def _in_room(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
+def next_steps(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
+    """What makes sense in the party's room, the most pressing first."""
     yield from pressing.offers(play, atlas, room)
     if stocking.threats_in(room):
         yield from islice(_ways(play, atlas, room), 1)

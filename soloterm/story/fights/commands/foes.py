@@ -78,6 +78,10 @@ class Surroundings:
     def note_reaction(self, name: str, hostile: bool) -> None:
         """Remember how some creatures took to the party."""
 
+    def moving_on(self) -> list[Offer]:
+        """The offer to get on with things here, once those whom the party has met let it."""
+        return []
+
     def note_fight(self, fight: Fight, lost: bool) -> list[Offer]:
         """Remember how a fight ended, and give the offers that follow from it here."""
         return []
@@ -215,7 +219,7 @@ def is_animal(name: str) -> bool:
 
 
 def outmatches(play: Play, group: Group) -> bool:
-    """Whether a group has more than twice as many Hit Dice as the heroes who are up have levels.
+    """Whether a group has more than 1.5 Hit Dice for each level of the heroes who are up.
 
     A game with a bestiary of its own rates its fights in its own way.
     """
@@ -223,7 +227,7 @@ def outmatches(play: Play, group: Group) -> bool:
         return False
     beast, levels = find_beast(group.name), [max(1, h.number("level")) for h in heroes_up(play)]
     count = len(group.survivors) or group.count
-    return bool(beast and levels and beast.hd * count > 2 * sum(levels))
+    return bool(beast and levels and beast.hd * count > 1.5 * sum(levels))
 
 
 def heroes_up(play: Play) -> list[Sheet]:

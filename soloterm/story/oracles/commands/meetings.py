@@ -176,6 +176,8 @@ def _ladder(
     if goes_on:
         lasting = stance + ParleyArgs().modifier(talk.no_language)
         reply.offers = [Offer("/parley", f"parley, at {reactions.PARLEY[band] + lasting:+}")]
+        if band != "hostile":  # more talk could only start a fight that the party can avoid
+            reply.offers = [*foes.surroundings(play).moving_on(), *reply.offers]
     return reply
 
 
