@@ -224,6 +224,11 @@ def _after_a_delve(play: Play) -> Iterator[Offer]:
 
 
 @offering(Rank.SUGGESTED)
+def _a_town_in_the_first_scene(play: Play) -> Iterator[Offer]:
+    return _a_first_town(play) if play.scene_number() == 1 else iter(())
+
+
+@offering(Rank.BEGINNING)
 def _a_first_town(play: Play) -> Iterator[Offer]:
     """Offer a town to a party that has a purse, in a game that has a town of its own."""
     if "town" not in settings.preset(play.db).data or settings.chosen(play.db, "towns"):
