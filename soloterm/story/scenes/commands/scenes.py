@@ -54,8 +54,6 @@ _ENOUGH = 12
 """After this many questions or turns, a scene needs no question suggested."""
 _HOMECOMING = 30
 """A delve counts as just over for this many turns, which is enough to get home and recover."""
-_SHORTEST_DELVE = 4
-"""Fewer entries about rooms than this are only a look in at the door."""
 _TURNS_TO_MOVE_ON = 3
 _MOVED_ON = ("room", "journey", "fight")
 """The kinds of entry after which the opening is behind the player."""
@@ -169,7 +167,8 @@ def _new_scene_after_a_delve(play: Play) -> Iterator[Offer]:
     if scene and not scene.ended and settings.preset(play.db).objectives:
         is_outside = not surroundings(play).name
         turns = journal.latest(play.db, Part.TURN, scene.number, _HOMECOMING) if is_outside else ()
-        if sum(entry.kind == "room" for entry in turns) >= _SHORTEST_DELVE:
+        rooms = [entry for entry in turns if entry.kind == "room" and entry.detail]
+        if len(rooms) > 1:  # one room is only a look in at the door
             yield Offer(_NEXT_SCENE.line, "the delve is over: open the next scene")
 
 
