@@ -18,6 +18,7 @@ PARTS = (
     "forecast",
     "generators",
     "d20_heroes",
+    "d20_fights",
     "dungeons",
     "overland",
     "towns",

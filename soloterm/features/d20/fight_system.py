@@ -50,8 +50,8 @@ The tracker knows no distances. It takes a melee attack to be from within 5 feet
 can act to be beside the target. Add far or alone to an attack where that is not so.
 
 # The sheet
-str, dex, con, int, wis and cha are scores: 10 is +0, and each 2 is 1 more or less. A class and \
-gear give the other figures, and a number that you write always wins.
+A class, scores and gear give a hero's figures, as /help heroes tells. A number that you write \
+always wins.
 
 | key      with no class or gear
 | ac       10 + dex

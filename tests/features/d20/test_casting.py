@@ -36,9 +36,9 @@ def test_a_monster_has_its_own_figures(game):
 
 def test_lines_mean_what_they_say(fight):
     meanings = {
-        "/cast burning hands g1,g2 level:2": "Goblin 1 fails 50%, Goblin 2 fails 50% · 4d6 fire",
-        "/c bur han goblins": "3 left) · Goblin 1 fails 50%, Goblin 2 fails 50% · 3d6",
-        "/cast burning hands": "Ogre fails 65%",
+        "/cast burning hands g1,g2 level:2": "Goblin 1, Goblin 2: 50% to fail · 4d6 fire",
+        "/c bur han goblins": "3 left) · Goblin 1, Goblin 2: 50% to fail · 3d6",
+        "/cast burning hands": "Ogre: 65% to fail",
         "cast fire bolt at ogre": "75% to hit Ogre",
         "Mira casts magic missile at g2 at level 2": "Goblin 2 · 4 × 1d4+1",
         "/cast shield": "shielded (+5 AC)",
@@ -46,6 +46,7 @@ def test_lines_mean_what_they_say(fight):
         "Brand attacks ogre with his longbow": "with longbow",
         "Brand attacks ogre with his sword": "with longsword",
         "/attack m by:o with javelin adv": "with Javelin",
+        "/attack g1 with:longbow by:b dis": "with disadvantage",
         "/use Brand action surge": "Brand: Action Surge",
         "/use Brand torch": "torch",
     }
@@ -75,7 +76,8 @@ def test_a_refusal_gives_the_choices_and_spends_nothing(fight):
 
 def test_the_log_holds_the_slot_and_the_saves_in_order_and_undo_takes_all_back(fight):
     before = dump(fight.path)
-    fight.play("/cast burning hands g1,g2 [2,2,3,3,18]")
+    said = fight.play("/cast burning hands g1,g2 [2,2,3,3,18]").text
+    assert said.startswith("Now: Goblin 1 down · Goblin 2 4/7")
     log = [line.split(" · ")[0] for line in tracker(fight).log[-6:]]
     assert log == [
         "Mira casts Burning Hands",

@@ -45,7 +45,7 @@ from soloterm.features.d20.shapes import Action, Spell
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import turning_points
+from soloterm.rules.fights import health, turning_points
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
@@ -63,6 +63,7 @@ _EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
 _SWITCHES = ("free", "ritual", "anyway", "far", "alone")
 _LINKS = ("at", "on", "against", "upon")
 _MOST_WORDS_IN_A_NAME = 8
+_LINES_IN_SIGHT = 4
 _ANYWAY = "To overrule that, add anyway:yes."
 
 
@@ -266,7 +267,18 @@ def _play(play: Play, use: Use) -> Reply:
         turn_steps.settle_what_waits(fight, play.dice, report)
         if use.user.up:
             acting.perform(fight, use, play.dice, report)
-    return _told(play, party, report, rolled=bool(use.action.attack))
+    reply = _told(play, party, report, rolled=bool(use.action.attack))
+    if len(report.lines) > _LINES_IN_SIGHT and len(use.targets) > 1:
+        targets = {id(unit.sheet): unit.sheet for unit in use.targets}.values()
+        reply.text = f"Now: {' · '.join(map(_standing, targets))}\n{reply.text}"
+    return reply
+
+
+def _standing(sheet: Sheet) -> str:
+    """`Goblin 2 3/7 prone`. These open a reply that may be too long to show."""
+    if sheet.status != "up":
+        return f"{sheet.name} {sheet.status}"
+    return " ".join([sheet.name, health.health_of(sheet), *(c.name for c in sheet.conditions)])
 
 
 def _preview(play: Play, use: Use) -> str:
@@ -663,20 +675,20 @@ def attack(play: Play, args: D20AttackArgs) -> Reply:
 
 @rereading("attack")
 def _weapon_in_words(play: Play, words: str) -> str | None:
-    """`g2 with the longbow` is `g2 with:longbow`."""
-    found = re.search(
-        r"(?i)(?:^| )(?:with|using) (?:(?:an?|my|the|his|her|its) )?([^:\[]+?)(?= \S+:| ?\[|$)",
-        words,
-    )
-    if not_d20(play) or found is None:
+    """`g2 with the longbow adv` and `g2 with:longbow adv` are `g2 adv with:longbow`."""
+    if not_d20(play):
         return None
-    name, *edges = re.split(
-        r"(?i)(?:^| )(?:with |at )?(adv|advantage|dis|disadvantage|far|alone)\b", found[1]
-    )
-    if not name:
+    typed = [word[0] for word in words_of(words)]
+    options = [word for word in typed if option_in(word, D20AttackArgs)]
+    ways = [word for word in typed[1:] if word.lower() in (*_EDGES, "far", "alone")]
+    rest = " ".join(word for word in typed if word not in (*options, *ways))
+    rest = re.sub(r"(?i)(?:^| )(?:with|at|and)$", "", rest)
+    found = re.fullmatch(r"(?i)(.*?) ?\b(?:with|using) (?:(?:an?|my|the|his|her|its) )?(.+)", rest)
+    if found and not lookup.exactly(Party.of(play.db).fight.combatants, unquoted(rest)):
+        rest, options = found[1], [f"with:{quoted(found[2])}", *options]
+    elif not (ways and options):
         return None
-    rest = " ".join([words[: found.start()], *edges, f"with:{quoted(name)}", words[found.end() :]])
-    return " ".join(["/attack", *rest.split()])
+    return " ".join(filter(None, ["/attack", rest, *ways, *options]))
 
 
 # Concentration

@@ -670,16 +670,19 @@ def _escape(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
 
 
 def odds(fight: Fight, use: Use) -> str:
-    """The chances of a use that has yet to be played, target by target."""
-    action, said = use.action, []
+    """The chances of a use that has yet to be played. Targets with the same chance go together."""
+    action = use.action
+    alike: dict[tuple[str, str], list[str]] = {}
     for target in {id(unit.sheet): unit for unit in use.targets}.values():
         if why_unaffected(action, target):
-            said.append(f"{target.name} is not affected")
+            words = "no effect on ", ""
         elif action.attack:
-            said.append(f"{percent(hit_chance(fight, use, target))} to hit {target.name}")
+            words = f"{percent(hit_chance(fight, use, target))} to hit ", ""
         elif action.save and action.save.dc is not None:
             fails = 1 - save_against(action, target, use).chance(action.save.dc)
-            said.append(f"{target.name} fails {percent(fails)}")
-        elif action.aim != "self":
-            said.append(target.name)
-    return ", ".join(said)
+            words = "", f": {percent(fails)} to fail"
+        else:
+            words = "", ""
+        alike.setdefault(words, []).append(target.name)
+    said = (before + ", ".join(names) + after for (before, after), names in alike.items())
+    return "" if action.aim == "self" else "; ".join(said)

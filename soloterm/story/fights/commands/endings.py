@@ -129,7 +129,7 @@ def defeat(play: Play, args: DefeatArgs) -> Reply:
     slow=True,
 )
 def forecast(play: Play, _: Args) -> Reply:
-    """Play the fight out 1,000 times from where it stands, and show how it tends to go.
+    """Play the fight out up to 1,000 times from where it stands, and show how it tends to go.
 
     It works before or during any fight but a free one, and changes nothing.
     """

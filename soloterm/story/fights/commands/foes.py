@@ -485,7 +485,7 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     notes += _notes(play, fight, pattern, args)
     kept = own_bestiary(play)
     told = kept.introduce(fight, pattern, args.stats) if kept else None
-    notes = [*(told or ()), *notes, *(kept.remarks(fight) if kept else ())]
+    notes = [*(kept.remarks(fight) if kept else ()), *(told or ()), *notes]
     if fight.live:
         reply = tell(play, party, Report.saying(f"Joining the fight: {who}"))
         if (kept or game_foes(play) is not None) and (
