@@ -82,7 +82,7 @@ def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
         elif way.unexplored and way.direction == "down" and not is_ready:
             stairs.append(taking)
         elif way.unexplored and not _holds_out(way):
-            untried.append((way.tried, taking))
+            untried.append((way.tried or way.barred, taking))
         elif way.unexplored and opens is None:
             doubtful.append(Offer(whether_through(way), f"try {exit_words(way)}"))
     yield from (offer for _, offer in sorted(untried, key=lambda pair: pair[0]))
