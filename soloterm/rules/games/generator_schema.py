@@ -63,6 +63,9 @@ class Recipe(Way):
     rows: list[GuardedWay] = Field(
         default=[], max_length=50, description="The first row that holds gives the value."
     )
+    choices: list[Words] = Field(
+        default=[], max_length=100, description="A value that the player gives is one of these."
+    )
     later: bool = Field(default=False, description="The field is rolled only when asked for.")
     to: Literal["field", "sheet", "gear", "list", "purse", "counter", "abilities", "nowhere"] = (
         Field(default="field", description="The value is kept here.")

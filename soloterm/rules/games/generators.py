@@ -92,6 +92,8 @@ def head(value: str) -> str:
 
 def choices(generator: Generator, key: str) -> list[str]:
     """The values that a field is known to take, for completion and for words with no key."""
+    if generator.fields[key].choices:
+        return generator.fields[key].choices
     listed = [each for way in generator.fields[key].ways() for each in way.one_of or ()]
     listed += (
         case for other in generator.fields.values() if other.by == key for case in other.cases
@@ -122,7 +124,19 @@ def as_given(generator: Generator, key: str, typed: str) -> str:
     fitting = [each for each in known if _spelling(head(each)) == wanted]
     if not fitting and len(wanted) > 2 and not wanted.isdecimal():
         fitting = [each for each in known if _spelling(each).startswith(wanted)]
+    if recipe.choices and len(fitting) != 1 and (typed or not recipe.later):
+        choice = either(fitting or known, 12, 200)
+        raise Refusal(f"{key}: cannot be “{shorten(typed)}”. Choose {choice}.", word=typed)
     return fitting[0] if len(fitting) == 1 else typed
+
+
+def applies(generator: Generator, key: str, values: Mapping[str, str]) -> bool:
+    """Whether a thing can have this field. It cannot if the case that fits it is empty text."""
+    recipe = generator.fields[key]
+    if recipe.by not in values:
+        return True
+    value = _spelling(head(values[recipe.by]))
+    return next((w for c, w in recipe.cases.items() if _spelling(c) == value), recipe).text != ""
 
 
 def _spelling(value: str) -> str:

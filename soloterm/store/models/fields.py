@@ -6,6 +6,7 @@ from sqlmodel import Field, Session, col, select
 
 from soloterm.store.merging import Merging
 from soloterm.store.models.lists import Element
+from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
 
 
@@ -47,6 +48,13 @@ def names_with_field(db: Session, key: str) -> list[str]:
     """The names of the elements that have a field of this key."""
     query = select(Element.name).join(ElementField).where(ElementField.key == key)
     return list(db.exec(query.order_by(col(Element.position))))
+
+
+@until_changed
+def last_value(db: Session, key: str) -> str:
+    """The value of the newest field of this key, on any element."""
+    query = select(ElementField.value).where(ElementField.key == key)
+    return db.exec(query.order_by(col(ElementField.id).desc()).limit(1)).first() or ""
 
 
 def set_field(db: Session, element: int, key: str, value: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter as Tally
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Annotated
@@ -18,7 +18,7 @@ from soloterm.engine.reply import Item, Listing, Offer, Reply, combined, shown
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.generator_schema import HERO, MOST_AT_ONCE, NAME, Generator
-from soloterm.rules.games.generators import Values, as_given, choices, needs
+from soloterm.rules.games.generators import Values, applies, as_given, choices, needs
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import cast
@@ -30,7 +30,7 @@ from soloterm.store.models.lists import Element
 from soloterm.story.fights.commands.foes import SURROUNDINGS
 from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.generators import heroes, making
-from soloterm.story.generators.catalogue import generator_for, generators, supplied
+from soloterm.story.generators.catalogue import generator_for, generators, kind_called, supplied
 from soloterm.story.generators.making import label
 from soloterm.story.party.commands import lookup
 from soloterm.story.tables.commands.tables import IN_ITS_PLACE, RollFields
@@ -91,7 +91,8 @@ class _Revision:
 def _loose_words(generator: Generator) -> dict[str, str]:
     """The values that need no key, such as `thief`, each with its key."""
     read = {recipe.by for recipe in generator.fields.values()}
-    keys = [key for key in _shown_keys(generator) if key in read]
+    keys = [key for key in _shown_keys(generator) if key in read or generator.fields[key].choices]
+    keys = [key for key in keys if not generator.fields[key].later]
     return {word: key for key in keys for word in choices(generator, key) if word[0].isalpha()}
 
 
@@ -101,30 +102,24 @@ def _number(word: str) -> int | None:
     return int(word) if re.fullmatch(r"[0-9]{1,6}", word) else None
 
 
-def _kind_called(known: dict[str, Generator], word: str) -> str:
-    for spelt in (word.lower(), word.lower().removesuffix("s")):
-        called = [key for key in known if key == spelt]
-        if called := called or [key for key, each in known.items() if spelt in each.also]:
-            return called[0]
-    return ""
-
-
 def _kind_and_rest(known: dict[str, Generator], words: list[str]) -> tuple[str, list[str]]:
     """The kind that the words ask for, as in `3 npcs`, `a thief` or `Hanne npc`, and the others."""
     while len(words) > 1 and words[0].lower() in _FILLERS:
         words = words[1:]
     at = 1 if len(words) > 1 and _number(words[0]) is not None else 0
-    if kind := _kind_called(known, words[at]):
-        return kind, words[:at] + words[at + 1 :]
-    if words[-1].islower() and (kind := _kind_called(known, words[-1])):
+    for end in (at + 3, at + 2, at + 1):  # a kind may be several words: precursor vault
+        if kind := kind_called(known, "-".join(words[at:end])):
+            return kind, words[:at] + words[end:]
+    if words[-1].islower() and (kind := kind_called(known, words[-1])):
         return kind, words[:-1]
     word = words[at].lower()
     for key, generator in sorted(known.items(), key=lambda pair: pair[0] != HERO):
         loose = _loose_words(generator)
-        for spelt in loose.keys() & {word, word.removesuffix("s")}:
+        for spelt in (each for each in loose if each.lower() in (word, word.removesuffix("s"))):
             if loose[spelt] == next(iter(loose.values())):  # a class asks for a hero, a sword not
-                return key, [*words[:at], spelt, *words[at + 1 :]]
-    return "", words
+                return key, [*words[:at], spelt.lower(), *words[at + 1 :]]
+    begun = [key for key in known if key.startswith(words[at]) and len(word) > 2]
+    return (begun[0], words[:at] + words[at + 1 :]) if len(begun) == 1 else ("", words)
 
 
 def _field_called(generator: Generator, typed: str) -> str:
@@ -145,12 +140,25 @@ def _given(generator: Generator, typed: Values) -> Values:
     return {k: as_given(generator, k, v) if k in generator.fields else v for k, v in typed.items()}
 
 
+def _with_pairs_joined(words: list[str], values: Collection[str]) -> list[str]:
+    """The words, of which any two that spell one of these values have become one."""
+    joined: list[str] = []
+    for word in words:
+        if joined and name_key(f"{joined[-1]} {word}") in values:
+            joined[-1] = f"{joined[-1]} {word}".lower()
+        else:
+            joined.append(word)
+    return joined
+
+
 def _name_and_values(generator: Generator, words: list[str]) -> tuple[str, int | None, Values]:
     """Share words out among a name, a number of things, and values that need no key."""
     loose = {name_key(word): (key, word) for word, key in _loose_words(generator).items()}
+    for spelt, pair in list(loose.items()):  # ice for Ice World, deep space as two words
+        loose.setdefault(spelt.partition(" ")[0], pair)
     name: list[str] = []
     count, values = None, {}
-    for word in words:
+    for word in _with_pairs_joined(words, loose):
         is_plain = word.islower() or len(words) == 1
         is_a_lead = word in (*_FILLERS, "called", "named") and (word != "the" or len(words) == 1)
         if is_plain and name_key(word) in loose and loose[name_key(word)][0] not in values:
@@ -198,10 +206,16 @@ def _refuse_a_taken_name(play: Play, things: _NewThings) -> None:
             raise Refusal(f"“{shorten(things.name)}” means other heroes. Choose another name.")
         return
     had, fields = fields_of(play.db, element.id), things.generator.fields
-    is_whole = all(key in (*had, NAME) or recipe.later for key, recipe in fields.items())
+    is_whole = all(
+        key in (*had, NAME) or fields[key].later or not applies(things.generator, key, had)
+        for key in _shown_keys(things.generator)
+    )
     is_other = element.kind not in (things.kind, things.generator.kind) and (
         element.kind != "npc" or (had and things.generator.kind != HERO)
     )
+    made_by = generator_for(play.db, element.kind, had)
+    if made_by and things.generator.kind != HERO and made_by.title != things.generator.title:
+        is_other = is_other or len(made_by.fields.keys() & had.keys()) > 2
     if element.hero or is_other or (is_whole and things.generator.kind != HERO):
         raise Refusal(
             f"The name “{shorten(element.name)}” is taken. Choose another, or roll one of "
@@ -256,11 +270,13 @@ def _asked(play: Play, args: GenerateArgs) -> _NewThings | _Revision | None:
     known, typed = generators(play.db), unmarked(args.words)
     if not typed:
         if args.model_fields_set - {"words"}:
-            raise Refusal(f"Say what to generate: {either(list(known))}, or a name with again:.")
+            raise Refusal(
+                f"Say what to generate: {either(list(known), 30, 400)}, or a name with again:."
+            )
         return None
     kind, rest = _kind_and_rest(known, [word[0] for word in words_of(args.words)])
     element = making.element_called(play, typed)
-    if element and (args.again or not _kind_called(known, typed)):
+    if element and (args.again or not kind_called(known, typed)):
         return _revision(play, args, element)
     if args.again:
         if kind and not rest:
@@ -275,7 +291,7 @@ def _asked(play: Play, args: GenerateArgs) -> _NewThings | _Revision | None:
     if name and making.element_called(play, name):
         raise Refusal(f"To roll a field again: /generate {shorten(name)} again:{shorten(last)}")
     near = nearest(typed.split()[0], list(known), 70)
-    hint = f"Did you mean {near}?" if near else f"Choose {either(list(known))}."
+    hint = f"Did you mean {near}?" if near else f"Choose {either(list(known), 30, 400)}."
     raise Refusal(f"No generator, element or hero is called “{shorten(typed)}”. {hint}", word=typed)
 
 
@@ -311,7 +327,8 @@ def _from_a_book(play: Play, table: str) -> RollFields | None:
     """`/table npc` rolls a book's generator without keeping it, and `/table name` its name."""
     if table not in (NAME, "npc", "place", "settlement"):
         return None
-    generator = supplied(play.db).get("npc" if table == NAME else table)
+    known = supplied(play.db)
+    generator = known.get(kind_called(known, "npc" if table == NAME else table))
     if generator is None or NAME not in generator.fields:
         return None
     rolling, wanted = making.rolling_of(play, generator), [NAME] if table == NAME else None
@@ -381,6 +398,8 @@ def generate(play: Play, args: GenerateArgs) -> Reply:
             _inherit(play, made, asked.heir_of)
         replies.append(making.tell(play, made))
         name = name or made.name
+        for follow_up in making.FOLLOW_UPS.of(play.features):
+            play.offers.extend(follow_up(play, made))
     play.reason = f"{name} joins" if len(replies) == 1 else "the party gathers"
     reply = combined(replies, asked.generator.title)
     return replace(reply, text=f"{reply.text}\nTo roll any part again: /generate {name}")
@@ -407,6 +426,8 @@ def _fields(play: Play, asked: _Revision) -> Reply:
     values, name = making.values_of(play, asked.element, asked.generator), asked.element.name
     items = []
     for key in _shown_keys(asked.generator):
+        if not applies(asked.generator, key, values):
+            continue
         known = choices(asked.generator, key)
         help_ = [
             values.get(key, ""),

@@ -1,6 +1,6 @@
 """Rolling a whole thing and keeping it, and changing its fields afterwards."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from soloterm.engine import parser
@@ -12,10 +12,11 @@ from soloterm.rules.characters.stats import ADDED_TO
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
+from soloterm.rules.features import Hook
 from soloterm.rules.fights.systems import rules_of
 from soloterm.rules.games.basics import CARD
 from soloterm.rules.games.generator_schema import HERO, NAME, Generator
-from soloterm.rules.games.generators import Rolling, Values, as_given, is_a_number
+from soloterm.rules.games.generators import Rolling, Values, applies, as_given, head, is_a_number
 from soloterm.rules.games.procedures import Drawer, functions_of
 from soloterm.rules.names import either, name_key
 from soloterm.rules.tables.model import Table
@@ -27,7 +28,7 @@ from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
 from soloterm.story.generators import heroes
-from soloterm.story.generators.catalogue import generators
+from soloterm.story.generators.catalogue import generators, kind_called
 from soloterm.story.oracles.commands.games import deck_of
 from soloterm.story.party.commands import purse
 from soloterm.story.party.commands.lookup import party_of
@@ -50,6 +51,12 @@ class Made:
         return self.element.name
 
 
+OWN_ROLLS: Hook[Callable[[Play, str], str | None]] = Hook("commands")
+"""A field's value from the table of this name, if a feature rolls that table in its own way."""
+FOLLOW_UPS: Hook[Callable[[Play, Made], Iterable[Offer]]] = Hook("commands")
+"""What a feature offers once /generate has made a thing."""
+
+
 class _GameTables:
     """The campaign's tables, where a name with no slash is first looked for in the game's file."""
 
@@ -66,6 +73,9 @@ class _GameTables:
     def draw(self, name: str, dice: Dice) -> str:
         """Roll a table. One of a game's own goes on to the tables that its row leads to."""
         play, table = self._play, name.removeprefix(CARD)
+        for roll in OWN_ROLLS.of(play.features):
+            if (own := roll(replace(play, dice=dice), name)) is not None:
+                return own
         games = settings.presets_in_play(play.db)
         owners = [game for game in games if table in game.data.get("tables", ())]
         if name.startswith(CARD):
@@ -101,11 +111,11 @@ def _typed(play: Play, generator: Generator, given: Mapping[str, str]) -> Values
 
 def _free_name(play: Play, rolling: Rolling, values: Values) -> str:
     """The rolled name, or another if the campaign already has it."""
-    name, unseen = values.get(NAME, ""), replace(rolling, dice=play.dice.unseen())
+    name, unseen = head(values.get(NAME, "")), replace(rolling, dice=play.dice.unseen())
     for _ in range(_TRIES if NAME in rolling.generator.fields else 0):
         if not element_called(play, name):
             break
-        name = unseen.roll(NAME, values)
+        name = head(unseen.roll(NAME, values))
     stem = name = shorten(unmarked(name), MAX_NAME - 10) or rolling.generator.title
     number = 1
     while element_called(play, name):
@@ -121,6 +131,7 @@ def generate(play: Play, kind: str, name: str = "", given: Mapping[str, str] | N
     A given key that the generator lacks is kept too, as /element or /hero would keep it.
     """
     known, given = generators(play.db), given or {}
+    kind = kind_called(known, kind) or kind
     if kind not in known or known[kind].of:
         raise Refusal(f"There is no generator {shorten(kind)}. Choose {either(list(known))}.")
     generator, element = known[kind], element_called(play, name) if name else None
@@ -159,6 +170,8 @@ def values_of(play: Play, element: Element, generator: Generator) -> Values:
     if element.hero:
         sheet = heroes.sheet_named(play, element.name)
         values |= heroes.origin_of(play.db, sheet).values | heroes.on_the_sheet(sheet, generator)
+    at_once = (key for key, recipe in generator.fields.items() if not recipe.later)
+    values = {key: "" for key in at_once if not applies(generator, key, values)} | values
     return {key: values[key] for key in generator.fields if key in values}
 
 
@@ -182,6 +195,11 @@ def revise(
     for key in again:
         known = {k: value for k, value in (before | changed).items() if k != key}
         rolled = rolling.fill(known, [key])
+        if not applies(generator, key, rolled) and (by := generator.fields[key].by):
+            raise Refusal(
+                f"{shorten(element.name)} has no {label(key)}, because of its {label(by)}: "
+                f"{shorten(head(rolled[by]))}."
+            )
         rolled[key] = _something_else(play, rolling, key, rolled, before.get(key))
         changed |= {k: value for k, value in rolled.items() if k not in known}
     sheet = heroes.sheet_named(play, element.name) if element.hero else None

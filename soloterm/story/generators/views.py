@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from soloterm.rules.games.generator_schema import NAME
+from soloterm.rules.games.generators import applies
 from soloterm.store.campaign import Db
 from soloterm.store.models.fields import fields_of
 from soloterm.store.models.lists import Element, Listed
@@ -17,5 +18,10 @@ def _left_for_later(db: Db, item: Listed) -> Iterator[Detail]:
     generator = generator_for(db, item.kind, had) if had and isinstance(item, Element) else None
     if generator and len(generator.fields.keys() & had.keys() - {NAME}) > 1:
         for key, recipe in generator.fields.items():
-            if recipe.later and recipe.to == "field" and key not in had:
+            if (
+                recipe.later
+                and recipe.to == "field"
+                and key not in had
+                and applies(generator, key, had)
+            ):
                 yield Detail(Section.UNROLLED, "", key)

@@ -110,6 +110,9 @@ class ByTheBook(GameRules):
         if known and known.match and is_a_double and table.dice in ("1d100", "d100"):
             matched = replace(drawn, text=f"{drawn.text} · a match")
             drawn = _noted(matched, "match", without_markdown(known.match.text))
+        return self.with_the_cursed_die(table, drawn)
+
+    def with_the_cursed_die(self, table: Table, drawn: Drawn) -> Drawn:
         twin = cursed_twin(self.play, table)
         if twin is None:
             return drawn
