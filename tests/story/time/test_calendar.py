@@ -76,3 +76,9 @@ def test_each_thing_that_comes_due_is_offered_a_scene_once(game):
         reply = game.play(reply.every_offer[0].line)
         assert reply.text.splitlines()[0].endswith(title)
     assert not [offer for offer in reply.every_offer if offer.line.startswith("/scene")]
+
+
+def test_a_thing_that_repeats_can_start_later(game):
+    assert "Day 30, in 29 days" in game.play("/due every 7 days from day 30 rent").text
+    told = game.play("/time day 40").text.splitlines()
+    assert told[1:] == ["Due · Day 30 · rent", "Due · Day 37 · rent"]

@@ -64,6 +64,7 @@ _SUGGESTED = (
 _LEAP_DAY = re.compile(
     r"(?:(?:day|year) )?(?:in )?(.*?)(?: ?(?:every )?(\d{1,4})(?: years)?| ?\b(off))?", re.I
 )
+_STARTING = re.compile(r"(?:from|starting|beginning) ", re.I)
 _EVERY = re.compile(r"(?:^|(?<= ))(?:every|each) ", re.I)
 _MOST_TOLD = 3
 MOST_DUE = 500
@@ -209,6 +210,11 @@ class TimeArgs(CalendarArgs):
         return self.when.lower() in ("months", "calendar")
 
     @property
+    def names_todays_weekday(self) -> bool:
+        """`/time weekday Friday` means `/time weekday:Friday`."""
+        return self.when.lower() == "weekday" and len((self.text or "").split()) == 1
+
+    @property
     def is_about_weekdays(self) -> bool:
         return self.when.lower() in ("weekdays", "weekday")
 
@@ -268,6 +274,8 @@ def _preview(play: Play, args: TimeArgs) -> str:
     present = now(play.db)
     if args.is_about_months:
         return "Set the calendar's months"
+    if args.names_todays_weekday:
+        return _preview(play, TimeArgs(weekday=args.text or ""))
     if args.is_about_weekdays:
         return "Name the days of the week"
     if args.is_about_a_leap_day:
@@ -298,10 +306,9 @@ def time(play: Play, args: TimeArgs) -> Reply:
     “months”, “weekdays” and “leap” edit the calendar. date:, weekday:, season: and year: say what
     today is, and pass no time.
     """
+    if args.names_todays_weekday:
+        return time(play, TimeArgs(weekday=args.text or ""))
     if args.is_about_weekdays:
-        is_todays = args.when.lower() == "weekday" and len((args.text or "").split()) == 1
-        if is_todays:
-            return time(play, TimeArgs(weekday=args.text or ""))
         return _edit_weekdays(play, args, args.text)
     if args.is_about_a_leap_day:
         return _set_a_leap_day(play, args, args.text or "")
@@ -396,11 +403,17 @@ def _repeat_and_words(play: Play, text: str) -> tuple[Repeat, str] | None:
     return None
 
 
+def _first_day(play: Play, text: str) -> When | None:
+    """The day on which a repeating thing starts, if its words open with one."""
+    if lead := _STARTING.match(text):
+        return read_when(text[lead.end() :], calendar(play.db), now(play.db))
+    return _day_and_words(play, text) if _DAY_AT_THE_START.match(text) else None
+
+
 def _to_set(play: Play, text: str) -> Due:
-    """A thing that comes round again may name its first day too: `on day 5 rent every 7 days`."""
+    """A thing that comes round again may name its first day too: `every 7 days from day 5 rent`."""
     repeat, text = _repeat_and_words(play, text) or (None, text)
-    names_a_day = repeat is None or _DAY_AT_THE_START.match(text)
-    when = _day_and_words(play, text) if names_a_day else None
+    when = _first_day(play, text) if repeat else _day_and_words(play, text)
     if repeat and when:
         repeat = replace(repeat, since=when.moment.day)
     elif repeat:
@@ -411,7 +424,9 @@ def _to_set(play: Play, text: str) -> Due:
         )
     if when.moment.day <= now(play.db).day:
         today = calendar(play.db).in_words(now(play.db).day)
-        raise Refusal(f"It is already {today}. Choose a later day.")
+        raise Refusal(
+            f"It is already {today}. Choose a later day, since things are due by the day."
+        )
     if not when.rest:
         raise Refusal(f"Say what happens then: {_EXAMPLE}")
     if len(when.rest) > LONGEST_TEXT:
