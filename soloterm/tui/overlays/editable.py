@@ -9,6 +9,7 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Offset
 
+from soloterm.engine.reply import UNFINISHED
 from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
 from soloterm.tui.keys import Key
@@ -149,6 +150,10 @@ class Editable(Overlay):
 
     def _follow_and_return(self, key: Key) -> None:
         """Press a key. Closing whatever it opens, such as an editor, comes back to this page."""
+        if isinstance(key.does, str) and key.does.endswith(UNFINISHED):
+            self.host.main.uncover()  # the line is finished at the prompt, which this page hides
+            key.press(self.host.follow)
+            return
         key.press(self.host.follow)
         if self.host.main.overlay is not self:
             self.host.main.come_back_to(self)

@@ -140,7 +140,7 @@ class CombatPane(Pane):
         handles = max((cell_len(figure.handle) for figure in figures), default=0)
         gap = " " if width >= 30 else ""
         in_line = [*figures, *(self._heroes if self._summaries and not self.live else ())]
-        rows = self._headings(in_line, width)
+        rows = self._headings(in_line, width) if figures else []
         for figure in figures:
             short = "" if figure.handle == figure.name else figure.handle
             handle = to_width(line((short, "key" if figure.hero else "link")), handles)

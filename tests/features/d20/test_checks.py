@@ -70,6 +70,13 @@ def test_a_loosely_worded_save_is_offered_as_a_save(game):
     assert game.play(f"{offer.line} [10]").total == 15
 
 
+def test_the_unconscious_make_saves_and_no_checks(game):
+    game.play("Pip -24")
+    assert "Pip is unconscious, and does not roll" in game.play("/check all stealth").text
+    assert "makes no check" in refused(game, "/check Pip stealth")
+    assert game.play("/check Pip con save [10]").total == 12
+
+
 def test_a_group_check(game):
     said = game.play("/check all athletics vs 12 [8,8]").text
     assert "1 of 2 succeed, so as a group check it succeeds" in said

@@ -11,7 +11,7 @@ from soloterm.features.d20.heroes.gear import recognise
 from soloterm.features.d20.heroes.upkeep import LAYOUT
 from soloterm.features.d20.shapes import Spell
 from soloterm.rules.characters import upkeep
-from soloterm.rules.characters.sheet import Bounds, Sheet
+from soloterm.rules.characters.sheet import Bounds, Condition, Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.names import name_key
 from soloterm.store.models.fights import Party
@@ -163,11 +163,13 @@ def test_an_older_sheet_keeps_its_numbers_and_they_follow(game):
         party = Party.of(db)
         stats = {"class": "Wizard", "level": 4, "str": 16, "athletics": 5, "slots": 1}
         party.heroes.append(Sheet("Odo", 20, stats=stats, meters={"slots": Bounds(4)}))
+        party.heroes[-1].conditions.append(Condition("Exhausted"))
         party.save()
 
     play(game, "/hero Odo str:18 level:5")
     odo = figure(game, "Odo")
     assert (odo.max_hp, odo.stats["athletics"], odo.shown["slots"]) == (24, 7, "1/4")
+    assert odo.marks == ("exhaustion 1",)
     assert "slots1" not in odo.stats and odo.shown["slots3"] == "2/2"
 
 

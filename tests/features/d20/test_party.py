@@ -169,6 +169,11 @@ async def test_slots_and_armour_stay_in_sight_in_a_small_window(game):
     async with on_screen(game, SMALL) as player:
         await player.play("/hero Mira")
         assert all(text in player.text for text in ("Party", "1st ●●●●  2nd ●●", "wizard 3"))
+        assert "Foes" not in player.text
+        await player.play("/sheet Brand")
+        await player.press(*["tab"] * 6, "r")
+        assert "/check str save who:Brand" in player.text
+        await player.press("ctrl+u")
         await player.play("/foe Ape count:3 hp:5 ac:19 init:-20", "/hero Mira init:30", "/fight")
         assert "1st ●●●●  2nd ●●" in player.text and " 19 ━" in player.text
         assert "hitdice" not in player.text

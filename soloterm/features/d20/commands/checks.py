@@ -177,9 +177,17 @@ def _tests(play: Play, text: str, who: str) -> tuple[Asked, list[D20Test]] | Non
         is_a_hero = any(sheet is each for each in heroes)
         if is_a_hero and not {asked.score, asked.key} & sheet.stats.keys():
             return None
-        if sheet.status == "dead":
-            raise Refusal(f"{sheet.name} is dead.")
     return asked, [_test(sheet, asked) for sheet in sheets]
+
+
+def _of_those_able(play: Play, asked: Asked, tests: list[D20Test]) -> list[D20Test]:
+    """The unconscious still make saves, but no checks."""
+    out = ("dead", "down") if asked.kind == "save" else ("dead", "down", "unconscious")
+    unable = [test.sheet for test in tests if test.sheet.status in out]
+    if len(unable) == len(tests):
+        raise Refusal(f"{unable[0].name} is {unable[0].status}, and makes no {asked.kind}.")
+    play.remarks += [f"{sheet.name} is {sheet.status}, and does not roll." for sheet in unable]
+    return [test for test in tests if test.sheet.status not in out]
 
 
 def _preview(play: Play, asked: Asked, tests: list[D20Test]) -> str | Preview:
@@ -192,6 +200,7 @@ def _preview(play: Play, asked: Asked, tests: list[D20Test]) -> str | Preview:
         )
         return f"{said} ({test.causes})" if test.causes else said
 
+    tests = _of_those_able(play, asked, tests)
     if len(tests) == 1:
         return odds(tests[0], True) if tests[0].fails_as else f"Roll {odds(tests[0], True)}"
     notes = [Note(test.sheet.name, odds(test, False)) for test in tests]
@@ -200,6 +209,7 @@ def _preview(play: Play, asked: Asked, tests: list[D20Test]) -> str | Preview:
 
 def _make(play: Play, asked: Asked, tests: list[D20Test]) -> Reply:
     """Roll for each, into the journal. In a fight, the log gets each result too."""
+    tests = _of_those_able(play, asked, tests)
     lines = [_roll_line(play, test, asked) for test in tests]
     party, report, replies = lookup.party_of(play), Report(), []
     for test, line in zip(tests, lines, strict=True):

@@ -103,6 +103,8 @@ def _exhaustion_is_a_level(play: Play, words: str) -> str | None:
         return None
     units = lookup.all_meant(party, found[1].strip('"'))
     change = {None: "+1", "off": "0"}.get(found[2] and found[2].lower(), found[2])
+    if change == "0" and any(upkeep.exhausting_conditions(unit.sheet) for unit in units):
+        return None  # it is held as a plain condition, which /condition lifts
     if all(unit.hero for unit in units):
         return f"/count {EXHAUSTION} {change} who:{quoted(','.join(unit.name for unit in units))}"
     level = units[0].sheet.number(EXHAUSTION) + int(change) if change[0] in "+-" else change
@@ -133,7 +135,7 @@ def _award_xp(play: Play, fight: Fight) -> str:
         return unpaid
     share, play.reason = total // len(heroes), "foes beaten"
     for sheet in heroes:
-        sheet.stats.setdefault("xp", xp_for_level(Figures(sheet).class_level))
+        sheet.stats["xp"] = max(sheet.number("xp"), xp_for_level(Figures(sheet).class_level))
         write_stats(sheet, {"xp": f"+{share}"}, {})
     said = f"{total:,} XP" + (f", which is {share:,} each." if len(heroes) > 1 else ".")
     return f"{said} {unpaid}".strip()

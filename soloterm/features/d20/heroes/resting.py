@@ -69,7 +69,8 @@ def _spend_hit_dice(sheet: Sheet, dice: Dice, asked: int | None, song: int) -> l
         rolls.append(f"{face}{plus(con)}")
     if not rolls:
         is_out = sheet.lost and not figures.left(HIT_DICE) and asked != 0
-        has_none = f"no hit dice{' left' if HIT_DICE in sheet.stats else ': add hitdice:3/3'}"
+        to_add = f"has no hit dice: add {HIT_DICE}:{figures.level}/{figures.level} with /hero"
+        has_none = "no hit dice left" if HIT_DICE in sheet.stats else to_add
         is_saving = sheet.lost and asked is None
         return [has_none] if is_out else ["spends no hit die on so little"] if is_saving else []
     if song and sheet.lost:

@@ -11,8 +11,9 @@ from soloterm.features.d20.heroes.figures import DEADLY_EXHAUSTION, EXHAUSTION, 
 from soloterm.features.d20.heroes.gear import OwnItems
 from soloterm.rules.characters import arranging, stats
 from soloterm.rules.characters.layout import SheetLayout
-from soloterm.rules.characters.sheet import Bounds, Sheet
+from soloterm.rules.characters.sheet import Bounds, Condition, Sheet
 from soloterm.rules.characters.sheet_code import SheetCode
+from soloterm.rules.characters.upkeep import write
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 
@@ -191,13 +192,24 @@ def _settle_exhaustion(sheet: Sheet) -> None:
         sheet.stats.pop(EXHAUSTION, None)
 
 
+def exhausting_conditions(sheet: Sheet) -> list[Condition]:
+    return [each for each in sheet.conditions if plain(each.name) in (EXHAUSTION, "exhausted")]
+
+
 def complete(sheet: Sheet) -> list[str]:
-    """Give a sheet the meters that its class has and it lacks, and return their keys."""
+    """Give a sheet the meters that its class has and it lacks, and return their keys.
+
+    Exhaustion that is held as a plain condition becomes a level of it.
+    """
+    tired = exhausting_conditions(sheet)
+    if tired:
+        sheet.conditions = [each for each in sheet.conditions if each not in tired]
+        write(sheet, LAYOUT, {EXHAUSTION: str(sheet.number(EXHAUSTION) + 1)}, {})
     figures = Figures(sheet)
     lacking = [key for key in figures.meters() if key not in sheet.stats]
     if lacking:
         _follow_meters(sheet, figures, figures, {})
-    return lacking
+    return lacking + ["a level of exhaustion"] * bool(tired)
 
 
 class HeroCode(SheetCode):

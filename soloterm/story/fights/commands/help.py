@@ -25,7 +25,7 @@ def _party(play: Play) -> str:
     if not fights_have_turns(play.db):
         hero, harm = "/hero Kira edge:2", "health -1                  a meter; momentum +1 too"
     return f"""\
-A sheet takes any game's stats. The Combat pane shows the party, and /sheet shows all of it.
+A sheet takes any game's stats. The Party pane shows the heroes, and /sheet shows all of it.
 
 | {hero:26} a hero; again to change
 | /generate hero             a rolled one; /generate party too
