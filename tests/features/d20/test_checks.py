@@ -77,6 +77,11 @@ def test_the_unconscious_make_saves_and_no_checks(game):
     assert game.play("/check Pip con save [10]").total == 12
 
 
+def test_a_missing_score_is_named(game):
+    game.play("/hero Odo hp:4")
+    assert "“dex”, which stealth reads, is not" in refused(game, "/check Odo stealth")
+
+
 def test_a_group_check(game):
     said = game.play("/check all athletics vs 12 [8,8]").text
     assert "1 of 2 succeed, so as a group check it succeeds" in said

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from soloterm.features.d20 import bundled
+from soloterm.features.d20 import bundled, models
 from soloterm.features.d20.heroes import classes, features, starting
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.heroes.gear import recognise
 from soloterm.features.d20.heroes.upkeep import LAYOUT
-from soloterm.features.d20.shapes import Spell
+from soloterm.features.d20.shapes import Damage, Item, Spell
 from soloterm.rules.characters import upkeep
 from soloterm.rules.characters.sheet import Bounds, Condition, Sheet
 from soloterm.rules.dice.notation import parse
@@ -266,6 +266,15 @@ def test_use_plays_a_feature_and_uses_up_plain_gear(game):
     game.play("/use lay on hands Brand 2")
     assert figure(game, "Brand").hp == 25 and "torch ×4" in figure(game, "Mira").gear
     assert figure(game, "Paz").stats["lay_on_hands"] == 3
+
+
+def test_an_imported_item_counts_or_says_that_it_does_not(game):
+    blade = Item("Dawn", "weapon", "martial", Damage("2d8", "radiant"), plus=2, rarity="rare")
+    with game.store.writing() as db:
+        models.keep(db, [blade, Item("Lucky Boots", rarity="rare")])
+    said = game.play("/gear Brand Dawn, Lucky Boots").text
+    assert "attacks with Dawn +6 (2d8+6 radiant)" in said and "Lucky Boots is not counted" in said
+    assert "AC 12 → 14" in game.play("/gear Mira bracers of defence").text
 
 
 def test_milestones_give_no_xp(game):

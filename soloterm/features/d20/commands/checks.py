@@ -279,19 +279,20 @@ def _in_full(play: Play, args: CheckArgs) -> str:
     )
 
 
-def _as_a_roll(text: str, who: str) -> RollArgs:
+def _as_a_roll(play: Play, text: str, who: str) -> RollArgs:
     """For any other number: `luck vs 12 : climb` becomes `d20+luck vs 12 # climb`."""
-    dice, _, label = f"{text} ".partition(": ")
+    named, text = ([who], text) if who else who_rolls(play, f"{text} ")
+    dice, _, label = f"{text.strip()} ".partition(": ")
     if find_dice(dice, Names()) is None:
         adds_a_value = dice.strip() and not dice.startswith(("+", "-", "vs "))
         dice = f"d20+{dice}" if adds_a_value else f"d20 {dice}"
-    return RollArgs(text=f"{dice} # {label}".strip(" #"), who=who)
+    return RollArgs(text=f"{dice} # {label}".strip(" #"), who=",".join(named))
 
 
 def _preview_check(play: Play, args: CheckArgs) -> str | Preview:
     text = _in_full(play, args)
     found = _tests(play, text, args.who)
-    return _preview(play, *found) if found else preview_roll(play, _as_a_roll(text, args.who))
+    return _preview(play, *found) if found else preview_roll(play, _as_a_roll(play, text, args.who))
 
 
 @rereading("check")
@@ -316,7 +317,7 @@ def check(play: Play, args: CheckArgs) -> Reply:
     """
     text = _in_full(play, args)
     found = _tests(play, text, args.who)
-    return _make(play, *found) if found else roll(play, _as_a_roll(text, args.who))
+    return _make(play, *found) if found else roll(play, _as_a_roll(play, text, args.who))
 
 
 def _spellings(play: Play, keys: Iterable[str]) -> Iterator[Name]:

@@ -12,7 +12,9 @@ from soloterm.features.d20.heroes.classes import Feature, plain
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.shapes import Passage
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose
+from soloterm.rules.text import shorten
 from soloterm.story.party.commands import lookup
 
 
@@ -43,6 +45,8 @@ def _one(play: Play, typed: str, sheets: list[Sheet]) -> Reply:
     known = {key: each for key, each in _held(sheets).items() if plain(typed) in key}
     imported = {plain(name): Feature(name) for name in models.names(play.db, Passage)}
     known = known or imported | classes.features()
+    if not any(plain(typed) in key for key in known):
+        raise Refusal(f"No feature is called “{shorten(typed)}”. /feature lists the party's.")
     feature = known[choose(plain(typed), known, str, "feature")]
     passage = models.find(play.db, Passage, feature.name, keep_copy=False)
     if passage is None:

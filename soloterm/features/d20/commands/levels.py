@@ -15,7 +15,7 @@ from soloterm.features.d20 import models
 from soloterm.features.d20.commands.features import not_d20
 from soloterm.features.d20.heroes import classes, features, resting, starting, upkeep
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
-from soloterm.features.d20.heroes.figures import EXHAUSTION, Figures
+from soloterm.features.d20.heroes.figures import COUNTED_ITEMS, EXHAUSTION, Figures
 from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, recognise
 from soloterm.features.d20.shapes import Item
 from soloterm.rules.characters.sheet import Sheet
@@ -166,6 +166,8 @@ def _level_lines(play: Play, args: LevelArgs) -> list[Offer]:
     if not (args.name or ready or play.setting("levels") == "milestone" or len(party.living) < 2):
         raise Refusal("Nobody has the XP for a level. To gain one anyway, name a hero, or all.")
     sheets = lookup.heroes_meant(party, args.name or "all") if args.name or not ready else ready
+    if other := next((sheet for sheet in sheets if sheet.kind), None):
+        raise Refusal(f"{other.name} is a {other.kind}, and has no levels.")
     return [list(_level_offers(sheet))[-1 if args.roll else 0] for sheet in sheets]
 
 
@@ -289,11 +291,18 @@ def _find_imported_gear(play: Play, sheet: Sheet, before: Sheet) -> None:
     """Keep on the sheet the figures of each imported item that it carries."""
     own = sheet.state[OwnItems]
     own.by_name = {name: item for name, item in own.by_name.items() if name in sheet.gear}
-    for name in sheet.gear.keys() - before.gear.keys():
+    for name in (name for name in sheet.gear if name not in before.gear):
         item = models.find(play.db, Item, name, keep_copy=False)
         is_new_kind = item and item.kind != "gear" and Figures(sheet).recognise(name) is None
         if item and (is_new_kind or item.plus or item.action):
             own.by_name[name] = item
+        if item and item.rarity and not (item.action or plain(name) in COUNTED_ITEMS):
+            thing = Figures(sheet).recognise(name)
+            counts = (
+                f"counts as {f'+{thing.plus} ' * bool(thing.plus)}{thing.base}" if thing else ""
+            )
+            rest = f"{counts}, and any other power" if thing else "is not counted, so its power"
+            play.remarks.append(f"{name} {rest} is yours to apply. /reference {name} tells it.")
 
 
 def _what_rules_read(sheet: Sheet) -> object:

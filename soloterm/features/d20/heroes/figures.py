@@ -21,7 +21,10 @@ HIT_DICE = "hitdice"
 EXHAUSTION = "exhaustion"
 DEADLY_EXHAUSTION = 6
 RAGING = "raging"
-_PROTECTING = {"ring of protection", "cloak of protection"}
+_BRACERS = "bracers of defense"
+COUNTED_ITEMS = {_BRACERS, "ring of protection", "cloak of protection"}
+"""The magic items, other than weapons and armour, that are part of the figures."""
+_PROTECTING = COUNTED_ITEMS - {_BRACERS}
 _RESISTED_BY_FEATURE = {"Dwarven Resilience": "poison", "Hellish Resistance": "fire"}
 
 
@@ -179,7 +182,8 @@ class Figures:
             added.append(self.modifier("con"))
         elif self.has("Unarmored Defense") and not self.shield:
             added.append(self.modifier("wis"))
-        return 10 + self.modifier("dex") + max(added)
+        has_bracers = not self.shield and _BRACERS in map(plain, self.sheet.gear)
+        return 10 + self.modifier("dex") + max(added) + 2 * has_bracers
 
     @property
     def armour_class_by_gear(self) -> int:

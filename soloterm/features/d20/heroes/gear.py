@@ -10,6 +10,8 @@ from soloterm.features.d20.heroes.classes import plain
 from soloterm.features.d20.shapes import Item
 
 _PLUS = re.compile(r"\+([1-3])\b")
+_KIND_OF_MAGIC = re.compile(r"(?:Weapon|Armor) \(([^),]+)\)")
+_MAGIC_BONUS = re.compile(r"\+([1-3]) bonus to (?:attack and damage|AC(?! against))")
 _PUT_AWAY = re.compile(r"\((?:stowed|packed|off)\)", re.IGNORECASE)
 _NOT_THE_NAME = re.compile(r"\+[0-9]|\(.*?\)| (?:of|worth) .*")
 _ALSO_OTHER_THINGS = ("padded", "leather", "hide", "splint", "plate", "scale", "studded", "chain")
@@ -64,6 +66,13 @@ def from_item(item: Item, name: str) -> Weapon | Armour | None:
     if item.kind in ("armor", "shield") and item.ac:
         kind = "shield" if item.kind == "shield" else item.category
         return Armour(base, kind, item.ac, item.noisy, item.strength, name, item.plus)
+    kind_of = _KIND_OF_MAGIC.match(item.text)
+    if kind_of and (plain_one := like or recognise(kind_of[1])):
+        bonus = _MAGIC_BONUS.search(item.text)
+        plus = plain_one.plus or (int(bonus[1]) if bonus else 0)
+        if isinstance(plain_one, Weapon):
+            plain_one = replace(plain_one, tags=(*plain_one.tags, "magical"))
+        return replace(plain_one, name=name, plus=plus)
     return None
 
 
