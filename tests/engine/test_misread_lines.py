@@ -81,6 +81,8 @@ def test_a_saving_throw_makes_no_file(d20):
 
 @pytest.mark.parametrize("line", ["Mira drinks a healing potion", "/use Mira healing potion"])
 def test_a_used_item_says_what_is_left_and_offers_to_heal(d20, line):
+    if line.startswith("/use"):
+        d20.play("/set fights free")  # under d20 fights, /use rolls the potion's healing
     reply = play(d20, "/gear Mira healing potion 2", line)
     assert reply.text.startswith("Mira uses 1 healing potion, and has 1 left.")
     assert reply.every_offer[0].line == "/heal Mira "
@@ -116,7 +118,8 @@ def test_a_rest_is_long_or_short_and_never_in_a_fight(d20):
 
 def test_a_d20_fight_says_what_it_leaves_to_the_player(d20):
     reply = d20.play("/fight 3 goblins")
-    assert "Goblin 3" in reply.text and "old-school figures" in reply.text
+    assert "Goblin 3 (g3) 7/7" in reply.text and "old-school" not in reply.text
+    assert "old-school figures" in d20.play("/foe Strangler Vine").text
     assert "old-school" not in d20.play("/foe orc hp:15 ac:13").text
     play(d20, "/fight", "/condition Brom poisoned", "/condition g2 prone")
     assert "(poisoned; target prone: add adv" in d20.play("/attack g2 by:Brom").text

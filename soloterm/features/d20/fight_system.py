@@ -12,6 +12,7 @@ from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.rules import (
     abilities,
     acting,
+    attacks,
     choosing,
     dying,
     effects,
@@ -19,6 +20,7 @@ from soloterm.features.d20.rules import (
     kept,
     monsters,
     offers,
+    outcomes,
     reactions,
     turn_steps,
     wording,
@@ -140,6 +142,7 @@ class D20(FightSystem):
     harm_rules = harm.TypedHarm()
     harm_options = (*shapes.DAMAGE_TYPES, *harm.WEAPON_KINDS)
     kinds_open_reasons = True
+    logs_by_hand = True
     move_meanings = MappingProxyType(
         {
             "cover": "it shoots from shelter, or else dodges.",
@@ -175,7 +178,7 @@ class D20(FightSystem):
         if unit.hero:
             first = offers.for_a_hero(fight, unit)[:1]
             is_plain = all(each.line.startswith("/attack") for each in first)
-            return offers.is_a_caster(unit) or not is_plain or bool(acting.bonds(unit))
+            return offers.is_a_caster(unit) or not is_plain or bool(outcomes.bonds(unit))
         use = choosing.next_use(fight, unit)
         return use is not None and not (use.action.attack and not use.spell)
 
@@ -191,10 +194,10 @@ class D20(FightSystem):
         turn_steps.plan_turn(fight, unit, dice, report)
 
     def chance(self, fight: Fight, attack: Attack) -> Fraction:
-        return acting.hit_chance(fight, _use_of(fight, attack), attack.target)
+        return attacks.hit_chance(fight, _use_of(fight, attack), attack.target)
 
     def attack_note(self, fight: Fight, attack: Attack) -> str:
-        return acting.describe_attack(fight, _use_of(fight, attack), attack.target)
+        return attacks.describe_attack(fight, _use_of(fight, attack), attack.target)
 
     def armour_class(self, sheet: Sheet) -> int:
         return effects.armour_class(sheet)

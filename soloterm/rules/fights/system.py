@@ -127,6 +127,8 @@ class FightSystem(Protocol):
     """Those of them that change what harm does, which /damage takes too."""
     kinds_open_reasons: bool = False
     """Whether a reason's first words name the kind of harm, as in `/damage g1 8 fire`."""
+    logs_by_hand: bool = False
+    """Whether plain rolls and changes to a hero's numbers go in the fight's log too."""
     move_meanings: Mapping[str, str] = {}
     """What a foe's move means under these rules, where the usual line would be wrong."""
     early_amendments: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.fights.report import Line, LineKind
 from soloterm.rules.fights.state import GAME, Combatant, Fight
+from soloterm.rules.fights.systems import rules_of
 from soloterm.store.merging import Merging, Values
 from soloterm.store.models import games, lists
 from soloterm.store.models.heroes import HERO_PARTS, StoredHeroes, sheet_in_words
@@ -153,6 +154,11 @@ class Party:
             self._db.delete(hero)
         self._db.flush()
         reload_objects(self._db, only=_party)
+
+    def note(self, words: str) -> None:
+        """Add to a live fight's log what the player did by hand, if its rules keep that there."""
+        if self._row and self.fight.live and rules_of(self.fight).logs_by_hand:
+            self._db.add(FightLine(fight=self._row.id, **asdict(Line(words))))
 
     def _write_fight(self, log: Sequence[Line]) -> None:
         db, data = self._db, to_json(self.fight, leave_out={"combatants"})

@@ -9,6 +9,7 @@ from soloterm.features.d20 import bundled
 from soloterm.features.d20.rules import (
     abilities,
     acting,
+    attacks,
     challenge,
     choosing,
     effects,
@@ -123,7 +124,7 @@ def test_the_odds_of_a_roll_are_those_of_its_dice(conditions, score, kind, chanc
 def test_dodging_is_lost_while_stunned():
     fight, _, brand, orc = table("orc")
     orc.sheet.conditions = [Condition("dodging"), Condition("stunned")]
-    assert acting.attack_roll(fight, choosing.usual_attack(fight, brand), orc).edge == "advantage"
+    assert attacks.attack_roll(fight, choosing.usual_attack(fight, brand), orc).edge == "advantage"
 
 
 @pytest.mark.parametrize(
@@ -147,7 +148,7 @@ def test_resistance_immunity_and_vulnerability(stats, kind, properties, taken):
 
 def test_a_wider_critical_range_always_hits():
     fight, mira, _, golem = table("stone golem", crit=19, bonus=-9, damage="1d4")
-    assert acting.hit_chance(fight, choosing.usual_attack(fight, mira), golem) == Fraction(2, 20)
+    assert attacks.hit_chance(fight, choosing.usual_attack(fight, mira), golem) == Fraction(2, 20)
     assert "critical" in act(fight, mira, "", [golem], 19, 1, 1).outcomes
 
 
@@ -263,9 +264,9 @@ def test_a_troll_rises_unless_it_is_burnt(kind, hp):
 
 def test_pack_tactics_need_an_ally_who_can_act():
     fight, mira, _, wolf, other = table("wolf", "wolf")
-    assert acting.attack_roll(fight, choosing.usual_attack(fight, wolf), mira).edge == "advantage"
+    assert attacks.attack_roll(fight, choosing.usual_attack(fight, wolf), mira).edge == "advantage"
     other.sheet.conditions = [Condition("stunned")]
-    assert acting.attack_roll(fight, choosing.usual_attack(fight, wolf), mira).edge == ""
+    assert attacks.attack_roll(fight, choosing.usual_attack(fight, wolf), mira).edge == ""
 
 
 def test_a_legend_resists_and_acts_after_a_heros_turn():

@@ -130,3 +130,15 @@ def test_an_encounter_suits_the_party_and_says_how_hard_it_is(game):
     rating = met.text.rpartition("(")[2].rstrip(")")
     assert rating in ("easy", "medium", "hard")
     assert f"the fight is {rating}" in game.play(met.offers[0].line).text
+
+
+def test_a_slot_and_a_save_by_hand_are_in_the_log_too(fight):
+    play(fight, "slots1 -1 grease", "d20+dex vs 13 who:g1 [4]")
+    slot, save = tracker(fight).log[-2:]
+    assert slot == "Mira · slots1 3/4 — grease"
+    assert save.startswith("Goblin 1") and save.endswith("failure")
+
+
+def test_a_potion_heals_and_is_used_up(game):
+    play(game, "/gear Mira healing potion 2", "Mira -9", "/use Mira healing potion [1,2]")
+    assert (figure(game, "Mira").hp, dict(figure(game, "Mira").counts)["healing potion"]) == (10, 1)

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from soloterm.features.d20.rules import abilities, acting, dying, effects, reactions, wording
+from soloterm.features.d20.rules import (
+    abilities,
+    attacks,
+    dying,
+    effects,
+    outcomes,
+    reactions,
+    wording,
+)
 from soloterm.features.d20.rules.abilities import Use, mean_damage
 from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
 from soloterm.features.d20.shapes import ANY_NUMBER, CONDITIONS, Action, Effect
@@ -20,6 +28,7 @@ _FROM_AFAR = ("rear", *KEEPING_BACK)
 _CUNNING = ("trick", "advantage")
 _CARING = ("protect", "aid")
 _FOR_ANYONE = {each.name for each in abilities.FOR_ANYONE}
+_WORTH_CLOSING_IN = 1.5
 CAUGHT_IN_AN_AREA = 2
 """How many heroes a foe's harmful area is taken to hold, as the rules for challenge assume."""
 
@@ -51,7 +60,7 @@ def _would_change(action: Action, target: Combatant) -> bool:
     is_new = (
         not effects.held(target.sheet, n) and not effects.is_immune(target.sheet, n) for n in names
     )
-    return any(is_new) and not acting.why_unaffected(action, target)
+    return any(is_new) and not outcomes.why_unaffected(action, target)
 
 
 def _hinders(effect: Effect) -> bool:
@@ -95,7 +104,7 @@ def usual_targets(fight: Fight, use: Use) -> list[Combatant]:
     if action.targets == ANY_NUMBER:
         return caught if caught and mean_damage(action) else enemies
     ordered = [*filter(None, [first]), *(unit for unit in enemies if unit is not first)]
-    able = [unit for unit in ordered if not acting.why_unaffected(action, unit)] or ordered
+    able = [unit for unit in ordered if not outcomes.why_unaffected(action, unit)] or ordered
     return able[: 1 if action.repeats > 1 else action.targets]
 
 
@@ -150,7 +159,7 @@ def _options(fight: Fight, unit: Combatant, uses: list[Use]) -> Iterator[_Option
     for use in uses:
         action = use.action
         needs_a_hold = action.name.startswith(("Swallow", "Engulf")) and not any(
-            effects.is_by(bond, unit) for hero in fight.side(True) for bond in acting.bonds(hero)
+            effects.is_by(bond, unit) for hero in fight.side(True) for bond in outcomes.bonds(hero)
         )
         if action.cost == "action" and action.name not in _FOR_ANYONE and not needs_a_hold:
             yield _option([use] * (times if action.attack and not use.spell else 1), heroes)
@@ -234,34 +243,36 @@ def usual_attack(fight: Fight, unit: Combatant) -> Use:
     planned = next_use(fight, unit)
     if planned and planned.action.attack and not planned.spell:
         return planned
-    if attacks := abilities.attacks_of(unit):
-        return abilities.of_action(unit, attacks[0])
+    if own := abilities.attacks_of(unit):
+        return abilities.of_action(unit, own[0])
     raise Refusal(f"{unit.name} has no attack. /act by:{fight.address(unit)} lists what it can do.")
 
 
 def best_at_will(fight: Fight, unit: Combatant, target: Combatant, uses: list[Use]) -> Use | None:
-    """A hero's usual weapon, or a cantrip of theirs that deals more on average."""
+    """A hero's best cantrip, or their usual weapon if that deals clearly more on average."""
     weapon = next((u for u in uses if abilities.is_one_of_the_attacks(u.action)), None)
     cantrips = [
         use
         for use in uses
         if use.spell and not use.spell.level and use.action.cost == "action" and not unit.attacked
-        if mean_damage(use.action) and not acting.why_unaffected(use.action, target)
+        if mean_damage(use.action) and not outcomes.why_unaffected(use.action, target)
     ]
 
     def worth(use: Use) -> float:
         action = use.action
         if action.attack:
             times = 1 if use.spell else abilities.attacks_a_turn(unit.sheet)
-            return float(acting.hit_chance(fight, use, target)) * mean_damage(action) * times
+            return float(attacks.hit_chance(fight, use, target)) * mean_damage(action) * times
         fails = (
-            1 - acting.save_against(action, target).chance(action.save.dc or 0)
+            1 - outcomes.save_against(action, target).chance(action.save.dc or 0)
             if action.save
             else 1
         )
         return float(fails) * mean_damage(action)
 
-    best = max(filter(None, [weapon, *cantrips]), key=worth, default=None) if cantrips else weapon
+    best = max(cantrips, key=worth, default=weapon)
+    if best and weapon and cantrips and worth(weapon) > worth(best) * _WORTH_CLOSING_IN:
+        best = weapon
     return best and replace(best, targets=[target])
 
 

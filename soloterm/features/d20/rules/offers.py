@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from soloterm.features.d20.rules import (
     abilities,
-    acting,
+    attacks,
     choosing,
     dying,
     effects,
     harm,
     monsters,
+    outcomes,
     reactions,
     wording,
 )
@@ -35,7 +36,7 @@ def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
         using = "" if is_usual else f" with:{quoted(action.name.lower())}"
         named = f" with {action.name}" if action.name and not (is_usual and user.hero) else ""
         label = f"{user.name} attacks {target.name}{named}"
-        odds = percent(acting.hit_chance(fight, use, target))
+        odds = percent(attacks.hit_chance(fight, use, target))
         return Suggestion(f"/attack {fight.address(target)}{using}{by}", f"{label}, {odds}")
     targets = [] if action.aim == "self" else use.targets
     aimed = f" {','.join(map(fight.address, targets))}" * bool(targets)
@@ -44,7 +45,7 @@ def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
     label = f"{user.name} {'casts' if use.spell else 'uses'} {action.name}"
     label += f" on {', '.join(unit.name for unit in targets)}" * bool(targets)
     if action.attack and targets:
-        label += f", {percent(acting.hit_chance(fight, use, targets[0]))}"
+        label += f", {percent(attacks.hit_chance(fight, use, targets[0]))}"
     return Suggestion(line, label)
 
 
@@ -105,7 +106,7 @@ def late_for_a_hero(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
     for use in uses:
         action = use.action
         if action.cost == "hit" and (use.slot or action.meter):
-            if last and target and target.up and acting.can_add(fight, unit, target, action, last):
+            if last and target and target.up and attacks.can_add(fight, unit, target, action, last):
                 yield offer(fight, replace(use, targets=[target]))
         elif action.extra_action and not abilities.has_action(unit):
             yield offer(fight, _aimed(fight, use))
@@ -114,7 +115,7 @@ def late_for_a_hero(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
             if any(each.sheet.lost * 2 >= (each.sheet.max_hp or 1) for each in aimed.targets):
                 yield offer(fight, aimed)
     if not unit.attacked:
-        if acting.bonds(unit):
+        if outcomes.bonds(unit):
             yield offer(fight, Use(unit, abilities.ESCAPE))
         if is_a_caster(unit):
             yield Suggestion("/cast ", f"{unit.name} casts a spell")

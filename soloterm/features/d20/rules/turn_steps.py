@@ -1,7 +1,16 @@
 """What happens by itself as a turn begins and ends, and a whole turn as the forecast plays it."""
 
 from soloterm.content.bundled import Bundled
-from soloterm.features.d20.rules import abilities, acting, choosing, dying, effects, harm, monsters
+from soloterm.features.d20.rules import (
+    abilities,
+    acting,
+    choosing,
+    dying,
+    effects,
+    harm,
+    monsters,
+    outcomes,
+)
 from soloterm.features.d20.rules.kept import (
     ExtraAttacks,
     Held,
@@ -105,7 +114,7 @@ def finish_turn(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> No
             name = holding.effect.name
             save = saving_throw(sheet, holding.score, holding.magical, (name,))
             subject = f"{unit.name}'s {holding.score} save against {holding.origin}"
-            if save.roll(dice, report, holding.dc, subject) or acting.resists_by_legend(
+            if save.roll(dice, report, holding.dc, subject) or outcomes.resists_by_legend(
                 unit, report
             ):
                 effects.lift_with_its_like(sheet, holding, report)

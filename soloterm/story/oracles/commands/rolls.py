@@ -16,6 +16,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
 from soloterm.rules.rolls import AnyRoll
 from soloterm.store.models import settings
+from soloterm.store.models.fights import Party
 from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.roll_names import heroes_named, names_for, who_choices
 from soloterm.story.party.views.party import sheet_layout
@@ -146,6 +147,8 @@ def roll(play: Play, args: RollArgs) -> Reply:
             label = ": ".join(filter(None, [who, one.label]))
             rolled = rolls.make(replace(one, label=label), play.dice, doubles)
             reply = play.record_check("roll", label, rolled)
+            if settings.fight_system(play.db).logs_by_hand:
+                Party.of(play.db).note(reply.text)
             chance = one.chance if isinstance(one, RollLine) else ""
             reply.asked = reply.asked or chance or rolled.record.notation
             replies.append(reply)

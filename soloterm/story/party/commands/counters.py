@@ -167,7 +167,9 @@ class SheetMeter(Meter):
         return " · ".join([self.owner, f"{self.name.replace('_', ' ')} {now}", *remarks])
 
     def change(self, amount: Amount) -> Reply:
-        return noted(lookup.party_of(self.play), self.write(amount))
+        party, said = lookup.party_of(self.play), self.write(amount)
+        party.note(" — ".join(filter(None, [said, self.play.reason])))
+        return noted(party, said)
 
     def drop(self) -> Reply:
         self._written("", [])

@@ -1,0 +1,309 @@
+"""Casting spells, and keeping them up."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated
+
+from soloterm.engine.arguments import (
+    Args,
+    Text,
+    unquoted,
+)
+from soloterm.engine.phrases import SLOTS
+from soloterm.engine.phrases import Name as Slot
+from soloterm.engine.play import Play
+from soloterm.engine.ranks import Rank
+from soloterm.engine.registry import action, offering, topic
+from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
+from soloterm.features.d20 import models
+from soloterm.features.d20.commands.dying import not_d20
+from soloterm.features.d20.commands.uses import (
+    ANYWAY,
+    EDGES,
+    UseArgs,
+    UseLine,
+    check_level,
+    finished,
+    play_use,
+    preview_use,
+    spells_of,
+    tell_or_record,
+    those_who_may_act,
+    with_targets,
+)
+from soloterm.features.d20.heroes.figures import Figures
+from soloterm.features.d20.rules import (
+    abilities,
+    effects,
+    harm,
+    offers,
+    wording,
+)
+from soloterm.features.d20.rules.abilities import Use
+from soloterm.features.d20.rules.kept import Lasting, StatBlock
+from soloterm.features.d20.shapes import Action, Spell
+from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.errors import Refusal
+from soloterm.rules.fights.report import Report
+from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.names import either, name_key, nearest, quoted
+from soloterm.rules.text import percent, shorten
+from soloterm.store.models.fights import Party
+from soloterm.story.party.commands import lookup
+from soloterm.story.party.commands.fight_replies import as_offers
+from soloterm.story.party.commands.lookup import hero_names, party_of
+from soloterm.story.time.commands.passing import TIME_PASSES
+
+
+def _why_not_theirs(unit: Combatant, spell: Spell) -> str:
+    """Why it is not their spell. With no list, a class decides. With neither, any spell is."""
+    sheet = unit.sheet
+    if listed := spells_of(sheet):
+        is_listed = name_key(spell.name) in map(name_key, listed)
+        return (
+            ""
+            if is_listed
+            else f"{spell.name} is not among {unit.name}'s spells: {either(listed)}."
+        )
+    if sheet.state[StatBlock].monster:
+        return f"{unit.name} casts no spells."
+    own_class = Figures(sheet).class_name
+    if own_class and spell.classes and own_class not in map(str.lower, spell.classes):
+        return f"{spell.name} is no spell of a {own_class}."
+    return ""
+
+
+def _spell_choices(play: Play, typed: str) -> list[str]:
+    party = party_of(play)
+    own: list[str] = []
+    with suppress(Refusal):
+        units = those_who_may_act(party, lookup.everyone(party), "")
+        own = [name for unit in units for name in spells_of(unit.sheet)]
+    is_own = any(name.casefold()[: len(typed)] == typed.casefold()[: len(name)] for name in own)
+    return with_targets(
+        [*dict.fromkeys(own)] if is_own else models.names(play.db, Spell), play, typed
+    )
+
+
+class CastArgs(UseArgs):
+    text: Annotated[str, Text("SPELL TARGETS", _spell_choices, limit=400)] = ""
+    ritual: bool = False
+
+
+def _caster(fight: Fight, units: list[Combatant], spell: Spell) -> Combatant:
+    """Whoever is acting, if they can cast it, or else the one hero who can."""
+    able = [unit for unit in units if not _why_not_theirs(unit, spell)]
+    casters = [unit for unit in able if spells_of(unit.sheet) or abilities.slots_left(unit)]
+    able = casters or [unit for unit in able if unit.hero] or able
+    able = [unit for unit in able if unit.up] or able
+    if len(able) > 1 and not (fight.live and able[0] is units[0]):
+        raise Refusal(
+            f"Who casts {spell.name}? Add {either([f'by:{quoted(u.name)}' for u in able])}."
+        )
+    return (able or [unit for unit in units if offers.is_a_caster(unit)] or units)[0]
+
+
+def _casting(play: Play, args: CastArgs) -> Use:
+    line = UseLine(play, args.text, args)
+    fight, units = line.party.fight, those_who_may_act(line.party, line.present, line.by)
+    every = models.names(play.db, Spell)
+    own = [*dict.fromkeys(name for unit in units for name in spells_of(unit.sheet))]
+    if not (found := line.split(spells_of(units[0].sheet), own, every)):
+        raise _no_such_spell(line, units[0], every)
+    name, typed = found
+    spell = models.find(play.db, Spell, name) or _unknown(name, args)
+    unit = _caster(fight, units, spell)
+    running = next((r for r in unit.sheet.state[Lasting].running if r.name == spell.name), None)
+    if running and running.again and not line.level:
+        return finished(play, line, Use(unit, running.again), typed)
+    if line.switches.isdisjoint(("anyway", "free")) and (reason := _why_not_theirs(unit, spell)):
+        raise Refusal(f"{reason} {ANYWAY}")
+    use = abilities.of_casting(unit, spell, check_level(spell.level, line.level, spell.name))
+    if "ritual" in line.switches:
+        if not spell.ritual:
+            raise Refusal(
+                f"{spell.name} is no ritual. To spend no slot all the same, add free:yes."
+            )
+        use.action = replace(use.action, cost="long")
+    return finished(play, line, use, typed)
+
+
+def _unknown(name: str, args: CastArgs) -> Spell:
+    """A spell that is on a sheet, and of which nothing else is known."""
+    if not (args.level or args.free):
+        raise Refusal(
+            f"{name} is not bundled, so /import its text. Until then, level:1 spends a slot for "
+            "it, or free:yes none, and you rule on what it does."
+        )
+    return Spell(name, args.level or 0, Action(name, unplayed=f"what {name} does."))
+
+
+def _no_such_spell(line: UseLine, unit: Combatant, every: list[str]) -> Refusal:
+    typed = " ".join(line.words)
+    starts = (" ".join(line.words[:size]) for size in range(min(len(line.words), 4), 0, -1))
+    near = next(filter(None, (nearest(start, every, 80) for start in starts)), "")
+    own = spells_of(unit.sheet)
+    hint = (
+        f"{unit.name} has {either(own)}." if own else "/spells lists them, and /import adds more."
+    )
+    advice = f"Did you mean {near}?" if near else hint
+    return Refusal(f"No spell is called “{shorten(typed)}”. {advice}", word=typed)
+
+
+def _no_spells(play: Play) -> str | None:
+    reason = not_d20(play)
+    return reason and f"/cast casts a spell. {reason} For the story's cast, type /about."
+
+
+def _spell_item(spell: Spell, owner: str = "") -> Item:
+    detail = "\n\n".join(filter(None, [*wording.spell_page(spell), spell.credit]))
+    note = ", ".join(filter(None, [wording.level_of(spell), owner]))
+    return Item(spell.name, note, detail, f"/cast {spell.name.lower()} ", found_by=spell.classes)
+
+
+@action("spells", search="spellbook magic", example="/spells", writes=False, unavailable=not_d20)
+def spells(play: Play, _: Args) -> Reply:
+    """Browse the spells, with your heroes' own first, and choose one to cast."""
+    owners: dict[str, list[str]] = {}
+    for hero in party_of(play).living:
+        for name in spells_of(hero):
+            owners.setdefault(name_key(name), []).append(hero.name)
+    every = sorted(
+        models.every(play.db, Spell), key=lambda s: (name_key(s.name) not in owners, s.level)
+    )
+    items = [_spell_item(each, ", ".join(owners.get(name_key(each.name), ()))) for each in every]
+    return shown(Listing("Spells", items, "cast"))
+
+
+@action(
+    "cast",
+    also="c",
+    search="spell magic cantrip",
+    example="/cast burning hands g1,g2 level:2",
+    rolls=True,
+    unavailable=_no_spells,
+    preview=lambda play, args: (
+        preview_use(play, _casting(play, args)) if args.text else "Choose a spell"
+    ),
+    for_games=True,
+    gives_way=True,
+)
+def cast(play: Play, args: CastArgs) -> Reply:
+    """Cast a spell: spend its slot, roll its damage and each save, and apply it all.
+
+    With no target, an area holds every foe, and healing goes to whoever needs it most. level: uses
+    a higher slot. free:yes spends nothing, as for a scroll, and so does ritual:yes. dc:, bonus: and
+    damage: stand in for its figures, and anyway:yes overrules a rule that refuses it.
+    """
+    return play_use(play, _casting(play, args)) if args.text else spells(play, args)
+
+
+class ConcentrateArgs(Args):
+    text: Annotated[str, Text("NAME adv|dis|off", hero_names, limit=200)] = ""
+
+
+def _concentrating(party: Party, text: str) -> tuple[Sheet, str]:
+    """Whose concentration the line is about, and its last word if that is `adv`, `dis` or `off`."""
+    name, _, last = text.rpartition(" ")
+    word = {**EDGES, "off": "off", "end": "off", "stop": "off"}.get(last.lower(), "")
+    name = unquoted(name if word else text)
+    holding = [s for s in effects.everyone(party.fight) if effects.held(s, effects.CONCENTRATING)]
+    sheets = [lookup.anyone(party, name).sheet] if name else offers.owing(party.fight) or holding
+    if not any(sheet is each for sheet in sheets for each in holding):
+        raise Refusal(
+            f"{sheets[0].name if name else 'Nobody'} is{' not' * bool(name)} concentrating."
+        )
+    if len(sheets) > 1:
+        raise Refusal(f"Whose? Name {either([sheet.name for sheet in sheets])}.")
+    if word != "off" and not sheets[0].state[Lasting].concentration_saves:
+        raise Refusal(f"{sheets[0].name} owes no save. To end the spell, add off.")
+    return sheets[0], word
+
+
+def _preview_concentrate(play: Play, args: ConcentrateArgs) -> str:
+    sheet, word = _concentrating(party_of(play), args.text)
+    if word == "off":
+        return f"{sheet.name} stops concentrating"
+    save = harm.concentration_save(sheet)
+    save.advantage, save.disadvantage = word == "adv", word == "dis"
+    odds = percent(save.chance(sheet.state[Lasting].concentration_saves[0]))
+    return f"{harm.owed_save(sheet)} · {odds}"
+
+
+@action(
+    "concentrate",
+    also="concentration",
+    search="spell save drop",
+    example="/concentrate Mira",
+    rolls=True,
+    unavailable=not_d20,
+    preview=_preview_concentrate,
+    gives_way=True,
+)
+def concentrate(play: Play, args: ConcentrateArgs) -> Reply:
+    """Roll the save that a hurt caster owes to keep their spell, or end the spell with “off”.
+
+    If you go on without it, the save is rolled for you.
+    """
+    party, report = party_of(play), Report()
+    sheet, word = _concentrating(party, args.text)
+    if word == "off":
+        report.say(f"{sheet.name} stops concentrating")
+        effects.stop_concentrating(party.fight, sheet, report)
+    else:
+        harm.keep_concentrating(party.fight, sheet, play.dice, report, [word])
+    return tell_or_record(play, party, report)
+
+
+@TIME_PASSES.add
+def _spells_run_out(play: Play, minutes: int) -> None:
+    party, report = Party.of(play.db), Report()
+    if minutes and not party.fight.live and any(hero.conditions for hero in party.heroes):
+        effects.outlast(party.heroes, minutes * effects.MINUTE, report)
+        party.save()
+        play.remarks += report.texts
+
+
+@offering(Rank.FIGHT)
+def _a_save_owed_outside_a_fight(play: Play) -> list[Offer]:
+    fight = Party.of(play.db).fight
+    return [] if fight.live else as_offers(offers.answers(fight))
+
+
+@SLOTS.add
+def d20_spell(play: Play) -> Iterator[Slot]:
+    """Any spell that is bundled or imported."""
+    return (Slot(name, name.lower()) for name in models.names(play.db, Spell))
+
+
+@topic("spells")
+def _spells(_: Play) -> str:
+    """Casting spells in a d20 game: slots, targets and concentration."""
+    return """\
+One line spends the slot, rolls the damage and then each save, and applies it all. The line above \
+the prompt gives the odds first. /spells lists the spells, and /import adds more.
+
+| /cast fire bolt                at the last target
+| /cast burning hands g1,g2      with no names, every foe
+| /cast magic missile g1,g1,g2   two darts and one
+| /cast cure wounds Pip level:2  with a higher slot
+| /cast bless                    the caster and two allies
+| /cast shield by:Mira           on anyone's turn
+| /concentrate Mira off          ends her spell
+
+The caster is whoever is acting, or else the one hero who has the spell. A hero with a list of \
+spells can cast only those. A cantrip grows at levels 5, 11 and 17. A spell that can be repeated, \
+such as Spiritual Weapon, spends no slot when you cast it again.
+
+When Shield would turn a hit, the fight waits and offers it. Damage to a concentrating hero offers \
+the save. Spells of a minute or less end with the fight, and longer ones with a rest.
+
+# Overruling
+| free:yes               spends nothing, as for a scroll
+| ritual:yes             the same, for a ritual outside a fight
+| anyway:yes             casts what a rule would refuse
+| dc: bonus: damage:     stand in for its figures
+| adv, dis               for its attack, or for the targets' saves
+
+Any part of a spell that the rules cannot play is shown after the words “Yours to rule”."""
