@@ -39,7 +39,9 @@ def _library_book(path: Path) -> game_books.BookFile | None:
     return next(filter(None, books), None)
 
 
-ReadAs = Literal["journal", "tables", "foes", "5e", "lonelog", "iron-vault", "notes"]
+ReadAs = Literal[
+    "journal", "tables", "foes", "5e", "rules", "adventure", "lonelog", "iron-vault", "notes"
+]
 
 
 class ImportArgs(Args):
@@ -89,15 +91,15 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     """
     path, offers = paths.typed_path(args.file), list[Offer]()
     is_for_others = bool(args.read or args.edits or args.campaign)
-    if args.read_as in ("foes", "5e") and is_for_others:
+    if args.read_as in ("foes", "5e", "rules", "adventure") and is_for_others:
         raise Refusal(f"read:, edits: and campaign: are not for {args.read_as}. Leave them out.")
     for take in GAME_CONTENT.all() if not is_for_others else ():
         taken = take(play, path, args.read_as or "", bool(args.preview))
         if isinstance(taken, Reply):
             return taken
         offers += [taken] if taken else []
-    if args.read_as == "5e":
-        raise Refusal("This copy of soloterm has no reader for 5e.")
+    if args.read_as in ("5e", "rules", "adventure"):
+        raise Refusal(f"This copy of soloterm has no reader for as:{args.read_as}.")
     if args.read_as == "foes" or (not (args.read_as or is_for_others) and is_a_bestiary(path)):
         reply = import_foes(play, path, args.library, bool(args.preview))
     else:
