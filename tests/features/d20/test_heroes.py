@@ -274,6 +274,10 @@ def test_an_imported_item_counts_or_says_that_it_does_not(game):
         models.keep(db, [blade, Item("Lucky Boots", rarity="rare")])
     said = game.play("/gear Brand Dawn, Lucky Boots").text
     assert "attacks with Dawn +6 (2d8+6 radiant)" in said and "Lucky Boots is not counted" in said
+    with game.store.writing() as db:
+        text = "Armor (plate), rare\nIts wearer has a +2 bonus to AC."
+        models.keep(db, [Item("Old Shell", rarity="rare", text=text)])
+    assert "AC 18 → 22" in game.play("/gear Brand Old Shell").text
     assert "AC 12 → 14" in game.play("/gear Mira bracers of defence").text
 
 

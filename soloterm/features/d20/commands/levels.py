@@ -16,7 +16,7 @@ from soloterm.features.d20.commands.features import not_d20
 from soloterm.features.d20.heroes import classes, features, resting, starting, upkeep
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
 from soloterm.features.d20.heroes.figures import COUNTED_ITEMS, EXHAUSTION, Figures
-from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, recognise
+from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, from_item, recognise
 from soloterm.features.d20.shapes import Item
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import write_stats
@@ -293,15 +293,15 @@ def _find_imported_gear(play: Play, sheet: Sheet, before: Sheet) -> None:
     own.by_name = {name: item for name, item in own.by_name.items() if name in sheet.gear}
     for name in (name for name in sheet.gear if name not in before.gear):
         item = models.find(play.db, Item, name, keep_copy=False)
-        is_new_kind = item and item.kind != "gear" and Figures(sheet).recognise(name) is None
-        if item and (is_new_kind or item.plus or item.action):
+        is_special = item and (item.rarity or item.plus or recognise(name) is None)
+        if item and (item.action or (is_special and from_item(item, name))):
             own.by_name[name] = item
         if item and item.rarity and not (item.action or plain(name) in COUNTED_ITEMS):
             thing = Figures(sheet).recognise(name)
-            counts = (
-                f"counts as {f'+{thing.plus} ' * bool(thing.plus)}{thing.base}" if thing else ""
-            )
-            rest = f"{counts}, and any other power" if thing else "is not counted, so its power"
+            rest = "is not counted, so its power"
+            if thing:
+                plus = f"+{thing.plus} " if thing.plus else ""
+                rest = f"counts as {plus}{thing.base}, and any other power"
             play.remarks.append(f"{name} {rest} is yours to apply. /reference {name} tells it.")
 
 

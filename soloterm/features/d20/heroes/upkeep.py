@@ -53,14 +53,11 @@ def _read_scores(sheet: Sheet, words: dict[str, str]) -> None:
                 f"scores: takes six numbers for {', '.join(SCORES)}, with commas between."
             )
         words |= dict(zip(SCORES, six, strict=True)) | words
+    has_a_class = classes.class_named(words.get("class", sheet.text("class")))
     for key in (*SCORES, EXHAUSTION):
         if _SIGNED.fullmatch(words.get(key, "")) and key in sheet.stats:
             words[key] = str(sheet.number(key) + int(words[key]))
-        if (
-            key in SCORES
-            and words.get(key)
-            and classes.class_named(words.get("class", sheet.text("class")))
-        ):
+        if key in SCORES and words.get(key) and has_a_class:
             if words[key][0] in "+-":
                 raise Refusal(f"{key} takes the score and not its modifier: {key}:16 gives +3.")
             stats.whole_number(key, words[key], 1, _HIGHEST_SCORE)
