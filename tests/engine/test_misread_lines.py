@@ -81,8 +81,7 @@ def test_a_saving_throw_makes_no_file(d20):
 
 @pytest.mark.parametrize("line", ["Mira drinks a healing potion", "/use Mira healing potion"])
 def test_a_used_item_says_what_is_left_and_offers_to_heal(d20, line):
-    if line.startswith("/use"):
-        d20.play("/set fights free")  # under d20 fights, /use rolls the potion's healing
+    d20.play("/set fights free")  # d20 fights roll the potion's healing themselves
     reply = play(d20, "/gear Mira healing potion 2", line)
     assert reply.text.startswith("Mira uses 1 healing potion, and has 1 left.")
     assert reply.every_offer[0].line == "/heal Mira "

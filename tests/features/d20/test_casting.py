@@ -139,6 +139,7 @@ def test_a_slot_and_a_save_by_hand_are_in_the_log_too(fight):
     assert save.startswith("Goblin 1") and save.endswith("failure")
 
 
-def test_a_potion_heals_and_is_used_up(game):
-    play(game, "/gear Mira healing potion 2", "Mira -9", "/use Mira healing potion [1,2]")
+@pytest.mark.parametrize("line", ["/use Mira healing potion", "Mira drinks a healing potion"])
+def test_a_potion_heals_and_is_used_up(game, line):
+    play(game, "/gear Mira healing potion 2", "Mira -9", f"{line} [1,2]")
     assert (figure(game, "Mira").hp, dict(figure(game, "Mira").counts)["healing potion"]) == (10, 1)

@@ -100,7 +100,7 @@ def usual_targets(fight: Fight, use: Use) -> list[Combatant]:
     if action.cost == "reaction" and (attacker := fight.find(user.hurt_by)) and attacker.up:
         return [attacker]
     first, enemies = fight.target_of(user), fight.standing(not user.hero)
-    caught = [unit for unit in enemies if unit.handle in user.state[Turn].caught]
+    caught = [u for handle in user.state[Turn].caught for u in enemies if u.handle == handle]
     if action.targets == ANY_NUMBER:
         return caught if caught and mean_damage(action) else enemies
     ordered = [*filter(None, [first]), *(unit for unit in enemies if unit is not first)]
@@ -153,7 +153,6 @@ def _options(fight: Fight, unit: Combatant, uses: list[Use]) -> Iterator[_Option
     times = abilities.attacks_a_turn(unit.sheet)
     for names in monster.multiattack if monster and "attacks" not in unit.sheet.stats else ():
         made = [by_name[name] for name in names if name in by_name]
-        made = [use for use in made if not _is_spent_on_them(fight, use)]
         if made:
             yield _option(made, heroes)
     for use in uses:
@@ -163,11 +162,6 @@ def _options(fight: Fight, unit: Combatant, uses: list[Use]) -> Iterator[_Option
         )
         if action.cost == "action" and action.name not in _FOR_ANYONE and not needs_a_hold:
             yield _option([use] * (times if action.attack and not use.spell else 1), heroes)
-
-
-def _is_spent_on_them(fight: Fight, use: Use) -> bool:
-    """Frightful Presence works once, since whoever has shaken it off is immune for a day."""
-    return use.action.name == "Frightful Presence" and fight.round > 1
 
 
 def _choose(

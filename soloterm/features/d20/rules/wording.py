@@ -62,6 +62,8 @@ def outcome(action: Action) -> str:
 def in_brief(action: Action) -> str:
     """`Bite: +4, 2d4+2 piercing; DC 11 str save or prone`."""
     limits = [_COSTS.get(action.cost, ""), f"{action.uses} a day" * bool(action.uses)]
+    if action.cost == "legendary" and action.points > 1:
+        limits.append(f"costs {action.points}")
     if action.recharge:
         limits.append(f"recharge {action.recharge}{'-6' * (action.recharge < 6)}")
     limit = f" ({', '.join(filter(None, limits))})" if any(limits) else ""
