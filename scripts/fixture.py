@@ -4,8 +4,10 @@ import json
 import shutil
 from contextlib import chdir
 
+from soloterm.features.d20 import models
+from soloterm.features.d20.shapes import Action, Damage, Spell
 from soloterm.game import Game
-from soloterm.store import schema
+from soloterm.store import library, schema
 from tests.support.exporting import AWKWARD, exported, play_a_full_campaign
 from tests.support.fixture import FOLDER, stored_shapes
 from tests.support.home import temporary_home
@@ -25,6 +27,15 @@ def play_by_a_book(game):
     play(game, "/import saltmarsh.json")
     play(game, "/vow Reach the far bank rank:epic", "/mark", "/clock Thaw 4 campaign:yes")
     play(game, "/count oil 3")
+
+
+def use_an_imported_spell(game):
+    """The fixture's fight is by other rules, so no line of play could borrow the spell."""
+    spark = Spell("Spark", 0, Action("Spark", attack="ranged", damage=(Damage("1d4", "fire"),)))
+    with game.store.writing() as db:
+        models.keep(db, [spark])
+        models.find(db, Spell, "Spark")
+        library.copy_borrowed(db)
 
 
 def add():
@@ -50,6 +61,7 @@ def add():
             play(game, "/time months Thaw 30 spring, Frost 40", "/time date:3 Thaw 1021")
             play(game, "/clock Flood 6 every:3", "/due in 9 days the debt falls due", "/time +4")
             play_by_a_book(game)
+            use_an_imported_spell(game)
         path.with_suffix(".json").write_text(exported("mill.solo", "json"), "utf-8")
         shutil.copy("mill.solo", path)
     path.with_suffix(".shapes.json").write_text(json.dumps(stored_shapes(), indent=1) + "\n")
