@@ -5,7 +5,7 @@ from pathlib import Path
 
 from soloterm.content.text_files import read_text_file
 from soloterm.features.books.document import Book, Section
-from soloterm.features.books.readers import markdown, plain_text
+from soloterm.features.books.readers import markdown, pdf, plain_text
 from soloterm.importers.journals.notes import note_from
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress, quietly
@@ -16,6 +16,7 @@ MOST_TEXT_BYTES = 10_000_000
 MOST_PDF_BYTES = 1_000_000_000
 MOST_SECTIONS = 20_000
 _LONGEST_TITLE = 80
+_NO_HEADINGS_IN_A_PDF = "A PDF needs bookmarks, or headings in larger or bold type."
 
 
 def read_book(path: Path, progress: Progress = quietly) -> Book:
@@ -37,10 +38,11 @@ def read_book(path: Path, progress: Progress = quietly) -> Book:
                 f"{most // 10**6:,} MB at most. Split it."
             )
         progress(f"Reading {shorten(name, 40)}", 0, 1)
-        book = book_from(read_text_file(path), name)
+        if is_a_pdf:
+            return _finished(pdf.book_in(path, progress), _NO_HEADINGS_IN_A_PDF)
+        return book_from(read_text_file(path), name)
     except OSError as error:
         raise Refusal(f"{name} cannot be read: {error.strerror}.") from None
-    return book
 
 
 def book_from(text: str, file: str) -> Book:

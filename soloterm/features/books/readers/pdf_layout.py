@@ -1,0 +1,184 @@
+"""Joins a PDF's words into lines, drops its running heads, and puts its columns in order."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from soloterm.features.books.readers.pdf_pages import Page, Word
+
+BULLET = re.compile(r"[•◦▪■□●○◆◇♦❖✦✧★➢➤►▶▸‣·∙*–\ue000-\uf8ff-]")
+NUMBERING = re.compile(r"\d{1,3}[.)]")
+_CELL_GAP = 0.85
+"""A gap of more than this many times the type's size parts two cells."""
+_NARROWEST_COLUMN = 90
+_MOST_GUTTERS = 12
+_LINES_IN_A_MARGIN = 3
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Words on one baseline. Wide gaps divide them into cells."""
+
+    cells: list[list[Word]]
+    page: int
+    place_in_file: int
+    size: float = 0
+    y: float = 0
+    text: str = ""
+    column: tuple[float, float] = (0, 0)
+    """The left and the right edge of the text that it stands in."""
+
+    def measured(self) -> "Line":
+        words = self.words
+        longest = max(words, key=lambda word: min(len(word.text), 4) + word.type.size / 1000)
+        self.size, self.y = longest.type.size, longest.y
+        self.text = " ".join([word.text for word in words])
+        return self
+
+    @property
+    def words(self) -> list[Word]:
+        return self.cells[0] if len(self.cells) == 1 else [w for cell in self.cells for w in cell]
+
+    @property
+    def left(self) -> float:
+        return self.cells[0][0].left
+
+    @property
+    def right(self) -> float:
+        return self.cells[-1][-1].right
+
+
+def lines_of(page: Page, index: int) -> list[Line]:
+    """A page's lines, in the order of the file."""
+    lines: list[Line] = []
+    last: Word | None = None
+    for word in page.words:
+        size = min(word.type.size, last.type.size) if last else 0
+        if not last or abs(word.y - last.y) > 0.5 * size or word.left < last.right - size:
+            lines.append(Line([[word]], index, len(lines)))
+        elif word.left - last.right > _CELL_GAP * word.type.size and not _is_a_mark(lines[-1]):
+            lines[-1].cells.append([word])
+        else:
+            lines[-1].cells[-1].append(word)
+        last = word
+    lines = [line.measured() for line in lines]
+    return _with_initials_joined(_with_columns_parted(lines))
+
+
+def _is_a_mark(line: Line) -> bool:
+    """Whether the line holds only the bullet or the number of an item, so far."""
+    first = line.cells[0][0].text
+    return len(line.words) == 1 and bool(BULLET.fullmatch(first) or NUMBERING.fullmatch(first))
+
+
+def _with_columns_parted(lines: list[Line]) -> list[Line]:
+    """Some files hold two columns of prose a row at a time, as if they were a table."""
+    wide = [ln for ln in lines if len(ln.cells) > 1 and all(len(cell) > 3 for cell in ln.cells)]
+    running_on = sum(line.cells[0][0].text[0].islower() for line in wide)
+    if len(wide) < 4 or 3 * running_on < len(wide) or 3 * len(wide) < len(lines):
+        return lines
+    return [Line([cell], ln.page, ln.place_in_file).measured() for ln in lines for cell in ln.cells]
+
+
+def _with_initials_joined(lines: list[Line]) -> list[Line]:
+    """Give a large first letter, which is set beside several lines, back to its word."""
+    for line in [each for each in lines if each.cells[0][0].text.isalpha()]:
+        initial = line.cells[0][0]
+        if len(initial.text) > 1 or not initial.text.isupper() or initial.type.size < 18:
+            continue
+        beside = [
+            (other.y, other.place_in_file, other, at)
+            for other in lines
+            if len(other.cells[0]) > (at := int(other is line))
+            and 1.8 * other.cells[0][at].type.size < initial.type.size
+            and -3 < other.cells[0][at].left - initial.right < 14
+            and -2 < initial.y - other.y < initial.type.size
+        ]
+        if len(beside) > 1:
+            first = min(beside, key=lambda each: each[:2])[2]
+            line.cells[0] = line.cells[0][1:]
+            line.cells = [cell for cell in line.cells if cell]
+            word = first.cells[0][0]
+            first.cells[0][0] = word._replace(text=initial.text + word.text)
+            lines = [each.measured() for each in lines if each.cells]
+    return lines
+
+
+def without_margins(pages: list[list[Line]], body_size: float) -> tuple[list[list[Line]], int]:
+    """Remove running heads and page numbers. Also give how far the numbers are from the indexes.
+
+    They are known by their height on the page: most lines at that height are among the outermost,
+    and either repeat or count the pages.
+    """
+    everywhere = Counter(round(line.y) for lines in pages for line in lines)
+    outer: dict[int, list[Line]] = defaultdict(list)
+    for lines in pages:
+        ordered = sorted(lines, key=lambda line: line.y)
+        for line in dict.fromkeys([*ordered[:_LINES_IN_A_MARGIN], *ordered[-_LINES_IN_A_MARGIN:]]):
+            outer[round(line.y)].append(line)
+    fewest, dropped, offsets = max(min(3, len(pages)), 2), set(), Counter[int]()
+    for height, lines in outer.items():
+        seen = Counter(sign for line in lines for sign in _signs(line))
+        regular = [line for line in lines if any(seen[sign] >= fewest for sign in _signs(line))]
+        is_often = len({line.page for line in regular}) >= max(fewest, len(pages) / 8)
+        if is_often and 2 * len(regular) > everywhere[height]:
+            dropped |= {line for line in lines if line.size < 1.2 * body_size} | set(regular)
+            offsets.update({sign: n for sign, n in seen.items() if isinstance(sign, int)})
+    offset, count = offsets.most_common(1)[0] if offsets else (1, 0)
+    kept = [[line for line in lines if line not in dropped] for lines in pages]
+    return kept, offset if count >= fewest else 1
+
+
+def _signs(line: Line) -> set[str | int]:
+    """What stays the same from page to page: a head's words, or a number less the page's index."""
+    numbers = re.findall(r"(?<!\d)\d{1,4}(?!\d)", line.text) if len(line.text) < 150 else []
+    return {line.text, *(int(number) - line.page for number in numbers)}
+
+
+def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
+    """Each column from top to bottom. A line across the columns ends those that are above it."""
+    if not lines:
+        return []
+    lines = sorted(lines, key=lambda line: line.y)
+    edges = min(line.left for line in lines), max(line.right for line in lines)
+    starts = Counter(int(line.left) for line in lines if line.left > edges[0] + _NARROWEST_COLUMN)
+    gutters = sorted(
+        start - 1 for start, _ in starts.most_common(_MOST_GUTTERS if depth < 3 else 0)
+    )
+    bands = max(
+        (list(_bands(lines, gutter)) for gutter in gutters),
+        key=lambda found: sum(
+            len(ln.text) for left, right in found if right for ln in left + right
+        ),
+        default=[(lines, [])],
+    )
+    ordered = []
+    for left, right in bands:
+        if right:
+            ordered += in_reading_order(left, depth + 1) + in_reading_order(right, depth + 1)
+        else:
+            for line in left:
+                line.column = edges
+            ordered += left
+    return ordered
+
+
+def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], list[Line]]]:
+    """The lines to the left and to the right of a gutter, or all on the left where there is none."""
+    crossing = [n for n, line in enumerate(lines) if line.left < gutter < line.right]
+    for start, end in pairwise([-1, *crossing, len(lines)]):
+        band = lines[start + 1 : end]
+        left = [line for line in band if line.left < gutter]
+        right = [line for line in band if line.left >= gutter]
+        yield (left, right) if _are_columns(left, right) else (band, [])
+        yield lines[end : end + 1], []
+
+
+def _are_columns(left: list[Line], right: list[Line]) -> bool:
+    wide = sum(line.right - line.left > _NARROWEST_COLUMN for line in left)
+    if not right or wide < 2 or len(left) < 3:
+        return False
+    are_side_by_side = right[0].y < left[-1].y + 1 and left[0].y < right[-1].y + 1
+    return are_side_by_side and (len(right) > 2 or right[0].y < left[0].y + 2 * left[0].size)
