@@ -166,7 +166,7 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
 
 
 def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], list[Line]]]:
-    """The lines to the left and to the right of a gutter, or all on the left where there is none."""
+    """The lines left and right of a gutter. Where there are no columns, all are on the left."""
     crossing = [n for n, line in enumerate(lines) if line.left < gutter < line.right]
     for start, end in pairwise([-1, *crossing, len(lines)]):
         band = lines[start + 1 : end]

@@ -64,7 +64,7 @@ def _rows(lines: list[Line]) -> Rows:
     for line in in_file if is_by_rows else lines:
         for cell in line.cells:
             column = sum(edge <= cell[0].left for edge in edges) - 1
-            runs_on = column > 0 or cell[0].text[0].islower() and len(line.cells) == 1
+            runs_on = column > 0 or (cell[0].text[0].islower() and len(line.cells) == 1)
             is_below = column == last_column == 0 and line.y - last_y > 1.5 * line.size
             if not rows or is_below or (column < last_column and not runs_on):
                 rows.append([[] for _ in edges])
