@@ -19,7 +19,7 @@ from soloterm.rules.names import name_key
 from soloterm.store import named_rows
 from soloterm.store.merging import FieldPath, Merge, Merging, Values
 from soloterm.store.models.counters import Counter
-from soloterm.store.models.fields import all_fields, set_field
+from soloterm.store.models.fields import ElementField, all_fields, set_field
 from soloterm.store.models.fights import Party
 from soloterm.store.models.lists import Element, Thread, listed
 from soloterm.store.models.state import State
@@ -61,6 +61,8 @@ def _hex_field_in_words(row: Values, path: FieldPath) -> str | None:
         "text": f"“{held.text}”" if held.text else "no description",
         "place": "",
         "land": "",
+        "body": "",
+        "beyond": "",
     }.get(path[-1])
 
 
@@ -112,6 +114,11 @@ class RegionRow(Named, table=True):
     """Whether the hexes around the party are rolled. Those of a published map are not."""
     numbers: str = "off"
     """The `Numbering` that its hexes are shown by."""
+    kind: str = "land"
+    """`land`, or a kind of chart, such as `sector`."""
+    zone: str = ""
+    """The part of the world in which a chart lies, such as `Outlands`."""
+    trouble: str = ""
 
 
 class HexRow(Row, table=True):
@@ -173,6 +180,10 @@ class StoredRegion:
     @property
     def name(self) -> str:
         return self.row.name
+
+    @property
+    def is_land(self) -> bool:
+        return self.row.kind == "land"
 
     @property
     def here(self) -> At:
@@ -293,19 +304,31 @@ class StoredRegion:
 
 
 @one_per_transaction
-def _with_uid(db: Session, uid: str) -> StoredRegion | None:
+def with_uid(db: Session, uid: str) -> StoredRegion | None:
     row = db.exec(_BY_UID, params={"uid": uid}).first()
     return StoredRegion(db, row) if row else None
 
 
-def current(db: Session) -> StoredRegion | None:
-    """The region that the party is in. A campaign with none asks no query of its own."""
+def current_map(db: Session) -> StoredRegion | None:
+    """The map that the party is on. A campaign with none asks no query of its own."""
     chosen = _CURRENT.get(db)
-    return _with_uid(db, chosen.uid) if chosen else None
+    return with_uid(db, chosen.uid) if chosen else None
+
+
+def current(db: Session) -> StoredRegion | None:
+    """The party's map if it is one of land. Weather, camps and towns see no other kind."""
+    region = current_map(db)
+    return region if region and region.is_land else None
+
+
+def current_chart(db: Session) -> StoredRegion | None:
+    """The party's map if it is a chart, such as a sector."""
+    region = current_map(db)
+    return region if region and not region.is_land else None
 
 
 def every(db: Session) -> list[StoredRegion]:
-    now = current(db)
+    now = current_map(db)
     rows = db.exec(select(RegionRow).order_by(col(RegionRow.id)))
     return [now if now and now.row is row else StoredRegion(db, row) for row in rows]
 
@@ -324,7 +347,7 @@ def named(db: Session, name: str) -> StoredRegion | None:
 
 def delete(db: Session, region: StoredRegion) -> None:
     """Remove a region with all its hexes."""
-    if region is current(db):
+    if region is current_map(db):
         _CURRENT.set(db, None)
     db.delete(region.row)
 
@@ -333,27 +356,47 @@ def follow_merge(db: Session, gone: str, into: str) -> None:
     """The hex of a place that is merged into another becomes that one's. Both are uids."""
     for region in every(db):
         for each in region.landmarks().values():
-            if each.place == gone:
-                each.place = into
+            if gone in (each.place, each.body):
+                each.place = into if each.place == gone else each.place
+                each.body = into if each.body == gone else each.body
                 region.save(each)
 
 
 @until_changed
 def party_hex_id(db: Session) -> int | None:
-    region = current(db)
+    region = current_map(db)
     return region.id_of(region.here) if region else None
 
 
 def locate(db: Session, uid: str) -> tuple[StoredRegion, Hex] | None:
-    """The hex of the place or the dungeon with this uid, on any map."""
-    if current(db) is None:
+    """The hex of the place or the dungeon with this uid, on any map of land."""
+    return _find(db, uid, on_land=True)
+
+
+def charted(db: Session, uid: str) -> tuple[StoredRegion, Hex] | None:
+    """The hex of the place or the planet with this uid, on any chart."""
+    return _find(db, uid, on_land=False)
+
+
+def _find(db: Session, uid: str, on_land: bool) -> tuple[StoredRegion, Hex] | None:
+    if current_map(db) is None:
         return None
     holds_uid = col(HexRow.data).contains(uid, autoescape=True)
-    for region in every(db):
+    for region in (each for each in every(db) if each.is_land == on_land):
         for found in region.hexes(col(HexRow.landmark).is_(True), holds_uid).values():
-            if uid in (found.place, found.dungeon):
+            if uid in (found.place, found.dungeon, found.body):
                 return region, found
     return None
+
+
+def with_fields(db: Session, uids: Sequence[str]) -> dict[str, tuple[str, dict[str, str]]]:
+    """The name and the fields of each of these elements, by its uid."""
+    query = select(Element.uid, Element.name, ElementField.key, ElementField.value)
+    rows = db.exec(query.outerjoin(ElementField).where(col(Element.uid).in_(uids)))
+    found: dict[str, tuple[str, dict[str, str]]] = {}
+    for uid, name, key, value in rows:
+        found.setdefault(uid, (name, {}))[1].update({key: value} if key else {})
+    return found
 
 
 def keys_of_places(db: Session, uids: Iterable[str]) -> Sequence[tuple[str, str]]:
@@ -398,6 +441,28 @@ class HalfWatch:
     at: At
 
 
+@dataclass(frozen=True)
+class Route:
+    """A journey between two hexes of the chart with this uid."""
+
+    chart: str
+    start: At
+    goal: At
+
+
+@dataclass(frozen=True)
+class Voyage:
+    """How travel on a chart stands."""
+
+    spent: str = ""
+    """The uid of the last roll for a course that has been given its destination."""
+    waylaid: Route | None = None
+    """The course that a miss broke off."""
+    arrived_in: int = 0
+    """The scene in which the ship came to where it is."""
+
+
+VOYAGE = State("voyage", Voyage, passing=True)
 HALF_WATCH = State("half-watch", HalfWatch, passing=True)
 WEATHER = State("weather", Weather, passing=True)
 COURSE = State("course", Course, passing=True)

@@ -3,10 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from soloterm.engine.voyages import navigator
 from soloterm.features.overland import models as regions
-from soloterm.features.overland.models import FATIGUE, RATIONS, WEATHER, Course, StoredRegion
-from soloterm.features.overland.rules.hexes import DIRECTION_NAMES, DIRECTIONS, At, Hex
+from soloterm.features.overland.models import (
+    FATIGUE,
+    RATIONS,
+    VOYAGE,
+    WEATHER,
+    Course,
+    Route,
+    StoredRegion,
+    Voyage,
+)
+from soloterm.features.overland.rules import charts
+from soloterm.features.overland.rules.charts import Chart, Site, Trail
+from soloterm.features.overland.rules.hexes import DIRECTION_NAMES, DIRECTIONS, At, Hex, label
 from soloterm.features.overland.rules.journey import Weather
+from soloterm.rules.codec import from_json
+from soloterm.rules.games.generators import head
 from soloterm.rules.text import counted, shorten, unmarked
 from soloterm.store import cast
 from soloterm.store.campaign import Db
@@ -150,3 +164,56 @@ def _in_a_dossier(db: Db, item: Listed) -> Iterator[Detail]:
         if region is regions.current(db):
             parts.append(how_far(region, place))
         yield Detail(Section.MAP, "", " · ".join(parts), travel=travel)
+    if found := regions.charted(db, item.uid):
+        chart = chart_of(db, found[0])
+        site, is_current = chart.sites[found[1].at], found[0] is regions.current_chart(db)
+        parts = [f"{chart.name} {site.label}", chart.way_to(site.at) if is_current else ""]
+        travel = f"/travel to:{site.label}" if is_current and site.at != chart.here else ""
+        yield Detail(Section.MAP, "", " · ".join(filter(None, parts)), travel=travel)
+        if item.uid == site.body_uid:
+            yield Detail(Section.MAP, site.feature, site.name, leads_to=(site.name, site.place))
+        elif site.body:
+            yield Detail(
+                Section.MAP, chart.kind.body, site.body, leads_to=(site.body, site.body_uid)
+            )
+
+
+def _site(db: Db, of: Hex, body_field: str, known: dict[str, tuple[str, dict[str, str]]]) -> Site:
+    (_, fields), (body, of_body) = known.get(of.place, ("", {})), known.get(of.body, ("", {}))
+    beyond = regions.with_uid(db, of.beyond) if of.beyond else None
+    side, people = charts.side_of(of.at), head(fields.get("population", "")).lower()
+    unnamed = f"{side.capitalize()} exit" if side else f"Hex {label(of.at, charts.NUMBERS)}"
+    traits = [head(fields.get("location", "")), people and f"population {people}"]
+    return Site(
+        of.at,
+        of.feature,
+        of.name or unnamed,
+        bool(of.visited),
+        of.place if of.place in known else "",
+        tuple(filter(None, traits)),
+        head(fields.get("type" if of.feature == "star" else "star", "")),
+        body,
+        of.body if body else "",
+        head((of_body or fields).get(body_field, "")),
+        tuple(of.notes),
+        beyond.name if beyond else "",
+    )
+
+
+def chart_of(db: Db, region: StoredRegion) -> Chart:
+    kind, hexes, row = charts.kinds()[region.row.kind], region.hexes(), region.row
+    uids = [uid for each in hexes.values() for uid in (each.place, each.body) if uid]
+    known = regions.with_fields(db, uids)
+    sites = {at: _site(db, each, kind.body_field, known) for at, each in hexes.items()}
+    ends = {(min(at, end), max(at, end)) for at, each in hexes.items() for end in each.passages}
+    routes = [(from_json(Route, each.route), each.boxes) for each in navigator(db).expeditions()]
+    trails = [Trail(way.start, way.goal, boxes) for way, boxes in routes if way.chart == row.uid]
+    way = (VOYAGE.get(db) or Voyage()).waylaid
+    goal = way.goal if way and way.chart == row.uid and way.goal in hexes else None
+    passages = sorted(pair for pair in ends if set(pair) <= hexes.keys())
+    return Chart(row.name, kind, row.zone, row.trouble, region.here, sites, passages, trails, goal)
+
+
+def current_chart(db: Db) -> Chart | None:
+    region = regions.current_chart(db)
+    return chart_of(db, region) if region else None

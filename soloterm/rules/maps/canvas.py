@@ -94,7 +94,7 @@ class Canvas:
         if all(map(self.view.holds, cells)):
             self._text.update({each: Run(glyph if each == cell else "", role) for each in cells})
 
-    def name(self, centre: Square, name: str, most: int) -> None:
+    def name(self, centre: Square, name: str, most: int, role: str = "name") -> None:
         """A name, centred and cut to fit. Glyphs may be two cells wide, or several characters."""
         glyphs = [(name[start:end], wide) for start, end, wide in split_graphemes(name)[0] if wide]
         if cell_len(name) > most:
@@ -103,7 +103,7 @@ class Canvas:
             glyphs.append(("…", 1))
         x = centre[0] - sum(width for _, width in glyphs) // 2
         for glyph, width in glyphs:
-            self.glyph((x, centre[1]), glyph, width, "name")
+            self.glyph((x, centre[1]), glyph, width, role)
             x += width
 
     def sign(self, cell: Square, sign: Sign, text: str = "") -> None:

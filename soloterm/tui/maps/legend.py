@@ -11,6 +11,7 @@ _ROLES = {
     "wall": "quiet",
     "here": "accent",
     "passage": "quiet",
+    "lane": "accent",
     "floor": "rule",
     "number": "soft",
     "name": "ink",

@@ -199,7 +199,7 @@ def _attempt(play: Play, args: MakeArgs) -> Attempt:
     return attempt
 
 
-def _preview(play: Play, args: MakeArgs) -> str | Preview:
+def preview(play: Play, args: MakeArgs) -> str | Preview:
     if not args.text:
         return "Name a move, or press Enter to browse them"
     attempt = _attempt(play, args)
@@ -209,14 +209,14 @@ def _preview(play: Play, args: MakeArgs) -> str | Preview:
     return Preview(attempt.move.name, rest, notes=tuple(_notes(attempt)))
 
 
-@instead_of("check", when=plays_ironsworn, preview=_preview)
+@instead_of("check", when=plays_ironsworn, preview=preview)
 @action(
     "make",
     search="move action",
     example="/make face danger edge +1",
     rolls=True,
     unavailable=move_reading.other_rules,
-    preview=_preview,
+    preview=preview,
     for_games=True,
 )
 def make(play: Play, args: MakeArgs) -> Reply:

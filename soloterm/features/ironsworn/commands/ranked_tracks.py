@@ -1,5 +1,6 @@
 """Ranked tracks: what `/track` and `/mark` do to one, and `/vow`, which starts one."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated
@@ -10,6 +11,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, finder, offering
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
+from soloterm.engine.voyages import end_expedition
 from soloterm.features.ironsworn import views
 from soloterm.features.ironsworn.commands import plays_ironsworn, track_lookup
 from soloterm.features.ironsworn.commands.move_reading import offer_by_key
@@ -155,7 +157,13 @@ def _plan_finish(play: Play, track: RankedTrack, reward: Reward, who: str) -> Pl
         track_lookup.after_ending(play, track)
         if thread := track.thread and play.db.get(Thread, track.thread):
             play.touch(thread).status = "resolved"
-        return _reply(track, "\n".join([f"Closed: {track.name}", *paid]))
+        reply = _reply(track, "\n".join([f"Closed: {track.name}", *paid]))
+        route = json.loads(track.about).get("route", "")
+        has_arrived = reward != "none" and (route or usual_kind(track.kind) == "expedition")
+        if has_arrived and (arrival := end_expedition(play, track.name, route)):
+            reply.text = f"{reply.text}\n{arrival.text}".strip()
+            reply.offers, reply.pane = arrival.offers, arrival.pane or reply.pane
+        return reply
 
     said, heroes = f"Close “{shorten(track.name)}”", []
     if (earned := track_lookup.reward_in_words(play, track, reward)) and lookup.hero_names(

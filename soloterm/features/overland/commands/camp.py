@@ -35,6 +35,9 @@ from soloterm.store.models.story_time import now
 from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest
 from soloterm.story.time.views import season
 
+_PARTS = [key for key in FEATURE.settings if key != "map"]
+OF_THE_LAND = ["/camp", "/forage", "/weather", "travel", *(f"/set {key}" for key in _PARTS)]
+"""The commands, help and settings that mean nothing on a chart."""
 RESTOCK = Offer("/count rations ", "say how many rations you have")
 FORAGE = Offer("/forage", "forage")
 _DAYS_OF_FOOD = 4
@@ -260,7 +263,7 @@ def _travel(play: Play) -> str:
         f"{watches:>5}  {going}: {', '.join(name for name in TERRAINS if TERRAINS[name] == going)}"
         for going, watches in WATCHES_FOR.items()
     )
-    parts = ", ".join(f"{key} {play.setting(key)}" for key in FEATURE.settings)
+    parts = ", ".join(f"{key} {play.setting(key)}" for key in _PARTS)
     return f"""\
 /region NAME starts a map. /travel ne enters the next hex, and so do n, se, s, sw and nw. \
 /travel to:PLACE goes by known hexes and camps each night. It stops for an encounter, a new \
@@ -308,4 +311,5 @@ event, Journey signs, Spring travel weather and the like."""
 @RELEVANCE.add
 def _relevance(play: Play) -> Iterator[Hide | Lead]:
     commands = ["/travel", "/camp", "/forage", "/search", "/hex", "/map", "/encounter", "/time"]
-    yield Lead([*commands, *(f"/set {key}" for key in FEATURE.settings), "travel"], Rank.NEXT_STEP)
+    if regions.current(play.db):
+        yield Lead([*commands, *(f"/set {key}" for key in _PARTS), "travel"], Rank.NEXT_STEP)

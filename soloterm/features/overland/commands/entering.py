@@ -33,7 +33,8 @@ def open_land(play: Play) -> Hex | None:
 
 def refuse_underground(play: Play) -> None:
     """The party cannot move on the map from inside a dungeon."""
-    if regions.current(play.db) and open_land(play) is None:
+    atlas = dungeons.current(play.db) if regions.current_map(play.db) else None
+    if atlas and atlas.dungeon.here:
         raise Refusal("You are inside a dungeon. /leave takes you out.")
 
 
@@ -54,6 +55,8 @@ class Arrival:
 
 
 def no_region(play: Play) -> str | None:
+    if chart := regions.current_chart(play.db):
+        return f"That needs a map of the land, and {chart.name} is a {chart.row.kind}."
     return None if regions.current(play.db) else NO_REGION
 
 

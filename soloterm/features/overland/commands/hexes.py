@@ -99,7 +99,7 @@ def _set_name(play: Play, of: Hex, name: str) -> None:
     of.name = name
 
 
-def _add_note(play: Play, of: Hex, note: str) -> None:
+def add_note(play: Play, of: Hex, note: str) -> None:
     if note.lower() in ("", "off"):
         of.notes.clear()
     elif len(of.notes) >= MOST_NOTES:
@@ -255,7 +255,7 @@ def _change(play: Play, region: StoredRegion, changed: Hex, args: HexArgs) -> No
     if args.name is not None:
         _set_name(play, changed, "" if _is_off(args.name) else unmarked(args.name))
     if args.note is not None:
-        _add_note(play, changed, args.note)
+        add_note(play, changed, args.note)
     if changed.visited and changed.feature and (args.feature or args.name):
         entering.settle(play, region, changed)
 
@@ -318,7 +318,7 @@ def _in_full(play: Play, region: StoredRegion, shown: Hex) -> str:
 
 @finder
 def _hexes(play: Play, needles: Sequence[str]) -> Iterator[Item]:
-    now = regions.current(play.db)
+    now = regions.current_map(play.db)
     for region in regions.every(play.db):
         if holds_all(region.name, needles):
             yield Item(region.name, "region", then="/region")

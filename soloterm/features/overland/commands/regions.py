@@ -1,13 +1,17 @@
 """Starting a hex map, and what belongs on it: threads, elements, entries and dungeons."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from soloterm.engine.arguments import Args, Option, Title
 from soloterm.engine.play import NEW_ENTRY, Play
 from soloterm.engine.registry import action, instead_of
 from soloterm.engine.reply import Item, Listing, Offer, Reply, ShowMap, shown
+from soloterm.engine.voyages import navigator
 from soloterm.features.dungeons import models as dungeons
 from soloterm.features.dungeons.commands import current_room
 from soloterm.features.dungeons.commands.dungeons import (
@@ -21,16 +25,17 @@ from soloterm.features.dungeons.commands.dungeons import (
 from soloterm.features.dungeons.commands.rooms import MapArgs, show_map
 from soloterm.features.dungeons.models import StoredAtlas
 from soloterm.features.overland import models as regions
-from soloterm.features.overland.commands import entering
+from soloterm.features.overland.commands import charting, entering
 from soloterm.features.overland.commands.entering import current, refuse_underground
 from soloterm.features.overland.models import RegionRow, StoredRegion
-from soloterm.features.overland.rules import hexes
+from soloterm.features.overland.rules import charts, hexes
+from soloterm.features.overland.rules.charts import LAND
 from soloterm.features.overland.rules.drawing import draw_region
 from soloterm.features.overland.rules.hexes import TERRAINS, At, Hex, Numbering
 from soloterm.features.overland.rules.lands import Surveyor, read_land, roll_land
-from soloterm.features.overland.views import how_far
+from soloterm.features.overland.views import chart_of, how_far
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose, name_key, namesake, quoted
+from soloterm.rules.names import choose, either, name_key, namesake, quoted
 from soloterm.rules.text import counted, unmarked
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
@@ -60,12 +65,30 @@ def _lands(_: Play, typed: str) -> list[str]:
     return [before + terrain for terrain in TERRAINS]
 
 
+def _usual_kind(play: Play) -> str:
+    """The kind of map that the player has set, or else that the game asks for."""
+    chosen = play.setting("map")
+    return (navigator(play.db).map_kind() or LAND) if chosen == "auto" else chosen
+
+
+def _kind_of_chart(play: Play) -> str:
+    return "sector" if _usual_kind(play) == LAND else _usual_kind(play)
+
+
+def _zones(play: Play, _: str) -> list[str]:
+    return [name.lower() for name in charting.zones(play, _kind_of_chart(play))]
+
+
 class RegionArgs(Args):
     name: Annotated[str, Title(choices=_region_names)] = ""
     terrain: Annotated[str | None, Option("COMMON,UNCOMMON,RARE", _lands)] = None
     start: Annotated[str | None, Option("TOWN")] = None
     grow: bool | None = None
     numbers: Numbering | None = None
+    kind: Literal["land", "sector", "sea"] | None = None
+    region: Annotated[str | None, Option("REGION", _zones)] = None
+    settlements: Annotated[int | None, Field(ge=0, le=charts.MOST_SETTLEMENTS)] = None
+    trouble: Annotated[str | None, Option("TEXT", limit=300)] = None
     remove: bool = False
 
     @property
@@ -73,11 +96,103 @@ class RegionArgs(Args):
         return bool(self.model_fields_set - {"name", "remove"})
 
 
+_ONLY_FOR_LAND = ("terrain", "grow", "numbers")
+_ONLY_FOR_CHARTS = ("region", "settlements", "trouble")
+
+
 def _size(region: StoredRegion) -> str:
-    return counted(region.size, "hex", "hexes")
+    return counted(region.size, *(("hex", "hexes") if region.is_land else ("place", "places")))
 
 
-def _preview(play: Play, args: RegionArgs) -> str:
+def _kind_meant(play: Play, args: RegionArgs, usual: str) -> str:
+    """The kind of map that the line names or would start. Another kind's options are refused."""
+    name = unmarked(args.name)
+    is_new = name or args.region or args.settlements is not None or args.kind
+    known = regions.named(play.db, name) if is_new else regions.current_map(play.db)
+    if known and args.kind not in (None, known.row.kind):
+        raise Refusal(f"{known.name} is already a map of {known.row.kind}. Choose another name.")
+    is_of_land = any(getattr(args, key) is not None for key in _ONLY_FOR_LAND)
+    kind = known.row.kind if known else args.kind or (LAND if is_of_land else usual)
+    foreign = _ONLY_FOR_CHARTS if kind == LAND else _ONLY_FOR_LAND
+    if given := [f"{key}:" for key in foreign if getattr(args, key) is not None]:
+        owner = "a sector, which /sector starts" if kind == LAND else "a map of land"
+        raise Refusal(f"{either(given)} is only for {owner}.")
+    return kind
+
+
+def _chart_meant(play: Play, kind: str, args: RegionArgs) -> tuple[StoredRegion | None, RegionArgs]:
+    """The chart that the line is about, or else the line for a new one.
+
+    `new` and a region's name, as in `/sector outlands`, are no names: they ask for a rolled one.
+    """
+    name = unmarked(args.name)
+    if not (name or args.region or args.kind or args.start or args.settlements is not None):
+        return regions.current_chart(play.db), args
+    if known := regions.named(play.db, name):
+        return known, args
+    zones = {name_key(zone) for zone in charting.zones(play, kind)}
+    *before, last = name.lower().split() or [""]
+    if last in zones and set(before) <= {"new", "in", "the"}:
+        return None, args.model_copy(update={"name": "", "region": args.region or last})
+    return None, args.model_copy(update={"name": "" if name.lower() == "new" else name})
+
+
+def _preview_chart(play: Play, kind: str, args: RegionArgs) -> str:
+    known, args = _chart_meant(play, kind, args)
+    noun = charts.kinds()[kind].noun
+    if known and not (args.name or args.changes_something):
+        return f"List the maps · /sector new rolls another {noun}"
+    if known:
+        return (
+            f"{'Change' if args.changes_something else 'Return to'} {known.name} · {_size(known)}"
+        )
+    if not (args.name or args.region):
+        return f"Roll a {noun} · Enter asks for its region"
+    zone = charting.zone_meant(play, kind, args.region or "")
+    size = charting.zones(play, kind)[zone]
+    size = size if args.settlements is None else replace(size, settlements=args.settlements)
+    if like := namesake(args.name, _region_names(play, "")) if args.name else None:
+        return f"Roll a new {noun}, not {like} · Tab completes that name"
+    return f"Roll a {noun} in the {zone} · {charting.size_in_words(size)} · region:"
+
+
+def _play_chart(play: Play, kind: str, args: RegionArgs) -> Reply:
+    known, args = _chart_meant(play, kind, args)
+    if known:
+        is_asked = args.name or args.changes_something
+        return _return_to_chart(play, known, args) if is_asked else _list(play)
+    refuse_underground(play)
+    if not (args.name or args.region):
+        given = args.model_dump(exclude_none=True, exclude={"name", "remove"})
+        options = (f"{key}:{quoted(str(value))}" for key, value in given.items())
+        return charting.ask_for_the_zone(play, kind, " ".join(["/sector", *options]))
+    zone, home = charting.zone_meant(play, kind, args.region or ""), unmarked(args.start or "")
+    return charting.start(play, kind, args.name, zone, args.settlements, home, args.trouble)
+
+
+def _return_to_chart(play: Play, known: StoredRegion, args: RegionArgs) -> Reply:
+    if args.start is not None or args.settlements is not None:
+        raise Refusal(f"{known.name} is already begun. /chart NAME adds a place to it.")
+    if args.region is not None:
+        known.row.zone = charting.zone_meant(play, known.row.kind, args.region)
+    if args.trouble is not None:
+        known.row.trouble = unmarked(args.trouble)
+    there = charting.name_of(chart_of(play.db, known), known.here)
+    if known is regions.current_chart(play.db) or args.changes_something:
+        trouble = known.row.trouble and f"trouble: {known.row.trouble}"
+        parts = [known.name, known.row.zone, _size(known), trouble]
+        return Reply(" · ".join(filter(None, parts)), pane="map")
+    refuse_underground(play)
+    charting.move_ship(play, known, known.here)
+    reply = play.record(Part.TURN, f"Returned to {known.name}, at {there}.", kind="room")
+    reply.pane = "map"
+    return reply
+
+
+def _preview(play: Play, args: RegionArgs, usual: str = "") -> str:
+    kind = _kind_meant(play, args, usual or _usual_kind(play))
+    if (kind != LAND or (usual and not args.name)) and not args.remove:
+        return _preview_chart(play, usual if kind == LAND else kind, args)
     land = hexes.land_in_words(read_land(args.terrain)) if args.terrain is not None else ""
     known = regions.named(play.db, unmarked(args.name))
     if args.remove:
@@ -108,14 +223,38 @@ def region(play: Play, args: RegionArgs) -> Reply:
 
     `grow:no` is for a published map, which /hex enters: no hex is rolled until you walk into it,
     and hexes show by printed numbers such as 0304. `numbers` says which columns sit lower.
-    `remove:yes` deletes a map.
+    `remove:yes` deletes a map. In a game that is played in space, this is /sector, and `kind:land`
+    asks for land.
     """
+    return _play(play, args, _kind_meant(play, args, _usual_kind(play)))
+
+
+@action(
+    "sector",
+    search="space starmap galaxy",
+    example="/sector region:outlands",
+    preview=lambda play, args: _preview(play, args, _kind_of_chart(play)),
+)
+def sector(play: Play, args: RegionArgs) -> Reply:
+    """Roll a sector, with its settlements, planets, stars and passages, or return to one.
+
+    Its `region` decides how many settlements and passages it has, unless you give `settlements`.
+    With no name, one is rolled: `/sector new` makes another. `start` names the settlement where
+    the ship is, and `trouble` gives the sector's trouble. See /help sectors.
+    """
+    kind = _kind_meant(play, args, _kind_of_chart(play))
+    return _play(play, args, _kind_of_chart(play) if kind == LAND and not args.name else kind)
+
+
+def _play(play: Play, args: RegionArgs, kind: str) -> Reply:
     name = unmarked(args.name)
     if args.remove:
         gone = _to_remove(play, args)
         said = f"Removed the map of {gone.name}, with its {_size(gone)}. /undo brings it back."
         regions.delete(play.db, gone)
         return Reply(said, pane="map")
+    if kind != LAND:
+        return _play_chart(play, kind, args)
     if not name:
         return _return(play, current(play), args) if args.changes_something else _list(play)
     known = regions.named(play.db, name)
@@ -129,7 +268,7 @@ def _to_remove(play: Play, args: RegionArgs) -> StoredRegion:
 
 
 def _list(play: Play) -> Reply:
-    now = regions.current(play.db)
+    now = regions.current_map(play.db)
     items = [
         Item(
             each.name,
@@ -238,7 +377,7 @@ def _preview_thread(play: Play, args: PlacedThreadArgs) -> str:
 
 
 @instead_of(
-    "thread", when=lambda play: regions.current(play.db) is not None, preview=_preview_thread
+    "thread", when=lambda play: regions.current_map(play.db) is not None, preview=_preview_thread
 )
 def placed_thread(play: Play, args: PlacedThreadArgs) -> Reply:
     """Open a thread: a goal or a plot to follow. Short form: #
@@ -261,7 +400,7 @@ def _where_it_happened(db: Db, entry: Entry) -> None:
 @FAVOURS.add
 def _nearby(db: Db, items: Sequence[Listed]) -> dict[str, int]:
     """The weight of each thread or element by uid, which is higher if it is near the party."""
-    region = regions.current(db)
+    region = regions.current_map(db)
     if region is None:
         return {}
     landmarks, fields = region.landmarks().values(), all_fields(db)

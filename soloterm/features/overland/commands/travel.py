@@ -293,6 +293,8 @@ def _in_a_scene_of_travel(play: Play, offers: list[Offer]) -> list[Offer]:
 
 @FURTHER_TRAVEL_OFFERS.add
 def _start_a_map(play: Play) -> list[Offer]:
+    if regions.current_chart(play.db):
+        return [Offer("/travel", "set a course")]
     return [] if regions.current(play.db) else [Offer("/region ", "travel on a hex map")]
 
 
@@ -306,7 +308,7 @@ class TravelArgs(Args):
 @rereading("go")
 def _go_overland(play: Play, words: str) -> str | None:
     """Outside a dungeon, `/go nw` and `/go to Gullwick` travel across the hex map."""
-    if regions.current(play.db) is None or not current_room.outside(play):
+    if regions.current_map(play.db) is None or not current_room.outside(play):
         return None
     return f"/travel {words}"
 

@@ -88,7 +88,7 @@ def all_regions(db: Db, places: dict[str, Subject]) -> list[Region]:
         each.uid: (n, each.dungeon.name) for n, each in enumerate(dungeons.every(db), start=1)
     }
     gathered = []
-    for stored in regions.every(db):
+    for stored in (each for each in regions.every(db) if each.is_land):
         hexes, sites = stored.hexes(), {}
         for at, each in hexes.items():
             site = Site(each, places.get(each.place), *numbered.get(each.dungeon, (None, "")))

@@ -115,6 +115,12 @@ class Hex:
     """The uid of the element that it is, such as a settlement."""
     dungeon: str = ""
     """The uid of the dungeon that is entered from it."""
+    passages: list[At] = field(default_factory=list)
+    """On a chart, the hexes that a passage joins it to. Both ends list each other."""
+    body: str = ""
+    """On a chart, the uid of the planet or island that the place stands on or circles."""
+    beyond: str = ""
+    """The uid of the chart that an exit leads to."""
 
 
 def sides(of: Hex, way: Way) -> list[Direction]:

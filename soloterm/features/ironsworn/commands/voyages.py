@@ -1,0 +1,109 @@
+"""Travel on a chart by the book: Set a Course, expeditions, and what a new sector holds."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from soloterm.engine.play import Play
+from soloterm.engine.reply import Offer, Preview, Reply
+from soloterm.engine.voyages import NAVIGATORS, CourseRoll, Expedition, Navigator, Zone, chart_here
+from soloterm.features.ironsworn import rules, views
+from soloterm.features.ironsworn.commands import moves, ranked_tracks, track_lookup
+from soloterm.features.ironsworn.commands.generators import REGION_HERE, worlds
+from soloterm.features.ironsworn.models import tracks
+from soloterm.features.ironsworn.models.books import in_use
+from soloterm.features.ironsworn.models.tracks import RankedTrack
+from soloterm.features.ironsworn.rules import progress
+from soloterm.rules.names import name_key
+from soloterm.rules.tables.rolling import draw
+from soloterm.rules.text import shorten
+from soloterm.store.campaign import Db
+from soloterm.store.models import settings
+from soloterm.store.models.journal import Part
+
+_COURSE = "set a course"
+_READY_TO_FINISH = 8
+"""From this many boxes, finishing an expedition is offered before going on with it."""
+
+
+@cache
+def _charts() -> dict[str, Any]:
+    return tomllib.loads(files(rules).joinpath("charts.toml").read_text(encoding="utf-8"))
+
+
+@REGION_HERE.add
+def _region_of_the_chart(db: Db) -> str:
+    chart = chart_here(db)
+    return chart.zone if chart else ""
+
+
+def _course_line(goal: str, adds: str, who: str) -> moves.MakeArgs:
+    return moves.MakeArgs(text=f"{_COURSE} supply {adds}".strip() + f": to {goal}", who=who)
+
+
+def _next_moves(play: Play, track: RankedTrack) -> list[Offer]:
+    view = views.view_of(track)
+    label = f"{views.progress_move(play.db, view)}: {shorten(track.name, 24)}"
+    finish = [Offer(views.progress_line(play.db, view), label)]
+    go_on = [Offer("/make undertake an expedition ", "Undertake an Expedition")]
+    if track.ticks == progress.FULL:
+        return finish
+    if view.score >= _READY_TO_FINISH:
+        return finish + go_on
+    return go_on + finish if view.score else go_on
+
+
+@NAVIGATORS.add
+class ByTheBooks(Navigator):
+    def __init__(self, db: Db) -> None:
+        super().__init__(db)
+        self.is_in_force = settings.setting(db, "rules") == "ironsworn"
+        self._books = in_use(db)
+        self.has_moves = not self._books or self._books.move_by_key("set_a_course") is not None
+
+    def _declared(self, kind: str = "") -> dict[str, Any]:
+        """What the latest book that has charts of this kind, or of any, says of them."""
+        declared = (_charts().get(book.id, {}) for book in reversed(self._books.books))
+        return next((each for each in declared if each and kind in ("", each["kind"])), {})
+
+    def map_kind(self) -> str:
+        return str(self._declared().get("kind", ""))
+
+    def zones(self, kind: str) -> Mapping[str, Zone]:
+        declared = self._declared(kind) or (_charts()["starforged"] if kind == "sector" else {})
+        return {name: Zone(**size) for name, size in declared.get("regions", {}).items()}
+
+    def roll_words(self, play: Play, kind: str, what: str) -> str:
+        ids = [worlds(self.db).table(path) for path in self._declared(kind).get(what, ())]
+        return " ".join(draw(play.tables, each, play.dice).text for each in ids if each)
+
+    def preview_course(self, play: Play, goal: str, adds: str, who: str) -> Preview:
+        said = moves.preview(play, _course_line(goal, adds, who))
+        assert isinstance(said, Preview)
+        return Preview(f"Set a Course to {shorten(goal, 24)}", said.rest, notes=said.notes)
+
+    def set_course(self, play: Play, goal: str, adds: str, who: str) -> Reply:
+        return moves.make(play, _course_line(goal, adds, who))
+
+    def last_course(self, play: Play) -> CourseRoll | None:
+        last = track_lookup.last_move(play)
+        if last is None or name_key(last[1].name) != _COURSE or not last[1].result:
+            return None
+        return CourseRoll(last[0].uid, last[1].result != "miss")
+
+    def expeditions(self, play: Play | None = None) -> list[Expedition]:
+        return [
+            Expedition(t.name, route, progress.boxes(t.ticks), _next_moves(play, t) if play else ())
+            for t in tracks.open_tracks(self.db)
+            if (route := json.loads(t.about).get("route"))
+        ]
+
+    def begin_expedition(self, play: Play, name: str, route: str, rank: str, line: str) -> Reply:
+        if not rank:
+            return ranked_tracks.ask_rank(line)
+        track = track_lookup.start(play, name, rank, "expedition", {"route": route})
+        said = f"Set out on a {track.rank} expedition t{name[1:]}.".replace(" a e", " an e", 1)
+        return play.record(Part.TURN, said, kind="room")

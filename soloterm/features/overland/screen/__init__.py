@@ -1,0 +1,1 @@
+"""The maps that the Map pane shows: the land, and a chart."""
