@@ -69,7 +69,7 @@ class Writer:
         for _ in range(4):
             yield from (f"Is the {words(3, 7)}?", f"= {words(3, 10)}")
             yield from (f"The {words(8, 40)}.", f"Then @{name} {words(5, 25)}.")
-        yield from (f"What {words(2, 5)}??", f"d20+3 vs 15 {words(2, 3)}", "2d6")
+        yield from (f"What {words(2, 5)}??", f"d20+3 vs 15 # {words(2, 3)}", "2d6")
         yield from (f"! {name} {words(4, 10)}", f"! the {words(4, 10)}", f"> {words(4, 9)}")
         yield f"Then {HERO} {words(5, 15)}."
         if number % 15 == 0:

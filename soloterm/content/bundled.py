@@ -10,14 +10,16 @@ In a table that avoids recent rows, `also = ["…"]` lists variants of the text.
 
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from soloterm.content.data_files import DATA, read_data
 from soloterm.content.presets import files, preset
 from soloterm.rules.errors import Refusal
-from soloterm.rules.games.schema import GameFile
 from soloterm.rules.tables.coverage import first_flaw
 from soloterm.rules.tables.model import Row, Table
+
+if TYPE_CHECKING:  # the schema of games is slow to import
+    from soloterm.rules.games.schema import GameFile
 
 _ROW_KEYS = {"roll", "id", "text", "gold", "item", "worth", "useful", "also"}
 
@@ -59,7 +61,7 @@ def bundled_table(table_id: str, credit: str, fields: dict[str, Any]) -> Table:
     return table
 
 
-def game_table(game_id: str, game: GameFile, name: str) -> Table:
+def game_table(game_id: str, game: "GameFile", name: str) -> Table:
     """One of a game file's tables. Its links to the game's other tables get their full ids."""
     section = game.tables[name]
     rows = [

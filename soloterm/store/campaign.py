@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from sqlalchemy import NullPool
+from sqlalchemy import NullPool, event
 from sqlmodel import Session, create_engine
 
 from soloterm.rules.progress import Progress, quietly
@@ -28,6 +28,15 @@ _PRAGMAS = (
 _attaching: ContextVar[Raw] = ContextVar("attaching")
 _ENGINE = create_engine("sqlite://", creator=lambda: _attaching.get(), poolclass=NullPool)
 """Every store uses this one engine, because an engine remembers the SQL that it has compiled."""
+
+
+@event.listens_for(Session, "before_flush")
+def _load_every_table(*_: object) -> None:
+    """A row can be written only once the tables that it points at are known.
+
+    Loading them takes a while, so a campaign that is only being read does without.
+    """
+    schema.tables()
 
 
 class _Stamp(NamedTuple):
@@ -77,7 +86,6 @@ class Store:
     """A campaign, on disk or in memory. `changed` names the tables that the last write touched."""
 
     def __init__(self, path: Path, raw: Raw, stamp: _Stamp | None = None) -> None:
-        schema.tables()  # a row can be written only once the tables that it points at are known
         self.path = path
         self.changed: frozenset[str] = frozenset()
         self._stamp = stamp

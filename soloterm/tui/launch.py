@@ -16,6 +16,7 @@ from textual import events
 
 from soloterm import folders, known_campaigns
 from soloterm.content.openings import demo
+from soloterm.content.presets import bundled_oracles
 from soloterm.game import Game
 from soloterm.launch_screen import discard_output_if_closed, launch_screen
 from soloterm.rules.errors import Refusal
@@ -66,6 +67,7 @@ class LaunchedApp(Soloterm, inherit_bindings=False):
                 while time.monotonic() - self._last_key_at < _SECONDS_IDLE or self.runner.slow:
                     await asyncio.sleep(_SECONDS_IDLE)
                 import_module(file)
+            bundled_oracles()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):

@@ -48,8 +48,8 @@ def _oracle_ids(play: Play, _: str) -> list[str]:
 
 class AskArgs(Args):
     text: Annotated[str, Text("QUESTION")] = ""
-    odds: Annotated[str, OneOf("|".join(bundled_oracles().odds()), _odds_ids)] = "even"
-    oracle: Annotated[str, Option("|".join(bundled_oracles().ids), _oracle_ids)] = ""
+    odds: Annotated[str, OneOf("ODDS", _odds_ids)] = "even"
+    oracle: Annotated[str, Option("ORACLE", _oracle_ids)] = ""
     chaos: int | None = None
 
 
