@@ -110,6 +110,11 @@ def _is_bold(line: Line) -> bool:
     return all(word.type.bold for word in line.words)
 
 
+def _is_centred(line: Line) -> bool:
+    left, right = line.column
+    return right - left > 100 and abs(line.left + line.right - left - right) < 2 * line.size
+
+
 class _Reader:
     def __init__(self, pdf: Pdf, lines: list[Line], body_size: float) -> None:
         self._pdf, self._lines, self._body_size = pdf, lines, body_size
@@ -209,6 +214,8 @@ class _Reader:
         first, text = block.lines[0], " ".join(line.text for line in block.lines)
         if block.rows or len(text) > 120 or not re.search(r"[^\W_]{2}|\d", text):
             return False
+        if text.isdecimal() and len(text) < 5 and _is_centred(first):  # as in a gamebook
+            return True
         if first.size >= _LARGER * self._body_size:
             return len(block.lines) <= 4 and not (text.endswith((".", ",")) and len(text) > 40)
         is_alone = len(block.lines) == len(first.cells) == 1 and len(text) < 60

@@ -127,8 +127,11 @@ def without_margins(pages: list[list[Line]], body_size: float) -> tuple[list[lis
             dropped |= {line for line in lines if line.size < 1.2 * body_size} | set(regular)
             offsets.update({sign: n for sign, n in seen.items() if isinstance(sign, int)})
     offset, count = offsets.most_common(1)[0] if offsets else (1, 0)
-    kept = [[line for line in lines if line not in dropped] for lines in pages]
-    return kept, offset if count >= fewest else 1
+    offset = offset if count >= fewest else 1
+    for last in (max(lines, key=lambda line: line.y) for lines in pages if len(lines) > 1):
+        if last.text == str(last.page + offset):  # a chapter's first page has its number elsewhere
+            dropped.add(last)
+    return [[line for line in lines if line not in dropped] for lines in pages], offset
 
 
 def _signs(line: Line) -> set[str | int]:
@@ -178,7 +181,10 @@ def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], list[
 
 def _are_columns(left: list[Line], right: list[Line]) -> bool:
     wide = sum(line.right - line.left > _NARROWEST_COLUMN for line in left)
-    if not right or wide < 2 or len(left) < 3:
+    if not right or len(left) < 3:
+        return False
+    is_first_in_file = max(ln.place_in_file for ln in left) < min(ln.place_in_file for ln in right)
+    if wide < 2 and not is_first_in_file:  # so these are the cells of a table
         return False
     are_side_by_side = right[0].y < left[-1].y + 1 and left[0].y < right[-1].y + 1
     return are_side_by_side and (len(right) > 2 or right[0].y < left[0].y + 2 * left[0].size)

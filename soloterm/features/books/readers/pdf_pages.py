@@ -28,6 +28,8 @@ _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # pdfium marks a hyphen th
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|^(?:\w+\+)?(?:cmbx|sfbx)")
 _ITALIC = re.compile(rb"(?i)ital|oblique|-(?:bold)?it$|^(?:\w+\+)?(?:cmti|sfti)")
 _ITALIC_FLAG = 64
+_TEX_LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ", strict=True))
+_TEX_LIGATURE = re.compile("[\x1b-\x1f]")
 
 
 class Type(NamedTuple):
@@ -144,6 +146,7 @@ def _words(text: Any) -> Iterator[Word]:
     if len(characters) != count:  # so its places are not pdfium's
         codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
         characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+    characters = _TEX_LIGATURE.sub(lambda found: _TEX_LIGATURES[found[0]], characters)
     x, y, last = c_double(), c_double(), raw.FS_RECTF()
     types: dict[bytes, Type] = {}
     fonts: dict[bytes, tuple[bool, bool]] = {}
