@@ -112,6 +112,9 @@ def _kind_and_rest(known: dict[str, Generator], words: list[str]) -> tuple[str, 
             return kind, words[:at] + words[end:]
     if words[-1].islower() and (kind := kind_called(known, words[-1])):
         return kind, words[:-1]
+    for middle in range(at + 1, len(words) - 1) if " ".join(words).islower() else ():
+        if kind := kind_called(known, words[middle]):  # ice planet terminus
+            return kind, words[:middle] + words[middle + 1 :]
     word = words[at].lower()
     for key, generator in sorted(known.items(), key=lambda pair: pair[0] != HERO):
         loose = _loose_words(generator)

@@ -96,6 +96,11 @@ def rolling_of(play: Play, generator: Generator) -> Rolling:
     return Rolling(generator, play.dice, tables, tables.draw, functions)
 
 
+def roll_table(play: Play, name: str) -> str:
+    """Roll a table as a field would."""
+    return _GameTables(play).draw(name, play.dice)
+
+
 def element_called(play: Play, name: str) -> Element | None:
     return lists.named(play.db, Element, name) or lists.with_alias(play.db, name)
 
@@ -124,11 +129,18 @@ def _free_name(play: Play, rolling: Rolling, values: Values) -> str:
     return name
 
 
-def generate(play: Play, kind: str, name: str = "", given: Mapping[str, str] | None = None) -> Made:
+def generate(
+    play: Play,
+    kind: str,
+    name: str = "",
+    given: Mapping[str, str] | None = None,
+    wanted: Collection[str] | None = None,
+) -> Made:
     """Roll a thing of this kind and keep it. This writes nothing in the journal: `tell` does.
 
     An element that already has the name keeps the fields that it has, and gains the others.
     A given key that the generator lacks is kept too, as /element or /hero would keep it.
+    With `wanted`, those fields are rolled, and not the ones that come at once.
     """
     known, given = generators(play.db), given or {}
     kind = kind_called(known, kind) or kind
@@ -137,7 +149,7 @@ def generate(play: Play, kind: str, name: str = "", given: Mapping[str, str] | N
     generator, element = known[kind], element_called(play, name) if name else None
     had = fields_of(play.db, element.id) if element else {}
     typed, rolling = _typed(play, generator, given), rolling_of(play, generator)
-    values = rolling.fill(had | typed | ({NAME: name} if name else {}))
+    values = rolling.fill(had | typed | ({NAME: name} if name else {}), wanted)
     name = element.name if element else name or _free_name(play, rolling, values)
     values.pop(NAME, None)
     others = {key: value for key, value in given.items() if key not in generator.fields}

@@ -179,7 +179,7 @@ def _ironsworn(_: Play) -> str:
     return """\
 # The first evening, after /set rules ironsworn
 | /import starforged.json        your Datasworn book; /begin says where
-| /truths                        choose the world, or /truths roll
+| /launch                        every step; /truths chooses the world
 | /hero Kira 3 2 2 1 1           edge heart iron shadow wits; ? rolls a name
 | /asset                         take three cards; /asset NAME shows one
 | /vow find Tam                  choose its rank, then /make swear
@@ -190,6 +190,7 @@ def _ironsworn(_: Play) -> str:
 | momentum +1                    or health -2, /condition wounded
 | Is it a trap?+                 Ask the Oracle; ?? is Action and Theme
 | /foe Raiders                   start a fight; /track starts any other track
+| /generate settlement           or a character; /generate lists the rest
 | /mark tam                      mark progress
 | /make fulfill tam              a progress move takes a track
 What an outcome gives is offered, and never applied unasked.
@@ -199,7 +200,7 @@ Unofficial, after Shawn Tomkin's Ironsworn and Starforged (CC BY 4.0)."""
 @RELEVANCE.add
 def _relevance(play: Play) -> Iterator[Hide | Lead]:
     if not plays_ironsworn(play):
-        yield Hide(["/make", "/burn", "/asset", "/site", "/truths", "/vow", "ironsworn"])
+        yield Hide(["/make", "/burn", "/asset", "/site", "/truths", "/vow", "/launch", "ironsworn"])
         yield Hide(["/set cursed-die"])
     elif not any(each.name in ("dungeons", "overland") for each in play.features):
         # Ironsworn has moves for these, unless the player has taken ours up too.

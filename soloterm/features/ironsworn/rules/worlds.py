@@ -72,6 +72,19 @@ def _ids(given: Any) -> list[str]:
     return [each for each in (given if isinstance(given, list) else [given]) if type(each) is str]
 
 
+@dataclass(frozen=True)
+class Launch:
+    """How a book starts a campaign, beyond the steps that every book has."""
+
+    steps: Sequence[str] = ()
+    tables: Mapping[str, str] = field(default_factory=dict)
+    """The id of the table that a step rolls, by the step."""
+    vehicles: Sequence[str] = ()
+    of_the_ship: Sequence[str] = ()
+    of_the_settlement: Sequence[str] = ()
+    """The deeper details that the first settlement gets at once."""
+
+
 @dataclass
 class Worlds:
     """The generators of some books, the latest book's first."""
@@ -80,6 +93,7 @@ class Worlds:
     generators: dict[str, Generator] = field(default_factory=dict)
     by_collection: dict[str, str] = field(default_factory=dict)
     """The id of the generator that rolls each collection, by the collection's place."""
+    launch: Launch = field(default_factory=Launch)
     _nodes: dict[str, Written] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -197,6 +211,10 @@ class Worlds:
                 called = self._free_id(book, key, collection, own)
                 own[called], self.by_collection[place_now(collection["_id"])] = generator, called
         self.generators = own | {k: each for k, each in self.generators.items() if k not in own}
+        if official and "launch" in official and {"settlement", "character"} <= own.keys():
+            places = official["launch"].get("tables", {}).items()
+            ids = {step: found for step, at in places if (found := self.table(f"{book.id}/{at}"))}
+            self.launch = Launch(**official["launch"] | {"tables": ids})
 
     def _rolled_by(self, collections: Any) -> list[str]:
         places = map(place_now, _ids(collections))
