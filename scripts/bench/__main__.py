@@ -17,6 +17,7 @@ PARTS = (
     "moves",
     "forecast",
     "generators",
+    "worlds",
     "d20_heroes",
     "d20_fights",
     "dungeons",

@@ -1,16 +1,15 @@
 """/generate from Starforged's tables, in a new campaign and in one with many elements."""
 
-import os
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
 from soloterm.game import Game
+from tests.support.samples import SAMPLES
 
 LINES = ("/generate settlement", "/generate planet", "/generate Hulk again:zone", "/launch")
-_SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "samples"
-_BOOK = Path(os.environ.get("MORE_SAMPLES") or _SAMPLES) / "datasworn" / "starforged-0.2.0.json"
+_BOOK = SAMPLES / "datasworn" / "starforged-0.2.0.json"
 
 
 def measure(sizes=(0, 2000)):

@@ -10,10 +10,11 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from soloterm.content.generators import rolls_heroes
+from soloterm.engine import parser
 from soloterm.engine.arguments import AnyName, Args, Option, option_in, unquoted, words_of
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, offering, rereading
+from soloterm.engine.registry import SHORTHANDS, Call, action, offering, rereading
 from soloterm.engine.reply import Item, Listing, Offer, Reply, combined, shown
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
@@ -296,6 +297,14 @@ def _asked(play: Play, args: GenerateArgs) -> _NewThings | _Revision | None:
     near = nearest(typed.split()[0], list(known), 70)
     hint = f"Did you mean {near}?" if near else f"Choose {either(list(known), 30, 400)}."
     raise Refusal(f"No generator, element or hero is called “{shorten(typed)}”. {hint}", word=typed)
+
+
+@SHORTHANDS.add
+def _a_kind_as_a_command(play: Play, line: str) -> Call | None:
+    """`/planet` is `/generate planet`."""
+    if line.startswith("/") and line[1:].partition(" ")[0].lower() in supplied(play.db):
+        return parser.read(play, f"/generate {line[1:]}")
+    return None
 
 
 @rereading("npc")

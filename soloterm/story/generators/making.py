@@ -74,7 +74,9 @@ class _GameTables:
         """Roll a table. One of a game's own goes on to the tables that its row leads to."""
         play, table = self._play, name.removeprefix(CARD)
         for roll in OWN_ROLLS.of(play.features):
-            if (own := roll(replace(play, dice=dice), name)) is not None:
+            if (
+                own := roll(play if dice is play.dice else replace(play, dice=dice), name)
+            ) is not None:
                 return own
         games = settings.presets_in_play(play.db)
         owners = [game for game in games if table in game.data.get("tables", ())]
