@@ -167,7 +167,7 @@ def _truths(play: Play) -> Offers:
     if not truths:
         return None
     left = len(left_open(play, truths))
-    hint = "The world, then a hero and a vow. Tab skips ahead, and /launch lists the steps."
+    hint = "The world, then a hero and a vow. Tab skips ahead. /launch lists all."
     return [Offer("/truths", f"choose the truths ({left} left)", hint)] if left else []
 
 
@@ -253,7 +253,7 @@ def _of_the_book(play: Play, step: str, hero: Sheet | None, has_vow: bool) -> St
             hint = f"This rolls its name and its past. To name it yourself:  {line} NAME"
             offers = _unless(launch.ship(play), line, f"board your {step}", hint)
             return Step(f"Your {step}", offers if hero else None)
-        case "sector":
+        case "sector" if launch.STARTING_PLACE.of(play.features):
             hint = "Choose a region. Its settlements, planets and passages are rolled."
             is_done = any(find(play.db) for find in launch.STARTING_PLACE.of(play.features))
             return Step("A starting sector", _unless(is_done, "/sector", "chart a sector", hint))

@@ -124,7 +124,7 @@ def _rows_to_choose(table: Table | None, args: LaunchArgs) -> list[Item]:
     if table is None:
         return []
     plain = [without_markup(row.text) for row in table.rows if "{" not in (row.template or "")]
-    rolled = Item("Roll one", "", f"Roll {table.dice} on {table.name}.", args.line(ROLL))
+    rolled = Item("Roll one", "", f"Let the dice choose, with {table.dice}.", args.line(ROLL))
     return [rolled, *(Item(words, "", words, args.line(words)) for words in plain)]
 
 
@@ -385,7 +385,7 @@ _SHIP = Doing(_own_ship, "Board your ship, and roll its past · or add its name"
 STEPS = {
     "background": Doing(_background, "Take a background and its two paths", ("who",)),
     "backstory": Doing(_backstory, "Give your hero a backstory", ("who",)),
-    "vow": Doing(_background_vow, "Write your background vow, which needs no move", ("rank",)),
+    "vow": Doing(_background_vow, "Your background vow · say what you swore, such as Avenge my crew", ("rank",)),
     "starship": _SHIP,
     "ship": _SHIP,
     "settlement": Doing(_settlement, "Look closer at the settlement where you start"),
