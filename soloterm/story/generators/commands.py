@@ -155,7 +155,7 @@ def _with_pairs_joined(words: list[str], values: Collection[str]) -> list[str]:
     return joined
 
 
-def _name_and_values(generator: Generator, words: list[str]) -> tuple[str, int | None, Values]:
+def name_and_values(generator: Generator, words: list[str]) -> tuple[str, int | None, Values]:
     """Share words out among a name, a number of things, and values that need no key."""
     loose = {name_key(word): (key, word) for word, key in _loose_words(generator).items()}
     for spelt, pair in list(loose.items()):  # ice for Ice World, deep space as two words
@@ -181,7 +181,7 @@ def _new_things(play: Play, args: GenerateArgs, kind: str, words: list[str]) -> 
     group = known[kind]
     kind = group.of or kind
     generator = known[kind]
-    name, count, loose = _name_and_values(generator, words)
+    name, count, loose = name_and_values(generator, words)
     given = _given(generator, loose | (args.model_extra or {}))
     name, count = given.pop(NAME, name), args.count or count
     if count is not None and not 1 <= count <= MOST_AT_ONCE:

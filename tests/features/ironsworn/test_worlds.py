@@ -157,6 +157,15 @@ def test_a_first_vow_of_a_high_rank_is_not_taken_for_the_background_vow(space):
     assert '/vow "Stop the mould"' not in lines and "/launch vow " in lines
 
 
+def test_a_step_reads_a_rank_or_a_field_that_has_no_key(space):
+    space.play("/launch settlement Far deep space")
+    assert fields(space, "Far")["location"] == "Deep Space" and "trouble" in fields(space, "Far")
+    assert (
+        "Oda is a troublesome connection" in space.play("/launch connection Oda troublesome").text
+    )
+    assert fields(space, "Oda").keys() == {"role", "goal", "home"}
+
+
 def test_a_book_with_no_launch_has_the_usual_steps(tmp_path):
     with campaign(tmp_path, SALTMARSH) as game:
         assert game.play("/launch").text.startswith("The launch · 1 of 5 steps done")

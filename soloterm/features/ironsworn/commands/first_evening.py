@@ -268,7 +268,7 @@ def _of_the_book(play: Play, step: str, hero: Sheet | None, has_vow: bool) -> St
             hint = f"The story starts here. For another place:  {line} NAME"
             return Step("A first settlement", _unless(home, line, label, hint))
         case "connection":
-            hint = f"Someone you know here. It needs no move. To name them:  {line} NAME"
+            hint = f"Someone you know here. To name them:  {line} NAME"
             offers = _unless(tracks.has_a_connection(play.db), line, "meet a connection", hint)
             return Step("A local connection", offers)
         case "bond":
@@ -287,7 +287,7 @@ def _of_the_book(play: Play, step: str, hero: Sheet | None, has_vow: bool) -> St
 
 def _steps(play: Play, entries: Sequence[Entry]) -> Iterator[Step]:
     hero, has_vow = next(iter(Party.of(play.db).heroes), None), launch.has_a_first_vow(play)
-    yield Step("The truths of your world", _truths(play))
+    yield Step("The truths", _truths(play))
     yield Step("A hero", _hero(play, hero))
     yield Step("Three assets", _assets(play, hero))
     own = (_of_the_book(play, step, hero, has_vow) for step in launch.plan(play).steps)
@@ -327,7 +327,7 @@ def _checklist(play: Play) -> Listing:
                 Item(f"○ {step.title}", "waits", "It needs a book, or an earlier step.", muted=True)
             )
         else:
-            items.append(Item(f"● {step.title}", "done", muted=True))
+            items.append(Item(f"● {step.title}", muted=True))
     left = [at for at, step in enumerate(steps) if step.offers != []]
     title = f"The launch · {len(steps) - len(left)} of {len(steps)} steps done"
     return Listing(title, items, "take this step", left[0] if left else 0)

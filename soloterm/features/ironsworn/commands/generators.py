@@ -1,6 +1,7 @@
 """What /generate rolls from the books in play, and what it offers afterwards."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from soloterm.engine.play import Play
@@ -102,9 +103,12 @@ def _linked(play: Play, table: Table, drawn: Drawn) -> Iterator[Offer]:
 
 
 @FOLLOW_UPS.add
-def _its_planet(play: Play, made: Made) -> Iterator[Offer]:
-    """A settlement on or above a planet offers that planet."""
+def _around_a_settlement(play: Play, made: Made) -> Iterator[Offer]:
+    """A settlement on or above a planet offers that planet, and a vault near it shares its place."""
     location = head(made.fields.get("location", ""))
+    for at, offer in enumerate(play.offers if "population" in made.fields else ()):
+        if offer.line in ("/generate vault", "/generate derelict") and location:
+            play.offers[at] = replace(offer, line=f"{offer.line} location:{slug(location)}")
     is_by_a_planet = "population" in made.fields and location in ("Planetside", "Orbital")
     if is_by_a_planet and plays_ironsworn(play) and "planet" in worlds(play.db).generators:
         settled = quoted(f"{location} settlement — {made.name}")

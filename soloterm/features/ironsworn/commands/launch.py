@@ -26,7 +26,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.features import Hook
 from soloterm.rules.games.generator_schema import NAME
-from soloterm.rules.games.generators import head
+from soloterm.rules.games.generators import Values, head
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import draw
@@ -40,6 +40,7 @@ from soloterm.store.models.lists import Element
 from soloterm.store.models.state import State
 from soloterm.story.generators import making
 from soloterm.story.generators.catalogue import generator_for, generators
+from soloterm.story.generators.commands import name_and_values
 from soloterm.story.party.commands import lookup
 
 STARTING_PLACE: Hook[Callable[[Db], str]] = Hook("commands")
@@ -284,9 +285,19 @@ def last_made(play: Play, title: str) -> Element | None:
     return None
 
 
+def _name_and_fields(play: Play, args: LaunchArgs, kind: str) -> tuple[str, Values]:
+    """The words as /generate reads them, where `orbital` or `elf` is a field and no name."""
+    if args.rolls or making.element_called(play, unmarked(args.text)):
+        return "" if args.rolls else unmarked(args.text), {}
+    name, count, given = name_and_values(generators(play.db)[kind], args.text.split())
+    if count is not None:
+        raise Refusal(f"This step makes one {kind}. /generate {count} {kind}s makes several.")
+    return name, given
+
+
 def _settlement(play: Play, args: LaunchArgs) -> Reply:
     """Look closer at the settlement where the story starts, which is rolled if there is none."""
-    name = "" if args.rolls else unmarked(args.text)
+    name, given = _name_and_fields(play, args, "settlement")
     element = making.element_called(play, name) if name else None
     element = element if args.text else home(play) or likely_home(play)
     if element and element.kind != "place":
@@ -294,20 +305,20 @@ def _settlement(play: Play, args: LaunchArgs) -> Reply:
     generator = generators(play.db)["settlement"]
     at_once = [key for key, recipe in generator.fields.items() if not recipe.later]
     wanted = [*at_once, *plan(play).of_the_settlement]
-    made = making.generate(play, "settlement", element.name if element else name, wanted=wanted)
+    made = making.generate(play, "settlement", element.name if element else name, given, wanted)
     _LAUNCHED.set(play.db, replace(so_far(play), home=made.element.uid))
     return making.tell(play, made)
 
 
 def _someone_local(play: Play, args: LaunchArgs) -> making.Made:
-    name = "" if args.rolls else unmarked(args.text)
+    name, given = _name_and_fields(play, args, "character")
     element = making.element_called(play, name) if name else None
     if element and (element.hero or element.kind != "npc"):
         what = "a hero" if element.hero else f"of the kind {element.kind}"
         raise Refusal(f"{shorten(element.name)} is {what}. Name a person, or leave the name out.")
     fields = generators(play.db)["character"].fields
     wanted = [key for key in fields if key == "goal" or not fields[key].later]
-    made = making.generate(play, "character", name, wanted=wanted)
+    made = making.generate(play, "character", name, given, wanted)
     if (place := home(play)) and "home" not in fields_of(play.db, made.element.id):
         set_field(play.db, made.element.id, "home", place.name)
     return made
@@ -315,6 +326,9 @@ def _someone_local(play: Play, args: LaunchArgs) -> making.Made:
 
 def _connection(play: Play, args: LaunchArgs) -> Reply:
     """The first connection needs no move, as if Make a Connection were a strong hit."""
+    name, _, last = args.words.rpartition(" ")
+    if last.lower() in RANKS and not args.rank:
+        args = args.model_copy(update={"words": name, "rank": last.lower()})
     if not args.rank:
         asking = ask_rank(args.line(args.words)).show
         assert isinstance(asking, Listing)
@@ -385,7 +399,11 @@ _SHIP = Doing(_own_ship, "Board your ship, and roll its past · or add its name"
 STEPS = {
     "background": Doing(_background, "Take a background and its two paths", ("who",)),
     "backstory": Doing(_backstory, "Give your hero a backstory", ("who",)),
-    "vow": Doing(_background_vow, "Your background vow · say what you swore, such as Avenge my crew", ("rank",)),
+    "vow": Doing(
+        _background_vow,
+        "Your background vow · say what you swore, such as Avenge my crew",
+        ("rank",),
+    ),
     "starship": _SHIP,
     "ship": _SHIP,
     "settlement": Doing(_settlement, "Look closer at the settlement where you start"),
