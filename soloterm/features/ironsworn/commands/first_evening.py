@@ -8,6 +8,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, instead_of, offering
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
+from soloterm.engine.voyages import chart_here
 from soloterm.features.ironsworn.commands import launch, plays_ironsworn
 from soloterm.features.ironsworn.commands.launch import LaunchArgs
 from soloterm.features.ironsworn.commands.move_reading import line_for
@@ -253,15 +254,11 @@ def _of_the_book(play: Play, step: str, hero: Sheet | None, has_vow: bool) -> St
             hint = f"This rolls its name and its past. To name it yourself:  {line} NAME"
             offers = _unless(launch.ship(play), line, f"board your {step}", hint)
             return Step(f"Your {step}", offers if hero else None)
-        case "sector" if launch.STARTING_PLACE.of(play.features):
-            hint = "Choose a region. Its settlements, planets and passages are rolled."
-            is_done = any(find(play.db) for find in launch.STARTING_PLACE.of(play.features))
-            return Step("A starting sector", _unless(is_done, "/sector", "chart a sector", hint))
-        case "island":
-            hint = "It lies in the Myriads, unless you add margins or reaches."
-            is_done = home or launch.last_made(play, "Island")
-            offers = _unless(is_done, "/generate island", "roll your first island", hint)
-            return Step("A first island", offers, by_the_way=True)
+        case "sector" | "seas":
+            what = "a sector" if step == "sector" else "your first seas"
+            hint = "Choose a region. Its settlements and the ways between them are rolled."
+            offers = _unless(chart_here(play.db), "/sector", f"chart {what}", hint)
+            return Step(what.capitalize(), offers)
         case "settlement":
             place = None if home else launch.likely_home(play)
             label = f"look closer at {place.name}" if place else "roll the settlement you start in"

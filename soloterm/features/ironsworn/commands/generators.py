@@ -1,10 +1,12 @@
 """What /generate rolls from the books in play, and what it offers afterwards."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from soloterm.engine.play import Play
+from soloterm.engine.registry import rereading
 from soloterm.engine.reply import Offer
 from soloterm.engine.table_catalogue import TableCatalogue
 from soloterm.features.ironsworn.commands import plays_ironsworn
@@ -58,6 +60,13 @@ def _from_the_books(db: Db) -> dict[str, Generator]:
     return worlds(db).in_region(region_in_play(db))
 
 
+@rereading("generate")
+def _a_sector(play: Play, words: str) -> str | None:
+    """A sector is a chart, which /sector rolls."""
+    asked = re.fullmatch(r"(?i)(?:an? |new )*sector( .*)?", words.strip())
+    return f"/sector{asked[1] or ''}" if asked and plays_ironsworn(play) else None
+
+
 @OWN_ROLLS.add
 def _by_the_book(play: Play, name: str) -> str | None:
     """Roll a book's table for a field, with the row's note and the cursed die."""
@@ -104,7 +113,7 @@ def _linked(play: Play, table: Table, drawn: Drawn) -> Iterator[Offer]:
 
 @FOLLOW_UPS.add
 def _around_a_settlement(play: Play, made: Made) -> Iterator[Offer]:
-    """A settlement on or above a planet offers that planet, and a vault near it shares its place."""
+    """A settlement by a planet offers that planet, and a vault near it shares its location."""
     location = head(made.fields.get("location", ""))
     for at, offer in enumerate(play.offers if "population" in made.fields else ()):
         if offer.line in ("/generate vault", "/generate derelict") and location:

@@ -10,6 +10,7 @@ from soloterm.engine.arguments import Args, Option, Text, Word, unquoted
 from soloterm.engine.play import Play
 from soloterm.engine.registry import Call
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
+from soloterm.engine.voyages import chart_here
 from soloterm.features.ironsworn.commands import track_lookup
 from soloterm.features.ironsworn.commands.assets import assets_by_name, card_text
 from soloterm.features.ironsworn.commands.generators import worlds
@@ -24,14 +25,12 @@ from soloterm.features.ironsworn.rules.schema import Asset
 from soloterm.features.ironsworn.rules.worlds import Launch
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
-from soloterm.rules.features import Hook
 from soloterm.rules.games.generator_schema import NAME
 from soloterm.rules.games.generators import Values, head
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import MAX_NAME, shorten, unmarked
-from soloterm.store.campaign import Db
 from soloterm.store.models import lists
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.fights import Party
@@ -43,8 +42,6 @@ from soloterm.story.generators.catalogue import generator_for, generators
 from soloterm.story.generators.commands import name_and_values
 from soloterm.story.party.commands import lookup
 
-STARTING_PLACE: Hook[Callable[[Db], str]] = Hook("commands")
-"""The name of the settlement where a map has the heroes, if it does."""
 ROLL = "roll"
 MOST_BONDS = 3
 _LATEST = 8
@@ -271,16 +268,12 @@ def home(play: Play) -> Element | None:
 
 def likely_home(play: Play) -> Element | None:
     """Where a map has the heroes, or else the last settlement that was generated."""
-    names = [name for find in STARTING_PLACE.of(play.features) if (name := find(play.db))]
-    return making.element_called(play, names[0]) if names else last_made(play, "Settlement")
-
-
-def last_made(play: Play, title: str) -> Element | None:
-    """The newest of the latest elements that fits the generator of this title."""
-    for element in lists.newest(play.db, Element, _LATEST):
+    chart = chart_here(play.db)
+    here = making.element_called(play, chart.place) if chart and chart.place else None
+    for element in filter(None, [here, *lists.newest(play.db, Element, _LATEST)]):
         had = fields_of(play.db, element.id) if element.kind == "place" else {}
         made_by = generator_for(play.db, element.kind, had) if had else None
-        if made_by and made_by.title == title:
+        if made_by and made_by.title == "Settlement":
             return element
     return None
 
