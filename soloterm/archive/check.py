@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from soloterm.archive.dump import FEATURE_DATA, summary
+from soloterm.archive.dump import FEATURE_DATA, lazy_summary, summary
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json
 from soloterm.rules.errors import Refusal
@@ -30,6 +30,13 @@ from soloterm.story.party.views import party as party_views
 
 def verify(path: Path, progress: Progress = quietly) -> None:
     """Refuse a file with damage in any page, table, text or value. Changes nothing."""
+    with sound_copy(path, progress):
+        pass
+
+
+@contextmanager
+def sound_copy(path: Path, progress: Progress = quietly) -> Iterator[Db]:
+    """Verify a temporary copy of a campaign, and give that copy to read, in the newest format."""
     with closing(files.connect(path.resolve())) as raw, explained(path):
         copy = files.scratch_copy(raw)  # so that play need not wait for the lock
     with closing(copy):
@@ -37,13 +44,16 @@ def verify(path: Path, progress: Progress = quietly) -> None:
         inspect_tables(copy, path)
         if files.pragma(copy, "user_version") < schema.FORMAT:
             migrate(copy, path, progress)
-        with (
-            refusals_as_damage(path),
-            closing(Store(path, copy)) as store,
-            store.reading() as db,
-            _unreadable_refused(),
-        ):
-            _read_values(db)
+        with closing(Store(path, copy)) as store, store.reading() as db:
+            with refusals_as_damage(path):
+                read_values(db)
+            yield db
+
+
+def check(path: Path, progress: Progress = quietly) -> int:
+    """Verify a campaign, also read it as the JSON export would, and return its number of scenes."""
+    with sound_copy(path, progress) as db, refusals_as_damage(path), _unreadable_refused():
+        return sum(1 for _ in lazy_summary(db, progress)["scenes"])
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from soloterm import __version__
@@ -18,6 +20,7 @@ from soloterm.story.party.views import party
 from soloterm.story.party.views.changes import all_changes
 
 FORMAT = "soloterm-campaign"
+_UNESCAPED = re.compile("[\x7f-\x9f]")
 
 
 class FeatureData:
@@ -42,21 +45,54 @@ class FeatureData:
 FEATURE_DATA: Hook[type[FeatureData]] = Hook("archive")
 
 
-def write(db: Db, progress: Progress) -> str:
-    document = {
-        "format": FORMAT,
-        "version": schema.FORMAT,
-        "soloterm": __version__,
-        **summary(db, progress),
-        "records": plain_rows.dump(db),
-    }
-    text = json.dumps(document, ensure_ascii=False, indent=1)
-    # JSON escapes the other control characters by itself.
-    return re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+def write(db: Db, progress: Progress) -> Iterator[str]:
+    """The export's text in pieces, so that a long campaign is never in memory whole."""
+    for piece in _pieces(db, progress):
+        # JSON escapes the other control characters by itself.
+        yield _UNESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", piece)
+
+
+def _pieces(db: Db, progress: Progress) -> Iterator[str]:
+    """The summary is indented for reading. Each row of `records` has one line."""
+    heading = {"format": FORMAT, "version": schema.FORMAT, "soloterm": __version__}
+    yield "{"
+    for key, value in (heading | lazy_summary(db, progress)).items():
+        yield f'\n "{key}": '
+        if isinstance(value, Iterator):
+            yield from _array((_indented(item, 2) for item in value), 1)
+        else:
+            yield _indented(value, 1)
+        yield ","
+    yield '\n "records": {'
+    raw, on_one_line = plain_rows.raw_of(db), json.JSONEncoder(ensure_ascii=False).encode
+    for place, table in enumerate(plain_rows.story_tables(raw)):
+        yield f'{"," if place else ""}\n  "{table}": '
+        yield from _array(map(on_one_line, plain_rows.rows_of(raw, table)), 2)
+    yield "\n }\n}\n"
+
+
+def _indented(value: object, depth: int) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=1).replace("\n", "\n" + " " * depth)
+
+
+def _array(items: Iterable[str], depth: int) -> Iterator[str]:
+    """A JSON array of items that are already JSON, each starting on a new line."""
+    new_line, comma = "\n" + " " * depth, ""
+    yield "["
+    for item in items:
+        yield f"{comma}{new_line} {item}"
+        comma = ","
+    yield f"{new_line}]" if comma else "]"
 
 
 def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
     """The campaign in a shape that does not change with the file's format."""
+    whole = lazy_summary(db, progress)
+    return whole | {"scenes": list(whole["scenes"])}
+
+
+def lazy_summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
+    """The summary, whose `scenes` is an iterator that reads one scene at a time."""
     fight, now = party.fight(db), story_time.now(db)
     on_threads, on_elements = all_notes(db, lists.Thread), all_notes(db, lists.Element)
     aliases = lists.all_aliases(db)
@@ -137,24 +173,25 @@ def summary(db: Db, progress: Progress = quietly) -> dict[str, Any]:
     return whole
 
 
-def _scenes(db: Db, progress: Progress) -> list[dict[str, Any]]:
-    scenes: dict[int, dict[str, Any]] = {
-        scene.number: {"number": scene.number, "title": scene.title, "goal": ""}
-        | {part.name.lower(): [] for part in Part if part != Part.GOAL}
-        | {"changes": [], "story_day": scene.story_day}
-        for scene in reversed(journal.last_scenes(db))
-    }
-    for entry in journal.all_entries(db, progress):
-        scene, told = scenes[entry.scene], _entry(entry)
-        if entry.field == Part.GOAL:
-            scene["goal"] = "\n".join(filter(None, [scene["goal"], told["text"]]))
-        else:
-            scene[Part(entry.field).name.lower()].append(told)
+def _scenes(db: Db, progress: Progress) -> Iterator[dict[str, Any]]:
+    changes = defaultdict(list)
     for change in all_changes(db):
-        scenes[change.scene]["changes"].append(
+        changes[change.scene].append(
             {"what": change.what, "from": change.was, "to": change.now, "reason": change.reason}
         )
-    return list(scenes.values())
+    entries = journal.all_entries(db, progress)
+    entry = next(entries, None)
+    for scene in reversed(journal.last_scenes(db)):
+        told: dict[Part, list[dict[str, Any]]] = {part: [] for part in Part}
+        while entry and entry.scene == scene.number:
+            told[Part(entry.field)].append(_entry(entry))
+            entry = next(entries, None)
+        goal = "\n".join(each["text"] for each in told.pop(Part.GOAL) if each["text"])
+        yield (
+            {"number": scene.number, "title": scene.title, "goal": goal}
+            | {part.name.lower(): in_field for part, in_field in told.items()}
+            | {"changes": changes[scene.number], "story_day": scene.story_day}
+        )
 
 
 def _entry(entry: Entry) -> dict[str, Any]:

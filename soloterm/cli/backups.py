@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from soloterm.archive.check import read_whole, refusals_as_damage, verify
+from soloterm.archive.check import check as check_whole
+from soloterm.archive.check import verify
 from soloterm.archive.rescue import free_path
 from soloterm.archive.rescue import rescue as rescue_into
 from soloterm.cli.root import FILE, PlayerPath, main, say, show_progress
@@ -28,16 +29,9 @@ def _described(backup: Backup) -> str:
 def check(file: Path) -> None:
     """Read a whole campaign, and say whether it is sound. Changes nothing."""
 
-    verify(file, show_progress)
-    with (
-        closing(Store.peek(file, show_progress)) as store,
-        closing(store.snapshot()) as copy,
-        refusals_as_damage(file),
-        copy.reading() as db,
-    ):
-        scenes = read_whole(db)["scenes"]
-    say(f"{file.name} is sound: {counted(len(scenes), 'scene')}.")
-    latest = next(iter(backups.backups_of(store.path)), None)
+    scenes = check_whole(file, show_progress)
+    say(f"{file.name} is sound: {counted(scenes, 'scene')}.")
+    latest = next(iter(backups.backups_of(file.resolve())), None)
     say(f"Last backed up {_described(latest)}." if latest else "It has no backup yet.")
 
 

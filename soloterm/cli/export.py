@@ -2,18 +2,16 @@
 
 import os
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from soloterm.archive.check import verify
+from soloterm.archive.check import sound_copy
 from soloterm.cli.root import FILE, PlayerPath, main, say, show_progress
 from soloterm.export.formats import FORMATS, check_options, is_taken, render, save
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import quietly
 from soloterm.rules.text import clean
-from soloterm.store.campaign import Store
 
 
 @main.command()
@@ -55,17 +53,15 @@ def export(
         output = Path(typed, FORMATS[name].usual_name(file.stem, story))
     if output is None and FORMATS[name].folder:
         raise Refusal(f"{name} is a folder of notes. Say where with -o FOLDER.")
-    verify(file, show_progress)
-    with closing(Store.peek(file, show_progress)) as store:
+    with sound_copy(file, show_progress) as db:
         if output and is_taken(output, FORMATS[name].folder) and not force:
             question = clean(f"{output} already exists. Overwrite it?")
             if not (sys.stdin.isatty() and click.confirm(question, err=True)):
                 raise Refusal(f"{output} already exists, and is left as it is. --force overwrites.")
         progress = show_progress if output else quietly
-        with closing(store.snapshot()) as copy, copy.reading() as db:
-            files = render(db, name, story, progress, order)
-    if output is None:
-        click.echo(files[""].encode(), nl=False)
-    else:
-        save(files, output, progress, file)
-        say(f"Exported to {output}")
+        files = render(db, name, story, progress, order)
+        if output is None:
+            click.get_binary_stream("stdout").writelines(piece.encode() for piece in files[""])
+        else:
+            save(files, output, progress, file)
+            say(f"Exported to {output}")

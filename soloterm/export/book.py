@@ -1,12 +1,13 @@
 """A campaign gathered for reading, in one pass over its journal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from soloterm.export.contents import FEATURE_PAGES, Chapter, Passage, Place, Section, Subject, Words
 from soloterm.rules.codec import to_json
+from soloterm.rules.fights.telling import tell
 from soloterm.rules.progress import Progress
-from soloterm.rules.records import Record, RollRecord
+from soloterm.rules.records import FightRecord, Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked, unspaced_characters
 from soloterm.store import cast
 from soloterm.store.campaign import Db
@@ -24,6 +25,8 @@ from soloterm.story.time.views import date_in_words
 
 _MECHANICS = ("tactic", "merge", "change")
 """The kinds of entry that a story leaves out."""
+_SET_UP = (journal.GENERATED, "premise", "truth", "altered", "objective")
+"""The kinds of entry that may come before the story has begun."""
 _PRINTED_FIELDS = {"name", "max_hp", "lost", "status", "stats", "gear", "lists"}
 """The fields of a sheet that an export prints in full."""
 
@@ -97,6 +100,7 @@ class Book:
         for row, thread in zip(threads, self.threads, strict=True):
             touched[row.touched].append(thread)
         self._read(db, touched)
+        self._before_the_story = _changes_before_the_story(self.chapters)
 
     def linked(self, text: str, entry: int = 0) -> Words:
         """Split `text` at its @ links. An entry's link still finds an element after a rename."""
@@ -142,6 +146,18 @@ class Book:
         for pages in self.features:
             lines = pages.sheet(hero.name, lines)
         return [(label, text) for label, text in lines if text]
+
+    def without_set_up(self, changes: Iterable[Change]) -> list[Change]:
+        """Leave out what only prepared the game: first values, and all before the story began."""
+        return [
+            change
+            for change in changes
+            if change.reason
+            or not (
+                id(change) in self._before_the_story
+                or (change.was is None and isinstance(change.now, int))
+            )
+        ]
 
     def writing(self) -> Iterator[Chapter]:
         """Yield each chapter in turn, and report how far the export has come."""
@@ -213,7 +229,25 @@ class Book:
             entry.retconned,
             entry.day,
             record,
+            telling=[(told, None)] if (told := _telling(entry, record)) else [],
         )
+
+
+def _telling(entry: Entry, record: Record | None) -> str:
+    """A fight in a few sentences, unless the player has rewritten its entry in their own words."""
+    return tell(record) if isinstance(record, FightRecord) and entry.text == record.summary else ""
+
+
+def _changes_before_the_story(chapters: list[Chapter]) -> set[int]:
+    """The `id` of each change that was made before the first entry that is not set-up."""
+    early: set[int] = set()
+    for chapter in chapters:
+        early.update(map(id, chapter.opening_changes))
+        for passage in chapter.passages:
+            if passage.kind not in _SET_UP and passage.part != Part.GOAL:
+                return early
+            early.update(map(id, passage.changes))
+    return early
 
 
 def _without_total(entry: Entry, record: Record | None) -> str:

@@ -78,6 +78,14 @@ class Passage:
     record: Record | None
     changes: list[Change] = field(default_factory=list)
     """The changes to sheets and counters that came straight after it."""
+    telling: Words = field(default_factory=list)
+    """What a book says in place of `text`, where that is a fight's bare summary."""
+
+    @property
+    def log(self) -> str:
+        """What stands beneath the entry in a book: a told fight's summary, and the detail."""
+        summary = text_of(self.text) if self.telling and self.detail else ""
+        return "\n".join(filter(None, [self.detail, summary]))
 
     @property
     def is_prose(self) -> bool:
@@ -106,6 +114,11 @@ class Chapter:
     passages: list[Passage] = field(default_factory=list)
     subjects: list[Subject] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    """All of its changes to sheets and counters, from the first to the last."""
+
+    @property
+    def opening_changes(self) -> list[Change]:
+        return [change for change in self.changes if not change.after]
 
     @property
     def heading(self) -> str:

@@ -1,7 +1,7 @@
 """The formats on offer, and saving an export. A format's code is loaded only when it is used."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
@@ -15,6 +15,8 @@ from soloterm.store import parts
 from soloterm.store.campaign import Db
 
 Order = Literal["fields", "played"]
+Files = dict[str, Iterable[str]]
+"""The text of each file in pieces, by its path within a folder. A single file's path is empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +59,8 @@ def check_options(name: str, story: bool, order: str | None) -> None:
         raise Refusal(f"{name} has only one order. The choice is for markdown or obsidian.")
 
 
-def render(
-    db: Db, name: str, story: bool, progress: Progress, order: str | None = None
-) -> dict[str, str]:
-    """The text of each file, by its path within a folder. A single file's path is empty."""
+def render(db: Db, name: str, story: bool, progress: Progress, order: str | None = None) -> Files:
+    """Each file of an export. Its pieces may be written as they are asked for, from `db`."""
     from soloterm.archive import dump
     from soloterm.export.book import Book
 
@@ -69,7 +69,7 @@ def render(
     book = Book(db, story, progress, as_played=order == "played")
     written = import_module(f"soloterm.export.{name}").write(book)
     files = written if FORMATS[name].folder else {"": written}
-    return {path: clean(text) for path, text in files.items()}
+    return {path: map(clean, pieces) for path, pieces in files.items()}
 
 
 _DATABASE = b"SQLite format 3\0"
@@ -99,25 +99,26 @@ def is_taken(path: Path, folder: bool) -> bool:
         return not folder or any(path.iterdir())
 
 
-def save(files: dict[str, str], path: Path, progress: Progress, campaign: Path) -> None:
+def save(files: Files, path: Path, progress: Progress, campaign: Path) -> None:
     """Write each file whole or not at all. Anything else in a folder is left alone.
 
     A file that is replaced keeps its permissions, and a new one takes those of the `campaign`.
     """
-    targets = {Path(os.path.realpath(path / name)): text for name, text in files.items()}
+    targets = {Path(os.path.realpath(path / name)): pieces for name, pieces in files.items()}
     for target in targets:
         is_taken(target, folder=False)
     for folder in {target.parent for target in targets}:
         parts.delete_abandoned(folder)
-    for done, (target, text) in enumerate(targets.items()):
-        if done % 100 == 0:
+    for done, (target, pieces) in enumerate(targets.items()):
+        if done and done % 100 == 0:
             progress("Saving", done, len(targets))
         draft = parts.beside(target)
         with _explained(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
                 parts.create(draft, like=target if target.exists() else campaign)
-                draft.write_bytes(text.encode())
+                with draft.open("w", encoding="utf-8", newline="") as file:
+                    file.writelines(pieces)
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)

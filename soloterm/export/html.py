@@ -1,16 +1,21 @@
 """The campaign as a book: one HTML file, with no script and nothing to fetch."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from importlib.resources import files
+from itertools import groupby
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from soloterm.export.book import Book, fight_heading, standing
-from soloterm.export.contents import with_marks
+from soloterm.export.contents import Chapter, Passage, with_marks
 from soloterm.rules.features import feature_of
 from soloterm.rules.text import counted
-from soloterm.store.models.journal import Part
+from soloterm.store.models.journal import GENERATED, Part
+from soloterm.story.party.views.changes import Change
 
 
 def _date_in_words(day: str) -> str:
@@ -20,7 +25,35 @@ def _date_in_words(day: str) -> str:
     return day
 
 
-def write(book: Book) -> str:
+def _tells_something(change: Change) -> bool:
+    """Whether a reader wants it: it has a reason, or is in words, as a new condition is."""
+    return bool(change.reason) or isinstance(change.was, str) or isinstance(change.now, str)
+
+
+def _told_changes(book: Book, changes: list[Change]) -> list[str]:
+    """The lines for the changes that belong in the story. Those with one reason share a line."""
+    lines = []
+    told = filter(_tells_something, book.without_set_up(changes))
+    for reason, run in groupby(told, lambda change: change.reason):
+        said = ", ".join(replace(change, reason="").line for change in run)
+        lines.append(f"{said} — {reason}" if reason else said)
+    return lines
+
+
+def _bookkeeping(book: Book, chapter: Chapter) -> str:
+    """A scene's other changes, one to a line."""
+    changes = book.without_set_up(chapter.changes)
+    return "\n".join(change.line for change in changes if not _tells_something(change))
+
+
+def _introduction(book: Book, passage: Passage) -> list[tuple[str, str]] | None:
+    """For the entry that generated a hero, the fields that describe them. Otherwise None."""
+    if passage.kind != GENERATED or passage.answer not in book.hero_subjects:
+        return None
+    return book.fields_of(passage.answer)
+
+
+def write(book: Book) -> Iterator[str]:
     def added(macro: str) -> list[str]:
         """What the features' templates put at one place in the book, in the features' order."""
         return [getattr(each, macro)() for each in feature_macros if hasattr(each, macro)]
@@ -42,6 +75,9 @@ def write(book: Book) -> str:
         book=book,
         played=" to ".join(map(_date_in_words, dict.fromkeys(days[:1] + days[-1:]))),
         Part=Part,
+        told_changes=partial(_told_changes, book),
+        bookkeeping=partial(_bookkeeping, book),
+        introduction=partial(_introduction, book),
         counted=counted,
         with_marks=with_marks,
         standing=standing,
@@ -53,4 +89,6 @@ def write(book: Book) -> str:
         for feature, pages in owners.items()
         if feature and f"{feature.name}.html" in templates.list_templates()
     ]
-    return templates.get_template("book.html").render()
+    pieces = templates.get_template("book.html").stream()
+    pieces.enable_buffering(1000)
+    return pieces

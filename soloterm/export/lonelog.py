@@ -176,7 +176,7 @@ class _Log:
         for chapter in book.writing():
             title = f" *{hidden(one_line(chapter.title))}*" if chapter.title else ""
             sittings = [(day, list(run)) for day, run in groupby(chapter.passages, lambda p: p.day)]
-            opening = [(True, _change_note(each)) for each in chapter.changes if not each.after]
+            opening = [(True, _change_note(each)) for each in chapter.opening_changes]
             if chapter.story_date:
                 opening.insert(0, (True, f"(date: {said(chapter.story_date)})"))
             for day, passages in sittings or [(chapter.day, [])]:
@@ -297,5 +297,5 @@ def _fences(lines: list[tuple[bool, str]]) -> Iterator[str]:
         yield from [fenced("\n".join(texts))] if notation else texts
 
 
-def write(book: Book) -> str:
+def write(book: Book) -> Iterator[str]:
     return document(_Log(book).blocks())

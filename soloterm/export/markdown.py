@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, zip_longest
 
 from soloterm.export.book import Book, fight_heading, standing
 from soloterm.export.contents import Chapter, Passage, Place, Subject, Words, with_marks
 from soloterm.store.models.journal import Part
+from soloterm.story.party.views.changes import Change
 from soloterm.story.party.views.party import Figure
 
 # Only marks that CommonMark, GitHub or Obsidian would obey are escaped, so that the file is still
@@ -49,8 +50,10 @@ def fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def document(blocks: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, blocks)) + "\n"
+def document(blocks: Iterable[str]) -> Iterator[str]:
+    """A file's text in pieces, with an empty line between its blocks."""
+    for place, block in enumerate(filter(None, blocks)):
+        yield f"\n{block}\n" if place else f"{block}\n"
 
 
 class Markdown:
@@ -78,7 +81,6 @@ class Markdown:
         for chapter in book.writing():
             yield f"## {one_line(chapter.heading)}"
             yield from self.scene(chapter)
-            yield from self.changes(chapter)
         if book.fight:
             yield f"## {fight_heading(book.fight)}"
             yield from self.fight()
@@ -123,8 +125,14 @@ class Markdown:
 
     def _as_played(self, chapter: Chapter) -> Iterator[str]:
         """Keep the order of play, and write a field's name whenever the field changes."""
-        for part, run in groupby(chapter.passages, lambda passage: passage.part):
-            yield from self._field(part, run)
+        yield from self._changes(chapter.opening_changes)
+        run: list[Passage] = []
+        for passage, following in zip_longest(chapter.passages, chapter.passages[1:]):
+            run.append(passage)
+            changes = list(self._changes(passage.changes))
+            if changes or following is None or following.part != passage.part:
+                yield from (*self._field(passage.part, run), *changes)
+                run = []
 
     def _field(self, part: Part, passages: Iterable[Passage]) -> Iterator[str]:
         told = [self._passage(passage) for passage in passages]
@@ -141,11 +149,12 @@ class Markdown:
         for part in (each for each in Part if each not in asked):
             parts = (part, *asked) if part == Part.TURN else (part,)
             yield from self._field(part, chapter.under(*parts))
+        yield from self._changes(chapter.changes)
 
-    def changes(self, chapter: Chapter) -> Iterator[str]:
-        if chapter.changes:
+    def _changes(self, changes: list[Change]) -> Iterator[str]:
+        if changes := self.book.without_set_up(changes):
             yield "**Changes**"
-            yield bullets(paragraphs(one_line(change.line)) for change in chapter.changes)
+            yield bullets(paragraphs(one_line(change.line)) for change in changes)
 
     def facts(self, facts: list[Passage]) -> str:
         return bullets(
@@ -183,7 +192,7 @@ class Markdown:
         return "\n".join(filter(None, [head, bullets(more)]))
 
     def _passage(self, passage: Passage) -> str:
-        line = self.words(passage.text)
+        line = self.words(passage.telling or passage.text)
         for mark, more in (
             (" · ", passage.working and f"*{one_line(passage.working)}*"),
             (" → ", passage.answer and f"**{one_line(passage.answer)}**"),
@@ -193,7 +202,7 @@ class Markdown:
         if passage.retconned is not None:
             since = self.scene_link(passage.retconned)
             line = f"~~{' '.join(line.split())}~~ · no longer true since {since}"
-        return "\n".join(filter(None, [paragraphs(line), _quoted(passage.detail)]))
+        return "\n".join(filter(None, [paragraphs(line), _quoted(passage.log)]))
 
 
 def _quoted(text: str) -> str:
@@ -217,5 +226,5 @@ def _closing_comment(book: Book) -> str:
     return "" if book.story else f"<!-- soloterm {safe} -->"
 
 
-def write(book: Book) -> str:
-    return document([*Markdown(book).whole(), _closing_comment(book)])
+def write(book: Book) -> Iterator[str]:
+    return document(chain(Markdown(book).whole(), [_closing_comment(book)]))

@@ -119,7 +119,6 @@ class _Vault(Markdown):
         )
         yield f"# {one_line(chapter.heading)}"
         yield from self.scene(chapter)
-        yield from self.changes(chapter)
         yield "---"
         if chapter.subjects:
             yield "In this scene: " + ", ".join(
@@ -150,6 +149,6 @@ def _links(heading: str, notes: Iterable[str]) -> Iterator[str]:
         yield from (f"## {heading}", listed)
 
 
-def write(book: Book) -> dict[str, str]:
+def write(book: Book) -> dict[str, Iterator[str]]:
     """Each note's text, by its path within the folder."""
     return {f"{path}.md": document(blocks) for path, blocks in _Vault(book).notes()}

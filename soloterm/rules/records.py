@@ -147,18 +147,34 @@ class CheckRecord(Record):
 
 @dataclass(frozen=True)
 class Foe:
-    """A foe as a fight left it. `status` is a sheet's, such as `dead` or `fled`."""
+    """A foe, or a hero, as a fight left them. `status` is a sheet's, such as `dead` or `fled`."""
 
     name: str
     hp: int | None
     max_hp: int | None
     status: str
+    kind: str = ""
+    """What it is one of, such as `Orc`. It is empty for someone with a name of their own."""
+    lost: int = 0
+    """How much health they lost in this fight."""
+    hurt_by: str = ""
+    """The name of the last one to hurt them."""
+    fell_in: int = 0
+    """The round in which a wound last put them down, if one did."""
+
+
+FightResult = Literal["victory", "defeat", "retreat", "undecided"]
 
 
 @record_type("fight/1")
 @dataclass(frozen=True)
 class FightRecord(Record):
-    """A finished fight, with its log."""
+    """A finished fight, with its log. Earlier releases saved only `foes` and `lines`."""
 
     foes: tuple[Foe, ...]
     lines: tuple[Line, ...]
+    heroes: tuple[Foe, ...] = ()
+    rounds: int = 0
+    result: FightResult = "undecided"
+    summary: str = ""
+    """The entry's text as the app wrote it. Any other text is the player's own account."""

@@ -143,9 +143,9 @@ class Store:
             files.write_copy(raw, path)
 
     def snapshot(self) -> Self:
-        """A copy in memory, so that a long read does not keep the file locked."""
+        """A temporary copy, so that a long read does not keep the file locked."""
         with explained(self.path):
-            return type(self)(self.path, files.in_memory(self._raw))
+            return type(self)(self.path, files.scratch_copy(self._raw))
 
     def back_up(self, to: Path | None = None) -> Path:
         """Copy the campaign as this store holds it, even if its file has gone."""

@@ -57,10 +57,15 @@ def play_a_full_campaign(game):
     play(game, f"/import {quoted(str(winds))}", "/open using:cards", "/foe Gaki", "/fight")
 
 
+def rendered(db, name, story=False, order=None):
+    files = render(db, name, story, quietly, order)
+    return {path: "".join(pieces) for path, pieces in files.items()}
+
+
 def exported(path, name, story=False):
     """The text of a one-file export, or a folder's texts by path."""
     with Game.open(path) as game:
-        files = game.view(render, name, story, quietly)
+        files = game.view(rendered, name, story)
     return files.get("", files)
 
 

@@ -19,6 +19,8 @@ def hurt(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
     sheet.lost += amount - soaked
     settle(fight, sheet, unit.hero)
     if report.is_read:
+        if before == "up" and not unit.up:
+            unit.fell_in = fight.round
         spared = f" ({soaked} absorbed)" if soaked else ""
         _tell(fight, sheet, f"takes {system.harm(amount)}{spared}", before, report)
 

@@ -42,6 +42,7 @@ class Combatant:
     lost_before: int = 0
     opponent: str = ""
     hurt_by: str = ""
+    fell_in: int = 0
     had_allies: bool = False
     tactic: Intent | None = None
     intent: Intent | None = None

@@ -11,6 +11,7 @@ from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight, Intent
 from soloterm.rules.fights.systems import rules_of, systems
 from soloterm.rules.names import quoted
+from soloterm.rules.records import FightResult
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import Drawn
 from soloterm.rules.text import counted
@@ -331,10 +332,15 @@ def retreated(fight: Fight) -> bool:
     return fled and fight.beaten(hero=True)
 
 
+def result_of(fight: Fight) -> FightResult:
+    if fight.beaten(hero=True):
+        return "retreat" if retreated(fight) else "defeat"
+    return "victory" if fight.beaten(hero=False) else "undecided"
+
+
 def _summary(fight: Fight) -> str:
-    won, lost = fight.beaten(hero=False), fight.beaten(hero=True)
-    result = "Defeat" if lost else "Victory" if won else "The fight breaks off"
-    result = "Retreat" if retreated(fight) else result
+    outcome = result_of(fight)
+    result = "The fight breaks off" if outcome == "undecided" else outcome.capitalize()
     groups: dict[str, list[Combatant]] = {}
     for foe in fight.side(hero=False):
         groups.setdefault(foe.group, []).append(foe)

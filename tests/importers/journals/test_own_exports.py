@@ -8,7 +8,6 @@ import pytest
 
 from soloterm.export.book import Book
 from soloterm.export.contents import text_of
-from soloterm.export.formats import render
 from soloterm.features.ironsworn.views import all_tracks
 from soloterm.game import Game
 from soloterm.importers.journal_writing.importing import create_from_notes
@@ -17,6 +16,7 @@ from soloterm.importers.journals.notes import Notes, note_from
 from soloterm.rules.progress import quietly
 from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
+from tests.support.exporting import rendered
 
 FORMATS = Path(__file__).parents[2] / "release" / "formats"
 IRONSWORN = [
@@ -30,7 +30,7 @@ IRONSWORN = [
 
 def exported(campaign, name, story=False, order=None):
     with Game.open(campaign) as game:
-        return game.view(lambda db: render(db, name, story, quietly, order))
+        return game.view(rendered, name, story, order)
 
 
 def brought_back(files, folder):

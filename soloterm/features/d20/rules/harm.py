@@ -111,7 +111,7 @@ def _take(
     health.hurt(fight, unit, amount, report)
     if was_up and sheet.status == "unconscious" and Figures(sheet).left(_ENDURANCE):
         Figures(sheet).spend(_ENDURANCE)
-        sheet.conditions = conditions
+        sheet.conditions, unit.fell_in = conditions, 0
         _stay_up(sheet, f"{unit.name} stays up with 1 HP, by Relentless Endurance", report)
     if not amount:
         return

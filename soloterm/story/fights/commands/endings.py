@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from soloterm.engine.arguments import Args, Word
@@ -11,17 +12,18 @@ from soloterm.engine.reply import Offer, Page, Reply
 from soloterm.rules.codec import to_json
 from soloterm.rules.features import Hook
 from soloterm.rules.fights import forecast as forecasts
-from soloterm.rules.fights import turns
-from soloterm.rules.fights.state import Fight
+from soloterm.rules.fights import roster, turns
+from soloterm.rules.fights.report import Line
+from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import rules_of
-from soloterm.rules.names import quoted
+from soloterm.rules.names import name_key, quoted
 from soloterm.rules.records import FightRecord, Foe
 from soloterm.rules.tables.rolling import need
 from soloterm.rules.text import counted, percent
 from soloterm.store.models import fights, lists
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Element
-from soloterm.story.fights.commands.foes import Surroundings, surroundings
+from soloterm.story.fights.commands.foes import Surroundings, ready_names, surroundings
 from soloterm.story.party.commands import purse
 from soloterm.story.party.commands.fight_replies import as_offers
 from soloterm.story.party.commands.lookup import party_of
@@ -69,13 +71,12 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     purse.add_beaten_foes(play, fight)
     offers = _what_follows(play, fight, place, lost and not args.defeat)
     earned = [give(play, fight) for give in AFTER_A_FIGHT.of(play.features)]
+    record = _record_of(play, fight, lines)
     summary = " ".join(filter(None, [turns.end_fight(fight), *earned]))
     party.save()
-    sheets = [unit.sheet for unit in fight.side(hero=False)]
-    foes = tuple(Foe(sheet.name, sheet.hp, sheet.max_hp, sheet.status) for sheet in sheets)
     log = "\n".join(line.text for line in lines)
     play.record(
-        Part.TURN, summary, kind="fight", detail=log, record=FightRecord(foes, tuple(lines))
+        Part.TURN, summary, kind="fight", detail=log, record=replace(record, summary=summary)
     )
     if keeping := _offers_to_keep(play, fight):
         # One of a crowd is seldom worth keeping, so in a dungeon the way on comes first.
@@ -87,6 +88,30 @@ def endfight(play: Play, args: EndArgs) -> Reply:
     elif lost and system.defeat_advice:
         reply.text += f"\n{system.defeat_advice}"
     return reply if lost or args.defeat else place.after_noise(reply)
+
+
+def _record_of(play: Play, fight: Fight, lines: list[Line]) -> FightRecord:
+    """The fight as it ended, from which a book tells it."""
+    creatures = set(map(name_key, ready_names(play)))
+
+    def as_left(unit: Combatant) -> Foe:
+        sheet, attacker = unit.sheet, fight.find(unit.hurt_by)
+        is_nameless = not unit.hero and (
+            len(roster.group_of(fight, unit.group)) > 1 or name_key(unit.name) in creatures
+        )
+        return Foe(
+            sheet.name,
+            sheet.hp,
+            sheet.max_hp,
+            sheet.status,
+            kind=unit.group if is_nameless else "",
+            lost=max(0, sheet.lost - unit.lost_before),
+            hurt_by=attacker.name if attacker else "",
+            fell_in=unit.fell_in,
+        )
+
+    foes, heroes = (tuple(map(as_left, fight.side(hero))) for hero in (False, True))
+    return FightRecord(foes, tuple(lines), heroes, fight.round, turns.result_of(fight))
 
 
 def _what_follows(play: Play, fight: Fight, place: Surroundings, lost: bool) -> list[Offer]:

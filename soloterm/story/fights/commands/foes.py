@@ -249,10 +249,10 @@ def _copy_to_show(sheet: Sheet, system: str, typed: Container[str] = ()) -> Shee
 
 def _known_foes(play: Play, typed: str) -> list[str]:
     saved = [foe.name for foe in library.every(play.db, SavedFoe)]
-    return [*foe_names(play, typed), *saved, *_ready_names(play)]
+    return [*foe_names(play, typed), *saved, *ready_names(play)]
 
 
-def _ready_names(play: Play) -> list[str]:
+def ready_names(play: Play) -> list[str]:
     if (own := game_foes(play)) is not None:
         return [*own]
     kept, beasts = own_bestiary(play), _beasts(party_of(play).fight.system)
@@ -361,7 +361,7 @@ def _blank_sheet_warning(play: Play, sheet: Sheet) -> str:
     """A word of warning about a foe that has nothing on its sheet."""
     if sheet.stats or sheet.max_hp or sheet.hp_dice:
         return ""
-    near = nearest(sheet.name, _ready_names(play), 75)
+    near = nearest(sheet.name, ready_names(play), 75)
     keys = rules_of(party_of(play).fight).foe_keys
     return f"not in the bestiary{f' (is it {near}?)' if near else ''}, so add {keys}"
 

@@ -113,6 +113,8 @@ def _change(play: Play, args: AmountArgs, hurts: bool) -> tuple[Party, Report]:
             harm.heal(fight, unit, amount, report, kinds)
         if hurts and amount and fight.active and fight.active.hero != unit.hero:
             unit.hurt_by = fight.active.handle
+        elif hurts and not unit.up:
+            unit.hurt_by = ""  # an earlier attacker did not deal this last blow
     if args.reason:
         at = report.health_line if rules_of(fight).kinds_open_reasons else -1
         last = report.lines[at]
