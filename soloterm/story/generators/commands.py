@@ -161,7 +161,8 @@ def name_and_values(generator: Generator, words: list[str]) -> tuple[str, int | 
     for spelt, pair in list(loose.items()):  # ice for Ice World, deep space as two words
         loose.setdefault(spelt.partition(" ")[0], pair)
     name: list[str] = []
-    count, values = None, {}
+    values: Values = {}
+    count = None
     for word in _with_pairs_joined(words, loose):
         is_plain = word.islower() or len(words) == 1
         is_a_lead = word in (*_FILLERS, "called", "named") and (word != "the" or len(words) == 1)

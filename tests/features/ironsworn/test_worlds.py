@@ -132,7 +132,7 @@ def test_bad_input_names_its_cause(space, line, cause):
 def test_any_collection_of_a_pack_is_a_generator(space, tmp_path):
     mech = {
         "name": ["Anvil", "Tongs"],
-        "frame": ["Light", "Heavy"],
+        "class": ["Light", "Heavy"],
         "weapon": {"light": ["Dart", "Pin"], "heavy": ["Maul", "Ram"]},
         "heavy": {},
         "owner": by_region("baron of the"),
@@ -142,7 +142,7 @@ def test_any_collection_of_a_pack_is_a_generator(space, tmp_path):
     pack = {"mechs": mech, "people": more, "planets": {"mood": ["Glum", "Glad"]}}
     space.play(f"/import {book(tmp_path, 'steel', pack, 'starforged')}")
     space.play("/generate heavy mech [2,1,1]")
-    kept = {"region": "Outlands", "frame": "Heavy", "weapon": "Maul"}
+    kept = {"region": "Outlands", "class": "Heavy", "weapon": "Maul"}
     assert fields(space, "Tongs") == kept | {"owner": "baron of the outlands"}
     assert "Fire" in space.play("/generate Tongs again:peril [2]").text
     space.play("/npc Oda")

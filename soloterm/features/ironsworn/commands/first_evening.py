@@ -238,6 +238,7 @@ def _unless(is_done: object, line: str, label: str, hint: str) -> list[Offer]:
 def _of_the_book(play: Play, step: str, hero: Sheet | None, has_vow: bool) -> Step | None:
     """One of the steps that only some books have."""
     line, home = f"/launch {step}", launch.home(play)
+    is_done: object
     match step:
         case "backstory":
             hint = "What set you on this path? Roll it, choose it or write it."

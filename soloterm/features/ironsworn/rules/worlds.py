@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from itertools import product
+from itertools import count, product
 from typing import Any
 
 from soloterm.features.ironsworn.rules.book import Book, Books
@@ -45,7 +45,8 @@ def place_now(oracle_id: str) -> str:
     """Where the latest version of the files keeps this table or collection."""
     at = place(oracle_id)
     old = next((old for old in _renamed() if f"{at}/".startswith(f"{old}/")), None)
-    return at if old is None else _renamed()[old] + at.removeprefix(old)
+    at = at if old is None else _renamed()[old] + at.removeprefix(old)
+    return re.sub(r"s+(?=/|$)", "", at)  # so that the place of a place is the same
 
 
 def slug(words: str) -> str:
@@ -103,7 +104,7 @@ class Worlds:
 
     def table(self, path: str) -> str | None:
         """The id of the table in force at a place, such as `starforged/core/action`."""
-        node = self._nodes.get(place(path))
+        node = self._nodes.get(place_now(path))
         return tables_of(self.books).in_force(node["_id"]) if node else None
 
     def in_region(self, region: str) -> dict[str, Generator]:
@@ -119,13 +120,15 @@ class Worlds:
     def _on_table(self, path: str, times: int = 0, prefix: str = "") -> Way | None:
         """A roll on the table at a place, or else on one of the tables of the collection there."""
         if table_id := self.table(path):
-            advice = self._nodes[place(path)].get("recommended_rolls")
+            advice = self._nodes[place_now(path)].get("recommended_rolls")
             least = advice.get("min") if isinstance(advice, dict) else 1
             times = times or (least if type(least) is int else 1)
             if times > 1:
                 return Way(text=link(table_id, times=times, distinct=True))
             return Way(table=prefix + table_id)
-        inside = [t["_id"] for at, t in self._nodes.items() if at.rpartition("/")[0] == place(path)]
+        inside = [
+            t["_id"] for at, t in self._nodes.items() if at.rpartition("/")[0] == place_now(path)
+        ]
         return Way(one_of=list(map(link, inside))) if 1 < len(inside) <= 100 else None
 
     def _text(self, book: str, written: str) -> str | None:
@@ -202,7 +205,7 @@ class Worlds:
             if generator := self._built(book, written):
                 own[key] = generator
                 if "collection" in written:
-                    self.by_collection[place(f"{book.id}/{written['collection']}")] = key
+                    self.by_collection[place_now(f"{book.id}/{written['collection']}")] = key
         shapes = _Shapes(self, book, tables)
         for key, collection in _parts(book.document, "oracles").items():
             if heirs := self._rolled_by(collection.get("enhances")):
@@ -253,9 +256,12 @@ class _Shapes:
         title = re.sub(r" Oracles$", "", str(collection.get("name") or ""))
         fields = dict(list(self._fields(collection).items())[:_MOST_FIELDS])
         now = [k for k in fields if k != NAME and not k.endswith(_WHILE_EXPLORING)][:_FIRST_LOOK]
-        read = {key for each in fields.values() for key in _BLANK.findall(each.get("table", ""))}
+        at_once = [key for key in fields if key in (NAME, *now)]
+        read_now = {
+            key for each in at_once for key in _BLANK.findall(fields[each].get("table", ""))
+        }
         for key, written in fields.items():
-            written["later"] = bool(now) and key not in (NAME, *now, *read)
+            written["later"] = bool(now) and key not in (NAME, *now, *read_now)
         return {"title": title[:60], "about": about[:200], "fields": fields}
 
     def _path(self, node: Written) -> str:
@@ -277,10 +283,14 @@ class _Shapes:
             if columns and set(columns) <= set(map(slug, regions_of(self.book.ruleset))):
                 fields[called] = {"table": f"{self._path(each)}/{{{REGION}}}", "otherwise": ""}
             elif by := self._chooser(fields, plain, list(columns)):
+                called = f"{by}-detail" if called == by else called
                 fields[called] = {"table": f"{self._path(each)}/{{{by}}}", "otherwise": ""}
             elif called == NAME and each.get("oracle_type") == "table_shared_rolls":
                 parts = list(columns.values())
                 fields[NAME] = {"text": " ".join(f"<{self._path(t)}>" for t in parts[:2])}
+            elif str(each.get("oracle_type")).startswith("table_shared_text") and len(columns) > 1:
+                by = _column_field(fields, [slug(step).replace("-", " ") for step in columns])
+                fields[called] = {"table": f"{self._path(each)}/{{{by}}}"}
             else:
                 for step, table in columns.items():
                     if table["_id"] not in skipped:
@@ -313,6 +323,13 @@ class _Shapes:
                 fields[key] = {"row": self._path(node), "choices": rows}
                 return key
         return ""
+
+
+def _column_field(fields: dict[str, Written], columns: list[str]) -> str:
+    """The field in which a die picks one of these columns. It is added if there is none yet."""
+    written = {"one_of": columns[:_MOST_FIELDS], "choices": columns[:_MOST_FIELDS]}
+    keys = (f"variant-{number}" if number > 1 else "variant" for number in count(1))
+    return next(key for key in keys if fields.setdefault(key, written) == written)
 
 
 def _names(rows: Sequence[str], step: str) -> bool:
