@@ -189,8 +189,8 @@ def _ironsworn(_: Play) -> str:
 | /burn                          burn momentum on the roll just made
 | momentum +1                    or health -2, /condition wounded
 | Is it a trap?+                 Ask the Oracle; ?? is Action and Theme
-| /foe Raiders                   start a fight; /track starts any other track
 | /generate settlement           or a character; /generate lists the rest
+| /foe Raiders                   start a fight; /track starts any other track
 | /mark tam                      mark progress
 | /make fulfill tam              a progress move takes a track
 What an outcome gives is offered, and never applied unasked.

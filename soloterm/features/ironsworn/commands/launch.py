@@ -374,7 +374,7 @@ def _incidents(play: Play, args: LaunchArgs) -> list[Item]:
     if place and (trouble := fields_of(play.db, place.id).get("trouble")):
         detail = f"Make the trouble of {place.name} your own: {trouble}."
         line = args.line(f"Help {place.name} with its trouble ({head(trouble).lower()})")
-        troubles = [Item(f"{place.name}: {trouble}", "trouble", detail, line)]
+        troubles = [Item(f"{place.name}: {trouble}", "", detail, line)]
     starters = [replace(item, then=args.line() + " ") for item in quest_starters(play)]
     return [*rows[:1], *troubles, _own_words(args), *rows[1:], *starters]
 
