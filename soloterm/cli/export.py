@@ -61,7 +61,8 @@ def export(
         progress = show_progress if output else quietly
         files = render(db, name, story, progress, order)
         if output is None:
-            click.get_binary_stream("stdout").writelines(piece.encode() for piece in files[""])
+            sys.stdout.buffer.writelines(piece.encode() for piece in files[""])
+            sys.stdout.buffer.flush()
         else:
             save(files, output, progress, file)
             say(f"Exported to {output}")

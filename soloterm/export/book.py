@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from soloterm.export.contents import FEATURE_PAGES, Chapter, Passage, Place, Section, Subject, Words
+from soloterm.export.fight_telling import tell
 from soloterm.rules.codec import to_json
-from soloterm.rules.fights.telling import tell
 from soloterm.rules.progress import Progress
 from soloterm.rules.records import FightRecord, Record, RollRecord
 from soloterm.rules.text import fold, mentions, unmarked, unspaced_characters
@@ -149,15 +149,13 @@ class Book:
 
     def without_set_up(self, changes: Iterable[Change]) -> list[Change]:
         """Leave out what only prepared the game: first values, and all before the story began."""
-        return [
-            change
-            for change in changes
-            if change.reason
-            or not (
-                id(change) in self._before_the_story
-                or (change.was is None and isinstance(change.now, int))
-            )
-        ]
+        return [change for change in changes if not self._is_set_up(change)]
+
+    def _is_set_up(self, change: Change) -> bool:
+        is_a_first_value = change.was is None and isinstance(change.now, int)
+        if id(change) in self._before_the_story and change.aspect != "track":
+            return is_a_first_value or not change.reason
+        return is_a_first_value and not change.reason
 
     def writing(self) -> Iterator[Chapter]:
         """Yield each chapter in turn, and report how far the export has come."""
@@ -202,6 +200,8 @@ class Book:
     def _passage(self, entry: Entry) -> Passage | None:
         text, working, answer, detail = entry.text, entry.working, entry.answer, entry.detail
         record, working = entry.read_record(), working.replace("\n", " · ")
+        if record and record.is_action:
+            detail = ""  # it only quotes the rules for the outcome
         if entry.kind == "due":
             text = f"Due: {text}"
         if self.story:

@@ -1,12 +1,11 @@
 """The campaign as a book: one HTML file, with no script and nothing to fetch."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from importlib.resources import files
-from itertools import groupby
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -25,25 +24,26 @@ def _date_in_words(day: str) -> str:
     return day
 
 
-def _tells_something(change: Change) -> bool:
-    """Whether a reader wants it: it has a reason, or is in words, as a new condition is."""
-    return bool(change.reason) or isinstance(change.was, str) or isinstance(change.now, str)
+_IN_THE_STORY = ("track", "condition", "asset")
+"""The aspects whose changes are events, such as a vow that is sworn. The rest is bookkeeping."""
 
 
 def _told_changes(book: Book, changes: list[Change]) -> list[str]:
-    """The lines for the changes that belong in the story. Those with one reason share a line."""
-    lines = []
-    told = filter(_tells_something, book.without_set_up(changes))
-    for reason, run in groupby(told, lambda change: change.reason):
-        said = ", ".join(replace(change, reason="").line for change in run)
-        lines.append(f"{said} — {reason}" if reason else said)
-    return lines
+    return [each.line for each in book.without_set_up(changes) if each.aspect in _IN_THE_STORY]
 
 
 def _bookkeeping(book: Book, chapter: Chapter) -> str:
-    """A scene's other changes, one to a line."""
     changes = book.without_set_up(chapter.changes)
-    return "\n".join(change.line for change in changes if not _tells_something(change))
+    return "\n".join(each.line for each in changes if each.aspect not in _IN_THE_STORY)
+
+
+def _run_in(passage: Passage) -> str:
+    """An entry's detail, where the short lines that the app wrote make one paragraph."""
+    if passage.kind == "text":
+        return passage.detail
+    return re.sub(
+        r"(.)\n(?=\w)", lambda end: end[1] + (" " if end[1] in ".!?" else " · "), passage.detail
+    )
 
 
 def _introduction(book: Book, passage: Passage) -> list[tuple[str, str]] | None:
@@ -75,6 +75,7 @@ def write(book: Book) -> Iterator[str]:
         book=book,
         played=" to ".join(map(_date_in_words, dict.fromkeys(days[:1] + days[-1:]))),
         Part=Part,
+        run_in=_run_in,
         told_changes=partial(_told_changes, book),
         bookkeeping=partial(_bookkeeping, book),
         introduction=partial(_introduction, book),

@@ -216,10 +216,8 @@ class _Log:
             lines = []
             yield False, prose(text)
         self._lacks_a_reading = not passage.is_prose and not passage.reading
-        # An action's detail is quoted from a rulebook, and a fight's is already in its block.
-        record = passage.record
-        is_left_out = record and (record.is_action or isinstance(record, FightRecord))
-        detail = "" if is_left_out else passage.detail
+        # The detail of a fight is already in its block.
+        detail = "" if isinstance(passage.record, FightRecord) else passage.detail
         lines += [f"(note: {said(line)})" for line in detail.splitlines() if line.strip()]
         if passage.reading:
             lines.append(f"=> {said(text_of(passage.reading))}")

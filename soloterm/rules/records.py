@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeVar
 
 from soloterm.rules.features import load_all
-from soloterm.rules.fights.report import Line
+from soloterm.rules.fights.report import FightResult, Line
 
 
 class Record:
@@ -161,9 +161,6 @@ class Foe:
     """The name of the last one to hurt them."""
     fell_in: int = 0
     """The round in which a wound last put them down, if one did."""
-
-
-FightResult = Literal["victory", "defeat", "retreat", "undecided"]
 
 
 @record_type("fight/1")

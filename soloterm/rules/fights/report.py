@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 LineKind = Literal["", "round", "attack"]
+FightResult = Literal["victory", "defeat", "retreat", "undecided"]
 
 
 @dataclass(slots=True)

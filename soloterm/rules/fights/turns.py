@@ -7,11 +7,10 @@ from soloterm.rules.characters.sheet import Sheet, Status
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster
-from soloterm.rules.fights.report import Line, Report
+from soloterm.rules.fights.report import FightResult, Line, Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight, Intent
 from soloterm.rules.fights.systems import rules_of, systems
 from soloterm.rules.names import quoted
-from soloterm.rules.records import FightResult
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import Drawn
 from soloterm.rules.text import counted

@@ -11,20 +11,21 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 _PLURAL_ENDINGS = (
     (r"(?<![Hh]u)(?<![Ss]ha)man$", "men"),
     (r"(?<=[^aeiou])y$", "ies"),
-    (r"(?<=[^aeiou]|a)(?<!f)f$|(?<=ie)f$", "ves"),
+    (r"(?<=[lr])f$|(?<=[Tt]hie)f$", "ves"),
     (r"(?<=ss|us|ch|sh)$|(?<=[xz])$", "es"),
     (r"(?<=s)$|(?<=folk)$", ""),
     (r"$", "s"),
 )
 _OPENINGS = ("fought", "came to blows with", "faced", "clashed with")
 _FELLINGS = ("brought down", "felled", "struck down")
+_UNHURT = ("came away without a scratch", "took no harm", "walked away unhurt")
 _OUT = ("down", "unconscious", "dead")
 _LAST = 10**6
 """Sorts whatever happened in an unknown round after everything else."""
 
 
 def tell(fight: FightRecord) -> str:
-    """`Pip and Mira fought three Goblins. Pip brought down two Goblins, and the last one ran…`
+    """`Pip and Mira fought three Goblins. Pip brought down two of them, and the last fled.`
 
     It is empty for a fight that an earlier release saved, whose record has no heroes.
     """
@@ -70,6 +71,8 @@ class _Telling:
         self._how_many = Counter(map(_kind, fight.foes))
         self._left = self._how_many.copy()
         """How many of each kind are still fighting, at this point of the telling."""
+        self._just_named = _kind(fight.foes[0]) if len(self._how_many) == 1 else ""
+        self._last_attacker: dict[str, str] = {}
         self._variant = len(fight.lines)
         """Picks between wordings, so that fights differ but one fight always reads the same."""
 
@@ -85,14 +88,18 @@ class _Telling:
             if any(units[0] is hero for hero in fight.heroes):
                 yield from [_sentence(clauses)] if clauses else []
                 yield _sentence([self._heroes_fall(units)])
-                clauses = []
+                clauses, self._just_named = [], ""
             else:
                 clauses.append(self._foes_leave(units))
             if len(clauses) == 3:
                 yield _sentence(clauses)
                 clauses = []
         yield from [_sentence(clauses)] if clauses else []
-        yield _sentence([self._ending(), *self._cost()])
+        ending, cost = self._ending(), self._cost()
+        if fight.result == "retreat" and cost:  # both parts begin with the names of heroes
+            yield from (_sentence(cost), _sentence([ending]))
+        else:
+            yield _sentence([ending, *cost])
 
     def _pick(self, wordings: Sequence[str]) -> str:
         self._variant += 1
@@ -198,9 +205,8 @@ class _Telling:
         hurt = [hero for hero in standing if hero.lost > 0]
         badly = [hero for hero in hurt if hero.max_hp and 2 * (hero.hp or 0) <= hero.max_hp]
         fled = [hero.name for hero in standing if hero.status == "fled"]
-        clauses = _were(
-            [hero for hero in standing if hero.status == "surrendered"], "forced to surrender"
-        )
+        yielded = [hero for hero in standing if hero.status == "surrendered"]
+        clauses = _were(yielded, "forced to surrender")
         if fled and fight.result != "retreat":
             clauses.append(f"{_listed(fled)} had fled")
         clauses += _were(badly, "badly hurt")
@@ -210,5 +216,5 @@ class _Telling:
         )
         if is_untouched and not clauses and fight.result == "victory":
             who = standing[0].name if len(standing) == 1 else "the heroes"
-            return [f"{who} came away without a scratch"]
+            return [f"{who} {self._pick(_UNHURT)}"]
         return clauses
