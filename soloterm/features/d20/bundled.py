@@ -18,7 +18,7 @@ T = TypeVar("T", Monster, Spell, Item, Passage)
 
 def every(kind: type[T]) -> dict[str, T]:
     """The bundled things of one kind, by the `name_key` of their names."""
-    return cast(dict[str, T], _read(kind))
+    return cast(dict[str, T], _read(cast(Any, kind)))
 
 
 @cache

@@ -77,7 +77,11 @@ def _find(db: Session, kind: type[T], name: str, keep_copy: bool) -> T | None:
         row = db.exec(_BY_KEY, params={"key": key}).first()
     else:
         row = library.borrow(db, D20Entry, key) if keep_copy else library.held(D20Entry).get(key)
-    return cast(T, _parsed(kind, row.data)) if row else bundled.every(kind).get(name_key(name))
+    return (
+        cast(T, _parsed(cast(Any, kind), row.data))
+        if row
+        else bundled.every(kind).get(name_key(name))
+    )
 
 
 def names(db: Session, kind: type[T]) -> list[str]:

@@ -25,7 +25,7 @@ _WHOLE = re.compile(r"[-+]?[0-9]{1,9}")
 def completed(generator_id: str, generator: Generator, base: Generator | None = None) -> Generator:
     """The generator with its title and kind, and with all that it takes from the one it is like."""
     base = base or generator
-    whole = {
+    whole: dict[str, object] = {
         "title": generator.title or generator_id.replace("-", " ").capitalize(),
         "kind": None if generator.of else generator.kind or base.kind or generator_id,
         "fields": base.fields | generator.fields,
@@ -133,7 +133,7 @@ def as_given(generator: Generator, key: str, typed: str) -> str:
 def applies(generator: Generator, key: str, values: Mapping[str, str]) -> bool:
     """Whether a thing can have this field. It cannot if the case that fits it is empty text."""
     recipe = generator.fields[key]
-    if recipe.by not in values:
+    if recipe.by is None or recipe.by not in values:
         return True
     value = _spelling(head(values[recipe.by]))
     return next((w for c, w in recipe.cases.items() if _spelling(c) == value), recipe).text != ""

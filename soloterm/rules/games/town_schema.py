@@ -21,7 +21,7 @@ class Price(Section):
     price: Annotated[int, Field(ge=0, le=1_000_000, strict=True)] = Field(
         description="One lot costs this much, in the game's coin."
     )
-    lot: Annotated[Count, Field(ge=1)] = Field(1, description="The price buys this many.")
+    lot: Annotated[Count, Field(ge=1)] = Field(default=1, description="The price buys this many.")
 
     def of(self, count: int) -> int:
         """What so many cost. Part of a coin is rounded up."""
@@ -29,21 +29,29 @@ class Price(Section):
 
 
 class Good(Price):
-    keep: Count = Field(0, description="/buy supplies brings the party's stock up to this many.")
-    keep_each: Count = Field(0, description="/buy supplies buys up to this many for each hero.")
-    slot: str = Field(
-        "", max_length=40, description="Of the goods in one slot, only a hero's dearest counts."
+    keep: Count = Field(
+        default=0, description="/buy supplies brings the party's stock up to this many."
     )
-    set: SheetValues = Field({}, description="Whoever carries it has these values on their sheet.")
+    keep_each: Count = Field(
+        default=0, description="/buy supplies buys up to this many for each hero."
+    )
+    slot: str = Field(
+        default="",
+        max_length=40,
+        description="Of the goods in one slot, only a hero's dearest counts.",
+    )
+    set: SheetValues = Field(
+        default={}, description="Whoever carries it has these values on their sheet."
+    )
     change: Annotated[dict[SheetKey, Number], Field(max_length=12)] = Field(
-        {}, description="Carrying it adds these amounts to numbers on the sheet."
+        default={}, description="Carrying it adds these amounts to numbers on the sheet."
     )
 
 
 class Hireling(Section):
     wage: Count = Field(description="This is paid on hiring, and again after each delve.")
-    about: str = Field("", max_length=200, description="This says what they will do.")
-    sheet: SheetValues = Field({}, description="They start with these values, as in /hero.")
+    about: str = Field(default="", max_length=200, description="This says what they will do.")
+    sheet: SheetValues = Field(default={}, description="They start with these values, as in /hero.")
 
 
 Priced = BeforeValidator(_a_number_is_the_price)
@@ -53,10 +61,14 @@ class TownSection(Section):
     """A key that a game leaves out keeps its value from `data/soloterm/town.toml`."""
 
     goods: Annotated[dict[Label, Annotated[Good, Priced]], Field(max_length=300)] = Field(
-        {}, description="These are for sale, each with its price."
+        default={}, description="These are for sale, each with its price."
     )
-    usual_goods: bool = Field(False, description="The usual goods are for sale beside the game's.")
-    bare: SheetValues = Field({}, description="A hero who carries nothing has these values.")
+    usual_goods: bool = Field(
+        default=False, description="The usual goods are for sale beside the game's."
+    )
+    bare: SheetValues = Field(
+        default={}, description="A hero who carries nothing has these values."
+    )
     bed: Annotated[Price, Priced] = Field(
         Price(price=1), description="One hero's night at the inn costs this."
     )
@@ -66,15 +78,18 @@ class TownSection(Section):
     stable: str = Field(
         "in the stable", max_length=80, description="Those who cannot pay for beds sleep here."
     )
-    people: dict[Post, Label] = Field({}, description="The holder of each post has this trade.")
+    people: dict[Post, Label] = Field(
+        default={}, description="The holder of each post has this trade."
+    )
     hirelings: Annotated[dict[Label, Hireling], Field(max_length=20)] = Field(
-        {}, description="These kinds of people can be hired."
+        default={}, description="These kinds of people can be hired."
     )
     xp_per_coin: Count = Field(
         0, description="Each coin brought home is worth this much XP. With 0, none is shared."
     )
     level_gain: SheetValues = Field(
-        {}, description="A new level writes these values, in place of a roll of the hit die."
+        default={},
+        description="A new level writes these values, in place of a roll of the hit die.",
     )
 
     @model_validator(mode="after")

@@ -44,7 +44,9 @@ def take_back_the_usual(sheet: Sheet, words: dict[str, str]) -> bool:
 
     It says whether it did. The keys to rub out go into `words`.
     """
-    old = {key: sheet.text(key) for key in ("race", "class", "level") if key in sheet.stats}
+    old: dict[str, str] = {
+        key: sheet.text(key) for key in ("race", "class", "level") if key in sheet.stats
+    }
     if all(
         plain(words.get(key, old.get(key, ""))) == plain(old.get(key, ""))
         for key in ("race", "class")

@@ -24,7 +24,7 @@ class D20Journals(GameJournals):
             LAYOUT.code.read(sheet, words, True)
             upkeep.fill_in(sheet, LAYOUT, words, SYSTEM.stats)
         except Refusal:  # such as two classes. The whole note is still in the hero's dossier
-            numbers = {key: hero.numbers[key] for key in ("level", "ac") if key in hero.numbers}
+            numbers = {key: value for key, value in hero.numbers.items() if key in ("level", "ac")}
             most = hero.numbers.get("max hp") or hero.numbers.get("hp") or None
             sheet = Sheet(name, most, stats={**numbers, **hero.scores})
         if gold := gold_of(hero):

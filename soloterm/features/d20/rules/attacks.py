@@ -29,7 +29,8 @@ def is_close(use: Use) -> bool:
 def attack_roll(fight: Fight, use: Use, target: Combatant) -> D20Test:
     """The d20 of an attack, with all that bears on it from the attacker and the target."""
     sheet, action = use.user.sheet, use.action
-    helps, hinders = [], []
+    helps: list[str] = []
+    hinders: list[str] = []
     for effect in effects.effects_on(target.sheet):
         if effect.attacked_with:
             (helps if effect.attacked_with == "advantage" else hinders).append(effect.name)

@@ -171,7 +171,7 @@ def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
     if location.id != "transitional" and theming.chooses_rooms(site, names):
         row = theming.fitting_room(site, row, location.id)
     room.name, _, described = row.partition(": ")
-    is_the_players = not {tables["location"], names}.isdisjoint(site.world.replaced)
+    is_the_players = tables["location"] in site.world.replaced or names in site.world.replaced
     room.text = f"{location.text} {described}".strip() if is_the_players else described
     for column, kind in _KINDS.items():
         if column in rolled and rolled[column].id != "none":

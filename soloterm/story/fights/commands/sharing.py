@@ -225,7 +225,8 @@ def _after_a_delve(play: Play) -> Iterator[Offer]:
 
 @offering(Rank.SUGGESTED)
 def _a_town_in_the_first_scene(play: Play) -> Iterator[Offer]:
-    return _a_first_town(play) if play.scene_number() == 1 else iter(())
+    if play.scene_number() == 1:
+        yield from _a_first_town(play)
 
 
 @offering(Rank.BEGINNING)
