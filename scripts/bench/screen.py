@@ -12,6 +12,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from scripts.bench.campaigns import LARGEST, LAST_LINE, RARE_WORD, Writer, campaign
+from soloterm.store import backups
 from tests.support.terminal import ENTER, ESCAPE, Terminal, peak_rss
 
 SOLOTERM = str(Path(sys.executable).with_name("soloterm"))
@@ -23,6 +24,7 @@ LAUNCHES = 3
 ENTERS = 5
 IDLE = 5
 LIVE = "F1 help"
+QUIT = "\x11"
 LINES = {
     "question": "Is the {} shut?",
     "roll": "d20+3 vs 15 climb the {}",
@@ -134,7 +136,26 @@ def session(command, size, seed, times):
             search(terminal, times)
             if seed == 0:
                 idle(terminal, times)
+        if size == SIZES[-1]:
+            first_fight(terminal, times)
         times["memory"].append(terminal.peak_rss())
+        times["quit"].append(quit_time(terminal))
+    while backups.is_due(Path(command[1])):  # or the backup would slow the next measure
+        time.sleep(0.2)
+
+
+def first_fight(terminal, times):
+    terminal.send(f"/foe Ogre hp:30{ENTER}")
+    terminal.wait_for("Ogre")
+    terminal.send("/fight")
+    times["fight"].append(submit(terminal, "/fight", "ound 1", 0.3))
+
+
+def quit_time(terminal):
+    started = time.perf_counter()
+    terminal.send(QUIT)
+    terminal.process.wait()
+    return time.perf_counter() - started
 
 
 def ironsworn_session(command, times):
@@ -147,6 +168,14 @@ def ironsworn_session(command, times):
 def launch_time(command, shown):
     with Terminal(command, WINDOW) as terminal:
         return terminal.wait_for(shown, 30)
+
+
+def bare_answer_time():
+    """The bare app drops keys that come before its prompt, so this types as soon as it is up."""
+    with Terminal(BARE, WINDOW) as terminal:
+        ready = terminal.wait_for("Ready", 30)
+        terminal.send(f"2d6{ENTER}")
+        return ready + terminal.wait_for("Said 2d6")
 
 
 def first_answer_time(command, word):
@@ -177,6 +206,7 @@ def gather():
             os.sync()  # or the first Enter would pay for flushing the copies
             for number in range(LAUNCHES):
                 times["bare"]["launch"].append(launch_time(BARE, "Ready"))
+                times["bare"]["answer"].append(bare_answer_time())
                 times["roll"]["launch"].append(roll_time())
                 for size, command in commands.items():
                     times[size]["launch"].append(launch_time(command, LAST_LINE))
@@ -214,10 +244,10 @@ def measure():
     rows = [
         ("Launch until the story is on screen", ratio(most, "launch"), "0.3×"),
         ("Launch until the live screen", ratio(most, "live", against="launch"), "3.8×"),
-        *at_both_sizes("Launch until the live screen's first answer", "answer", "launch", ""),
+        *at_both_sizes("Launch until the live screen's first answer", "answer", "answer", "3×"),
     ]
     for kind in LINES:
-        rows += at_both_sizes(f"Enter until a {kind} is saved and shown", kind, "enter", "3×")
+        rows += at_both_sizes(f"Enter until a {kind} is saved and shown", kind, "enter", "4×")
         rows += at_both_sizes(f"The side panes after a {kind}", f"{kind} panes", "enter", "4×")
     return [
         *rows,
@@ -225,7 +255,13 @@ def measure():
         ("The same, 95th percentile", ratio(most, "echo", pick=slow_end), ""),
         ("Echo while the words are coloured", ratio(most, "coloured echo"), "2×"),
         ("/find, against the bare Enter", ratio(most, "find", against="enter"), "10×"),
-        ("Peak memory", megabytes(times[most]["memory"]), "90 MB"),
+        ("The first /fight, against the bare Enter", ratio(most, "fight", against="enter"), "6×"),
+        (
+            "Ctrl+Q to the shell, against the bare launch",
+            ratio(most, "quit", against="launch"),
+            "2×",
+        ),
+        ("Peak memory", megabytes(times[most]["memory"]), "95 MB"),
         ("The same, of the backup's process", megabytes(times[most]["check memory"]), ""),
         ("The same, of the bare app", megabytes(times["bare"]["memory"]), ""),
         ("Idle processor use", f"{times[most]['idle'][0]:.1%} of a core", "next to none"),

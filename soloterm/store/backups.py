@@ -210,13 +210,19 @@ def automatic(
     """Back up a campaign that has changed, if its last backup is at least `after` old."""
     label(campaign)
     parts.delete_abandoned(campaign.parent)
-    latest = next((b for b in backups_of(campaign) if b.reason != BEFORE_RESTORE), None)
-    if latest and timedelta() <= datetime.now(UTC) - latest.taken < after:
+    if not is_due(campaign, after):
         return None
     with closing(files.connect(campaign)) as raw, explained(campaign):
-        if drafts.revision(raw) == (_revision(latest.path) if latest else 0):
-            return None
         return take(raw, campaign, AUTOMATIC, verify=verify)
+
+
+def is_due(campaign: Path, after: timedelta = timedelta()) -> bool:
+    """Whether a campaign has changed since its last backup, which is at least `after` old."""
+    latest = next((b for b in backups_of(campaign) if b.reason != BEFORE_RESTORE), None)
+    if latest and timedelta() <= datetime.now(UTC) - latest.taken < after:
+        return False
+    with closing(files.connect(campaign)) as raw, explained(campaign):
+        return drafts.revision(raw) != (_revision(latest.path) if latest else 0)
 
 
 def _rotate(campaign: Path, reason: str, sound: Path) -> None:

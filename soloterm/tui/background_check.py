@@ -14,14 +14,36 @@ from pathlib import Path
 import soloterm
 from soloterm import faults
 from soloterm.rules.errors import Refusal
-from soloterm.store.errors import Damaged, FileError
+from soloterm.store import backups
+from soloterm.store.errors import Damaged, FileError, Locked
+
+_PROGRAM = sys.executable, "-m", __name__
+_FOLDER = Path(soloterm.__file__).parents[1]
+"""The other process starts here, so that it runs this very copy of the package."""
+
+
+def back_up_after_leaving(path: Path) -> None:
+    """Start a backup that outlives this process and its terminal, so that quitting is quick.
+
+    If it fails or is cut short, the check at the next launch makes it again and reports any fault.
+    """
+    if backups.is_due(path):
+        subprocess.Popen(
+            [*_PROGRAM, "back-up", str(path)],
+            cwd=_FOLDER,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        )
 
 
 async def back_up(path: Path, *, or_verify: bool = False) -> None:
     """Back up in another process, and raise what it found. A bug there becomes a `Refusal`."""
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", __name__, "verify" if or_verify else "back-up", str(path)),
-        cwd=Path(soloterm.__file__).parents[1],  # so that it runs this very copy of the package
+        *(*_PROGRAM, "verify" if or_verify else "back-up", str(path)),
+        cwd=_FOLDER,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -50,6 +72,8 @@ def _work(task: str, path: Path) -> tuple[str, str]:
         (check.back_up_or_verify if task == "verify" else check.back_up)(path)
     except Damaged as damage:
         return "damage", damage.how
+    except Locked:  # another program is writing, and the next backup will try again
+        pass
     except Exception as error:
         return "file" if isinstance(error, FileError) else "other", faults.explain(error)
     return "", ""

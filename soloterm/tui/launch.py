@@ -175,7 +175,7 @@ async def _run(app: LaunchedApp) -> None:
             signal.signal(getattr(signal, name), _on_signal)
     loop.call_later(1, _start_garbage_collector)
     await app.run_async()
-    for timer in app.restore_timers:  # the last backup has until `_SECONDS_TO_EXIT`
+    for timer in app.restore_timers:  # saving the drafts has until `_SECONDS_TO_EXIT`
         timer.cancel()
 
 
@@ -199,9 +199,6 @@ def _exit_after(seconds: float) -> threading.Timer:
 
 
 def _save_and_close(app: Soloterm, damage: Damaged | None = None) -> None:
-
-    from soloterm.archive.check import back_up  # which loads every table
-
     game, main, said = app.game, app.main, []
     try:
         if damage:
@@ -218,7 +215,7 @@ def _save_and_close(app: Soloterm, damage: Damaged | None = None) -> None:
             whole = not lost and not damage
             said.append(game.view(prune_notice) if app.replies.has_played and whole else lost)
         if whole:
-            back_up(game.path)
+            background_check.back_up_after_leaving(game.path)
     except Refusal as refusal:
         said.append(str(refusal))
     with suppress(OSError):  # the terminal may have gone
@@ -250,8 +247,6 @@ async def _watch_for_damage(app: Soloterm) -> Damaged:
             if game is app.game and not _holds_an_earlier_file(app):
                 app.exit()
                 return damage
-        except FileError:
-            pass  # a lock or a full disk, which the next line or backup reports
         except Exception as error:
             with app.guarded():
                 raise error

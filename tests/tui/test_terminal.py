@@ -36,6 +36,9 @@ def test_forty_lines_in_one_burst_arrive_whole_and_in_order(game):
         assert terminal.process.wait(PATIENCE) == 0
     assert texts(game) == lines
     assert [path.name for path in game.path.parent.iterdir()] == [game.path.name]
+    deadline = time.monotonic() + PATIENCE
+    while backups.is_due(game.path) and time.monotonic() < deadline:  # it outlives the terminal
+        time.sleep(0.05)
     assert dump(backups.backups_of(game.path)[0].path) == dump(game.path)
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Index, bindparam, event, text
 from sqlmodel import Field, Session, col, func, select
 from sqlmodel.sql.expression import Select
 
+from soloterm.store.features_in_use import features_in_use
 from soloterm.store.merging import Merging
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.heroes import Hero
@@ -68,9 +69,12 @@ Found = Sequence[tuple[ChangeLine, str, int]]
 """Changes in the order that they were made, each with its subject's name and scene number."""
 
 
+def _every(db: Session) -> Select[ChangeLine, str, int]:
+    return _joined_to(Hero, Counter, Thread, *TRACKED_TABLES.of(features_in_use(db)))
+
+
 @cache
-def _every() -> Select[ChangeLine, str, int]:
-    tables: list[type[Tracked]] = [Hero, Counter, Thread, *TRACKED_TABLES.all()]
+def _joined_to(*tables: type[Tracked]) -> Select[ChangeLine, str, int]:
     name = func.coalesce(*(table.name for table in tables), ChangeLine.subject)
     query = select(ChangeLine, name.label("name"), Scene.number)
     query = query.join(Scene, col(Scene.id) == ChangeLine.scene)
@@ -82,15 +86,15 @@ def _every() -> Select[ChangeLine, str, int]:
 
 
 def every(db: Session) -> Found:
-    return db.exec(_every()).all()
+    return db.exec(_every(db)).all()
 
 
 def with_ids(db: Session, ids: Sequence[int]) -> Found:
-    return db.exec(_every().where(col(ChangeLine.id).in_(ids))).all()
+    return db.exec(_every(db).where(col(ChangeLine.id).in_(ids))).all()
 
 
 def of_subjects(db: Session, names: Sequence[str]) -> Found:
-    query = _every()
+    query = _every(db)
     return db.exec(query.where(query.selected_columns.name.in_(names))).all()
 
 
@@ -102,12 +106,12 @@ _FOLLOWS = col(ChangeLine.after).in_(bindparam("entries")) | (
 
 def following(db: Session, entries: Sequence[int], scenes: Sequence[int]) -> Found:
     """The changes that follow these entries, or the headings of the scenes with these numbers."""
-    return db.exec(_every().where(_FOLLOWS), params={"entries": entries, "scenes": scenes}).all()
+    return db.exec(_every(db).where(_FOLLOWS), params={"entries": entries, "scenes": scenes}).all()
 
 
 def subjects(db: Session) -> list[str]:
     """The name of everything that has changed."""
-    query = _every()
+    query = _every(db)
     names = query.with_only_columns(query.selected_columns.name).distinct().order_by(None)
     return sorted(db.connection().execute(names).scalars())
 
