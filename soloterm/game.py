@@ -12,7 +12,7 @@ from soloterm.engine import completion, editor_conflicts, last_line, parser, pre
 from soloterm.engine.change_recording import record_changes
 from soloterm.engine.play import Play
 from soloterm.engine.registry import Call, action_named, offers_now
-from soloterm.engine.reply import Offer, Preview, Reply
+from soloterm.engine.reply import Item, Listing, Offer, Preview, Reply
 from soloterm.rules.dice.source import Dice, NeedDie
 from soloterm.rules.progress import Progress, quietly
 from soloterm.rules.settings import DEFAULT_PRESET
@@ -184,6 +184,11 @@ class Game:
         """The lines that make sense now, most urgent first."""
         with self._looking() as play:
             return offers_now(play)
+
+    def search(self, listing: Listing, typed: str) -> Sequence[Item]:
+        """The rows for these words, of a listing that searches for itself."""
+        with self._looking() as play:
+            return listing.search(play, typed) if listing.search else listing.items
 
     def view(self, look: Callable[Concatenate[Db, P], T], *args: P.args, **keys: P.kwargs) -> T:
         """Take one of the pictures in `soloterm.story.scenes.views`."""

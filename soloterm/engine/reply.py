@@ -1,6 +1,6 @@
 """What an action says back, and what it asks the screen to show."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -143,6 +143,10 @@ class Listing:
     """Rows that a search shows only by their whole label, or when it finds nothing else."""
     asks: bool = False
     """It asks for the rest of a line, so the key for an offer takes the chosen row too."""
+    search: Callable[[Any, str], Sequence[Item]] | None = None
+    """Finds the rows afresh after each key, from a `Play` and the words that are typed."""
+    typed: str = ""
+    """The words that such a search starts with."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +157,8 @@ class Page:
     text: str
     on_enter: Offer | None = None
     """What Enter plays, where it does more than close the page."""
+    choices: Sequence[Offer] = ()
+    """What the keys 1 to 9 play."""
 
 
 def page_lines(text: str) -> Iterator[tuple[Literal["heading", "row", "prose"], str]]:

@@ -84,7 +84,7 @@ def read_bestiary(path: Path) -> Bestiary:
         text = read_text_file(path).lstrip("\ufeff")
     except OSError as error:
         raise Refusal(f"{path.name} cannot be read: {error.strerror}.") from None
-    return _from_csv(text) if path.suffix.lower().endswith("sv") else _from_markdown(text)
+    return _from_csv(text) if path.suffix.lower().endswith("sv") else from_markdown(text)
 
 
 def _tidy(text: str) -> str:
@@ -128,7 +128,7 @@ def _from_rows(rows: list[tuple[int, list[str]]]) -> Bestiary:
     return found
 
 
-def _from_markdown(text: str) -> Bestiary:
+def from_markdown(text: str) -> Bestiary:
     """A heading over a line such as `4 HP, 1 Armor, bite (d6)` is a foe, as is a table's row."""
     sections, tables, in_table = [Entry(0, "")], list[list[tuple[int, list[str]]]](), False
     for number, written in enumerate(text.split("\n"), 1):

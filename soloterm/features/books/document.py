@@ -56,8 +56,8 @@ class Section:
     paragraphs: list[Paragraph] = field(default_factory=list)
     page: str = ""
     """The number that is printed on its first page, if the book is a PDF."""
-    lines_to_play: list[tuple[str, str]] = field(default_factory=list)
-    """A line and a label for each table and foe that the import of a rulebook found here."""
+    tables: list[str] = field(default_factory=list)
+    """The names of the random tables that the import of a rulebook found here."""
 
     @property
     def text(self) -> str:
@@ -81,6 +81,8 @@ class Book:
     pages: int = 0
     remarks: list[str] = field(default_factory=list)
     """A sentence for each part of the file that was not read. None quotes the book."""
+    index: list[tuple[str, str, str]] = field(default_factory=list)
+    """For a rulebook, what a search reads of each section. It is made once, at the import."""
 
     @property
     def key(self) -> str:

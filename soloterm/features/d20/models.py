@@ -130,7 +130,7 @@ class Imports:
         for source, rows in self._by_source().items():
             kinds = Counter(row.kind for row in rows)
             detail = ", ".join(counted(count, kind) for kind, count in kinds.items())
-            line = "/bestiary" if "monster" in kinds else "/reference"
+            line = "/bestiary" if "monster" in kinds else "/lookup"
             kept.append(Kept(_AN_IMPORT, source, None, detail, line))
         return kept
 

@@ -60,11 +60,15 @@ class Picker(Typable):
         self._folded: list[tuple[str, str]] = []
         self._selected, self._top, self._detail_top = listing.selected, 0, 0
         self._has_details = any(item.detail for item in listing.items)
-        self.typed = ""
+        self.typed = listing.typed
         self.label(listing.title)
 
     def retype(self, typed: str) -> None:
         super().retype(typed)
+        if self._listing.search:
+            self._matches = list(self.host.game.search(self._listing, self.typed))
+            self._select(0)
+            return
         items, fuzzy = self._listing.items, self._listing.fuzzy
         self._folded = self._folded or [(fold(i.label.lstrip("/")), fold(i.note)) for i in items]
         words = fold(self.typed.lstrip("/")).split()
@@ -114,7 +118,7 @@ class Picker(Typable):
 
     def wanted_height(self, width: int) -> int | None:
         items = self._listing.items
-        if len(items) > 24:
+        if len(items) > 24 or self._listing.search:
             return None
         if self._has_details:
             room = width - _rows_width(width) - 3
@@ -146,6 +150,8 @@ class Picker(Typable):
             then = self._matches[self._selected].then
             refuse_if_outdated(self.host.game, then, self._listed_at)
             self.host.follow(then)
+            if self._listing.search and self.host.main.overlay:
+                self.host.main.come_back_to(self)
 
     def select_row(self, row: int) -> bool:
         """A click takes the row, unless it has more to read that is not showing yet."""

@@ -9,7 +9,7 @@ from soloterm.engine.reply import Page
 from soloterm.tui.keys import Key
 from soloterm.tui.marks import marked
 from soloterm.tui.overlays.overlay import Overlay
-from soloterm.tui.styled_text import line, page
+from soloterm.tui.styled_text import KeyHint, line, packed, page
 
 _WIDEST = 88
 
@@ -37,6 +37,8 @@ class Reader(Overlay):
             key: Key("scroll" if key == "down" and scrolls else "", partial(self._move, by))
             for key, by in moves.items()
         }
+        for number, choice in enumerate(self._page.choices, 1):
+            keys[str(number)] = Key("", partial(self._choose, choice.line))
         offer = self._page.on_enter
         return (
             {"enter": Key(offer.label if offer else "", self._go_on)} | keys | dict(super().keys())
@@ -46,6 +48,17 @@ class Reader(Overlay):
         self.host.main.uncover()
         if self._page.on_enter:
             self.host.follow(self._page.on_enter.line)
+
+    def _choose(self, line: str) -> None:
+        while self.host.main.overlay:  # closing the page may return to the list that opened it
+            self.host.main.uncover()
+        self.host.follow(line)
+
+    def _choices(self, width: int) -> list[Text]:
+        """The number keys, which stay in sight under the text."""
+        numbered = enumerate(self._page.choices, 1)
+        keys = [KeyHint(str(n), choice.label, str(n)).text for n, choice in numbered]
+        return [*packed(keys, min(width - 2, _WIDEST))]
 
     def wheel(self, by: int) -> None:
         self._move(by * 3)
@@ -63,13 +76,14 @@ class Reader(Overlay):
     def wanted_height(self, width: int) -> int | None:
         sizes = [len(text) for text in self._page.text.split("\n", 80) if text.startswith("| ")]
         small = len(self._page.text) < 4000 and max(sizes, default=0) <= width
-        return len(self._lines(width)) if small else None
+        return len(self._lines(width)) + len(self._choices(width)) if small else None
 
     def draw(self, width: int, height: int) -> list[Text]:
-        lines = self._lines(width)
+        lines, choices = self._lines(width), self._choices(width)
+        height = max(height - len(choices), 1)
         self._top = max(0, min(self._top, len(lines) - height))
         shown = lines[self._top : self._top + height]
         if self._top + height < len(lines):
             more = f"↓ {len(lines) - self._top - height + 1} more lines"
             shown[-1] = marked(line((more, "quiet")), key="pagedown")
-        return [line(" " * _margin(width), text) for text in shown]
+        return [line(" " * _margin(width), text) for text in shown + choices]

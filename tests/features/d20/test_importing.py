@@ -1,4 +1,4 @@
-"""/import, a paste and /reference under the d20 rules."""
+"""/import, a paste and /lookup under the d20 rules."""
 
 import json
 
@@ -147,5 +147,5 @@ def test_the_databases_rules_and_equipment_can_be_read(game, tmp_path):
         },
     ]
     game.play(f"/import {written(tmp_path, {'more.json': json.dumps(records)}) / 'more.json'}")
-    assert "It drips." in game.play("/reference damp").text
-    assert "simple · 1d6 piercing · 5 sp" in game.play("/reference gaff").text
+    assert "It drips." in game.play("/lookup damp").text
+    assert "simple · 1d6 piercing · 5 sp" in game.play("/lookup gaff").text

@@ -2,7 +2,9 @@
 
 from collections.abc import Container
 from dataclasses import replace
+from functools import partial
 
+from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
 from soloterm.engine.registry import topic
 from soloterm.engine.reply import Item
@@ -60,6 +62,22 @@ def _may_be_met(monster: Monster) -> bool:
     return monster.cr != "0" and not (is_tame or only_swims or is_a_form or is_kind)
 
 
+def _entry(monster: Monster) -> Item:
+    text = "\n\n".join(filter(None, [*wording.stat_block(monster), monster.credit]))
+    note = f"CR {monster.cr} {monster.type}"
+    return Item(monster.name, note, text, f"/foe {quoted(monster.name)} ")
+
+
+@LOOKUPS.add
+def _monsters_to_look_up(play: Play) -> list[Findable]:
+    def written_out(name: str) -> Item:
+        monster = models.find(play.db, Monster, name, keep_copy=False)
+        assert monster
+        return _entry(monster)
+
+    return [Findable(n, partial(written_out, n), "add") for n in models.names(play.db, Monster)]
+
+
 class D20Bestiary(OwnBestiary):
     def __init__(self, play: Play) -> None:
         self._db = play.db
@@ -70,6 +88,11 @@ class D20Bestiary(OwnBestiary):
 
     def names(self) -> list[str]:
         return models.names(self._db, Monster)
+
+    def has(self, name: str) -> bool:
+        return name_key(name) in _STOOD_IN_FOR or bool(
+            models.find(self._db, Monster, name, keep_copy=False)
+        )
 
     def sheet(self, name: str) -> Sheet | None:
         monster, ours = models.find(self._db, Monster, name), _STOOD_IN_FOR.get(name_key(name))
@@ -98,15 +121,7 @@ class D20Bestiary(OwnBestiary):
         ]
 
     def entries(self) -> list[Item]:
-        return [
-            Item(
-                each.name,
-                f"CR {each.cr} {each.type}",
-                "\n\n".join(filter(None, [*wording.stat_block(each), each.credit])),
-                f"/foe {quoted(each.name)} ",
-            )
-            for each in models.every(self._db, Monster)
-        ]
+        return list(map(_entry, models.every(self._db, Monster)))
 
     def introduce(self, fight: Fight, sheet: Sheet, typed: Container[str]) -> list[str] | None:
         monster = sheet.state[StatBlock].monster

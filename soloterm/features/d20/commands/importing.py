@@ -1,22 +1,28 @@
-"""5e content from a file or a paste, and /reference to read it. The readers load on first use."""
+"""5e content from a file, a paste or a book, and in /lookup. The readers load on first use."""
 
 import os
 import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
-from soloterm.engine.arguments import Args, Name, Text
+from soloterm.engine.arguments import Args, Text
+from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
 from soloterm.engine.registry import PASTES, Call, action, topic
-from soloterm.engine.reply import Editor, Item, Listing, Offer, Page, Reply, shown
+from soloterm.engine.reply import Editor, Item, Offer, Reply
+from soloterm.features.books.document import Book
+from soloterm.features.books.hooks import STAT_BLOCKS
 from soloterm.features.d20 import models, shapes
 from soloterm.features.d20.shapes import Passage, Spell
 from soloterm.importers.game_content import GAME_CONTENT
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import choose, quoted
-from soloterm.rules.text import MAX_TEXT
+from soloterm.rules.names import quoted
+from soloterm.rules.text import MAX_TEXT, counted, shorten
 
 _TYPED_BEFORE_A_PASTE = re.compile(r"/(?:import|paste|foe|hero)\s+")
+_STARTS_A_BLOCK = re.compile(r"(?i)casting time|armou?r class|\bAC \d+.*initiative|wondrous item")
 _LIKE_5E = re.compile(r"(?i)\b(?:hit.points|hp|casting.time|dex|dexterity|common|uncommon|rare)\b")
 
 
@@ -89,16 +95,6 @@ def paste(play: Play, args: PasteArgs) -> Reply:
     return keeping.keep(play, reading.read_text(args.text), "that text")
 
 
-def _readable(play: Play) -> list[Passage | shapes.Item | Spell]:
-    db = play.db
-    return [*models.every(db, Passage), *models.every(db, shapes.Item), *models.every(db, Spell)]
-
-
-def _names(play: Play, _: str) -> list[str]:
-    db = play.db
-    return [*models.names(db, Passage), *models.names(db, shapes.Item), *models.names(db, Spell)]
-
-
 def _kind_of(thing: Passage | shapes.Item | Spell) -> str:
     if isinstance(thing, Spell):
         return f"level {thing.level} spell" if thing.level else "cantrip"
@@ -128,35 +124,47 @@ def _words_of(thing: Passage | shapes.Item | Spell) -> str:
     return f"{' · '.join(filter(None, facts))}\n{thing.text}".strip()
 
 
-class ReferenceArgs(Args):
-    name: Annotated[str, Name(choices=_names)] = ""
+@LOOKUPS.add
+def _spells_items_and_rules(play: Play) -> Iterator[Findable]:
+    def written_out(kind: Any, name: str) -> Item:
+        thing = models.find(play.db, kind, name, keep_copy=False)
+        assert thing
+        text = _words_of(thing) + f"\n\nFrom {thing.credit}" * bool(thing.credit)
+        line = f"/cast {quoted(name)} " if kind is Spell else None
+        return Item(name, _kind_of(thing), text, line)
+
+    for kind in (Spell, shapes.Item, Passage):
+        for name in models.names(play.db, cast(Any, kind)):
+            yield Findable(name, partial(written_out, kind, name), "cast")
 
 
-@action("reference", also="ref srd", example="/reference fireball", writes=False)
-def reference(play: Play, args: ReferenceArgs) -> Reply:
-    """Read a spell, or an item, condition, class feature or rule that you have imported.
+@STAT_BLOCKS.add
+def _5e_in_a_book(play: Play, book: Book, preview: bool) -> list[str]:
+    """Keep what is new and was read whole. A book never replaces what came from elsewhere."""
+    if not any(_STARTS_A_BLOCK.search(section.text) for section in book.sections):
+        return []
+    from soloterm.features.d20.importers import keeping, reading
 
-    With no name, it lists them all.
-    """
-    if not args.name:
-        items = [
-            Item(each.name, _kind_of(each), _words_of(each), f"/reference {quoted(each.name)}")
-            for each in _readable(play)
-        ]
-        return shown(Listing("Reference", sorted(items, key=lambda item: item.label), "read"))
-    name = choose(args.name, dict.fromkeys(_names(play, "")), str, "spell, item or rule")
-    found = [
-        models.find(play.db, Spell, name, keep_copy=False),
-        models.find(play.db, shapes.Item, name, keep_copy=False),
-        models.find(play.db, Passage, name, keep_copy=False),
-    ]
-    parts = [
-        f"# {_kind_of(each).capitalize()}\n{_words_of(each)}"
-        + f"\nFrom {each.credit}" * bool(each.credit)
-        for each in found
-        if each
-    ]
-    return shown(Page(name, "\n\n".join(parts)))
+    text = "\n\n".join(section.markdown for section in book.sections)
+    content, whole = reading.read_text(text, book.title), reading.Content()
+    lacking, known = [], 0
+    for key, thing in content.things.items():
+        earlier = models.find(play.db, cast(Any, key[0]), thing.name, keep_copy=False)
+        if isinstance(thing, shapes.Monster) and thing.missing:
+            lacking.append(thing.name)
+        elif earlier and earlier.credit != book.title:
+            known += 1
+        else:
+            whole.things[key] = thing
+    if whole.things and not preview:
+        models.keep(play.db, whole.things.values())
+    lines = [f"For d20 fights, it has {keeping.summary(whole)}."] * bool(whole.things)
+    lines += [f"You already have {known:,} of its monsters, spells and items."] * bool(known)
+    if count := len(lacking) + len(content.left_out):
+        names = f": {shorten(', '.join(lacking), 120)}" * bool(lacking)
+        blocks = counted(count, "stat block")
+        lines.append(f"{blocks} could not be read whole, and can only be looked up{names}.")
+    return lines if content.things else []
 
 
 @topic("d20-imports")
@@ -173,7 +181,7 @@ Paste a stat block, a spell, a magic item or a character sheet at the prompt, an
 
 # Where it goes
 Monsters, spells and items go into your library, for all your campaigns. /foe and /cast find them \
-by name, and /reference shows their words. /library lists each import, and takes one out again \
+by name, and /lookup shows their words. /library lists each import, and takes one out again \
 with forget:yes. A character sheet becomes a hero of this campaign.
 
 # What is not understood

@@ -302,7 +302,7 @@ def _find_imported_gear(play: Play, sheet: Sheet, before: Sheet) -> None:
             if thing:
                 plus = f"+{thing.plus} " if thing.plus else ""
                 rest = f"counts as {plus}{thing.base}, and any other power"
-            play.remarks.append(f"{name} {rest} is yours to apply. /reference {name} tells it.")
+            play.remarks.append(f"{name} {rest} is yours to apply. /lookup {name} tells it.")
 
 
 def _what_rules_read(sheet: Sheet) -> object:

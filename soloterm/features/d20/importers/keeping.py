@@ -129,8 +129,8 @@ def _offers(play: Play, content: Content) -> Iterator[Offer]:
     elif len(things) == 1 and isinstance(things[0], Monster):
         yield Offer(f"/foe {quoted(things[0].name)}", "add it")
     elif len(things) == 1:
-        yield Offer(f"/reference {quoted(things[0].name)}", "read it")
+        yield Offer(f"/lookup {quoted(things[0].name)}", "read it")
     elif any(isinstance(each, Monster) for each in things):
         yield Offer("/bestiary", "browse them")
     else:
-        yield Offer("/reference", "browse them")
+        yield Offer("/lookup", "browse them")

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
 from soloterm.engine.arguments import AnyName, Args, Option, unquoted
+from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.meters import METERS, Amount, Meter
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, finder
@@ -94,6 +96,16 @@ def _rarity_item(rarity: Rarity, who: str) -> Item:
     text = f"# {rarity.name}\nRarity · {cost}\n\n{without_markup(rarity.description)}"
     line = _line(rarity.name, "", who)
     return Item(rarity.name, f"rarity, {cost}", f"{text}\n\n{rarity.source.credit}", line)
+
+
+@LOOKUPS.add
+def _cards_to_look_up(play: Play) -> list[Findable]:
+    def written_out(name: str) -> Item:
+        asset = assets[name]
+        return Item(name, asset.category, "# " + card_text(Card.new(asset)), _line(name, "", ""))
+
+    assets = assets_by_name(in_use(play.db))
+    return [Findable(name, partial(written_out, name), "take or open") for name in assets]
 
 
 def browser(books: Books, sheet: Sheet | None, held: Sequence[Card], who: str) -> Listing:

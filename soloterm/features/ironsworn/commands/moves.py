@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from soloterm.content.table_text import to_read
 from soloterm.engine.arguments import Args, Option, Text, unquoted, words_of
+from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, instead_of
 from soloterm.engine.reply import Item, Listing, Note, Preview, Reply, combined, shown
@@ -345,16 +347,24 @@ def _page(play: Play, move: Move, source: Source) -> str:
 )
 def moves(play: Play, _: Args) -> Reply:
     """Browse the moves of your books and cards."""
-    roller, kinds = move_reading.roller_for(play), move_reading.open_kinds(play)
-    if not roller.books:
+    if not move_reading.roller_for(play).books:
         raise Refusal("The moves are in your Datasworn file: /import it. /make takes any name.")
-    known = move_reading.known_moves(roller)
+    items = [move.written_out() for move in _moves_to_read(play)]
+    return shown(Listing("Moves", items, verb="start the move"))
+
+
+@LOOKUPS.add
+def _moves_to_read(play: Play) -> list[Findable]:
+    if move_reading.other_rules(play):
+        return []
+    roller, kinds = move_reading.roller_for(play), move_reading.open_kinds(play)
+    known = move_reading.known_moves(roller) if roller.books else []
     cards = {move.id: roller.books.assets[card.id] for card, move in roller.own_moves()}
-    items = []
-    for move in known:
+
+    def written_out(move: Move) -> Item:
         card = cards.get(move.id)  # a move on a card has no source of its own
         group = card.name if card else move.group.removesuffix(" Moves")
         page = _page(play, move, card.source if card else move.source)
-        line = f"/make {move_lines.spelling(move, known, kinds)} "
-        items.append(Item(move.name, group, page, line))
-    return shown(Listing("Moves", items, verb="start the move"))
+        return Item(move.name, group, page, f"/make {move_lines.spelling(move, known, kinds)} ")
+
+    return [Findable(move.name, partial(written_out, move), "make") for move in known]

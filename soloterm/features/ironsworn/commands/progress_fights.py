@@ -1,12 +1,14 @@
 """Fights with no turns, in which each foe is a track: foes, positions and the moves that fit."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Annotated, Literal, NoReturn
 
 from pydantic import ConfigDict, Field
 
 from soloterm.engine.arguments import Args, NewName, Text, Word
+from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, instead_of, offering
@@ -204,10 +206,16 @@ def browse(play: Play, args: NpcArgs) -> Reply:
     if args.name:
         npc = choose(args.name, npcs, lambda npc: npc.name, "foe in the book")
         return shown(Page(f"{npc.name} · {_kind(npc)}", _written_out(npc)))
-    items = [
-        Item(npc.name, _kind(npc), _written_out(npc), f"/foe {quoted(npc.name)} ") for npc in npcs
-    ]
-    return shown(Listing("Foes", items, "fight"))
+    return shown(Listing("Foes", list(map(_entry, npcs)), "fight"))
+
+
+def _entry(npc: Npc) -> Item:
+    return Item(npc.name, _kind(npc), _written_out(npc), f"/foe {quoted(npc.name)} ")
+
+
+@LOOKUPS.add
+def _foes_to_look_up(play: Play) -> list[Findable]:
+    return [Findable(npc.name, partial(_entry, npc), "fight") for npc in _npcs(play)]
 
 
 class FoeArgs(NpcArgs):

@@ -1,9 +1,10 @@
 """Foes: which ones a campaign can meet, which are where the party stands, and adding them."""
 
 import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Protocol
 
 from soloterm.content.bestiary import Beast, bestiary, every_beast, families, family_of, find_beast
@@ -17,6 +18,7 @@ from soloterm.engine.arguments import (
     parameters,
     words_of,
 )
+from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, action_in, rereading
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
@@ -103,6 +105,9 @@ class OwnBestiary(Protocol):
     """The foes of a game that keeps them in its own way. They come before the bundled ones."""
 
     def names(self) -> list[str]: ...
+
+    def has(self, name: str) -> bool:
+        """Whether `sheet` would give a foe for this name."""
 
     def sheet(self, name: str) -> Sheet | None:
         """A new foe of this whole name."""
@@ -531,24 +536,45 @@ def _entry(sheet: Sheet, note: str, about: str = "") -> Item:
     return Item(sheet.name, note, "\n\n".join(filter(None, parts)), then)
 
 
+def _foes_with_sheets(play: Play) -> Iterator[Findable]:
+    """The saved foes, and the game file's or else the bundled ones."""
+    fight, own = party_of(play).fight, game_foes(play)
+    system = fight.system
+
+    def saved(foe: SavedFoe) -> Item:
+        return _entry(from_json(Sheet, foe.sheet), "yours" if foe.id else "your library")
+
+    def of_the_game(name: str) -> Item:
+        listed = (own or {})[name]
+        about = f"{listed.about} A party of four meets {listed.appearing}.".strip()
+        return _entry(_sheet_of(name, listed, fight), f"danger {listed.danger}", about)
+
+    def bundled(beast: Beast) -> Item:
+        note = f"{beast.kind}, ours" if beast.ours else beast.kind
+        about = f"{beast.about} A party of four meets {beast.appearing}."
+        return _entry(_copy_to_show(beast.sheet(system), system), note, about)
+
+    for foe in library.every(play.db, SavedFoe):
+        yield Findable(foe.name, partial(saved, foe), "add")
+    yield from (Findable(name, partial(of_the_game, name), "add") for name in own or ())
+    kept = own_bestiary(play) if own is None else None
+    for beast in _beasts(system) if own is None else ():
+        if not (kept and kept.has(beast.name)):
+            yield Findable(beast.name, partial(bundled, beast), "add")
+
+
+@LOOKUPS.add
+def _foes_to_look_up(play: Play) -> Iterator[Findable]:
+    """A game that has its own /bestiary also gives /lookup its own foes."""
+    if action_in(play, "bestiary").run is bestiary_:
+        yield from _foes_with_sheets(play)
+
+
 @action("bestiary", also="monsters", search="creatures manual", example="/bestiary", writes=False)
 def bestiary_(play: Play, _: Args) -> Reply:
     """Browse the foes you can bring in: your own, and the game's or else the bundled ones."""
-    fight, own = party_of(play).fight, game_foes(play)
-    system = fight.system
-    items = [
-        _entry(from_json(Sheet, foe.sheet), "yours" if foe.id else "your library")
-        for foe in library.every(play.db, SavedFoe)
-    ]
-    for name, listed in (own or {}).items():
-        about = f"{listed.about} A party of four meets {listed.appearing}.".strip()
-        items.append(_entry(_sheet_of(name, listed, fight), f"danger {listed.danger}", about))
-    kept = own_bestiary(play) if own is None else None
-    items += kept.entries() if kept else []
-    for beast in _beasts(system) if own is None else ():
-        if kept and kept.sheet(beast.name):
-            continue
-        note = f"{beast.kind}, ours" if beast.ours else beast.kind
-        about = f"{beast.about} A party of four meets {beast.appearing}."
-        items.append(_entry(_copy_to_show(beast.sheet(system), system), note, about))
+    items = [foe.written_out() for foe in _foes_with_sheets(play)]
+    if game_foes(play) is None and (kept := own_bestiary(play)):
+        saved = len(library.every(play.db, SavedFoe))
+        items[saved:saved] = kept.entries()
     return shown(Listing("Bestiary", items, "add"))

@@ -107,7 +107,7 @@ class FindArgs(Args):
     text: Annotated[str, Text(limit=500)]
 
 
-@action("find", also="grep lookup", search="search", example="/find sluice", writes=False)
+@action("find", also="grep", search="search", example="/find sluice", writes=False)
 def find(play: Play, args: FindArgs) -> Reply:
     """Search the whole campaign, ignoring case and accents.
 
