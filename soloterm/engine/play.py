@@ -22,8 +22,8 @@ from soloterm.rules.records import Record
 from soloterm.rules.text import mentions
 from soloterm.store import cast
 from soloterm.store.campaign import Db, Store
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.lists import Element, Link, Listed
 from soloterm.store.models.oracles import catalogue

@@ -17,9 +17,9 @@ from soloterm.rules.tables.coverage import stand_in
 from soloterm.rules.tables.model import Table
 from soloterm.store import library
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import settings
 from soloterm.store.models import tables as stored
+from soloterm.store.models.features_in_use import features_in_use
 
 fold = lru_cache(maxsize=16_384)(text.fold)
 """Names are searched on every keystroke."""

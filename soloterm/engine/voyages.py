@@ -11,7 +11,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer, Preview, Reply
 from soloterm.rules.features import Hook
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
+from soloterm.store.models.features_in_use import features_in_use
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from soloterm.rules import relevance
 from soloterm.rules.features import Hook
 from soloterm.rules.text import fold
 from soloterm.store import cast, search
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import settings
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.lists import Element, Listed, Thread, listed
 
 FAVOURS: Hook[Callable[[Session, Sequence[Listed]], dict[str, int]]] = Hook("commands")

@@ -13,7 +13,7 @@ from soloterm.engine.keymap import SHORTCUTS
 from soloterm.game import Game
 from soloterm.rules.features import Feature, load_package
 from soloterm.store import history
-from soloterm.store.features_in_use import features_in_use
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.tui import panes
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
 from soloterm.tui.layout import (

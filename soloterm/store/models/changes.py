@@ -7,9 +7,9 @@ from sqlalchemy import Connection, Index, bindparam, event, text
 from sqlmodel import Field, Session, col, func, select
 from sqlmodel.sql.expression import Select
 
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.merging import Merging
 from soloterm.store.models.counters import Counter
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.heroes import Hero
 from soloterm.store.models.journal import Entry, Scene
 from soloterm.store.models.lists import Thread

@@ -7,8 +7,8 @@ from soloterm.rules.features import Hook
 from soloterm.rules.games.generator_schema import NAME, Generator
 from soloterm.rules.games.generators import completed
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import settings
+from soloterm.store.models.features_in_use import features_in_use
 
 GENERATORS: Hook[Callable[[Db], Mapping[str, Generator]]] = Hook("commands")
 """Generators by id that a feature builds, such as from a book. They win over the game's own."""

@@ -8,8 +8,8 @@ from soloterm.rules.features import Hook
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import drafts
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import journal, lists, oracles, settings
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Thread

@@ -9,7 +9,7 @@ from rich.text import Text
 from soloterm.game import Game
 from soloterm.rules.features import Hook
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.story.party.views.party import sample_roll
 from soloterm.tui.keys import Key
 from soloterm.tui.panes.pane import Row

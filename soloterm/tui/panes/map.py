@@ -8,7 +8,7 @@ from textual.geometry import Offset
 
 from soloterm.engine.reply import Reply, ShowMap
 from soloterm.game import Game
-from soloterm.store.features_in_use import features_in_use
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.maps.viewport import MAPS, PANS, Viewport

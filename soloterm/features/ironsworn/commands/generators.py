@@ -25,8 +25,8 @@ from soloterm.rules.tables.model import Table
 from soloterm.rules.tables.rolling import Drawn, draw, need, read
 from soloterm.rules.tables.templates import links_in, parts_of
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import settings
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.fields import last_value
 from soloterm.story.generators.catalogue import GENERATORS
 from soloterm.story.generators.making import FOLLOW_UPS, OWN_ROLLS, Made

@@ -11,8 +11,8 @@ from soloterm.rules.text import fold, plain, unmarked
 from soloterm.store import cast, search
 from soloterm.store.campaign import Db
 from soloterm.store.cast import needle
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import journal, lists, relations
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.fields import fields_of
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.lists import Element, Listed, Thread

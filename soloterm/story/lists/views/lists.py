@@ -6,8 +6,8 @@ from soloterm.rules.features import Hook
 from soloterm.rules.names import quoted
 from soloterm.rules.text import shorten
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import journal, lists, settings
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.picking import not_named_since
 

@@ -15,9 +15,9 @@ from soloterm.rules.fights.system import FightSystem
 from soloterm.rules.fights.systems import rules_of, system_named, systems
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
-from soloterm.store.features_in_use import features_in_use
 from soloterm.store.models import fights, settings
 from soloterm.store.models.counters import Counter
+from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.fights import Party
 
 
