@@ -88,7 +88,7 @@ def _words(markdown: str, kind: Kind = "prose") -> Paragraph:
     """A paragraph without its markup. A line break is kept only before a bold label."""
     if not _HAS_MARKUP.search(markdown):
         return Paragraph(markdown.strip(), kind)
-    text, bold, start = "", [], 0
+    text, bold, start = "", list[str](), 0
     tokens = _INLINE.parseInline(_WIKI_LINK.sub(_wiki_label, markdown))[0].children or []
     tokens = [token for token in tokens if token.type != "text" or token.content]
     for index, token in enumerate(tokens):

@@ -150,7 +150,7 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
     gutters = sorted(
         start - 1 for start, _ in starts.most_common(_MOST_GUTTERS if depth < 3 else 0)
     )
-    bands = max(
+    bands: list[tuple[list[Line], list[Line]]] = max(
         (list(_bands(lines, gutter)) for gutter in gutters),
         key=lambda found: sum(
             len(ln.text) for left, right in found if right for ln in left + right

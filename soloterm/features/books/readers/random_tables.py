@@ -63,8 +63,8 @@ def _candidates(section: Section) -> Iterator[str]:
                 yield table([header, *([n, " ".join(w.split())] for n, w in rows)]).markdown
         for paragraph in run:
             if len(paragraph.rows) > 2:
-                header, first = paragraph.rows[0][0], paragraph.rows[1][0]
-                is_named = _DICE.search(header) or header.lower() in ("roll", "die", "dice")
+                corner, first = paragraph.rows[0][0], paragraph.rows[1][0]
+                is_named = _DICE.search(corner) or corner.lower() in ("roll", "die", "dice")
                 if first[:1].isdigit() and (is_named or _DICE.search(section.title)):
                     yield paragraph.markdown
             above = paragraph.text
