@@ -23,6 +23,7 @@ PARTS = (
     "dungeons",
     "overland",
     "towns",
+    "sectors",
     "imports",
     "stat_blocks",
     "journals",

@@ -76,8 +76,12 @@ class Navigator:
         """Those that are under way. Given a `play`, each comes with its next moves."""
         return []
 
-    def begin_expedition(self, play: Play, name: str, route: str, rank: str, line: str) -> Reply:
-        """Start its track. With no rank, ask for one and then play `line` again with it."""
+    def ask_for_a_rank(self, line: str) -> Reply:
+        """Ask how hard an expedition is, and then play `line` again with the answer."""
+        raise NotImplementedError
+
+    def begin_expedition(self, play: Play, name: str, route: str, rank: str) -> str:
+        """Start its track, and give the rank's whole name."""
         raise NotImplementedError
 
 

@@ -40,6 +40,8 @@ class Placement:
     """The pane's height on a tab. With 0 it shares the rows that the others leave."""
     also_on: tuple[str, ...] = ()
     """Other panes' tabs that it shows on too."""
+    is_left_out: bool = False
+    """True if the game in play has no use for the pane, so that the others get its room."""
 
     def is_on(self, tab: str) -> bool:
         return tab == self.tab or tab in self.also_on
@@ -126,7 +128,11 @@ def _column(column: Region, needs: LayoutNeeds, panes: Placements) -> dict[str, 
 
 def _tab(column: Region, tab: str, panes: Placements) -> dict[str, Region]:
     """Lay out the panes of one tab, at the side of a narrow window."""
-    fixed = {name: pane.tab_height for name, pane in panes.items() if pane.is_on(tab)}
+    fixed = {
+        name: pane.tab_height
+        for name, pane in panes.items()
+        if pane.is_on(tab) and not pane.is_left_out
+    }
     sharing = [name for name, height in fixed.items() if not height]
     share = max(column.height - sum(fixed.values()), 0) // max(len(sharing), 1)
     return _stack(column, {name: height or share for name, height in fixed.items()})
@@ -136,7 +142,8 @@ def _body(body: Region, size: Size, needs: LayoutNeeds, panes: Placements) -> di
     if needs.zoomed:
         return {needs.zoomed: body}
     middle, side = body.split_vertical(-side_width(size))
-    hidden = {_centre(panes), *(needs.idle - {needs.forward})}
+    left_out = {name for name, pane in panes.items() if pane.is_left_out}
+    hidden = {_centre(panes), *left_out, *(needs.idle - {needs.forward})}
     shown = {name: pane for name, pane in panes.items() if name not in hidden}
     on_left = {name: pane for name, pane in shown.items() if pane.slot is Slot.LEFT}
     on_right = {name: pane for name, pane in shown.items() if pane.slot is Slot.RIGHT}

@@ -18,6 +18,7 @@ from soloterm.tui import panes
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
 from soloterm.tui.layout import (
     LayoutNeeds,
+    Placements,
     Slot,
     arrange,
     floating,
@@ -119,7 +120,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.panes = {pane.NAME: pane for pane in every}
         self.side_panes = [pane for pane in every if pane.PLACEMENT.slot is not Slot.CENTRE]
         in_order = sorted(every, key=lambda pane: pane.PLACEMENT.order)
-        self._placements = {pane.NAME: pane.PLACEMENT for pane in in_order}
+        self._usual_placements = {pane.NAME: pane.PLACEMENT for pane in in_order}
+        self._placements: Placements = self._usual_placements
         self._tabs: dict[str, str] = {}  # each tab's title, and the first pane that has it
         for name, placement in self._placements.items():
             if placement.slot is not Slot.CENTRE:
@@ -145,6 +147,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
             in_use = features_in_use(db)
             self.add_panes(in_use)
             of_the_game = game_screen(game).TABLES
+            self._placements = game_screen(game).placements(db, self._usual_placements)
+            self.side_panes = [
+                pane
+                for name, pane in self.panes.items()
+                if pane is not self.journal and not self._placements[name].is_left_out
+            ]
             if not among or self.journal in among:
                 self.loaded_at = history.latest_step(db)
             for pane in among or self.panes.values():

@@ -1,17 +1,21 @@
 """Ironsworn on the screen: the rows of the Combat pane and of the open sheet."""
 
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
 
+from soloterm.engine.voyages import chart_here
 from soloterm.features.ironsworn import views
 from soloterm.features.ironsworn.rules.hero import STATS
 from soloterm.features.ironsworn.rules.progress import boxes
 from soloterm.rules.names import quoted
+from soloterm.rules.text import shorten
 from soloterm.store.campaign import Db
-from soloterm.story.party.views.party import Figure, makes_moves
+from soloterm.story.party.views.party import CounterView, Figure, makes_moves
 from soloterm.tui import sheet_text
 from soloterm.tui.keys import Key
+from soloterm.tui.layout import Placements, Slot
 from soloterm.tui.panes.game_screen import GAME_SCREENS, Entry, GameScreen, OwnParty
 from soloterm.tui.panes.pane import Row, advice, height_of
 from soloterm.tui.styled_text import clipped, line, packed, spread, to_width, wrap
@@ -48,34 +52,69 @@ def _pin(hero: views.IronHero, key: str, with_bar: bool) -> Text:
     return line((f"{key} ", "quiet"), drawn, value)
 
 
-def card_meters(hero: views.IronHero) -> list[Text]:
-    """Such as a companion's health, or a ship's integrity."""
-    return [
-        line(
-            (f"{card.name} {meter.label} ", "quiet"),
-            (f"{meter.value}/{meter.most}", "ink" if meter.value else "bad"),
-        )
-        for card in hero.cards
-        for meter in card.meters
-        if meter.most
+def card_meters(hero: views.IronHero, short: bool = False) -> list[Text]:
+    """Such as `Banshee health 4/4`, or `Echo 4` if it is `short` and the card has one meter."""
+    found = []
+    for card in hero.cards:
+        meters = [meter for meter in card.meters if meter.most]
+        for meter in meters:
+            label, value = f"{card.name} {meter.label}", f"{meter.value}/{meter.most}"
+            if short and len(meters) == 1:
+                label, value = card.given_name or card.name, str(meter.value)
+            found.append(line((f"{label} ", "quiet"), (value, "ink" if meter.value else "bad")))
+    return found
+
+
+def _dial(clock: CounterView) -> Text:
+    size = clock.size or 0
+    dial = "●" * clock.value + "○" * (size - clock.value) if size <= 10 else ""
+    return line(
+        (dial, "bad" if clock.value == size else "accent"), (f" {clock.value}/{size}", "ink")
+    )
+
+
+def _challenge_rows(challenge: views.ChallengeView, width: int) -> list[Row]:
+    """A scene challenge's objective and boxes, and then its clock."""
+    track, clock, name = challenge.track, challenge.clock, quoted(challenge.track.name)
+    lines = [
+        to_width(line((track.name, "strong")), width),
+        spread(line(" ", drawn_track(track)), line((track.rank, "soft")), width),
     ]
+    keys = {"+": Key("mark", f"/mark {name}"), "-": Key("rub out", f"/mark {name} -1")}
+    keys |= {"r": Key("finish", challenge.ending)} if challenge.ending else {}
+    rows = [Row(lines, keys, f"challenge {track.uid}", vital=True)]
+    if clock:
+        command = f"/count {quoted(clock.name)}"
+        keys = {"-": Key("less", f"{command} -1"), "+": Key("more", f"{command} +1")}
+        shown = spread(line((f" {clock.name}", "soft")), _dial(clock), width)
+        rows.append(Row([shown], keys, f"counter {clock.name}", vital=True))
+    return rows
 
 
-def in_brief(hero: views.IronHero, with_bars: bool = False) -> list[Text]:
+def _challenge_in_brief(challenge: views.ChallengeView) -> Text:
+    clock, name = challenge.clock, shorten(challenge.track.name, 30)
+    dial = line((f"  {clock.name} ", "quiet"), _dial(clock)) if clock else line()
+    return line((f"{name} ", "strong"), drawn_track(challenge.track), dial)
+
+
+def in_brief(hero: views.IronHero, with_bars: bool = False, short: bool = False) -> list[Text]:
     """What is pinned, the impacts, and the meters on cards."""
     pins = [_pin(hero, key, with_bars) for key in hero.figure.pins]
-    return [*pins, *_marks(hero), *card_meters(hero)]
+    return [*pins, *_marks(hero), *card_meters(hero, short)]
 
 
-def _brief_vitals(heroes: list[views.IronHero], width: int) -> list[Text]:
-    """Each living hero's name and `in_brief`. Meters have bars where one line has room."""
+def _brief_vitals(party: views.IronParty, width: int) -> list[Text]:
+    """Each living hero's name and `in_brief`. Bars and long labels go if that saves a line.
+
+    A scene challenge follows, so that its clock is always in sight.
+    """
     parts = []
-    for hero in heroes:
+    for hero in party.heroes:
         if hero.figure.status != "dead" and in_brief(hero):
             name = line((hero.figure.name, "strong"))
-            full = packed([name, *in_brief(hero, with_bars=True)], width)
-            parts += full if len(full) == 1 else packed([name, *in_brief(hero)], width)
-    return parts
+            ways = in_brief(hero, with_bars=True), in_brief(hero), in_brief(hero, short=True)
+            parts += min((packed([name, *way], width) for way in ways), key=len)
+    return [*parts, *map(_challenge_in_brief, party.challenges)]
 
 
 def _card_entries(card: views.CardView, who: str) -> list[Entry]:
@@ -216,6 +255,8 @@ def _combat_rows(party: views.IronParty, width: int, height: int) -> list[Row]:
     heroes, in_a_fight = party.heroes, bool(party.foes)
     rule = Row([line(("─" * width, "rule"))])
     for_foes = 1 + 2 * len(party.foes) if in_a_fight else 0
+    challenges = [row for each in party.challenges for row in _challenge_rows(each, width)]
+    for_foes += 1 + height_of(challenges) if challenges else 0
     found = [row for hero in heroes for row in _vitals(hero, width, in_a_fight, roomy=True)]
     if height_of(found) + for_foes >= height:  # the last line may say that there is more
         found = [row for hero in heroes for row in _vitals(hero, width, in_a_fight, roomy=False)]
@@ -227,6 +268,9 @@ def _combat_rows(party: views.IronParty, width: int, height: int) -> list[Row]:
         if own and len(heroes) > 1:
             details.append(Row([line((hero.figure.name, "heading"))]))
         details += own
+    if challenges:
+        for_foes -= 1 + height_of(challenges)
+        found += [rule, *challenges]
     if in_a_fight:
         # Tactics leave room for the first lines of the details, which are the stats.
         spare = height - height_of(found) - for_foes - min(height_of(details) + 1, 4)
@@ -243,8 +287,18 @@ class IronswornScreen(GameScreen):
         if not views.has_ironsworn_sheets(db):
             return None
         party = views.iron_party(db)
-        rows, vitals = partial(_combat_rows, party), partial(_brief_vitals, party.heroes)
-        return OwnParty(bool(party.foes), rows, vitals)
+        rows, vitals = partial(_combat_rows, party), partial(_brief_vitals, party)
+        clocks = [each.clock.name for each in party.challenges if each.clock]
+        return OwnParty(bool(party.foes), rows, vitals, clocks)
+
+    def placements(self, db: Db, usual: Placements) -> Placements:
+        """Ironsworn has no steps in a scene, so vows take that room, and a chart stands by them."""
+        if not makes_moves(db):
+            return usual
+        changed = {"scene": replace(usual["scene"], is_left_out=True)}
+        if chart_here(db):
+            changed["map"] = replace(usual["map"], slot=Slot.LEFT, fills=False)
+        return {**usual, **changed}
 
     def sheet_entries(self, db: Db, hero_name: str, usual: list[Entry]) -> list[Entry]:
         """The open sheet's `usual` rows, with momentum's reset, and Ironsworn's own rows."""

@@ -23,7 +23,7 @@ from soloterm.store.models.lists import Listed
 from soloterm.story.lists.views.dossier import DETAILS, Detail, Section
 from soloterm.story.lists.views.lists import TRACK_VIEWS, ListedTrack, TrackViews
 from soloterm.story.party.views import party
-from soloterm.story.party.views.party import PARTY_VIEWS, Figure, PartyView, heroes
+from soloterm.story.party.views.party import PARTY_VIEWS, CounterView, Figure, PartyView, heroes
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,10 +118,16 @@ def progress_line(db: Db, track: TrackView) -> str:
 @TRACK_VIEWS.add
 class _InTheLists(TrackViews):
     def under_way(self, db: Db) -> list[ListedTrack]:
-        """A fight's tracks are left to the Combat pane."""
+        """A fight's tracks are left to the Combat pane, which shows a scene challenge too."""
+        minor = ("connection", progress.SCENE_CHALLENGE)
         return [
             ListedTrack(
-                t.name, t.kind, t.rank, progress.drawn(t.ticks), t.thread, t.kind == "connection"
+                t.name,
+                t.kind,
+                t.rank,
+                progress.drawn(t.ticks),
+                t.thread,
+                progress.usual_kind(t.kind) in minor,
             )
             for t in tracks.open_tracks(db)
             if t.thread or progress.usual_kind(t.kind) != tracks.COMBAT
@@ -230,11 +236,21 @@ class FoeView:
 
 
 @dataclass(frozen=True, slots=True)
+class ChallengeView:
+    """A scene challenge, with its clock unless the player has dropped that."""
+
+    track: TrackView
+    clock: CounterView | None
+    ending: str
+
+
+@dataclass(frozen=True, slots=True)
 class IronParty:
     """There is a fight while there are `foes`."""
 
     heroes: list[IronHero]
     foes: list[FoeView]
+    challenges: list[ChallengeView]
 
 
 def ending_line(db: Db, track: TrackView) -> str:
@@ -255,6 +271,16 @@ def _foes(db: Db) -> list[FoeView]:
     return found
 
 
+def _challenges(db: Db) -> list[ChallengeView]:
+    found = []
+    for row in tracks.open_tracks(db):
+        if progress.usual_kind(row.kind) == progress.SCENE_CHALLENGE:
+            clock, track = tracks.clock_of(db, row), view_of(row)
+            seen = CounterView(clock.name, clock.value, clock.size) if clock else None
+            found.append(ChallengeView(track, seen, progress_line(db, track)))
+    return found
+
+
 def iron_party(db: Db) -> IronParty:
     in_use, found = books.in_use(db), []
     for sheet, figure in zip(Party.of(db).heroes, heroes(db), strict=True):
@@ -263,7 +289,7 @@ def iron_party(db: Db) -> IronParty:
         reset = assets.momentum_reset(in_use, sheet, Party.of(db).heroes)
         special, held = legacies(db, sheet.name), cards(db, sheet.name)
         found.append(IronHero(figure, words, in_control, reset, special, held))
-    return IronParty(found, _foes(db))
+    return IronParty(found, _foes(db), _challenges(db))
 
 
 @DETAILS.add

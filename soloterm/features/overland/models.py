@@ -458,8 +458,6 @@ class Voyage:
     """The uid of the last roll for a course that has been given its destination."""
     waylaid: Route | None = None
     """The course that a miss broke off."""
-    arrived_in: int = 0
-    """The scene in which the ship came to where it is."""
 
 
 VOYAGE = State("voyage", Voyage, passing=True)

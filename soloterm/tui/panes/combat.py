@@ -276,7 +276,8 @@ class CombatPane(Pane):
         return Row([heading, *clipped(lines, most, width)], keys, f"hero {hero.name}", vital=True)
 
     def _below(self, width: int) -> list[Row]:
-        counters = [self._counter(counter, width) for counter in self._counters]
+        shown = self._own.counters if self._own else ()
+        counters = [self._counter(each, width) for each in self._counters if each.name not in shown]
         return counters + [self._pile(pile, width) for pile in self._piles]
 
     @staticmethod

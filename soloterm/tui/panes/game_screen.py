@@ -12,6 +12,7 @@ from soloterm.store.campaign import Db
 from soloterm.store.models.features_in_use import features_in_use
 from soloterm.story.party.views.party import sample_roll
 from soloterm.tui.keys import Key
+from soloterm.tui.layout import Placements
 from soloterm.tui.panes.pane import Row
 from soloterm.tui.styled_text import line
 
@@ -40,6 +41,8 @@ class OwnParty:
     """The pane's rows, for a width and a height."""
     vitals: Callable[[int], list[Text]]
     """The meters for the strip under the header, for a width."""
+    counters: Sequence[str] = ()
+    """The names of the counters that its rows show, which the pane then does not list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,10 @@ class GameScreen:
     def party(self, db: Db) -> OwnParty | None:
         """What the Combat pane shows while the turn tracker is empty, if not the usual party."""
         return None
+
+    def placements(self, db: Db, usual: Placements) -> Placements:
+        """Where each pane goes in this game."""
+        return usual
 
     def summaries(self, db: Db) -> Mapping[str, Summary]:
         """By name, one for each hero and each foe, or else none at all."""

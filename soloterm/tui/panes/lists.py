@@ -96,7 +96,8 @@ class ListsPane(Pane):
                 room -= 1  # for the advice
             if not elements:
                 room -= 1
-            share = room - room // 3 if any(item.track for _, item in threads) else room // 2
+            has_tracks = any(item.track for _, item in threads)
+            share = room - room // 5 if has_tracks else room // 2
             threads = _newest(threads, max(room - len(elements), share, 1))
             elements = elements[-max(room - _lines_of(threads), 1) :]
         spare = height - gaps - len(elements) >= _lines_of(threads) + len(threads)

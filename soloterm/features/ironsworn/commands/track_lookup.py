@@ -85,10 +85,7 @@ def _start_a_tension_clock(play: Play) -> Counter:
 
 def tension_clock(play: Play, track: RankedTrack) -> Counter | None:
     """The clock of a scene challenge, unless the player has dropped it."""
-    uid = json.loads(track.about).get("clock")
-    return (
-        next((c for c in named_rows.every(play.db, Counter) if c.uid == uid), None) if uid else None
-    )
+    return tracks.clock_of(play.db, track)
 
 
 def bond_with(play: Play, name: str) -> RankedTrack | None:

@@ -22,7 +22,6 @@ from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import shorten
 from soloterm.store.campaign import Db
 from soloterm.store.models import settings
-from soloterm.store.models.journal import Part
 
 _COURSE = "set a course"
 _READY_TO_FINISH = 8
@@ -101,9 +100,8 @@ class ByTheBooks(Navigator):
             if (route := json.loads(t.about).get("route"))
         ]
 
-    def begin_expedition(self, play: Play, name: str, route: str, rank: str, line: str) -> Reply:
-        if not rank:
-            return ranked_tracks.ask_rank(line)
-        track = track_lookup.start(play, name, rank, "expedition", {"route": route})
-        said = f"Set out on a {track.rank} expedition t{name[1:]}.".replace(" a e", " an e", 1)
-        return play.record(Part.TURN, said, kind="room")
+    def ask_for_a_rank(self, line: str) -> Reply:
+        return ranked_tracks.ask_rank(line)
+
+    def begin_expedition(self, play: Play, name: str, route: str, rank: str) -> str:
+        return track_lookup.start(play, name, rank, "expedition", {"route": route}).rank

@@ -1,5 +1,6 @@
 """Ranked progress tracks: vows, expeditions, connections, fights, sites and legacies."""
 
+import json
 from collections.abc import Sequence
 
 from sqlalchemy import ForeignKeyConstraint
@@ -12,6 +13,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.names import name_key
 from soloterm.store.merging import ITEM, FieldPath, Merge, Merging, Values
 from soloterm.store.models.changes import ChangeLine
+from soloterm.store.models.counters import Counter
 from soloterm.store.models.heroes import HERO_PARTS, Hero, HeroParts
 from soloterm.store.models.lists import Listed, Thread
 from soloterm.store.query_cache import until_changed
@@ -195,6 +197,12 @@ def of_thread(db: Session, thread: int) -> RankedTrack | None:
 
 def with_uid(db: Session, uid: str) -> RankedTrack | None:
     return db.exec(select(RankedTrack).where(RankedTrack.uid == uid)).first()
+
+
+def clock_of(db: Session, track: RankedTrack) -> Counter | None:
+    """The clock of a scene challenge, unless the player has dropped it."""
+    uid = json.loads(track.about).get("clock")
+    return db.exec(select(Counter).where(Counter.uid == uid)).first() if uid else None
 
 
 def special(db: Session, hero: int, kind: str) -> RankedTrack | None:

@@ -17,7 +17,14 @@ from soloterm.features.overland.commands.hexes import MAX_NOTE, add_note
 from soloterm.features.overland.models import VOYAGE, StoredRegion, Voyage
 from soloterm.features.overland.rules import charts, hexes
 from soloterm.features.overland.rules.chart_drawing import draw_whole
-from soloterm.features.overland.rules.charts import EXIT, SETTLEMENT, WAYPOINT, Chart, ChartKind
+from soloterm.features.overland.rules.charts import (
+    EXIT,
+    SETTLEMENT,
+    WAYPOINT,
+    Chart,
+    ChartKind,
+    Site,
+)
 from soloterm.features.overland.rules.hexes import At, Hex
 from soloterm.features.overland.views import chart_of, settled
 from soloterm.rules.errors import Refusal
@@ -73,6 +80,12 @@ def zone_meant(play: Play, kind: str, typed: str) -> str:
     if len(fitting) != 1:
         raise Refusal(f"region: cannot be “{shorten(typed)}”. Choose {either(known)}.")
     return fitting[0]
+
+
+def size_of(play: Play, kind: str, zone: str, settlements: int | None) -> Zone:
+    """The zone's own size. A chart of another size has one passage fewer than settlements."""
+    usual = zones(play, kind)[zone]
+    return usual if settlements is None else Zone(settlements, max(settlements - 1, 0))
 
 
 def size_in_words(zone: Zone) -> str:
@@ -192,12 +205,12 @@ def start(
     """Roll a whole chart. No die is asked for, since it takes dozens."""
     entering.refuse_a_hero(play, home)
     rolling = replace(play, dice=play.dice.unseen(), offers=[])
-    old, size = regions.current_chart(play.db), zones(play, kind)[zone]
+    old, size = regions.current_chart(play.db), size_of(play, kind, zone, count)
     is_onward = old is not None and old.party_hex.feature == EXIT and not old.party_hex.beyond
     new = regions.add(play.db, name or _free_name(rolling, kind))
     new.row.sqlmodel_update({"kind": kind, "zone": zone, "grows": False, "numbers": charts.NUMBERS})
     places: list[At] = []
-    for number in range(max(size.settlements if count is None else count, bool(home))):
+    for number in range(max(size.settlements, bool(home))):
         places.append(charts.free_hex(places, (), rolling.dice))
         new.save(_roll_settlement(rolling, new, places[-1], "" if number else home))
     first = places[0] if places else charts.at_place(charts.COLUMNS // 2, charts.ROWS // 2)
@@ -212,9 +225,10 @@ def start(
     move_ship(play, new, first)
     chart = chart_of(play.db, new)
     towns = [chart.sites[at] for at in places]
-    lines = [f"{site.name}: {' · '.join(site.facts)}" for site in towns]
+    lines = [_in_brief(site) for site in towns]
     lines += [f"Trouble: {chart.trouble}"] if chart.trouble else []
-    lines.append(f"The ship is at {name_of(chart, chart.here)}.")
+    side = charts.side_of(chart.here)
+    lines.append(f"The ship is at {f'the {side} exit' if side else chart.name_of(chart.here)}.")
     title = f"{chart.kind.noun.capitalize()} in the {zone}"
     reply = play.record(
         Part.ORACLE, title, kind=GENERATED, answer=new.name, detail="\n".join(lines)
@@ -223,14 +237,10 @@ def start(
     return reply
 
 
-def name_of(chart: Chart, at: At) -> str:
-    """What a sentence calls a hex: `Bleakhold`, `the east exit` or `hex 0304`."""
-    site = chart.sites.get(at)
-    if site and site.feature != EXIT:
-        return site.name
-    if side := charts.side_of(at):
-        return site.beyond if site and site.beyond else f"the {side} exit"
-    return f"hex {hexes.label(at, charts.NUMBERS)}"
+def _in_brief(site: Site) -> str:
+    """`Bleakhold · orbital · Kell, ice world`."""
+    body = ", ".join(filter(None, [site.body, site.body_type.lower()]))
+    return " · ".join(filter(None, [site.name, *(each.lower() for each in site.traits[:1]), body]))
 
 
 def word_for(chart: Chart, at: At) -> str:
@@ -268,6 +278,8 @@ def place_meant(play: Play, chart: Chart, typed: str) -> At:
     if side := next((each for each in charts.SIDES if side in (each, each[0])), ""):
         exits = (site.at for site in sites if charts.side_of(site.at) == side)
         return next(exits, charts.exit_towards(side, chart.here))
+    if entering.direction_in(typed):
+        raise Refusal("A chart is not crossed hex by hex. Name a place, or a hex such as 0403.")
     if at := hexes.read_one(typed, charts.NUMBERS):
         if at in charts.HEXES or at in chart.sites:
             return at
@@ -343,7 +355,7 @@ def _plan_chart(play: Play, args: ChartArgs) -> tuple[Chart, str, str, At | None
 
 def _preview_chart(play: Play, args: ChartArgs) -> str:
     chart, name, feature, at = _plan_chart(play, args)
-    where = f"at {name_of(chart, at)}" if at else "in an empty hex"
+    where = f"at {chart.name_of(at)}" if at else "in an empty hex"
     return f"Put {shorten(name)} on the chart · a {feature} {where} · kind: at:"
 
 
@@ -417,17 +429,17 @@ def _ends(play: Play, args: PassageArgs) -> tuple[Chart, At, At]:
     one = place_meant(play, chart, first)
     other = place_meant(play, replace(chart, here=one), second.removeprefix("to "))
     if one == other:
-        raise Refusal(f"Both ends are at {name_of(chart, one)}. A passage joins two places.")
+        raise Refusal(f"Both ends are at {chart.name_of(one)}. A passage joins two places.")
     if args.remove != (other in chart.neighbours(one)):
         state = "No passage joins" if args.remove else "A passage already joins"
-        raise Refusal(f"{state} {name_of(chart, one)} and {name_of(chart, other)}.")
+        raise Refusal(f"{state} {chart.name_of(one)} and {chart.name_of(other)}.")
     return chart, one, other
 
 
 def _preview_passage(play: Play, args: PassageArgs) -> str:
     chart, one, other = _ends(play, args)
     verb = "Remove the" if args.remove else "Chart a"
-    return f"{verb} passage · {name_of(chart, one)} to {name_of(chart, other)}"
+    return f"{verb} passage · {chart.name_of(one)} to {chart.name_of(other)}"
 
 
 @action(
@@ -449,7 +461,7 @@ def passage(play: Play, args: PassageArgs) -> Reply:
         if is_bare and not any(site.at in (t.start, t.goal) for t in chart.trails):
             region.remove(site.at)
     state = "No passage now joins" if args.remove else "A passage now joins"
-    return Reply(f"{state} {name_of(chart, one)} and {name_of(chart, other)}.", pane="map")
+    return Reply(f"{state} {chart.name_of(one)} and {chart.name_of(other)}.", pane="map")
 
 
 class SiteArgs(Args):
@@ -467,7 +479,7 @@ class SiteArgs(Args):
 
 def _preview_site(play: Play, args: SiteArgs) -> str:
     chart = chart_of(play.db, current(play))
-    name = name_of(chart, place_meant(play, chart, args.where))
+    name = chart.name_of(place_meant(play, chart, args.where))
     if args.remove:
         return f"Take {name} off the chart"
     if args.changes:
@@ -478,19 +490,19 @@ def _preview_site(play: Play, args: SiteArgs) -> str:
 def _refuse_if_bound_for(play: Play, region: StoredRegion, at: At) -> None:
     chart = chart_of(play.db, region)
     if any(at in (trail.start, trail.goal) for trail in chart.trails):
-        raise Refusal(f"An expedition begins or ends at {name_of(chart, at)}. Finish it first.")
+        raise Refusal(f"An expedition begins or ends at {chart.name_of(at)}. Finish it first.")
 
 
 def _remove(play: Play, region: StoredRegion, chart: Chart, at: At) -> Reply:
     if at not in chart.sites:
-        raise Refusal(f"Nothing is charted at {name_of(chart, at)}.")
+        raise Refusal(f"Nothing is charted at {chart.name_of(at)}.")
     if at == region.here:
         raise Refusal("The ship is there. Move it first: /hex PLACE here:yes.")
     _refuse_if_bound_for(play, region, at)
     for end in chart.neighbours(at):
         set_passage(region, at, end, on=False)
     region.remove(at)
-    return Reply(f"Took {name_of(chart, at)} off the chart.", pane="map")
+    return Reply(f"Took {chart.name_of(at)} off the chart.", pane="map")
 
 
 def _name_site(play: Play, site: Hex, name: str) -> None:
@@ -519,7 +531,7 @@ def hex_of_a_chart(play: Play, args: SiteArgs) -> Reply:
     if args.remove:
         return _remove(play, region, chart, at)
     if not args.changes and at not in chart.sites:
-        return Reply(f"Nothing is charted at {name_of(chart, at)}.", pane="map")
+        return Reply(f"Nothing is charted at {chart.name_of(at)}.", pane="map")
     site = site_at(region, at)
     if args.feature is not None:
         if site.feature == EXIT:
@@ -536,8 +548,8 @@ def hex_of_a_chart(play: Play, args: SiteArgs) -> Reply:
     chart = chart_of(play.db, region)
     seen, known = chart.sites[at], settled(play.db, region, site)
     lines = [" · ".join([seen.label, seen.name, *seen.facts, chart.way_to(at)])]
-    if ends := [name_of(chart, end) for end in chart.neighbours(at)]:
-        lines.append(f"Passages lead to {', '.join(ends)}.")
+    if ends := [chart.name_of(end) for end in chart.neighbours(at)]:
+        lines.append(f"Joined by passage to {hexes.joined(ends)}.")
     lines += [f"Note: {note}" for note in known.notes] + [f"Fixed: {f}" for f in known.facts]
     go = [] if at == chart.here else [Offer(f"/travel to:{word_for(chart, at)}", "go there")]
     return Reply("\n".join(lines), offers=[] if args.changes else go, pane="map")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer
@@ -16,10 +16,12 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import MAX_NAME, shorten, unmarked
-from soloterm.store.models import lists
+from soloterm.store.models import lists, settings
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.lists import Element
 from soloterm.store.models.story_time import now
+from soloterm.story.generators import making
+from soloterm.story.generators.catalogue import supplied
 
 
 def open_land(play: Play) -> Hex | None:
@@ -159,6 +161,9 @@ def _grow(play: Play, region: StoredRegion, here: Hex) -> None:
 def settle(play: Play, region: StoredRegion, here: Hex) -> None:
     """Find out what the feature is. What the player has written of a hex is left to stand."""
     is_written = bool(here.name or here.text or (here.notes and not region.row.grows))
+    if here.feature == "settlement" and not is_written and "settlement" in supplied(play.db):
+        unseen = replace(play, dice=play.dice.unseen(), offers=[])
+        here.name, is_written = making.generate(unseen, "settlement").name, True
     if here.feature in ("settlement", "dungeon") and not here.name:
         here.name = _new_name(play, region, here)
     if here.feature == "settlement":
@@ -168,6 +173,8 @@ def settle(play: Play, region: StoredRegion, here: Hex) -> None:
     if here.feature == "new-region":
         here.text = f"The land changes: from here it is {hexes.land_in_words(here.land)}."
     elif here.feature == "settlement":
+        if settings.preset(play.db).settings.get("rations") == "off":
+            return  # our markets and inns would be out of place in a game with no such things
         drawn = draw(play.tables, "overland/settlement", play.dice.unseen())
         here.text, place = drawn.text, lists.with_uid(play.db, here.place)
         if place and drawn.id in _SIZES and "size" not in fields_of(play.db, place.id):

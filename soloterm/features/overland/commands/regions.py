@@ -1,7 +1,6 @@
 """Starting a hex map, and what belongs on it: threads, elements, entries and dungeons."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -149,8 +148,7 @@ def _preview_chart(play: Play, kind: str, args: RegionArgs) -> str:
     if not (args.name or args.region):
         return f"Roll a {noun} · Enter asks for its region"
     zone = charting.zone_meant(play, kind, args.region or "")
-    size = charting.zones(play, kind)[zone]
-    size = size if args.settlements is None else replace(size, settlements=args.settlements)
+    size = charting.size_of(play, kind, zone, args.settlements)
     if like := namesake(args.name, _region_names(play, "")) if args.name else None:
         return f"Roll a new {noun}, not {like} · Tab completes that name"
     return f"Roll a {noun} in the {zone} · {charting.size_in_words(size)} · region:"
@@ -177,7 +175,7 @@ def _return_to_chart(play: Play, known: StoredRegion, args: RegionArgs) -> Reply
         known.row.zone = charting.zone_meant(play, known.row.kind, args.region)
     if args.trouble is not None:
         known.row.trouble = unmarked(args.trouble)
-    there = charting.name_of(chart_of(play.db, known), known.here)
+    there = chart_of(play.db, known).name_of(known.here)
     if known is regions.current_chart(play.db) or args.changes_something:
         trouble = known.row.trouble and f"trouble: {known.row.trouble}"
         parts = [known.name, known.row.zone, _size(known), trouble]

@@ -265,7 +265,8 @@ def next_steps(play: Play) -> list[Offer]:
     # A party that has only been lost today has no reason to stop early.
     has_done_enough = now(play.db).watch > 1 and not course.was_lost
     if has_done_enough and way.cost.watches > daylight_left(play):
-        return [*errands, rest, camp.FORAGE, onward]
+        forage = [camp.FORAGE] if play.setting(RATIONS) == "on" else []
+        return [*errands, rest, *forage, onward]
     return [*errands, onward, *food, rest]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from typing import Annotated
 
@@ -16,7 +16,7 @@ from soloterm.engine.voyages import CHART_KEEPERS, ChartHere, ChartKeeper, navig
 from soloterm.features.dungeons.commands import current_room
 from soloterm.features.overland import models as regions
 from soloterm.features.overland.commands import camp, charting
-from soloterm.features.overland.commands.charting import name_of, on_a_chart, place_names, word_for
+from soloterm.features.overland.commands.charting import on_a_chart, place_names, word_for
 from soloterm.features.overland.models import VOYAGE, Route, StoredRegion, Voyage
 from soloterm.features.overland.rules import charts
 from soloterm.features.overland.rules.charts import EXIT, Chart
@@ -24,10 +24,10 @@ from soloterm.features.overland.rules.hexes import At
 from soloterm.features.overland.views import chart_of
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.errors import Refusal
-from soloterm.rules.names import name_key, quoted
+from soloterm.rules.names import choose, name_key, quoted
 from soloterm.rules.text import shorten
 from soloterm.store.campaign import Db
-from soloterm.store.models import lists
+from soloterm.store.models import journal, lists
 from soloterm.store.models.fields import fields_of
 from soloterm.store.models.journal import Part
 from soloterm.story.generators.catalogue import generators
@@ -37,6 +37,8 @@ from soloterm.story.party.commands.lookup import hero_names
 _ADDS = re.compile(r"(?:^|\s+)((?:\+\S+|-\d+)(?:\s+(?:\+\S+|-\d+))*)$")
 _RANKS = ("troublesome", "dangerous", "formidable", "extreme", "epic")
 _MOST_OFFERED = 3
+_LATELY = 4
+"""After this many entries, the story has moved on from an arrival."""
 
 
 class VoyageArgs(Args):
@@ -60,12 +62,12 @@ class Trip:
 
     @property
     def there(self) -> str:
-        return name_of(self.chart, self.goal)
+        return self.chart.name_of(self.goal)
 
     @property
     def way(self) -> str:
         """`Tether, by way of Candle`."""
-        passed = " and ".join(name_of(self.chart, at) for at in self.stops[:-1])
+        passed = " and ".join(self.chart.name_of(at) for at in self.stops[:-1])
         return f"{self.there}, by way of {passed}" if passed else self.there
 
     @property
@@ -85,7 +87,7 @@ def _trip(play: Play, args: VoyageArgs) -> Trip | None:
     chart = chart_of(play.db, region)
     goal = charting.place_meant(play, chart, typed)
     if goal == chart.here and not chart.sites[goal].beyond:
-        raise Refusal(f"The ship is already at {name_of(chart, goal)}.")
+        raise Refusal(f"The ship is already at {chart.name_of(goal)}.")
     trip = Trip(region, chart, goal, chart.routes().get(goal, []), adds[1] if adds else "")
     if (args.rank or args.expedition) and not navigator(play.db).has_moves:
         raise Refusal("This game has no rules for an expedition. /travel to:PLACE goes there.")
@@ -126,7 +128,8 @@ def _preview(play: Play, args: VoyageArgs) -> str | Preview:
     if any(trail.goal == trip.goal for trail in trip.chart.trails):
         return f"An expedition to {trip.there} is under way · {trip.chart.way_to(trip.goal)}"
     if args.rank or args.expedition:
-        return f"Begin an expedition to {trip.there} · {args.rank or 'Enter asks for its rank'}"
+        rank = choose(args.rank, _RANKS, str, "rank") if args.rank.isalpha() else args.rank
+        return f"Begin an expedition to {trip.there} · {rank or 'Enter asks for its rank'}"
     return f"No passage leads to {trip.there} · Enter offers an expedition"
 
 
@@ -178,14 +181,13 @@ def _list_places(play: Play) -> Reply:
 def _arrive(play: Play, region: StoredRegion, goal: At, how: str = "") -> Reply:
     """Move the ship, and write that in the journal. An exit leads on to the next chart."""
     charting.move_ship(play, region, goal)
-    there = name_of(chart_of(play.db, region), goal)
+    there = chart_of(play.db, region).name_of(goal)
     if beyond := regions.with_uid(play.db, region.party_hex.beyond):
         gates = [at for at, each in beyond.hexes().items() if each.beyond == region.row.uid]
         charting.move_ship(play, beyond, gates[0] if gates else beyond.here)
         said = f"Crossed into {beyond.name}{how}."
     else:
         said = f"Arrived at {there}{how}."
-    VOYAGE.set(play.db, replace(VOYAGE.get(play.db) or Voyage(), arrived_in=play.scene_number()))
     reply = play.record(Part.TURN, said, kind="room")
     reply.pane = "map"
     return reply
@@ -209,14 +211,18 @@ def _expedition(play: Play, trip: Trip, args: VoyageArgs) -> Reply:
         said = f"No passage leads to {trip.there}. An expedition can chart one."
         return Reply(said, offers=offers, pane="map")
     taken = {each.name for each in under_way}
-    names = (f"To {trip.there}" + (f" {n}" if n > 1 else "") for n in count(1))
+    names = (f"Passage to {trip.there}" + (f" {n}" if n > 1 else "") for n in count(1))
     route = Route(region.row.uid, region.here, trip.goal)
     name = next(each for each in names if each not in taken)
-    reply = rules.begin_expedition(play, name, to_json(route), args.rank, trip.line)
-    if args.rank:
-        charting.site_at(region, trip.goal)
-        charting.move_ship(play, region, region.here)
-        reply.pane = "map"
+    if not args.rank:
+        return rules.ask_for_a_rank(trip.line)
+    rank = rules.begin_expedition(play, name, to_json(route), args.rank)
+    charting.site_at(region, trip.goal)
+    charting.move_ship(play, region, region.here)
+    reply = play.record(
+        Part.TURN, f"Set out for {trip.there}. The expedition is {rank}.", kind="room"
+    )
+    reply.pane = "map"
     return reply
 
 
@@ -234,7 +240,7 @@ class Charts(ChartKeeper):
         if region is None:
             return None
         charting.set_passage(region, way.start, way.goal)
-        start = name_of(chart_of(play.db, region), way.start)
+        start = chart_of(play.db, region).name_of(way.start)
         return _arrive(play, region, way.goal, f", and charted the passage from {start}")
 
 
@@ -266,7 +272,12 @@ def _on_a_course(play: Play) -> Iterator[Offer]:
     goals = list(chart.routes())[:_MOST_OFFERED] if _unspent_course(play) else []
     verb = "arrive at" if last and last.arrives else "push on to"
     for goal in dict.fromkeys(filter(None, [chart.waylaid_for, *goals])):
-        yield Offer(f"/travel to:{word_for(chart, goal)}", f"{verb} {name_of(chart, goal)}")
+        yield Offer(f"/travel to:{word_for(chart, goal)}", f"{verb} {chart.name_of(goal)}")
+
+
+def _has_just_come(play: Play) -> bool:
+    lately = journal.latest(play.db, scene=play.scene_number(), count=_LATELY)
+    return any(entry.kind == "room" for entry in lately)
 
 
 @offering(Rank.NEXT_STEP)
@@ -286,9 +297,8 @@ def _where_the_ship_is(play: Play) -> Iterator[Offer]:
     elif here.feature == EXIT:
         chart = chart_of(play.db, region)
         for at in chart.neighbours(here.at)[:1]:
-            yield Offer(f"/travel to:{word_for(chart, at)}", f"go on to {name_of(chart, at)}")
-    has_just_come = (VOYAGE.get(play.db) or Voyage()).arrived_in == play.scene_number()
-    if has_just_come and here.feature == charts.SETTLEMENT and here.place:
+            yield Offer(f"/travel to:{word_for(chart, at)}", f"go on to {chart.name_of(at)}")
+    if here.feature == charts.SETTLEMENT and here.place and _has_just_come(play):
         town = lists.with_uid(play.db, here.place)
         had = fields_of(play.db, town.id) if town else {}
         known = generators(play.db).get(charts.SETTLEMENT)

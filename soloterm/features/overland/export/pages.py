@@ -17,6 +17,7 @@ from soloterm.features.dungeons import models as dungeons
 from soloterm.features.dungeons.export.pages import as_sentences, with_legend
 from soloterm.features.overland import models as regions
 from soloterm.features.overland.export import hex_shapes
+from soloterm.features.overland.export.charts import all_charts
 from soloterm.features.overland.export.hex_shapes import HEIGHT, WIDTH, Curve, centre, wobble
 from soloterm.features.overland.rules import hexes as numbering
 from soloterm.features.overland.rules.drawing import draw_region
@@ -301,8 +302,13 @@ class RegionPages(FeaturePages):
 
     def __init__(self, db: Db, elements: dict[str, Subject]) -> None:
         self.regions = all_regions(db, elements)
+        self.charts = all_charts(db, elements)
 
     def sections(self) -> Iterator[Section]:
         for number, each in enumerate(self.regions, start=1):
             writers = partial(_markdown, each), partial(_lonelog, each)
             yield Section("maps", f"region-{number}", each.name, *writers, "Regions")
+        for page in self.charts:
+            yield Section(
+                "maps", page.anchor, page.chart.name, page.markdown, page.lonelog, "Regions"
+            )

@@ -7,7 +7,7 @@ Bleakhold
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rich.cells import cell_len
 
@@ -102,8 +102,13 @@ def _marks(chart: Chart, site: Site) -> dict[int, Sign]:
     return marks
 
 
-def _room_for(length: int, marks: list[Square], view: Rect, taken: set[Square]) -> Square | None:
-    """The first cell of a name: under its marks, over them or beside them, on nothing else."""
+def _room_for(
+    length: int, marks: list[Square], view: Rect, taken: set[Square], lines: set[Square]
+) -> Square | None:
+    """The first cell of a name: under its marks, over them or beside them.
+
+    It never touches what is `taken`, and crosses one of the `lines` only if it must.
+    """
     (left, y), (right, _) = min(marks), max(marks)
     middle = (left + right + 1 - length) // 2
     shifts = sorted(range(left - length, right + 2), key=lambda x: abs(x - middle))
@@ -111,9 +116,10 @@ def _room_for(length: int, marks: list[Square], view: Rect, taken: set[Square]) 
     places = [(x, row) for x in near for row in (y + 1, y - 1)]
     places += [(right + 2, y), (left - length - 1, y)]
     places += [(x, row) for x in far for row in (y + 1, y - 1)]
-    for x, row in places:
+    for crossings, (x, row) in product((0, 1), places):
+        cells = {(each, row) for each in range(x - 1, x + length + 1)}
         fits = view.holds((x, row)) and view.holds((x + length - 1, row))
-        if fits and not any((each, row) in taken for each in range(x - 1, x + length + 1)):
+        if fits and not cells & taken and len(cells & lines) <= crossings:
             return x, row
     return None
 
@@ -130,13 +136,15 @@ def draw_chart(chart: Chart, frame: Frame, chosen: At | None = None) -> Picture:
     lines = [(PASSAGE, *ends) for ends in chart.passages]
     for sign, start, end in [*lines, *((EXPEDITION, t.start, t.goal) for t in chart.trails)]:
         others = {cell for at in marks if at not in (start, end) for cell in marks[at]}
-        near_others = {(x + by, y) for x, y in others for by in (-1, 0, 1)}
+        near_others = {(x + by, y) for x, y in others for by in range(-3, 4)}
         paths = _paths(frame.cell_of(start), frame.cell_of(end))
-        path = min(paths, key=lambda cells: (len(near_others & {*cells}), len(taken & {*cells})))
+        near_lines = {(x + by, y) for x, y in taken for by in (-1, 0, 1)}
+        path = min(paths, key=lambda way: 4 * len(near_others & {*way}) + len(near_lines & {*way}))
         for cell, glyph in _strokes(path):
             if sign is PASSAGE or cell not in taken:
                 canvas.sign(cell, sign, glyph if sign is PASSAGE else "")
         taken.update(path)
+    on_lines, taken = taken, set()
     for cells in marks.values():
         taken.update(cells)
         for cell, sign in cells.items():
@@ -145,9 +153,12 @@ def draw_chart(chart: Chart, frame: Frame, chosen: At | None = None) -> Picture:
         is_quiet = site.feature == EXIT and site.at != chosen
         name = site.beyond if is_quiet else site.beyond or site.name
         for length in range(min(cell_len(name), _LONGEST_NAME), min(cell_len(name), 4) - 1, -1):
-            if length and (cell := _room_for(length, list(marks[site.at]), frame.view, taken)):
+            if length and (
+                cell := _room_for(length, list(marks[site.at]), frame.view, taken, on_lines)
+            ):
                 role = "cursor" if site.at == chosen else "quiet" if is_quiet else "name"
-                canvas.write((cell[0] - 1, cell[1]), " " * (length + 2), "")
+                for beside in {(cell[0] - 1, cell[1]), (cell[0] + length, cell[1])} - on_lines:
+                    canvas.write(beside, " ", "")
                 canvas.name((cell[0] + length // 2, cell[1]), name, length, role)
                 taken.update((cell[0] + by, cell[1]) for by in range(length))
                 break

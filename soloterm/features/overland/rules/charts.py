@@ -214,6 +214,13 @@ class Chart:
         """From west to east, with the exits last."""
         return sorted(self.sites.values(), key=lambda site: (site.feature == EXIT, site.at))
 
+    def name_of(self, at: At) -> str:
+        """What a sentence calls a hex: `Bleakhold`, `the east exit` or `hex 0304`."""
+        site = self.sites.get(at)
+        if side := side_of(at):
+            return site.beyond if site and site.beyond else f"the {side} exit"
+        return site.name if site else f"hex {label(at, NUMBERS)}"
+
     def way_to(self, at: At) -> str:
         """How the ship could get there, in a few words."""
         if at == self.here:

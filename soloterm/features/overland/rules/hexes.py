@@ -241,20 +241,20 @@ FEATURE_NAMES = {
 }
 
 
-def _and(words: Sequence[str]) -> str:
+def joined(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def land_in_words(land: Sequence[str]) -> str:
     """Such as `mostly forest, with hills and swamp`."""
     common, *others = dict.fromkeys(land)
-    return f"mostly {common}, with {_and(others)}" if others else f"all {common}"
+    return f"mostly {common}, with {joined(others)}" if others else f"all {common}"
 
 
 def ways_in_words(of: Hex) -> str:
     """Such as `Road north and south. River south-east.`"""
     names = {way: [DIRECTION_NAMES[side] for side in sides(of, way)] for way in WAYS}
-    return " ".join(f"{way.title()} {_and(names[way])}." for way in WAYS if names[way])
+    return " ".join(f"{way.title()} {joined(names[way])}." for way in WAYS if names[way])
 
 
 def hexes_away(here: At, at: At) -> str:

@@ -18,7 +18,7 @@ from soloterm.tui.host import Host
 from soloterm.tui.keys import Key
 from soloterm.tui.maps.legend import coloured, column_of, legend_lines, side_by_side
 from soloterm.tui.maps.viewport import MAPS, SIDE, SIDE_FROM, Viewport
-from soloterm.tui.styled_text import clipped, line, linked, spread, wrap
+from soloterm.tui.styled_text import clipped, line, linked, spread, to_width, wrap
 
 _HEADINGS = {"up": -1j, "down": 1j, "left": -1, "right": 1}
 _STAYS_FOR = 1
@@ -136,6 +136,8 @@ class ChartMap(Viewport):
             column = column_of(self._about(SIDE), self._prose(), legend, SIDE, height)
             return side_by_side(drawn, column, SIDE)
         words, legend = self._about(width), legend_lines(picture.legend, width)
+        if below < 3:
+            return drawn + [to_width(each, width) for each in words[:below]]
         if len(words) + len(legend) < below:
             words += [line()] * (below - len(words) - len(legend)) + legend
         return drawn + clipped(words, below, width)
