@@ -1,4 +1,4 @@
-"""Ready ways to begin: the openings, and the demo campaign."""
+"""Ready ways to begin: the openings, the bundled books, and the demo campaign."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -37,6 +37,22 @@ def openings_for(rules: str) -> list[Opening]:
     """Those to list: the game's own if it has any, or else those that belong to no game."""
     own = [each for each in openings().values() if each.folder == rules]
     return own or [each for each in openings().values() if each.folder not in presets()]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadyBook:
+    """An adventure or a journaling game in `data/books/`, and the preset that suits it."""
+
+    title: str
+    file: str
+    kind: str
+    rules: str
+    about: str
+
+
+@cache
+def ready_books() -> tuple[ReadyBook, ...]:
+    return tuple(ReadyBook(**fields) for fields in read_data("books/books.toml")["books"])
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ from soloterm.engine.phrases import LONGEST_REQUEST, Words, asks_the_app, reques
 from soloterm.engine.play import Play
 from soloterm.engine.questions import ASKS, Question, question_in, without_odds
 from soloterm.engine.registry import (
+    AFTER_A_LINE,
     PASTES,
     SHORTHANDS,
     Action,
@@ -412,8 +413,11 @@ def prepare(play: Play, call: Call) -> tuple[Action, Args]:
 def perform(play: Play, call: Call) -> Reply:
     """Run a call on the play's dice, inside its transaction."""
     action, args = prepare(play, call)
+    watchers = AFTER_A_LINE.of(play.features) if action.writes else []
     told = play.record(Part.TURN, call.story) if call.story else None
     reply = action.run(play, args)
+    for take_note in watchers:
+        take_note(play, call, reply)
     if told:
         reply.text = f"{told.text}\n{reply.text}"
     if call.note:

@@ -166,6 +166,8 @@ PASTES: Hook[Shorthand] = Hook("commands")
 FINDERS: Hook[Finder] = Hook("commands")
 LATE_TOPICS: Hook[Callable[[], None]] = Hook("commands")
 """Declares pages of help that only a slow import can name, once the whole registry is wanted."""
+AFTER_A_LINE: Hook[Callable[[Play, Call, Reply], None]] = Hook("commands")
+"""Takes note of a line that has just changed the campaign, in the same undo step."""
 _OFFERINGS: Hook[Offering] = Hook("commands")
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from soloterm.content.presets import presets
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import known_action, registry
+from soloterm.engine.registry import action_in, known_action, registry
 from soloterm.engine.reply import Item
 from soloterm.rules import macros
 from soloterm.rules.features import Hook, feature_of, features
@@ -50,6 +50,7 @@ def _of_unused_features(play: Play) -> Iterator[str]:
     """Their commands, help topics and settings, apart from those that they always list."""
     known = registry()
     modules = {f"/{name}": each.run.__module__ for name, each in known.actions.items()}
+    modules |= {f"/{name}": action_in(play, name).run.__module__ for name in known.stand_ins}
     modules |= {name: each.write.__module__ for name, each in known.topics.items()}
     keys_in_use = {name for feature in play.features for name in feature.keys}
     for feature in set(features()) - set(play.features):

@@ -34,6 +34,8 @@ class EntryStyle(NamedTuple):
     """The style of its detail. The last line of a detail is always quiet."""
     folds_over: int = 8
     """A detail of more lines than this is folded away."""
+    shows_its_top: bool = False
+    """A new entry that is too long for the pane is shown from its first line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,7 @@ class Shortcut:
 class Feature:
     """What one folder adds to soloterm, and when a campaign uses it.
 
-    A feature with neither `choices` nor `tables` is in use in every campaign.
+    A feature with no `choices`, `tables` or `states` is in use in every campaign.
     """
 
     order: int
@@ -73,6 +75,8 @@ class Feature:
     in its `[preset]`, and `sheet-rules`, which is `rules` in its `[sheet]`."""
     tables: tuple[str, ...] = ()
     """Its tables in the campaign file. The feature is in use while one of them has a row."""
+    states: tuple[str, ...] = ()
+    """The keys of some of its `State`s. The feature is in use while one of them is kept."""
     keys: Mapping[str, Shortcut] = field(default_factory=dict)
     """The keys that it adds, by the name that the settings file and `/key` use."""
     entry_styles: Mapping[str, EntryStyle] = field(default_factory=dict)

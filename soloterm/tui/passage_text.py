@@ -15,7 +15,7 @@ _STYLES = {
     "due": EntryStyle(words="strong"),
     "time": EntryStyle(words="quiet"),
     "fight": EntryStyle(folds_over=1),
-    "move": EntryStyle(folds_over=2),
+    "move": EntryStyle(folds_over=2, shows_its_top=True),
 } | {kind: style for feature in features() for kind, style in feature.entry_styles.items()}
 _LABEL_ROLES = {
     "Goal": "accent",
@@ -28,6 +28,10 @@ _LABEL_ROLES = {
 
 def can_fold(passage: Passage) -> bool:
     return _has_long_detail(passage) or len(passage.changes) > 1
+
+
+def shows_its_top(passage: Passage) -> bool:
+    return _style(passage).shows_its_top
 
 
 def _has_long_detail(passage: Passage) -> bool:

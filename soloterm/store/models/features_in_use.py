@@ -14,8 +14,10 @@ def features_in_use(db: Session) -> tuple[Feature, ...]:
     tables = [table for feature in features() for table in feature.tables]
     tests = [f"EXISTS(SELECT 1 FROM {table})" for table in tables]
     fight_rules = "(SELECT json_group_array(json_extract(data, '$.system')) FROM fight)"
-    query = f"SELECT {', '.join([fight_rules, *tests])}"
-    begun_with, *answers = ask_sqlite(db, query)[0]
+    state_keys = "(SELECT json_group_array(key) FROM state)"
+    query = f"SELECT {', '.join([fight_rules, state_keys, *tests])}"
+    begun_with, states, *answers = ask_sqlite(db, query)[0]
+    kept = set(json.loads(states))
     filled = {table for table, has_rows in zip(tables, answers, strict=True) if has_rows}
     keys = {key for feature in features() for key in feature.choices}
     chosen = {(key, _chosen(db, key)) for key in keys}
@@ -23,7 +25,8 @@ def features_in_use(db: Session) -> tuple[Feature, ...]:
     return tuple(
         feature
         for feature in features()
-        if not (feature.tables or feature.choices)
+        if not (feature.tables or feature.choices or feature.states)
+        or kept.intersection(feature.states)
         or filled.intersection(feature.tables)
         or any((key, each) in chosen for key, values in feature.choices.items() for each in values)
     )

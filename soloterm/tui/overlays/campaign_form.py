@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from soloterm.content.openings import ready_books
+from soloterm.rules.names import quoted
 from soloterm.rules.settings import DEFAULT_PRESET, OWN_ORACLE, Preset
 from soloterm.tui.keys import Key
 from soloterm.tui.overlays.overlay import Typable
@@ -76,7 +78,8 @@ class CampaignForm(Typable):
             if g.kind != "oracle"
         ]
         self._has_game = False
-        self._offer([*games, _BRING_IN], self._game)
+        books = [_Choice("", book.title, book.kind, book.about) for book in ready_books()]
+        self._offer([*games, *books, _BRING_IN], self._game)
 
     def _ask_oracle(self) -> None:
         self._game, self._has_game = self._choices[self._selected].id, True
@@ -122,6 +125,11 @@ class CampaignForm(Typable):
         choice = self._choices[self._selected]
         if choice is _BRING_IN:
             self._bring_in()
+        elif book := next((each for each in ready_books() if each.title == choice.words), None):
+            self.host.main.uncover()
+            rules = book.rules if book.rules in self._presets else DEFAULT_PRESET
+            self._begin(self.typed.strip() or book.title, rules, "")
+            self.host.follow(f"/adventure {quoted(book.title)}")
         elif not self._has_game:
             self._ask_oracle()
         else:

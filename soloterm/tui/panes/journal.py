@@ -14,7 +14,7 @@ from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.game_screen import game_screen
 from soloterm.tui.panes.pane import Pane
-from soloterm.tui.passage_text import can_fold, passage_lines
+from soloterm.tui.passage_text import can_fold, passage_lines, shows_its_top
 from soloterm.tui.styled_text import chosen, line, page
 
 _WIDEST = 96
@@ -225,7 +225,7 @@ class JournalPane(Pane):
         lines = self._lines(self._start, False, height + 1) if self._start else []
         if len(lines) <= height:
             self._start, lines = None, self._lines((END, 0), True, height)
-            if self._keeps_roll and lines and lines[-1][1].kind == "move":
+            if self._keeps_roll and lines and shows_its_top(lines[-1][1]):
                 lines = self._from_its_top(lines)
         self._shown = [(spot, passage) for spot, passage, _ in lines[:height]]
         return lines[:height]

@@ -29,9 +29,12 @@ _FINDS = State("finds", Finds, passing=True, by_key=True)
 
 def note_worth(play: Play, found: Thing) -> None:
     if found.worth:
-        known = (_FINDS.get(play.db) or Finds()).worth
-        worth = Worth(found.worth, found.is_useful)
-        _FINDS.set(play.db, Finds(known | {name_key(found.item): worth}))
+        keep_worth(play, found.item, Worth(found.worth, found.is_useful))
+
+
+def keep_worth(play: Play, item: str, worth: Worth) -> None:
+    known = (_FINDS.get(play.db) or Finds()).worth
+    _FINDS.set(play.db, Finds(known | {name_key(item): worth}))
 
 
 def worth_of(play: Play, item: str) -> Worth | None:

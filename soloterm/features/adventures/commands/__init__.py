@@ -1,0 +1,1 @@
+"""The commands and offers of an adventure."""

@@ -1,0 +1,321 @@
+"""What some shown text calls for: checks, foes, treasure, dice, and ways to other parts.
+
+Everything here is made from the words that the player has seen, so an offer gives nothing away.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from soloterm.features.adventures.rules.parts import (
+    TURN_TO,
+    Outline,
+    Part,
+    Step,
+    plain_title,
+    sentences,
+)
+from soloterm.features.books.document import Paragraph
+from soloterm.rules.appearing import likely_singular, singular
+from soloterm.rules.text import shorten
+
+
+@dataclass
+class Lead:
+    """Something to do that the text names. It is offered until it has been done."""
+
+    kind: Literal["check", "save", "foe", "dice", "damage", "coins", "item", "pull"]
+    what: str
+    """The skill or ability, the foe, the dice, the coin or the item."""
+    amount: str = ""
+    """The DC, the number of foes or coins, or the item's worth in gold."""
+    detail: str = ""
+    """A foe's figures as options of /foe, or the kind of damage."""
+    who: str = ""
+    """`all` for a save that everyone makes, or the hero who takes the damage."""
+    is_pressing: bool = True
+    """It is offered before reading on. A friendly creature is not, nor what was passed over."""
+    follows_a_save: bool = False
+    is_halved: bool = False
+    """A successful save halves this damage, and does not prevent it."""
+
+
+@dataclass
+class Way:
+    """Another part that the text names. `key` is what /go takes, in the text's own words."""
+
+    key: str
+    label: str
+    address: str
+    is_an_exit: bool = True
+    """The text says that the heroes can go there, and does not just mention it."""
+    direction: str = ""
+
+
+_COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBERS = {word: str(number) for number, word in enumerate(_COUNTS, 1)} | {
+    "a": "1", "an": "1", "a pair of": "2", "a dozen": "12", "fifteen": "15", "twenty": "20",
+}  # fmt: skip
+_DICE = r"\d{0,2}d(?:100|20|12|10|[23468])\b(?: ?[-+−] ?\d{1,3}\b(?!d))?"
+_COUNT = rf"(?:{_DICE}|\d{{1,2}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
+_ABILITY = r"(?:strength|dexterity|constitution|intelligence|wisdom|charisma)"
+_SKILL = (
+    r"(?:acrobatics|animal handling|arcana|athletics|deception|history|insight|intimidation"
+    r"|investigation|medicine|nature|perception|performance|persuasion|religion"
+    r"|sleight of hand|stealth|survival)"
+)
+_TESTED = rf"(?P<what>{_ABILITY}|{_SKILL}|str|dex|con|int|wis|wil|cha)\b(?: \((?P<skill>[^()]+)\))?"
+_HOW = r"(?P<how>saving throw|save|check|test)"
+_CHECKS = [
+    re.compile(rf"(?i)\bDC ?(?P<dc>\d\d?) {_TESTED}(?: {_HOW})?"),
+    re.compile(rf"(?i)\b{_TESTED}(?: {_HOW})?,? \(?(?:vs\.? |against |at )?DC ?(?P<dc>\d\d?)"),
+    re.compile(rf"(?i)\b{_TESTED} (?P<how>saving throw|save)\b(?P<dc>)"),
+]
+_EVERYONE = re.compile(r"(?i)\b(?:each|every|all|any) (?:creature|character|hero|PC)|\beveryone")
+_ROLL = re.compile(rf"(?i)(?<![\w+])({_DICE})\)?(?: (?:points of )?(?:(\w+) )?(damage))?")
+_ROLL_IN_WORDS = re.compile(r"(?i)\b(?:roll|throw) (a|one|two|three|four) (?:die|dice)\b")
+_ACTS = re.compile(
+    r"(?i)\b(?:attack|lurk|guard|hid(?:e|ing)|wander|fight|sleep|resid|dwell|live|wait|patrol|nest"
+    r"|ambush|watch|emerg|charg|hostile|aggressive|prowl|feed|leap|rise|roost|are (?:here|in|usu))"
+)
+_PEACEFUL = re.compile(
+    r"(?i)^(?:if|should)\b|\b(?:not (?:\w+ )?(?:aggressive|hostile)|friendly|harmless|peaceful"
+    r"|(?:do|does|will) not attack|(?:doesn|don|won)['’]t attack|only (?:attacks?|fights?) if)"
+)
+_FIGURE = re.compile(rf"(?i)\b(hp|ac|hd|dmg|damage):? ({_DICE}|\d{{1,3}})")
+_GAMEBOOK_FOE = re.compile(
+    r"\b([A-Z][A-Za-z' -]{1,30}?):?\s+(?:COMBAT )?SKILL:? (\d+),?\s+(?:STAMINA|ENDURANCE):? (\d+)"
+)
+_MONEY = r"(\d[\d,]{0,8}) ?(gp|sp|cp|ep|pp|gold|silver|copper|platinum)\b"
+_VALUABLE = re.compile(
+    rf"(?i)\b({_COUNT}) ((?:(?!(?:and|an?|of|in|is|are|with|holds?)\b)[a-z'’-]+ ){{1,4}}?)"
+    rf"\(?(?:worth|valued at) {_MONEY}( each)?"
+)
+_COINS = re.compile(rf"(?i)(?<!worth )(?<!at )(?<![\w,]){_MONEY}(?! (?!pieces|coins)[a-z]+s\b)")
+_IN_GOLD = {"g": 1, "s": 0.1, "c": 0.01, "e": 0.5, "p": 10}
+_A_PRICE = re.compile(r"(?i)\b(?:costs?|pay|pays|price|offers?|charges?|sells?|owes?|lose|bribe)\b")
+_MAGIC = re.compile(
+    r"\+[1-3] (?:(?:long|short|great|hand|battle|war|light|heavy|chain|leather|plate) )?"
+    r"(?:[a-z]*(?:sword|axe|bow|hammer)|dagger|mace|spear|staff|shield|armou?r|mail|rapier)\b"
+    r"|\b(?i:potion|scroll|wand) of (?:(?:greater|superior|cure|magic|giant|fire) )?[A-Za-z]+"
+)
+_PULL = re.compile(r"(?i)\bpull (?:(?:a|one) block |once |(twice) )?from the tower")
+_LEADS_TO = re.compile(
+    r"(?i)\b(?:lead|open|door|stair|passage|path|tunnel|corridor|climb|descend|ladder|exit|track"
+    r"|road|gate|follow|connect|go(?:es)?\b|continu|proceed|head|north|south|east|west"
+    r"|(?:down|up)\b.* to )"
+)
+_AREA = re.compile(
+    r"(?i)(?:\b(?:area|room|location|hex|section|entry|scene)s? |→ ?|#)([a-z]{0,2}\d{1,4}[a-z]?)\b"
+    r"(?:,? (?:and|or) ([a-z]{0,2}\d{1,4}[a-z]?)\b)?|\b(?-i:([A-Z]{1,2}\d{1,3}[a-z]?))\b"
+)
+_DIRECTION = re.compile(r"(?i)\b((?:north|south)-?(?:east|west)?|east|west|up|down|left|right)\b")
+_NTH_CARD = re.compile(r"(?i)\b(second|third|fourth|last) (ace|king|queen|jack)\b")
+_NTH = {"second": 2, "third": 3, "fourth": 4, "last": 4}
+
+
+def _checks(sentence: str) -> Iterator[Lead]:
+    for pattern in _CHECKS:
+        for found in (every := list(pattern.finditer(sentence))):
+            is_a_save = (found["how"] or "").lower().startswith("sav")
+            skill = re.match(f"(?i){_SKILL}", found["skill"] or found["what"])
+            what = (skill[0] if skill else found["what"][:3]).lower()
+            who = "all" if is_a_save and _EVERYONE.search(sentence) else ""
+            yield Lead("save" if is_a_save else "check", what, found["dc"], who=who)
+        if every:
+            return
+
+
+def _dice(sentence: str, has_a_save: bool) -> Iterator[Lead]:
+    for found in _ROLL.finditer(sentence):
+        dice = found[1].replace(" ", "").replace("−", "-").lower()
+        before = sentence[: found.start()].lower()
+        if found[3] and re.search(r"\b(?:tak(?:e|es|ing)|suffers?)\b", before):
+            lead = Lead("damage", dice, detail=(found[2] or "").lower(), follows_a_save=has_a_save)
+            lead.is_halved, lead.is_pressing = "half" in sentence, False
+            yield lead
+        elif not re.search(r"(?:hp|hd|dmg|damage|hit points|hit):? ?\d* ?\(?$", before):
+            yield Lead("dice", dice, is_pressing=bool(re.search(r"\b(?:roll|throw)", before)))
+    for found in _ROLL_IN_WORDS.finditer(sentence):
+        yield Lead("dice", f"{_NUMBERS[found[1].lower()]}d6")
+
+
+def _treasure(sentence: str) -> Iterator[Lead]:
+    is_found = not _A_PRICE.search(sentence)
+    for found in _VALUABLE.finditer(sentence):
+        count = _NUMBERS.get(found[1].lower(), found[1])
+        gold = int(found[3].replace(",", "")) * _IN_GOLD[found[4][0].lower()]
+        gold *= int(count) if found[5] and count.isdecimal() else 1
+        name = found[2].strip() if count == "1" else f"{count} {found[2].strip()}"
+        yield Lead("item", name, str(round(gold)), is_pressing=is_found)
+    for found in _COINS.finditer(_VALUABLE.sub("", sentence)):
+        coin = f"{found[2][0].lower()}p"
+        yield Lead("coins", coin, found[1].replace(",", ""), is_pressing=is_found)
+    for found in _MAGIC.finditer(sentence):
+        yield Lead("item", found[0], is_pressing=is_found)
+
+
+def in_gold(coins: Sequence[Lead]) -> int:
+    """What some coins come to in whole gold pieces, at ten silver to one."""
+    return int(round(sum(int(each.amount) * _IN_GOLD[each.what[0]] for each in coins), 2))
+
+
+def _count_before(words: str) -> str:
+    """The number before a foe's name, with at most three other words between them."""
+    other = r"(?:(?!(?:of|the|and|as|to|in|with)\b)[\w'’-]+,? ){0,3}?"
+    counts = (re.match(rf"(?i)({_COUNT}) {other}$", words[at:]) for at in _word_starts(words))
+    found = next(filter(None, counts), None)
+    return _NUMBERS.get(found[1].lower(), found[1].replace(" ", "")) if found else ""
+
+
+def _word_starts(words: str) -> list[int]:
+    return [found.start() for found in re.finditer(r"\b\w", words)][:-8:-1]
+
+
+def _foes(sentence: str, paragraph: Paragraph, known: Sequence[str]) -> Iterator[Lead]:
+    """A book marks its foes in bold. Without that, it takes a known name, a number and a deed."""
+    for found in _GAMEBOOK_FOE.finditer(sentence):
+        yield Lead("foe", found[1].strip().title(), "1", f"skill:{found[2]} hp:{found[3]}")
+    if paragraph.kind == "boxed":
+        return
+    bold = [each for each in paragraph.bold if not re.search(r"[.:]$", each)]
+    phrases = [each for each in bold if f"{each}:" not in sentence]
+    if not bold:
+        lower = sentence.lower()
+        likely = sorted((name for name in known if name[:-2].lower() in lower), key=len)[::-1]
+        names = "|".join(rf"{re.escape(name[:-1])}\w{{1,3}}" for name in likely)
+        phrases = re.findall(rf"(?i)\b(?:{names})\b", sentence) if names else []
+        phrases += re.findall(r"\b([A-Za-z]+)(?= ?[(:] ?(?i:hp|ac|hd):? \d)", sentence)
+    for phrase in dict.fromkeys(phrases):
+        if not (place := re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", sentence)):
+            continue
+        inside = re.fullmatch(rf"(?i)({_COUNT}) (.+)", phrase)
+        words = inside[2] if inside else phrase
+        count = _count_before(f"{inside[1]} " if inside else sentence[: place.start()])
+        after = re.match(r" ?(?:\([^()]*\)|:.*)", sentence[place.end() :])
+        figures = {key.lower(): n for key, n in _FIGURE.findall(after[0] if after else "")}
+        name, acts = singular(words, known), bool(count and _ACTS.search(paragraph.text))
+        if figures or (name and phrase in bold) or (acts and (name or _may_be_a_foe(words, bold))):
+            name = name or (words if count == "1" else likely_singular(words))
+            name = name if name in known else name.title().replace(" Of ", " of ")
+            keys = " ".join(f"{k}:{n.replace(' ', '')}" for k, n in figures.items())
+            is_hostile = not _PEACEFUL.search(sentence)
+            yield Lead("foe", name, count or "1", keys.replace("dmg", "damage"), "", is_hostile)
+
+
+def _may_be_a_foe(words: str, bold: Sequence[str]) -> bool:
+    """Some books also print in bold the things in a room."""
+    things = r"(?:door|chest|statue|altar|pillar|table|lever|trap|pit|stair|key|book|pool)s?\b"
+    return words in bold and len(words.split()) < 5 and not re.search(rf"(?i)\b{things}|\d", words)
+
+
+def leads_in(step: Step, known_foes: Sequence[str]) -> list[Lead]:
+    """What a step calls for, in the order of its text. Treasure comes after any fight for it."""
+    found: list[Lead] = []
+    for paragraph in step:
+        for sentence in sentences(paragraph.text):
+            checks = list(_checks(sentence))
+            foes = list(_foes(sentence, paragraph, known_foes))
+            dice = _dice(sentence, any(each.kind == "save" for each in checks))
+            of_foes = " ".join(f"{foe.amount} {foe.detail}" for foe in foes)
+            found += [*checks, *foes, *(each for each in dice if each.what not in of_foes)]
+            found += _treasure(sentence) if paragraph.kind != "boxed" else ()
+            for pull in _PULL.finditer(sentence):
+                found += [Lead("pull", "tower") for _ in range(2 if pull[1] else 1)]
+    return sorted(found, key=lambda lead: lead.kind in ("coins", "item"))
+
+
+def _choice(sentence: str, found: re.Match[str], after: int) -> str:
+    """The words of a gamebook's choice, such as `If you open the door`."""
+    words = sentence[after : found.start()].strip(" ,;:(—–-.)")
+    words = re.sub(r"(?i)^(?:or|and|but) |,? (?:then|you (?:may|must|should|can))$", "", words)
+    if len(words) < 4 and not TURN_TO.search(sentence, found.end()):
+        words = sentence[found.end() :].strip(" ,;:().")
+    return words if len(words) > 3 else ""
+
+
+def _turnings(text: str, outline: Outline, here: Part) -> Iterator[Way]:
+    earlier = ""
+    for sentence in sentences(text):
+        after = 0
+        for found in TURN_TO.finditer(sentence):
+            words = _choice(sentence, found, after) or (earlier if earlier[-1:] == "?" else "")
+            after, number = found.end(), found[1].lstrip("0") or "0"
+            part = outline.numbered(number, here)
+            label = f"{number}: {shorten(words, 60)}" if words else f"turn to {number}"
+            yield Way(number, label, part.address if part else "")
+        earlier = sentence
+
+
+def _named_in(sentence: str, outline: Outline, here: Part) -> Iterator[tuple[int, str, Part]]:
+    """Each part that a sentence names, with where it does so and in which words."""
+    for found in _AREA.finditer(sentence) if outline.kind == "module" else ():
+        for number in filter(None, found.groups()):
+            if part := outline.numbered(number.lower(), here):
+                yield found.start(), number, part
+    lower = sentence.lower().replace("’", "'")
+    for part in outline.parts:
+        name = plain_title(part.name)
+        if len(name) < 4 or name not in lower or (outline.kind != "module" and part.number):
+            continue
+        for found in re.finditer(rf"(?i)(?<!\w){re.escape(name)}(?![\w'-])", lower):
+            words, before = sentence[found.start() : found.end()], lower[: found.start()]
+            if part.role == "play":
+                is_meant = " " in name or re.search(r"\b(?:the|to) $", before)
+            else:
+                is_meant = words[0].isupper() and re.search(
+                    r"(?:[“\"]|\b(?:see|to) )(?:the )?$", before
+                )
+            if is_meant:
+                yield found.start(), words, part
+                break
+
+
+def ways_in(step: Step, outline: Outline, here: Part, drawn: Sequence[str]) -> list[Way]:
+    """The other parts that a step names. `drawn` holds the faces of the cards drawn so far."""
+    text = "\n".join(paragraph.text for paragraph in step)
+    ways = list(_turnings(text, outline, here)) if outline.kind != "module" else []
+    for sentence in sentences(text):
+        nth = _NTH_CARD.search(sentence) if outline.kind == "cards" else None
+        if nth and sum(face[0] == nth[2][0].upper() for face in drawn) < _NTH[nth[1].lower()]:
+            continue
+        after = 0
+        for at, words, part in sorted(_named_in(sentence, outline, here), key=lambda n: n[0]):
+            if part is here:
+                continue
+            is_a_number = words.lower() == part.number
+            article = sentence[:at].lower().endswith("the ")
+            label = f"go to {'area ' if is_a_number else 'the ' * article}{words}"
+            if part.role == "notes" and outline.kind == "module":
+                ways.append(Way(words, f"read “{words}”", part.address, is_an_exit=False))
+                continue
+            directions = _DIRECTION.findall(sentence[after:at]) or [""]
+            way, after = directions[-1].lower().replace("-", ""), at
+            ways.append(Way(words, label, part.address, bool(_LEADS_TO.search(sentence)), way))
+    return ways
+
+
+def tower_size(preface: str) -> int:
+    """How many dice stand in for a tower of blocks. A hundred last about as long as a real one."""
+    found = re.search(
+        r"(?i)\b(?:tower|pool) of (\d{1,3}|[a-z]+) (?:six-sided )?(?:dice|d6)", preface
+    )
+    size = _NUMBERS.get(found[1].lower(), found[1]) if found else ""
+    return min(int(size), 100) if size.isdecimal() and int(size) else 100
+
+
+def track_dice(preface: str) -> str:
+    """The dice that a book's rules move by, such as `d10-d6`, or nothing."""
+    die = r"\b1?(d\d{1,2})\b"
+    if found := re.search(rf"(?i)subtract\b[^.]*?{die}[^.]*?\bfrom\b[^.]*?{die}", preface):
+        return f"{found[2]}-{found[1]}".lower()
+    if found := re.search(
+        rf"(?i){die}(?: ?[-−–] ?|[^.]*?\b(?:minus|subtract)\b[^.]*?){die}", preface
+    ):
+        return f"{found[1]}-{found[2]}".lower()
+    for sentence in sentences(preface):
+        if re.search(r"(?i)\b(?:move|advance|forward)", sentence):
+            for lead in _dice(sentence, has_a_save=False):
+                return lead.what
+    return ""
