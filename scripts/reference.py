@@ -9,7 +9,7 @@ from soloterm.engine.keymap import SHORTCUTS
 from soloterm.engine.registry import registry
 from soloterm.rules.settings import DEFAULT_PRESET, SETTINGS, values_of
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference" / "commands.md"
 
 
 def table(heading, columns, rows):
@@ -30,7 +30,9 @@ def reference():
         "`make docs` writes this page from the command registry, and a test keeps it current.\n"
         "`[WORD]` is optional, as is every `key:value`. A command marked ⚄ takes typed faces.",
         table(
-            "Keys", ["key", "does", "name in the [settings file](playing.md#settings-file)"], keys
+            "Keys",
+            ["key", "does", "name in the [settings file](../guides/playing.md#settings-file)"],
+            keys,
         ),
     ]
     taught = [action for action in registry().in_order() if not action.prefer]

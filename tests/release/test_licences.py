@@ -1,4 +1,4 @@
-"""What the README, data/README.md and the package say about licences agrees with the data files."""
+"""What the credits and the package say about licences agrees with the data files."""
 
 import re
 import tomllib
@@ -19,7 +19,8 @@ SOURCES = {name: tomllib.loads(text).get("source", {}) for name, text in TEXTS.i
 NOT_MIT = {
     name: source["terms"] for name, source in SOURCES.items() if "CC" in source.get("terms", "")
 }
-README, DATA_README = ((folder / "README.md").read_text("utf-8") for folder in (ROOT, DATA))
+CREDITS = (ROOT / "docs" / "credits.md").read_text("utf-8")
+DATA_README = (DATA / "README.md").read_text("utf-8")
 
 
 def link_to(terms):
@@ -50,12 +51,12 @@ def test_the_data_readme_gives_the_licence_of_each_file_that_is_not_mit():
 def test_both_lists_of_non_commercial_files_are_the_files():
     non_commercial = {name for name, terms in NOT_MIT.items() if "-NC" in terms}
     assert files_in(section("Non-commercial")) == non_commercial
-    assert files_in(README.split("non-commercial use only:")[1]) == non_commercial
+    assert files_in(CREDITS.split("non-commercial use only:")[1]) == non_commercial
 
 
 def test_the_readme_links_to_every_licence_and_to_mythics_publisher():
-    assert all(link_to(terms) in README for terms in NOT_MIT.values())
-    for text in (README, DATA_README, SOURCES["presets/chaos.toml"]["credit"]):
+    assert all(link_to(terms) in CREDITS for terms in NOT_MIT.values())
+    for text in (CREDITS, DATA_README, SOURCES["presets/chaos.toml"]["credit"]):
         assert "https://www.wordmillgames.com" in text
 
 

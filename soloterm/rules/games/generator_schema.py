@@ -1,4 +1,4 @@
-"""The `[generators]` of a game file. docs/generators.md explains each key."""
+"""The `[generators]` of a game file. docs/guides/generators.md explains each key."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self

@@ -1,4 +1,4 @@
-"""The shape of a game file. docs/games.md and the pages that it lists explain each key."""
+"""The shape of a game file. Each key is explained from docs/reference/game-file.md."""
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 

@@ -1,4 +1,4 @@
-"""Games that a player writes, from what docs/games.md offers, and faulty files."""
+"""Games that a player writes, from what docs/reference/game-file.md offers, and faulty files."""
 
 import random
 import re
