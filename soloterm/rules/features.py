@@ -34,6 +34,8 @@ class EntryStyle(NamedTuple):
     """The style of its detail. The last line of a detail is always quiet."""
     folds_over: int = 8
     """A detail of more lines than this is folded away."""
+    mark: str = ""
+    """A sign that stands before its words."""
     shows_its_top: bool = False
     """A new entry that is too long for the pane is shown from its first line."""
 

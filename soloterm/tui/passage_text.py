@@ -67,6 +67,8 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     words = linked(passage.text, _style(passage).words or role)
     words = _with_names(words, passage)
     words = emphasised(words, in_italics=role == "reading")
+    if mark := _style(passage).mark:
+        words = line((mark, "accent"), words)
     if passage.kind == "due":
         words = line(("▶ Due  ", "twist"), words)
     is_a_roll = passage.kind in ("roll", "check", "move") or not words

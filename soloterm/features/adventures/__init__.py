@@ -8,7 +8,7 @@ FEATURE = Feature(
     states=("adventures",),
     entry_styles={
         "passage": EntryStyle(shows_its_top=True),
-        "referee": EntryStyle(words="soft", shows_its_top=True),
+        "referee": EntryStyle(words="soft", mark="» ", shows_its_top=True),
     },
     always_listed=("/adventure", "adventures"),
 )

@@ -11,7 +11,9 @@ from soloterm.features.adventures.rules.leads import leads_in, ways_in
 from soloterm.features.adventures.rules.parts import Outline, Part, Step, outline_of
 from soloterm.features.adventures.views import ADVENTURES, Adventure, Adventures, Seen, current
 from soloterm.features.books import shelf
+from soloterm.features.books.commands.rulebooks import take_foes
 from soloterm.features.books.document import Book
+from soloterm.features.books.hooks import STAT_BLOCKS
 from soloterm.rules.errors import Refusal
 from soloterm.store.models import journal
 from soloterm.story.fights.commands.foes import known_monsters, own_bestiary, surroundings
@@ -136,11 +138,21 @@ class Reading:
             return ""
         return f"roll {adventure.dice} and move" if adventure.dice else "go on to the next prompt"
 
+    def _take_its_stat_block(self, name: str) -> None:
+        """A book's own foe joins the bestiary only once the shown text has named it."""
+        if sections := self.outline.stat_blocks.get(name):
+            page = Book(self.adventure.book, sections)
+            if not any(take(self.play, page, False) for take in STAT_BLOCKS.all()):
+                list(take_foes(self.play, page, preview=False))
+
     def _note(self, part: Part, step: Step) -> None:
         """Remember the leads and the ways that a step names."""
         adventure, seen = self.adventure, self.adventure.here
         if part.role not in ("notes", "preface"):
-            for lead in leads_in(step, _foe_names(self.play)):
+            known = _foe_names(self.play)
+            for lead in leads_in(step, [*known, *self.outline.stat_blocks]):
+                if lead.kind == "foe" and lead.what not in known:
+                    self._take_its_stat_block(lead.what)
                 is_known = lead.kind == "foe" and any(
                     (each.what, lead.amount) == (lead.what, "1") for each in seen.leads
                 )

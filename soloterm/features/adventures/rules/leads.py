@@ -110,6 +110,7 @@ _AREA = re.compile(
     r"(?i)(?:\b(?:area|room|location|hex|section|entry|scene)s? |→ ?|#)([a-z]{0,2}\d{1,4}[a-z]?)\b"
     r"(?:,? (?:and|or) ([a-z]{0,2}\d{1,4}[a-z]?)\b)?|\b(?-i:([A-Z]{1,2}\d{1,3}[a-z]?))\b"
 )
+_REFERS_TO = re.compile(r"(?:[“\"]|\b(?:see|to) )(?:the )?$")
 _DIRECTION = re.compile(r"(?i)\b((?:north|south)-?(?:east|west)?|east|west|up|down|left|right)\b")
 _NTH_CARD = re.compile(r"(?i)\b(second|third|fourth|last) (ace|king|queen|jack)\b")
 _NTH = {"second": 2, "third": 3, "fourth": 4, "last": 4}
@@ -262,11 +263,9 @@ def _named_in(sentence: str, outline: Outline, here: Part) -> Iterator[tuple[int
         for found in re.finditer(rf"(?i)(?<!\w){re.escape(name)}(?![\w'-])", lower):
             words, before = sentence[found.start() : found.end()], lower[: found.start()]
             if part.role == "play":
-                is_meant = " " in name or re.search(r"\b(?:the|to) $", before)
+                is_meant = " " in name or bool(re.search(r"\b(?:the|to) $", before))
             else:
-                is_meant = words[0].isupper() and re.search(
-                    r"(?:[“\"]|\b(?:see|to) )(?:the )?$", before
-                )
+                is_meant = words[0].isupper() and bool(_REFERS_TO.search(before))
             if is_meant:
                 yield found.start(), words, part
                 break

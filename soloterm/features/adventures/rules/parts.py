@@ -50,6 +50,7 @@ _NOTES = re.compile(
 _DETAIL = re.compile(
     r"(?:treasures?|developments?|tactics|creatures?|traps?|loot|secret doors?|awarding .*)$"
 )
+_FIGURES = re.compile(r"(?is)(?:.{0,80}\n)?(?:(?:armou?r class|hit points|ac|h[pd]):? \d|\d+ hp\b)")
 _READ_ALOUD = re.compile(r"(?i)(?:read[- ]aloud|boxed text)(?: text)?[:.] *")
 _ASIDE = re.compile(
     r"\b(?:DC ?\d|[GD]M\b|(?i:referee|armou?r class|hit points|the (?:characters|players|PCs)\b))"
@@ -104,6 +105,8 @@ class Outline:
     kind: Kind
     parts: list[Part]
     deck: Deck | None = None
+    stat_blocks: dict[str, list[Section]] = field(default_factory=dict)
+    """The sections that hold each foe's figures, by the foe's name."""
     by_address: dict[str, Part] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -158,6 +161,11 @@ def _is_a_place(section: Section) -> bool:
 
 def _is_notes(title: str) -> bool:
     return bool(_NOTES.match(plain_title(title)))
+
+
+def _is_a_stat_block(section: Section) -> bool:
+    has_figures = any(_FIGURES.match(each.text) for each in section.paragraphs[:3])
+    return has_figures and not _is_a_place(section)
 
 
 def _is_a_start(title: str) -> bool:
@@ -231,7 +239,7 @@ def _module(sections: Sequence[Section]) -> Outline:
         above = [each for each in holders[at] if each or not has_a_title_page]
         owner = next((each for each in reversed(above) if each in parts), None)
         number, name = _number_and_name(section.title)
-        is_notes = not number and _is_notes(section.title)
+        is_notes = not number and (_is_notes(section.title) or _is_a_stat_block(section))
         if owner is not None and not number:
             is_of_a_place = is_a_place[owner] and owner not in has_places and not is_notes
             is_minor = is_of_a_place and not _is_an_ending(section.title) and not is_a_place[at]
@@ -239,7 +247,9 @@ def _module(sections: Sequence[Section]) -> Outline:
                 label = f"{section.title.rstrip('.:')}:"
                 texts[owner] += [Paragraph(label, bold=(label,)), *section.paragraphs]
                 continue
-        is_in_notes = not is_a_place[at] and any(_is_notes(sections[i].title) for i in above)
+        is_in_notes = not is_a_place[at] and any(
+            _is_notes(sections[each].title) or _is_a_stat_block(sections[each]) for each in above
+        )
         role: Role = "play"
         if at < start or is_notes or (is_in_notes and not _is_a_start(section.title)):
             role = "notes"
@@ -250,7 +260,12 @@ def _module(sections: Sequence[Section]) -> Outline:
     for at, part in parts.items():
         noticed, hidden = ((), texts[at]) if part.role == "notes" else _on_entering(texts[at])
         part.steps = [noticed, *_one_at_a_time(hidden)]
-    return Outline("module", [part for at, part in parts.items() if texts[at]])
+    stat_blocks = {
+        section.title: [section, *(sections[n] for n, held in enumerate(holders) if at in held)]
+        for at, section in enumerate(sections)
+        if _is_a_stat_block(section)
+    }
+    return Outline("module", [p for at, p in parts.items() if texts[at]], stat_blocks=stat_blocks)
 
 
 def _split(section: Section, heading_of: Callable[[str], re.Match[str] | None]) -> list[Section]:

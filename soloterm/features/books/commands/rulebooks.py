@@ -53,7 +53,7 @@ def _import_a_rulebook(play: Play, path: Path, read_as: str, preview: bool) -> R
     tables, remarks = _take_tables(play, book, preview)
     play.progress("Reading stat blocks", 0, 1)
     things = [line for take in STAT_BLOCKS.all() for line in take(play, book, preview)]
-    lines = [*tables, *(things or _take_foes(play, book, preview)), *book.remarks]
+    lines = [*tables, *(things or take_foes(play, book, preview)), *book.remarks]
     if book.key in kept and not label:
         lines.append("It takes the place of your earlier copy.")
     if not preview:
@@ -91,7 +91,7 @@ def _take_tables(play: Play, book: Book, preview: bool) -> tuple[list[str], list
     return [*lines, *changes.freed], remarks
 
 
-def _take_foes(play: Play, book: Book, preview: bool) -> Iterator[str]:
+def take_foes(play: Play, book: Book, preview: bool) -> Iterator[str]:
     """Save the foes whose stat blocks are one line, such as `4 HP, 1 Armor, bite (d6)`."""
     from soloterm.importers.bestiaries import as_foes, from_markdown
 
