@@ -104,6 +104,10 @@ class ChartKeeper:
         """An expedition has reached its end. One that the player began by hand has no `route`."""
         raise NotImplementedError
 
+    def after_a_reroll(self, play: Play) -> None:
+        """The last move has new dice, so a course that arrived may now be a miss."""
+        raise NotImplementedError
+
 
 NAVIGATORS: Hook[type[Navigator]] = Hook("commands")
 CHART_KEEPERS: Hook[type[ChartKeeper]] = Hook("commands")
@@ -122,3 +126,8 @@ def chart_here(db: Db) -> ChartHere | None:
 def end_expedition(play: Play, name: str, route: str) -> Reply | None:
     told = (each().end_expedition(play, name, route) for each in CHART_KEEPERS.of(play.features))
     return next(filter(None, told), None)
+
+
+def after_a_reroll(play: Play) -> None:
+    for keeper in CHART_KEEPERS.of(play.features):
+        keeper().after_a_reroll(play)

@@ -113,7 +113,8 @@ def _brief_vitals(party: views.IronParty, width: int) -> list[Text]:
         if hero.figure.status != "dead" and in_brief(hero):
             name = line((hero.figure.name, "strong"))
             ways = in_brief(hero, with_bars=True), in_brief(hero), in_brief(hero, short=True)
-            parts += min((packed([name, *way], width) for way in ways), key=len)
+            shortest = min((packed([name, *way], width) for way in ways), key=len)
+            parts += shortest
     return [*parts, *map(_challenge_in_brief, party.challenges)]
 
 

@@ -458,6 +458,8 @@ class Voyage:
     """The uid of the last roll for a course that has been given its destination."""
     waylaid: Route | None = None
     """The course that a miss broke off."""
+    flown: Route | None = None
+    """The course that the `spent` roll has just completed, which a reroll could still spoil."""
 
 
 VOYAGE = State("voyage", Voyage, passing=True)

@@ -197,3 +197,10 @@ async def test_the_chart_is_flown_by_keys_and_a_tension_clock_stays_in_sight(gam
                 await player.press("space")
         await player.press("enter")
         assert "No passage leads to Hulk" in player.text
+
+
+def test_a_reroll_that_turns_a_hit_into_a_miss_takes_the_arrival_back(game):
+    game.play("/travel Tether [1,2,9]")
+    assert "waylaid" in game.play("/reroll 2 [10]").text
+    assert here(game) == "Bleakhold"
+    assert game.play("/travel Tether").faces == []

@@ -13,6 +13,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering
 from soloterm.engine.reply import Offer, Reply
+from soloterm.engine.voyages import after_a_reroll
 from soloterm.features.ironsworn.commands import moves, plays_ironsworn
 from soloterm.features.ironsworn.commands.consequences import last_made
 from soloterm.features.ironsworn.commands.effect_choices import MadeMove
@@ -81,7 +82,9 @@ def _revise(play: Play, entry: Entry, new: MoveRecord, how: str, faces: Sequence
     detail = moves.words_for(move, new.result) if move else ""
     total = new.score if new.burned is None else new.burned
     answer, outcomes = rolls.answer_of(new), rolls.outcomes_of(new)
-    return revise(play, entry, Revision(how, answer, outcomes, total, new, faces, detail))
+    reply = revise(play, entry, Revision(how, answer, outcomes, total, new, faces, detail))
+    after_a_reroll(play)
+    return reply
 
 
 def _burn(play: Play) -> Amendment:

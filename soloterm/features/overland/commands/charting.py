@@ -121,7 +121,7 @@ def _plain_place(play: Play, names: list[str], name: str, fields: Mapping[str, s
     )
     element = play.bring_in(Element, name)
     element.kind = "place"
-    for key, value in (fields | fields_of(play.db, element.id)).items():
+    for key, value in {**fields, **fields_of(play.db, element.id)}.items():
         set_field(play.db, element.id, key, value)
     return element
 
@@ -146,7 +146,9 @@ def _roll_settlement(play: Play, region: StoredRegion, at: At, name: str = "") -
             body = making.generate(play, kind.body, "", given).element
     else:
         words = kind.words
-        fields = {key: play.dice.pick(words[key]) for key in ("location", "star") if key in words}
+        fields: dict[str, str] = {
+            key: play.dice.pick(words[key]) for key in words if key in ("location", "star")
+        }
         town = _plain_place(play, words[SETTLEMENT], name, fields)
         if fields["location"] not in kind.bodiless:
             sort = {kind.body_field: play.dice.pick(words["body_type"])}
@@ -511,7 +513,7 @@ def _name_site(play: Play, site: Hex, name: str) -> None:
         raise Refusal("An exit takes the name of the sector that it leads to.")
     if place and not name:
         raise Refusal(f"{place.name} needs a name. remove:yes takes it off the chart.")
-    if place:
+    if isinstance(place, Element):
         refuse_if_taken(play, name, place)
         lists.rename(play.db, place, name)
     site.name = name

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Annotated
 
@@ -69,6 +69,10 @@ class Trip:
         """`Tether, by way of Candle`."""
         passed = " and ".join(self.chart.name_of(at) for at in self.stops[:-1])
         return f"{self.there}, by way of {passed}" if passed else self.there
+
+    @property
+    def route(self) -> Route:
+        return Route(self.region.row.uid, self.chart.here, self.goal)
 
     @property
     def line(self) -> str:
@@ -144,7 +148,8 @@ def voyage(play: Play, args: VoyageArgs) -> Reply:
     if trip is None:
         return _list_places(play)
     if _goes_at_once(play, trip, args):
-        return _arrive(play, trip.region, trip.goal)
+        is_rolled = args.roll and trip.stops and _unspent_course(play)
+        return _fly(play, trip) if is_rolled else _arrive(play, trip.region, trip.goal)
     if not _needs_a_roll(play, trip, args):
         return _expedition(play, trip, args)
     rules = navigator(play.db)
@@ -152,11 +157,16 @@ def voyage(play: Play, args: VoyageArgs) -> Reply:
     rolled = rules.last_course(play)
     assert rolled, "the move has just been made"
     if rolled.arrives:
-        reply.text += f"\n{_arrive(play, trip.region, trip.goal).text}"
+        reply.text += f"\n{_fly(play, trip).text}"
     else:
-        VOYAGE.set(
-            play.db, Voyage(rolled.entry, Route(trip.region.row.uid, trip.chart.here, trip.goal))
-        )
+        VOYAGE.set(play.db, Voyage(rolled.entry, trip.route))
+    return reply
+
+
+def _fly(play: Play, trip: Trip) -> Reply:
+    """Arrive by the roll that has just been made."""
+    reply, route = _arrive(play, trip.region, trip.goal), trip.route
+    VOYAGE.set(play.db, replace(VOYAGE.get(play.db) or Voyage(), flown=route))
     return reply
 
 
@@ -212,11 +222,10 @@ def _expedition(play: Play, trip: Trip, args: VoyageArgs) -> Reply:
         return Reply(said, offers=offers, pane="map")
     taken = {each.name for each in under_way}
     names = (f"Passage to {trip.there}" + (f" {n}" if n > 1 else "") for n in count(1))
-    route = Route(region.row.uid, region.here, trip.goal)
     name = next(each for each in names if each not in taken)
     if not args.rank:
         return rules.ask_for_a_rank(trip.line)
-    rank = rules.begin_expedition(play, name, to_json(route), args.rank)
+    rank = rules.begin_expedition(play, name, to_json(trip.route), args.rank)
     charting.site_at(region, trip.goal)
     charting.move_ship(play, region, region.here)
     reply = play.record(
@@ -231,6 +240,17 @@ class Charts(ChartKeeper):
     def here(self, db: Db) -> ChartHere | None:
         region = regions.current_chart(db)
         return ChartHere(region.name, region.row.zone, region.party_hex.name) if region else None
+
+    def after_a_reroll(self, play: Play) -> None:
+        kept, last = VOYAGE.get(play.db) or Voyage(), navigator(play.db).last_course(play)
+        if not (kept.flown and last and last.entry == kept.spent) or last.arrives:
+            return
+        if region := regions.with_uid(play.db, kept.flown.chart):
+            charting.move_ship(play, region, kept.flown.start)
+            VOYAGE.set(play.db, Voyage(last.entry, kept.flown))
+            there = chart_of(play.db, region).name_of(kept.flown.goal)
+            said = f"The ship is waylaid before it reaches {there}, after all."
+            play.remarks.append(play.record(Part.TURN, said).text)
 
     def end_expedition(self, play: Play, name: str, route: str) -> Reply | None:
         if not route:

@@ -154,13 +154,13 @@ def draw_chart(chart: Chart, frame: Frame, chosen: At | None = None) -> Picture:
         name = site.beyond if is_quiet else site.beyond or site.name
         for length in range(min(cell_len(name), _LONGEST_NAME), min(cell_len(name), 4) - 1, -1):
             if length and (
-                cell := _room_for(length, list(marks[site.at]), frame.view, taken, on_lines)
+                first := _room_for(length, list(marks[site.at]), frame.view, taken, on_lines)
             ):
                 role = "cursor" if site.at == chosen else "quiet" if is_quiet else "name"
-                for beside in {(cell[0] - 1, cell[1]), (cell[0] + length, cell[1])} - on_lines:
+                for beside in {(first[0] - 1, first[1]), (first[0] + length, first[1])} - on_lines:
                     canvas.write(beside, " ", "")
-                canvas.name((cell[0] + length // 2, cell[1]), name, length, role)
-                taken.update((cell[0] + by, cell[1]) for by in range(length))
+                canvas.name((first[0] + length // 2, first[1]), name, length, role)
+                taken.update((first[0] + by, first[1]) for by in range(length))
                 break
     shown = {sign.meaning: sign for sign in sorted(canvas.signs)}
     order = [SHIP.meaning, *chart.kind.signs, PASSAGE.meaning, EXPEDITION.meaning, EXIT]
