@@ -132,6 +132,12 @@ def test_a_place_moves_with_its_passages_and_is_removed_with_them(game):
     assert not joined(game)
 
 
+def test_ironsworn_has_no_market(game):
+    reply = game.play("/town")
+    assert "Sojourn" in reply.text
+    assert not any(line.startswith(("/buy", "/rumour")) for line in lines(reply))
+
+
 def test_bad_lines_name_their_cause(game):
     for line, cause in {
         "/travel ne": "not crossed hex by hex",

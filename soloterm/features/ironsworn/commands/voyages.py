@@ -5,19 +5,22 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any
 
+from soloterm.engine.arguments import Args, Text
 from soloterm.engine.play import Play
+from soloterm.engine.registry import instead_of
 from soloterm.engine.reply import Offer, Preview, Reply
 from soloterm.engine.voyages import NAVIGATORS, CourseRoll, Expedition, Navigator, Zone, chart_here
 from soloterm.features.ironsworn import rules, views
-from soloterm.features.ironsworn.commands import moves, ranked_tracks, track_lookup
+from soloterm.features.ironsworn.commands import moves, plays_ironsworn, ranked_tracks, track_lookup
 from soloterm.features.ironsworn.commands.generators import REGION_HERE, worlds
+from soloterm.features.ironsworn.commands.move_reading import offer_by_key
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.models.tracks import RankedTrack
 from soloterm.features.ironsworn.rules import progress
-from soloterm.rules.names import name_key
+from soloterm.rules.names import name_key, quoted
 from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import shorten
 from soloterm.store.campaign import Db
@@ -105,3 +108,21 @@ class ByTheBooks(Navigator):
 
     def begin_expedition(self, play: Play, name: str, route: str, rank: str) -> str:
         return track_lookup.start(play, name, rank, "expedition", {"route": route}).rank
+
+
+class TownArgs(Args):
+    name: Annotated[str, Text("NAME")] = ""
+
+
+_NO_MARKET = "Ironsworn has no market or coin. A stay in a settlement is the move Sojourn."
+
+
+@instead_of("town", when=plays_ironsworn, preview=lambda *_: _NO_MARKET)
+def town(play: Play, args: TownArgs) -> Reply:
+    """Offer what this game does in a settlement: Sojourn, or rolling one from the book."""
+    chart = chart_here(play.db)
+    offers = [*offer_by_key(play, "sojourn")]
+    if chart and chart.place and not args.name:
+        offers.append(Offer(f"/about {quoted(chart.place)}", f"read about {chart.place}"))
+    offers.append(Offer(f"/generate settlement {args.name}".strip(), "roll a settlement"))
+    return Reply(_NO_MARKET, offers=offers)

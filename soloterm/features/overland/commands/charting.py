@@ -399,7 +399,15 @@ def chart_(play: Play, args: ChartArgs) -> Reply:
         region.save(replace(site, body=element.uid))
     else:
         region.save(replace(site, feature=feature, name=name, place=element.uid))
-    return Reply(f"{name} is on the chart, at {region.label(at)}.", pane="map")
+    reply = Reply(f"{name} is on the chart, at {region.label(at)}.", pane="map")
+    generator = generators(play.db).get(feature)
+    if generator and feature == SETTLEMENT and not site_at(region, at).body:  # such as its planet
+        fields = {"region": region.row.zone} | fields_of(play.db, element.id)
+        made = Made(element, fields, generator)
+        reply.offers = [
+            each for follow in FOLLOW_UPS.of(play.features) for each in follow(play, made)
+        ]
+    return reply
 
 
 @FOLLOW_UPS.add
