@@ -18,6 +18,8 @@ from textwrap import indent
 from soloterm.engine.reply import UNFINISHED, Listing
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
+from soloterm.store import files
+from soloterm.store.campaign import Store
 from soloterm.store.models.fights import Party
 from soloterm.story.party.commands.purse import HAUL
 from tests.support.home import temporary_home
@@ -138,7 +140,7 @@ def play_campaign(rules, seed, most_lines=1000, start=(START,), show=False, jour
     result, began = Result(rules, seed), time.process_time()
     with temporary_home() as home:
         with Game.create(home / "campaign.solo", f"{rules} {seed}", rules) as made:
-            store = made.store.snapshot()
+            store = Store(made.path, files.in_memory(made.store._raw))
         with Game(store, seed) as game:
             try:
                 result.fault, result.cause = _play_on(game, result, most_lines, start, show)

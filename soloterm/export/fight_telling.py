@@ -61,6 +61,10 @@ def _were(heroes: Sequence[Foe], state: str) -> list[str]:
     return [f"{_listed([hero.name for hero in heroes])} {verb} {state}"] if heroes else []
 
 
+def _is_badly_hurt(hero: Foe) -> bool:
+    return hero.max_hp is not None and 2 * (hero.hp or 0) <= hero.max_hp
+
+
 def _kind(foe: Foe) -> str:
     return foe.kind or foe.name
 
@@ -82,7 +86,11 @@ class _Telling:
         kinds = {_kind(foe): foe for foe in fight.foes}
         foes = [self._first_seen(foe) for foe in kinds.values()]
         party = _listed(heroes) if len(heroes) <= 3 else "the party"
-        yield _sentence([f"{party} {self._pick(_OPENINGS)} {_listed(foes)}"])
+        opening = f"{party} {self._pick(_OPENINGS)} {_listed(foes)}"
+        if self._is_won_alone():
+            yield _sentence([f"{opening} and won in {self._rounds()}{self._cost_to_one()}"])
+            return
+        yield _sentence([opening])
         clauses: list[str] = []
         for units in self._exits():
             if any(units[0] is hero for hero in fight.heroes):
@@ -100,6 +108,22 @@ class _Telling:
             yield from (_sentence(cost), _sentence([ending]))
         else:
             yield _sentence([ending, *cost])
+
+    def _is_won_alone(self) -> bool:
+        """Whether a lone hero stayed up and felled every foe, which one sentence can tell."""
+        hero, *others = self._fight.heroes
+        felled_all = all(f.status in _OUT and f.hurt_by == hero.name for f in self._fight.foes)
+        return felled_all and hero.status == "up" and not (others or hero.fell_in)
+
+    def _cost_to_one(self) -> str:
+        (hero,) = self._fight.heroes
+        if hero.lost:
+            return f", but was {'badly hurt' if _is_badly_hurt(hero) else 'wounded'}"
+        return ", without a scratch" if hero.max_hp and not hero.hurt_by else ""
+
+    def _rounds(self) -> str:
+        rounds = self._fight.rounds
+        return "a single round" if rounds == 1 else f"{_number(rounds)} rounds"
 
     def _pick(self, wordings: Sequence[str]) -> str:
         self._variant += 1
@@ -154,6 +178,8 @@ class _Telling:
         is_last, number = not self._left[kind], _number(count)
         if is_first and is_last:
             words, alone = "both" if count == 2 else f"all {number}", ""
+        elif is_last and self._how_many[kind] == 2:
+            words, alone = "the other", ""
         elif is_last:
             words, alone = "the last" if count == 1 else f"the last {number}", ""
         elif is_first:
@@ -189,8 +215,7 @@ class _Telling:
         return f"{blow} struck {names} {'senseless' if first.status == 'unconscious' else 'down'}"
 
     def _ending(self) -> str:
-        fight = self._fight
-        rounds = "a single round" if fight.rounds == 1 else f"{_number(fight.rounds)} rounds"
+        fight, rounds = self._fight, self._rounds()
         if fight.result == "victory":
             return self._pick((f"it was over in {rounds}", f"the fight was won in {rounds}"))
         if fight.result == "retreat":
@@ -203,7 +228,7 @@ class _Telling:
         fight = self._fight
         standing = [hero for hero in fight.heroes if hero.status not in _OUT]
         hurt = [hero for hero in standing if hero.lost > 0]
-        badly = [hero for hero in hurt if hero.max_hp and 2 * (hero.hp or 0) <= hero.max_hp]
+        badly = [hero for hero in hurt if _is_badly_hurt(hero)]
         fled = [hero.name for hero in standing if hero.status == "fled"]
         yielded = [hero for hero in standing if hero.status == "surrendered"]
         clauses = _were(yielded, "forced to surrender")

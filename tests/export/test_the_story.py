@@ -92,7 +92,7 @@ def fought(game):
 
 def test_the_printed_book_tells_the_story_in_order_without_logs_or_set_up(fought):
     page = printed(fought)
-    order = ["Rain.", "the ford is watched", "two Goblins. Pip", "both.", "Quiet again."]
+    order = ["Rain.", "the ford is watched", "two Goblins and won", "Quiet again."]
     assert sorted(order, key=page.index) == order
     assert not re.search("Victory|takes 5|their purses", page)
     on_screen = written(fought)
@@ -103,14 +103,19 @@ def test_the_printed_book_tells_the_story_in_order_without_logs_or_set_up(fought
 
 def test_markdown_tells_the_fight_and_keeps_changes_in_the_order_played(fought):
     story = written(fought, "markdown", story=True)
-    assert "two Goblins." in story and "Victory" not in story
+    assert (
+        "two Goblins and won in a single round, without a scratch." in story
+        and "Victory" not in story
+    )
     played = written(fought, "markdown", order="played")
-    order = ["two Goblins.", "> Victory", "their purses", "Quiet again."]
+    order = ["two Goblins and won", "> Victory", "their purses", "Quiet again."]
     assert sorted(order, key=played.index) == order
 
 
 def test_a_fight_that_the_player_rewrote_keeps_their_words(game):
-    play(game, "/hero Pip hp:8", "/foe Rat hp:1", "/fight", "/endfight", "/edit We scared it off.")
+    play(
+        game, "/hero Pip hp:8", "/foe Rat hp:1", "/fight", "/endfight", "/edit 1 We scared it off."
+    )
     assert "We scared it off." in printed(game)
     assert "broke off" not in printed(game)
 

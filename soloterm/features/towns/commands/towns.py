@@ -96,7 +96,8 @@ def town(play: Play, args: TownArgs) -> Reply:
         return Reply(f"That takes a journey. {way[0].line} sets out.", offers=way, pane="map")
     is_back, delved = bool(known and _is_peopled(play, known)), has_delved(play)
     if known and is_back:
-        place, reply = play.touch(known), play.record(Part.TURN, f"Came back to {known.name}.")
+        place = play.touch(known)
+        reply = play.record(Part.TURN, f"Came back to {known.name}.", kind="town")
     else:
         place, reply = _first_visit(play, known.name if known else name)
     ground(play).found(place)
