@@ -30,6 +30,9 @@ thief, half for a magic-user, rounded down; a monster's Hit Dice.
 Foes fall at 0. A hero is unconscious from 0 down to minus their level, and dead below that. Gold \
 spent on a /funeral passes to one heir as XP; one funeral each is our rule.
 
+# Spells
+/cast SPELL spends a spell from a hero's sheet until a night's rest. What it does is yours to say.
+
 # Heroic mode · /set heroic on
 Damage comes off a foe's Hit Dice or a hero's HP, and each die converts (bands ours). A modifier \
 goes on the highest die. After the fight each hero may /bind up to 2 of the HP lost in it.

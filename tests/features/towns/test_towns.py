@@ -157,5 +157,80 @@ def test_a_game_file_gives_its_own_goods(game, tmp_path):
     assert "bare needs a number" in refused(game, f"/import {path}")
     path.write_text(head + "[town.goods]\ncandles = { price = 3, lot = 10 }")
     play(game, f"/import {path}", "/set rules mine", "/hero Ash marks:5", "/buy candles 5")
-    assert (hero(game).gear, hero(game).number("marks")) == ({"candles": 5}, 3)
+    assert (hero(game).gear, hero(game).number("marks")) == ({"candles": 6}, 3)
     assert "Choose candles" in refused(game, "/buy rope")
+
+
+def test_part_of_a_lot_gets_all_that_its_coin_buys(town):
+    assert "iron spikes ×12 for 1 gold" in town.play("/buy 2 iron spikes").text
+    assert "arrows ×4 for 1 gold" in town.play("/buy 3 arrows").text
+
+
+@pytest.mark.parametrize("words", ["Bo 40", "Bo for 40 gold", "bo 40gp"])
+def test_a_funerals_cost_needs_no_key(town, words):
+    play(town, "/damage Bo 9", f"/funeral {words}")
+    assert (counter(town), hero(town).number("xp")) == (60, 40)
+
+
+def test_talking_and_healing_find_the_towns_people(town):
+    assert "Reaction of" in town.play("/talk to the trader").text
+    play(town, "/damage Ash 3", "/heal")
+    assert (counter(town), hero(town).lost) == (75, 0)
+
+
+def test_an_heir_joins_at_the_homecoming_and_gains_by_the_funeral(town):
+    play(town, "/hero Ash xp:500", "/dungeon Pit", "/damage Bo 9", "/leave", "/town")
+    follow(town, "/funeral")
+    town.play(town.offers()[0].line)
+    heir = town.view(lambda db: Party.of(db).living[-1])
+    assert heir.name not in ("Ash", "Bo")
+    assert heir.number("xp") > 0
+
+
+def test_a_night_in_a_dungeon_needs_food(town):
+    play(town, "/count rations 3", "/damage Ash 8", "/dungeon Pit [3,3,3,3,1,1,1,1,3,4,3,4,2,1]")
+    town.play("/rest")
+    lost = hero(town).lost
+    assert (counter(town, "rations"), lost < 8) == (1, True)
+    assert "empty stomach" in town.play("/rest").text
+    assert (counter(town, "rations"), hero(town).lost) == (1, lost)
+
+
+@pytest.mark.parametrize(("rations", "heals"), [(9, True), (0, False)])
+def test_a_camp_heals_as_much_as_a_rest(town, rations, heals):
+    play(town, "/set events none", "/region Vale start:wild", f"/count rations {rations}")
+    play(town, "/damage Ash 8", "/rest")
+    rested = hero(town).lost
+    play(town, "/undo", "/camp")
+    assert (hero(town).lost, rested < 8) == (rested, heals)
+
+
+def test_a_rest_heals_when_the_food_comes_from_a_pack(town):
+    play(town, "/set events none", "/region Vale start:wild", "/gear Ash rations 4")
+    play(town, "/damage Ash 8", "/rest")
+    assert (hero(town).gear["rations"], hero(town).lost < 8) == (2, True)
+
+
+def test_a_first_map_begins_in_the_partys_town_and_holds_its_rumours(town):
+    play(town, "/rumour", "/buy supplies", "/region Vale terrain:plains")
+    assert town.view(lambda db: regions.current(db).party_hex.name) == "Ford"
+    assert town.offers()[0].line.startswith("/travel to:")
+
+
+def test_a_dungeon_on_the_map_is_found_by_part_of_its_name(town):
+    play(town, "/region Vale", '/hex 0,-1 terrain:plains feature:dungeon name:"The Old Well"')
+    assert "The Old Well lies 1 hex north" in town.play("/dungeon old well").text
+
+
+def test_coming_home_to_a_town_above_a_dungeon_leads_to_the_town(town):
+    play(town, "/set events none", "/set weather off", "/set lost off", "/region Vale")
+    play(town, "/buy supplies")
+    play(town, "/dungeon Cellar", "/leave", "/hex 0,-1 terrain:plains feature:off here:yes")
+    assert town.play("/travel to:0,0").every_offer[0].line == "/town"
+
+
+def test_an_export_links_a_hex_only_to_a_dungeon_that_was_entered(town, tmp_path):
+    play(town, "/region Vale terrain:plains", "/rumour", "/dungeon Cellar", "/leave")
+    town.play(f'/export "{tmp_path / "book.md"}"')
+    book = (tmp_path / "book.md").read_text("utf-8")
+    assert (book.count("Leads to"), book.count("Leads to Cellar")) == (1, 1)

@@ -21,7 +21,7 @@ def state(game):
         (["/count torches 0"], "the party has no light"),
         (["/count torches 0", "/gear Mira torches 1"], ""),
         (["/count torches 0", "/gear Mira hooded lantern"], ""),
-        (["/count rations 1"], "the party has no food"),
+        (["/count rations 1"], "the party is short of food"),
         (["/count rations 1", "/gear Mira rations 1"], ""),
     ],
 )

@@ -38,6 +38,10 @@ class Land:
         """The party has left a dungeon. Say where it now stands."""
         return ""
 
+    def unbegun(self) -> list[str]:
+        """The names of the dungeons on the map that have been neither rumoured nor entered."""
+        return []
+
     def follow_rename(self, atlas: StoredAtlas, new: str) -> None:
         """A dungeon is about to take a new name."""
 
@@ -64,11 +68,15 @@ def name_meant(play: Play, typed: str) -> str:
         return name
     words = set(name_key(name).split()) - {"the"}
     fitting = []
-    for known in dungeons.names(play.db):
+    on_the_map = [each for land in LANDS.of(play.features) for each in land(play).unbegun()]
+    for known in dict.fromkeys([*dungeons.names(play.db), *on_the_map]):
         own = set(name_key(known).split()) - {"the"}
-        atlas = dungeons.named(play.db, known) if words and words <= own else None
-        if atlas and (words == own or not atlas.dungeon.size):
-            fitting.append(known)
+        if name_key(known) == name_key(name):
+            return known
+        if words and words <= own:
+            atlas = dungeons.named(play.db, known)
+            if words == own or not (atlas and atlas.dungeon.size):
+                fitting.append(known)
     if len(fitting) > 1:
         raise Refusal(f"“{name}” could be {either(fitting, 4)}. Add a word, or press Tab.")
     return fitting[0] if fitting else name

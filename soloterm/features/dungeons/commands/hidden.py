@@ -75,7 +75,7 @@ def trap(play: Play, args: TrapArgs) -> Reply:
         answer = "It goes off"
     reply = play.record(
         Part.TURN,
-        f"Trap in room {room.number}",
+        f"Trap in {'corridor' if room.name == 'Corridor' else 'room'} {room.number}",
         kind="room",
         working=play.unrecorded_faces(),
         answer=f"Noticed by {', '.join(meeting.noticed_by)}" if meeting.noticed_by else answer,

@@ -26,7 +26,7 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 from soloterm.story.fights.commands.foes import SURROUNDINGS, Surroundings
 from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest, pass_nights
-from soloterm.story.party.commands.party_state import party_state
+from soloterm.story.party.commands.party_state import eat_a_days_food, party_state
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,9 @@ def _rest_in_a_room(play: Play, rest: Rest) -> bool:
     if "wandering-monster" in rest.passed.outcomes:
         rest.spoilt = "The rest is broken before anyone heals."
     elif not rest.is_short:
-        rest.passed.text = "\n".join(pass_nights(play, 1))
+        meal = eat_a_days_food(play)
+        rest.spoilt = "Nobody heals on an empty stomach." if meal is None else ""
+        rest.passed.text = "\n".join([meal or "", *pass_nights(play, 1)])
     rest.passed.text = rest.passed.text.strip()
     return True
 

@@ -32,7 +32,7 @@ from soloterm.rules.tables.rolling import draw
 from soloterm.rules.text import counted
 from soloterm.store.models.fights import Party
 from soloterm.store.models.story_time import now
-from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest
+from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest, heal_overnight
 from soloterm.story.time.views import season
 
 _PARTS = [key for key in FEATURE.settings if key != "map"]
@@ -102,7 +102,7 @@ def _eat_and_sleep(outing: Outing) -> Deed:
     return Deed("camped", words)
 
 
-def make_camp(outing: Outing) -> None:
+def make_camp(outing: Outing, heals: bool = True) -> None:
     """End the day. On the land, tomorrow's weather is rolled, so that its costs can be shown."""
     play = outing.play
     here, is_lodging = open_land(play), bool(lodging(play))
@@ -124,6 +124,8 @@ def make_camp(outing: Outing) -> None:
         outing.tell(Deed(night.kind, " ".join(map(sentence, [*news, night.text]))), *outcomes)
     else:
         outing.tell(Deed(night.kind, night.text, news=tuple(news)), *outcomes)
+    if heals and not is_hungry:
+        outing.lines += heal_overnight(play)
     outing.pass_time(now(play.db).watches_left)
     if here:
         outing.weather()
@@ -140,7 +142,7 @@ def make_camp(outing: Outing) -> None:
     for_games=True,
 )
 def camp(play: Play, _: Args) -> Reply:
-    """End the day: use a ration for each hero, and clear fatigue.
+    """End the day: use a ration for each hero, clear fatigue, and heal as on any night.
 
     Food is the rations in a counter or in gear, and a settlement needs none. With too few,
     fatigue rises by 1 instead. It needs no map. See /help travel.
@@ -157,7 +159,7 @@ def _rest_in_camp(play: Play, rest: Rest) -> bool:
         return False
     _preview_rest(play, rest)
     outing = Outing(play)
-    make_camp(outing)
+    make_camp(outing, heals=False)  # /rest does that itself
     rest.passed = outing.reply("Camp")
     return True
 

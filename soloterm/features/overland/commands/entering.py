@@ -12,6 +12,7 @@ from soloterm.features.overland.models import StoredRegion
 from soloterm.features.overland.rules import hexes, lands
 from soloterm.features.overland.rules.hexes import DIRECTION_NAMES, DIRECTIONS, At, Direction, Hex
 from soloterm.features.overland.views import reminder
+from soloterm.features.towns.whereabouts import has_delved
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.tables.rolling import draw
@@ -143,7 +144,8 @@ def enter(play: Play, region: StoredRegion, at: At) -> Arrival:
     region.save(here)
     text = here.text if is_new or (here.feature and not here.name) else ""
     told = " ".join(filter(None, [here.name and f"{here.name}.", text]))
-    return Arrival(here, is_new, told, way_in(play, here), remembered)
+    is_home = here.feature == "settlement" and has_delved(play)
+    return Arrival(here, is_new, told, [] if is_home else way_in(play, here), remembered)
 
 
 def _grow(play: Play, region: StoredRegion, here: Hex) -> None:

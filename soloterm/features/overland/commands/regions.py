@@ -12,7 +12,7 @@ from soloterm.engine.registry import action, instead_of
 from soloterm.engine.reply import Item, Listing, Offer, Reply, ShowMap, shown
 from soloterm.engine.voyages import navigator
 from soloterm.features.dungeons import models as dungeons
-from soloterm.features.dungeons.commands import current_room
+from soloterm.features.dungeons.commands import current_room, rumours
 from soloterm.features.dungeons.commands.dungeons import (
     LANDS,
     DungeonArgs,
@@ -33,6 +33,7 @@ from soloterm.features.overland.rules.drawing import draw_region
 from soloterm.features.overland.rules.hexes import TERRAINS, At, Hex, Numbering
 from soloterm.features.overland.rules.lands import Surveyor, read_land, roll_land
 from soloterm.features.overland.views import chart_of, how_far
+from soloterm.features.towns.whereabouts import ground, last_town
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either, name_key, namesake, quoted
 from soloterm.rules.text import counted, unmarked
@@ -282,6 +283,8 @@ def _start(play: Play, name: str, args: RegionArgs) -> Reply:
     refuse_underground(play)
     is_rolled = args.terrain is None
     land = roll_land(play.tables, play.dice) if is_rolled else read_land(args.terrain or "")
+    is_the_first = not any(each.is_land for each in regions.every(play.db))
+    home = last_town(play) if is_the_first and args.grow is not False else None
     new = regions.add(play.db, name)
     new.row.grows = args.grow is not False
     new.row.numbers = args.numbers or ("off" if new.row.grows else "even-low")
@@ -289,7 +292,10 @@ def _start(play: Play, name: str, args: RegionArgs) -> Reply:
     first = Hex(At(0, 0), land[0], land=land)
     has_town = new.row.grows if args.start is None else name_key(args.start) not in _NO_TOWN
     if has_town:
-        first.feature, first.name = "settlement", unmarked(args.start or "")
+        first.feature, first.name = (
+            "settlement",
+            unmarked(args.start or (home.name if home else "")),
+        )
         first.terrain = next((terrain for terrain in land if terrain != "water"), "plains")
         entering.refuse_a_hero(play, first.name)
         if new.row.grows:
@@ -300,12 +306,20 @@ def _start(play: Play, name: str, args: RegionArgs) -> Reply:
     if new.row.grows or not is_rolled:
         opening = f"Came to {name}: {hexes.land_in_words(land)}."
     said = " ".join(filter(None, [opening, arrival.told, hexes.ways_in_words(first)]))
-    reply = play.record(Part.TURN, said, kind="room")
+    sites = "\n".join(_place_rumoured_dungeons(play)) if home else ""
+    reply = play.record(Part.TURN, said, kind="room", detail=sites)
     if not new.row.grows:
         reply.text += f"\n{_ENTER_HEXES.hint}"
         reply.offers = [_ENTER_HEXES]
     reply.pane = "map"
     return reply
+
+
+def _place_rumoured_dungeons(play: Play) -> Iterator[str]:
+    """Give a site to each dungeon that was heard of before there was a map, and say where."""
+    for atlas in rumours.open_leads(play):
+        if where := ground(play).place(atlas):
+            yield f"{atlas.dungeon.name}: {where}"
 
 
 def _return(play: Play, known: StoredRegion, args: RegionArgs) -> Reply:
@@ -415,9 +429,7 @@ def _nearby(db: Db, items: Sequence[Listed]) -> dict[str, int]:
 
 
 def _dungeon_names(play: Play, _: str) -> list[str]:
-    on_the_map = current(play).landmarks().values()
-    waiting = [each.name for each in on_the_map if _is_unentered(each)]
-    return [*(atlas.dungeon.name for atlas in dungeons.every(play.db)), *waiting]
+    return [*dungeons.names(play.db), *OnTheMap(play).unbegun()]
 
 
 class EntranceArgs(DungeonArgs):
@@ -521,6 +533,11 @@ class OnTheMap(Land):
         outside.visited = now(self.play.db).day
         region.save(outside)
         return f"You come out at {region.label(outside.at)}, in the {outside.terrain}."
+
+    def unbegun(self) -> list[str]:
+        region = regions.current(self.play.db)
+        sites = region.landmarks().values() if region else ()
+        return [each.name for each in sites if each.name and _is_unentered(each)]
 
     def follow_rename(self, atlas: StoredAtlas, new: str) -> None:
         if found := regions.locate(self.play.db, atlas.uid):

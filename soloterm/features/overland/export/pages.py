@@ -85,9 +85,10 @@ class Region:
 
 def all_regions(db: Db, places: dict[str, Subject]) -> list[Region]:
     """`places` has the book's elements by their uids."""
-    numbered = {
-        each.uid: (n, each.dungeon.name) for n, each in enumerate(dungeons.every(db), start=1)
-    }
+    known = dungeons.every(db)
+    entered = [each for each in known if each.dungeon.size]  # only these have a map in the book
+    numbered: dict[str, tuple[int | None, str]] = {e.uid: (None, e.dungeon.name) for e in known}
+    numbered |= {each.uid: (n, each.dungeon.name) for n, each in enumerate(entered, start=1)}
     gathered = []
     for stored in (each for each in regions.every(db) if each.is_land):
         hexes, sites = stored.hexes(), {}

@@ -183,6 +183,8 @@ def _purchases(play: Play, args: BuyArgs, text: str, who: str) -> list[Deal]:
     typed, count = _item_and_count(text, list(prices(play).goods))
     item, good = _good_meant(play, typed, args.price)
     count, party = count or good.lot, party_of(play)
+    if good.price:  # a price that is rounded up to a whole coin buys all that the coin is worth
+        count = good.of(count) * good.lot // good.price
     buyers = list[Sheet | None](lookup.heroes_meant(party, who)) if who else []
     if dead := next((each for each in buyers if each and each.status == "dead"), None):
         raise Refusal(f"{dead.name} is dead. Buy it for someone else.")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, get_args
 
 from soloterm.engine import parser
 from soloterm.engine.arguments import AnyName, Args
 from soloterm.engine.play import Play
-from soloterm.engine.registry import Call, action
+from soloterm.engine.registry import Call, action, rereading
 from soloterm.engine.reply import Item, Listing, Reply, shown
 from soloterm.features.dungeons.commands import rumours
 from soloterm.features.towns.commands.paying import (
@@ -22,8 +22,8 @@ from soloterm.features.towns.rules import same_item
 from soloterm.features.towns.whereabouts import ground, not_at_large, town_here
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
-from soloterm.rules.games.town_schema import Price
-from soloterm.rules.names import choose, quoted
+from soloterm.rules.games.town_schema import Post, Price
+from soloterm.rules.names import choose, name_key, quoted
 from soloterm.rules.text import counted
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.journal import Part
@@ -155,6 +155,24 @@ def heal(play: Play, who: str, fee: Price) -> Reply:
     party_of(play).save()
     said = f"{_deal_with(play, 'healer')} heals {names_of(ill)}, for {coins(play, cost)}."
     return Reply(f"{play.record(Part.TURN, said).text} {left}", total=cost, pane="combat")
+
+
+@rereading("heal")
+def _at_the_healers(play: Play, words: str) -> str | None:
+    return "/buy healing" if not words and town_here(play) else None
+
+
+@rereading("talk")
+def _with_a_townsman(play: Play, words: str) -> str | None:
+    """In a town, `/talk to Agnes` meets her. With no name, it goes on with a parley."""
+    name = words.removeprefix("to ").removeprefix("with ")
+    if not town_here(play) or not name[:1].isalpha():
+        return None
+    people = {post: holder(play, post) for post in get_args(Post)}
+    for post, person in people.items():
+        if name_key(name) in (post, f"the {post}", name_key(person), *name_key(person).split()):
+            return f"/react {quoted(person)}"
+    return None
 
 
 def hirelings(play: Play) -> list[Sheet]:

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from soloterm.engine.arguments import Args, Text, unquoted
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.registry import action, action_in
 from soloterm.engine.reply import Reply
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
@@ -51,6 +51,9 @@ class Rest:
 
 SHELTERS: Hook[Callable[[Play, Rest], bool]] = Hook("commands")
 """Spends a rest's time in one kind of place, and says whether the party is in such a place."""
+
+AFTER_A_NIGHT: Hook[Callable[[Play], None]] = Hook("commands")
+"""Is told that the party has had a good night's sleep."""
 
 
 @dataclass(frozen=True)
@@ -121,10 +124,14 @@ def rest_meant(play: Play, args: RestArgs) -> Rest:
 
 def spend_the_time(play: Play, rest: Rest) -> None:
     """Take a bed, make camp or keep watch. With none of those, a night only moves the date on."""
-    if any(shelter(play, rest) for shelter in SHELTERS.of(play.features)):
-        return
-    if not rest.is_short:
+    is_sheltered = any(shelter(play, rest) for shelter in SHELTERS.of(play.features))
+    if not (is_sheltered or rest.is_short):
         rest.passed.text = "\n".join(pass_nights(play, 1))
+    # Eating from a pack saves the party, after which its sheets are new objects.
+    rest.sheets = [party_of(play).hero_named(sheet.name) for sheet in rest.sheets]
+    if not (rest.is_short or rest.spoilt):
+        for wake in AFTER_A_NIGHT.of(play.features):
+            wake(play)
 
 
 def pass_nights(play: Play, nights: int) -> list[str]:
@@ -183,6 +190,20 @@ def _recover(play: Play, rest: Rest, sheet: Sheet) -> str:
     status = "" if sheet.status == "up" else f" · {sheet.status}"
     now = health.health_of(sheet) or "unhurt"
     return f"{sheet.name} recovers {before - sheet.lost} · {now}{status}"
+
+
+def heal_overnight(play: Play) -> list[str]:
+    """Heal the party for a night that it spent with no /rest, and give a line for each hero.
+
+    A game with a /rest of its own heals only by that.
+    """
+    party = party_of(play)
+    night = Rest([sheet for sheet in party.living if sheet.lost], is_short=False)
+    if not night.sheets or action_in(play, "rest").run is not rest:
+        return []
+    results = [_recover(play, night, sheet) for sheet in night.sheets]
+    party.save()
+    return list(filter(None, results))
 
 
 def _refuse_a_second_short_rest(play: Play, rest: Rest) -> None:

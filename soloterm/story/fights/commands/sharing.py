@@ -1,5 +1,6 @@
 """/share, which turns gold and beaten foes into XP, the offers to gain a level, and funerals."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
@@ -9,7 +10,7 @@ from pydantic import Field
 from soloterm.engine.arguments import Args, Option
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, offering
+from soloterm.engine.registry import action, offering, rereading
 from soloterm.engine.reply import Offer, Reply
 from soloterm.rules.characters import levels
 from soloterm.rules.characters.sheet import Sheet
@@ -157,6 +158,16 @@ def in_the_purse(play: Play) -> int:
 class FuneralArgs(OneHero):
     gold: int = Field(default=0, ge=0)
     heir: Annotated[str, Option("NAME", lookup.hero_names)] = ""
+
+
+@rereading("funeral")
+def _with_its_cost(play: Play, words: str) -> str | None:
+    """`/funeral Edda 100` and `/funeral Edda for 100 gold` give the cost with no key."""
+    coin = re.escape(purse.coin(play))
+    found = re.fullmatch(rf"([^:]+?) (?:for |with )?([0-9]+)(?: ?gp| {coin})?", words)
+    if not found or lookup.heroes_spelt_out(party_of(play), words):
+        return None
+    return f"/funeral {found[1]} gold:{found[2]}"
 
 
 def _mourners(play: Play, args: FuneralArgs) -> tuple[Sheet, Sheet]:

@@ -7,6 +7,7 @@ from soloterm.engine.play import Play
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.features import Hook
 from soloterm.rules.names import name_key
+from soloterm.rules.text import counted
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
 from soloterm.store.models import settings
@@ -71,7 +72,7 @@ class PartyState:
             return "the party has no light"
         if self.is_laden:
             return "the party is laden with treasure"
-        return "the party has no food" if self.is_hungry else ""
+        return "the party is short of food" if self.is_hungry else ""
 
 
 def health_left(sheets: Sequence[Sheet]) -> float:
@@ -87,6 +88,31 @@ def _supply(db: Db, living: Sequence[Sheet], names: Sequence[str]) -> int | None
     if counter and not counter.size:
         held.append(max(0, counter.value))
     return sum(held) if held else None
+
+
+def eat_a_days_food(play: Play) -> str | None:
+    """Use a ration for each hero, and say so. With too few, use none and give None.
+
+    A party that counts no rations needs none, and nothing is said.
+    """
+    party = Party.of(play.db)
+    held, owed = _supply(play.db, party.living, RATIONS), len(party.living)
+    if held is None or not owed or settings.chosen(play.db, "rations") == "off":
+        return ""
+    if held < owed:
+        return None
+    said = f"The party eats, and has {counted(held - owed, 'ration')} left."
+    if (counter := named_rows.named(play.db, Counter, RATIONS[0])) and not counter.size:
+        taken = min(owed, max(0, counter.value))
+        counter.value, owed = counter.value - taken, owed - taken
+    for sheet in party.living:
+        for item in [item for item in sheet.gear if name_key(item) in RATIONS]:
+            taken = min(owed, sheet.gear[item])
+            sheet.gear[item], owed = sheet.gear[item] - taken, owed - taken
+            if not sheet.gear[item]:
+                del sheet.gear[item]
+    party.save()
+    return said
 
 
 def _has_a_lasting_light(living: Sequence[Sheet]) -> bool:
