@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -16,7 +16,7 @@ from soloterm.features.books.readers.pdf_tables import Rows, tables_and_lines
 from soloterm.importers.journals.notes import first_few
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress
-from soloterm.rules.text import clean
+from soloterm.rules.text import clean, counted
 
 _LARGER = 1.12
 """Type is a heading's if it is this many times the size of the book's usual type."""
@@ -26,6 +26,7 @@ _LINE_END_HYPHEN = re.compile(r"(\w*)(?:[\x02\ufffe\xad] ?|(?<=\w)-\n)(\w*)")
 _ROW_NUMBER = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[.):]?")
 _CONTENTS = re.compile(r"(?:[.·_…] ?){4,}\s*\d{1,4}$")
 _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_LOST_LETTER = re.compile(r"[\ue000-\uf8ff\ufffd](?=[a-z])|(?<=[a-z])[\ue000-\uf8ff\ufffd]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _NO_REAL_TITLE = re.compile(r"(?i)^(?:untitled|microsoft word|layout \d)|\.\w{2,4}$|_|^\W*$")
 
@@ -55,7 +56,14 @@ def book_of(pdf: Pdf, name: str) -> Book:
         sizes[line.size] += len(line.text)
     body_size = sizes.most_common(1)[0][0]
     pages, offset = pdf_layout.without_margins(pages, body_size)
-    lines = [line for each in pages for line in pdf_layout.in_reading_order(each)]
+    pages = list(map(pdf_layout.in_reading_order, pages))
+    scattered = [n for n, each in enumerate(pages, 1) if pdf_layout.is_scattered(each)]
+    for number in scattered:
+        pages[number - 1] = pdf_layout.in_order_of_the_file(pages[number - 1])
+    remarks += _on_pages("Text is scattered, as on a map, and may be out of order on", scattered)
+    lines = [line for each in pages for line in each]
+    if lost := sum(len(_LOST_LETTER.findall(ln.text)) for ln in lines if not ln.text.isascii()):
+        remarks.append(f"The fonts do not say what {counted(lost, 'letter')} are, so � marks each.")
     labels = [str(n + offset) if n + offset > 0 else "" for n in range(len(pages))]
     if any(page.label not in ("", str(n)) for n, page in enumerate(pdf.pages, 1)):
         labels = [page.label for page in pdf.pages]
@@ -95,11 +103,14 @@ def _unread_pages(pages: list[Page], name: str) -> list[str]:
         "The file is broken on": broken,
         "Text that runs sideways was left out on": sideways,
     }
-    return [
-        f"{cause} page{'s' * (len(found) > 1)} {first_few(list(map(str, found)))} of the file."
-        for cause, found in causes.items()
-        if found
-    ]
+    return [remark for cause, found in causes.items() for remark in _on_pages(cause, found)]
+
+
+def _on_pages(cause: str, numbers: list[int]) -> list[str]:
+    pages = (
+        f"page{'s' * (len(numbers) > 1)} {first_few(list(map(str, numbers)))}" if numbers else ""
+    )
+    return [f"{cause} {pages} of the file."] if numbers else []
 
 
 def _letters(text: str) -> str:
@@ -127,7 +138,7 @@ class _Reader:
         self._spellings = Counter(re.findall(r"[\w-]+", whole_text))
 
     def sections(self, labels: list[str]) -> list[Section]:
-        blocks = self._with_the_outline(list(self._blocks()))
+        blocks = self._with_the_outline(self._blocks())
         headings = {
             block: (round(block.lines[0].size), _is_bold(block.lines[0]))
             for block, after in pairwise(blocks)
@@ -148,21 +159,22 @@ class _Reader:
             sections.append(Section(title, outline_level + len(larger), page=page))
         return sections
 
-    def _blocks(self) -> Iterator[_Block]:
-        block: _Block | None = None
+    def _blocks(self) -> list[_Block]:
+        blocks: list[_Block] = []
         for found in tables_and_lines(self._lines):
-            if isinstance(found, Line):
-                has_a_bullet = self._has_a_bullet(found)
-                if block and not (block.rows or has_a_bullet) and self._goes_on(block, found):
-                    block.lines.append(found)
-                    continue
-                is_an_item = has_a_bullet or bool(NUMBERING.fullmatch(found.words[0].text))
-                following = _Block([found], is_an_item=is_an_item)
+            if not isinstance(found, Line):
+                blocks.append(_Block([found[0]], found[1]))
+            elif self._has_a_bullet(found):
+                blocks.append(_Block([found], is_an_item=True))
+            elif blocks and not blocks[-1].rows and self._goes_on(blocks[-1], found):
+                blocks[-1].lines.append(found)
+            elif interrupted := _interrupted(blocks, found):
+                blocks.append(blocks.pop(interrupted))
+                blocks[-1].lines.append(found)
             else:
-                following = _Block([found[0]], found[1])
-            yield from [block] if block else []
-            block = following
-        yield from [block] if block else []
+                is_an_item = bool(NUMBERING.fullmatch(found.words[0].text))
+                blocks.append(_Block([found], is_an_item=is_an_item))
+        return blocks
 
     def _has_a_bullet(self, line: Line) -> bool:
         first = line.words[0].text
@@ -216,6 +228,8 @@ class _Reader:
             return False
         if text.isdecimal() and len(text) < 5 and _is_centred(first):  # as in a gamebook
             return True
+        if block.is_an_item and text.partition(" ")[2][:1].islower():
+            return False
         if first.size >= _LARGER * self._body_size:
             return len(block.lines) <= 4 and not (text.endswith((".", ",")) and len(text) > 40)
         is_alone = len(block.lines) == len(first.cells) == 1 and len(text) < 60
@@ -288,6 +302,7 @@ class _Reader:
             if re.search("[\x02\ufffe\xad]|-\n", text):
                 text = _LINE_END_HYPHEN.sub(self._rejoined, text)
             text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+            text = _LOST_LETTER.sub("\ufffd", text)
             text = " ".join(clean(re.sub(r"(?<=\S—)\n", "", text)).split())
         return text
 
@@ -303,6 +318,16 @@ class _Reader:
             is_no_word = not (start + end).isalpha() or (end[:1].isupper() and not start.isupper())
             keeps_it = is_no_word or is_in_a_chain or (are_words and min(len(start), len(end)) > 3)
         return f"{start}{'-' * keeps_it}{end}"
+
+
+def _interrupted(blocks: list[_Block], line: Line) -> int:
+    """The place from the end of a sentence that this line ends after a note or a table."""
+    for back, block in enumerate(blocks[:-12:-1] if line.text[0].islower() else (), 1):
+        last = block.lines[-1]
+        if not block.rows and last.size > 0.95 * line.size:
+            is_open = last.size == line.size and not _ENDS_A_SENTENCE.search(last.text)
+            return -back if is_open and back > 1 else 0
+    return 0
 
 
 def _has_a_label(line: Line) -> bool:

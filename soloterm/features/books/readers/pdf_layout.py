@@ -1,10 +1,11 @@
 """Joins a PDF's words into lines, drops its running heads, and puts its columns in order."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from soloterm.features.books.readers.pdf_pages import Page, Word
 
@@ -13,6 +14,8 @@ NUMBERING = re.compile(r"\d{1,3}[.)]")
 _CELL_GAP = 0.85
 """A gap of more than this many times the type's size parts two cells."""
 _NARROWEST_COLUMN = 90
+_SMALLER = 0.88
+"""Type is a note's if it is less than this many times the size of the type beside it."""
 _MOST_GUTTERS = 12
 _LINES_IN_A_MARGIN = 3
 
@@ -63,8 +66,26 @@ def lines_of(page: Page, index: int) -> list[Line]:
         else:
             lines[-1].cells[-1].append(word)
         last = word
-    lines = [line.measured() for line in lines]
+    lines = [part.measured() for line in lines for part in _with_true_cells(line)]
     return _with_initials_joined(_with_columns_parted(lines))
+
+
+def _with_true_cells(line: Line) -> list[Line]:
+    """Close the wide gaps of justified prose, and part a note in the margin from its neighbour."""
+    if len(line.cells) == 1:
+        return [line]
+    spaces = [b.left - a.right for cell in line.cells for a, b in pairwise(cell)]
+    space = median(spaces) if len(spaces) > 2 else 0
+    lines = [Line(line.cells[:1], line.page, line.place_in_file)]
+    for cell in line.cells[1:]:
+        last, size = lines[-1].cells[-1], cell[0].type.size
+        if space > 0.33 * size and cell[0].left - last[-1].right < 3.5 * space:
+            last += cell
+        elif len(cell) > 1 and max(w.type.size for w in cell) < _SMALLER * last[0].type.size:
+            lines.append(Line([cell], line.page, line.place_in_file))
+        else:
+            lines[-1].cells.append(cell)
+    return lines
 
 
 def _is_a_mark(line: Line) -> bool:
@@ -159,13 +180,54 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
     )
     ordered = []
     for left, right in bands:
-        if right:
+        if right and _are_notes(left, right):
+            ordered += _with_notes(*(in_reading_order(s, depth + 1) for s in (left, right)))
+        elif right:
             ordered += in_reading_order(left, depth + 1) + in_reading_order(right, depth + 1)
         else:
             for line in left:
                 line.column = edges
             ordered += left
     return ordered
+
+
+def _are_notes(text: list[Line], beside: list[Line]) -> bool:
+    """Whether the lines beside a text are notes in its margin: smaller, and in a narrow column."""
+    widths = [max(ln.right for ln in side) - min(ln.left for ln in side) for side in (text, beside)]
+    sizes = [median(line.size for line in side) for side in (text, beside)]
+    return sizes[1] < _SMALLER * sizes[0] and widths[1] < 0.7 * widths[0]
+
+
+def _with_notes(text: list[Line], notes: list[Line]) -> list[Line]:
+    """Put each note at the end of the section that it stands beside."""
+    usual, ordered, waiting = median(line.size for line in text), [], deque(notes)
+    for line in text:
+        while line.size > usual / _SMALLER and waiting and waiting[0].y < line.y - line.size:
+            ordered.append(waiting.popleft())
+        ordered.append(line)
+    return [*ordered, *waiting]
+
+
+def is_scattered(ordered: list[Line]) -> bool:
+    """Whether a page is a map or a chart, on which reading downwards would mix up its labels."""
+    steps = [after.place_in_file - line.place_in_file for line, after in pairwise(ordered)]
+    jumps = sum(abs(step) > 6 for step in steps)
+    return jumps > 12 and 4 * jumps > len(steps)
+
+
+def in_order_of_the_file(lines: list[Line]) -> list[Line]:
+    """For a scattered page. Each run of lines that follow one another down is its own column."""
+    runs: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.place_in_file):
+        last = runs[-1][-1] if runs else line
+        is_under = 0 < line.y - last.y < 2.5 * line.size and line.left < last.right
+        runs += [] if is_under else [[]]
+        runs[-1].append(line)
+    for run in runs:
+        edges = min(line.left for line in run), max(line.right for line in run)
+        for line in run:
+            line.column = edges
+    return [line for run in runs for line in run]
 
 
 def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], list[Line]]]:
@@ -183,6 +245,8 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     wide = sum(line.right - line.left > _NARROWEST_COLUMN for line in left)
     if not right or len(left) < 3:
         return False
+    if _are_notes(left, right):
+        return True
     is_first_in_file = max(ln.place_in_file for ln in left) < min(ln.place_in_file for ln in right)
     if wide < 2 and not is_first_in_file:  # so these are the cells of a table
         return False

@@ -37,7 +37,7 @@ def _end_of_table(lines: list[Line], start: int) -> int:
         is_in_a_cell = line.right < second_column or line.left > first.cells[0][-1].right
         if len(line.cells) > 1:
             second_column = min(second_column, max(line.cells[1][0].left, first.cells[0][-1].right))
-        elif not is_in_a_cell:
+        elif not is_in_a_cell or drop > 2.5 * first.size:
             break
         if len(line.cells) > 1 or line.left > first.cells[0][-1].right or drop < 1.5 * first.size:
             end = at + 1
