@@ -26,6 +26,7 @@ PARTS = (
     "sectors",
     "imports",
     "stat_blocks",
+    "books",
     "journals",
     "exports",
     "merging",

@@ -16,6 +16,8 @@ _SMALL_WORDS = frozenset(
         rule rules work works s""",
     )
 )
+_NUMBERING = re.compile(r"^(?: \d*d?\d+)+(?= \w)")
+"""The start of a title such as “1d20 Omens” or “3.2 Falling”."""
 _MOST_WORDS = 12
 _WORD = re.compile(r"[^\W_]+")
 
@@ -70,7 +72,7 @@ class Query:
                 stem = stem[:-1]
             # A script without spaces matches anywhere.
             stems.append(" " * (word[0] < "\u0e00") + (stem if len(stem) > 2 else word))
-        endings = r"(?:\w?(?:ing|ed)|e|s|es|y|ies)?"
+        endings = r"(?:\w?(?:ing|ed)|e|s|es|y|ies)?" if len("".join(stems)) > 3 else ""
         between = rf"{endings}(?: (?:{'|'.join(sorted(_SMALL_WORDS))}))*"
         pattern = rf"(?: the)?{between.join(map(re.escape, stems))}{endings} "
         return Query(whole, tuple(stems), re.compile(pattern))
@@ -81,7 +83,7 @@ class Query:
     def fit_of_name(self, name: str) -> Fit | None:
         if not self.is_in(name):
             return None
-        if name == self.whole:
+        if name == self.whole or (name := _NUMBERING.sub("", name)) == self.whole:
             return Fit.NAME
         if self.other_forms.fullmatch(name):
             return Fit.NAME_IN_ANOTHER_FORM

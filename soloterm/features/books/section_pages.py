@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from soloterm.features.books.document import Book, Paragraph, Section
+from soloterm.features.books.document import Paragraph
 
 _DICE = re.compile(
     r"(?<![\w/.-])((?:[1-9]\d?)?[dD](?:100|[1-9]\d|[2-9]|%))"
@@ -13,11 +13,6 @@ _DICE = re.compile(
 )
 _WIDEST_CELL = 22
 _WIDEST_TABLE = 74
-
-
-def place_of(book: Book, section: Section) -> str:
-    """Such as `Core Rules, p. 12`."""
-    return book.title + f", p. {section.page}" * bool(section.page)
 
 
 def dice_in(text: str) -> list[str]:
@@ -32,11 +27,12 @@ def dice_in(text: str) -> list[str]:
 
 def page_text(paragraphs: Sequence[Paragraph]) -> str:
     """The paragraphs in the form of `Page.text`. The items of a list have no gaps between them."""
-    text, last = "", ""
+    text, was_listed = "", False
     for paragraph in paragraphs:
-        gap = "\n" if paragraph.kind == last == "item" else "\n\n"
-        text += gap + "\n".join(_lines(paragraph))
-        last = paragraph.kind
+        is_a_figure = paragraph.bold and len(paragraph.text) < 90  # such as “Speed 30 ft.”
+        is_listed = bool(is_a_figure) or paragraph.kind == "item"
+        text += ("\n" if is_listed and was_listed else "\n\n") + "\n".join(_lines(paragraph))
+        was_listed = is_listed
     return text.lstrip("\n")
 
 

@@ -180,7 +180,7 @@ class Picker(Typable):
         return rows + [line(" " * width)] * (height - len(rows))
 
     def _detail(self, item: Item, width: int, height: int) -> list[Text]:
-        lines = page(item.detail, width)
+        lines = page(item.detail, width, width if self._listing.search else None)
         self._detail_top = max(0, min(self._detail_top, len(lines) - height))
         shown = [cut(each, width) for each in lines[self._detail_top : self._detail_top + height]]
         if (left := len(lines) - self._detail_top - height) > 0:

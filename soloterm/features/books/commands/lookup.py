@@ -1,7 +1,7 @@
 """/lookup: one search over the player's rulebooks and a game's monsters, spells and moves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Annotated
@@ -16,7 +16,7 @@ from soloterm.engine.reply import Item, Listing, Note, Offer, Page, Preview, Rep
 from soloterm.features.books import shelf
 from soloterm.features.books.document import Book, Section
 from soloterm.features.books.searching import Fit, Query, searchable, searchable_name
-from soloterm.features.books.section_pages import dice_in, page_text, place_of
+from soloterm.features.books.section_pages import dice_in, page_text
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, nearest, quoted
 from soloterm.rules.text import shorten, single_spaced
@@ -46,10 +46,11 @@ class _Place:
 
     @property
     def path(self) -> str:
-        """The book and the page, and then the headings above the section."""
+        """The page and the book, and then the headings above the section."""
         above = [self.book.sections[each].title for each in self.book.above(self.index)]
         chapters = " › ".join(title for title in above[-2:] if title != self.book.title)
-        return " · ".join(filter(None, [place_of(self.book, self.section), chapters]))
+        page = f"p. {self.section.page}" if self.section.page else ""
+        return " · ".join(filter(None, [page, self.book.title, chapters]))
 
     def text(self, first: int = 0, most: int | None = None) -> str:
         """Its paragraphs from the `first` on, and then the sections inside it or their titles."""
@@ -93,12 +94,24 @@ class LookupArgs(Args):
 def _books(play: Play, typed: str) -> tuple[list[Book], list[str]]:
     """The rulebooks to search, and a sentence for each one that cannot be read."""
     titles, books, faults = _titles(play, ""), [], []
+    adventures = {searchable_name(label.title) for label in shelf.labels("adventure")}
     for title in [choose(typed, titles, str, "rulebook of yours")] if typed else titles:
         try:
-            books.append(shelf.book(title))
+            books.append(_without_adventures(shelf.book(title), adventures))
         except Refusal as refusal:
             faults.append(str(refusal))
     return books, faults
+
+
+def _without_adventures(book: Book, titles: set[str]) -> Book:
+    """Leave out each chapter that the player has also imported as an adventure."""
+    starts = [n for n, (title, _, _) in enumerate(book.index) if title in titles] if titles else []
+    hidden = {n for start in starts for n in (start, *book.within(start))}
+    if not hidden:
+        return book
+    kept = [n for n in range(len(book.sections)) if n not in hidden]
+    sections, index = [book.sections[n] for n in kept], [book.index[n] for n in kept]
+    return replace(book, sections=sections, index=index)
 
 
 def _things(play: Play) -> list[Findable]:

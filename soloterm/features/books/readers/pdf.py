@@ -172,7 +172,9 @@ class _Reader:
                 blocks.append(blocks.pop(interrupted))
                 blocks[-1].lines.append(found)
             else:
-                is_an_item = bool(NUMBERING.fullmatch(found.words[0].text))
+                is_an_item = (
+                    bool(NUMBERING.fullmatch(found.words[0].text)) or found.text[:2] == "– "
+                )
                 blocks.append(_Block([found], is_an_item=is_an_item))
         return blocks
 
@@ -201,6 +203,8 @@ class _Reader:
         if last.text[-1] in "\x02\ufffe" or (first_word.text[0].islower() and not has_ended):
             return True
         opening = block.lines[0].words[0].text
+        if first_word.text == "–" and (opening == "–" or has_ended):
+            return False
         is_numbered = _ROW_NUMBER.fullmatch(first_word.text)
         if (
             is_numbered

@@ -71,7 +71,7 @@ def lines_of(page: Page, index: int) -> list[Line]:
 
 
 def _with_true_cells(line: Line) -> list[Line]:
-    """Close the wide gaps of justified prose, and part a note in the margin from its neighbour."""
+    """Close the wide gaps of justified prose, and part a note or an item from its neighbour."""
     if len(line.cells) == 1:
         return [line]
     spaces = [b.left - a.right for cell in line.cells for a, b in pairwise(cell)]
@@ -79,9 +79,10 @@ def _with_true_cells(line: Line) -> list[Line]:
     lines = [Line(line.cells[:1], line.page, line.place_in_file)]
     for cell in line.cells[1:]:
         last, size = lines[-1].cells[-1], cell[0].type.size
+        is_a_note = len(cell) > 1 and max(w.type.size for w in cell) < _SMALLER * last[0].type.size
         if space > 0.33 * size and cell[0].left - last[-1].right < 3.5 * space:
             last += cell
-        elif len(cell) > 1 and max(w.type.size for w in cell) < _SMALLER * last[0].type.size:
+        elif is_a_note or (NUMBERING.fullmatch(cell[0].text) and NUMBERING.fullmatch(last[0].text)):
             lines.append(Line([cell], line.page, line.place_in_file))
         else:
             lines[-1].cells.append(cell)

@@ -14,7 +14,8 @@ from soloterm.rules.progress import Progress
 from soloterm.rules.tables.model import Table
 from soloterm.rules.text import shorten
 
-_DICE = re.compile(r"(?i)(?<!\w)\d?d(?:\d{1,3}|%)(?!\w)")
+_DICE = re.compile(r"(?<!\w)\d?[dD](?:\d{1,3}|%)(?!\w)")
+_DICE_IN_A_TITLE = re.compile(rf"\(?{_DICE.pattern}\)?")
 _NUMBERED = re.compile(r"(\d{1,3}(?: ?[-–] ?\d{1,3})?)[.):]? +(.+)", re.DOTALL)
 _SIZES_OF_A_LIST = (10, 12, 20, 30, 40, 50, 100)
 """A numbered list of one of these lengths is taken for a table even if no dice are named."""
@@ -26,7 +27,9 @@ def tables_in(book: Book, progress: Progress) -> tuple[list[Table], list[str]]:
     for done, section in enumerate(book.sections):
         section.tables = []
         where = shorten(section.title, 40) + f", p. {section.page}" * bool(section.page)
-        for text in _candidates(section):
+        texts = list(_candidates(section))
+        title = " ".join(_DICE_IN_A_TITLE.sub("", section.title).split()) or section.title
+        for text in texts:
             progress("Reading tables", done, len(book.sections))
             try:
                 found = read_text(f"# {section.title}\n\n{text}", section.title, ".md")
@@ -40,8 +43,8 @@ def tables_in(book: Book, progress: Progress) -> tuple[list[Table], list[str]]:
             faults = [each.what for each in found.problems() if each.kind is not Kind.LINK]
             remarks += [f"{where}: {shorten(fault, 120)}" for fault in faults[:1]]
             for each in found.tables:
-                name = f"{each.group}: {each.name}" if len(found.tables) > 1 else each.name
-                name = name.removeprefix(": ")
+                is_alone = len(texts) == len(found.tables) == 1 or each.name == title
+                name = title if is_alone else f"{title}: {each.name}"
                 names[name.casefold()] += 1
                 name += f" ({names[name.casefold()]})" * (names[name.casefold()] > 1)
                 section.tables.append(name)

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from string import capwords
 
 from soloterm.content.text_files import read_text_file
 from soloterm.features.books.document import Book, Section
@@ -79,7 +80,7 @@ def _finished(book: Book, how_to_mend: str) -> Book:
             "most. Split it."
         )
     stem = " ".join(re.sub(r"[-_]", " ", Path(book.file).stem).split()) or "Untitled"
-    book.title = shorten(book.title or (stem.title() if stem.islower() else stem), _LONGEST_TITLE)
+    book.title = shorten(book.title or (capwords(stem) if stem.islower() else stem), _LONGEST_TITLE)
     for section in headed:
         section.title = shorten(section.title, 200)
     level = min(section.level for section in headed)
