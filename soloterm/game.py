@@ -34,6 +34,7 @@ class Game:
         self.window = token_hex(4)
         self._rng = random.Random(seed)
         self._fresh_offers: Sequence[Offer] = ()
+        self._previewed: dict[tuple[str, bool, int], Call | None] = {}
 
     @classmethod
     def open(
@@ -98,8 +99,11 @@ class Game:
         return reply
 
     def understand(self, line: str, writing: bool = False) -> Call:
+        """Read a line, unless its preview has just read it in this same state of the campaign."""
+        previewed, self._previewed = self._previewed, {}
         with self._looking() as play:
-            return parser.read(play, line, writing)
+            call = previewed.get((line, writing, self.store.revision))
+            return call or parser.read(play, line, writing)
 
     def run(
         self,
@@ -167,7 +171,9 @@ class Game:
     def preview(self, line: str, writing: bool = False) -> Preview:
         """What playing the line would do."""
         with self._looking() as play:
-            return previews.of_line(play, line, writing)
+            preview, call = previews.of_line(play, line, writing)
+            self._previewed = {(line, writing, self.store.revision): call}
+            return preview
 
     def settling(self, question: str) -> Iterator[Known | None]:
         """Search for “Already settled” in steps. Each yields None, and the last the result."""

@@ -10,8 +10,8 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.text import shorten
 
 
-def of_line(play: Play, line: str, writing: bool) -> Preview:
-    """What Enter would do, how each word is read, and the line that reads them the other way."""
+def of_line(play: Play, line: str, writing: bool) -> tuple[Preview, Call | None]:
+    """What Enter would do, with how each word is read, and the call that the line was read as."""
     text, call = line.strip(), None
     try:
         call = parser.read(play, line, writing)
@@ -21,7 +21,7 @@ def of_line(play: Play, line: str, writing: bool) -> Preview:
     is_story = call is not None and call.name == "write"
     other = call.readings.other if call and call.readings else "" if is_story else f"/write {text}"
     spans = roles.shifted(said.roles, len(line) - len(line.lstrip()))
-    return replace(said, command=call.name if call else "", roles=spans, other_reading=other)
+    return replace(said, command=call.name if call else "", roles=spans, other_reading=other), call
 
 
 def _with_story(said: Preview, call: Call) -> Preview:

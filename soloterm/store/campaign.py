@@ -224,6 +224,11 @@ class Store:
                 self._mirror.start(self._raw)
 
     @property
+    def revision(self) -> int:
+        """A number that rises with each change to the story, whichever window makes it."""
+        return drafts.revision(self._raw)
+
+    @property
     def lacks_mirror(self) -> bool:
         return not self._mirror.is_started
 
