@@ -81,6 +81,8 @@ class Attack:
     options: frozenset[str] = frozenset()
     amendments: tuple[str, ...] = ()
     """The ids of the amendments that were chosen before the roll."""
+    harm: int | None = None
+    """Damage that a system has rolled, and leaves to the tracker to deal."""
     offers: list[tuple[str, str]] = field(default_factory=list)
     rolled: dict[str, Any] = field(default_factory=dict)
     """A game's checks as they fell, by their role: `attack` or `defence`."""

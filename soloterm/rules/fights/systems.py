@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from types import MappingProxyType
 
 from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.notation import parse
@@ -13,11 +14,27 @@ from soloterm.rules.fights.state import DEFAULT, GAME, Attack, Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion, combat_bonus
 from soloterm.rules.names import quoted
 
+HIT_ON = "hit-on"
+"""The key of the total that hits someone in a free fight."""
+_USUAL_HIT_ON = 11
+
+
+def _total_to_hit(attack: Attack) -> int | None:
+    """What the attack needs, or None if neither side has `hit-on` and so the player judges."""
+    if any(HIT_ON in unit.sheet.stats for unit in (attack.attacker, attack.target)):
+        return attack.target.sheet.number(HIT_ON, _USUAL_HIT_ON)
+    return None
+
+
+def _damage_of(attack: Attack) -> str:
+    return attack.damage or attack.attacker.sheet.text("damage")
+
 
 class Free(FightSystem):
-    """Fights in which you judge each hit."""
+    """Fights in which you judge each hit, unless a sheet says what total hits."""
 
     judges_hits = False
+    stats = MappingProxyType({HIT_ON: Stat(0, 999)})
     unread_stats = ("ac",)
     keeps: tuple[type, ...] = KEPT  # free rules take over if a game file loses its fights
 
@@ -33,10 +50,21 @@ class Free(FightSystem):
         report.total = rolled.total + bonus
         working = f"{rolled.working}{plus(bonus)}"
         total = "" if working == str(report.total) else f" = {report.total}"
-        report.add(attack.line(f"{notation}: {working}{total}"))
+        working, need = f"{notation}: {working}{total}", _total_to_hit(attack)
+        if need is None:
+            report.add(attack.line(working))
+        elif report.total < need:
+            report.add(attack.line(f"{working} vs {need}", "miss"), "miss")
+        else:
+            harm = _damage_of(attack) or "1d6"
+            dealt = parse(harm).roll(dice, "the damage")
+            report.add(
+                attack.line(f"{working} vs {need}", "hit", f" · {harm}: {dealt.working}"), "hit"
+            )
+            attack.harm = max(0, dealt.total)
 
     def can_attack(self, fight: Fight, unit: Combatant) -> bool:
-        has_figures = not {"attack", "bonus", "hd", "damage"}.isdisjoint(unit.sheet.stats)
+        has_figures = not {"attack", "bonus", "hd", "damage", HIT_ON}.isdisjoint(unit.sheet.stats)
         return not unit.attacked and (has_figures or not unit.hero)
 
     def hp_from_hit_dice(self, fight: Fight, sheet: Sheet) -> None:
@@ -55,8 +83,9 @@ class Free(FightSystem):
                 yield self.attack_offer(fight, unit, target)
 
     def offers_after(self, fight: Fight, attack: Attack) -> Iterator[Suggestion]:
-        target = attack.target
-        dice = attack.damage or attack.attacker.sheet.text("damage")
+        if _total_to_hit(attack) is not None:
+            return
+        target, dice = attack.target, _damage_of(attack)
         line = f"/damage {fight.address(target)} {quoted(dice) if dice else ''}"
         yield Suggestion(line, f"if that hits, damage {target.name}")
 

@@ -154,6 +154,9 @@ def roll_attack(fight: Fight, attack: Attack, dice: Dice, report: Report) -> Non
     if target.sheet.status in ("down", "dead", "fled"):
         raise Refusal(f"{target.name} is out of the fight ({target.sheet.status}).")
     rules_of(fight).attack(fight, attack, dice, report)
+    if attack.harm is not None:
+        attack.target.hurt_by = attack.attacker.handle
+        health.hurt(fight, attack.target, attack.harm, report)
     attacker.opponent = target.handle
     attacker.attacked = attacker.handle in fight.acting
 

@@ -66,6 +66,11 @@ class Recipe(Way):
     choices: list[Words] = Field(
         default=[], max_length=100, description="A value that the player gives is one of these."
     )
+    words: list[Words] = Field(
+        default=[],
+        max_length=200,
+        description="Typed with no key, one of these or of its table's rows is this field's value.",
+    )
     later: bool = Field(default=False, description="The field is rolled only when asked for.")
     to: Literal["field", "sheet", "gear", "list", "purse", "counter", "abilities", "nowhere"] = (
         Field(default="field", description="The value is kept here.")

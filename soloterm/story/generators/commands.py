@@ -18,8 +18,9 @@ from soloterm.engine.registry import SHORTHANDS, Call, action, offering, rereadi
 from soloterm.engine.reply import Item, Listing, Offer, Reply, combined, shown
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
+from soloterm.rules.games.descriptions import described
 from soloterm.rules.games.generator_schema import HERO, MOST_AT_ONCE, NAME, Generator
-from soloterm.rules.games.generators import Values, applies, as_given, choices, needs
+from soloterm.rules.games.generators import Values, applies, as_given, choices, is_a_number, needs
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import cast
@@ -33,6 +34,7 @@ from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.generators import heroes, making
 from soloterm.story.generators.catalogue import generator_for, generators, kind_called, supplied
 from soloterm.story.generators.making import label
+from soloterm.story.lists.commands.lists import FIELDS_TYPED
 from soloterm.story.party.commands import lookup
 from soloterm.story.tables.commands.tables import IN_ITS_PLACE, RollFields
 
@@ -122,6 +124,11 @@ def _kind_and_rest(known: dict[str, Generator], words: list[str]) -> tuple[str, 
         for spelt in (each for each in loose if each.lower() in (word, word.removesuffix("s"))):
             if loose[spelt] == next(iter(loose.values())):  # a class asks for a hero, a sword not
                 return key, [*words[:at], spelt.lower(), *words[at + 1 :]]
+    for key, generator in known.items() if words[at].islower() else ():
+        if any(
+            {word, word.removesuffix("s")} & {*each.words} for each in generator.fields.values()
+        ):
+            return key, words
     begun = [key for key in known if key.startswith(words[at]) and len(word) > 2]
     return (begun[0], words[:at] + words[at + 1 :]) if len(begun) == 1 else ("", words)
 
@@ -177,12 +184,43 @@ def name_and_values(generator: Generator, words: list[str]) -> tuple[str, int | 
     return unmarked(unquoted(" ".join(name).rstrip(","))), count, values
 
 
+def _numbered_fields(generator: Generator, words: list[str]) -> tuple[list[str], Values]:
+    """The other words, and the values of those such as `300 people` and `level 3`."""
+    keys = [key for key in _shown_keys(generator) if is_a_number(generator.fields[key])]
+    rest: list[str] = []
+    values = {}
+    for word in words:
+        number, key = sorted([rest[-1], word]) if rest else ("", "")
+        if key in keys and number.isdecimal():
+            values[key], rest = (
+                number,
+                rest[:-2] if rest[-2:-1] in (["of"], ["with"]) else rest[:-1],
+            )
+        else:
+            rest.append(word)
+    return rest, values
+
+
+def _read_words(
+    play: Play, generator: Generator, words: list[str]
+) -> tuple[str, int | None, Values]:
+    """The name, the number of things, and every value that the words give with no key."""
+    words, numbered = _numbered_fields(generator, words)
+    name, count, loose = name_and_values(generator, words)
+    if not name or any(word[0] in "\"'“" for word in words) or making.element_called(play, name):
+        return name, count, numbered | loose
+    article = [word for word in words[:1] if word in ("a", "an") and not loose]
+    tables = making.rolling_of(play, generator).tables
+    left, about = described(generator, tables, [*article, *name.split()])
+    return " ".join(left) if about else name, count, about | numbered | loose
+
+
 def _new_things(play: Play, args: GenerateArgs, kind: str, words: list[str]) -> _NewThings:
     known = generators(play.db)
     group = known[kind]
     kind = group.of or kind
     generator = known[kind]
-    name, count, loose = name_and_values(generator, words)
+    name, count, loose = _read_words(play, generator, words)
     given = _given(generator, loose | (args.model_extra or {}))
     name, count = given.pop(NAME, name), args.count or count
     if count is not None and not 1 <= count <= MOST_AT_ONCE:
@@ -415,7 +453,18 @@ def generate(play: Play, args: GenerateArgs) -> Reply:
             play.offers.extend(follow_up(play, made))
     play.reason = f"{name} joins" if len(replies) == 1 else "the party gathers"
     reply = combined(replies, asked.generator.title)
+    play.remarks.extend(_doubt(asked))
     return replace(reply, text=f"{reply.text}\nTo roll any part again: /generate {name}")
+
+
+def _doubt(asked: _NewThings) -> Iterator[str]:
+    """A name in lower case may have been meant to say what the thing is."""
+    keys = [key for key, recipe in asked.generator.fields.items() if recipe.words]
+    if keys and asked.name.islower():
+        yield (
+            f"“{asked.name}” was taken as the name. If it is the {label(keys[0])}, "
+            f"undo this and give {keys[0]}:{quoted(asked.name)}"
+        )
 
 
 def _kinds(play: Play) -> Reply:
@@ -474,6 +523,19 @@ def _revise(play: Play, asked: _Revision) -> Reply:
     if is_named_by_a_field and NAME not in told and told.keys() & needs(generator, NAME):
         reply.offers = [Offer(f"/generate {quoted(name)} again:name", "roll a name to suit")]
     return reply
+
+
+@FIELDS_TYPED.add
+def _those_that_follow(play: Play, element: Element, keys: Collection[str]) -> Iterator[Offer]:
+    """Editing a field rolls nothing, so offer to roll the fields that depended on it."""
+    had = fields_of(play.db, element.id)
+    generator = generator_for(play.db, element.kind, had) if len(had) > len(keys) else None
+    if generator is None or element.hero:
+        return
+    stale = [k for k in generator.fields if k in had and k not in keys]
+    if stale := [k for k in stale if not set(keys).isdisjoint(needs(generator, k))]:
+        line = f"/generate {quoted(element.name)} again:{','.join(stale)}"
+        yield Offer(line, f"roll {' and '.join(map(label, stale))} again, to suit")
 
 
 def _inherit(play: Play, heir: making.Made, dead: Sheet) -> None:

@@ -48,8 +48,9 @@ def _as_a_roll(play: Play, args: CheckArgs) -> Call | None:
         return None
     if find_dice(args.text, Names()) is None:
         raise Refusal(
-            "This game has no checks of its own, so type the dice: d20+dex vs 12, or 2d6+1. "
-            "/help checks says which games have them."
+            "In this game a check is typed as its dice: "
+            f"{settings.fight_system(play.db).sample_roll}. "
+            "/help checks says which games have checks by name."
         )
     return Call("roll", {"text": args.text, "who": args.who})
 

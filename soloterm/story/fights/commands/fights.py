@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from soloterm.content.generators import rolls_heroes
 from soloterm.engine.arguments import Args, Modifier, Name, Option, Text, Word, unquoted
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
@@ -22,10 +23,10 @@ from soloterm.rules.fights.systems import rules_of
 from soloterm.rules.games.fights import GameFights
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
 from soloterm.rules.text import counted, percent
-from soloterm.store.models import fights
+from soloterm.store.models import fights, settings
 from soloterm.store.models.fights import Party
 from soloterm.story.checks.commands import attacks, effects
-from soloterm.story.fights.commands.foes import foe_offer, surroundings
+from soloterm.story.fights.commands.foes import foe_offer, just_met, surroundings
 from soloterm.story.party.commands import fight_replies, lookup
 from soloterm.story.party.commands.counters import Reason
 from soloterm.story.party.commands.fight_replies import tell, tell_turn
@@ -64,8 +65,12 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     here = surroundings(play).groups()
     if state.side(hero=False):
         here = [m for m in here if m.is_hostile and not roster.group_of(state, m.name)]
+    elif state.live:
+        here = here or just_met(play)
     has_heroes = bool(state.side(hero=True) or party.living)
     missing = fight_replies.whoever_is_missing(state, has_heroes, [*map(foe_offer, here)])
+    if missing and not has_heroes and rolls_heroes(settings.preset(play.db)):
+        missing = [Offer("/generate party", "roll a party"), *missing]
     return [*missing, *fight_replies.next_lines(state)]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Protocol
 
@@ -45,9 +45,11 @@ from soloterm.rules.names import choose, name_key, nearest, quoted
 from soloterm.rules.tactics import STYLES
 from soloterm.rules.text import fold, unmarked
 from soloterm.store import library, named_rows
-from soloterm.store.models import settings
+from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
 from soloterm.store.models.foes import SavedFoe
+from soloterm.store.models.journal import Part
+from soloterm.store.models.state import State
 from soloterm.story.party.commands import lookup, sheet_keys
 from soloterm.story.party.commands.fight_replies import noted, tell
 from soloterm.story.party.commands.lookup import foe_names, party_of
@@ -133,6 +135,27 @@ OWN_BESTIARIES: Hook[Callable[[Play], OwnBestiary | None]] = Hook("commands")
 
 def own_bestiary(play: Play) -> OwnBestiary | None:
     return next(filter(None, (find(play) for find in OWN_BESTIARIES.of(play.features))), None)
+
+
+@dataclass(frozen=True)
+class Met:
+    """The last encounter. If it comes to a fight, the offer brings in this many foes."""
+
+    name: str
+    count: int
+
+
+LAST_MET = State("met", Met, passing=True)
+
+
+def just_met(play: Play) -> list[Group]:
+    """The creatures of the last encounter, if it is among this scene's last few answers."""
+    met, scene = LAST_MET.get(play.db), journal.last_scene(play.db)
+    if not (met and scene):
+        return []
+    answers = journal.latest(play.db, Part.ORACLE, scene.number, 3)
+    is_recent = any(entry.kind == "encounter" for entry in answers)
+    return [Group(met.name, met.count)] if is_recent else []
 
 
 def foe_offer(group: Group) -> Offer:

@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from soloterm.engine.arguments import Args, Option
+from soloterm.engine import parser
+from soloterm.engine.arguments import Args, Name, Option
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, offering, rereading
-from soloterm.engine.reply import Offer, Reply
+from soloterm.engine.registry import action, instead_of, offering, rereading
+from soloterm.engine.reply import Offer, Reply, combined
 from soloterm.rules.characters import levels
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.characters.stats import NUMBERS, write_stats
@@ -33,14 +34,14 @@ HIRELING = "hireling"
 """The key on the sheet of someone who works for a wage, and so takes no XP."""
 
 
-def _has_a_town(play: Play) -> bool:
+def has_a_town(play: Play) -> bool:
     """Whether the campaign uses towns, whose own offers then lead through a homecoming."""
     return "towns" in SETTINGS and play.setting("towns") == "on"
 
 
 def _town_rule(play: Play, key: str) -> Any:
     """A value of the game's `[town]`, which holds only in a campaign that uses towns."""
-    return settings.preset(play.db).data.get("town", {}).get(key) if _has_a_town(play) else None
+    return settings.preset(play.db).data.get("town", {}).get(key) if has_a_town(play) else None
 
 
 def _xp_for(play: Play, gold: int) -> int:
@@ -82,17 +83,45 @@ def _progress(sheet: Sheet) -> str:
     return f"{has}, of {levels.xp_needed(sheet):,} for level {level}."
 
 
+def _level_offer(play: Play, sheet: Sheet) -> Offer:
+    level = levels.next_level(sheet)
+    hp = "" if sheet.max_hp is None else f" hp:+1d{levels.advancement(sheet).hit_die}"
+    own = _town_rule(play, "level_gain") or {}
+    gains = "".join(f" {key}:{value}" for key, value in own.items()) or hp
+    line = f"/hero {quoted(sheet.name)} level:{level}{gains}"
+    return Offer(line, f"take {sheet.name} to level {level}")
+
+
 def level_offers(play: Play, heroes: list[Sheet]) -> list[Offer]:
     """The line that takes each hero up a level, for those who have the XP."""
-    offers = []
-    for sheet in filter(levels.can_gain_a_level, heroes if _has_levels(play) else []):
-        level = levels.next_level(sheet)
-        hp = "" if sheet.max_hp is None else f" hp:+1d{levels.advancement(sheet).hit_die}"
-        own = _town_rule(play, "level_gain") or {}
-        gains = "".join(f" {key}:{value}" for key, value in own.items()) or hp
-        line = f"/hero {quoted(sheet.name)} level:{level}{gains}"
-        offers.append(Offer(line, f"take {sheet.name} to level {level}"))
-    return offers
+    ready = filter(levels.can_gain_a_level, heroes if _has_levels(play) else [])
+    return [_level_offer(play, sheet) for sheet in ready]
+
+
+class LevelArgs(Args):
+    name: Annotated[str, Name(choices=lookup.hero_names)] = ""
+
+
+def _level_lines(play: Play, args: LevelArgs) -> list[Offer]:
+    party = party_of(play)
+    sheets = lookup.heroes_meant(party, args.name) if args.name else _earners(party.living)
+    if offers := level_offers(play, [sheet for sheet in sheets if sheet.status != "dead"]):
+        return offers
+    if not (living := [sheet for sheet in sheets if sheet.status != "dead"]):
+        raise Refusal("Only a living hero can gain a level.")
+    anyway = _level_offer(play, living[0]).line
+    raise Refusal(f"{_progress(living[0])} To gain it anyway: {anyway}")
+
+
+@instead_of(
+    "level",
+    when=_has_levels,
+    preview=lambda play, args: "; ".join(each.label for each in _level_lines(play, args)),
+)
+def level(play: Play, args: LevelArgs) -> Reply:
+    """Take a hero who has the XP up one level. With no name, it is each one who has."""
+    lines = [each.line for each in _level_lines(play, args)]
+    return combined([parser.perform(play, parser.read(play, line)) for line in lines], "")
 
 
 def share_offers(play: Play) -> list[Offer]:
@@ -104,7 +133,7 @@ def share_offers(play: Play) -> list[Offer]:
 
 def homecoming_offers(play: Play) -> list[Offer]:
     """The offers to a party that has left a dungeon: to share XP, and to hold any funerals."""
-    return [] if _has_a_town(play) else [*share_offers(play), *_funerals_due(play)]
+    return [] if has_a_town(play) else [*share_offers(play), *_funerals_due(play)]
 
 
 def _funerals_due(play: Play) -> list[Offer]:
@@ -134,13 +163,15 @@ def share(play: Play, args: ShareArgs) -> Reply:
         write_stats(sheet, {"xp": f"+{each}"}, {})
     party.save()
     purse.HAUL.set(play.db, purse.Haul(shares=won.shares + 1))
+    rate = _xp_for(play, 1)
+    at = f", at {rate} XP a {purse.coin(play)}" if gold and rate != 1 else ""
     reply = play.record(
         Part.TURN,
-        f"Shared {_in_words(play, gold, won.foes) or 'nothing'}: {each:,} XP each.",
+        f"Shared {_in_words(play, gold, won.foes) or 'nothing'}{at}: {each:,} XP each.",
         detail="\n".join(map(_progress, heroes)) if _has_levels(play) else "",
         total=each,
     )
-    funerals = [] if _has_a_town(play) else _funerals_due(play)
+    funerals = [] if has_a_town(play) else _funerals_due(play)
     reply.offers, reply.pane = [*funerals, *level_offers(play, heroes)], "combat"
     return reply
 
@@ -226,7 +257,7 @@ def _after_a_delve(play: Play) -> Iterator[Offer]:
     A player who never uses /share may be following the levels of another game.
     """
     won = purse.HAUL.get(play.db)
-    if won is None or _has_a_town(play) or _still_inside(play):
+    if won is None or has_a_town(play) or _still_inside(play):
         return
     if won.gold:
         yield from share_offers(play)
@@ -246,5 +277,5 @@ def _a_first_town(play: Play) -> Iterator[Offer]:
     if "town" not in settings.preset(play.db).data or settings.chosen(play.db, "towns"):
         return
     has_a_purse = named_rows.named(play.db, Counter, purse.coin(play)) is not None
-    if has_a_purse and not (_has_a_town(play) or _still_inside(play)) and party_of(play).living:
+    if has_a_purse and not (has_a_town(play) or _still_inside(play)) and party_of(play).living:
         yield Offer("/town", "go to town, for supplies and rumours")

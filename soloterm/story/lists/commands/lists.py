@@ -1,7 +1,7 @@
 """Threads and elements: finding, adding and describing them, and their notes and aliases."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Annotated, Literal
 
@@ -15,6 +15,7 @@ from soloterm.engine.registry import action, finder, offering, rereading
 from soloterm.engine.reply import Editor, Item, Listing, Offer, Reply, ShowDossier, shown
 from soloterm.rules.answer import Answer
 from soloterm.rules.errors import Refusal
+from soloterm.rules.features import Hook
 from soloterm.rules.name_matching import capitalised_names, keeps_coming_up
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.rules.text import MAX_NAME, shorten, unmarked
@@ -372,6 +373,10 @@ def _set_fields(play: Play, item: Element, fields: dict[str, str]) -> None:
         play.mention(value)
 
 
+FIELDS_TYPED: Hook[Callable[[Play, Element, Collection[str]], Iterator[Offer]]] = Hook("commands")
+"""What a feature offers once /element has set these fields."""
+
+
 @action(
     "element",
     also="person",
@@ -400,6 +405,10 @@ def element(play: Play, args: ElementArgs) -> Reply:
     fields = args.model_extra or {}
     if fields:
         _set_fields(play, item, fields)
+        offers = [
+            *offers,
+            *(o for f in FIELDS_TYPED.of(play.features) for o in f(play, item, fields)),
+        ]
     return Reply(f"Element: {_described(item, fields)}", offers=offers, pane="lists")
 
 

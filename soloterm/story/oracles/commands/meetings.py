@@ -17,6 +17,7 @@ from soloterm.rules.answer import Answer
 from soloterm.rules.appearing import Group, meet, meet_one, number_appearing, suiting
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import GAME
+from soloterm.rules.fights.systems import HIT_ON
 from soloterm.rules.games.schema import Encounter
 from soloterm.rules.names import choose, name_key
 from soloterm.rules.tables.rolling import draw
@@ -46,17 +47,6 @@ class Parley:
 
 
 _PARLEY = State("parley", Parley, passing=True)
-
-
-@dataclass(frozen=True)
-class Met:
-    """The last encounter. If a reaction ends in a fight, the offer brings in this many foes."""
-
-    name: str
-    count: int
-
-
-_LAST_MET = State("met", Met, passing=True)
 
 
 class ParleyArgs(Args):
@@ -139,7 +129,7 @@ def _known_of(place: foes.Surroundings, name: str) -> reactions.Known:
 
 def _met_as(play: Play, name: str) -> Group | None:
     """The creatures of this name in the party's room, or else in the last encounter."""
-    last = _LAST_MET.get(play.db)
+    last = foes.LAST_MET.get(play.db)
     in_room = foes.surroundings(play).group_called(name)
     if not in_room and last and name_key(last.name) == name_key(name):
         return Group(last.name, last.count)
@@ -239,7 +229,8 @@ def encounter(play: Play, args: EncounterArgs) -> Reply:
 
 def _roll_encounter(play: Play, args: EncounterArgs) -> Reply:
     using = args.using or settings.preset(play.db).encounter
-    if using == "areas" and not args.using and foes.own_bestiary(play):
+    has_our_figures = any(HIT_ON in hero.stats for hero in foes.heroes_up(play))
+    if using == "areas" and not args.using and (has_our_figures or foes.own_bestiary(play)):
         using = "bestiary"
     if using in families() and not args.table:
         return _from_family(play, families()[using])
@@ -308,5 +299,5 @@ def _meeting(play: Play, answer: Answer, met: Group) -> Reply:
 
 def face_to_face(play: Play, met: Group) -> list[Offer]:
     """Remember how many were met, and offer to fight them or to roll their reaction."""
-    _LAST_MET.set(play.db, Met(met.name, met.count) if met.count > 1 else None)
+    foes.LAST_MET.set(play.db, foes.Met(met.name, met.count))
     return [foes.foe_offer(met), Offer(f"/react {met.name}", "roll its reaction")]

@@ -26,6 +26,7 @@ from soloterm.store.models.journal import Part, Scene
 from soloterm.store.models.macros import Macro
 from soloterm.store.models.state import State
 from soloterm.story.fights.commands.foes import surroundings
+from soloterm.story.fights.commands.sharing import has_a_town
 from soloterm.story.journal.commands.editing import need_scene
 from soloterm.story.journal.commands.writing import Words
 from soloterm.story.lists.views.lists import prune_notice
@@ -45,6 +46,7 @@ ASK_FOR_ENCOUNTER = Offer("Is there an encounter?", "ask whether there is an enc
 ROLL_AN_ENCOUNTER = Offer("/encounter", "roll an encounter")
 _REST = Offer("/rest", "rest for the night")
 _WHAT_STANDS_IN_THE_WAY = Offer("What stands in the way??", "ask what stands in the way")
+_ENTER_A_DUNGEON = Offer("/dungeon ", "enter a dungeon")
 _WHO_IS_HERE = Offer("/generate npc", "roll someone to meet")
 TRAVEL_OFFERS: Hook[Callable[[Play, list[Offer]], list[Offer]]] = Hook("commands")
 """Changes what a scene of travel offers. The feature that is listed first has the last word."""
@@ -172,6 +174,16 @@ def _new_scene_after_a_delve(play: Play) -> Iterator[Offer]:
             yield Offer(_NEXT_SCENE.line, "the delve is over: open the next scene")
 
 
+@offering(Rank.NEXT_STEP)
+def _objective_of_a_new_scene(play: Play) -> Iterator[Offer]:
+    """A later scene that is still blank gets its objective before the next venture is offered."""
+    scene = journal.last_scene(play.db)
+    if scene and scene.number > 1 and not (scene.ended or scene.objective):
+        is_blank = not journal.fields_used(play.db, scene.number)
+        if is_blank and _awaits_its_objective(play, scene) and not surroundings(play).name:
+            yield from _objective_offers(play)
+
+
 @offering(Rank.ROUTINE)
 def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
     """Take a scene round its steps: an objective, then a Next, and then the next scene.
@@ -189,6 +201,8 @@ def _next_scene_or_objective(play: Play) -> Iterator[Offer]:
     elif not scenes[0].objective and Part.TURN not in used:
         if scenes[-1].objective or _awaits_its_objective(play, scenes[0]):
             yield from _objective_offers(play)
+    elif surroundings(play).name:
+        return  # a scene that goes underground is done when the party comes out
     elif scenes[0].objective and (used - {Part.GOAL} or scenes[0].objective == "rest"):
         yield Offer("> ", "when the scene is done, say what comes next", _lesson(play))
 
@@ -386,6 +400,9 @@ def objective(play: Play, args: ObjectiveArgs) -> Reply:
         reply = play.consult("objective", "Objective", "", roll_objective(play.dice, play.tables))
     scene.objective = reply.outcomes[0]
     reply.offers = _offers_for(play, scene.objective)
+    if scene.objective == "exploration" and has_a_town(play):
+        # The town's own offers lead to a rumoured dungeon, which is better than a blank one.
+        reply.offers = [each for each in reply.offers if each != _ENTER_A_DUNGEON]
     if scene.objective == "travel" and ROLL_AN_ENCOUNTER not in reply.offers:
         # A new leg of the journey asks again whether there is an encounter.
         reply.offers = list(dict.fromkeys([ASK_FOR_ENCOUNTER, *reply.offers]))
@@ -404,7 +421,7 @@ def _offers_for(play: Play, objective: str) -> list[Offer]:
         return [*rest, *heal] if settings.fight_system(play.db).judges_hits else [*heal, *rest]
     offers = {
         "conflict": [ROLL_AN_ENCOUNTER],
-        "exploration": [Offer("/dungeon ", "enter a dungeon")],
+        "exploration": [_ENTER_A_DUNGEON],
         "challenge": [_WHAT_STANDS_IN_THE_WAY],
         "social": [_WHO_IS_HERE],
         "travel": [ROLL_AN_ENCOUNTER],
