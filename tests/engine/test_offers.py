@@ -63,7 +63,7 @@ def test_a_barred_door_is_offered_again_unless_the_answer_was_no(game):
 
 def test_foes_with_no_hero_to_fight_offer_a_sheet(game):
     begun = first(game, "/set rules yoma", "/foe Kappa")
-    assert first(game, begun + "Kaede") == "/fight"
+    assert first(game, begun + "Kaede hp:5") == "/fight"
     assert "Kaede · 5/5" in game.play("/sheet").text
 
 

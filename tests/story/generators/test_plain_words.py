@@ -51,7 +51,7 @@ def test_editing_a_field_offers_to_roll_those_that_follow_from_it(game):
 
 
 def test_a_generated_hero_fights_with_no_other_rules(game):
-    game.play("/generate hero Mara fighter init:20 hp:12 damage:1d8")
+    game.play("/generate hero Mara fighter hp:12 damage:1d8")
     game.play("/foe Docker hp:9 init:1 damage:1d4")
     game.play("/fight")
     assert "10 vs 11 → miss" in game.play("/attack Docker [10]").text
@@ -78,7 +78,7 @@ def test_a_fight_begun_after_an_encounter_offers_what_was_met(game):
 
 
 def test_a_new_scene_in_town_begins_with_its_objective(game):
-    for line in ("/set rules yoma", "/generate hero", "/town", "/rumour"):
+    for line in ("/set rules yoma", "/generate party", "/town", "/rumour"):
         game.play(line)
     assert game.play("/scene").every_offer[0].line == "/objective"
     assert game.play("/objective [2]").every_offer[0].label.startswith("set out for")

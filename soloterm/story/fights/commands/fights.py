@@ -70,7 +70,10 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     has_heroes = bool(state.side(hero=True) or party.living)
     missing = fight_replies.whoever_is_missing(state, has_heroes, [*map(foe_offer, here)])
     if missing and not has_heroes and rolls_heroes(settings.preset(play.db)):
-        missing = [Offer("/generate party", "roll a party"), *missing]
+        missing = [
+            Offer("/generate hero ", "roll a hero: type a name, a class or nothing"),
+            *missing,
+        ]
     return [*missing, *fight_replies.next_lines(state)]
 
 

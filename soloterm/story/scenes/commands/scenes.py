@@ -176,9 +176,9 @@ def _new_scene_after_a_delve(play: Play) -> Iterator[Offer]:
 
 @offering(Rank.NEXT_STEP)
 def _objective_of_a_new_scene(play: Play) -> Iterator[Offer]:
-    """A later scene that is still blank gets its objective before the next venture is offered."""
+    """A later scene that is still blank gets its objective before a town offers the next venture."""
     scene = journal.last_scene(play.db)
-    if scene and scene.number > 1 and not (scene.ended or scene.objective):
+    if scene and scene.number > 1 and has_a_town(play) and not (scene.ended or scene.objective):
         is_blank = not journal.fields_used(play.db, scene.number)
         if is_blank and _awaits_its_objective(play, scene) and not surroundings(play).name:
             yield from _objective_offers(play)
