@@ -220,5 +220,4 @@ def test_a_fight_says_when_a_hero_cannot_fall(game):
 
 def test_with_every_hero_dead_a_foe_brings_the_offer_of_a_new_one(game):
     play(game, "/hero Kaede status:dead", "/foe Gaki")
-    assert offered(game)[0] == "/generate hero "
-    assert offered(game)[1].startswith("/hero hp:5")
+    assert offered(game)[:2] == ["/generate hero ", "/generate hero heir:Kaede"]

@@ -176,7 +176,7 @@ def _new_scene_after_a_delve(play: Play) -> Iterator[Offer]:
 
 @offering(Rank.NEXT_STEP)
 def _objective_of_a_new_scene(play: Play) -> Iterator[Offer]:
-    """A later scene that is still blank gets its objective before a town offers the next venture."""
+    """A later scene that is blank gets its objective before a town offers the next venture."""
     scene = journal.last_scene(play.db)
     if scene and scene.number > 1 and has_a_town(play) and not (scene.ended or scene.objective):
         is_blank = not journal.fields_used(play.db, scene.number)
