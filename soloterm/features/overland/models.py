@@ -500,19 +500,3 @@ def _packed_rations(db: Session) -> list[tuple[Sheet, str]]:
 def rations(db: Session) -> int:
     """The party's food, in the counter and in the heroes' gear together."""
     return counter_value(db, RATIONS) + sum(sheet.gear[item] for sheet, item in _packed_rations(db))
-
-
-def eat(db: Session, count: int) -> None:
-    """Use rations from the counter first, and then from whichever pack holds most."""
-    counted, packs = counter_value(db, RATIONS), _packed_rations(db)
-    set_counter(db, RATIONS, max(0, counted - count))
-    if count <= counted or not packs:
-        return
-    for _ in range(count - counted):
-        sheet, item = max(packs, key=lambda pack: pack[0].gear.get(pack[1], 0))
-        if sheet.gear.get(item, 0) > 1:
-            sheet.gear[item] -= 1
-        else:
-            sheet.gear.pop(item, None)
-    with unrecorded(db):
-        Party.of(db).save()

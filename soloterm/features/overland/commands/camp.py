@@ -33,6 +33,7 @@ from soloterm.rules.text import counted
 from soloterm.store.models.fights import Party
 from soloterm.store.models.story_time import now
 from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest, heal_overnight
+from soloterm.story.party.commands.party_state import eat
 from soloterm.story.time.views import season
 
 _PARTS = [key for key in FEATURE.settings if key != "map"]
@@ -88,7 +89,7 @@ def _eat_and_sleep(outing: Outing) -> Deed:
     play, db = outing.play, outing.play.db
     needed, rations, place = rations_needed(play), regions.rations(db), lodging(play)
     night = journey.night_in_camp(needed, rations, regions.counter_value(db, FATIGUE))
-    regions.eat(db, rations - night.rations)
+    eat(db, rations - night.rations)
     if night.rations < needed:
         outing.is_short_of_food = True
     words = f"stayed the night in {place}" if place else "camped"

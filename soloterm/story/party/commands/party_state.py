@@ -14,6 +14,7 @@ from soloterm.store.models import settings
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.fights import Party
 from soloterm.store.models.state import State
+from soloterm.store.tracked_rows import unrecorded
 from soloterm.story.party.commands import purse
 
 TORCHES = ("torches", "torch")
@@ -101,18 +102,26 @@ def eat_a_days_food(play: Play) -> str | None:
         return ""
     if held < owed:
         return None
-    said = f"The party eats, and has {counted(held - owed, 'ration')} left."
-    if (counter := named_rows.named(play.db, Counter, RATIONS[0])) and not counter.size:
-        taken = min(owed, max(0, counter.value))
-        counter.value, owed = counter.value - taken, owed - taken
-    for sheet in party.living:
-        for item in [item for item in sheet.gear if name_key(item) in RATIONS]:
-            taken = min(owed, sheet.gear[item])
-            sheet.gear[item], owed = sheet.gear[item] - taken, owed - taken
-            if not sheet.gear[item]:
-                del sheet.gear[item]
-    party.save()
-    return said
+    eat(play.db, owed)
+    return f"The party eats, and has {counted(held - owed, 'ration')} left."
+
+
+def eat(db: Db, count: int) -> None:
+    """Use rations from the counter first, and then from whichever pack holds most."""
+    party, counter = Party.of(db), named_rows.named(db, Counter, RATIONS[0])
+    packs = [(s, item) for s in party.living for item in s.gear if name_key(item) in RATIONS]
+    with unrecorded(db):
+        if counter and (taken := min(count, max(0, counter.value))):
+            counter.value, count = counter.value - taken, count - taken
+        if not (count and packs):
+            return
+        for _ in range(count):
+            sheet, item = max(packs, key=lambda pack: pack[0].gear.get(pack[1], 0))
+            if sheet.gear.get(item, 0) > 1:
+                sheet.gear[item] -= 1
+            else:
+                sheet.gear.pop(item, None)
+        party.save()
 
 
 def _has_a_lasting_light(living: Sequence[Sheet]) -> bool:
