@@ -240,3 +240,14 @@ def test_an_adventure_reads_the_same_from_its_markdown_and_its_pdf():
         return [(s.title, [(p.kind, p.text[:30]) for p in s.paragraphs]) for s in sections]
 
     assert shape(printed.sections[-len(written.sections) :]) == shape(written.sections)
+
+
+def test_a_heading_alone_in_its_column_comes_before_the_list_in_the_next(read):
+    items = [text(320, 79 + 12 * n, f"{n + 1}. Reed") for n in range(10)]
+    book = read([[heading(50, 80, "Plants"), *items]])
+    assert contents(book) == [("Plants", [f"{n + 1}. Reed" for n in range(10)])]
+
+
+def test_a_heading_with_spaces_between_its_letters_is_read_as_words(read):
+    book = read([[heading(50, 80, "O L D  F E N"), *column(50, 100, REEDS)]])
+    assert contents(book) == [("OLD FEN", [REEDS])]

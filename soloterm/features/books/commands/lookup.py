@@ -139,7 +139,7 @@ def _search(play: Play, words: str, in_book: str) -> list[_Found]:
 
 def _contents(books: list[Book]) -> Iterator[_Place]:
     """Each book's headings, as deep as there is room for."""
-    for book in books:
+    for book in filter(lambda book: book.sections, books):
         room, levels = _MOST_IN_THE_CONTENTS // len(books), sorted(s.level for s in book.sections)
         too_deep = max(levels[room], levels[0] + 1) if room < len(levels) else levels[-1] + 1
         chosen = (n for n, section in enumerate(book.sections) if section.level < too_deep)

@@ -61,6 +61,9 @@ def lines_of(page: Page, index: int) -> list[Line]:
         size = min(word.type.size, last.type.size) if last else 0
         if not last or abs(word.y - last.y) > 0.5 * size or word.left < last.right - size:
             lines.append(Line([[word]], index, len(lines)))
+        elif abs(word.left - last.right) < 0.06 * size:  # pdfium sees a space where there is none
+            word = last._replace(text=last.text + word.text, right=word.right)
+            lines[-1].cells[-1][-1] = word
         elif word.left - last.right > _CELL_GAP * word.type.size and not _is_a_mark(lines[-1]):
             lines[-1].cells.append([word])
         else:
@@ -72,6 +75,8 @@ def lines_of(page: Page, index: int) -> list[Line]:
 
 def _with_true_cells(line: Line) -> list[Line]:
     """Close the wide gaps of justified prose, and part a note or an item from its neighbour."""
+    if len(line.cells[0]) > 3 and all(len(word.text) == 1 for word in line.cells[0]):
+        line.cells[0] = _spaced_letters_joined(line.cells[0])
     if len(line.cells) == 1:
         return [line]
     spaces = [b.left - a.right for cell in line.cells for a, b in pairwise(cell)]
@@ -87,6 +92,20 @@ def _with_true_cells(line: Line) -> list[Line]:
         else:
             lines[-1].cells.append(cell)
     return lines
+
+
+def _spaced_letters_joined(letters: list[Word]) -> list[Word]:
+    """The words of a heading that is set like “C A S T L E”."""
+    if sum(letter.text.isalpha() for letter in letters) < 4:
+        return letters
+    usual = median(after.left - letter.right for letter, after in pairwise(letters))
+    words = letters[:1]
+    for letter in letters[1:]:
+        if letter.left - words[-1].right < usual + 0.15 * letter.type.size:
+            words[-1] = words[-1]._replace(text=words[-1].text + letter.text, right=letter.right)
+        else:
+            words.append(letter)
+    return words
 
 
 def _is_a_mark(line: Line) -> bool:
@@ -196,7 +215,7 @@ def _are_notes(text: list[Line], beside: list[Line]) -> bool:
     """Whether the lines beside a text are notes in its margin: smaller, and in a narrow column."""
     widths = [max(ln.right for ln in side) - min(ln.left for ln in side) for side in (text, beside)]
     sizes = [median(line.size for line in side) for side in (text, beside)]
-    return sizes[1] < _SMALLER * sizes[0] and widths[1] < 0.7 * widths[0]
+    return len(text) > 2 and sizes[1] < _SMALLER * sizes[0] and widths[1] < 0.7 * widths[0]
 
 
 def _with_notes(text: list[Line], notes: list[Line]) -> list[Line]:
@@ -244,11 +263,11 @@ def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], list[
 
 def _are_columns(left: list[Line], right: list[Line]) -> bool:
     wide = sum(line.right - line.left > _NARROWEST_COLUMN for line in left)
-    if not right or len(left) < 3:
+    if not right or len(left) < (1 if len(right) > 8 else 3):
         return False
     if _are_notes(left, right):
         return True
-    is_first_in_file = max(ln.place_in_file for ln in left) < min(ln.place_in_file for ln in right)
+    is_first_in_file = max(ln.place_in_file for ln in left) <= min(ln.place_in_file for ln in right)
     if wide < 2 and not is_first_in_file:  # so these are the cells of a table
         return False
     are_side_by_side = right[0].y < left[-1].y + 1 and left[0].y < right[-1].y + 1

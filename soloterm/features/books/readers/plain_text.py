@@ -46,6 +46,8 @@ def _add(lines: list[str], sections: list[Section]) -> None:
 def _is_a_title(line: str) -> bool:
     is_short = len(line) <= _LONGEST_HEADING and len(line.split()) <= 9
     has_a_word = re.search(r"[^\W\d]{3}", line) and not re.search(r"\S\t|\w  |: *[-+]?\d", line)
+    if re.search(r"[a-zà-ÿ]{4}[.!?] |[。！？]", line):  # so it holds a whole sentence
+        return False
     return is_short and bool(has_a_word) and line[-1] not in '.,;:!?”"' and line[0] not in "-*+•"
 
 

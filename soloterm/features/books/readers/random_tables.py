@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from soloterm.features.books.document import Book, Paragraph, Section, table
 from soloterm.importers.tables.building import Kind
@@ -55,9 +54,8 @@ def tables_in(book: Book, progress: Progress) -> tuple[list[Table], list[str]]:
 def _candidates(section: Section) -> Iterator[str]:
     """Each table or numbered list that dice are named for, as Markdown."""
     above = ""
-    for is_numbered, group in groupby(section.paragraphs, _is_numbered):
-        run = list(group)
-        if is_numbered and len(run) > 2:
+    for run in _runs(section.paragraphs):
+        if len(run) > 2:
             rows = [list(found.groups()) for p in run if (found := _NUMBERED.fullmatch(p.text))]
             is_from_one = rows[0][0].startswith(("1", "01", "2"))
             dice = _DICE.search(section.title) or _DICE.search(above[-80:])
@@ -71,6 +69,18 @@ def _candidates(section: Section) -> Iterator[str]:
                 if first[:1].isdigit() and (is_named or _DICE.search(section.title)):
                     yield paragraph.markdown
             above = paragraph.text
+
+
+def _runs(paragraphs: list[Paragraph]) -> list[list[Paragraph]]:
+    """Each numbered list as one run, and each other paragraph on its own."""
+    runs: list[list[Paragraph]] = []
+    for paragraph in paragraphs:
+        is_a_later_item = _is_numbered(paragraph) and not re.match(r"0?1\b", paragraph.text)
+        if is_a_later_item and runs and _is_numbered(runs[-1][-1]):
+            runs[-1].append(paragraph)
+        else:
+            runs.append([paragraph])
+    return runs
 
 
 def _is_numbered(paragraph: Paragraph) -> bool:
