@@ -32,7 +32,7 @@ def test_a_campaign_of_each_format_comes_back(name, tmp_path):
     with Game.open(Path(shutil.copy(FORMATS / f"{name}.solo", tmp_path))) as game:
         book = game.view(lambda db: Book(db, False, quietly))
         tracks = game.view(all_tracks)
-    found = read(write(book))
+    found = read("".join(write(book)))
     passages = [passage for chapter in book.chapters for passage in chapter.passages]
     assert [scene.title for scene in found.scenes] == [chapter.title for chapter in book.chapters]
     for part in ("goal", "fixed", "next"):
