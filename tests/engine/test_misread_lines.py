@@ -140,7 +140,7 @@ def test_reported_speech_is_story_and_a_wh_question_is_open(game):
 
 
 def test_a_guessed_command_is_pointed_the_right_way(game):
-    for typed, meant in {"buy": "count", "spend": "count", "xp": "count", "morale": "roll"}.items():
+    for typed, meant in {"spend": "count", "xp": "count", "morale": "roll"}.items():
         assert f"/{meant}" in refused(game, f"/{typed}")
 
 

@@ -52,7 +52,7 @@ The tracker knows no distances. It takes a melee attack to be from within 5 feet
 can act to be beside the target. Add far or alone to an attack where that is not so.
 
 # The sheet
-A class, scores and gear give a hero's figures, as /help heroes tells. A number that you write \
+A class, scores and gear give a hero's figures, as /help classes tells. A number that you write \
 always wins.
 
 | key      with no class or gear

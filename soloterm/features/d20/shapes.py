@@ -83,6 +83,8 @@ class Save:
     half: bool = False
     """Whether a success still takes half of the damage."""
     effects: tuple[Effect, ...] = ()
+    never: tuple[str, ...] = ()
+    """The types of creature and the races that need not make it, as `elf` against a ghoul."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +128,10 @@ class Action:
     bonus: int | None = None
     """The whole bonus to hit. With none, it is the user's spell attack bonus."""
     properties: tuple[str, ...] = ()
-    """The rules read `spell` (it is no weapon), `magical`, `silvered`, `adamantine`, `finesse`."""
+    """The rules read `spell` (it is no weapon), `magical`, `silvered`, `adamantine`, `finesse`.
+
+    With `shared`, the targets share its healing, which raises nobody above half of their HP.
+    """
     damage: tuple[Damage, ...] = ()
     half_on_miss: bool = False
     heal: str = ""

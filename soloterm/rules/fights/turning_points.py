@@ -33,7 +33,7 @@ def is_lost(fight: Fight) -> bool:
     """Whether the heroes have lost half their health or a companion, and the foes have more left.
 
     Where health is not all counted, it is lost when half the heroes are down and are outnumbered
-    or matched.
+    or matched. One hero of three or more who is dying can still be saved, and is not yet lost.
     """
     heroes = [unit for unit in fight.side(hero=True) if unit.sheet.status != "fled"]
     standing, foes = fight.standing(hero=True), fight.standing(hero=False)
@@ -42,7 +42,8 @@ def is_lost(fight: Fight) -> bool:
     if any(unit.sheet.max_hp is None for unit in (*standing, *foes)):
         return 2 * len(standing) <= len(heroes) and len(foes) >= len(standing)
     left, full = _health(fight, hero=True), sum(unit.sheet.max_hp or 0 for unit in heroes)
-    is_battered = len(standing) < len(heroes) or 2 * left <= full
+    fallen = [unit for unit in heroes if not (unit.up or rules_of(fight).is_dying(unit.sheet))]
+    is_battered = bool(fallen) or 2 * len(standing) <= len(heroes) or 2 * left <= full
     return is_battered and _health(fight, hero=False) > left
 
 

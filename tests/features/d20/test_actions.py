@@ -311,3 +311,16 @@ def test_every_bundled_monster_fights_to_an_end():
         fight, *_ = table(monster)
         forecast.play_out(fight, [], faces())
         assert fight.decided, monster.name
+
+
+def test_a_ghoul_claws_whoever_it_can_paralyze():
+    fight, mira, brand, ghoul = table("ghoul", race="elf")
+    assert choosing.plan(fight, ghoul, "attack", brand, faces()) == "Claws"
+    assert choosing.plan(fight, ghoul, "attack", mira, faces()) == "Bite"
+
+
+def test_a_webbed_foe_spends_half_of_its_turns_on_getting_free():
+    fight, mira, brand, ghoul = table("ghoul")
+    cast(fight, mira, "web", [ghoul], 1)
+    odds = exact_odds(lambda dice: choosing.plan(fight, ghoul, "attack", brand, dice))
+    assert odds == {"Escape": Fraction(1, 2), "Claws": Fraction(1, 2)}

@@ -21,7 +21,7 @@ from soloterm.rules.dice.named_values import NamedValue, Names
 from soloterm.rules.dice.reading import RollLine, find_dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Line, Report
-from soloterm.rules.names import either
+from soloterm.rules.names import either, quoted
 from soloterm.store.models import settings
 from soloterm.store.models.journal import Part
 from soloterm.story.oracles.commands.rolls import RollArgs, preview_roll, roll
@@ -42,6 +42,13 @@ _BONUS_AFTER_THE_DC = re.compile(
     r"(?i)\b((?:vs\.? ?|dc ?)+[0-9]+(?: adv| dis)?) ([-+][0-9][0-9d]*)"
 )
 _LABEL = re.compile(r":(?=\s|$)|#")
+_FIGURES = r"(?: +(?:vs\.?|dc|adv|dis|(?:dc)?[-+]?[0-9][0-9d]*))*"
+_NAMED_LATER = re.compile(
+    rf"{_FIGURES}(?P<named> +(?:for |by )?(?P<who>[^\W\d][^:#]*?)){_FIGURES} *(?:[:#].*)?",
+    re.IGNORECASE,
+)
+_EVERYONE = ("all", "everyone", "everybody", "party", "the party", "group")
+_USUAL_DCS = range(5, 31)
 _RELIABLE_FACE = 10
 
 
@@ -160,14 +167,35 @@ def _roll_line(play: Play, test: D20Test, asked: Asked) -> RollLine:
     return replace(line, sources=(own, *line.sources), label=label)
 
 
+def _named_later(play: Play, text: str) -> tuple[list[str], str]:
+    """Those named after the test, as in `stealth 12 all`, and the text without them.
+
+    A name after Medicine is the patient's.
+    """
+    test = _TEST.match(text)
+    later = _NAMED_LATER.fullmatch(text, test.end()) if test else None
+    if not (test and later):
+        return [], text
+    who = "all" if later["who"].lower() in _EVERYONE else later["who"]
+    if who != "all" and test["name"].lower() == "medicine":
+        return [], text
+    sheets = lookup.heroes_spelt_out(lookup.party_of(play), who.replace(" and ", ","))
+    rest = text[: later.start("named")] + text[later.end("named") :]
+    return [sheet.name for sheet in sheets], rest if sheets else text
+
+
 def _tests(play: Play, text: str, who: str) -> tuple[Asked, list[D20Test]] | None:
     """The test that a line names, for each who makes it. A hero must have the score for it."""
     named, text = (heroes_named(play, who), text) if who else who_rolls(play, f"{text} ")
     first, _, rest = text.partition(" ")
+    if not named and first.lower() in _EVERYONE:
+        first = "all"
     if not (named or _TEST.match(text) or may_hold_dice(first)) and first and _TEST.match(rest):
         with suppress(Refusal):  # `all`, `foes` and `g1,g2` name those who roll
             units = lookup.all_meant(lookup.party_of(play), first)
             named, text = [unit.name for unit in units], rest
+    if not named:
+        named, text = _named_later(play, text)
     asked = _read(text)
     sheets = _rollers(play, asked, named) if asked else []
     heroes = lookup.party_of(play).heroes
@@ -176,6 +204,11 @@ def _tests(play: Play, text: str, who: str) -> tuple[Asked, list[D20Test]] | Non
     for sheet in sheets:
         is_a_hero = any(sheet is each for each in heroes)
         if is_a_hero and not {asked.score, asked.key} & sheet.stats.keys():
+            if any(asked.score in other.stats for other in sheets):
+                raise Refusal(
+                    f"{sheet.name} has no {asked.score} to roll with. "
+                    f"Add it: /hero {quoted(sheet.name)} {asked.score}:N"
+                )
             return None
     return asked, [_test(sheet, asked) for sheet in sheets]
 
@@ -263,6 +296,7 @@ class CheckArgs(Args):
         ),
     ] = ""
     who: Annotated[str, Option("HERO", who_choices)] = ""
+    reason: Annotated[str, Option("LABEL")] = ""
 
 
 def _in_full(play: Play, args: CheckArgs) -> str:
@@ -279,6 +313,11 @@ def _in_full(play: Play, args: CheckArgs) -> str:
     )
 
 
+def _with_its_label(play: Play, args: CheckArgs) -> str:
+    text = _in_full(play, args)
+    return f"{text}{' :' * (not _LABEL.search(text))} {args.reason}" if args.reason else text
+
+
 def _as_a_roll(play: Play, text: str, who: str) -> RollArgs:
     """For any other number: `luck vs 12 : climb` becomes `d20+luck vs 12 # climb`."""
     named, text = ([who], text) if who else who_rolls(play, f"{text} ")
@@ -290,7 +329,7 @@ def _as_a_roll(play: Play, text: str, who: str) -> RollArgs:
 
 
 def _preview_check(play: Play, args: CheckArgs) -> str | Preview:
-    text = _in_full(play, args)
+    text = _with_its_label(play, args)
     found = _tests(play, text, args.who)
     return _preview(play, *found) if found else preview_roll(play, _as_a_roll(play, text, args.who))
 
@@ -315,7 +354,7 @@ def check(play: Play, args: CheckArgs) -> Reply:
     a bonus such as +2 for anything else. Start with a name, or add who:, to say who rolls. With no
     name it is whoever is acting, or else the hero who is best at the skill.
     """
-    text = _in_full(play, args)
+    text = _with_its_label(play, args)
     found = _tests(play, text, args.who)
     return _make(play, *found) if found else roll(play, _as_a_roll(play, text, args.who))
 
@@ -335,6 +374,12 @@ def d20_score(play: Play) -> Iterator[Name]:
 @SLOTS.add
 def d20_skill(play: Play) -> Iterator[Name]:
     return _spellings(play, SKILLS)
+
+
+@SLOTS.add
+def d20_dc(_: Play) -> Iterator[Name]:
+    """A number that is taken for a DC with no `vs` before it."""
+    return (Name(str(dc), str(dc)) for dc in _USUAL_DCS)
 
 
 # /roll

@@ -93,7 +93,7 @@ What you leave out is filled in as is usual for the class, and a number that you
 | /hero Brand fighter 3                   a whole hero
 | /hero Mira elf wizard 3 8 16 12 16 12 8 a race, and str to cha
 | /hero Pip skills:stealth,arcana         also expertise: and saves:
-| /hero Mira spells:+Web                  also feats: and proficiencies:
+| /hero Mira spells:+Web,-Sleep           also feats: and proficiencies:
 | /hero Brand fighting:defense            a fighting style
 | /hero Brand weapon:longbow              his usual attack
 | /hero Brand ac:19                       overrules it; ac:"" undoes that
@@ -101,14 +101,16 @@ What you leave out is filled in as is usual for the class, and a number that you
 | /feature Brand                          what his features do
 
 # Checks
-| /check stealth vs 12          by whoever is acting, or else the best
-| /check Pip dex save vs 13     adv, dis or +2 may follow
-| /check stealth who:all vs 12  a group check
+| stealth 12                    by whoever is acting, or else the best
+| Pip dex save 13 the darts     with what it is for
+| all stealth 12 sneak in       a group check
+| /check Pip str 15 +2 adv      any check, with a bonus, adv or dis
 
 # Rests and levels
-| /rest short                   rolls hit dice; dice:1 says how many
+| /rest short, or /short        rolls hit dice; dice:1 says how many
 | /rest                         a long rest
 | /condition Pip exhaustion 2   a level of exhaustion
+| /xp 300                       the party shares it
 | /level Pip                    gains a level; roll:yes rolls the HP
 | /set levels milestone         fights then give no XP
 

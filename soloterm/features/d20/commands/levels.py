@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from soloterm.engine import parser
-from soloterm.engine.arguments import Args, Name
+from soloterm.engine.arguments import Args, Name, Text
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering, rereading
@@ -41,23 +41,43 @@ _EXHAUSTION_BRINGS = (
 )
 _EXHAUSTION = re.compile(r"(.+?) (?:is )?exhaust(?:ion|ed)(?: level)?(?: ([-+]?[0-9]|off))?", re.I)
 _OTHER_SUBRACES = "wood|dark|mountain|stout|forest|deep|variant"
+_NUMBER_ON_A_SHEET = rf"(?:{'|'.join(SCORES)}|hp|ac|level) ?[0-9]{{1,3}}"
 _ITEM_WITH_A_PLUS = re.compile(r'([^,:"+]*)(?<!\S)(\+[1-3])((?: [^,:"+0-9]*)?)')
+_XP = r"(?<!\S)([-+]?[0-9][0-9,]{0,8})(?:xp)?(?!\S)"
 _TOLD = {"ac": "AC", "dc": "spell DC", "proficiency": "proficiency", "attacks": "attacks in a turn"}
 
 
 # Short ways to type a sheet
 
 
+def _class_spellings() -> dict[str, str]:
+    """Each class by its name, and by each start of three letters or more that no other shares."""
+    names = list(classes.classes())
+    starts = {name[:size]: name for name in names for size in range(3, len(name) + 1)}
+    return {
+        start: name
+        for start, name in starts.items()
+        if start == name or sum(other.startswith(start) for other in names) == 1
+    }
+
+
 @rereading("hero")
 def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
-    """`/hero Pip halfling rogue 3 8 17 14 12 13 10` gives a race, a class, a level and scores."""
+    """`/hero Pip halfling rogue 3 8 17 14 12 13 10` gives a race, a class, a level and scores.
+
+    A subclass may stand before the class. `dex 17` and `with a rapier` may follow the level.
+    """
     races = "|".join(name.replace(" ", "[ -]") for name in sorted(classes.races(), key=len)[::-1])
     races = f"(?:(?:{_OTHER_SUBRACES}) )?(?:{races})"
+    spellings = _class_spellings()
+    subclasses = "|".join(re.escape(each.subclass) for each in classes.classes().values())
     found = re.fullmatch(
         rf'(?P<name>[^:"]+?|"[^"]+"),?(?: an?)?(?: (?:level|lvl) ?(?P<first>[0-9]+))?'
-        rf"(?: (?P<race>{races}))? (?P<class>{'|'.join(classes.classes())})"
-        r"(?: (?:level |lvl )?(?P<level>[0-9]{1,2}))?(?P<scores>(?:[ ,/]+[0-9]{1,2}){6})?"
-        r"(?P<rest> \S+:.*)?",
+        rf"(?: (?P<race>{races}))?(?: (?P<subclass>(?-i:{subclasses})))?"
+        rf" (?P<class>{'|'.join(classes.classes())}|(?-i:{'|'.join(spellings)})(?= [0-9]))"
+        r"(?:,? (?:level |lvl )?(?P<level>[0-9]{1,2}))?(?P<scores>(?:[ ,/]+[0-9]{1,2}){6})?"
+        rf"(?P<numbers>(?:,? {_NUMBER_ON_A_SHEET})*)"
+        r'(?:,? with (?P<gear>[^:"]+?))?(?P<rest> \S+:.*)?',
         " ".join(words.split()),
         re.IGNORECASE,
     )
@@ -65,13 +85,17 @@ def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
         return None
     if lookup.heroes_spelt_out(lookup.party_of(play), words[: found.end("class")]):
         return None
-    values = {
-        "race": plain(found["race"] or ""),
-        "class": found["class"].lower(),
-        "level": found["level"] or found["first"],
-        "scores": ",".join(re.findall("[0-9]+", found["scores"] or "")),
-    }
-    keys = " ".join(f"{key}:{quoted(value)}" for key, value in values.items() if value)
+    gear = re.split(r",? and |, ?", found["gear"] or "")
+    values = [
+        ("race", plain(found["race"] or "")),
+        ("class", spellings[found["class"].lower()]),
+        ("subclass", found["subclass"]),
+        ("level", found["level"] or found["first"]),
+        ("scores", ",".join(re.findall("[0-9]+", found["scores"] or ""))),
+        *re.findall("([a-z]+) ?([0-9]+)", found["numbers"].lower()),
+        ("gear", ",".join(re.sub("^an? ", "", item) for item in gear)),
+    ]
+    keys = " ".join(f"{key}:{quoted(value)}" for key, value in values if value)
     return f"/hero {found['name']} {keys}{found['rest'] or ''}"
 
 
@@ -129,7 +153,7 @@ def _award_xp(play: Play, fight: Fight) -> str:
     if fight.system != "d20" or play.setting("levels") != "xp" or not (beaten and heroes):
         return ""
     lacking = dict.fromkeys(s.name.rstrip("0123456789 ") for s in beaten if "xp" not in s.stats)
-    unpaid = f"No XP is known for {', '.join(lacking)}. Add any with all.xp +N." if lacking else ""
+    unpaid = f"No XP is known for {', '.join(lacking)}. Add any with /xp N." if lacking else ""
     total = sum(sheet.number("xp") for sheet in beaten)
     if not total:
         return unpaid
@@ -139,6 +163,41 @@ def _award_xp(play: Play, fight: Fight) -> str:
         write_stats(sheet, {"xp": f"+{share}"}, {})
     said = f"{total:,} XP" + (f", which is {share:,} each." if len(heroes) > 1 else ".")
     return f"{said} {unpaid}".strip()
+
+
+class XpArgs(Args):
+    text: Annotated[str, Text("AMOUNT [each|HERO]", limit=200)]
+
+
+def _xp_line(play: Play, args: XpArgs) -> Offer:
+    amounts = re.findall(_XP, args.text)
+    if len(amounts) != 1:
+        raise Refusal("Give one amount, as in /xp 300 for the party to share, or /xp 100 each.")
+    party, amount = lookup.party_of(play), int(amounts[0].replace(",", ""))
+    words = re.sub(_XP, " ", args.text).split()
+    who = " ".join(word for word in words if word.lower() not in ("xp", "to", "for"))
+    if who.lower() in ("", "each"):
+        heroes = lookup.heroes_meant(party, "all")
+        sheets = [each for each in heroes if HIRELING not in each.stats and not each.kind] or heroes
+    else:
+        sheets = lookup.heroes_meant(party, who)
+    share = amount if who else int(amount / len(sheets))
+    names = [sheet.name for sheet in sheets]
+    line = f"/count xp {share:+} who:{quoted(','.join(names))}"
+    return Offer(line, f"{share:+,} XP {'each ' * (len(names) > 1)}for {', '.join(names)}")
+
+
+@action(
+    "xp",
+    search="experience award",
+    example="/xp 300",
+    unavailable=lambda play: not_d20(play) and "In this game, /count xp +100 adds XP.",
+    preview=lambda play, args: _xp_line(play, args).label,
+    gives_way=True,
+)
+def xp(play: Play, args: XpArgs) -> Reply:
+    """Share XP among the d20 heroes. With “each” or a hero's name, they get the whole amount."""
+    return parser.perform(play, parser.read(play, _xp_line(play, args).line))
 
 
 def _level_offers(sheet: Sheet) -> Iterator[Offer]:

@@ -1,13 +1,15 @@
 """Short and long rests by the SRD, in place of the core's /rest."""
 
+import re
 from collections.abc import Iterator
 
 from pydantic import Field
 
+from soloterm.engine import parser
 from soloterm.engine.phrases import SLOTS, Name
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import instead_of, offering
+from soloterm.engine.registry import Call, instead_of, offering, shorthand
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.d20.heroes import resting
 from soloterm.features.d20.heroes.figures import HIT_DICE, Figures
@@ -16,6 +18,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Report
+from soloterm.store.models.journal import Part
 from soloterm.story.fights.commands import resting as core
 from soloterm.story.fights.commands.foes import surroundings
 from soloterm.story.party.commands.lookup import party_of
@@ -96,7 +99,19 @@ def rest(play: Play, args: RestArgs) -> Reply:
         rounds = _ROUNDS_IN_AN_HOUR * (1 if taken.is_short else 8 * taken.nights)
         effects.pass_time(party_of(play).heroes, rounds, report)
     core.note_short_rests(play, taken, hurt)
-    return core.tell_rest(play, taken, [*results, *report.texts])
+    reply = core.tell_rest(play, taken, [*results, *report.texts])
+    for sheet, result in zip(taken.sheets, results, strict=False):
+        if taken.is_short and sheet in hurt:
+            play.record(Part.TURN, result)
+    return reply
+
+
+@shorthand
+def _by_its_length(play: Play, line: str) -> Call | None:
+    """`/short` and `/long rest` are `/rest short` and `/rest long`."""
+    if play.setting("fights") == "d20" and re.match(r"(?i)/(short|long)(?!\S)", line):
+        return parser.read(play, f"/rest {line[1:]}")
+    return None
 
 
 @SLOTS.add

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from soloterm.engine.arguments import (
     Args,
+    Name,
     Text,
     unquoted,
 )
@@ -162,9 +163,13 @@ def _spell_item(spell: Spell, owner: str = "") -> Item:
     return Item(spell.name, note, detail, f"/cast {spell.name.lower()} ", found_by=spell.classes)
 
 
+class SpellsArgs(Args):
+    name: Annotated[str, Name(choices=hero_names)] = ""
+
+
 @action("spells", search="spellbook magic", example="/spells", writes=False, unavailable=not_d20)
-def spells(play: Play, _: Args) -> Reply:
-    """Browse the spells, with your heroes' own first, and choose one to cast."""
+def spells(play: Play, args: SpellsArgs) -> Reply:
+    """Browse the spells, with your heroes' own first, or one hero's, and choose one to cast."""
     owners: dict[str, list[str]] = {}
     for hero in party_of(play).living:
         for name in spells_of(hero):
@@ -172,6 +177,11 @@ def spells(play: Play, _: Args) -> Reply:
     every = sorted(
         models.every(play.db, Spell), key=lambda s: (name_key(s.name) not in owners, s.level)
     )
+    if args.name:
+        hero = lookup.hero(party_of(play), args.name)
+        every = [each for each in every if hero.name in owners.get(name_key(each.name), ())]
+        if not every:
+            raise Refusal(f"{hero.name} has no spells that are bundled or imported.")
     items = [_spell_item(each, ", ".join(owners.get(name_key(each.name), ()))) for each in every]
     return shown(Listing("Spells", items, "cast"))
 
@@ -196,7 +206,7 @@ def cast(play: Play, args: CastArgs) -> Reply:
     a higher slot. free:yes spends nothing, as for a scroll, and so does ritual:yes. dc:, bonus: and
     damage: stand in for its figures, and anyway:yes overrules a rule that refuses it.
     """
-    return play_use(play, _casting(play, args)) if args.text else spells(play, args)
+    return play_use(play, _casting(play, args)) if args.text else spells(play, SpellsArgs())
 
 
 class ConcentrateArgs(Args):

@@ -216,6 +216,8 @@ def _against_the_rules(fight: Fight, use: Use) -> str:
         return f"{reasons[0]}."
     if action.heal and use.targets and not any(unit.sheet.lost for unit in use.targets):
         return f"{use.targets[0].name} is not hurt."
+    if "shared" in action.properties and not any(map(outcomes.short_of_half, use.targets)):
+        return f"{action.name} heals only those who are below half of their HP."
     if action.cost == "hit":
         last, target = fight.state[Hits].last, use.targets[0]
         is_fresh = last and (last.attacker, last.target) == (user.handle, target.handle)

@@ -63,6 +63,7 @@ class Feature:
     spends: str = ""
     short: str = ""
     short_rest: bool = False
+    cost: Literal["action", "bonus", "reaction", "free"] = "free"
 
     @property
     def key(self) -> str:

@@ -183,7 +183,7 @@ def _feature_actions(figures: Figures) -> Iterator[Action]:
         if played := _played(figures, feature, base):
             yield played
         elif meter and not feature.counted:
-            yield replace(base, cost="free", aim="self", unplayed=feature.text)
+            yield replace(base, cost=feature.cost, aim="self", unplayed=feature.text)
 
 
 def _played(figures: Figures, feature: Feature, base: Action) -> Action | None:
@@ -225,6 +225,9 @@ def _played(figures: Figures, feature: Feature, base: Action) -> Action | None:
             return replace(base, cost="hit", damage=(Damage("1d8"),))
         case "Lay on Hands":
             return replace(base, aim="ally", heal="points", points=0, never=("undead", "construct"))
+        case "Preserve Life":
+            shared = replace(base, aim="ally", targets=ANY_NUMBER, properties=("shared",))
+            return replace(shared, heal=str(5 * level), never=("undead", "construct"))
         case "Wholeness of Body":
             return replace(on_self, heal=str(3 * level))
         case "Turn Undead" | "Turn the Unholy":

@@ -63,17 +63,41 @@ def _read_scores(sheet: Sheet, words: dict[str, str]) -> None:
             stats.whole_number(key, words[key], 1, _HIGHEST_SCORE)
 
 
+def _signed_items(name: str, typed: str) -> Iterator[tuple[str, str]]:
+    """Each item of `+Web,Sleep,-Light` with its sign, which holds until the next sign."""
+    sign = "+"
+    for written in _items(typed):
+        if written[0] in "+-":
+            sign, written = written[0], written[1:].strip()
+        if among := _CHOICES.get(name):
+            what = "score" if name == "saves" else "skill"
+            written = choose(short_name(written), among, str, what)
+        if not written or (sign == "+" and written[0] in "+-"):
+            raise Refusal(f"Put one sign before a name, as in {name}:+NAME or {name}:-NAME.")
+        yield sign, written
+
+
+def _take_off(sheet: Sheet, name: str, item: str) -> None:
+    held = sheet.lists.get(name, [])
+    if not held:
+        raise Refusal(f"{sheet.name} has no {name} listed, so {item} cannot be taken off.")
+    gone = choose(item, held, str, f"entry in {sheet.name}'s {name}")
+    sheet.lists[name] = [each for each in held if each != gone]
+    if not sheet.lists[name]:
+        del sheet.lists[name]
+
+
 def _read_lists(sheet: Sheet, words: dict[str, str]) -> None:
-    """`spells:Sleep,Web` sets a list, and `spells:+Web` adds to it. A number stays a stat."""
+    """`spells:Sleep,Web` sets a list, and `spells:+Web,-Sleep` changes it. A number is a stat."""
     for name in LISTS:
         if name not in words or name in sheet.stats or words[name][:1].isdecimal():
             continue
         typed = words.pop(name)
-        items = _items(typed.removeprefix("+"))
-        if among := _CHOICES.get(name):
-            what = "score" if name == "saves" else "skill"
-            items = [choose(short_name(item), among, str, what) for item in items]
-        if not typed.startswith("+"):
+        signed = list(_signed_items(name, typed))
+        items = [item for sign, item in signed if sign == "+"]
+        for item in (item for sign, item in signed if sign == "-"):
+            _take_off(sheet, name, item)
+        if not any(item[0] in "+-" for item in _items(typed)):
             sheet.lists.pop(name, None)
         elif name == "feats" and sheet.number(IMPROVEMENTS):
             words[IMPROVEMENTS] = str(max(0, sheet.number(IMPROVEMENTS) - 2 * len(items)) or "")

@@ -49,6 +49,9 @@ _OTHER_DAMAGE = _pattern(
     rf"(?P<other>(?: in melee)?,? (?:or )?{AMOUNT} {TYPE} damage (?:if|when|while|with|in|at) .*?)"
     rf"(?=, plus {AMOUNT}|, and (?:the|if)|$)"
 )
+_OTHER_THAN = _pattern(
+    r"if the target is a creature other than an? (\w+)(?: or (?:an? )?(\w+))?, (?=it must succeed)"
+)
 _IF_A_CREATURE = _pattern(r"if (?:the|its) target is a creature, ")
 _USUALLY_SO = _pattern(
     r"if (?:the|its) target (?:is (?:an? )?(?:(?:medium|large|huge) or smaller(?: creature)?"
@@ -236,6 +239,11 @@ class _Reader:
 
     def _read_sentence(self, sentence: str) -> bool | None:
         is_whole = True
+        if not self.action.save and (found := _OTHER_THAN.match(sentence)):
+            is_read = self._read_sentence(sentence[found.end() :])
+            if self.action.save:
+                self._change_save(never=tuple(kind.lower() for kind in found.groups() if kind))
+            return is_read
         if found := _IF_A_CREATURE.match(sentence) or _USUALLY_SO.match(sentence):
             is_whole, sentence = found.re is _IF_A_CREATURE, sentence[found.end() :]
         if re.fullmatch(r"(?i)(?:it|the target) is subjected to the following effect", sentence):

@@ -29,6 +29,7 @@ _CUNNING = ("trick", "advantage")
 _CARING = ("protect", "aid")
 _FOR_ANYONE = {each.name for each in abilities.FOR_ANYONE}
 _WORTH_CLOSING_IN = 1.5
+_WORTH_DISABLING = 1.5
 CAUGHT_IN_AN_AREA = 2
 """How many heroes a foe's harmful area is taken to hold, as the rules for challenge assume."""
 
@@ -55,6 +56,8 @@ def _caused(action: Action) -> tuple[Effect, ...]:
 def _would_change(action: Action, target: Combatant) -> bool:
     """Whether it has an effect that the target lacks, and can get."""
     if action.hp_pool and (target.sheet.hp or 0) > abilities.mean(action.hp_pool):
+        return False
+    if outcomes.spared_as(action.save, target):
         return False
     names = [effects.spelt(effect.name) for effect in _caused(action)]
     is_new = (
@@ -112,6 +115,8 @@ def _usual_allies(fight: Fight, user: Combatant, action: Action) -> list[Combata
     allies = allies_of(fight, user)
     if action.heal:
         hurt = sorted((unit for unit in allies if unit.sheet.lost), key=_share_left)
+        if "shared" in action.properties:
+            hurt = [unit for unit in hurt if outcomes.short_of_half(unit)] or hurt
         is_own_potion = action.meter.startswith(abilities.GEAR) and hurt and hurt[0].up
         return [user] if not hurt or (is_own_potion and user.sheet.lost) else hurt
     if action.cures:
@@ -198,13 +203,32 @@ def _choose(
         harmful = [o for o in harmful if not (o.is_from_afar and o.is_an_attack)] or harmful
     if tricks and (move in _CUNNING or not harmful or dice.below(3) == 0):
         return dice.pick(tricks).uses
-    return max(harmful, key=lambda each: each.damage).uses if harmful else ()
+    return max(harmful, key=lambda each: _worth(each, target)).uses if harmful else ()
+
+
+def _worth(option: _Option, target: Combatant) -> float:
+    """Its damage, which counts for more if it may also take away the target's turns."""
+    actions = [use.action for use in option.uses]
+    disables = any(
+        effects.spelt(effect.name) in effects.INCAPACITATED and _would_change(action, target)
+        for action in actions
+        for effect in _caused(action)
+    )
+    return option.damage * (_WORTH_DISABLING if disables else 1)
+
+
+def _would_break_free(unit: Combatant, chosen: Sequence[Use], dice: Dice) -> bool:
+    """A restrained foe that needs to be close spends half of its turns on getting free."""
+    is_stuck = any(each.effect.name == "restrained" for each in outcomes.bonds(unit))
+    return is_stuck and all(use.action.attack == "melee" for use in chosen) and not dice.below(2)
 
 
 def plan(fight: Fight, unit: Combatant, move: str, target: Combatant, dice: Dice) -> str:
     """Choose the actions for a foe's move, and say them. Nothing is rolled yet."""
     turn = unit.state[Turn]
     chosen = _choose(fight, unit, move, target, uses_of(unit), dice)
+    if _would_break_free(unit, chosen, dice):
+        chosen = (Use(unit, abilities.ESCAPE),)
     if not chosen and (move in KEEPING_BACK or not abilities.attacks_of(unit)):
         chosen = (Use(unit, abilities.DODGE),)
     turn.plan, turn.is_planned = [use.action.name for use in chosen], True

@@ -112,7 +112,9 @@ def late_for_a_hero(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
             yield offer(fight, _aimed(fight, use))
         elif action.heal and not use.spell and _is_at_hand(unit, use):
             aimed = _aimed(fight, use)
-            if any(each.sheet.lost * 2 >= (each.sheet.max_hp or 1) for each in aimed.targets):
+            is_low = (each.sheet.lost * 2 >= (each.sheet.max_hp or 1) for each in aimed.targets)
+            is_shared = "shared" in action.properties
+            if any(map(outcomes.short_of_half, aimed.targets) if is_shared else is_low):
                 yield offer(fight, aimed)
     if not unit.attacked:
         if outcomes.bonds(unit):

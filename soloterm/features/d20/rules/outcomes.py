@@ -1,5 +1,6 @@
 """What an action does to its targets: damage, saves, healing, effects and grappling."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -98,6 +99,15 @@ def is_affected(action: Action, target: Combatant, report: Report) -> bool:
     return not reason
 
 
+def spared_as(save: Save | None, target: Combatant) -> str:
+    """The type or the race by which a target need not make this save. A half-elf is no elf."""
+    if not (save and save.never):
+        return ""
+    kinds = f"{target.sheet.text('type')} {target.sheet.text('race')}".casefold()
+    words = re.findall(r"(?:half[ -])?\w+", kinds.replace("drow", "elf"))
+    return next((each for each in save.never if each in words), "")
+
+
 def save_against(action: Action, target: Combatant, use: Use | None = None) -> D20Test:
     assert action.save
     against = (*(e.name for e in action.save.effects), *(d.type for d in action.save.damage))
@@ -113,6 +123,9 @@ def save_against(action: Action, target: Combatant, use: Use | None = None) -> D
 def _saves(action: Action, target: Combatant, use: Use | None, dice: Dice, report: Report) -> bool:
     save = action.save
     assert save and save.dc is not None
+    if kind := spared_as(save, target):
+        report.say(f"{target.name} ({kind}) needs no save against {action.name}")
+        return True
     if save.effects and not save.damage and _is_immune_to_all(target, save.effects):
         return False  # with no roll, and putting them on says why they fail
     subject = f"{target.name}'s {save.score} save"
@@ -225,17 +238,34 @@ def affect(fight: Fight, use: Use, casting: str, dice: Dice, report: Report) -> 
         report.say(f"With no target: {', '.join(filter(None, [roll, outcome(action)]))}")
     targets = list({id(unit.sheet): unit for unit in targets}.values())
     saves = [bool(action.save) and _saves(action, unit, use, dice, report) for unit in targets]
-    for target, saved in zip(targets, saves, strict=True):
+    is_shared = "shared" in action.properties
+    shares = _shares(healed, targets) if is_shared else [healed] * len(targets)
+    for target, saved, share in zip(targets, saves, shares, strict=True):
         parts = sure + (
             _after_the_save(action.save, target, saved, at_stake) if action.save else []
         )
         apply_to(fight, user, target, action, parts, casting, dice, report, saved=saved)
-        if action.heal:
-            health.heal(fight, target, healed, report)
+        if action.heal and (share or not is_shared):
+            health.heal(fight, target, share, report)
         if temporary:
             dying.grant_temporary_hp(target.sheet, temporary, report)
         if action.cures:
             _cure(action, target, report)
+
+
+def short_of_half(unit: Combatant) -> int:
+    """How many HP would bring them up to half of their most."""
+    return max(0, (unit.sheet.max_hp or 0) // 2 - (unit.sheet.hp or 0))
+
+
+def _shares(pool: int, targets: Sequence[Combatant]) -> list[int]:
+    """Share out healing a point at a time, to whoever has fewest HP and is below half."""
+    shares = [0] * len(targets)
+    for _ in range(pool):
+        needy = [at for at, unit in enumerate(targets) if shares[at] < short_of_half(unit)]
+        if needy:
+            shares[min(needy, key=lambda at: (targets[at].sheet.hp or 0) + shares[at])] += 1
+    return shares
 
 
 def _amount(notation: str, what: str, action: Action, dice: Dice, report: Report) -> int:

@@ -43,7 +43,9 @@ def outcome(action: Action) -> str:
     parts = [damage_in_words(action.damage)]
     if action.hp_pool:
         parts.append(f"{action.hp_pool} HP of creatures")
-    if action.heal:
+    if "shared" in action.properties:
+        parts.append(f"shares {action.heal} HP, raising nobody above half")
+    elif action.heal:
         parts.append(f"heals {'by the points spent' if action.heal == 'points' else action.heal}")
     parts.append(action.temp_hp and f"{action.temp_hp} temporary HP")
     parts += map(_effect, action.effects)
