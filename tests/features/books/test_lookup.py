@@ -8,7 +8,8 @@ from soloterm.features.books.section_pages import dice_in
 from soloterm.game import Game
 from tests.features.d20.test_reading import MARKDOWN
 from tests.support.pdfs import pdf
-from tests.support.playing import dump, refused
+from tests.support.playing import dump, refused, texts
+from tests.support.screen import SMALL, on_screen
 
 BOOK = """\
 # Marsh Rules
@@ -120,3 +121,15 @@ def test_5e_stat_blocks_in_a_book_are_kept_and_found_beside_spells(game, tmp_pat
 def test_dice_are_found_as_books_print_them():
     text = "7 (2d6 − 1), 1d4 or d4, 3d6 × 10 gp, D&D, room 2d, 1d6+2d8 and d%."
     assert dice_in(text) == ["2d6-1", "d4", "3d6*10", "d6+2d8", "d%"]
+
+
+async def test_the_list_follows_the_keys_and_a_number_key_rolls_from_the_page(game, book):
+    async with on_screen(game, SMALL) as player:
+        await player.play("/lookup ropes")
+        await player.press("ctrl+u", *"night", "enter")
+        assert "1 roll on Night Sounds" in player.text
+        await player.press("escape")
+        assert "› night" in player.text
+        await player.press("enter", "1")
+        assert "Look up" not in player.text
+    assert "Night Sounds" in texts(game)[-1]
