@@ -23,6 +23,7 @@ PARTS = (
     "dungeons",
     "overland",
     "towns",
+    "adventures",
     "sectors",
     "imports",
     "stat_blocks",

@@ -187,7 +187,7 @@ def _foes(sentence: str, paragraph: Paragraph, known: Sequence[str]) -> Iterator
         likely = sorted((name for name in known if name[:-2].lower() in lower), key=len)[::-1]
         names = "|".join(rf"{re.escape(name[:-1])}\w{{1,3}}" for name in likely)
         phrases = re.findall(rf"(?i)\b(?:{names})\b", sentence) if names else []
-        phrases += re.findall(r"\b([A-Za-z]+)(?= ?[(:] ?(?i:hp|ac|hd):? \d)", sentence)
+        phrases += re.findall(r"\b([A-Za-z]{3,})(?= ?[(:] ?(?i:hp|ac|hd):? \d)", sentence)
     for phrase in dict.fromkeys(phrases):
         if not (place := re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", sentence)):
             continue
@@ -229,7 +229,7 @@ def leads_in(step: Step, known_foes: Sequence[str]) -> list[Lead]:
 
 def _choice(sentence: str, found: re.Match[str], after: int) -> str:
     """The words of a gamebook's choice, such as `If you open the door`."""
-    words = sentence[after : found.start()].strip(" ,;:(—–-.)")
+    words = sentence[after : found.start()].strip(" ,;:(—–-.)·")
     words = re.sub(r"(?i)^(?:or|and|but) |,? (?:then|you (?:may|must|should|can))$", "", words)
     if len(words) < 4 and not TURN_TO.search(sentence, found.end()):
         words = sentence[found.end() :].strip(" ,;:().")

@@ -40,6 +40,7 @@ _ENDING = re.compile(
     r"(?:the )?(?:conclu(?:sion|ding)|epilogue|aftermath|wrapping up|ending\b|end$)"
 )
 _LEGAL = r"credits?|(?:table of )?contents|licen[cs]e|legal|copyright|acknowledge?ments|index"
+_LICENCE = re.compile(r"(?i)\b(?:open|game|gaming|commons) licen[cs]e")
 _NOTES = re.compile(
     rf"(?:{_LEGAL}|introduction|rewards?|monsters|(?:new )?magic items|handouts?|maps?|factions)$"
     r"|(?:appendix|customi[sz]ing|expanding|running|scaling|adapting|about th|how to use|using th)"
@@ -52,6 +53,7 @@ _DETAIL = re.compile(
 )
 _FIGURES = re.compile(r"(?is)(?:.{0,80}\n)?(?:(?:armou?r class|hit points|ac|h[pd]):? \d|\d+ hp\b)")
 _READ_ALOUD = re.compile(r"(?i)(?:read[- ]aloud|boxed text)(?: text)?[:.] *")
+_CUE = re.compile(r"(?i)\bread (?:or paraphrase )?(?:the following|this|aloud)\b[^.]*[:.]$")
 _ASIDE = re.compile(
     r"\b(?:DC ?\d|[GD]M\b|(?i:referee|armou?r class|hit points|the (?:characters|players|PCs)\b))"
     r"|^(?i:note|tip|warning|secret|sidebar|variant|treasure|trap)s?\b ?[:.!]|^\[!"
@@ -61,12 +63,14 @@ _SECRET = re.compile(
     r"|ambush|actually|really|in (?:fact|truth|reality)|unknown to|unbeknown|pretend|illus|invisib"
     r"|mimic|poison|curs|traitor|betray|saving throw|search|false|fake|if\b|unless|anyone who))"
 )
-_CONDITION = re.compile(r"(?i)(?:if|should|once|after|when)\b(?!.*\b(?:enter|arriv|begin|ready))")
+_CONDITION = re.compile(r"(?i)(?:if|should|once|after|when|otherwise)\b(?!.*\b(?:enter|arriv|begin|ready))")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\d])|(?<=[.!?][”\")])\s+(?=[^a-z])|\n")
 _VISIT = re.compile(
     r"(?i)(?:\d{0,3}[a-e][.):]|[1-5][.)]|(?:first|second|third|fourth) (?:visit|time)[.:])\s+"
 )
 _LISTED = re.compile(r"(?i)(\d{1,3}[a-e]?)[.):]\s+(?=\S)")
+_ROOM = re.compile(r"([A-Z]?\d{1,2}[a-z]?(?:[.):] [A-Z][^.:\n]{2,30}(?=[.:] ))?)[.):]\s+(?=\S)")
+_SHORTEST_ROOM = 70
 _RANK = r"ace|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king|[2-9ajqk]|10"
 _LISTED_CARD = re.compile(rf"(?i)((?:{_RANK})(?: of \w+| ?[♠♥♦♣])?)(?:[.:)]| [-–—·])\s+(?=\S)")
 _SUIT = re.compile(r"(?i)\b(?:hearts|diamonds|clubs|spades)\b|[♠♥♦♣]")
@@ -178,6 +182,10 @@ def _is_an_ending(title: str) -> bool:
 
 def _on_entering(paragraphs: list[Paragraph]) -> tuple[Step, list[Paragraph]]:
     """What the heroes notice at once, and the paragraphs that are left for the referee."""
+    paragraphs = [
+        replace(each, kind="boxed") if at and _CUE.search(paragraphs[at - 1].text) else each
+        for at, each in enumerate(paragraphs)
+    ]
     first = next((at for at, each in enumerate(paragraphs[:4]) if _is_read_aloud(each)), None)
     lead_in = sentences(paragraphs[first - 1].text)[-1:] if first else []
     if first is not None and not any(map(_CONDITION.match, lead_in)):
@@ -222,7 +230,34 @@ def _holders(sections: Sequence[Section]) -> list[list[int]]:
     return found
 
 
+def _split(
+    section: Section, heading_of: Callable[[str], re.Match[str] | None], fewest: int
+) -> list[Section]:
+    """A section whose paragraphs or rows start with headings of their own, as one for each."""
+    found = [replace(section, paragraphs=[])]
+    for whole in section.paragraphs:
+        rows = [Paragraph(f"{row[0]}. {' '.join(row[1:])}") for row in whole.rows[1:]]
+        for paragraph in rows if any(heading_of(row.text) for row in rows) else [whole]:
+            if heading := heading_of(paragraph.text):
+                found.append(Section(heading[1], section.level + 1))
+                kind = "prose" if paragraph.kind == "item" else paragraph.kind
+                paragraph = replace(paragraph, text=paragraph.text[heading.end() :], kind=kind)
+            found[-1].paragraphs += [paragraph] if paragraph.text else []
+    return found if len(found) > fewest else [section]
+
+
+def _with_rooms_apart(section: Section) -> list[Section]:
+    """A short dungeon often keys its rooms in a list, with no heading for each."""
+    keyed = [each.text for each in section.paragraphs if _ROOM.match(each.text)]
+    is_a_table = re.search(r"(?i)\b\d?d\d|\btable", section.title) or _is_notes(section.title)
+    if is_a_table or sum(map(len, keyed)) < _SHORTEST_ROOM * max(len(keyed), 3):
+        return [section]
+    return _split(section, _ROOM.match, 3)
+
+
 def _module(sections: Sequence[Section]) -> Outline:
+    if sum(bool(_number_and_name(each.title)[0]) for each in sections) < 3:
+        sections = [each for section in sections for each in _with_rooms_apart(section)]
     holders, is_a_place = _holders(sections), [_is_a_place(each) for each in sections]
     has_a_title_page = len(sections) > 1 and all(held[:1] == [0] for held in holders[1:])
     is_a_place[0] &= not has_a_title_page
@@ -268,19 +303,6 @@ def _module(sections: Sequence[Section]) -> Outline:
     return Outline("module", [p for at, p in parts.items() if texts[at]], stat_blocks=stat_blocks)
 
 
-def _split(section: Section, heading_of: Callable[[str], re.Match[str] | None]) -> list[Section]:
-    """A section whose paragraphs or rows start with headings of their own, as one for each."""
-    found = [replace(section, paragraphs=[])]
-    for whole in section.paragraphs:
-        rows = [Paragraph(f"{row[0]}. {' '.join(row[1:])}") for row in whole.rows[1:]]
-        for paragraph in rows or [whole]:
-            if heading := heading_of(paragraph.text):
-                found.append(Section(heading[1], section.level + 1))
-                paragraph = Paragraph(paragraph.text[heading.end() :])
-            found[-1].paragraphs += [paragraph] if paragraph.text else []
-    return found if len(found) > _FEWEST_PROMPTS else [section]
-
-
 def _around(sections: Sequence[Section], played: dict[int, Part]) -> list[Part]:
     """The parts that are played, with the other sections as a preface, endings or notes."""
     first, parts = min(played), []
@@ -300,7 +322,11 @@ def _around(sections: Sequence[Section], played: dict[int, Part]) -> list[Part]:
 
 
 def _cards(sections: Sequence[Section]) -> Outline | None:
-    sections = [each for section in sections for each in _split(section, _LISTED_CARD.match)]
+    sections = [
+        each
+        for section in sections
+        for each in _split(section, _LISTED_CARD.match, _FEWEST_PROMPTS)
+    ]
     holders = _holders(sections)
     for deck in (decks()["cards"], decks()["tarot"]):
         played = {}
@@ -337,15 +363,21 @@ def _visits(paragraphs: Sequence[Paragraph]) -> list[Step]:
 def _numbered(sections: Sequence[Section]) -> Outline | None:
     """A gamebook or a track of prompts, if most of the book's text is under numbers."""
     lone_number = re.compile(r"[§#]? ?(\d{1,4}[a-e]?)\.?$").match
-    sections = [each for section in sections for each in _split(section, lone_number)]
+    sections = [each for section in sections for each in _split(section, lone_number, 1)]
     if not any(_number_and_name(each.title)[0] for each in sections):
-        sections = [each for section in sections for each in _split(section, _LISTED.match)]
+        sections = [
+            each for section in sections for each in _split(section, _LISTED.match, _FEWEST_PROMPTS)
+        ]
     holders, played, texts = _holders(sections), dict[int, Part](), dict[int, list[Paragraph]]()
+    numbers = (at for at, each in enumerate(sections) if _number_and_name(each.title)[0])
+    last_numbered = max(numbers, default=0)
     kept: list[Section] = []
     at_of: dict[int, int] = {}
     for at, section in enumerate(sections):
         number, name = _number_and_name(section.title)
         owner = next((at_of[each] for each in holders[at] if each in at_of), None)
+        if owner is None and not number and section.paragraphs and at < last_numbered:
+            owner = max(played, default=None)  # a foe's figures in capitals can pass for a heading
         if owner is not None and not number.isdecimal():
             mark = section.title if _VISIT.match(f"{section.title}. ") else ""
             texts[owner] += [Paragraph(f"{mark}. " if mark else section.title), *section.paragraphs]
@@ -364,9 +396,9 @@ def _numbered(sections: Sequence[Section]) -> Outline | None:
         return Outline("gamebook", _around(kept, played))
     has_boxes = any(_is_read_aloud(each) for text in texts.values() for each in text)
     asks = 2 * sum("?" in each for each in words) >= len(words) and not has_boxes
-    is_bare = not any(part.name for part in played.values())
-    if not (asks or is_bare) or any(re.search(r"\bDC ?\d", each) for each in words):
-        return None
+    says_so = any(re.search(r"(?i)\bprompts?\b", f"{s.title} {s.text}") for s in sections)
+    if not (asks or says_so) or any(re.search(r"\bDC ?\d|\bH[DP]:? \d", each) for each in words):
+        return None  # a prompt is shown whole, so a book that may be a module is read as one
     by_number: dict[str, Part] = {}
     for at, part in played.items():  # 12a, 12b and 12c are the visits of prompt 12
         number = part.number.rstrip("abcde")
@@ -385,6 +417,7 @@ def outline_of(book: Book, chapter: str = "") -> Outline:
     if chapter:
         at = next((n for n, each in enumerate(sections) if each.title == chapter), None)
         sections = sections if at is None else [sections[n] for n in (at, *book.within(at))]
+    sections = [each for each in sections if not _LICENCE.search(each.title)] or sections
     return _cards(sections) or _numbered(sections) or _module(sections)
 
 

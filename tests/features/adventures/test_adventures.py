@@ -1,0 +1,292 @@
+"""Playing adventures, gamebooks and prompts, with nothing seen before its time."""
+
+import pytest
+
+from soloterm.features.adventures.rules.leads import leads_in, track_dice
+from soloterm.features.adventures.rules.parts import is_for_playing, outline_of
+from soloterm.features.books import shelf
+from soloterm.features.books.document import Paragraph
+from soloterm.features.books.readers.reading import book_from
+from soloterm.game import Game
+from soloterm.rules.errors import Ambiguous, Refusal
+from tests.support.exporting import rendered
+from tests.support.playing import dump, play, refused, texts
+from tests.support.samples import sample
+from tests.support.screen import on_screen
+
+MODULE = """\
+# The Mill
+
+The miller is a zorblat.
+
+## Adventure Background
+
+A zorblat ate the carter. The characters do not know this.
+
+## 1. Yard
+
+> The wheel has stopped.
+
+Two **goblins** and a **wolf** lurk behind the cart. A door leads north to area 2.
+
+Each creature that wades must make a DC 12 Dexterity saving throw or take 1d4 cold damage.
+
+### Treasure
+
+The cart holds 30 gp and a silver cup worth 25 gp.
+
+## 2. Store
+
+Sacks line the walls. A zorblat hides among them. It is asleep.
+
+> **GM note:** The zorblat lies.
+
+## 3. Zorblat Nest
+
+> A zorblat!
+
+Three **zorblats** attack.
+
+| d4 | Zorblat mood |
+|---|---|
+| 1-2 | zorblat rage |
+| 3-4 | zorblat calm |
+
+## Conclusion
+
+The zorblat is gone.
+
+## Appendix
+
+### Zorblat
+
+6 HP, 1 Armor, bite (d6)
+"""
+GAMEBOOK = """\
+1
+
+A fork. Roll 2d6 for luck. If you go left, turn to 3. To go right, turn to 2.
+
+2
+
+A dead end. Turn back to 1.
+
+3
+
+GOBLIN SKILL 5 STAMINA 6
+
+If you win, turn to 4.
+
+4
+
+You are home.
+"""
+PROMPTS = "# Years\n\nTo find a prompt, roll a d10 and subtract a d6.\n\n" + "".join(
+    f"## {n}{visit}\n\nWhat do you lose in year {n}{visit}?\n\n"
+    for n in range(1, 7)
+    for visit in "ab"
+)
+
+
+def begin(game, text, name="mill.md"):
+    path = game.path.with_name(name)
+    path.write_text(text, encoding="utf-8")
+    imported = game.play(f'/import "{path}" as:adventure')
+    return imported, game.play(imported.offers[0].line)
+
+
+def lines(game):
+    return [offer.line for offer in game.offers()]
+
+
+def test_no_route_shows_what_has_not_been_reached(game):
+    seen = [*begin(game, MODULE), game.play("/reveal all:yes"), game.play("/go north")]
+    assert "Sacks line the walls." in seen[-1].text
+    starts = [
+        "/go ",
+        "/go z",
+        "/go 3",
+        "/go conc",
+        "/adventure ",
+        "/foe z",
+        "/table z",
+        "/lookup z",
+    ]
+    for line in [*starts, "/go", "/reveal", "/loot", "/library ", "@z"]:
+        seen += [game.complete(line), game.preview(line)]
+    lookups = ["/find zorb", "/lookup zorb", "/lookup nest", "/bestiary", "/table", "/library"]
+    for line in [*lookups, "/go 9", "/go z", "/go adv", "/map", "/recap", "/adventure", "Who ate?"]:
+        try:
+            seen.append(game.play(line))
+        except Refusal as refusal:
+            seen.append(str(refusal))
+    seen += [game.offers(), dump(game.path)]
+    seen += [game.view(rendered, name) for name in ("markdown", "html", "lonelog", "obsidian")]
+    assert [each for each in seen if "zorbl" in repr(each).lower()] == []
+    assert game.preview("/go zorb").text == game.preview("/go quux").text.replace("quux", "zorb")
+    assert "zorblat hides" in game.play("/reveal").text
+
+
+def test_the_shown_text_makes_offers_until_they_are_done(game):
+    play(game, "/hero Tam hp:20", "/hero Pip hp:20")
+    begin(game, MODULE)
+    assert lines(game)[:2] == ["/reveal", "/go"]
+    game.play("/reveal")
+    assert lines(game)[:2] == ["/foe Goblin count:2", "/foe Wolf count:1"]
+    assert game.play("/foe 2 goblins").offers[0].line == "/foe Wolf count:1"
+    play(game, "/foe Wolf", "/fight")
+    assert "fight is under way" in refused(game, "/go 2")
+    play(game, "/endfight", "/reveal")
+    game.play(lines(game)[0] + " [18,3]")
+    assert lines(game)[:2] == ["/damage Pip 1d4", "/reveal"]
+    play(game, "/damage Pip 1d4", "/reveal")
+    assert "Took silver cup, 30 gp. The purse holds 30" in game.play(lines(game)[0]).text
+    assert lines(game)[0] == "/go 2"
+    assert "no treasure" in refused(game, "/loot")
+    game.play("/undo")
+    assert lines(game)[0] == "/loot"
+
+
+def test_a_books_foe_arrives_with_its_figures_once_it_is_named(game):
+    begin(game, MODULE)
+    play(game, "/go zorblat n", "/reveal")
+    assert "Zorblat 3 (z3) 6/6" in game.play(lines(game)[0]).text
+
+
+def test_the_way_walked_lasts_without_the_library(game):
+    begin(game, MODULE)
+    play(game, "/go 2", "/back", "/go 3", "/leave")
+    assert "Back in The Mill, at 3. Zorblat Nest" in game.play("/adventure").text
+    shelf.forget("The Mill")
+    with Game.open(game.path) as again:
+        assert again.play("/map").text.split("\n")[1:] == [
+            "○ 1. Yard",
+            "├─○ 2. Store",
+            "● 3. Zorblat Nest",
+        ]
+        assert "Import its file again" in refused(again, "/go")
+
+
+def test_a_module_is_asked_about_and_a_journal_is_not(game):
+    path = game.path.with_name("mill.md")
+    path.write_text(MODULE, encoding="utf-8")
+    with pytest.raises(Ambiguous) as asked:
+        game.play(f'/import "{path}"')
+    assert "as:adventure" in str(asked.value)
+    assert "zorbl" not in str(asked.value).lower()
+    diary = "".join(f"## {n}\n\nWe walked on. Was it far?\n\n> Yes, but\n\n" for n in range(1, 7))
+    assert not is_for_playing(book_from(diary, "diary.md"))
+
+
+def test_rooms_in_a_list_or_under_bare_numbers_stay_hidden():
+    room = "The floor is wet, and the air smells of old iron. A pit trap lies under the mat."
+    listed = "# Cave\n\n## Key\n\n" + "".join(f"{n}. Hall: {room}\n" for n in range(1, 7))
+    headed = "".join(f"## Room {n}\n\n{room}\n\n" for n in range(1, 7))
+    for text in (listed, headed):
+        outline = outline_of(book_from(text, "cave.md"))
+        assert [part.number for part in outline.with_role("play")] == list("123456")
+        assert [step[0].text[:9] for step in outline.start.steps] == ["The floor", "A pit tra"]
+
+
+def test_a_box_that_waits_on_a_condition_is_not_read_on_entering():
+    text = "## 1. Crypt\n\nA coffin lies here. If they open it, read:\n\n> A ghoul!\n\n## 2. Hall\n"
+    crypt = outline_of(book_from(text, "crypt.md")).start
+    assert [each.text for each in crypt.steps[0]] == ["A coffin lies here."]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A DC 15 Wisdom (Perception) check finds it.", [("check", "perception", "15")]),
+        ("It takes a Strength check (DC 12) to lift.", [("check", "str", "12")]),
+        ("Make a DEX save.", [("save", "dex", "")]),
+        ("1d4 goblins guard it.", [("foe", "Goblin", "1d4")]),
+        ("3 moles (AC 7, HD 1, dmg 1d6) dig.", [("foe", "Mole", "3")]),
+        ("A painting of the goblin king hangs here.", []),
+        ("It holds 1,200 sp.", [("coins", "sp", "1200")]),
+        ("It holds 3 gems worth 10 gp each.", [("item", "3 gems", "30")]),
+        ("There are 6 gold candlesticks.", []),
+        ("Roll two dice.", [("dice", "2d6", "")]),
+    ],
+)  # fmt: skip
+def test_what_a_sentence_calls_for(text, expected):
+    found = leads_in((Paragraph(text),), ["Goblin"])
+    assert [(lead.kind, lead.what, lead.amount) for lead in found] == expected
+
+
+def test_a_gamebook_offers_its_choices_and_leaves_its_dice_as_prose(game):
+    _, first = begin(game, GAMEBOOK, "fork.txt")
+    assert "Roll 2d6 for luck." in first.text
+    assert not first.faces
+    assert [(each.line, each.label) for each in game.offers()][1:3] == [
+        ("/go 3", "3: If you go left"),
+        ("/go 2", "2: To go right"),
+    ]
+    assert "Say which: 3 or 2" in refused(game, "/go")
+    assert "A dead end" in game.play("2").text
+    assert "A fork" in game.play("/go").text
+    game.play("turn to 3")
+    assert lines(game)[0] == "/foe Goblin count:1 skill:5 hp:6"
+    game.play("/go 4")
+    assert lines(game)[0] == "/leave"
+
+
+def test_dice_move_along_prompts_and_each_visit_has_its_own_entry(game):
+    begin(game, PROMPTS)
+    for line, prompt in [("", "1a"), ("[5,3]", "3a"), ("[2,2]", "3b"), ("[4,4]", "4a")]:
+        assert f"year {prompt}?" in game.play(f"/go {line}").text
+    for line, prompt in [("[1,6]", "1b"), ("+1", "2a"), ("d6 [6]", "6a")]:
+        assert f"year {prompt}?" in game.play(f"/go {line}").text
+    assert lines(game)[0] == "/leave"
+    assert track_dice("Subtract the d6 from the d10.") == "d10-d6"
+
+
+def test_our_journaling_game_ends_with_the_third_king_or_the_tower(game):
+    play(game, "/adventure last collection", "/go", "/go [KH]", "/draw [KD]", "/go [2H]")
+    assert "drawn already" in refused(game, "/go [KH]")
+    assert lines(game)[:2] == ["/pull", "/go"]
+    assert "2 lost, 6 left" in game.play("/pull [1,1,2,3,4,5,6,6]").text
+    game.play("/go [KS]")
+    assert "The Answer" in game.play(lines(game)[0]).text
+    play(game, "/undo", "/undo")
+    assert "the only light in the valley" in game.play("/pull [1,1,1,1,1,1]").text
+    assert lines(game)[0] == "/leave"
+    assert "has fallen" in refused(game, "/pull")
+
+
+def take_first_offers(game):
+    """Play to the end, sending each foe away unfought."""
+    for _ in range(80):
+        line = lines(game)[0]
+        game.play("/endfight" if line == "/fight" else line)
+        if line == "/leave":
+            return [text.split("**")[1] for text in texts(game) if text.startswith("**")]
+    return pytest.fail("the first offers never reach the end")
+
+
+def test_first_offers_play_our_adventure_to_its_end(game):
+    play(game, "/hero Tam hp:30", "/adventure bees")
+    assert take_first_offers(game) == [
+        *("The Churchyard", "1. Bee Garden", "2. Old Thorn", "3. Drain", "6. Mead Cellar"),
+        *("5. Kitchen", "Conclusion"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["the-night-blade.md", "lazy-gm.pdf"])
+def test_a_published_adventure_is_played_in_order(game, name):
+    play(game, "/hero Tam hp:30", f'/import "{sample(f"books/{name}")}" as:adventure', "/adventure")
+    assert [title for title in take_first_offers(game) if title != "Area Aspects:"] == [
+        *("Start", "The Tangles", "Shattered Door", "Broken Hall", "Shadowed Reaches"),
+        *("Sunken Cellars", "Mud Pit", "Lost Throne", "Concluding the Adventure"),
+    ]
+    story = "\n".join(texts(game))
+    assert story.index("Ralavaz languishes") < story.index("his brother Gardren")
+
+
+async def test_begin_offers_our_adventure_and_the_map_walks_it(game):
+    async with on_screen(game) as screen:
+        await screen.play("/begin")
+        await screen.press("up", "up", "up", "enter")
+        await screen.wait_for("The sexton of Ansty")
+        await screen.press("f5", "1")
+        await screen.wait_for("● 1. Bee Garden")
