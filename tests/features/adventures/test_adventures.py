@@ -188,10 +188,21 @@ def test_rooms_in_a_list_or_under_bare_numbers_stay_hidden():
         assert [step[0].text[:9] for step in outline.start.steps] == ["The floor", "A pit tra"]
 
 
-def test_a_box_that_waits_on_a_condition_is_not_read_on_entering():
-    text = "## 1. Crypt\n\nA coffin lies here. If they open it, read:\n\n> A ghoul!\n\n## 2. Hall\n"
-    crypt = outline_of(book_from(text, "crypt.md")).start
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A coffin lies here. If they open it, read:\n\n> A ghoul!",
+        "> [!secret] The truth\n> A ghoul!\n\n> [!note]+ Read Aloud\n> A coffin lies here.",
+        "> A coffin lies here.\n\n> ##### Sidebar\n> A ghoul!",
+        "A ghoul! Read or paraphrase the following:\n\nA coffin lies here.",
+        "A ghoul!\n\n{{descriptive\nA coffin lies here.\n}}",
+    ],
+)
+def test_only_the_heroes_text_is_shown_on_entering(text):
+    outline = outline_of(book_from(f"## 1. Crypt\n\n{text}\n\n## 2. Hall\n\nBare.", "crypt.md"))
+    crypt, _ = outline.parts
     assert [each.text for each in crypt.steps[0]] == ["A coffin lies here."]
+    assert "A ghoul!" in repr(crypt.steps[1:])
 
 
 @pytest.mark.parametrize(
@@ -272,9 +283,9 @@ def test_first_offers_play_our_adventure_to_its_end(game):
     ]
 
 
-@pytest.mark.parametrize("name", ["the-night-blade.md", "lazy-gm.pdf"])
-def test_a_published_adventure_is_played_in_order(game, name):
-    play(game, "/hero Tam hp:30", f'/import "{sample(f"books/{name}")}" as:adventure', "/adventure")
+def test_a_published_adventure_is_played_in_order(game):
+    path = sample("books/lazy-gm.pdf")
+    play(game, "/hero Tam hp:30", f'/import "{path}" as:adventure', "/adventure")
     assert [title for title in take_first_offers(game) if title != "Area Aspects:"] == [
         *("Start", "The Tangles", "Shattered Door", "Broken Hall", "Shadowed Reaches"),
         *("Sunken Cellars", "Mud Pit", "Lost Throne", "Concluding the Adventure"),

@@ -52,7 +52,7 @@ def _has_d20_checks(play: Play) -> bool:
     return action_in(play, "check").feature == "d20"
 
 
-def _check_offer(play: Play, lead: Lead) -> Offer | None:
+def _check_offer(play: Play, lead: Lead) -> Offer:
     """The game's own check if it has one that fits, or else a plain d20 against the DC."""
     name = f"{lead.what.upper() if len(lead.what) == 3 else lead.what} {lead.kind}"
     label = f"DC {lead.amount} {name}" if lead.amount else name
@@ -65,10 +65,10 @@ def _check_offer(play: Play, lead: Lead) -> Offer | None:
     plain = f"/roll d20{against} {name}{who}"
     if _has_d20_checks(play):
         own = f"/check {lead.what}{' save' * (lead.kind == 'save')}{against}{who}"
-    else:
-        own = plain if lead.amount else f"/check {lead.what}{who}"
-    line = next((each for each in (own, plain) if _can_be_played(play, each)), None)
-    return Offer(line, label) if line else None
+        has_scores = bool(standing) and all("wis" in sheet.stats for sheet in standing)
+        return Offer(own if has_scores else plain, label)
+    own = f"/check {lead.what}{who}"
+    return Offer(own if not lead.amount and _can_be_played(play, own) else plain, label)
 
 
 def _damage_offer(play: Play, lead: Lead) -> Offer:
@@ -81,13 +81,12 @@ def _damage_offer(play: Play, lead: Lead) -> Offer:
     return Offer(f"/roll {words}", f"roll {words}")
 
 
-def _foe_offer(play: Play, lead: Lead) -> Offer | None:
+def _foe_offer(play: Play, lead: Lead) -> Offer:
     line = f"/foe {quoted(lead.what)} count:{lead.amount}"
     many = numbered(lead.what, int(lead.amount)) if lead.amount.isdecimal() else lead.what
-    lines = dict.fromkeys([f"{line} {lead.detail}".strip(), line])
-    return next(
-        (Offer(each, f"fight the {many}") for each in lines if _can_be_played(play, each)), None
-    )
+    if lead.detail and _can_be_played(play, f"{line} {lead.detail}"):
+        line += f" {lead.detail}"
+    return Offer(line, f"fight the {many}")
 
 
 def _in_words(treasure: list[Lead]) -> str:
@@ -216,7 +215,7 @@ def _cross_off(play: Play, call: Call, reply: Reply) -> None:
     reading.save()
     if lead.kind == "foe":  # the rest of them join before the fight starts
         others = (each for each in leads if each.kind == "foe" and each.is_pressing)
-        play.offers += filter(None, (_foe_offer(play, each) for each in others))
+        play.offers += [_foe_offer(play, each) for each in others]
 
 
 class LootArgs(Args):

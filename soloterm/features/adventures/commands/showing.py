@@ -170,6 +170,8 @@ class Reading:
         """Go to a part, and show what it has for this visit."""
         adventure, title = self.adventure, part.title
         came_from = next(iter(adventure.trail[-1:]), "")
+        if came_from and adventure.kind != "module":  # a passage is read afresh on each visit
+            adventure.here.ways, adventure.here.leads = [], []
         seen = Seen(title, part.number or title, part.role, came_from)
         seen = adventure.seen.setdefault(part.address, seen)
         trail = adventure.trail[:-1] if retracing else [*adventure.trail, part.address]

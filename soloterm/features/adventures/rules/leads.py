@@ -58,7 +58,7 @@ _NUMBERS = {word: str(number) for number, word in enumerate(_COUNTS, 1)} | {
     "a": "1", "an": "1", "a pair of": "2", "a dozen": "12", "fifteen": "15", "twenty": "20",
 }  # fmt: skip
 _DICE = r"\d{0,2}d(?:100|20|12|10|[23468])\b(?: ?[-+−] ?\d{1,3}\b(?!d))?"
-_COUNT = rf"(?:{_DICE}|\d{{1,2}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
+_COUNT = rf"(?:{_DICE}|[1-9]\d?|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
 _ABILITY = r"(?:strength|dexterity|constitution|intelligence|wisdom|charisma)"
 _SKILL = (
     r"(?:acrobatics|animal handling|arcana|athletics|deception|history|insight|intimidation"

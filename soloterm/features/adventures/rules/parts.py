@@ -63,13 +63,16 @@ _SECRET = re.compile(
     r"|ambush|actually|really|in (?:fact|truth|reality)|unknown to|unbeknown|pretend|illus|invisib"
     r"|mimic|poison|curs|traitor|betray|saving throw|search|false|fake|if\b|unless|anyone who))"
 )
-_CONDITION = re.compile(r"(?i)(?:if|should|once|after|when|otherwise)\b(?!.*\b(?:enter|arriv|begin|ready))")
+_CONDITION = re.compile(
+    r"(?i)(?:if|should|once|after|when|otherwise)\b(?!.*\b(?:enter|arriv|begin|ready))"
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\d])|(?<=[.!?][”\")])\s+(?=[^a-z])|\n")
 _VISIT = re.compile(
     r"(?i)(?:\d{0,3}[a-e][.):]|[1-5][.)]|(?:first|second|third|fourth) (?:visit|time)[.:])\s+"
 )
 _LISTED = re.compile(r"(?i)(\d{1,3}[a-e]?)[.):]\s+(?=\S)")
 _ROOM = re.compile(r"([A-Z]?\d{1,2}[a-z]?(?:[.):] [A-Z][^.:\n]{2,30}(?=[.:] ))?)[.):]\s+(?=\S)")
+_SIDEBAR_LEVEL = 6
 _SHORTEST_ROOM = 70
 _RANK = r"ace|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king|[2-9ajqk]|10"
 _LISTED_CARD = re.compile(rf"(?i)((?:{_RANK})(?: of \w+| ?[♠♥♦♣])?)(?:[.:)]| [-–—·])\s+(?=\S)")
@@ -255,7 +258,16 @@ def _with_rooms_apart(section: Section) -> list[Section]:
     return _split(section, _ROOM.match, 3)
 
 
+def _unless_a_sidebar(section: Section) -> Section:
+    """A box with a heading of its own is a sidebar for the referee. It has the deepest level."""
+    if section.level < _SIDEBAR_LEVEL or _number_and_name(section.title)[0]:
+        return section
+    plain = [replace(p, kind="prose") if p.kind == "boxed" else p for p in section.paragraphs]
+    return replace(section, paragraphs=plain)
+
+
 def _module(sections: Sequence[Section]) -> Outline:
+    sections = list(map(_unless_a_sidebar, sections))
     if sum(bool(_number_and_name(each.title)[0]) for each in sections) < 3:
         sections = [each for section in sections for each in _with_rooms_apart(section)]
     holders, is_a_place = _holders(sections), [_is_a_place(each) for each in sections]
@@ -278,7 +290,11 @@ def _module(sections: Sequence[Section]) -> Outline:
         if owner is not None and not number:
             is_of_a_place = is_a_place[owner] and owner not in has_places and not is_notes
             is_minor = is_of_a_place and not _is_an_ending(section.title) and not is_a_place[at]
-            if is_minor or _DETAIL.match(plain_title(section.title)):
+            if (
+                is_minor
+                or section.level >= _SIDEBAR_LEVEL
+                or _DETAIL.match(plain_title(section.title))
+            ):
                 label = f"{section.title.rstrip('.:')}:"
                 texts[owner] += [Paragraph(label, bold=(label,)), *section.paragraphs]
                 continue

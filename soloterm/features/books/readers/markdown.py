@@ -20,6 +20,10 @@ _WIKI_LINK = re.compile(r"(!?)\[\[([^][\n]+)\]\](?!\()")
 _LAYOUT = re.compile(r"(?m) ?\{[:#][^{}\n]*\}$|^(?:\\page|\\column|\{\{[\w,-]*|\}\}|:+)$")
 """Marks that only guide a website's or Homebrewery's layout."""
 _QUOTE_MARK = re.compile(r"(?m)^ {0,3}> ?")
+_CALLOUT = re.compile(r"(?m)^> ?\[!([\w-]+)[^\]\n]*\][-+]?(.*)\n?((?:>.*\n?)*)")
+_FOR_READING_ALOUD = re.compile(r"(?i)read[- ]?(?:aloud|out)|boxed|^(?:quote|cite|descripti\w+) ")
+_DESCRIPTIVE = re.compile(r"(?m)^\{\{descriptive\n([^{}]*)\n\}\}$")
+_ITALIC_PARAGRAPH = re.compile(r"(?<=\n\n)([*_])[^\s*_][^*_\n]{60,}\1(?=\n\n|\n?\Z)")
 _HTML_ROW = re.compile(r"(?i)<tr\b[^<>]*>")
 _HTML_CELL = re.compile(r"(?i)<t[dh]\b[^<>]*>")
 _A_TAG = re.compile(r"(?i)</|<(?:br|hr|img|p|div|span|a|b|i|u|em|strong|su[bp]|center|font)\b")
@@ -31,12 +35,28 @@ def sections_in(note: Note) -> list[Section]:
     """The sections of a note. The first has no title, and holds what precedes every heading."""
     note = prose.as_shown(Notes(note.name, [note]), []).notes[0]
     sections = [Section("", 1)]
-    for found in _parts(replace(note, body=_LAYOUT.sub("", note.body)), 0):
+    for found in _parts(replace(note, body=_LAYOUT.sub("", _with_plain_boxes(note.body))), 0):
         if isinstance(found, Section):
             sections.append(found)
         elif found.text:
             sections[-1].paragraphs.append(found)
     return sections
+
+
+def _with_plain_boxes(body: str) -> str:
+    """Make a quotation of each kind of text to read aloud, and plain prose of any other callout.
+
+    An adventure shows its quotations at once, so a callout such as `[!secret]` must not be one.
+    """
+
+    def callout(found: re.Match[str]) -> str:
+        kind, title, text = found.groups()
+        if _FOR_READING_ALOUD.search(f"{kind} {title}"):
+            return text
+        return f"\n**{title.strip() or kind.capitalize()}:**\n{_QUOTE_MARK.sub('', text)}\n"
+
+    body = _DESCRIPTIVE.sub(lambda box: "\n" + re.sub("(?m)^", "> ", box[1]) + "\n", body)
+    return _ITALIC_PARAGRAPH.sub(r"> \g<0>", _CALLOUT.sub(callout, body))
 
 
 def _parts(note: Note, quote_marks: int) -> Iterator[Section | Paragraph]:
