@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from soloterm.content.data_files import read_data
-from soloterm.engine import amendments
+from soloterm.engine import amendments, phrases
 from soloterm.engine.amendments import AMENDMENTS, Amendment, Plan, Revision, revise
 from soloterm.engine.arguments import Args, Name, NewName, Option, Text, Word
 from soloterm.engine.help_pages import OWN_HELP
@@ -72,6 +72,18 @@ def _technique_names(play: Play, _: str) -> list[str]:
 def _defence_names(play: Play, _: str) -> list[str]:
     heroes = party_of(play).fight.side(hero=True)
     return [defence.name for unit in heroes for defence in blows.defences_of(unit)]
+
+
+@phrases.SLOTS.add
+def known_technique(play: Play) -> Iterator[phrases.Name]:
+    defences = _defence_names(play, "")
+    names = dict.fromkeys(_technique_names(play, ""))
+    return (phrases.Name(name, name) for name in names if name not in defences)
+
+
+@phrases.SLOTS.add
+def defence(play: Play) -> Iterator[phrases.Name]:
+    return (phrases.Name(name, name) for name in dict.fromkeys(_defence_names(play, "")))
 
 
 def _named(typed: str, among: Iterable[state.Technique], what: str) -> state.Technique:

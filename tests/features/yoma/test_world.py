@@ -82,3 +82,13 @@ def test_a_heros_wounds_keep_their_name_in_markdown_and_come_back(game, tmp_path
     with Game.create(tmp_path / "again.solo", rules="yoma") as again:
         again.play(f"/import {tmp_path / 'out.md'}")
         assert "3/5" in again.play("/sheet Kaede").text
+
+
+def test_techniques_and_defences_are_played_in_plain_words(game):
+    hero = '/generate hero Tsuru miko energy:20 defense:13 technique:"Cleansing Arrow"'
+    for line in ("/set rules yoma", hero, "/foe Tengu hp:20", "/fight"):
+        game.play(line)
+    used = game.play("Tsuru uses cleansing arrow on the tengu")
+    assert "Tsuru attacks Tengu with Cleansing Arrow" in used.text
+    assert "Tsuru reserves Parry" in game.play("reserve parry").text
+    assert game.play("The cleansing arrow sings in the dark.").command == "write"
