@@ -158,7 +158,8 @@ class Game:
                 if typed:
                     drafts.note_line(db, clean(label))
                     drafts.put(db, drafts.draft_key(self.window, "prompt"), "")
-        reply.text = "\n".join([reply.text, *dict.fromkeys(play.remarks)])
+        reply.remarks = list(dict.fromkeys(play.remarks))
+        reply.text = "\n".join([reply.text, *reply.remarks])
         play.offers[:0] = filter(None, [call.offer])
         if play.offers:
             reply.offers = list(dict.fromkeys([*play.offers, *reply.offers]))

@@ -219,6 +219,8 @@ class Reply:
     """The Oracle pane draws the faces from this one on."""
     faces: list[Face] = field(default_factory=list)
     changed: frozenset[str] = frozenset()
+    remarks: Sequence[str] = ()
+    """The last lines of `text`, which the journal does not hold."""
     command: str = ""
     """The command that played, which is `write` for story."""
     odds: str | None = None

@@ -78,6 +78,8 @@ class ReplyDisplay:
                 )
         elif not (reply.in_journal or reply.show):
             self._status.message = Message(reply.text)
+        elif reply.remarks:
+            self._status.message = Message("\n".join(reply.remarks))
         if reply.changed and self._game().store.lacks_mirror:
             self._after_frame(lambda: self._game().store.start_mirror())
         if main.overlay is not main.editor:

@@ -41,7 +41,7 @@ def test_what_it_is_is_not_taken_for_its_name(game, rules, line, name, values):
 
 
 def test_an_unknown_word_in_lower_case_is_said_to_be_the_name(game):
-    assert "“hanne” was taken as the name" in game.play("/npc hanne").text
+    assert "“hanne” was taken as the name" in game.play("/npc hanne").remarks[0]
 
 
 def test_editing_a_field_offers_to_roll_those_that_follow_from_it(game):

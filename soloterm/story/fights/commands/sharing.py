@@ -250,7 +250,7 @@ def funeral(play: Play, args: FuneralArgs) -> Reply:
     return Reply(told, offers=level_offers(play, [heir]), pane="combat")
 
 
-@offering(Rank.NEXT_STEP)
+@offering(Rank.UNDER_WAY)
 def _after_a_delve(play: Play) -> Iterator[Offer]:
     """Offer a share, and new levels once the player has shared at least once.
 
