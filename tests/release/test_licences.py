@@ -14,6 +14,7 @@ TEXTS = {
     if path.is_file()
     and path.name not in ("README.md", "game.schema.json")
     and not path.name.startswith(".")
+    and not path.match("books/*.md")  # books/books.toml gives their credit
 }
 SOURCES = {name: tomllib.loads(text).get("source", {}) for name, text in TEXTS.items()}
 NOT_MIT = {

@@ -7,7 +7,7 @@ FEATURE = Feature(
     parts=("commands", "views", "screen"),
     states=("adventures",),
     entry_styles={
-        "passage": EntryStyle(shows_its_top=True),
+        "passage": EntryStyle(mark="◇ ", shows_its_top=True),
         "referee": EntryStyle(words="soft", mark="» ", shows_its_top=True),
     },
     always_listed=("/adventure", "adventures"),

@@ -178,6 +178,17 @@ def test_a_module_is_asked_about_and_a_journal_is_not(game):
     assert not is_for_playing(book_from(diary, "diary.md"))
 
 
+def test_a_folder_is_one_book_and_leaves_a_rulebook_of_its_name_alone(game):
+    shelf.keep(book_from("# Mill\n\n## Flour\n\nIt burns.", "rules.md"), "rules")
+    (folder := game.path.with_name("Mill")).mkdir()
+    for name in ("1 Yard", "2 Loft"):
+        text = f"> The {name[2:]} is dark.\n\nThe characters must make a DC 12 Wisdom check."
+        (folder / f"{name}.md").write_text(text, encoding="utf-8")
+    assert "looks like an adventure" in refused(game, f'/import "{folder}"')
+    assert "Yard is dark" in play(game, f'/import "{folder}" as:adventure', "/adventure").text
+    assert [label.title for label in shelf.labels()] == ["Mill", "Mill (adventure)"]
+
+
 def test_rooms_in_a_list_or_under_bare_numbers_stay_hidden():
     room = "The floor is wet, and the air smells of old iron. A pit trap lies under the mat."
     listed = "# Cave\n\n## Key\n\n" + "".join(f"{n}. Hall: {room}\n" for n in range(1, 7))

@@ -1,7 +1,9 @@
 """Bringing an adventure in, starting it, and putting it away."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -26,10 +28,12 @@ from soloterm.features.adventures.rules.parts import (
 )
 from soloterm.features.adventures.views import ADVENTURES, Adventure, adventures, way_walked
 from soloterm.features.books import shelf
+from soloterm.features.books.document import Book
 from soloterm.importers.game_content import GAME_CONTENT
 from soloterm.rules.errors import Ambiguous, Choice, Refusal
 from soloterm.rules.names import choose, quoted
-from soloterm.rules.text import counted, shorten
+from soloterm.rules.progress import Progress, quietly
+from soloterm.rules.text import clean, counted, shorten
 from soloterm.store import named_rows
 from soloterm.store.models import journal
 from soloterm.store.models.counters import Counter
@@ -43,22 +47,39 @@ _KINDS = {
     "prompts": ("a book of prompts", "prompt"),
     "cards": ("a book of prompts for a deck of cards", "prompt"),
 }
+_MOST_FILES = 150
+_YOUR_OWN = "Import an adventure, a gamebook or a journaling game from Markdown, text or PDF."
 _READINGS = (
     Choice("An adventure to play", "as", "adventure", "Each part is hidden until you enter it."),
-    Choice("A book to look things up in", "as", "rules", "/lookup searches all of it."),
+    Choice("A book to look up", "as", "rules", "/lookup searches all of it."),
     Choice("A journal of my own play", "as", "journal", "All of it is shown, as scenes."),
     Choice("Tables to roll on", "as", "tables", "Only its tables and lists are kept."),
 )
 
 
+def _read(path: Path, progress: Progress = quietly) -> Book:
+    """The book in a file, or in a folder that has a note for each chapter or room."""
+    from soloterm.features.books.readers.reading import book_from, read_book
+    from soloterm.importers.journals.notes import read_notes
+
+    if not os.path.isdir(path):  # noqa: PTH112
+        return read_book(path, progress)
+    notes = read_notes(path, progress)
+    bodies = [(note.title, note.body.strip()) for note in notes.notes]
+    chapters = [body if body.startswith("# ") else f"# {title}\n\n{body}" for title, body in bodies]
+    return book_from("\n\n".join(chapters), f"{clean(notes.name)}.md")
+
+
 def _looks_like_an_adventure(path: Path) -> bool:
-    from soloterm.features.books.readers.reading import read_book
+    """A large folder is a whole vault of notes, and is left to the reader of journals."""
     from soloterm.importers.journals.formats import recognised
     from soloterm.importers.journals.notes import read_notes
 
-    with suppress(Refusal):  # the other readers have their own words for a fault
+    with suppress(Refusal, OSError, ValueError):  # the other readers have words for each fault
         is_text = path.suffix.lower() in (".md", ".markdown", ".txt")
-        if is_text and is_for_playing(read_book(path)):
+        if path.is_dir():
+            is_text = len(list(islice(path.rglob("*"), _MOST_FILES))) < _MOST_FILES
+        if is_text and is_for_playing(_read(path)):
             return recognised(read_notes(path)) in (None, "notes")
     return False
 
@@ -70,9 +91,10 @@ def _import_an_adventure(play: Play, path: Path, read_as: str, preview: bool) ->
         raise Ambiguous(f"{name} looks like an adventure. What is it to you?", _READINGS)
     if read_as != "adventure":
         return None
-    from soloterm.features.books.readers.reading import read_book
-
-    book = read_book(path, play.progress)
+    book = _read(path, play.progress)
+    namesake = next((each for each in shelf.labels() if each.key == book.key), None)
+    if namesake and (namesake.file, namesake.use) != (book.file, "adventure"):
+        book.title += f" ({'adventure' if namesake.use == 'rules' else book.file})"
     chapters = list(adventures_in(book))
     outline = outline_of(book, chapters[0] if len(chapters) == 1 else "")
     kind, part = _KINDS[outline.kind]
@@ -95,18 +117,26 @@ def _import_an_adventure(play: Play, path: Path, read_as: str, preview: bool) ->
 class _Playable:
     title: str
     book: str
-    note: str
     about: str = ""
+    is_waiting: bool = False
+    """The player has brought it in or begun it, and has not finished it."""
 
 
 def _playable(play: Play) -> list[_Playable]:
     """The adventures that have been begun, then the library's, and then soloterm's own."""
     every = [
-        _Playable(a.title, a.book, "finished" if a.is_over else f"at {a.here.title}")
+        _Playable(a.title, a.book, "You have played it to an end.")
+        if a.is_over
+        else _Playable(a.title, a.book, f"You have got as far as {a.here.title}.", is_waiting=True)
         for a in adventures(play.db).begun.values()
     ]
-    every += [_Playable(b.title, b.title, f"from {b.file}") for b in shelf.labels("adventure")]
-    every += [_Playable(b.title, b.title, b.kind, b.about) for b in ready_books()]
+    every += [
+        _Playable(b.title, b.title, f"Not begun. It is from {b.file}.", is_waiting=True)
+        for b in shelf.labels("adventure")
+    ]
+    every += [
+        _Playable(b.title, b.title, f"{b.kind.capitalize()}. {b.about}") for b in ready_books()
+    ]
     by_title: dict[str, _Playable] = {}
     for each in every:
         by_title.setdefault(each.title, each)
@@ -125,16 +155,15 @@ def _meant(play: Play, args: AdventureArgs) -> _Playable | None:
     if not args.name:
         if kept.current and (args.again or args.chapter):
             return next(each for each in every if each.title == kept.current)
-        theirs = [each for each in every if not each.about]
-        is_clear = len(theirs) == 1 and not kept.current and theirs[0].note != "finished"
-        return theirs[0] if is_clear else None
+        waiting = [each for each in every if each.is_waiting]
+        return waiting[0] if len(waiting) == 1 and not kept.current else None
     try:
         return choose(args.name, every, lambda each: each.title, "adventure")
     except Refusal:
         for label in shelf.labels("adventure"):
             for chapter in adventures_in(shelf.book(label.title)):
                 if plain_title(args.name) in plain_title(chapter):
-                    return _Playable(chapter, label.title, "")
+                    return _Playable(chapter, label.title)
         raise
 
 
@@ -182,10 +211,10 @@ def adventure(play: Play, args: AdventureArgs) -> Reply:
     """
     if (meant := _meant(play, args)) is None:
         items = [
-            Item(each.title, each.note, each.about, f"/adventure {quoted(each.title)}")
+            Item(each.title, detail=each.about, then=f"/adventure {quoted(each.title)}")
             for each in _playable(play)
         ]
-        own = Item("Bring in one of my own", "Markdown, text or PDF", then="/import as:adventure ")
+        own = Item("One of my own", detail=_YOUR_OWN, then="/import as:adventure ")
         return shown(Listing("Adventures", [*items, own], "play"))
     if inside := surroundings(play).name:
         raise Refusal(f"The party is inside {inside}. /leave it first.")
@@ -202,7 +231,7 @@ def adventure(play: Play, args: AdventureArgs) -> Reply:
         raise Refusal(f"{title} has no text to play.")
     open_scene(play, title.replace("@", ""))
     dice = track_dice(outline.preface) if outline.kind == "prompts" else ""
-    if outline.kind != "module" and TOWER in outline.preface.lower() and outline.kind != "gamebook":
+    if outline.kind in ("prompts", "cards") and TOWER in outline.preface.lower():
         named_rows.named_or_new(play.db, Counter, TOWER).value = tower_size(outline.preface)
     started = Adventure(title, meant.book, outline.kind, chapter, dice=dice)
     return Reading(play, started).enter(outline.start)
