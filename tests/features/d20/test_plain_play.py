@@ -97,3 +97,11 @@ def test_one_dying_hero_of_three_is_no_reason_to_flee(game):
     assert offered(game)[0].startswith("/cast healing word")
     game.play("/damage Brand 28")
     assert offered(game)[0] == "/flee all"
+
+
+def test_spells_are_learnt_by_their_own_names(game):
+    game.play("/hero Ilse spells:web")
+    assert "spells: Web, Sleep, Mage Hand." in game.play("/hero Ilse spells:+sleep,mage hand").text
+    assert "Mage Hand, Misty Step." in game.play("/learn Ilse misty step").text
+    assert "No spell" in refused(game, "/learn Ilse frog")
+    assert "room for 7 spells" in game.play("/hero Ilse int:18").text

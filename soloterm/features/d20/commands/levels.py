@@ -290,7 +290,12 @@ def _changed_figures(before: Figures, now: Figures) -> Iterator[str]:
 
 def _new_level(play: Play, before: Figures, now: Figures) -> Iterator[str]:
     own, sheet = now.hero_class, now.sheet
-    if own is None or before.hero_class is None or now.level <= before.level:
+    if own is None or before.hero_class is None:
+        return
+    if now.level <= before.level:
+        was, room = (own.spells_ready(f.class_level, f.spell_modifier) for f in (before, now))
+        if room > was:
+            yield f"{sheet.name} now has room for {counted(room, 'spell')}. /learn adds one."
         return
     for key, feature in now.features.items():
         if key not in before.features:

@@ -1,10 +1,12 @@
 """Casting spells, and keeping them up."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
+from soloterm.engine import parser
 from soloterm.engine.arguments import (
     Args,
     Name,
@@ -15,7 +17,7 @@ from soloterm.engine.phrases import SLOTS
 from soloterm.engine.phrases import Name as Slot
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, offering, topic
+from soloterm.engine.registry import action, offering, rereading, topic
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
 from soloterm.features.d20 import models
 from soloterm.features.d20.commands.dying import not_d20
@@ -163,6 +165,55 @@ def _spell_item(spell: Spell, owner: str = "") -> Item:
     return Item(spell.name, note, detail, f"/cast {spell.name.lower()} ", found_by=spell.classes)
 
 
+def _spelt_properly(play: Play, typed: str) -> str | None:
+    """A list such as `+misty step,-web` with each spell's own name, if all of them are known."""
+    items = []
+    for sign, name in re.findall(r" *([-+]?)([^,]+),?", typed):
+        spell = models.find(play.db, Spell, name.strip(), keep_copy=False)
+        if spell is None:
+            return None
+        items.append(sign + (spell.name if sign != "-" else name.strip()))
+    return ",".join(items)
+
+
+@rereading("hero")
+def _spells_by_their_names(play: Play, words: str) -> str | None:
+    """A list of known spells at the end of the line needs no quotes and no capitals."""
+    found = re.fullmatch(r'(.* spells:)([^:"]+)', words)
+    spelt = found and _spelt_properly(play, found[2])
+    return f"/hero {found[1]}{quoted(spelt)}" if found and spelt else None
+
+
+class LearnArgs(Args):
+    text: Annotated[str, Text("HERO SPELL", hero_names, limit=400)]
+
+
+def _learning(play: Play, args: LearnArgs) -> Offer:
+    party = party_of(play)
+    name, typed = lookup.lead_name(args.text, map(lookup.name_of, party.heroes))
+    if not lookup.heroes_spelt_out(party, name):
+        name, typed = "", args.text
+    if not (spelt := _spelt_properly(play, typed.strip())):
+        raise Refusal(f"No spell is called “{shorten(typed)}”. /spells lists them.", word=typed)
+    hero, spelt = lookup.hero(party, name), spelt if spelt[0] in "+-" else f"+{spelt}"
+    line = f"/hero {quoted(hero.name)} spells:{quoted(spelt)}"
+    return Offer(line, f"{hero.name}'s spells: {spelt}")
+
+
+@action(
+    "learn",
+    also="prepare",
+    search="spell spellbook",
+    example="/learn Mira misty step",
+    unavailable=not_d20,
+    preview=lambda play, args: _learning(play, args).label,
+    gives_way=True,
+)
+def learn(play: Play, args: LearnArgs) -> Reply:
+    """Add spells to a d20 hero's list, with commas between. A minus before one takes it off."""
+    return parser.perform(play, parser.read(play, _learning(play, args).line))
+
+
 class SpellsArgs(Args):
     name: Annotated[str, Name(choices=hero_names)] = ""
 
@@ -301,6 +352,7 @@ the prompt gives the odds first. /spells lists the spells, and /import adds more
 | /cast bless                    the caster and two allies
 | /cast shield by:Mira           on anyone's turn
 | /concentrate Mira off          ends her spell
+| /learn Mira misty step         adds it to her spells
 
 The caster is whoever is acting, or else the one hero who has the spell. A hero with a list of \
 spells can cast only those. A cantrip grows at levels 5, 11 and 17. A spell that can be repeated, \
