@@ -27,6 +27,8 @@ class Seen:
     """How many of its steps have been shown."""
     unread: int = 0
     """How many of the referee's paragraphs are still hidden."""
+    has_fled: bool = False
+    """The heroes ran from a fight here, so its treasure is not theirs for the taking."""
     ways: list[Way] = field(default_factory=list)
     leads: list[Lead] = field(default_factory=list)
 

@@ -147,6 +147,15 @@ def test_the_shown_text_makes_offers_until_they_are_done(game):
     assert lines(game)[0] == "/loot"
 
 
+def test_treasure_is_not_the_first_offer_after_running_away(game):
+    play(game, "/hero Tam hp:20", "/region Vale")
+    begin(game, MODULE)
+    play(game, "/reveal", "/foe Goblin", "/foe Wolf", "/fight", "/flee all", "/endfight")
+    play(game, "/reveal", "/reveal")
+    assert lines(game).index("/go 2") < lines(game).index("/loot")
+    assert "Sacks" in game.play("/go north").text  # and not a step across the hex map
+
+
 def test_a_books_foe_arrives_with_its_figures_once_it_is_named(game):
     begin(game, MODULE)
     play(game, "/go zorblat n", "/reveal")

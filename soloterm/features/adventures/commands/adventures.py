@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from soloterm.content.openings import ready_books
-from soloterm.engine.arguments import AnyName, Args, Option
+from soloterm.engine.arguments import Args, Name, Option
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, instead_of, topic
 from soloterm.engine.reply import Item, Listing, Offer, Reply, ShowMap, shown
@@ -144,7 +144,7 @@ def _playable(play: Play) -> list[_Playable]:
 
 
 class AdventureArgs(Args):
-    name: Annotated[str, AnyName(choices=lambda play, _: [a.title for a in _playable(play)])] = ""
+    name: Annotated[str, Name(choices=lambda play, _: [a.title for a in _playable(play)])] = ""
     chapter: Annotated[str, Option("TITLE")] = ""
     again: bool = False
 

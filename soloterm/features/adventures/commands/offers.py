@@ -84,6 +84,8 @@ def _damage_offer(play: Play, lead: Lead) -> Offer:
 def _foe_offer(play: Play, lead: Lead) -> Offer:
     line = f"/foe {quoted(lead.what)} count:{lead.amount}"
     many = numbered(lead.what, int(lead.amount)) if lead.amount.isdecimal() else lead.what
+    if action_in(play, "foe").feature != "fights":  # a game whose foes have no count or figures
+        return Offer(f"/foe {quoted(lead.what)}", f"fight the {many}")
     if lead.detail and _can_be_played(play, f"{line} {lead.detail}"):
         line += f" {lead.detail}"
     return Offer(line, f"fight the {many}")
@@ -117,7 +119,12 @@ def _offer_for(play: Play, adventure: Adventure, lead: Lead) -> Offer | None:
 
 
 def _lead_offers(play: Play, adventure: Adventure, pressing: bool) -> Iterator[Offer]:
-    leads = [lead for lead in adventure.here.leads if lead.is_pressing == pressing]
+    here = adventure.here
+    leads = [
+        lead
+        for lead in here.leads
+        if (lead.is_pressing and not (here.has_fled and lead.kind in _TREASURE)) == pressing
+    ]
     return filter(None, (_offer_for(play, adventure, lead) for lead in leads[:6]))
 
 
@@ -216,6 +223,15 @@ def _cross_off(play: Play, call: Call, reply: Reply) -> None:
     if lead.kind == "foe":  # the rest of them join before the fight starts
         others = (each for each in leads if each.kind == "foe" and each.is_pressing)
         play.offers += [_foe_offer(play, each) for each in others]
+
+
+@AFTER_A_LINE.add
+def _note_a_retreat(play: Play, call: Call, _: Reply) -> None:
+    all_flee = call.name == "flee" and "all" in call.values.values()
+    if (all_flee or call.name == "defeat") and is_playing(play):
+        reading = Reading(play)
+        reading.adventure.here.has_fled = True
+        reading.save()
 
 
 class LootArgs(Args):
