@@ -77,7 +77,9 @@ def _names_in_roll(play: Play, line: str, typed: str) -> list[Completion]:
     usable = (name for names in ROLL_NAMES.of(play.features) for name in names(play, "").usable())
     names = [name for name in usable if typed or "." not in name]
     found = [name for name in names if name.startswith(typed.lower()) and name != typed.lower()]
-    return [Completion(line + name[len(typed) :], name) for name in found[:MOST]]
+    longer = [Completion(line + name[len(typed) :], name) for name in found[:MOST]]
+    is_whole = longer and typed.lower() in names and _DICE_ALONE.fullmatch(line[-300:])
+    return [*_targets(line), *longer] if is_whole else longer  # d20+dex vs, before d20+dex_save
 
 
 def _matching(typed: str, candidates: Iterable[str]) -> list[str]:
