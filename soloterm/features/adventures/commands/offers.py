@@ -11,7 +11,7 @@ from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import AFTER_A_LINE, Call, action_in, instead_of, offering
 from soloterm.engine.relevance import RELEVANCE
 from soloterm.engine.relevance import Lead as First
-from soloterm.engine.reply import Offer, Reply
+from soloterm.engine.reply import Listing, Offer, Reply
 from soloterm.features.adventures.commands.showing import Reading, is_playing
 from soloterm.features.adventures.rules.leads import Lead, Way, in_gold
 from soloterm.features.adventures.views import Adventure, current
@@ -206,6 +206,8 @@ def _after_a_save(play: Play, damage: Lead, call: Call, reply: Reply) -> list[Le
 @AFTER_A_LINE.add
 def _cross_off(play: Play, call: Call, reply: Reply) -> None:
     """Stop offering what the line has done, whether it was taken as an offer or typed."""
+    if isinstance(reply.show, Listing):  # the line has only asked for the rest of it
+        return
     adventure = current(play.db)
     done = (
         at
