@@ -32,7 +32,8 @@ class Step:
 
     `reshapes` runs first, and names the tables whose rows change. Those are emptied, `sql` runs,
     their rows come back reshaped, and `finish` runs. The undo history is reshaped along with them.
-    A step that only adds tables, or columns with a default, needs only `sql`.
+    A step that only adds tables, or columns with a default, needs only `sql`. The undo history
+    may lack such a column, and undo then keeps the row's own value or takes the model's default.
     """
 
     format: int

@@ -18,10 +18,6 @@ STEP = Step(
         "CREATE UNIQUE INDEX ix_track_uid ON track (uid)",
         "ALTER TABLE changeline ADD COLUMN track INTEGER REFERENCES track (id) ON DELETE SET NULL",
         "CREATE INDEX changeline_track ON changeline (track)",
-        # The undo history too.
-        """UPDATE change SET
-            old = json_set(old, '$.track', NULL), new = json_set(new, '$.track', NULL)
-            WHERE tbl = 'changeline'""",
         # A campaign keeps hex maps.
         """CREATE TABLE region (id INTEGER NOT NULL PRIMARY KEY, uid VARCHAR NOT NULL,
             name VARCHAR NOT NULL, "key" VARCHAR NOT NULL UNIQUE,
@@ -45,35 +41,13 @@ STEP = Step(
         "ALTER TABLE counter ADD COLUMN every INTEGER",
         "ALTER TABLE counter ADD COLUMN tick INTEGER",
         "ALTER TABLE counter ADD COLUMN since INTEGER",
-        # The undo history too.
-        """UPDATE change SET
-            old = json_set(old, '$.story_day', NULL), new = json_set(new, '$.story_day', NULL)
-            WHERE tbl IN ('scene', 'entry')""",
-        """UPDATE change SET
-            old = json_set(old, '$.every', NULL, '$.tick', NULL, '$.since', NULL),
-            new = json_set(new, '$.every', NULL, '$.tick', NULL, '$.since', NULL)
-            WHERE tbl = 'counter'""",
         # An entry knows its hex, a thread its region, and a dungeon how long the party was away.
         "ALTER TABLE entry ADD COLUMN hex INTEGER REFERENCES hex (id) ON DELETE SET NULL",
         "CREATE INDEX entry_hex ON entry (hex, field) WHERE hex IS NOT NULL",
         "ALTER TABLE thread ADD COLUMN region VARCHAR NOT NULL DEFAULT ''",
         "ALTER TABLE dungeon ADD COLUMN left_on INTEGER NOT NULL DEFAULT 1",
         "ALTER TABLE dungeon ADD COLUMN days_away INTEGER NOT NULL DEFAULT 0",
-        # The undo history too.
-        """UPDATE change SET old = json_set(old, '$.hex', NULL), new = json_set(new, '$.hex', NULL)
-            WHERE tbl = 'entry'""",
-        """UPDATE change SET
-            old = json_set(old, '$.region', ''), new = json_set(new, '$.region', '')
-            WHERE tbl = 'thread'""",
-        """UPDATE change SET
-            old = json_set(old, '$.left_on', 1, '$.days_away', 0),
-            new = json_set(new, '$.left_on', 1, '$.days_away', 0)
-            WHERE tbl = 'dungeon'""",
         # A table of the player's may draw without repeats.
         "ALTER TABLE owntable ADD COLUMN no_repeats BOOLEAN NOT NULL DEFAULT 0",
-        # The undo history too.
-        """UPDATE change SET
-            old = json_set(old, '$.no_repeats', 0), new = json_set(new, '$.no_repeats', 0)
-            WHERE tbl = 'owntable'""",
     ),
 )

@@ -11,9 +11,6 @@ from soloterm.store.migrations.step import Step, Values
 
 _FRACTION = re.compile(r"(0|[1-9][0-9]{0,5})/([1-9][0-9]{0,5})")
 _DICE = ("damage", "init", "attack")
-_IN_THE_UNDO_HISTORY = """UPDATE change SET
-    old = json_set(old, '$.thread', NULL), new = json_set(new, '$.thread', NULL)
-    WHERE tbl = 'changeline'"""
 
 
 def _hero(row: Values) -> Iterator[tuple[str, Values]]:
@@ -35,5 +32,4 @@ STEP = Step(
         "CREATE INDEX changeline_thread ON changeline (thread)",
     ),
     reshapes=lambda source: {"hero": _hero},
-    finish=lambda source: source.raw.execute(_IN_THE_UNDO_HISTORY),
 )
