@@ -105,6 +105,7 @@ def record_changes(play: Play) -> None:
             now=json.dumps(reading.value, ensure_ascii=False),
             most=reading.most,
             reason=play.reason,
+            kind=reading.kind,
         )
         if row:
             setattr(line, str(row.__tablename__), row.id)

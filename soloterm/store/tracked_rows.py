@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import event
 from sqlalchemy.orm.attributes import get_history
@@ -27,6 +27,8 @@ class Reading:
     """Whether a fight's own log tells of it, so that it needs no change line during a fight."""
     erasable: bool = False
     """True if deleting the value is only a correction. Dropping gear, by contrast, is story."""
+    kind: Literal["", "stat", "gear"] = ""
+    """What the aspect is, where the player chose its name. It decides how a change is worded."""
 
 
 class Tracked(Named):

@@ -9,7 +9,7 @@ from soloterm.rules.text import counted
 from soloterm.story.journal.views import Passage
 from soloterm.tui.dice_pictures import answer_role
 from soloterm.tui.marks import marked
-from soloterm.tui.styled_text import emphasised, line, linked, with_names, wrap
+from soloterm.tui.styled_text import emphasised, line, linked, with_names, wrap, wrap_phrases
 
 _STYLES = {
     "due": EntryStyle(words="strong"),
@@ -17,6 +17,7 @@ _STYLES = {
     "fight": EntryStyle(folds_over=1),
     "move": EntryStyle(folds_over=2, shows_its_top=True),
 } | {kind: style for feature in features() for kind, style in feature.entry_styles.items()}
+_MOST_CHANGES = 3
 _LABEL_ROLES = {
     "Goal": "accent",
     "Oracle": "strange",
@@ -27,7 +28,7 @@ _LABEL_ROLES = {
 
 
 def can_fold(passage: Passage) -> bool:
-    return _has_long_detail(passage) or len(passage.changes) > 1
+    return _has_long_detail(passage) or len(passage.changes) > _MOST_CHANGES
 
 
 def shows_its_top(passage: Passage) -> bool:
@@ -83,12 +84,10 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     if is_a_roll:
         rolled = line(working, (" → " if working and answer else "", "quiet"), answer)
         together = line(words, "  " if words else "", rolled)
-        paragraphs = [together] if together.cell_len <= width else [words, rolled]
-        if rolled.cell_len > width >= answer.cell_len + 2:
-            paragraphs = [words, working, line(("→ " if working else "", "quiet"), answer)]
-        if amended:  # each amendment starts a line
-            ending = paragraphs[1:] if rolled.cell_len > width else [rolled]
-            paragraphs = [words, *(line((each, "quiet")) for each in amended), *ending]
+        paragraphs = [together]
+        if amended or together.cell_len > width:  # each amendment starts a line
+            sums = [*(line((each, "quiet")) for each in amended), rolled]
+            paragraphs = [words, *(text for each in sums for text in wrap_phrases(each, width))]
     elif words.cell_len + working.cell_len + 2 <= width or not answer:
         paragraphs = [line(words, "  " if working else "", working), answer]
     elif answer.cell_len + working.cell_len + 2 <= width:
@@ -99,7 +98,8 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         paragraphs = [words, working, answer]
     if _has_long_detail(passage) and not unfolded:
         folded = counted(passage.detail.count("\n") + 1, "line")
-        paragraphs.append(line((f"▸ {folded} folded", "quiet")))
+        what = f"the fight's log, {folded}" if passage.kind == "fight" else f"{folded} folded"
+        paragraphs.append(line((f"▸ {what}", "quiet")))
     elif passage.kind == "move":
         paragraphs.append(line((passage.detail, "soft" if passage.is_last_move else "quiet")))
     else:
@@ -110,15 +110,14 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
 
 
 def _changes(run: tuple[str, ...], width: int, unfolded: bool) -> list[Text]:
-    """A run of changes folds into the latest ones that fit whole on two lines, in order."""
-    if len(run) > 1 and not unfolded:
-        for count in range(min(len(run), 10), 0, -1):
-            parts = [f"▸ {len(run):,} changes", *(["…"] if count < len(run) else []), *run[-count:]]
-            lines = wrap(line((" · ".join(parts), "quiet")), width)
-            if len(lines) <= 2:
-                break
-        return lines
-    return [text for each in run for text in wrap(line((each, "quiet")), width, ("· ", "quiet"))]
+    """A line for each change. A long run folds, and shows only its latest."""
+    lines = []
+    if len(run) > _MOST_CHANGES and not unfolded:
+        earlier = len(run) - _MOST_CHANGES + 1
+        lines, run = [line((f"▸ {earlier:,} earlier changes", "quiet"))], run[earlier:]
+    for each in run:
+        lines += wrap(line((each, "quiet")), width, ("· ", "quiet"))
+    return lines
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -17,6 +18,9 @@ Run = str | tuple[str, str] | Text
 """Plain text, text with a role (a style name from the theme), or a finished `Text`."""
 
 _MEASURE = Console(width=80, color_system=None)
+_BETWEEN_PHRASES = re.compile(r"(?<= ·) | (?=[→—] )|\n")
+_GLUE = "\u2800"
+"""Stands for a space at which no line may break. It is one cell wide, and is not white space."""
 
 
 def line(*runs: Run) -> Text:
@@ -79,6 +83,24 @@ def wrap(text: Text, width: int, first: Run = "", rest: Run | None = None) -> li
     for wrapped in lines:
         wrapped.rstrip()
     return [line(hang if index else lead, wrapped) for index, wrapped in enumerate(lines)]
+
+
+def wrap_phrases(text: Text, width: int, first: Run = "", rest: Run | None = None) -> list[Text]:
+    """As `wrap`, but a line breaks after a `·` or before an arrow if it can, so sums stay whole."""
+    words, room = text.plain, width - line(first if rest is None else rest).cell_len
+    if text.cell_len <= width - line(first).cell_len or _GLUE in words:
+        return wrap(text, width, first, rest)
+    gaps = [*_BETWEEN_PHRASES.findall(words), ""]
+    phrases = (
+        phrase.replace(" ", _GLUE) if cell_len(phrase) <= room else phrase
+        for phrase in _BETWEEN_PHRASES.split(words)
+    )
+    glued = text.copy()
+    glued.plain = "".join(phrase + gap for phrase, gap in zip(phrases, gaps, strict=True))
+    lines = wrap(glued, width, first, rest)
+    for each in lines:
+        each.plain = each.plain.replace(_GLUE, " ")
+    return lines
 
 
 def to_width(text: Text, width: int) -> Text:

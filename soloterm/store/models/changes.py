@@ -45,6 +45,8 @@ class ChangeLine(Row, table=True):
     track: int | None = None
     """The feature that has the table `track` makes this a foreign key."""
     thread: int | None = Field(default=None, foreign_key="thread.id", ondelete="SET NULL")
+    kind: str = ""
+    """The `Reading.kind` of the aspect."""
 
 
 _FOLLOW_THE_ENTRY_BEFORE = text(

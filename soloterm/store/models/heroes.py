@@ -179,7 +179,9 @@ class Hero(Tracked, table=True):
         for key, value in sheet.stats.items():
             most = sheet.meters[key].most if key in sheet.meters else None
             when_absent = 0 if key == "xp" else None
-            found[f"stat {key}"] = Reading(key, value, most, when_absent, erasable=True)
+            found[f"stat {key}"] = Reading(
+                key, value, most, when_absent, erasable=True, kind="stat"
+            )
         for name, items in sheet.lists.items():
             for item in items:
                 found[f"list {name} {item}"] = Reading(name, item)
@@ -188,7 +190,7 @@ class Hero(Tracked, table=True):
                 "condition", held.name, in_fight_log=True
             )
         for item, count in sheet.gear.items():
-            found[f"gear {item}"] = Reading(item, count, when_absent=0)
+            found[f"gear {item}"] = Reading(item, count, when_absent=0, kind="gear")
         for parts in HERO_PARTS.all():
             found |= parts.readings(sheet)
         return found

@@ -9,7 +9,7 @@ from soloterm.store.campaign import Db
 from soloterm.store.models import journal, settings
 from soloterm.store.models.journal import Entry, Part, Scene
 from soloterm.store.models.journal import Place as Place
-from soloterm.story.party.views.changes import runs_after
+from soloterm.story.party.views.changes import runs_after, told_together
 from soloterm.story.time.views import date_in_words
 
 START = Place(0)
@@ -67,7 +67,9 @@ def _heading(db: Db, scene: Scene) -> Passage:
 def _with_changes(db: Db, passages: list[Passage]) -> list[Passage]:
     runs = runs_after(db, [passage.place for passage in passages])
     return [
-        replace(passage, changes=run) if run else passage
+        replace(passage, changes=told_together(run, f"{passage.text} {passage.working}"))
+        if run
+        else passage
         for passage, run in zip(passages, runs, strict=True)
     ]
 

@@ -115,11 +115,11 @@ def test_the_journal_folds_a_run_in_order(game):
         async with on_screen(game) as player:
             await player.play("gold -1 toll")
             assert "· gold 10 → 9 — toll" in player.text
-            await player.play("Pip -3")
-            assert "▸ 2 changes · gold 10 → 9 — toll" in player.text
-            assert "→ 5/8" in player.text
+            await player.play("Pip -3", "gold -2", "gold -3")
+            assert "▸ 2 earlier changes" in player.text and "10 → 9" not in player.text
+            assert player.place_of("· gold 9 → 7")[1] + 1 == player.place_of("· gold 7 → 4")[1]
             await player.press("f2", "space")
-            assert "▸ 2 changes · gold 10" not in player.text
-            assert "· gold 10 → 9 — toll" in player.text
+            assert "earlier changes" not in player.text
+            assert "· gold 10 → 9 — toll" in player.text and "→ 5/8" in player.text
 
     asyncio.run(look())

@@ -89,7 +89,7 @@ def test_a_bare_stat_is_its_one_holders_or_asks_whose(game):
 def test_lists_and_scores_show_everywhere(game):
     play(game, "/list spells Sleep, Web who:Pip", '/list spells "Hold, person" was:web who:Pip')
     play(game, "/list spells sle off who:Pip", "/group Body str scores:yes who:all")
-    assert "Pip spells: Sleep removed" in changes(game)
+    assert "Pip loses Sleep (spells)" in changes(game)
     assert "spells: Hold, person" in game.play("/find person").text
     for line in ("/sheet Pip", "/about Pip"):
         text = game.play(line).text
