@@ -1,7 +1,7 @@
 """Where everything goes, for any size of window."""
 
 from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from textual.geometry import Region, Size
@@ -10,6 +10,7 @@ SMALLEST = Size(80, 24)
 SIGN_WIDTH = 3
 _TALL = 30
 """In a column of at least this many rows, panes may take their `roomy` height."""
+_LEAST_ABOVE_A_LOG = 4
 
 
 class Slot(Enum):
@@ -68,6 +69,10 @@ class LayoutNeeds:
     idle: Set[str] = frozenset()
     pins: int = 0
     """The height of the strip under the header, which shows the most important meters."""
+    essentials: Mapping[str, int] = field(default_factory=dict)
+    """The heights, without frames, that panes get before any other pane grows."""
+    has_log: bool = False
+    """True if a fight's log stands beneath the Journal, or beneath the pane that is zoomed."""
 
 
 def most_status_lines(height: int) -> int:
@@ -94,6 +99,11 @@ def story_width(size: Size) -> int:
     return size.width - left_width(size) - side_width(size) if is_wide(size) else size.width
 
 
+def _log_height(size: Size) -> int:
+    """It depends only on the window, so that nothing moves as the log grows."""
+    return max(11, min(size.height * 3 // 8, 22))
+
+
 def _stack(column: Region, heights: Mapping[str, int]) -> dict[str, Region]:
     """Place panes from the top of a column down. The last pane takes the remaining rows."""
     placed, y = {}, column.y
@@ -106,13 +116,17 @@ def _stack(column: Region, heights: Mapping[str, int]) -> dict[str, Region]:
 
 
 def _column(column: Region, needs: LayoutNeeds, panes: Placements) -> dict[str, Region]:
-    """Lay out one side of a wide window. The forward pane grows first, and then the lowest."""
+    """Lay out one side of a wide window.
+
+    Each pane gets its essential height. Then the forward pane grows, and then the lowest.
+    """
     heights = {name: pane.least for name, pane in panes.items()}
     spare = column.height - sum(heights.values())
     upwards = list(reversed(heights))
-    for name in sorted(upwards, key=lambda name: name != needs.forward):
-        if name in needs.heights:
-            more = max(min(needs.heights[name] + 2 - heights[name], spare), 0)
+    in_turn = sorted(upwards, key=lambda name: name != needs.forward)
+    for wanted in (needs.essentials, needs.heights):
+        for name in (name for name in in_turn if name in wanted):
+            more = max(min(wanted[name] + 2 - heights[name], spare), 0)
             heights[name] += more
             spare -= more
     if column.height >= _TALL and len(heights) <= 2:
@@ -188,6 +202,10 @@ def arrange(size: Size, needs: LayoutNeeds, panes: Placements) -> dict[str, Regi
         placed = _body(body, size, needs, panes)
         if recap and centre in placed:
             placed[centre], placed["recap"] = placed[centre].split_horizontal(body.height - recap)
+    if needs.has_log and not recap:
+        above = placed[needs.zoomed or centre]
+        log = min(_log_height(size), above.height - _LEAST_ABOVE_A_LOG)
+        placed[needs.zoomed or centre], placed["log"] = above.split_horizontal(above.height - log)
     placed["pins"] = Region(0, 1, width, needs.pins)
     y = height - 1 - prompt
     margin = max((width - 132) // 2, 0)

@@ -16,6 +16,7 @@ from soloterm.store import history
 from soloterm.store.models.features_in_use import features_in_use
 from soloterm.tui import panes
 from soloterm.tui.bars import Bar, Header, Sign, TooSmall
+from soloterm.tui.fight_log import FightLog
 from soloterm.tui.layout import (
     LayoutNeeds,
     Placements,
@@ -74,10 +75,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.prompt, self.status, self.footer, self.recap = Prompt(), Bar(), Bar(), Recap()
         self.picker, self.reader, self.campaign_form = Picker(), Reader(), CampaignForm()
         self.editor, self.dossier, self.sheet = TextEditor(), DossierOverlay(), SheetOverlay()
-        self._pins = Bar()
+        self._pins, self._log = Bar(), FightLog()
         self._header = Header()
         self._parts: dict[str, Widget] = {
             "recap": self.recap,
+            "log": self._log,
             "header": self._header,
             "pins": self._pins,
             "status": self.status,
@@ -102,6 +104,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._begun: tuple[str, Pane | None] = "", None
         self._forward = self._tabs[self._first_tab]
         self._heights: dict[str, int] = {}
+        self._essentials: dict[str, int] = {}
+        self._measured_at = Size()
         self._placed: dict[Widget, Region | None] = {}
 
     def compose(self) -> ComposeResult:
@@ -162,6 +166,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
                     pane.load(game)
                     self._loaded_with[pane.NAME] = in_use
                     self._heights.pop(pane.NAME, None)
+        self._log.show(self.pane(CombatPane).log)
         if self.overlay and (changed is None or changed) and self.journal not in among:
             self.overlay.load(game)
 
@@ -176,6 +181,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._forward = live[0].NAME
         else:
             self._forward = self._tabs[self._first_tab]
+
+    def without_the_log(self, reply: str) -> str:
+        """What is left of a reply's text without the lines that the fight's log now shows."""
+        if not self._log.entries:
+            return reply
+        told, size = reply.split("\n"), self.app.size
+        self._log.highlight(told)
+        room = self._arrange(size, self._layout_needs(size)).get("log")
+        shown = self._log.news(room.width - 4, room.height - 2) if room else ()
+        return "\n".join(each for each in told if each not in shown)
 
     def go_to(self, name: str | None) -> None:
         """Give the keyboard to a pane, or with None to the prompt."""
@@ -263,12 +278,24 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.go_to(None)
         self._forward = self._tabs[tab]
 
+    def _measure(self, size: Size) -> None:
+        """Ask the panes that grow for their heights. They share a column only in a wide window."""
+        if size != self._measured_at:
+            self._measured_at, self._heights, self._essentials = size, {}, {}
+        growing = [name for name, at in self._placements.items() if at.grows and is_wide(size)]
+        compete = sum(not self.panes[name].idle or self.panes[name].active for name in growing) > 1
+        for name in growing:
+            pane, is_left = self.panes[name], self._placements[name].slot is Slot.LEFT
+            width = (left_width(size) if is_left else side_width(size)) - 4
+            if name not in self._heights:
+                self._heights[name] = pane.wanted_height(width)
+                self._essentials.pop(name, None)
+            if compete and name not in self._essentials:
+                self._essentials[name] = pane.essential_height(width)
+
     def _layout_needs(self, size: Size) -> LayoutNeeds:
         in_hand = self.active.NAME if self.active and self.active is not self.journal else ""
-        for name, placement in self._placements.items():
-            if placement.grows and name not in self._heights:
-                width = left_width(size) if placement.slot is Slot.LEFT else side_width(size)
-                self._heights[name] = self.panes[name].wanted_height(width - 4)
+        self._measure(size)
         status = len(self.status.lines)
         if any(pane.STEADIES_STATUS for pane in self.live_panes):
             status = max(status, 4 if is_wide(size) else 3)
@@ -280,6 +307,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
             prompt=self.prompt.wrapped_document.height,
             recap=0 if self.overlay else self.recap.wanted_height(story_width(size) - 4),
             idle={pane.NAME for pane in self.side_panes if pane.idle},
+            essentials=self._essentials,
+            has_log=bool(self._log.entries)
+            and not self.is_writing
+            and self.active is not self.journal,
         )
 
     def _arrange(self, size: Size, needs: LayoutNeeds) -> dict[str, Region]:

@@ -77,7 +77,8 @@ class ReplyDisplay:
                     "Written as story. Nothing else changed.", story=True
                 )
         elif not (reply.in_journal or reply.show):
-            self._status.message = Message(reply.text)
+            said = main.without_the_log(reply.text)
+            self._status.message = Message(said) if said else None
         elif reply.remarks:
             self._status.message = Message("\n".join(reply.remarks))
         if reply.changed and self._game().store.lacks_mirror:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from math import ceil
 
 from rich.cells import cell_len
@@ -15,6 +14,7 @@ from soloterm.tui.styled_text import clipped, line, packed, to_width, wrap
 
 _PIPS_UP_TO = 6
 _DOTS_UP_TO = 4
+_LEAST_BAR = 2
 
 WIDE = 70
 """From this width, the Combat pane also has room for each combatant's stats."""
@@ -119,13 +119,19 @@ def supplies_left(
     return parts + [line((f"{item} ×{count:,}", "soft")) for item, count in carried.items()]
 
 
-def standing(figure: Figure, figures: list[Figure], width: int) -> Text:
-    """The right-hand end of a row, in columns shared by all the figures."""
+def standing(figure: Figure, figures: list[Figure], width: int, room: int | None = None) -> Text:
+    """The right-hand end of a row, in columns shared by all the figures.
+
+    The bars shrink a little if the longest name then fits in `room` with them.
+    """
     digits = max(len(each.health) for each in figures)
     energy = max(
         (len(f" {each.energy}e") for each in figures if each.energy is not None), default=0
     )
     cells = (3 if energy else 4) if width < 30 else 6 if width < WIDE else 16
+    if room is not None:
+        left = room - max(cell_len(each.name) for each in figures) - digits - energy - 2
+        cells = min(cells, left) if left >= _LEAST_BAR else cells
     if figure.status != "up":
         below = f" {figure.hp}" if figure.hp and figure.hp < 0 else ""
         return line((figure.status + below, "bad" if figure.hero else "quiet"))
@@ -157,6 +163,12 @@ def beneath(words: str, role: str, indent: int, width: int, most: int) -> list[T
     return clipped(wrap(line((words, role)), width, " " * indent), most, width) if words else []
 
 
+def listed(name: str, items: Sequence[str]) -> str:
+    """A sheet's list after its name, such as `spells: Sleep, Light`. Gear needs no name."""
+    label = "" if name == "gear" or not items else f"{name.replace('_', ' ')}: "
+    return label + ", ".join(items)
+
+
 def details(hero: Figure, width: int, tight: bool) -> list[Text]:
     """What stands under a hero's name between fights, the most useful first."""
     lines = beneath(", ".join(hero.marks), "strange", 1, width, 2)
@@ -165,16 +177,19 @@ def details(hero: Figure, width: int, tight: bool) -> list[Text]:
         lines += packed((stat(hero, key, tight) for key in (*hero.pins, *rest)), width, 1)
         for name, items in (hero.lists | {"gear": hero.gear}).items():
             if name not in hero.pins:
-                lines += beneath(", ".join(items), "soft", 1, width, 4)
+                lines += beneath(listed(name, items), "soft", 1, width, 4)
     return lines
 
 
 def log_line(entry: Line, role: str, width: int) -> Text:
     if entry.kind == "round":
         return line((entry.text, "heading"))
-    lead_role, result = "quiet" if entry.result else role, (entry.result + entry.detail, role)
-    text = line((entry.lead, lead_role), result)
-    if entry.kind == "attack" and text.cell_len > width:  # keeps the sum on one line
-        working = replace(entry, subject=entry.working, working="").lead
-        return line((entry.subject, lead_role), "\n", (working, lead_role), result)
-    return text
+    subject = line((entry.subject, role))
+    working = line((entry.working, "quiet" if entry.result else role))
+    result = line(("→ " if entry.result else "", "quiet"), (entry.result + entry.detail, role))
+    dot, gap = (" · " if working else "", "quiet"), " " if entry.result else ""
+    if cell_len(entry.text) > width and entry.kind == "attack" and working:  # keeps the sum whole
+        dot = "\n", "quiet"
+    elif cell_len(entry.text) > width and entry.result:
+        gap = "\n"
+    return line(subject, dot, working, gap, result)

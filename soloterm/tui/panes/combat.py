@@ -1,11 +1,12 @@
-"""The Combat pane: the turn order and the log in a fight, and otherwise the party."""
+"""The Combat pane: the turn order in a fight, and otherwise the party."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from soloterm.game import Game
+from soloterm.rules.fights.report import Line
 from soloterm.rules.names import quoted
 from soloterm.story.decks.views import PileView, piles_in_play
 from soloterm.story.party.views import party
@@ -15,12 +16,12 @@ from soloterm.tui.keys import Key
 from soloterm.tui.layout import Placement, Slot
 from soloterm.tui.panes.game_screen import OwnParty, Summary, game_screen
 from soloterm.tui.panes.pane import Pane, Row, advice, height_of
-from soloterm.tui.sheet_text import WIDE, beneath, details, log_line, named, standing
-from soloterm.tui.styled_text import clipped, line, packed, spread, to_width, wrap
+from soloterm.tui.sheet_text import WIDE, beneath, details, named, standing
+from soloterm.tui.styled_text import clipped, line, packed, spread, to_width
 
 LOG_LINES = 40
-_LEAST_LOG = 9
-"""The lines that a fight's log should have before those who are not acting get more than one."""
+_ESSENTIAL = 10
+"""The most lines that the pane takes from a map to show more than each hero's name and health."""
 
 
 def _health_keys(who: str, figure: Figure) -> dict[str, Key]:
@@ -107,10 +108,17 @@ class CombatPane(Pane):
         living = (hero for hero in self._heroes if hero.status != "dead")
         return [sheet_text.vital(hero, self._gauges(hero)) for hero in living]
 
-    def wanted_height(self, width: int) -> int:
-        if self.live and not self._own:
-            return height_of(self._order(width, roomy=True)) + 14
-        return super().wanted_height(width)
+    @property
+    def log(self) -> Sequence[Line]:
+        """The newest lines of a live fight."""
+        return self._fight.lines
+
+    def essential_height(self, width: int) -> int:
+        if self._own:
+            rows = self.rows(width, 1000)
+            last = max((at for at, row in enumerate(rows) if row.vital), default=-1)
+            return height_of(rows[: last + 1]) + 1
+        return height_of(self.rows(width, _ESSENTIAL))
 
     def rows(self, width: int, height: int) -> list[Row]:
         if (width, height) not in self._rows:
@@ -123,17 +131,13 @@ class CombatPane(Pane):
         return self._in_a_fight(width, height) if self.live else self._at_rest(width, height)
 
     def _in_a_fight(self, width: int, height: int) -> list[Row]:
-        rows = self._order(width, roomy=len(self._fight.combatants) * 2 < height)
-        if self._summaries and height - height_of(rows) <= _LEAST_LOG:
-            rows = self._order(width, roomy=False)
+        below = [self._pile(pile, width) for pile in self._piles if pile.is_a_hand]
         if self._counters:
             counts = " · ".join(map(str, self._counters))
-            rows.append(Row(beneath(counts, "soft", 0, width, 2)))
-        rows += [self._pile(pile, width) for pile in self._piles if pile.is_a_hand]
-        room = height - height_of(rows) - 1
-        if room > 0:
-            rows.append(Row([line(("─" * width, "rule")), *self._log(width, room)]))
-        return rows
+            below.insert(0, Row(beneath(counts, "soft", 0, width, 2)))
+        if height_of(rows := self._order(width, roomy=True) + below) <= height:
+            return rows
+        return self._order(width, roomy=False) + below
 
     def _order(self, width: int, roomy: bool) -> list[Row]:
         figures = list(self._fight.combatants)
@@ -145,12 +149,13 @@ class CombatPane(Pane):
             short = "" if figure.handle == figure.name else figure.handle
             handle = to_width(line((short, "key" if figure.hero else "link")), handles)
             lead = line(("▶" if figure.acting else " ", "accent"), gap, handle, " ")
-            right, pins = self._standing(figure, in_line, width), sheet_text.pins(figure)
+            right = self._standing(figure, in_line, width, lead.cell_len)
+            pins = sheet_text.pins(figure)
             spare = width - lead.cell_len - cell_len(figure.name) - right.cell_len
             tight = sheet_text.pins(figure, tight=True)
             if self._summaries:
                 pins = tight = self._gauges(figure) if roomy or figure.acting else []
-            elif pins and pins[0].cell_len + 2 <= spare:
+            elif not roomy and pins and pins[0].cell_len + 2 <= spare:
                 right, pins, tight = line(pins[0], " ", right), pins[1:], tight[1:]
             lines = [named(lead, figure, right, width)]
             notes = figure.marks if figure.status in ("up", "unconscious") else ()
@@ -180,8 +185,9 @@ class CombatPane(Pane):
             cells.append(f"{values.get(heading, ''):>{wide}} ")
         return line(("".join(cells), role))
 
-    def _standing(self, figure: Figure, figures: list[Figure], width: int) -> Text:
-        right, summary = standing(figure, figures, width), self._summaries.get(figure.name)
+    def _standing(self, figure: Figure, figures: list[Figure], width: int, lead: int = 0) -> Text:
+        summary = self._summaries.get(figure.name)
+        right = standing(figure, figures, width, None if self._summaries else width - lead)
         if summary is None or figure.status != "up":
             return right
         return line(self._columns(summary.columns, "ink"), right)
@@ -215,17 +221,6 @@ class CombatPane(Pane):
             }
         return keys
 
-    def _log(self, width: int, room: int) -> list[Text]:
-        """The newest whole entries that fit, with the last two brighter than the rest."""
-        lines: list[Text] = []
-        for age, entry in enumerate(reversed(self._fight.lines)):
-            text = log_line(entry, "ink" if age < 2 else "soft", width)
-            wrapped = wrap(text, width - 1, "", " ")
-            if len(lines) + len(wrapped) > room:
-                return lines or clipped(wrapped, room, width)
-            lines = wrapped + lines
-        return lines
-
     def _at_rest(self, width: int, height: int) -> list[Row]:
         heroes = sorted(self._heroes, key=lambda hero: hero.status == "dead")
         below = self._below(width)
@@ -255,7 +250,7 @@ class CombatPane(Pane):
             notes.pop()
         lines += packed(notes, width, 1)
         for name, items in (hero.lists | {"gear": hero.gear}).items():
-            more = beneath(", ".join(items), "quiet", 1, width, 4)
+            more = beneath(sheet_text.listed(name, items), "quiet", 1, width, 4)
             if name not in (*hero.pins, *summary.hidden) and len(lines) + len(more) <= most:
                 lines += more
         return lines

@@ -190,13 +190,22 @@ class JournalPane(Pane):
         same = before is not None and before.field == passage.field
         unfolded = passage.place in self._unfolded
         lines = passage_lines(passage, min(width, _WIDEST), None if same else label_at, unfolded)
-        listed = same and passage.field in ("Fixed", "Next")
-        airy = not passage.field or (self.app.size.height >= 30 and not listed)
-        gap = [line()] if before and airy else []
+        gap = [line()] if before and self._needs_a_gap(before, passage) else []
         return [
             ((passage.place, index), passage, text)
             for index, text in enumerate([*gap, *lines], -len(gap))
         ]
+
+    def _needs_a_gap(self, before: Passage, passage: Passage) -> bool:
+        """A list has no gaps. Nor has a short window, where a new label follows a single line."""
+        if not passage.field:
+            return True
+        if before.field == passage.field:
+            return passage.field not in ("Fixed", "Next")
+        if self.app.size.height >= 30:
+            return True
+        width, unfolded = min(self._room()[0], _WIDEST), before.place in self._unfolded
+        return len(passage_lines(before, width, 0, unfolded)) > 1
 
     def _lines(self, spot: Spot, back: bool, count: int) -> Lines:
         """`count` lines from `spot` on, or the `count` before it; fewer at the story's ends."""

@@ -129,6 +129,10 @@ class Pane(LinesWidget):
         """The lines that it would like, if its placement `grows`."""
         return height_of(self.rows(width, 1000))
 
+    def essential_height(self, width: int) -> int:
+        """The lines that it gets before another pane in its column may grow."""
+        return 0
+
     def enter(self, active: bool) -> None:
         """Gain or lose the keyboard."""
         self.active = active
