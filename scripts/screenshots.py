@@ -28,6 +28,45 @@ IRONSWORN_FIGHT = (
     "/accept",
     "/position bad-spot",
 )
+TOWN = (
+    "/hero Brand hp:7/12 class:fighter",
+    "/hero Odo hp:9 class:cleric",
+    "/count gold 240",
+    "/scene Market Day",
+    "/goal buy what the barrow calls for, and learn the way",
+    "/town Hollymere",
+    "/buy Brand chain mail",
+    "/rumour",
+    "/buy supplies",
+)
+FIFTH_EDITION_FIGHT = (
+    "/hero Brand fighter 3 16 12 14 8 10 10",
+    "/hero Mira wizard 3 8 14 12 16 12 10",
+    "/hero Pip rogue 3 10 17 12 12 13 14",
+    "# Find the missing surveyor",
+    "/scene The Mine Road",
+    "/goal follow the map that @Odile sold us",
+    "The rope bridge has been cut, and the cut is fresh.",
+    "Pip perception 13 watch the trees",
+    "Is it an ambush?+ [5,4]",
+    "/foe 3 goblins",
+    "/fight [18,15,17,8,6,4]",
+    "/attack [14,5,1,1]",
+    "/done",
+    "/attack g2 adv [4,16,3]",
+    "/done",
+    "magic missile g3 [3,3,3]",
+)
+SECTOR = (
+    "/hero Kira 3 2 2 1 1",
+    "/vow Find the lost survey ship rank:formidable",
+    "/scene Leaving Bleakhold",
+    "/sector Ashen Gulf region:terminus start:Bleakhold",
+    "/chart Tether kind:settlement",
+    "/passage Tether",
+    "/travel to:Tether [4,3,10]",
+)
+ADVENTURE = ("/hero Tam hp:8", "/adventure Telling the Bees", "/go 1")
 
 
 def picture(player, name):
@@ -87,8 +126,23 @@ async def take_overland(path):
             picture(player, "overland")
 
 
+async def take_one(path, title, rules, lines):
+    """Play some lines in a new campaign. The picture is named after the campaign's file."""
+    with Game.create(path, title, rules, seed=3) as game:
+        *earlier, last = lines
+        for line in earlier:
+            game.play(line)
+        async with on_screen(game, SIZE) as player:
+            await player.play(last)
+            picture(player, path.stem)
+
+
 if __name__ == "__main__":
     with home_in_colour() as home:
         asyncio.run(take_all(home / "demo.solo"))
         asyncio.run(take_ironsworn(home))
         asyncio.run(take_overland(home / "overland.solo"))
+        asyncio.run(take_one(home / "town.solo", "The Barrow Bell", "solus", TOWN))
+        asyncio.run(take_one(home / "d20.solo", "The Surveyor", "d20", FIFTH_EDITION_FIGHT))
+        asyncio.run(take_one(home / "sector.solo", "The Ashen Gulf", "ironsworn", SECTOR))
+        asyncio.run(take_one(home / "adventure.solo", "Telling the Bees", "one-page", ADVENTURE))
