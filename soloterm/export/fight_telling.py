@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from soloterm.rules.records import FightRecord, Foe
+from soloterm.rules.text import in_a_sentence
 
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
@@ -46,10 +47,6 @@ def _one(kind: str) -> str:
     return f"{'an' if kind[:1].lower() in 'aeiou' else 'a'} {kind}"
 
 
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
 def _sentence(clauses: Sequence[str]) -> str:
     joined = ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
     return f"{joined[0].upper()}{joined[1:]}."
@@ -58,7 +55,7 @@ def _sentence(clauses: Sequence[str]) -> str:
 def _were(heroes: Sequence[Foe], state: str) -> list[str]:
     """`Pip and Mira were hurt`, or no clause if there is nobody."""
     verb = "was" if len(heroes) == 1 else "were"
-    return [f"{_listed([hero.name for hero in heroes])} {verb} {state}"] if heroes else []
+    return [f"{in_a_sentence([hero.name for hero in heroes])} {verb} {state}"] if heroes else []
 
 
 def _is_badly_hurt(hero: Foe) -> bool:
@@ -85,8 +82,8 @@ class _Telling:
         heroes = [hero.name for hero in fight.heroes]
         kinds = {_kind(foe): foe for foe in fight.foes}
         foes = [self._first_seen(foe) for foe in kinds.values()]
-        party = _listed(heroes) if len(heroes) <= 3 else "the party"
-        opening = f"{party} {self._pick(_OPENINGS)} {_listed(foes)}"
+        party = in_a_sentence(heroes) if len(heroes) <= 3 else "the party"
+        opening = f"{party} {self._pick(_OPENINGS)} {in_a_sentence(foes)}"
         if self._is_won_alone():
             yield _sentence([f"{opening} and won in {self._rounds()}{self._cost_to_one()}"])
             return
@@ -169,7 +166,7 @@ class _Telling:
             else:
                 named.append(self._of_a_crowd(kind, count))
             self._just_named = kind
-        return _listed(named)
+        return in_a_sentence(named)
 
     def _of_a_crowd(self, kind: str, count: int) -> str:
         """`two Orcs`, or `two of them` and `two more` where the Orcs have just been named."""
@@ -201,7 +198,7 @@ class _Telling:
         return f"{self._called(first.hurt_by)} {verb} {some}"
 
     def _heroes_fall(self, heroes: Sequence[Foe]) -> str:
-        first, names = heroes[0], _listed([hero.name for hero in heroes])
+        first, names = heroes[0], in_a_sentence([hero.name for hero in heroes])
         when = ""
         if self._fight.rounds > 1 and 0 < first.fell_in <= len(_ORDINALS):
             when = f"in the {_ORDINALS[first.fell_in - 1]} round "
@@ -219,7 +216,7 @@ class _Telling:
         if fight.result == "victory":
             return self._pick((f"it was over in {rounds}", f"the fight was won in {rounds}"))
         if fight.result == "retreat":
-            ran = _listed([hero.name for hero in fight.heroes if hero.status == "fled"])
+            ran = in_a_sentence([hero.name for hero in fight.heroes if hero.status == "fled"])
             return f"after {rounds} {ran} {self._pick(('fled', 'turned and ran', 'fell back'))}"
         return f"after {rounds} the fight {'was lost' if fight.result == 'defeat' else 'broke off'}"
 
@@ -233,7 +230,7 @@ class _Telling:
         yielded = [hero for hero in standing if hero.status == "surrendered"]
         clauses = _were(yielded, "forced to surrender")
         if fled and fight.result != "retreat":
-            clauses.append(f"{_listed(fled)} had fled")
+            clauses.append(f"{in_a_sentence(fled)} had fled")
         clauses += _were(badly, "badly hurt")
         clauses += _were([hero for hero in hurt if hero not in badly], "wounded")
         is_untouched = len(standing) == len(fight.heroes) and all(

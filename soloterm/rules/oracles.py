@@ -13,6 +13,7 @@ from soloterm.rules.dice.source import Dice, read_card
 from soloterm.rules.errors import Refusal
 from soloterm.rules.tables.model import Tables
 from soloterm.rules.tables.rolling import draw, read
+from soloterm.rules.text import in_a_sentence
 
 Counters = dict[str, int]
 """What an oracle remembers from one question to the next."""
@@ -79,11 +80,9 @@ class Oracle:
     def ask(self, odds: str, dice: Dice, counters: Counters) -> Answer:
         """Answer a question. The caller saves `counters`, and draws what follows."""
         if odds not in self.odds:
-            *others, last = self.odds
-            offered = f"{', '.join(others)} and {last}" if others else last
             raise Refusal(
                 f"The {self.id} oracle has no {odds[:40].replace('-', ' ')} odds. "
-                f"It offers {offered}."
+                f"It offers {in_a_sentence(list(self.odds))}."
             )
         result = self.roll(self.odds[odds], dice, counters)
         ids = (result.outcome, *result.flags)

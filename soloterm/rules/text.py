@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, SupportsFloat
 
 MAX_TEXT = 100_000
@@ -70,6 +70,16 @@ def shorten(text: str, length: int = 60) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """`1 entry`, `2 entries`."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def in_a_sentence(items: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def first_few(lines: Sequence[str], most: int) -> list[str]:
+    """At most `most` of the lines, and then one that counts the rest."""
+    return [*lines[:most], f"and {len(lines) - most:,} more"] if len(lines) > most else [*lines]
 
 
 def percent(chance: SupportsFloat) -> str:

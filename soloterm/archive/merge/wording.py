@@ -8,7 +8,7 @@ from soloterm.archive.merge.copies import Member, story_shapes
 from soloterm.archive.merge.fields import Pair
 from soloterm.archive.merge.planning import Plan
 from soloterm.archive.merge.writing import TableChanges
-from soloterm.rules.text import counted, shorten
+from soloterm.rules.text import counted, in_a_sentence, shorten
 from soloterm.store.edits import as_number
 from soloterm.store.merging import ITEM, FieldPath, Values, unnumbered
 from soloterm.store.table_shapes import TableShape, fingerprint, table_shapes
@@ -72,7 +72,7 @@ def _summary(changes: dict[str, TableChanges]) -> str:
             others += 0 if shape.name in _COUNTED else len(each.added)
     if others:
         parts.append(counted(others, "other change" if parts else "change"))
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return in_a_sentence(parts)
 
 
 class _Words:

@@ -19,7 +19,7 @@ from soloterm.rules.dice.source import Dice
 from soloterm.rules.names import quoted
 from soloterm.rules.progress import Progress
 from soloterm.rules.settings import DEFAULT_PRESET
-from soloterm.rules.text import counted, shorten
+from soloterm.rules.text import counted, first_few, shorten
 from soloterm.store import library
 from soloterm.store.campaign import Store
 from soloterm.store.models import journal
@@ -151,7 +151,5 @@ def summary(found: FoundJournal, lead: Sequence[str] = ()) -> str:
     lines += [f"{label}: {words}" for label, words in rows.items() if words]
     if remarks := list(dict.fromkeys(found.remarks)):
         lines += ["", f"# {counted(len(remarks), 'remark')}"]
-        lines += [shorten(remark, 300) for remark in remarks[:MOST_REMARKS]]
-        if len(remarks) > MOST_REMARKS:
-            lines.append(f"and {len(remarks) - MOST_REMARKS:,} more")
+        lines += [shorten(remark, 300) for remark in first_few(remarks, MOST_REMARKS)]
     return "\n".join(lines)

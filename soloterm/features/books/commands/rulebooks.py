@@ -17,7 +17,7 @@ from soloterm.importers.game_content import GAME_CONTENT
 from soloterm.rules.codec import to_json
 from soloterm.rules.errors import Ambiguous, Choice, Refusal
 from soloterm.rules.names import name_key, quoted
-from soloterm.rules.text import clean, counted, shorten
+from soloterm.rules.text import clean, counted, first_few, shorten
 from soloterm.store import named_rows
 from soloterm.store.models import settings
 from soloterm.store.models.foes import SavedFoe
@@ -62,8 +62,7 @@ def _import_a_rulebook(play: Play, path: Path, read_as: str, preview: bool) -> R
     size = ", ".join([*pages, counted(len(book.sections), "section")])
     title = f"{'Would keep' if preview else 'Kept'} {book.title} in your library: {size}"
     if remarks or len(lines) > _MOST_LINES_IN_A_REPLY:
-        more = len(remarks) - _MOST_REMARKS
-        listed = [*remarks[:_MOST_REMARKS], *[f"and {more:,} more"] * (more > 0)]
+        listed = first_few(remarks, _MOST_REMARKS)
         reply = shown(
             Page(title, "\n".join(lines + ["", "# Tables to check", *listed] * bool(remarks)))
         )

@@ -13,7 +13,7 @@ from soloterm.features.d20.importers.reading import Content
 from soloterm.features.d20.shapes import Action, Item, Monster, Passage, Spell
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key, quoted
-from soloterm.rules.text import counted, shorten
+from soloterm.rules.text import counted, first_few, shorten
 
 _NOUNS: dict[Any, str] = {Monster: "monster", Spell: "spell", Item: "item", Passage: "passage"}
 _MOST_LISTED = 30
@@ -65,7 +65,9 @@ def keep(play: Play, content: Content, source: str, preview: bool = False) -> Re
     else:
         lines += ["/library lists your imports."] * bool(things and not preview)
         parts = [
-            "\n".join([f"# {head}", *_first_few(each)]) for head, each in sections.items() if each
+            "\n".join([f"# {head}", *first_few(each, _MOST_LISTED)])
+            for head, each in sections.items()
+            if each
         ]
         reply = shown(Page(title, "\n\n".join(filter(None, ["\n".join(lines), *parts]))))
     reply.offers = [] if preview else list(_offers(play, content))
@@ -84,11 +86,6 @@ def _sections(content: Content) -> dict[str, list[str]]:
         files = shorten(", ".join(content.other_files), 200)
         others.append(f"Nothing was found in {counted(len(content.other_files), 'file')}: {files}")
     return {"Partly read": content.partly_read, "Left out": [*content.left_out, *others]}
-
-
-def _first_few(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_LISTED
-    return lines[:_MOST_LISTED] + ([f"and {more:,} more"] if more > 0 else [])
 
 
 def _how_much_plays(play: Play, things: Sequence[Thing]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.reply import Offer, Reply
 from soloterm.rules.codec import to_json
 from soloterm.rules.errors import Refusal
-from soloterm.rules.text import counted
+from soloterm.rules.text import counted, first_few
 from soloterm.store import library, named_rows
 from soloterm.store.models import settings
 from soloterm.store.models.foes import SavedFoe
@@ -45,16 +45,11 @@ def import_foes(play: Play, path: Path, to_library: bool, preview: bool) -> Repl
     lines.append(f"The first is {in_brief(foes.sheets[0])}")
     if foes.unread:
         kinds = [f"{kind} ({count:,})" for kind, count in foes.unread.most_common()]
-        lines.append(f"Not kept: {', '.join(_first_few(kinds))}.")
-    lines += _first_few(foes.faults)
+        lines.append(f"Not kept: {', '.join(first_few(kinds, _MOST_LISTED))}.")
+    lines += first_few(foes.faults, _MOST_LISTED)
     if to_library and rows:
         library.keep(rows)
         lines.append("Kept in your library too.")
     if path.suffix.lower() not in (".csv", ".tsv"):
         lines.append("For any tables in the file, import it again with as:tables.")
     return Reply("\n".join(lines), offers=[] if preview else [Offer("/bestiary", "browse them")])
-
-
-def _first_few(items: list[str]) -> list[str]:
-    more = len(items) - _MOST_LISTED
-    return items[:_MOST_LISTED] + ([f"and {more:,} more"] if more > 0 else [])

@@ -30,7 +30,7 @@ from soloterm.features.overland.views import chart_of, settled
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.generators import head
 from soloterm.rules.names import choose, either, name_key, quoted
-from soloterm.rules.text import counted, shorten, unmarked
+from soloterm.rules.text import counted, in_a_sentence, shorten, unmarked
 from soloterm.store.models import lists
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.journal import GENERATED, Part
@@ -559,7 +559,7 @@ def hex_of_a_chart(play: Play, args: SiteArgs) -> Reply:
     seen, known = chart.sites[at], settled(play.db, region, site)
     lines = [" · ".join([seen.label, seen.name, *seen.facts, chart.way_to(at)])]
     if ends := [chart.name_of(end) for end in chart.neighbours(at)]:
-        lines.append(f"Joined by passage to {hexes.joined(ends)}.")
+        lines.append(f"Joined by passage to {in_a_sentence(ends)}.")
     lines += [f"Note: {note}" for note in known.notes] + [f"Fixed: {f}" for f in known.facts]
     go = [] if at == chart.here else [Offer(f"/travel to:{word_for(chart, at)}", "go there")]
     return Reply("\n".join(lines), offers=[] if args.changes else go, pane="map")

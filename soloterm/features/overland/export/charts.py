@@ -15,9 +15,9 @@ from soloterm.features.overland.export.hex_shapes import CORNERS, centre, wobble
 from soloterm.features.overland.rules import charts
 from soloterm.features.overland.rules.chart_drawing import draw_whole
 from soloterm.features.overland.rules.charts import EXIT, Chart, Site
-from soloterm.features.overland.rules.hexes import At, joined, label
+from soloterm.features.overland.rules.hexes import At, label
 from soloterm.features.overland.views import chart_of
-from soloterm.rules.text import shorten
+from soloterm.rules.text import in_a_sentence, shorten
 from soloterm.store.campaign import Db
 
 _SCALE = 1.7
@@ -69,7 +69,7 @@ class ChartPage:
 
     def sentences(self, site: Site) -> list[str]:
         ends = [self.chart.name_of(at) for at in self.chart.neighbours(site.at)]
-        ways = [f"Joined by passage to {joined(ends)}"] if ends else []
+        ways = [f"Joined by passage to {in_a_sentence(ends)}"] if ends else []
         return as_sentences([*ways, *site.notes])
 
     @property

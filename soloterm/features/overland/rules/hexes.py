@@ -15,7 +15,7 @@ from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 from soloterm.rules.errors import Refusal
-from soloterm.rules.text import counted, shorten
+from soloterm.rules.text import counted, in_a_sentence, shorten
 
 Direction = Literal["n", "ne", "se", "s", "sw", "nw"]
 STEPS: dict[Direction, tuple[int, int]] = {
@@ -241,20 +241,16 @@ FEATURE_NAMES = {
 }
 
 
-def joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def land_in_words(land: Sequence[str]) -> str:
     """Such as `mostly forest, with hills and swamp`."""
     common, *others = dict.fromkeys(land)
-    return f"mostly {common}, with {joined(others)}" if others else f"all {common}"
+    return f"mostly {common}, with {in_a_sentence(others)}" if others else f"all {common}"
 
 
 def ways_in_words(of: Hex) -> str:
     """Such as `Road north and south. River south-east.`"""
     names = {way: [DIRECTION_NAMES[side] for side in sides(of, way)] for way in WAYS}
-    return " ".join(f"{way.title()} {joined(names[way])}." for way in WAYS if names[way])
+    return " ".join(f"{way.title()} {in_a_sentence(names[way])}." for way in WAYS if names[way])
 
 
 def hexes_away(here: At, at: At) -> str:

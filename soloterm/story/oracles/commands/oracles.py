@@ -20,7 +20,7 @@ from soloterm.rules.games.procedures import Drawer, table_id
 from soloterm.rules.oracles import Oracle, draw_card, draw_prompts, outcome_of
 from soloterm.rules.records import QuestionRecord
 from soloterm.rules.tables.rolling import need
-from soloterm.rules.text import percent, shorten
+from soloterm.rules.text import in_a_sentence, percent, shorten
 from soloterm.store.choices import allowed
 from soloterm.store.models import games, settings
 from soloterm.store.models.oracles import counters_of, save_counters
@@ -89,8 +89,7 @@ def _tables_asked(play: Play, args: AskArgs) -> list[str]:
 def names_of(play: Play, draws: list[str]) -> str:
     """What the tables of some of the game's draws are called."""
     game = settings.oracle_preset(play.db).id
-    names = [need(play.tables, table_id(game, name)).name for name in draws]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return in_a_sentence([need(play.tables, table_id(game, name)).name for name in draws])
 
 
 def _with_marks_read(args: AskArgs) -> AskArgs:
