@@ -104,11 +104,6 @@ def delete(db: Session, table: str, number: int) -> None:
     raw_of(db).execute(f'DELETE FROM "{table}" WHERE id = ?', (number,))
 
 
-def dump(db: Session) -> dict[str, list[Values]]:
-    raw = raw_of(db)
-    return {table: list(rows_of(raw, table)) for table in story_tables(raw)}
-
-
 def load(raw: sqlite3.Connection, records: dict[str, Any]) -> None:
     """Fill an empty campaign. Refuses a row that does not fit its table."""
     tables = story_tables(raw)

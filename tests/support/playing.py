@@ -8,6 +8,7 @@ import pytest
 from soloterm.rules.errors import Refusal
 from soloterm.store.models.journal import Part, all_entries
 from soloterm.store.models.lists import listed
+from soloterm.store.plain_rows import raw_of, rows_of, story_tables
 
 UNTRACKED = {"step", "change", "desk", "typed", "revision", "edit", "sqlite_sequence"}
 
@@ -15,6 +16,12 @@ UNTRACKED = {"step", "change", "desk", "typed", "revision", "edit", "sqlite_sequ
 def play(game, *lines):
     """Play each line, and return the last reply."""
     return [game.play(line) for line in lines][-1]
+
+
+def story_rows(db):
+    """Every row of the story, by its table, as an export has it."""
+    raw = raw_of(db)
+    return {table: list(rows_of(raw, table)) for table in story_tables(raw)}
 
 
 def dump(path):

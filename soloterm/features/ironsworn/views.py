@@ -74,11 +74,6 @@ def view_of(track: RankedTrack, status: str = "") -> TrackView:
     return TrackView(track.name, track.kind, track.rank, track.ticks, status, uid=track.uid)
 
 
-def open_tracks(db: Db) -> list[TrackView]:
-    """The ranked tracks that are under way, oldest first."""
-    return [view_of(track) for track in tracks.open_tracks(db)]
-
-
 def all_tracks(db: Db) -> list[TrackView]:
     """Every ranked track, oldest first. A vow whose thread is put away counts as closed."""
     under_way = {track.id for track in tracks.open_tracks(db)}

@@ -1,6 +1,6 @@
 """What each name on a sheet is worth, with the game's defaults, derived values and modifiers.
 
-    found = value_of(sheet, layout, "library use")  # None if the sheet has no such value
+    found = worth(sheet, layout)["str"]
     found.value  # what a roll adds: a number, a score's modifier, or a die such as "d8"
     found.score  # the score behind a modifier, and otherwise None
     work_out("level + 7", sheet, layout)  # any formula that reads the sheet
@@ -28,13 +28,6 @@ from soloterm.rules.formulas import BUILT_IN, Formulas, Functions, names_read
 
 DICE_IN_A_FORMULA = re.compile(r"\b[0-9]*d[0-9]+(?:k[hl][0-9]+)?\b")
 """Only the value that something starts at may hold dice."""
-
-
-def value_of(sheet: Sheet, layout: SheetLayout, name: str) -> NamedValue | None:
-    """One value of a hero or a foe, however its name is spelt. A skill may give its score."""
-    values = worth(sheet, layout)
-    found = untrained(values, layout.of(sheet.kind)) | values
-    return {formula_name(key): value for key, value in found.items()}.get(formula_name(name))
 
 
 def worth(sheet: Sheet, layout: SheetLayout) -> dict[str, NamedValue]:

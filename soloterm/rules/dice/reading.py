@@ -119,10 +119,10 @@ def check_count(count: int) -> None:
         raise Refusal(f"A line makes from 1 to {MAX_ROLLS} rolls.")
 
 
-def split_roll(line: str, insist: bool = False, names: Names | None = None) -> RollLine | None:
+def split_roll(line: str, insist: bool = False) -> RollLine | None:
     """The roll of a line that starts with dice, or else None. With `insist`, never None."""
     line = line.strip()
-    return Reading(line, names or Names()).roll() if insist or starts_with_dice(line) else None
+    return Reading(line, Names()).roll() if insist or starts_with_dice(line) else None
 
 
 class Reading:

@@ -277,10 +277,8 @@ def check_stand_ins(game: GameFile, own: dict[str, Table], bundled: Tables) -> N
             raise Fault(place, f"there is no table {shorten(name)}")
         if name in game.stand_ins:
             raise Fault(place, f"{name} has a stand-in itself, so it cannot be one")
-        try:
+        with at(*place):
             fitted.append(stand_in(original, theirs))
-        except Refusal as refusal:
-            raise Fault(place, str(refusal).rstrip(".")) from None
     in_play = TableIndex([*own.values(), *fitted], bundled)
     for table in fitted:
         if table.id in _reached_from(table, in_play):

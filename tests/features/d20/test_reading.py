@@ -11,7 +11,7 @@ from soloterm.features.d20 import bundled
 from soloterm.features.d20.importers.english import read_action
 from soloterm.features.d20.importers.multiattack import read_multiattack
 from soloterm.features.d20.importers.new_heroes import words_for
-from soloterm.features.d20.importers.reading import read_text, stat_blocks
+from soloterm.features.d20.importers.reading import read_text
 from soloterm.features.d20.shapes import (
     Action,
     Casting,
@@ -202,6 +202,10 @@ SHEET = """\
 ## Backstory
 She owes money in three towns.
 """
+
+
+def stat_blocks(text):
+    return [thing for thing in read_text(text, "").things.values() if isinstance(thing, Monster)]
 
 
 def one(text):

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from soloterm.archive.check import readers
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.rules import progress
-from soloterm.features.ironsworn.views import all_tracks, legacies, open_tracks
+from soloterm.features.ironsworn.views import all_tracks, legacies, view_of
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
 from soloterm.story.party.commands import clocks
@@ -21,6 +21,10 @@ from tests.support.samples import needs_samples
 from tests.support.screen import LARGE, SMALL, on_screen
 
 VOW = "/vow Find the carter rank:dangerous"
+
+
+def open_tracks(db):
+    return [view_of(track) for track in tracks.open_tracks(db)]
 
 
 def ticks(game):

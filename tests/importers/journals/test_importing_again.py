@@ -6,8 +6,7 @@ import re
 import pytest
 
 from soloterm.archive.check import verify
-from soloterm.store import plain_rows
-from tests.support.playing import play
+from tests.support.playing import play, story_rows
 
 DOCKS = "S1 *Docks*\n? Is anyone inside?\n-> Yes\n"
 STATE = (
@@ -26,7 +25,7 @@ def bring(game, tmp_path):
 
 
 def rows(game):
-    return game.view(plain_rows.dump)
+    return game.view(story_rows)
 
 
 def story(game):

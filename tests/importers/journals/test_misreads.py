@@ -11,8 +11,8 @@ from soloterm.game import Game
 from soloterm.importers.journals.formats import read_journal
 from soloterm.importers.journals.notes import Notes, note_from, read_notes
 from soloterm.rules.errors import Ambiguous, Refusal
-from soloterm.store import plain_rows
 from tests.support.exporting import run
+from tests.support.playing import story_rows
 from tests.support.screen import SMALL, on_screen
 
 SAMPLES = Path(__file__).parent / "misread"
@@ -175,7 +175,7 @@ async def test_the_screen_asks_which_campaign(game):
 def test_lines_that_repeat_earlier_ones_come_in(game, tmp_path):
     def after_importing(name, text):
         game.play(f"/import {saved(tmp_path / name, text)} as:lonelog")
-        return len(game.view(plain_rows.dump)["entry"])
+        return len(game.view(story_rows)["entry"])
 
     again = FIGHT.partition("\n")[2]
     assert after_importing("a.md", FIGHT) == 2
@@ -189,7 +189,7 @@ def test_a_renamed_copy_adds_only_what_is_new(game, tmp_path):
     log = FIGHT + "".join(f"@ Step {number}\n" for number in range(5))
     game.play(f"/import {saved(tmp_path / 'a.md', log)}")
     game.play(f"/import {saved(tmp_path / 'copy.md', f'{log}@ Attack')}")
-    assert len(game.view(plain_rows.dump)["entry"]) == 8
+    assert len(game.view(story_rows)["entry"]) == 8
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a link needs special rights on Windows")
@@ -267,7 +267,7 @@ def test_undated_scenes_stay_undated_in_the_campaign(tmp_path):
     source = saved(tmp_path / "d.md", "## Before\nA.\n## 2024-03-09\nB.\n## After\nC.")
     run("new", tmp_path / "a.solo", "--from", source)
     with Game.open(tmp_path / "a.solo") as game:
-        assert [e["day"] for e in game.view(plain_rows.dump)["entry"]] == ["", "2024-03-09", ""]
+        assert [e["day"] for e in game.view(story_rows)["entry"]] == ["", "2024-03-09", ""]
         assert "undated" in game.play("/overview").text
 
 

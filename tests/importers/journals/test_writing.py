@@ -21,7 +21,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Face
 from soloterm.rules.names import name_key
 from soloterm.rules.text import MAX_NAME, MAX_TEXT
-from soloterm.store import plain_rows
+from tests.support.playing import story_rows
 
 
 def keyed(*items):
@@ -29,7 +29,7 @@ def keyed(*items):
 
 
 def rows(game):
-    return game.view(plain_rows.dump)
+    return game.view(story_rows)
 
 
 def saga():

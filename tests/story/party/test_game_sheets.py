@@ -10,8 +10,9 @@ import pytest
 from soloterm.content.game_files import read_game
 from soloterm.game import Game
 from soloterm.rules.characters import upkeep
+from soloterm.rules.characters.layout import formula_name
 from soloterm.rules.characters.sheet import Sheet
-from soloterm.rules.characters.values import holding, value_of
+from soloterm.rules.characters.values import holding, worth
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.piles import Piles
@@ -65,8 +66,8 @@ def hero(game, name="Ash"):
 
 
 def value(game, key):
-    found = game.view(lambda db: value_of(Party.of(db).heroes[0], party.sheet_layout(db), key))
-    return found and found.value
+    values = game.view(lambda db: worth(Party.of(db).heroes[0], party.sheet_layout(db)))
+    return {formula_name(name): each.value for name, each in values.items()}.get(formula_name(key))
 
 
 def offered(game, words):

@@ -19,7 +19,7 @@ from soloterm.features.d20.importers.items import item_from
 from soloterm.features.d20.importers.lines import lines_of
 from soloterm.features.d20.importers.monsters import monster_from
 from soloterm.features.d20.importers.spells import missing_from, spell_from
-from soloterm.features.d20.shapes import Item, Monster, Passage
+from soloterm.features.d20.shapes import Item, Passage
 from soloterm.importers.tables.json_and_yaml import load_json, load_yaml
 from soloterm.importers.tables.raw_tables import MOST_BYTES, MOST_FILES, Unreadable
 from soloterm.rules.errors import Refusal
@@ -78,12 +78,6 @@ class OtherTool(Refusal):
             f"{name} is a character file from {tool}, which soloterm does not read. Paste the "
             "sheet as text, or type it: /hero NAME class:wizard level:3 int:17"
         )
-
-
-def stat_blocks(text: str, credit: str = "") -> list[Monster]:
-    """The monsters in any text, such as a page of a book. Each names the parts that it lacks."""
-    things = read_text(text, credit).things.values()
-    return [thing for thing in things if isinstance(thing, Monster)]
 
 
 def read_text(text: str, credit: str = "") -> Content:
