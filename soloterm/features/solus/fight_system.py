@@ -93,6 +93,7 @@ class OldSchool(FightSystem):
     )
     keeps = (OldSchoolSheet, OldSchoolFight)
     has_levels = True
+    any_attack_spends_the_turn = True
     sample_hero = "hp:8 ac:5 class:fighter level:1 damage:1d8"
 
     def attack(self, fight: Fight, attack: Attack, dice: Dice, report: Report) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from soloterm.content.data_files import read_data
+from soloterm.rules.characters.levels import is_of_class
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.games.town_schema import Good, TownSection
 from soloterm.rules.names import name_key
@@ -39,12 +40,19 @@ def some(count: int, name: str) -> str:
     return name if count == 1 else f"{name} ×{count:,}"
 
 
-def _in_use(town: TownSection, gear: Iterable[str]) -> list[Good]:
+def can_use(sheet: Sheet, good: Good) -> bool:
+    return not any(is_of_class(sheet, name) for name in good.not_for)
+
+
+def _in_use(town: TownSection, sheet: Sheet, gear: Iterable[str]) -> list[Good]:
     """The carried goods that bear on a sheet. Of those in one slot, only the dearest does."""
     names = filter(None, (same_item(item, town.goods) for item in gear))
-    by_price = sorted(names, key=lambda name: town.goods[name].price)
-    by_slot = {town.goods[name].slot or name: town.goods[name] for name in by_price}
-    return [good for good in by_slot.values() if good.set or good.change]
+    usable = (name for name in names if can_use(sheet, town.goods[name]))
+    by_price = sorted(usable, key=lambda name: town.goods[name].price)
+    held = {town.goods[name].slot or name: name for name in by_price}.values()
+    set_aside = {other for name in held for other in town.goods[name].not_with}
+    goods = (town.goods[name] for name in held if name not in set_aside)
+    return [good for good in goods if good.set or good.change]
 
 
 def _values_with(town: TownSection, goods: list[Good]) -> dict[str, str]:
@@ -66,7 +74,7 @@ def after_trading(
     The first result is safe to write. The second is for values that the player set by hand, and
     that the old gear does not explain, so they are only offered.
     """
-    old, new = _in_use(town, carried), _in_use(town, sheet.gear)
+    old, new = _in_use(town, sheet, carried), _in_use(town, sheet, sheet.gear)
     before, after = _values_with(town, old), _values_with(town, new)
     sure, unsure = {}, {}
     for key in dict.fromkeys([*before, *after]):

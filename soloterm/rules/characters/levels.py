@@ -40,6 +40,18 @@ def next_level(sheet: Sheet) -> int:
     return sheet.number("level", 1) + 1
 
 
+def first_spell(sheet: Sheet) -> str:
+    """The spell that the next level brings to a cleric, who has none at first level."""
+    has_spells = sheet.lists.get("spells") or sheet.text("spells")
+    return "Cure light wounds" if is_of_class(sheet, "cleric") and not has_spells else ""
+
+
+def is_of_class(sheet: Sheet, name: str) -> bool:
+    """Whether a hero has this class, by any of its names. A priest is a cleric."""
+    fitting = next((names for names in CLASSES.values() if name in names), (name,))
+    return _letters(sheet.text("class")) in map(_letters, fitting)
+
+
 def xp_needed(sheet: Sheet) -> int:
     """The total that brings a hero to their next level."""
     level = next_level(sheet)

@@ -11,6 +11,8 @@ from soloterm.rules.codec import from_json, to_json
 
 T = TypeVar("T")
 Status = Literal["up", "unconscious", "down", "dead", "fled", "surrendered"]
+HIRELING = "hireling"
+"""The key on the sheet of someone who works for a wage, and so takes no XP."""
 
 
 class OwnState(dict[Any, Any]):

@@ -17,6 +17,9 @@ GAME = "game"
 MAX_COMBATANTS = 40
 MAX_COST = 5
 """The most that one attack can cost, in a system where attacks spend points."""
+GRAB = "grab"
+LEAVES_BY_CHOICE = (GRAB, "lose-interest")
+"""The moves on which a foe goes away without having been beaten."""
 
 
 @dataclass(slots=True)
@@ -60,6 +63,12 @@ class Combatant:
     @property
     def up(self) -> bool:
         return self.sheet.status == "up"
+
+    @property
+    def left_by_choice(self) -> bool:
+        """Whether it ran off with its prize or wandered away. `tactic` keeps that last move."""
+        last_move = self.tactic.move if self.tactic else ""
+        return self.sheet.status == "fled" and last_move in LEAVES_BY_CHOICE
 
 
 @dataclass(slots=True)
@@ -176,6 +185,10 @@ class Fight:
             if unit.hero == hero and unit.sheet.status == "up":
                 return unit
         return None
+
+    def foes_overcome(self) -> list[Sheet]:
+        """The foes that earn XP: those that fell, surrendered or were put to flight."""
+        return [u.sheet for u in self.side(hero=False) if not (u.up or u.left_by_choice)]
 
     def weakest_foe(self) -> Combatant:
         return min(self.standing(hero=False), key=lambda unit: unit.sheet.hp or 0)

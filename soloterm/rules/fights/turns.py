@@ -8,7 +8,7 @@ from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster
 from soloterm.rules.fights.report import FightResult, Line, Report
-from soloterm.rules.fights.state import Attack, Combatant, Fight, Intent
+from soloterm.rules.fights.state import LEAVES_BY_CHOICE, Attack, Combatant, Fight, Intent
 from soloterm.rules.fights.systems import rules_of, systems
 from soloterm.rules.names import quoted
 from soloterm.rules.tables.model import Tables
@@ -74,6 +74,8 @@ def withdraw(
     if not unit.up:
         raise Refusal(f"{unit.name} is out of the fight already ({unit.sheet.status}).")
     unit.sheet.status = status
+    if unit.intent and unit.intent.move in LEAVES_BY_CHOICE:
+        unit.tactic = unit.intent
     report.say(f"{unit.name} {'flees' if status == 'fled' else 'surrenders'}")
     unit.finished = unit.finished or unit.handle in fight.acting
     _step_out(fight, unit, report, dice)
@@ -83,6 +85,8 @@ def rejoin(unit: Combatant, report: Report) -> None:
     """Someone who fled or surrendered fights again."""
     if unit.sheet.status not in ("fled", "surrendered"):
         raise Refusal(f"{unit.name} has neither fled nor surrendered.")
+    if unit.left_by_choice:
+        unit.tactic = None
     unit.sheet.status = "up"
     report.say(f"{unit.name} rejoins the fight")
 
@@ -139,7 +143,7 @@ def _next_round(fight: Fight, report: Report) -> None:
     system = rules_of(fight)
     for unit in fight.combatants:
         health.expire(fight, unit, report)
-        unit.finished = False
+        unit.finished = unit.attacked = False
         system.new_round(unit)
     fight.round += 1
     report.add(Line(f"Round {fight.round}", kind="round"))
@@ -153,12 +157,24 @@ def roll_attack(fight: Fight, attack: Attack, dice: Dice, report: Report) -> Non
         raise Refusal(f"{attacker.name} cannot attack ({attacker.sheet.status}). /done moves on.")
     if target.sheet.status in ("down", "dead", "fled"):
         raise Refusal(f"{target.name} is out of the fight ({target.sheet.status}).")
-    rules_of(fight).attack(fight, attack, dice, report)
+    system = rules_of(fight)
+    if system.any_attack_spends_the_turn and _is_about_to_act(fight, attacker):
+        end_turn(fight, report, dice)
+    system.attack(fight, attack, dice, report)
     if attack.harm is not None:
         attack.target.hurt_by = attack.attacker.handle
         health.hurt(fight, attack.target, attack.harm, report)
     attacker.opponent = target.handle
-    attacker.attacked = attacker.handle in fight.acting
+    is_early = system.any_attack_spends_the_turn and not attacker.finished
+    attacker.attacked = is_early or attacker.handle in fight.acting
+
+
+def _is_about_to_act(fight: Fight, unit: Combatant) -> bool:
+    """Whether a unit is next, and those whose turn it is have no attack left to make."""
+    if unit.handle in fight.acting or next_by_initiative(fight) is not unit:
+        return False
+    acting = map(fight.__getitem__, fight.acting)
+    return all(u.attacked or not u.up or (u.intent and not u.intent.target) for u in acting)
 
 
 def chance_to_hit(fight: Fight, attack: Attack) -> Fraction | None:

@@ -46,11 +46,20 @@ class Good(Price):
     change: Annotated[dict[SheetKey, Number], Field(max_length=12)] = Field(
         default={}, description="Carrying it adds these amounts to numbers on the sheet."
     )
+    not_with: Annotated[list[Label], Field(max_length=20)] = Field(
+        default=[], description="While this is in use, these other goods do nothing."
+    )
+    not_for: Annotated[list[Label], Field(max_length=20)] = Field(
+        default=[], description="Heroes of these classes cannot use it."
+    )
 
 
 class Hireling(Section):
     wage: Count = Field(description="This is paid on hiring, and again after each delve.")
     about: str = Field(default="", max_length=200, description="This says what they will do.")
+    also: Annotated[list[Label], Field(max_length=20)] = Field(
+        default=[], description="/hire takes these other names for them."
+    )
     sheet: SheetValues = Field(default={}, description="They start with these values, as in /hero.")
 
 
@@ -95,6 +104,8 @@ class TownSection(Section):
     @model_validator(mode="after")
     def _changes_start_from_a_number(self) -> Self:
         for name, good in self.goods.items():
+            if unknown := [other for other in good.not_with if other not in self.goods]:
+                raise ValueError(f"{name} has not_with {unknown[0]}, which is not among the goods")
             for key in good.change:
                 if not self.bare.get(key, "").lstrip("-").isdecimal():
                     raise ValueError(f"{name} changes {key}, so bare needs a number for {key}")

@@ -16,7 +16,7 @@ from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import SHORTHANDS, Call, action, offering, rereading
 from soloterm.engine.reply import Item, Listing, Offer, Reply, combined, shown
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.descriptions import described
 from soloterm.rules.games.generator_schema import HERO, MOST_AT_ONCE, NAME, Generator
@@ -30,7 +30,6 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
 from soloterm.story.fights.commands.foes import SURROUNDINGS
-from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.generators import heroes, making
 from soloterm.story.generators.catalogue import generator_for, generators, kind_called, supplied
 from soloterm.story.generators.making import label
@@ -167,6 +166,7 @@ def name_and_values(generator: Generator, words: list[str]) -> tuple[str, int | 
     loose = {name_key(word): (key, word) for word, key in _loose_words(generator).items()}
     for spelt, pair in list(loose.items()):  # ice for Ice World, deep space as two words
         loose.setdefault(spelt.partition(" ")[0], pair)
+        loose.setdefault(spelt.replace("-", " "), pair)
     name: list[str] = []
     values: Values = {}
     count = None

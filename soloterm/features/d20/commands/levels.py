@@ -18,7 +18,7 @@ from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plai
 from soloterm.features.d20.heroes.figures import COUNTED_ITEMS, EXHAUSTION, Figures
 from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, from_item, recognise
 from soloterm.features.d20.shapes import Item
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.characters.stats import write_stats
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Fight
@@ -28,7 +28,6 @@ from soloterm.store.models.fights import Party
 from soloterm.store.models.heroes import Hero
 from soloterm.store.tracked_rows import Touched
 from soloterm.story.fights.commands.endings import AFTER_A_FIGHT
-from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.party.commands import lookup
 
 _EXHAUSTION_BRINGS = (
@@ -147,7 +146,7 @@ def _can_gain_a_level(sheet: Sheet) -> bool:
 @AFTER_A_FIGHT.add
 def _award_xp(play: Play, fight: Fight) -> str:
     """Share the XP of the foes who fell, fled or gave up among the heroes who fought and live."""
-    beaten = [unit.sheet for unit in fight.side(hero=False) if not unit.up]
+    beaten = fight.foes_overcome()
     living = (unit.sheet for unit in fight.side(hero=True) if unit.sheet.status != "dead")
     heroes = [sheet for sheet in living if HIRELING not in sheet.stats]
     if fight.system != "d20" or play.setting("levels") != "xp" or not (beaten and heroes):

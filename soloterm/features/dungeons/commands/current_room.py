@@ -257,7 +257,7 @@ def _burn_for_a_move(play: Play) -> str:
     return f"A torch burns out, and you light another: {left - 1:,} left."
 
 
-def burn_torch(play: Play) -> None:
-    """Burn the torch for a move. Call it once the move is told, so that any news comes after."""
-    if news := _burn_for_a_move(play):
+def burn_torch(play: Play, moves: int = 1) -> None:
+    """Burn the torch for some moves. Call it once they are told, so that any news comes after."""
+    for news in [each for _ in range(moves) if (each := _burn_for_a_move(play))][-1:]:
         play.remarks.append(play.record(Part.TURN, news).text)

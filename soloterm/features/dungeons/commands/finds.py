@@ -1,5 +1,6 @@
 """What the things that the party has carried out of dungeons are worth."""
 
+import re
 from dataclasses import dataclass, field
 
 from soloterm.engine.play import Play
@@ -7,6 +8,7 @@ from soloterm.features.dungeons.rules.model import Thing
 from soloterm.rules.names import name_key
 from soloterm.rules.tables.rolling import need
 from soloterm.store.models.state import State
+from soloterm.story.party.commands import purse
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,17 @@ def keep_worth(play: Play, item: str, worth: Worth) -> None:
 
 
 def worth_of(play: Play, item: str) -> Worth | None:
-    """What a looted item sells for. The treasure table prices those that have no note."""
+    """What an item sells for, by its note, the treasure table, or else its own name."""
     key = name_key(item)
     if noted := (_FINDS.get(play.db) or Finds()).worth.get(key):
         return noted
     priced = (row for row in need(play.tables, "solus/treasure").rows if row.worth)
-    return next((Worth(r.worth, r.useful) for r in priced if name_key(r.item) == key), None)
+    listed = (Worth(row.worth, row.useful) for row in priced if name_key(row.item) == key)
+    return next(listed, None) or _worth_in_name(play, item)
+
+
+def _worth_in_name(play: Play, item: str) -> Worth | None:
+    """The price that a player has written into a name, as in `ruby worth 900 gp`."""
+    coin = rf"gp|gold(?: pieces| coins)?|coins|{re.escape(purse.coin(play))}"
+    found = re.search(rf"(?i)\bworth ([1-9][0-9,]{{0,8}}) ?(?:{coin})?[).]*$", item)
+    return Worth(int(found[1].replace(",", ""))) if found else None

@@ -7,7 +7,7 @@ from soloterm.engine.reply import Offer, Reply
 from soloterm.features.dungeons.commands import current_room, finds, pressing, wandering
 from soloterm.features.dungeons.rules import hidden, stocking, walking
 from soloterm.features.dungeons.rules.model import Room, Thing, Trap, exit_list, exit_words, title
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
 from soloterm.rules.text import percent
@@ -165,7 +165,7 @@ def _pack(play: Play, found: Thing, carriers: list[Sheet]) -> str:
     with_room = [sheet for sheet in carriers if len(sheet.gear) < MAX_GEAR]
     if not with_room:
         return f"Also found, with no hero's pack to hold it: {item}."
-    carrier = min(with_room, key=lambda sheet: len(sheet.gear))
+    carrier = min(with_room, key=lambda sheet: (HIRELING in sheet.stats, len(sheet.gear)))
     carrier.gear[item] = carrier.gear.get(item, 0) + 1
     price = f" It will sell for {found.worth:,}." if found.worth and not found.is_useful else ""
     return f"{carrier.name} packs: {item}.{price}"
@@ -184,7 +184,8 @@ def loot(play: Play, args: LootArgs) -> Reply:
     """Take this room's treasure and tools: gold into the purse, and items into the packs.
 
     The coins grow with depth. An item goes to whoever carries the least, unless who: says. A
-    hostile monster in the room stops you, unless you add `anyway:yes`.
+    hostile monster in the room stops you, unless you add `anyway:yes`. A peaceful one turns
+    hostile when you take its hoard.
     """
     party = lookup.party_of(play)
     if party.fight.live:
@@ -198,6 +199,9 @@ def loot(play: Play, args: LootArgs) -> Reply:
             other = f"For other finds: {purse.coin(play)} +40"
             raise Refusal(f"Room {room.number} has no treasure. {other}")
         current_room.mind_monsters(play, room, "loot", args.anyway)
+        robbed = stocking.keepers_in(room)
+        for monster in robbed:
+            monster.met = "hostile"
         taken = stocking.take_loot(room, play.dice, settings.preset(play.db).coins_per_pip)
         if stocking.is_dealt_with(room):
             stocking.clear(site, room)
@@ -208,6 +212,9 @@ def loot(play: Play, args: LootArgs) -> Reply:
         said.append(f"The purse holds {purse.add_loot(play, taken.gold):,}.")
     if taken.valuables:
         said.insert(0, f"The find is worth {taken.valuables:,}, with {taken.coins:,} more in coin.")
+    elif taken.gold and taken.items:
+        said.insert(0, "The coins lay with the find.")
+    said += [f"That ends the peace with the {monster.name}." for monster in robbed]
     party.save()
     reply = play.record(
         Part.TURN,
@@ -219,4 +226,6 @@ def loot(play: Play, args: LootArgs) -> Reply:
         total=taken.gold,
     )
     reply.pane, reply.offers = "map", list(pressing.closing_the_thread(atlas))
+    if robbed:
+        reply.offers = pressing.offers(play, atlas, room)
     return reply

@@ -138,6 +138,11 @@ def reaction(thing: Thing) -> Offer:
     return Offer(f"/react {thing.name}".strip(), "roll a reaction")
 
 
+def stealing(room: Room) -> Iterator[Offer]:
+    for keeper in stocking.keepers_in(room)[:1]:
+        yield Offer("/loot", f"take the treasure, and anger the {keeper.name}")
+
+
 def closing_the_thread(atlas: StoredAtlas) -> Iterator[Offer]:
     thread = atlas.thread if promises.is_met(atlas.dungeon.story, atlas) else None
     if thread and thread.status == "active":
@@ -149,7 +154,10 @@ def offers(play: Play, atlas: StoredAtlas, room: Room) -> list[Offer]:
     found = [NOTICE] if any(not trap.known for trap in room.traps) else []
     if stocking.threats_in(room):
         return [*found, *_turning_back(play, atlas, is_safe=False), *_facing(play, atlas, room)]
-    if stocking.hoards_in(room):
+    if stocking.keepers_in(room):
+        is_what_they_came_for = any(each.id == PROMISED for each in stocking.hoards_in(room))
+        found += stealing(room) if is_what_they_came_for else ()
+    elif stocking.hoards_in(room):
         found.append(Offer("/loot", "take the treasure"))
     elif tools := stocking.takeable(room):
         found.append(Offer("/loot", f"take the {tools[0].item}"))

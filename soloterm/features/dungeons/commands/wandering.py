@@ -149,6 +149,8 @@ def _rest_in_a_room(play: Play, rest: Rest) -> bool:
         rest.spoilt = "Nobody heals on an empty stomach." if meal is None else ""
         rest.passed.text = "\n".join([meal or "", *pass_nights(play, 1)])
     rest.passed.text = rest.passed.text.strip()
+    if rest.is_short:
+        current_room.burn_torch(play, current_room.MOVES_PER_TORCH)
     return True
 
 

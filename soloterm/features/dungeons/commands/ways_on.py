@@ -122,6 +122,7 @@ def next_steps(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
     yield from pressing.going_home(play)
     if any(thing.id == "oracle" for thing in room.things):
         yield Offer("? ", "put a question to it")
+    yield from pressing.stealing(room)
     yield from ways
     yield from (foe_offer(monster.group) for monster in stocking.monsters_in(room))
     if stocking.is_due_for_restocking(room):

@@ -69,6 +69,11 @@ def hoards_in(room: Room) -> list[Thing]:
     return [thing for thing in room.things if thing.kind == "treasure"]
 
 
+def keepers_in(room: Room) -> list[Thing]:
+    """The monsters that are peaceful only as long as the room's hoard is left alone."""
+    return [each for each in monsters_in(room) if each.met == "peaceful" and hoards_in(room)]
+
+
 def take_loot(room: Room, dice: Dice, per_pip: int) -> Loot:
     """Take the hoards and tools. Each hoard has its d6s × `per_pip` × the level, in coin."""
     hoards, taken = hoards_in(room), takeable(room)

@@ -16,6 +16,7 @@ from soloterm.features.towns.whereabouts import (
     not_at_large,
     town_here,
 )
+from soloterm.rules.characters.sheet import HIRELING
 from soloterm.rules.names import quoted
 from soloterm.store.models import settings
 from soloterm.story.fights.commands import resting, sharing
@@ -53,7 +54,7 @@ def _funerals(play: Play) -> Iterator[Offer]:
     for sheet in party_of(play).heroes:
         if sheet.status == "dead" and not sheet.buried and not sheet.kind:
             cost = min(most, int(sharing.in_the_purse(play) * _A_FUNERAL_COSTS))
-            cost = 0 if sharing.HIRELING in sheet.stats else cost
+            cost = 0 if HIRELING in sheet.stats else cost
             line = f"/funeral {quoted(sheet.name)} heir:{quoted(heir.name)} gold:{cost}"
             yield Offer(line, f"bury {sheet.name}" + (f", for {coins(play, cost)}" if cost else ""))
 

@@ -1,4 +1,4 @@
-"""/buy and /sell, which move gear and coin."""
+"""/buy, /sell and /give, which move gear and coin."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from soloterm.engine.arguments import Args, Text, unquoted
+from soloterm.engine.arguments import Args, Option, Text, unquoted
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
@@ -20,7 +20,7 @@ from soloterm.features.towns.commands.paying import (
     prices,
     refuse_beyond_the_purse,
 )
-from soloterm.features.towns.rules import after_trading, same_item, some
+from soloterm.features.towns.rules import after_trading, can_use, same_item, some
 from soloterm.features.towns.whereabouts import ground, not_at_large
 from soloterm.rules.characters import upkeep
 from soloterm.rules.characters.sheet import Sheet
@@ -66,7 +66,7 @@ def _item_and_count(text: str, known: list[str]) -> tuple[str, int | None]:
     text = " ".join(unmarked(text).split())
     if unquoted(text) != text or same_item(text, known):
         return unquoted(text), None
-    count = None
+    count, text = None, re.sub(r"(?i)^[0-9]+ ?(?:['’]|-?(?:ft\.?|feet|foot)) (?:of )?", "", text)
     if found := re.fullmatch(rf"{_COUNT} (?P<item>.+)", text) or re.fullmatch(
         rf"(?=.+ {_COUNT}$)(?P<item>.+?) {_COUNT}", text
     ):
@@ -79,12 +79,16 @@ def _item_and_count(text: str, known: list[str]) -> tuple[str, int | None]:
 
 
 def _with_hero(play: Play, text: str, who: str) -> tuple[str, str]:
-    """The words for the item, and the hero of `rope for Brand` or `Brand rope`."""
+    """The words for the item, and the hero of `rope for Brand`, `Brand's rope` and the like."""
     party, (before, _, last) = party_of(play), text.rpartition(" for ")
     if who or not text:
         return text, who
     if before and lookup.heroes_spelt_out(party, unquoted(last)):
         return before, unquoted(last)
+    for name in map(lookup.name_of, party.heroes):
+        owned = rf"(?i){re.escape(name)}['’]s (.+)|(.+?) (?:to )?{re.escape(name)}"
+        if (found := re.fullmatch(owned, text)) and not same_item(text, _carried(play)):
+            return found[1] or found[2], name
     first, rest = lookup.lead_name(text, map(lookup.name_of, party.heroes))
     is_a_name = rest and name_key(first) != "all" and lookup.heroes_spelt_out(party, first)
     return (rest, first) if is_a_name else (text, "")
@@ -120,7 +124,8 @@ def _carrier(play: Play, item: str, good: Good) -> Sheet | None:
         return None
     is_a_supply = good.keep or good.keep_each
     holding = (each for each in party.living if is_a_supply and same_item(item, each.gear))
-    return next(holding, None) or lookup.hero(party)
+    able = (each for each in party.living if good.not_for and can_use(each, good))
+    return next(holding, None) or next(able, None) or lookup.hero(party)
 
 
 def shortfall(play: Play, share: float = 1) -> list[Deal]:
@@ -190,6 +195,12 @@ def _purchases(play: Play, args: BuyArgs, text: str, who: str) -> list[Deal]:
         raise Refusal(f"{dead.name} is dead. Buy it for someone else.")
     deals = [Deal(item, count, good.of(count), each) for each in buyers]
     deals = deals or [Deal(item, count, good.of(count), _carrier(play, item, good))]
+    for sheet in filter(None, (deal.sheet for deal in deals)):
+        if not can_use(sheet, good):
+            raise Refusal(
+                f"{sheet.name} is a {sheet.text('class')}, and cannot use {item}. "
+                "Buy it for someone else with who:NAME."
+            )
     has = funds(play, _payer(deals))
     most = has * good.lot // good.price if good.price else 0
     otherwise = f"That buys {most:,}." if most and len(deals) == 1 else "/buy lists the prices."
@@ -276,6 +287,8 @@ def _shop(play: Play, who: str) -> Listing:
         does += [f"{key} {amount:+}" for key, amount in good.change.items()]
         detail = f"The party has {_stock(play, name) or 'none'}."
         detail += f"\n\nCarried, it gives {', '.join(does)}." if does else ""
+        detail += f"\n\nIt cannot be used with {either(good.not_with)}." if good.not_with else ""
+        detail += f"\n\nNo {either(good.not_for)} can use it." if good.not_for else ""
         line = f"/buy {quoted(name)}{buyer}"
         if not who and len(party_of(play).living) > 1 and not (good.keep or good.keep_each):
             line += " who:"
@@ -464,3 +477,54 @@ def _what_would_sell(play: Play) -> Reply:
     if not items:
         return Reply("The party carries nothing that has a price. /sell ITEM price:N names one.")
     return shown(Listing("To sell", items, "sell"))
+
+
+class GiveArgs(Args):
+    text: Annotated[str, Text("ITEM to HERO", _carried, limit=MAX_NAME)]
+    by: Annotated[str, Option("HERO", lookup.hero_names)] = ""
+
+
+def _gift(play: Play, args: GiveArgs) -> tuple[str, int, Sheet, Sheet]:
+    """The item, how many, who has it and who is to get it."""
+    words, to, name = args.text.rpartition(" to ")
+    if not to:
+        words, name = _with_hero(play, args.text, "")
+    if not name:
+        raise Refusal("Say what goes to whom, as in /give rope to Brand.")
+    taker = lookup.hero(party_of(play), unquoted(name))
+    words, by = _with_hero(play, words, args.by)
+    typed, count = _item_and_count(words, _carried(play))
+    item, held = _holders(play, typed, by)
+    givers = [sheet for sheet, _ in held if sheet and sheet is not taker]
+    if not givers:
+        raise Refusal(f"Nobody else has {item} in their pack.")
+    if len(givers) > 1:
+        raise Refusal(f"Whose {item}? Add by: with {either([each.name for each in givers])}.")
+    if (count := count or 1) > givers[0].gear[item]:
+        raise Refusal(f"{givers[0].name} has only {some(givers[0].gear[item], item)}.")
+    return item, count, givers[0], taker
+
+
+def _gift_in_words(play: Play, args: GiveArgs) -> str:
+    item, count, giver, taker = _gift(play, args)
+    return f"{giver.name} gives {some(count, item)} to {taker.name}"
+
+
+@action(
+    "give",
+    search="hand pass swap gear",
+    example="/give rope to Brand",
+    preview=_gift_in_words,
+    for_games=True,
+    gives_way=True,
+)
+def give(play: Play, args: GiveArgs) -> Reply:
+    """Move an item from one hero's pack to another's. Armour and weapons change both sheets.
+
+    If several heroes have one, by:NAME says whose it is.
+    """
+    said, (item, count, giver, taker) = _gift_in_words(play, args), _gift(play, args)
+    effects = [*_move(play, Deal(item, count, 0, giver), -count)]
+    effects += _move(play, Deal(item, count, 0, taker), count)
+    party_of(play).save()
+    return Reply("\n".join([play.record(Part.TURN, f"{said}.").text, *effects]), pane="combat")

@@ -20,7 +20,7 @@ from soloterm.features.towns.commands.paying import (
 )
 from soloterm.features.towns.rules import same_item
 from soloterm.features.towns.whereabouts import ground, not_at_large, town_here
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.town_schema import Post, Price
 from soloterm.rules.names import choose, name_key, quoted
@@ -30,10 +30,10 @@ from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Element
 from soloterm.story.fights.commands import resting
 from soloterm.story.fights.commands.resting import SHELTER_PREVIEWS, SHELTERS, Rest
-from soloterm.story.fights.commands.sharing import HIRELING
 from soloterm.story.generators import making
 from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.lookup import party_of
+from soloterm.story.party.commands.party import hand_back
 
 MOST_NIGHTS = 14
 MOST_HIRELINGS = 4
@@ -196,7 +196,9 @@ class HireArgs(Args):
 
 def _kind_to_hire(play: Play, args: HireArgs) -> str:
     kinds = prices(play).hirelings
-    kind = same_item(args.kind, kinds) or choose(args.kind, kinds, str, "kind of hireling")
+    called = (kind for kind, terms in kinds.items() if same_item(args.kind, terms.also))
+    kind = same_item(args.kind, kinds) or next(called, "")
+    kind = kind or choose(args.kind, kinds, str, "kind of hireling")
     if len(hirelings(play)) >= MOST_HIRELINGS:
         raise Refusal(f"The party has {MOST_HIRELINGS} hirelings, the limit. /retire one first.")
     refuse_beyond_the_purse(play, kinds[kind].wage, f"The {kind}")
@@ -253,6 +255,7 @@ def pay_wages(play: Play) -> list[str]:
         else:
             party.heroes.remove(sheet)
             lines.append(f"{sheet.name} cannot be paid {coins(play, wage)}, and leaves the party.")
+            lines += filter(None, [hand_back(party, sheet)])
     party.save()
     return [play.record(Part.TURN, " ".join(lines)).text] if lines else []
 

@@ -18,7 +18,7 @@ from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster, turning_points, turns
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.state import MAX_COST, Attack, Combatant, Fight
+from soloterm.rules.fights.state import GRAB, MAX_COST, Attack, Combatant, Fight
 from soloterm.rules.fights.systems import rules_of
 from soloterm.rules.games.fights import GameFights
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
@@ -27,7 +27,7 @@ from soloterm.store.models import fights, settings
 from soloterm.store.models.fights import Party
 from soloterm.story.checks.commands import attacks, effects
 from soloterm.story.fights.commands.foes import foe_offer, just_met, surroundings
-from soloterm.story.party.commands import fight_replies, lookup
+from soloterm.story.party.commands import fight_replies, lookup, purse
 from soloterm.story.party.commands.counters import Reason
 from soloterm.story.party.commands.fight_replies import tell, tell_turn
 from soloterm.story.party.commands.lookup import all_names, hero_names, no_fight, party_of
@@ -165,6 +165,21 @@ def _end_the_fight(_: Play, words: str) -> str | None:
 @rereading("next")
 def _next_turn(play: Play, words: str) -> str | None:
     return "/done" if words.lower() in ("", "turn") and not no_fight(play) else None
+
+
+@rereading("attack")
+def _attacker_and_target(play: Play, words: str) -> str | None:
+    """`/attack Leif ogre` names the attacker and then the target."""
+    units = party_of(play).fight.combatants
+    if not words or "by:" in words or lookup.exactly(units, words):
+        return None
+    first, rest = lookup.lead_name(words, (unit.name for unit in units))
+    attacker, target = lookup.exactly(units, first), rest.partition(" ")[0]
+    enemies = [unit for unit in units if attacker and unit.hero != attacker.hero]
+    names = (each for unit in enemies for each in (unit.handle, *name_key(unit.name).split()[:1]))
+    if attacker and name_key(target) in names:
+        return f"/attack {rest} by:{quoted(attacker.name)}"
+    return None
 
 
 class AttackArgs(Args):
@@ -322,9 +337,25 @@ def _who_withdraws(play: Play, name: str) -> list[Combatant]:
     return [lookup.actor(state, name)]
 
 
+def _is_a_thief(unit: Combatant) -> bool:
+    return bool(unit.up and unit.intent and unit.intent.move == GRAB)
+
+
+def _snatch(play: Play, thief: Combatant) -> str:
+    """Take coin from the purse, and say so. With none there, the player chooses what is lost."""
+    if not (gold := purse.within_a_thiefs_reach(play)):
+        return f"{thief.name} finds no coin. If it takes something else: /gear NAME ITEM -1"
+    play.reason = f"snatched by {thief.name}"
+    purse.lose_loot(play, gold)
+    return f"{thief.name} snatches {gold:,} {purse.coin(play)}"
+
+
 def _preview_withdrawing(play: Play, name: str, verb: str) -> str:
-    names = [unit.name for unit in _who_withdraws(play, name)]
-    return f"{', '.join(names)} {verb}{'s' if len(names) == 1 else ''}"
+    units = _who_withdraws(play, name)
+    said = f"{', '.join(unit.name for unit in units)} {verb}{'s' if len(units) == 1 else ''}"
+    if verb == "flee" and any(map(_is_a_thief, units)) and purse.within_a_thiefs_reach(play):
+        return f"{said} with a tenth of the party's {purse.coin(play)}"
+    return said
 
 
 def _withdraw(play: Play, name: str, status: Status) -> Reply:
@@ -332,6 +363,8 @@ def _withdraw(play: Play, name: str, status: Status) -> Reply:
     party, report = party_of(play), Report()
     state = party.fight
     for unit in sorted(_who_withdraws(play, name), key=lambda unit: unit.handle in state.acting):
+        if status == "fled" and _is_a_thief(unit):
+            report.say(_snatch(play, unit))
         turns.withdraw(state, unit, status, report, play.dice)
     return tell_turn(play, party, report)
 
@@ -349,7 +382,8 @@ def _withdraw(play: Play, name: str, status: Status) -> Reply:
 def flee(play: Play, args: WhoseArgs) -> Reply:
     """Someone gets away. With “all” the party does, and it carries its fallen.
 
-    A foe that fled can become an element when the fight ends.
+    A foe that grabs and runs takes a tenth of the purse, and earns no XP. A foe that fled can
+    become an element when the fight ends.
     """
     return _withdraw(play, args.name, "fled")
 

@@ -14,7 +14,7 @@ from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, instead_of, offering, rereading
 from soloterm.engine.reply import Offer, Reply, combined
 from soloterm.rules.characters import levels
-from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.characters.stats import NUMBERS, write_stats
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
@@ -29,9 +29,6 @@ from soloterm.story.party.commands import lookup, purse
 from soloterm.story.party.commands.fight_replies import as_offers
 from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.commands.party import OneHero
-
-HIRELING = "hireling"
-"""The key on the sheet of someone who works for a wage, and so takes no XP."""
 
 
 def has_a_town(play: Play) -> bool:
@@ -88,6 +85,8 @@ def _level_offer(play: Play, sheet: Sheet) -> Offer:
     hp = "" if sheet.max_hp is None else f" hp:+1d{levels.advancement(sheet).hit_die}"
     own = _town_rule(play, "level_gain") or {}
     gains = "".join(f" {key}:{value}" for key, value in own.items()) or hp
+    if not own and (spell := levels.first_spell(sheet)):
+        gains += f" spells:{quoted(spell)}"
     line = f"/hero {quoted(sheet.name)} level:{level}{gains}"
     return Offer(line, f"take {sheet.name} to level {level}")
 

@@ -7,7 +7,7 @@ from soloterm.engine.reply import Offer, Reply
 from soloterm.rules.dice.source import NeedDie
 from soloterm.rules.fights import health, turning_points, turns
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.state import Attack, Combatant, Fight
+from soloterm.rules.fights.state import GRAB, Attack, Combatant, Fight
 from soloterm.rules.fights.system import PLAY_ON, FightSystem, Suggestion
 from soloterm.rules.fights.systems import rules_of
 from soloterm.store.models import journal
@@ -175,7 +175,9 @@ def _foe_moves(fight: Fight, system: FightSystem, unit: Combatant) -> Iterator[S
     target = fight.target_of(unit)
     if intent.target and target and system.can_attack(fight, unit):
         yield system.attack_offer(fight, unit, target)
-    elif intent.move in ("flee", "lose-interest", "grab"):
+    elif intent.move == GRAB:
+        yield Suggestion(f"/flee {fight.address(unit)}", f"{unit.name} gets away with its prize")
+    elif intent.move in ("flee", "lose-interest"):
         yield Suggestion(f"/flee {fight.address(unit)}", f"{unit.name} gets away")
     elif intent.move == "surrender":
         yield Suggestion(f"/surrender {fight.address(unit)}", f"{unit.name} gives up")

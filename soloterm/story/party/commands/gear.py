@@ -68,7 +68,7 @@ def _carry(play: Play, sheet: Sheet, item: str) -> str:
         item = f"{lead[3]} {lead[1]}{lead[2].replace(',', '')}"  # but `+1 sword` is a new item
     elif not _holds(sheet, item):
         item = re.sub(r"^([-−]\d+) (\D+)$", r"\2 \1", item)
-    found = re.fullmatch(r"(.+?)\s+([-+−]?)(\d{1,9})", item)
+    found = re.fullmatch(r"(.+?)(?<!\bworth)\s+([-+−]?)(\d{1,9})", item)
     item, sign, number = found.groups() if found else (item, "+", "1")
     item = unquoted(item)
     counts = found is not None and (bool(sign) or not int(number))

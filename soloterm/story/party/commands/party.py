@@ -22,7 +22,7 @@ from soloterm.rules.characters.layout import (
     SheetLayout,
     formula_name,
 )
-from soloterm.rules.characters.sheet import Sheet, Status
+from soloterm.rules.characters.sheet import HIRELING, Sheet, Status
 from soloterm.rules.characters.stats import FRACTION
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
@@ -36,6 +36,7 @@ from soloterm.rules.loose_words import Options
 from soloterm.rules.names import namesake, nearest, quoted
 from soloterm.rules.text import unmarked
 from soloterm.store.models.fights import Party
+from soloterm.store.models.journal import Part
 from soloterm.story.party.commands import lookup, sheet_keys
 from soloterm.story.party.commands.fight_replies import noted, tell, tell_turn
 from soloterm.story.party.commands.lookup import (
@@ -260,6 +261,9 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     before = deepcopy(known)
     remarks = [remark for sheet in sheets for remark in _change(play, party, sheet, args)]
     cautions = list(dict.fromkeys([*remarks, *cautions]))
+    for now, was in zip(known, before, strict=True) if rules_of(party.fight).has_levels else ():
+        if "level" in args.stats and now.number("level", 1) == was.number("level", 1) + 1:
+            play.record(Part.TURN, f"{now.name} reaches level {now.number('level')}.")
     if not known:
         party.heroes += sheets
     offers = merge_offers(play, sheets[0].name) if len(sheets) == 1 else []
@@ -277,12 +281,25 @@ class OneHero(Args):
     name: Annotated[str, Name(choices=hero_names)]
 
 
+def hand_back(party: Party, leaver: Sheet) -> str:
+    """Move a hireling's gear to the first hero, and say so."""
+    keeper = next((sheet for sheet in party.living if HIRELING not in sheet.stats), None)
+    if not (keeper and leaver.gear and HIRELING in leaver.stats):
+        return ""
+    said = f"{keeper.name} takes back: {', '.join(views.figure(leaver).gear)}."
+    for item, count in leaver.gear.items():
+        keeper.gear[item] = keeper.gear.get(item, 0) + count
+    return said
+
+
 @action("retire", example="/retire Brand", rolls=True)
 def retire(play: Play, args: OneHero) -> Reply:
-    """Take a hero out of the party."""
+    """Take a hero out of the party. A hireling hands back what they carry."""
     party, report = party_of(play), Report()
     sheet = lookup.hero(party, args.name)
     party.heroes.remove(sheet)
+    if handed := hand_back(party, sheet):
+        report.say(handed)
     for unit in party.fight.side(hero=True):
         if unit.sheet is sheet:
             turns.remove(party.fight, unit, report)

@@ -68,9 +68,22 @@ def add_loot(play: Play, gold: int) -> int:
     return purse.value
 
 
+def within_a_thiefs_reach(play: Play) -> int:
+    """A tenth of the purse, rounded up."""
+    purse = named_rows.named(play.db, Counter, coin(play))
+    return -(-max(0, purse.value) // 10) if purse and not purse.size else 0
+
+
+def lose_loot(play: Play, gold: int) -> None:
+    """Take gold from the purse. Gold that never comes home earns no XP."""
+    change(play, -gold)
+    if (won := haul(play)).gold:
+        HAUL.set(play.db, replace(won, gold=max(0, won.gold - gold)))
+
+
 def add_beaten_foes(play: Play, fight: Fight) -> None:
-    """Foes that fell, fled or surrendered join the haul."""
-    beaten = [unit.sheet for unit in fight.side(hero=False) if not unit.up]
+    """The foes that were overcome join the haul."""
+    beaten = fight.foes_overcome()
     if beaten and rules_of(fight).has_levels:
         won, xp = haul(play), sum(map(xp_for_beating, beaten))
         HAUL.set(play.db, replace(won, foes=won.foes + len(beaten), foe_xp=won.foe_xp + xp))

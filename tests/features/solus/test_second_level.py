@@ -1,0 +1,96 @@
+"""What a party meets on its way to second level: turns, thieves, gear and guarded hoards."""
+
+import pytest
+
+from soloterm.store import named_rows
+from soloterm.store.models.counters import Counter
+from soloterm.store.models.fights import Party
+from tests.support.playing import play, refused
+
+
+@pytest.fixture
+def party(game):
+    play(game, "/set rules solus", "/set wandering off", "/count gold 995")
+    play(game, "/hero Ash hp:9 class:fighter init:20", "/hero Bo hp:6 class:priest init:10")
+    return game
+
+
+def gold(game):
+    return game.view(lambda db: named_rows.named(db, Counter, "gold").value)
+
+
+def hero(game, name):
+    return game.view(lambda db: Party.of(db).hero_named(name))
+
+
+def acting(game):
+    return game.view(lambda db: Party.of(db).fight.active.name)
+
+
+def test_an_attack_by_whoever_is_next_takes_their_turn(party):
+    play(party, "/foe Rat hp:50 init:1", "/fight", "/attack rat [1]")
+    reply = play(party, "/attack Bo rat [1]")
+    assert "Bo attacks Rat" in reply.text
+    assert acting(party) == "Bo"
+    assert reply.every_offer[0].label == "next: Rat acts"
+
+
+def test_an_early_attack_is_not_offered_again(party):
+    play(party, "/foe Rat hp:50 init:1", "/fight", "/attack rat by:Bo [1]")
+    assert acting(party) == "Ash"
+    reply = play(party, "/done then:play")
+    assert acting(party) == "Bo"
+    assert "attacks" not in reply.text
+    assert reply.every_offer[0].label == "next: Rat acts"
+
+
+@pytest.mark.parametrize(
+    ("style", "face", "left", "xp"), [("sneaky", 8, 895, 50), ("cowardly", 1, 995, 62)]
+)
+def test_a_thief_takes_coin_and_earns_no_xp(party, style, face, left, xp):
+    play(party, f"/foe Imp hd:1 hp:5 init:30 style:{style}", f"/fight [{face}]", "/flee imp")
+    play(party, "/endfight", "/share gold:100")
+    assert (gold(party), hero(party, "Ash").number("xp")) == (left, xp)
+
+
+@pytest.mark.parametrize("name", ["ruby worth 900 gp", "ruby worth 900", "ruby (worth 900 gold)"])
+def test_an_item_sells_for_the_worth_in_its_name(party, name):
+    play(party, "/town Ford", f"/item {name}", "/sell ruby", "/share")
+    assert (gold(party), hero(party, "Ash").number("xp")) == (1895, 450)
+
+
+def test_a_two_handed_sword_leaves_no_hand_for_a_shield(party):
+    play(party, "/town Ford", "/buy shield", "/buy two-handed sword Ash")
+    assert hero(party, "Ash").number("ac") == 9
+    play(party, "/sell Ash's two-handed sword")
+    assert hero(party, "Ash").number("ac") == 8
+
+
+def test_a_class_limits_gear_and_gifts_change_both_sheets(party):
+    play(party, "/town Ford", "/buy sword", "/buy chain mail", "/buy 50' rope")
+    assert "Bo is a priest, and cannot use sword" in str(refused(party, "/buy sword for Bo"))
+    play(party, "/give chain mail to Bo", "/give Bo sword")
+    ash, bo = hero(party, "Ash"), hero(party, "Bo")
+    assert (ash.gear, ash.number("ac"), bo.number("ac")) == ({"rope": 1}, 9, 5)
+    assert bo.text("damage", "1d6") == "1d6"
+
+
+def test_a_hireling_hands_back_what_they_carry(party):
+    play(party, "/town Ford", "/hire torchbearer")
+    name = party.view(lambda db: Party.of(db).heroes[-1].name)
+    play(party, f'/buy rope who:"{name}"', f"/retire {name}")
+    assert hero(party, "Ash").gear == {"rope": 1}
+
+
+def test_a_cleric_gains_a_spell_with_second_level(party):
+    play(party, "/share gold:1800", "/level Bo")
+    assert "Bo casts Cure light wounds" in play(party, "/cast cure light wounds").text
+    assert "Bo reaches level 2" in str(play(party, "/find reaches").show)
+
+
+@pytest.mark.parametrize("line", ["/generate hero magic user", "/generate hero Mo magic user"])
+def test_a_class_in_two_words_is_no_name(party, line):
+    play(party, line)
+    made = party.view(lambda db: Party.of(db).heroes[-1])
+    assert made.text("class") == "magic-user"
+    assert "user" not in made.name
