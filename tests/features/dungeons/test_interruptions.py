@@ -115,7 +115,7 @@ def test_stairs_say_which_level_they_lead_to(game):
 
 
 def test_taking_a_peaceful_monsters_hoard_is_not_offered_first_and_ends_the_peace(game):
-    put_in_room(game, HOARD, orc("peaceful"))
+    room_with(game, HOARD, orc("peaceful"))
     assert offered(game).index("/loot") > 0
     assert "ends the peace with the Orc" in game.play("/loot").text
-    assert "hostile Orc" in str(refused(game, "/search"))
+    assert "hostile Orc" in refused(game, "/search")

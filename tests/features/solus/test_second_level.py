@@ -94,3 +94,7 @@ def test_a_class_in_two_words_is_no_name(party, line):
     made = party.view(lambda db: Party.of(db).heroes[-1])
     assert made.text("class") == "magic-user"
     assert "user" not in made.name
+
+
+def test_help_on_the_games_name_says_how_to_play(party):
+    assert party.play("/help solus").show.title == "Rules"

@@ -17,6 +17,7 @@ from soloterm.folders import settings_file
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 from soloterm.store import library
+from soloterm.store.models import settings
 from soloterm.store.models.macros import Macro
 from soloterm.story.party.views.party import party_view
 from soloterm.story.settings.commands import setting_items
@@ -123,6 +124,8 @@ def help_(play: Play, args: HelpArgs) -> Reply:
         rows = [playing, *pages, *listed]
         return shown(Listing("Help", rows, "open", unlisted=other_pages + others))
     topics, typed = registry().topics, args.topic.lower()
+    if typed not in topics and typed == settings.preset(play.db).id:
+        typed = "rules"
     pages_of = {item.label.lower(): item.detail for item in _command_items(play)}
     if typed not in topics and f"/{typed}" in pages_of:
         typed = f"/{typed}"
