@@ -72,6 +72,10 @@ def _has_a_way_on(room: Room, now: Delve, not_down: bool) -> bool:
     return any(way.unexplored and now.doors.get(door_key(room, n), True) for n, way in ways)
 
 
+def _is_too_strong(play: Play, monster: Thing) -> bool:
+    return monster.id != PROMISED and foes.outmatches(play, monster.group)
+
+
 def elsewhere(
     play: Play, atlas: StoredAtlas, here: Room, only_safe: bool = False, not_down: bool = False
 ) -> Offer | None:
@@ -80,7 +84,10 @@ def elsewhere(
     guarded = None
     is_waiting = story.room not in (0, here.number, *now.fled) and not only_safe
     if is_waiting and not promises.is_met(story, atlas):
-        return Offer(f"/go room:{story.room}", f"back to room {story.room}, for what you came for")
+        label = f"back to room {story.room}, for what you came for"
+        guarded = Offer(f"/go room:{story.room}", label)
+        if not any(_is_too_strong(play, m) for m in stocking.threats_in(atlas.room(story.room))):
+            return guarded
     for room in atlas.with_unexplored_exits():
         if room.number not in (here.number, *now.fled) and _has_a_way_on(room, now, not_down):
             label = f"back to room {room.number}, which has a way on"
@@ -126,8 +133,7 @@ def _facing(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
         talks = not (foes.is_mindless(monster.name) or foes.is_animal(monster.name))
         if talks and not monster.met:
             yield reaction(monster)
-        is_too_strong = monster.id != PROMISED and foes.outmatches(play, monster.group)
-        if is_too_strong and (away := elsewhere(play, atlas, room, only_safe=True)):
+        if _is_too_strong(play, monster) and (away := elsewhere(play, atlas, room, only_safe=True)):
             yield Offer(away.line, f"slip away from the {monster.name}: you are outmatched")
         yield foes.foe_offer(monster.group)
         if not talks and atlas.dungeon.trail:
