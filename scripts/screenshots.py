@@ -36,8 +36,8 @@ TOWN = (
     "/goal buy what the barrow calls for, and learn the way",
     "/town Hollymere",
     "/buy Brand chain mail",
+    "Has anyone come back from the barrow?-",
     "/rumour",
-    "/buy supplies",
 )
 FIFTH_EDITION_FIGHT = (
     "/hero Brand fighter 3 16 12 14 8 10 10",
@@ -49,8 +49,8 @@ FIFTH_EDITION_FIGHT = (
     "The rope bridge has been cut, and the cut is fresh.",
     "Pip perception 13 watch the trees",
     "Is it an ambush?+ [5,4]",
-    "/foe 3 goblins",
-    "/fight [18,15,17,8,6,4]",
+    "/foe 5 goblins",
+    "/fight [18,15,17,8,6,4,3,2]",
     "/attack [14,5,1,1]",
     "/done",
     "/attack g2 adv [4,16,3]",
@@ -59,14 +59,25 @@ FIFTH_EDITION_FIGHT = (
 )
 SECTOR = (
     "/hero Kira 3 2 2 1 1",
-    "/vow Find the lost survey ship rank:formidable",
     "/scene Leaving Bleakhold",
+    "/vow Find the surveyors rank:formidable",
     "/sector Ashen Gulf region:terminus start:Bleakhold",
     "/chart Tether kind:settlement",
     "/passage Tether",
-    "/travel to:Tether [4,3,10]",
+    "The survey ship's last signal came from @Tether, eleven days ago.",
+    "/travel to:Tether",
+    "Does anyone answer our hail?",
+    "= the dock lights are on, and the dock is empty",
 )
-ADVENTURE = ("/hero Tam hp:8", "/adventure Telling the Bees", "/go 1")
+ADVENTURE = (
+    "/hero Tam ranger 1",
+    "/hero Ysolde cleric 1",
+    "/adventure Telling the Bees",
+    "/go 1",
+    "Ysolde knocks on the first hive, and says the words.",
+    "Do the bees take it quietly?-",
+    "/reveal",
+)
 
 
 def picture(player, name):
@@ -134,6 +145,7 @@ async def take_one(path, title, rules, lines):
             game.play(line)
         async with on_screen(game, SIZE) as player:
             await player.play(last)
+            assert not player.prompt, f"{last} was refused:\n{player.text}"
             picture(player, path.stem)
 
 
@@ -145,4 +157,4 @@ if __name__ == "__main__":
         asyncio.run(take_one(home / "town.solo", "The Barrow Bell", "solus", TOWN))
         asyncio.run(take_one(home / "d20.solo", "The Surveyor", "d20", FIFTH_EDITION_FIGHT))
         asyncio.run(take_one(home / "sector.solo", "The Ashen Gulf", "ironsworn", SECTOR))
-        asyncio.run(take_one(home / "adventure.solo", "Telling the Bees", "one-page", ADVENTURE))
+        asyncio.run(take_one(home / "adventure.solo", "Telling the Bees", "d20", ADVENTURE))

@@ -31,7 +31,7 @@ class EntryStyle(NamedTuple):
     words: str = ""
     """The style of its words, if not that of prose."""
     detail: str = "quiet"
-    """The style of its detail. The last line of a detail is always quiet."""
+    """The style of its detail."""
     folds_over: int = 8
     """A detail of more lines than this is folded away."""
     mark: str = ""

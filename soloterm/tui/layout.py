@@ -11,6 +11,8 @@ SIGN_WIDTH = 3
 _TALL = 30
 """In a column of at least this many rows, panes may take their `roomy` height."""
 _LEAST_ABOVE_A_LOG = 4
+_LEAST_ZOOMED = 14
+"""A zoomed pane shares the window with a fight's log only if it keeps this many rows."""
 
 
 class Slot(Enum):
@@ -204,8 +206,9 @@ def arrange(size: Size, needs: LayoutNeeds, panes: Placements) -> dict[str, Regi
             placed[centre], placed["recap"] = placed[centre].split_horizontal(body.height - recap)
     if needs.has_log and not recap:
         above = placed[needs.zoomed or centre]
-        log = min(_log_height(size), above.height - _LEAST_ABOVE_A_LOG)
-        placed[needs.zoomed or centre], placed["log"] = above.split_horizontal(above.height - log)
+        kept = max(above.height - _log_height(size), _LEAST_ABOVE_A_LOG)
+        if not needs.zoomed or kept >= _LEAST_ZOOMED:
+            placed[needs.zoomed or centre], placed["log"] = above.split_horizontal(kept)
     placed["pins"] = Region(0, 1, width, needs.pins)
     y = height - 1 - prompt
     margin = max((width - 132) // 2, 0)

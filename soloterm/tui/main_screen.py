@@ -166,7 +166,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
                     pane.load(game)
                     self._loaded_with[pane.NAME] = in_use
                     self._heights.pop(pane.NAME, None)
-        self._log.show(self.pane(CombatPane).log)
+        self._log.show(self.pane(CombatPane).fight_log)
         if self.overlay and (changed is None or changed) and self.journal not in among:
             self.overlay.load(game)
 

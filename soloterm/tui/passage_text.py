@@ -63,6 +63,18 @@ def _with_names(words: Text, passage: Passage) -> Text:
     return with_names(words, () if passage.retconned else passage.names)
 
 
+def _continued(answer: str, reading: str) -> tuple[str, str]:
+    """What joins a reading to its answer, and the rest of the reading.
+
+    After `No, but`, the reading `no, but he lies` or `but he lies` goes straight on with `he lies`.
+    """
+    last_word = answer.rpartition(", ")[2]
+    for start in (answer, last_word) if last_word in ("and", "but") else ():
+        if reading[: len(start) + 1].lower() == f"{start.lower()} ":
+            return " ", reading[len(start) + 1 :]
+    return " — ", reading
+
+
 def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     role = "struck" if passage.retconned else "reading" if passage.field == "Goal" else "ink"
     words = linked(passage.text, _style(passage).words or role)
@@ -74,13 +86,14 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
         words = line(("▶ Due  ", "twist"), words)
     is_a_roll = passage.kind in ("roll", "check", "move") or not words
     *amended, latest = passage.working.split("\n") if is_a_roll else [passage.working]
-    working = line((latest + _typed(passage), "quiet"))
+    working = line(((latest + _typed(passage)).removeprefix(" · "), "quiet"))
     if passage.retconned:
         words = line(words, (f"  retconned in scene {passage.retconned}", "quiet"))
     answer = line((passage.answer, answer_role(passage.outcomes)))
     if passage.reading:
-        reading = _with_names(linked(passage.reading, "reading"), passage)
-        answer = line(answer, (" — ", "quiet"), emphasised(reading, in_italics=True))
+        joint, rest = _continued(passage.answer, passage.reading)
+        reading = _with_names(linked(rest, "reading"), passage)
+        answer = line(answer, (joint, "quiet"), emphasised(reading, in_italics=True))
     if is_a_roll:
         rolled = line(working, (" → " if working and answer else "", "quiet"), answer)
         together = line(words, "  " if words else "", rolled)
@@ -103,9 +116,8 @@ def _paragraphs(passage: Passage, unfolded: bool, width: int) -> list[Text]:
     elif passage.kind == "move":
         paragraphs.append(line((passage.detail, "soft" if passage.is_last_move else "quiet")))
     else:
-        *earlier, last = passage.detail.split("\n")
         role = _style(passage).detail
-        paragraphs += [*(line((told, role)) for told in earlier), line((last, "quiet"))]
+        paragraphs += [line((told, role)) for told in passage.detail.split("\n")]
     return [paragraph for paragraph in paragraphs if paragraph]
 
 

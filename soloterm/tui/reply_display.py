@@ -78,7 +78,7 @@ class ReplyDisplay:
                 )
         elif not (reply.in_journal or reply.show):
             said = main.without_the_log(reply.text)
-            self._status.message = Message(said) if said else None
+            self._status.message = Message(said, whole=reply.text) if said else None
         elif reply.remarks:
             self._status.message = Message("\n".join(reply.remarks))
         if reply.changed and self._game().store.lacks_mirror:

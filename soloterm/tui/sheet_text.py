@@ -10,7 +10,7 @@ from rich.text import Text
 from soloterm.rules.fights.report import Line
 from soloterm.rules.names import name_key
 from soloterm.story.party.views.party import CounterView, Figure
-from soloterm.tui.styled_text import clipped, line, packed, to_width, wrap
+from soloterm.tui.styled_text import BETWEEN_ITEMS, clipped, line, packed, to_width, wrap_phrases
 
 _PIPS_UP_TO = 6
 _DOTS_UP_TO = 4
@@ -160,7 +160,10 @@ def named(lead: Text, figure: Figure, right: Text, width: int) -> Text:
 
 
 def beneath(words: str, role: str, indent: int, width: int, most: int) -> list[Text]:
-    return clipped(wrap(line((words, role)), width, " " * indent), most, width) if words else []
+    if not words:
+        return []
+    lines = wrap_phrases(line((words, role)), width, " " * indent, between=BETWEEN_ITEMS)
+    return clipped(lines, most, width)
 
 
 def listed(name: str, items: Sequence[str]) -> str:

@@ -26,6 +26,8 @@ class Message:
     problem: bool = False
     story: bool = False
     """True if the message is about a line that was written as story. It then shows no tick."""
+    whole: str = ""
+    """The whole reply, if `text` leaves out what shows elsewhere on the screen."""
 
 
 def _reminder(settled: Settled, width: int) -> Text:
@@ -98,7 +100,7 @@ def _choices(lead: Text, labels: Sequence[Text], width: int, most: int) -> list[
         if joined.cell_len + (for_count if len(lines) == most else 0) <= width:
             lines[-1] = joined
         elif len(lines) < most and len(_HANGING_INDENT) + text.cell_len + for_count <= width:
-            lines.append(line(_HANGING_INDENT, text))
+            lines.append(line((gap.rjust(len(_HANGING_INDENT)), "quiet"), text))
         else:
             count = marked(line((f"+{left + 1} more", "key")), key="tab")
             joined = line(lines[-1], "  " if gap else "", count)
@@ -155,7 +157,7 @@ class Status:
             said, most = wrap(words, width, mark), MOST_LINES - len(lines)
             lines += clipped(said, most, width, more)
             if len(said) > most:
-                self.in_full = unmarked(message.text)
+                self.in_full = unmarked(message.whole or message.text)
         if self.wanted:
             how = "  type faces · Enter rolls it · * rolls the rest · Esc cancels"
             lines += [cut(line((unmarked(t), "soft")), width) for t in self.so_far.split("\n")]

@@ -19,6 +19,7 @@ Run = str | tuple[str, str] | Text
 
 _MEASURE = Console(width=80, color_system=None)
 _BETWEEN_PHRASES = re.compile(r"(?<= ·) | (?=[→—] )|\n")
+BETWEEN_ITEMS = re.compile(r"(?<=[,·]) ")
 _GLUE = "\u2800"
 """Stands for a space at which no line may break. It is one cell wide, and is not white space."""
 
@@ -85,15 +86,21 @@ def wrap(text: Text, width: int, first: Run = "", rest: Run | None = None) -> li
     return [line(hang if index else lead, wrapped) for index, wrapped in enumerate(lines)]
 
 
-def wrap_phrases(text: Text, width: int, first: Run = "", rest: Run | None = None) -> list[Text]:
-    """As `wrap`, but a line breaks after a `·` or before an arrow if it can, so sums stay whole."""
+def wrap_phrases(
+    text: Text,
+    width: int,
+    first: Run = "",
+    rest: Run | None = None,
+    between: re.Pattern[str] = _BETWEEN_PHRASES,
+) -> list[Text]:
+    """As `wrap`, but a line breaks `between` phrases if it can, so that a sum stays whole."""
     words, room = text.plain, width - line(first if rest is None else rest).cell_len
     if text.cell_len <= width - line(first).cell_len or _GLUE in words:
         return wrap(text, width, first, rest)
-    gaps = [*_BETWEEN_PHRASES.findall(words), ""]
+    gaps = [*between.findall(words), ""]
     phrases = (
         phrase.replace(" ", _GLUE) if cell_len(phrase) <= room else phrase
-        for phrase in _BETWEEN_PHRASES.split(words)
+        for phrase in between.split(words)
     )
     glued = text.copy()
     glued.plain = "".join(phrase + gap for phrase, gap in zip(phrases, gaps, strict=True))

@@ -102,7 +102,7 @@ async def test_the_wheel_scrolls_what_is_under_it(game):
     play(game, *(f"Line {number}." for number in range(30)))
     async with on_screen(game, SMALL) as player:
         await player.press("escape")
-        await player.wheel("Line 29", -10)
+        await player.wheel("Line 29", -20)
         assert "Line 0." in player.text and "Line 29." not in player.text
         await player.press("ctrl+p")
         await player.wheel((5, 8), 3)

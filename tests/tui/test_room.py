@@ -2,6 +2,9 @@
 
 import pytest
 
+from soloterm.story.journal.views import START, Passage
+from soloterm.tui.passage_text import passage_lines
+from soloterm.tui.sheet_text import beneath
 from soloterm.tui.styled_text import line, wrap_phrases
 from tests.support.screen import LARGE, SMALL, on_screen
 
@@ -22,6 +25,24 @@ def test_a_line_breaks_between_phrases():
         "phrase ·",
         "b",
     ]
+
+
+def test_an_item_keeps_its_count():
+    lines = beneath("chain mail, rations ×12", "soft", 0, 20, 4)
+    assert [each.plain for each in lines] == ["chain mail,", "rations ×12"]
+
+
+@pytest.mark.parametrize(
+    ("reading", "shown"),
+    [
+        ("no, but he lies", "No, but he lies"),
+        ("but he lies", "No, but he lies"),
+        ("butter melts", "No, but — butter melts"),
+    ],
+)
+def test_a_reading_does_not_repeat_its_answer(reading, shown):
+    passage = Passage(START, "Is he honest?", "Oracle", "ask", "even", "No, but", reading)
+    assert passage_lines(passage, 60, None, False)[-1].plain.strip() == shown
 
 
 async def test_entries_stand_apart_in_a_short_window(game):
@@ -46,6 +67,8 @@ async def test_a_blow_is_told_once(game, size):
         await player.press("f6")  # writing mode has no log, so the reply is shown
         await player.play("/damage Orc 2")
         assert "✓ Orc takes 2 damage" in player.text
+        await player.press("f4")  # a zoomed pane shares only a tall window with the log
+        assert ("─ Fight ─" in player.text) == (size == LARGE)
 
 
 async def test_a_hex_map_leaves_room_for_every_hero(game):

@@ -62,7 +62,9 @@ class CombatPane(Pane):
         if self._own and self.live:
             self.label("Combat", "fight")
         elif self.live:
-            self.label(f"Combat · round {self._fight.round}", self._fight.system)
+            has_energy = any(each.energy is not None for each in self._fight.combatants)
+            beneath_it = "e is energy · " * has_energy + self._fight.system
+            self.label(f"Combat · round {self._fight.round}", beneath_it)
         else:
             self.label(self.tab_title)
         self.redraw()
@@ -109,7 +111,7 @@ class CombatPane(Pane):
         return [sheet_text.vital(hero, self._gauges(hero)) for hero in living]
 
     @property
-    def log(self) -> Sequence[Line]:
+    def fight_log(self) -> Sequence[Line]:
         """The newest lines of a live fight."""
         return self._fight.lines
 

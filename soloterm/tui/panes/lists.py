@@ -126,7 +126,7 @@ class ListsPane(Pane):
         points = (f"{item.label} " if item.label else "", "key")
         lead = f"{number} " if item.address else "· "
         lines = wrap(line(points, item.name, _weight(item)), width, (lead, "accent"))
-        lines = clipped(lines, 2 if spare else 1, width)
+        lines = clipped(lines, 2 if spare else 1, width, _weight(item))
         keys = {}
         if item.track:
             lines.append(_boxes(item.track, len(lead), width))

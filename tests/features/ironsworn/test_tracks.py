@@ -154,7 +154,7 @@ def test_a_vow_follows_its_thread(iron):
     assert ticks(iron) == {"Save the mill": 8}
     about = iron.play("/about Save").text
     assert "■■□□□□□□□□ 2 boxes · dangerous vow" in about
-    assert "Save the mill progress 0 boxes → 2 boxes" in about
+    assert "Save the mill: progress is now 2 boxes" in about
     assert "dangerous vow" in iron.play("/find mill").text
 
 

@@ -25,11 +25,11 @@ from soloterm.story.party.views.party import heroes
         ("Mira", "slots2", 3, 2, "Mira level 2 slots 3 → 2"),
         ("Mira", "max hitdice", 3, 4, "Mira max hit dice 3 → 4"),
         ("Chiton", "progress", "0 boxes", "2 ticks", "Chiton: progress is now 2 ticks"),
-        ("Chiton", "track", "closed", "dangerous combat", "Chiton is open again"),
+        ("Chiton", "track", "closed", "dangerous combat", "Reopened: Chiton"),
         ("Kira", "hp", 8, 5, "Kira hp 8 → 5"),
-        ("Chiton", "track", None, "dangerous combat", "Chiton begins: dangerous combat"),
-        ("Chiton", "track", "dangerous combat", "closed", "Chiton is closed"),
-        ("Chiton", "track", "dangerous combat", None, "Chiton is dropped"),
+        ("Chiton", "track", None, "dangerous combat", "New dangerous combat: Chiton"),
+        ("Chiton", "track", "dangerous combat", "closed", "Dangerous combat closed: Chiton"),
+        ("Chiton", "track", "dangerous combat", None, "Dropped: Chiton"),
         ("rations", "", None, 8, "rations set to 8"),
         ("rations", "", 8, None, "rations removed"),
     ],
@@ -42,7 +42,7 @@ def test_gear_and_worded_stats_are_told_in_sentences(game):
     game.play("/hero Pip hp:8 class:thief")
     for line in ("rope", "torch +3", "torch +2", "torch -1", "rope -1"):
         game.play(f"/gear Pip {line}")
-    game.play("/hero Pip class:bard")
+    game.play("/hero Pip class:bard ac:5")
     assert [change.line for change in game.view(all_changes)] == [
         "Pip gains rope",
         "Pip gains torch ×3",
@@ -50,6 +50,7 @@ def test_gear_and_worded_stats_are_told_in_sentences(game):
         "Pip has torch ×4 left, from 5",
         "Pip no longer has rope",
         "Pip's class is now bard",
+        "Pip's ac is now 5",
     ]
 
 

@@ -101,6 +101,8 @@ class Change:
                 return _of_gear(name, aspect, before, after)
             case "stat", None | str(), str():
                 return f"{name}'s {_in_words(aspect)} is now {now}"
+            case "stat", None, int(first) if not self.most:
+                return f"{name}'s {_in_words(aspect)} is now {first:,}"
         return self.event or _of_any_value(name, _in_words(aspect), was, now, self.most)
 
     @property
@@ -121,15 +123,15 @@ class Change:
             case "level", int(before), int(after) if after > before:
                 said = f"{name} reaches level {after}"
             case "track", None, str():
-                said = f"{name} begins: {now}"
-            case "track", str(), "closed":
-                said = f"{name} is closed"
+                said = f"New {now}: {name}"
+            case "track", str(track), "closed":
+                said = f"{track.capitalize()} closed: {name}"
             case "track", "closed", str():
-                said = f"{name} is open again"
+                said = f"Reopened: {name}"
             case "track", str(), str():
-                said = f"{name} is now: {now}"
+                said = f"{name}: now {now}"
             case "track", str(), None:
-                said = f"{name} is dropped"
+                said = f"Dropped: {name}"
             case "progress", str(), str():
                 said = f"{name}: progress is now {now}"
             case _, str(old), str(new) if aspect.endswith(" abilities"):
