@@ -27,11 +27,13 @@ def reference():
     keys = [(f"`{s.key}`", s.summary, f"`{name}`") for name, s in SHORTCUTS.items()]
     parts = [
         "# Commands and keys",
-        "`make docs` writes this page from the command registry, and a test keeps it current.\n"
-        "`[WORD]` is optional, as is every `key:value`. A command marked ⚄ takes typed faces.",
+        "This page lists every key, command and setting. In a command, capitals stand for your "
+        "own words.\nYou can leave out anything in `[brackets]`, and any `key:value`. A command "
+        "marked ⚄ rolls dice,\nso you can end it with [real dice](dice.md#real-dice).",
+        "Do not edit this page: `make docs` writes it from the commands themselves.",
         table(
             "Keys",
-            ["key", "does", "name in the [settings file](../guides/playing.md#settings-file)"],
+            ["key", "does", "name in the [settings file](../guides/screen.md#settings-file)"],
             keys,
         ),
     ]
