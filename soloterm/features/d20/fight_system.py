@@ -39,8 +39,9 @@ An attack is d20 + bonus against ascending AC. A natural 20 always hits and roll
 twice. A natural 1 always misses. Ctrl+T plays the next attack, save or turn. /help spells tells \
 of casting, and /help monsters of foes.
 
-| /foe goblin count:3       with its stat block; hp:roll rolls its HP
+| /foe 3 goblins, a wolf    with their stat blocks
 | /attack g2 with:longbow   a named attack; adv or dis may follow
+| /attack g2 and smite      spends the slot only on a hit
 | /attack g2 damage:2d10    this once; bonus: too
 | /cast burning hands g1,g2 spends the slot, and rolls it all
 | /act second wind          any other action: dodge, shove, a potion
@@ -83,8 +84,8 @@ Foes fall. A hero is dying, and rolls /deathsave on each turn, and after the fig
 succeeds. Three successes make them stable, and three failures kill. A 1 is two failures, and a 20 \
 brings them up with 1 HP, as any healing would.
 
-Attacks on the fallen have advantage. Damage fails a save, and a natural 20 fails two. Damage past \
-0 that equals their full HP kills outright.
+Close attacks on the fallen have advantage. Damage fails a save, and a natural 20 fails two. \
+Damage past 0 that equals their full HP kills outright.
 
 | /stabilise Pip by:Ash   d20 + wis, or medicine:, 10 or more
 | /stabilise Pip          by a spell or a kit, with no roll

@@ -133,6 +133,8 @@ class Action:
     With `shared`, the targets share its healing, which raises nobody above half of their HP.
     """
     damage: tuple[Damage, ...] = ()
+    weakened: str = ""
+    """The dice of its first damage once its user is down to half of their HP, as for a swarm."""
     half_on_miss: bool = False
     heal: str = ""
     temp_hp: str = ""

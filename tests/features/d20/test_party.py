@@ -116,7 +116,7 @@ def test_a_rest_refills_the_living(game):
     play(game, "Brand -27", "slots1 -2", "/temp Mira 4", "/hero Pip status:dead")
     assert game.play("/rest").text.splitlines()[1:] == [
         "Brand · 28/28",
-        "Mira · 17/17 · slots1 4/4",
+        "Mira · 17/17 · level 1 slots 4/4",
     ]
     assert (figure(game, "Brand").status, figure(game, "Mira").marks) == ("up", ())
     assert "Pip is dead" in refused(game, "/rest Pip")

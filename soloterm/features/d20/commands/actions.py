@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from soloterm.engine import parser
 from soloterm.engine.arguments import (
     Modifier,
     Name,
@@ -20,7 +21,7 @@ from soloterm.engine.arguments import (
 from soloterm.engine.phrases import SLOTS, phrasebook
 from soloterm.engine.phrases import Name as Slot
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action, instead_of, rereading
+from soloterm.engine.registry import Call, action, instead_of, rereading, shorthand
 from soloterm.engine.reply import Item, Listing, Reply, shown
 from soloterm.features.d20.commands.dying import not_d20
 from soloterm.features.d20.commands.uses import (
@@ -203,6 +204,7 @@ class D20AttackArgs(AttackArgs):
     target: Annotated[str, Name(choices=all_names)] = ""
     bonus: Annotated[str | None, Modifier()] = None
     using: Annotated[str, Option("ATTACK", _attack_names)] = Field(default="", alias="with")
+    adding: Annotated[str, Option("FEATURE")] = Field(default="", alias="add")
     far: bool = False
     alone: bool = False
 
@@ -221,6 +223,22 @@ def _attacking(play: Play, args: D20AttackArgs) -> Use:
     use.advantage, use.disadvantage = attack.advantage, attack.disadvantage
     refuse_the_fallen(use)
     return use
+
+
+def _rider(use: Use, typed: str) -> Use | None:
+    """What `add:` names, such as Divine Smite. It is paid for only after a hit."""
+    if not typed:
+        return None
+    costly = [each for each in abilities.riders_of(use.user) if each.slot or each.meter]
+    named = [each for each in costly if name_key(typed) in name_key(each.name)]
+    if not named:
+        raise Refusal(f"{use.user.name} has no “{shorten(typed)}” to add to a hit.", word=typed)
+    rider = replace(abilities.of_action(use.user, named[0]), targets=use.targets)
+    if rider.action.needs == "melee" and use.action.attack != "melee":
+        raise Refusal(f"{rider.action.name} needs a melee attack.")
+    if reason := abilities.lacking(rider):
+        raise Refusal(reason)
+    return rider
 
 
 def _named_attack(unit: Combatant, typed: str) -> Use:
@@ -243,6 +261,8 @@ def _preview_attack(play: Play, args: D20AttackArgs) -> str:
     use, fight = _attacking(play, args), party_of(play).fight
     target, using = use.targets[0], f" with {use.action.name}" * bool(use.action.name)
     who = f"{use.user.name} attacks {target.name}{using}"
+    if rider := _rider(use, args.adding):
+        who += f", and {rider.action.name} on a hit"
     if len(play.dice.faces) > thrown:  # the odds would be those of one throw of the bonus
         return f"{who} · roll {args.bonus} first"
     abilities.pay(use)
@@ -256,9 +276,33 @@ def attack(play: Play, args: D20AttackArgs) -> Reply:
 
     adv or dis after the target gives advantage or disadvantage. Add far if the attacker is more
     than 5 feet away, and alone if no ally is beside the target. bonus: and damage: stand in for the
-    attack's figures this once. With no target, it is the last one.
+    attack's figures this once. With no target, it is the last one. add:smite adds Divine Smite or
+    Stunning Strike if it hits.
     """
-    return play_use(play, _attacking(play, args))
+    use = _attacking(play, args)
+    return play_use(play, use, _rider(use, args.adding))
+
+
+@rereading("attack")
+def _rider_in_words(play: Play, words: str) -> str | None:
+    """`g2 and smite` is `g2 add:smite`."""
+    found = re.search(r"(?i)(?<!\S)(?:(?:and|with) )?(?:divine )?(smite|stun)(?!\S)", words)
+    if not found or not_d20(play) or lookup.exactly(Party.of(play.db).fight.combatants, words):
+        return None
+    rest = " ".join(words.replace(found[0], "", 1).split())
+    return f"{_weapon_in_words(play, rest) or f'/attack {rest}'} add:{found[1]}"
+
+
+@shorthand
+def _by_the_name_of_a_feature(play: Play, line: str) -> Call | None:
+    """`/smite` and `/flurry g2` are `/act smite` and `/act flurry g2`."""
+    word = name_key(line[1:].partition(" ")[0])
+    if not line.startswith("/") or len(word) < 4 or not_d20(play):
+        return None
+    heroes = [unit for unit in lookup.everyone(party_of(play)) if unit.hero]
+    names = {each.name for unit in heroes for each in abilities.actions_of(unit)}
+    is_one = any(word in name_key(name).split() for name in names)
+    return parser.read(play, f"/act {line[1:]}") if is_one else None
 
 
 @rereading("attack")

@@ -6,23 +6,26 @@ from typing import Annotated
 
 from soloterm.engine import parser
 from soloterm.engine.arguments import Args, Name, Text
+from soloterm.engine.phrases import SLOTS
+from soloterm.engine.phrases import Name as Slot
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering, rereading
 from soloterm.engine.reply import Offer, Reply, combined
 from soloterm.engine.sheet_rules import AFTER_A_CHANGE
-from soloterm.features.d20 import models
+from soloterm.features.d20 import bundled, models
 from soloterm.features.d20.commands.features import not_d20
 from soloterm.features.d20.heroes import classes, features, resting, starting, upkeep
 from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plain, xp_for_level
 from soloterm.features.d20.heroes.figures import COUNTED_ITEMS, EXHAUSTION, Figures
 from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, from_item, recognise
-from soloterm.features.d20.shapes import Item
+from soloterm.features.d20.rules.kept import StatBlock
+from soloterm.features.d20.shapes import Item, Spell
 from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.characters.stats import write_stats
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Fight
-from soloterm.rules.names import quoted
+from soloterm.rules.names import name_key, quoted
 from soloterm.rules.text import counted
 from soloterm.store.models.fights import Party
 from soloterm.store.models.heroes import Hero
@@ -96,6 +99,16 @@ def _class_and_level_in_plain_words(play: Play, words: str) -> str | None:
     ]
     keys = " ".join(f"{key}:{quoted(value)}" for key, value in values if value)
     return f"/hero {found['name']} {keys}{found['rest'] or ''}"
+
+
+@SLOTS.add
+def d20_class(_: Play) -> Iterator[Slot]:
+    return (Slot(typed, name) for typed, name in _class_spellings().items())
+
+
+@SLOTS.add
+def d20_race(_: Play) -> Iterator[Slot]:
+    return (Slot(name, name) for name in classes.races())
 
 
 @rereading("gear")
@@ -369,6 +382,18 @@ def _find_imported_gear(play: Play, sheet: Sheet, before: Sheet) -> None:
             play.remarks.append(f"{name} {rest} is yours to apply. /lookup {name} tells it.")
 
 
+def _find_imported_spells(play: Play, sheet: Sheet) -> None:
+    """Keep on the sheet the imported cantrips, healing and reactions, which may be offered."""
+    names = [name for name in Figures(sheet).spells if name_key(name) not in bundled.every(Spell)]
+    found = filter(None, (models.find(play.db, Spell, name, keep_copy=False) for name in names))
+    sheet.state[StatBlock].spells = tuple(
+        each
+        for each in found
+        if each.action.is_played
+        and (not each.level or each.action.heal or each.action.cost == "reaction")
+    )
+
+
 def _what_rules_read(sheet: Sheet) -> object:
     written = {key: value for key, value in sheet.stats.items() if key not in sheet.meters}
     return written, sheet.number(EXHAUSTION), sheet.lists, sheet.gear.keys()
@@ -389,6 +414,8 @@ def _tell_what_follows(play: Play, touched: Sequence[Touched]) -> None:
             continue
         must_save = True
         _find_imported_gear(play, sheet, old)
+        if "spells" in sheet.lists or "spells" in old.lists:
+            _find_imported_spells(play, sheet)
         before, now = Figures(old), Figures(sheet)
         if is_new and now.hero_class and not play.depth:
             play.remarks.append(f"{sheet.name}: AC {now.armour_class} · {_attack_in_words(now)}")

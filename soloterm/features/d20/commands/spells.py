@@ -104,7 +104,11 @@ def _caster(fight: Fight, units: list[Combatant], spell: Spell) -> Combatant:
         raise Refusal(
             f"Who casts {spell.name}? Add {either([f'by:{quoted(u.name)}' for u in able])}."
         )
-    return (able or [unit for unit in units if offers.is_a_caster(unit)] or units)[0]
+    casters = [unit for unit in units if offers.is_a_caster(unit)]
+    of_its_class = [
+        u for u in casters if Figures(u.sheet).class_name in map(str.lower, spell.classes)
+    ]
+    return (able or of_its_class or casters or units)[0]
 
 
 def _casting(play: Play, args: CastArgs) -> Use:

@@ -34,9 +34,10 @@ from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import health, turning_points
+from soloterm.rules.fights import health, turning_points, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight
+from soloterm.rules.fights.systems import rules_of
 from soloterm.rules.names import either, name_key
 from soloterm.rules.text import counted, shorten
 from soloterm.store.models.fights import Party
@@ -245,7 +246,22 @@ def tell_or_record(play: Play, party: Party, report: Report, rolled: bool = Fals
     return reply
 
 
-def play_use(play: Play, use: Use) -> Reply:
+def _begins_their_turn(fight: Fight, use: Use) -> bool:
+    """Whether the next hero casts or acts, once those before them have nothing left to do.
+
+    A weapon's attack begins no turn, as it may be an opportunity attack.
+    """
+    action, system = use.action, rules_of(fight)
+    if not (fight.live and use.user.hero) or use.user.handle in fight.acting:
+        return False
+    if action.cost not in ("action", "bonus") or abilities.is_one_of_the_attacks(action):
+        return False
+    is_over = not any(system.can_attack(fight, fight[handle]) for handle in fight.acting)
+    return is_over and not system.is_waiting(fight) and turns.next_by_initiative(fight) is use.user
+
+
+def play_use(play: Play, use: Use, rider: Use | None = None) -> Reply:
+    """Play a use, and add the `rider` to it if it hits a target who then still stands."""
     party, report = party_of(play), Report()
     fight = party.fight
     if use.user.hero:
@@ -254,8 +270,16 @@ def play_use(play: Play, use: Use) -> Reply:
         acting.answer(fight, use, play.dice, report)
     else:
         turn_steps.settle_what_waits(fight, play.dice, report)
-        if use.user.up:
+        is_able = use.user.up
+        if _begins_their_turn(fight, use):
+            turns.end_turn(fight, report, play.dice.unseen())
+            turning_points.bring_help(fight, play.dice.unseen(), report)
+            report.say(f"{use.user.name}'s turn begins")
+            is_able = effects.is_able(use.user.sheet)
+        if is_able:
             acting.perform(fight, use, play.dice, report)
+            if rider and rider.targets[0].up and not _against_the_rules(fight, rider):
+                acting.perform(fight, rider, play.dice, report)
     reply = tell_or_record(play, party, report, rolled=bool(use.action.attack))
     if len(report.lines) > _LINES_IN_SIGHT and len(use.targets) > 1:
         targets = {id(unit.sheet): unit.sheet for unit in use.targets}.values()
@@ -282,6 +306,7 @@ def preview_use(play: Play, use: Use) -> str:
         parts = [acting.odds(fight, use), attacks.describe_attack(fight, use, use.targets[0])]
     else:
         parts = [acting.odds(fight, use), shorten(wording.figures(action), 120)]
+    head = f"Next turn · {head}" if _begins_their_turn(fight, use) else head
     running = effects.concentration(use.user.sheet)
     if running and use.spell and use.spell.concentration:
         parts.insert(0, f"ends {running.name}")

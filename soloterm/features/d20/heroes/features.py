@@ -252,6 +252,10 @@ def _played(figures: Figures, feature: Feature, base: Action) -> Action | None:
         case "Stunning Strike":
             stunned = Save("con", figures.dc, effects=(Effect("stunned", until="user-end"),))
             return replace(base, cost="hit", needs="melee", save=stunned)
+        case "Infernal Legacy" if base.meter:
+            dc = 8 + figures.proficiency + figures.modifier("cha")
+            flames = Save("dex", dc, (Damage("3d10", "fire"),), half=True)
+            return replace(base, cost="reaction", save=flames, properties=("spell",))
         case "Breath Weapon":
             dice = f"{2 + sum(level >= at for at in (6, 11, 16))}d6"
             breath = Damage(dice, figures.sheet.text("resist").partition(",")[0])

@@ -1,5 +1,6 @@
 """What a short or a long rest gives back to one hero. Each function says so in short phrases."""
 
+import re
 from collections.abc import Iterable
 
 from soloterm.features.d20.heroes.figures import EXHAUSTION, HIT_DICE, Figures
@@ -26,7 +27,8 @@ def _give_back(sheet: Sheet, key: str, amount: int | None = None) -> list[str]:
     if key not in sheet.meters or sheet.number(key) >= (most := sheet.meters[key].most):
         return []
     sheet.stats[key] = most if amount is None else min(most, sheet.number(key) + amount)
-    return [f"{key.replace('_', ' ')} {sheet.stats[key]}/{most}"]
+    name = re.sub(r"^slots([1-9])$", r"level \1 slots", key).replace("_", " ")
+    return [f"{name} {sheet.stats[key]}/{most}"]
 
 
 def long_rest(sheet: Sheet) -> list[str]:

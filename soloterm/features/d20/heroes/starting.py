@@ -11,6 +11,7 @@ from soloterm.rules.characters.sheet import Sheet
 STANDARD_ARRAY = (15, 14, 13, 12, 10, 8)
 HIGHEST_SCORE = 20
 SUPPLIES = {"torch": 5, "rations": 5}
+USUAL_INVOCATION = "Agonizing Blast"
 _FIGHTING_KEYS = ("ac", "aac", "weapon", "damage", "gear")
 
 
@@ -93,6 +94,9 @@ def give_the_usual(sheet: Sheet, words: dict[str, str], typed: Mapping[str, str]
     if "fighting" not in typed and figures.has("Fighting Style"):
         words["fighting"] = own.usual["fighting"]
         filled.append("fighting style")
+    if "feats" not in typed and figures.has("Eldritch Invocations"):
+        sheet.lists["feats"] = [USUAL_INVOCATION]
+        filled.append("invocation")
     if not ("skills" in typed or SKILLS.keys() & words.keys()):
         sheet.lists["skills"] = list(own.usual["skills"])
         filled.append("skills")

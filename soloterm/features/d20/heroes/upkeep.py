@@ -28,6 +28,7 @@ _COUNTED_ITEM = re.compile(r"(?:([0-9]{1,4}) (?!f[eo]+t|ft|lb))?(.+?)(?: [x×]?(
 _CLASS_AND_LEVEL = re.compile(r"([a-zA-Z]+) ?([0-9]{1,2})")
 _CHOICES = {"skills": SKILLS, "expertise": SKILLS, "saves": SCORES}
 _OTHER_KEYS = {"prof": "proficiency", "spell_dc": "dc", "species": "race", "lvl": "level"}
+_OTHER_KEYS |= dict.fromkeys(("feat", "invocation", "invocations"), "feats")
 
 
 @dataclass(slots=True)
@@ -100,7 +101,8 @@ def _read_lists(sheet: Sheet, words: dict[str, str]) -> None:
         if not any(item[0] in "+-" for item in _items(typed)):
             sheet.lists.pop(name, None)
         elif name == "feats" and sheet.number(IMPROVEMENTS):
-            words[IMPROVEMENTS] = str(max(0, sheet.number(IMPROVEMENTS) - 2 * len(items)) or "")
+            taken = sum(plain(item) != plain(starting.USUAL_INVOCATION) for item in items)
+            words[IMPROVEMENTS] = str(max(0, sheet.number(IMPROVEMENTS) - 2 * taken) or "")
         if items:
             arranging.add_to_list(sheet, name, items)
     for item in _items(words.pop("gear", "")):
@@ -272,6 +274,8 @@ class HeroCode(SheetCode):
 
     def read(self, sheet: Sheet, words: dict[str, str], is_new: bool) -> list[str]:
         for key in [key for key in words if key.casefold() not in sheet.stats]:
+            if key.casefold().startswith("invocation") and words[key][:1].isalpha():
+                words[key] = f"+{words[key]}"  # they join the hero's other feats
             own = _OTHER_KEYS.get(key.casefold().replace("-", "_"), short_name(key))
             if own != key and own in (*SCORES, *SKILLS, *_OTHER_KEYS.values()):
                 words[own] = words.pop(key)

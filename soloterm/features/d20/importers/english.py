@@ -49,6 +49,10 @@ _OTHER_DAMAGE = _pattern(
     rf"(?P<other>(?: in melee)?,? (?:or )?{AMOUNT} {TYPE} damage (?:if|when|while|with|in|at) .*?)"
     rf"(?=, plus {AMOUNT}|, and (?:the|if)|$)"
 )
+_WEAKENED = _pattern(
+    rf",? or (?P<amount>{AMOUNT}) {TYPE} damage if the \w+ "
+    r"(?:has half of its hit points or fewer|is bloodied)"
+)
 _OTHER_THAN = _pattern(
     r"if the target is a creature other than an? (\w+)(?: or (?:an? )?(\w+))?, (?=it must succeed)"
 )
@@ -222,8 +226,12 @@ class _Reader:
         if not (damage := DAMAGE.match(first)):
             return rest
         parts, after = damage_in(damage[0]), first[damage.end() :]
-        if other := _OTHER_DAMAGE.match(after):
-            self.unplayed.append(f"The damage is {damage[0]}{other['other']}")
+        weakened = _WEAKENED.match(after) if len(parts) == 1 else None
+        if other := weakened or _OTHER_DAMAGE.match(after):
+            if weakened:
+                self._change(weakened=dice_of(weakened["amount"]))
+            else:
+                self.unplayed.append(f"The damage is {damage[0]}{other['other']}")
             after = after[other.end() :]
             if after.startswith(", plus ") and (more := DAMAGE.match(after, len(", plus "))):
                 parts, after = parts + damage_in(more[0]), after[more.end() :]

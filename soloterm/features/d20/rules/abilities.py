@@ -110,6 +110,9 @@ def _of_a_monster(sheet: Sheet) -> list[Action]:
         if action.same_as:
             made = next((each for each in monster.actions if each.name == action.same_as), action)
             action = replace(made, name=action.name, cost=action.cost, points=action.points)
+        if action.weakened and sheet.max_hp and sheet.lost * 2 >= sheet.max_hp:
+            first, *rest = action.damage
+            action = replace(action, damage=(Damage(action.weakened, first.type), *rest))
         if action.attack and is_magical:
             action = replace(action, properties=(*action.properties, "magical"))
         if action.attack and ("bonus" in sheet.stats or "damage" in sheet.stats):
@@ -423,6 +426,7 @@ def count_against_the_turn(fight: Fight, use: Use) -> str:
                 turn.plan = turn.plan[1:] if is_one_of_the_attacks(action) else []
             extra.left = len(turn.plan)
         elif is_one_of_the_attacks(action):
+            was_used = unit.attacked and not extra.left
             extra.left = max(0, extra.left - 1) if unit.attacked else attacks_a_turn(unit.sheet) - 1
             turn.attacked = True
         else:

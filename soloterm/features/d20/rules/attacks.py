@@ -36,6 +36,10 @@ def attack_roll(fight: Fight, use: Use, target: Combatant) -> D20Test:
             (helps if effect.attacked_with == "advantage" else hinders).append(effect.name)
     if held(target.sheet, "prone") and (action.name or use.far):
         (helps if is_close(use) else hinders).append("target prone")
+    elif not is_close(use) and (
+        target.sheet.status == "unconscious" or held(target.sheet, "unconscious")
+    ):
+        hinders.append("target prone")
     if any(each.effect.name == "frightened" for each in effects.holdings(sheet)):
         hinders.append("frightened")
     if not use.user.hero:

@@ -58,7 +58,8 @@ def fall(sheet: Sheet, max_hp: int) -> None:
         _leave_saves(sheet, dead=True)
     elif sheet.status != "unconscious":
         sheet.status, sheet.state[DeathSaves] = "unconscious", DeathSaves()
-        sheet.conditions = [c for c in sheet.conditions if c.name.casefold() != CONCENTRATING]
+        ended = (CONCENTRATING, "prone")  # anyone who is unconscious counts as prone
+        sheet.conditions = [c for c in sheet.conditions if c.name.casefold() not in ended]
     elif beyond:
         _fail(sheet, 1)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.rules import dying, effects, monsters
 from soloterm.features.d20.rules.effects import CONCENTRATING, held, listed, trait
-from soloterm.features.d20.rules.kept import Lasting, Turn, Uses
+from soloterm.features.d20.rules.kept import Held, Lasting, Turn, Uses
 from soloterm.features.d20.rules.rolls import D20Test
-from soloterm.features.d20.shapes import DAMAGE_TYPES
+from soloterm.features.d20.shapes import DAMAGE_TYPES, Effect
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.fights import health
@@ -214,6 +214,14 @@ def keep_concentrating(
             return
 
 
+def heal(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
+    """Give HP back. A hero who comes round in a fight lies prone until their turn."""
+    had_fallen = unit.sheet.status == "unconscious"
+    health.heal(fight, unit, amount, report)
+    if had_fallen and unit.up and fight.live and unit.handle not in fight.acting:
+        effects.put(fight, unit, Held(Effect("prone")), report)
+
+
 class TypedHarm:
     """What /damage and /heal go through. `armour:` comes off the damage, in place of defences."""
 
@@ -239,4 +247,4 @@ class TypedHarm:
     def heal(
         self, fight: Fight, unit: Combatant, amount: int, report: Report, options: Collection[str]
     ) -> None:
-        health.heal(fight, unit, amount, report)
+        heal(fight, unit, amount, report)

@@ -10,7 +10,7 @@ from soloterm.features.d20.shapes import Action, Effect, Monster, Spell
 
 @dataclass(slots=True)
 class StatBlock:
-    """On a foe's sheet: its monster, and those of its spells that the rules can play."""
+    """A foe's monster, and those of its spells that the rules can play. A hero's imported ones."""
 
     monster: Monster | None = None
     spells: tuple[Spell, ...] = ()
@@ -84,6 +84,8 @@ class Turn:
     legendary: int = 0
     added: list[str] = field(default_factory=list)
     """What happens only once in a turn, and has: its Sneak Attack, or a spell that it stands in."""
+    was_hurt: bool = False
+    """Whether an enemy has hurt it in the turn under way, whoever's turn that is."""
     burnt: bool = False
     """Whether it took damage that stops its regeneration."""
 

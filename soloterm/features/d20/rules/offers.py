@@ -44,6 +44,9 @@ def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
     line = f"/{'cast' if use.spell else 'act'} {action.name.lower()}{aimed}{level}{by}"
     label = f"{user.name} {'casts' if use.spell else 'uses'} {action.name}"
     label += f" on {', '.join(unit.name for unit in targets)}" * bool(targets)
+    if action.heal == "points" and targets:
+        left = abilities.meter_left(user.sheet, action.meter)
+        label += f", for {min(left, targets[0].sheet.lost)} HP"
     if action.attack and targets:
         label += f", {percent(attacks.hit_chance(fight, use, targets[0]))}"
     return Suggestion(line, label)
@@ -108,6 +111,9 @@ def late_for_a_hero(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
         if action.cost == "hit" and (use.slot or action.meter):
             if last and target and target.up and attacks.can_add(fight, unit, target, action, last):
                 yield offer(fight, replace(use, targets=[target]))
+        elif action.cost == "bonus" and action.attack and action.meter:
+            if unit.state[Turn].attacked and _is_at_hand(unit, use) and fight.target_of(unit):
+                yield offer(fight, _aimed(fight, use))
         elif action.extra_action and not abilities.has_action(unit):
             yield offer(fight, _aimed(fight, use))
         elif action.heal and not use.spell and _is_at_hand(unit, use):
@@ -123,6 +129,16 @@ def late_for_a_hero(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
             yield Suggestion("/cast ", f"{unit.name} casts a spell")
 
 
+def retorts(fight: Fight, foe: Combatant) -> Iterator[Suggestion]:
+    """The reactions, such as Hellish Rebuke, of the heroes whom a foe has hurt in this turn."""
+    for hero in fight.standing(hero=True) if foe.up else ():
+        turn = hero.state[Turn]
+        if turn.was_hurt and hero.hurt_by == foe.handle and not turn.reaction:
+            for use in choosing.uses_of(hero) if effects.is_able(hero.sheet) else ():
+                if use.action.cost == "reaction" and abilities.mean_damage(use.action):
+                    yield offer(fight, replace(use, targets=[foe]))
+
+
 def is_a_caster(unit: Combatant) -> bool:
     has_slots = "class" in unit.sheet.stats and any(abilities.slots_left(unit).values())
     return has_slots or bool(unit.sheet.lists.get("spells"))
@@ -134,7 +150,8 @@ def for_a_foe(fight: Fight, unit: Combatant) -> Suggestion | None:
 
 
 def late_for_a_foe(fight: Fight, unit: Combatant) -> Iterator[Suggestion]:
-    """Other readings of who stands in a foe's area, and what it does with a bonus action."""
+    """Retorts to a foe, other readings of who stands in its area, and its bonus action."""
+    yield from retorts(fight, unit)
     uses = choosing.uses_of(unit) if effects.is_able(unit.sheet) else []
     use = choosing.next_use(fight, unit)
     if use and use.action.targets == ANY_NUMBER and use.action.aim == "enemy":

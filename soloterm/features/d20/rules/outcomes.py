@@ -9,7 +9,7 @@ from soloterm.features.d20.rules import abilities, dying, effects, harm
 from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.rules.effects import has, held, trait
 from soloterm.features.d20.rules.harm import Part
-from soloterm.features.d20.rules.kept import Held, Uses
+from soloterm.features.d20.rules.kept import Held, Turn, Uses
 from soloterm.features.d20.rules.rolls import D20Test, saving_throw
 from soloterm.features.d20.rules.wording import damage_in_words, outcome
 from soloterm.features.d20.shapes import Action, Damage, Effect, Save
@@ -18,7 +18,6 @@ from soloterm.rules.dice.pool import Pool
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.dice.terms import Negative, Operation, Term
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Combatant, Fight
 
@@ -77,9 +76,14 @@ def deal_to(
     critical: bool = False,
 ) -> None:
     if parts and target.sheet.status != "dead":
+        had_hp = bool(target.sheet.hp)
         taken = harm.deal(fight, target, parts, dice, report, action.properties, critical)
         if taken and user.hero != target.hero:
-            target.hurt_by = user.handle
+            target.hurt_by, target.state[Turn].was_hurt = user.handle, True
+            if had_hp and target.sheet.hp == 0 and has(user.sheet, "Dark One's Blessing"):
+                figures = Figures(user.sheet)
+                gained = max(1, figures.level + figures.modifier("cha"))
+                dying.grant_temporary_hp(user.sheet, gained, report)
 
 
 def why_unaffected(action: Action, target: Combatant) -> str:
@@ -246,7 +250,7 @@ def affect(fight: Fight, use: Use, casting: str, dice: Dice, report: Report) -> 
         )
         apply_to(fight, user, target, action, parts, casting, dice, report, saved=saved)
         if action.heal and (share or not is_shared):
-            health.heal(fight, target, share, report)
+            harm.heal(fight, target, share, report)
         if temporary:
             dying.grant_temporary_hp(target.sheet, temporary, report)
         if action.cures:

@@ -12,10 +12,11 @@ from soloterm.rules.names import name_key
 
 
 def spells_at_hand(unit: Combatant) -> list[Spell]:
-    """The spells that offers and the forecast know: a monster's, and a hero's bundled ones."""
+    """The spells that offers and the forecast know: those kept on the sheet, and bundled ones."""
     if not unit.hero or "spells" not in unit.sheet.lists:
         return list(unit.sheet.state[StatBlock].spells)
-    known = bundled.every(Spell)
+    imported = {name_key(each.name): each for each in unit.sheet.state[StatBlock].spells}
+    known = {**bundled.every(Spell), **imported}
     return [known[key] for key in map(name_key, Figures(unit.sheet).spells) if key in known]
 
 

@@ -43,7 +43,7 @@ def begin_turn(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> Non
     sheet, was_burnt = unit.sheet, unit.state[Turn].burnt
     unit.state[Turn], fight.state[Hits].last = Turn(), None
     for other in fight.combatants:
-        other.state[Turn].added = []
+        other.state[Turn].added, other.state[Turn].was_hurt = [], False
     effects.end_with_the_turn(fight, unit, "start", report)
     if sheet.state[StatBlock].monster:
         _regenerate(fight, unit, was_burnt, report)

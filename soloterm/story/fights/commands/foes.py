@@ -336,6 +336,34 @@ def _with_plural_as_count(play: Play, args: FoeArgs) -> FoeArgs:
     return args
 
 
+def _kinds_listed(play: Play, words: str) -> list[tuple[str, str]]:
+    """Each name and count in `a bugbear and 2 wolves`, if the words list several known foes."""
+    parts = re.split(r"(?i),? and |, ?", words)
+    if len(parts) < 2 or ":" in words:
+        return []
+    known, kinds = _known_foes(play, ""), []
+    for part in parts:
+        number, name = split_number(re.sub(r"(?i)^(?:an?|the) ", "", part.strip()))
+        kinds.append((singular(name, known) or name, number or "1"))
+    names = set(map(fold, known))
+    is_a_list = fold(words) not in names and all(fold(name) in names for name, _ in kinds)
+    return kinds if is_a_list else []
+
+
+def _each_kind(play: Play, args: FoeArgs) -> list[FoeArgs]:
+    """The line as it reads for each kind of foe that it names."""
+    kinds = [] if args.count or args.stats else _kinds_listed(play, args.name)
+    listed = [args.model_copy(update={"name": name, "count": count}) for name, count in kinds]
+    return listed or [_with_hp_dice(play, _with_plural_as_count(play, args))]
+
+
+@rereading("foe")
+def _a_list_as_one_name(play: Play, words: str) -> str | None:
+    """A list of foes is kept whole, so that its numbers are not read as options."""
+    words = words.strip('"')
+    return f'/foe "{words}"' if _kinds_listed(play, words) else None
+
+
 @rereading("foe")
 def _number_as_count(play: Play, words: str) -> str | None:
     """`3 rats`, `2d4 goblins` and `rats 3` give a count, unless a foe has that whole name."""
@@ -371,7 +399,7 @@ def _foes_or_the_end(play: Play, words: str) -> str | None:
     known = _known_foes(play, "")
     if roster.group_of(party_of(play).fight, singular(name, known) or name) and not number:
         return "/fight"
-    is_a_foe = (number and name) or fold(name) in map(fold, known)
+    is_a_foe = (number and name) or fold(name) in map(fold, known) or _kinds_listed(play, words)
     return f"/foe {words}" if is_a_foe else None
 
 
@@ -451,7 +479,10 @@ def _bestiary_notes(play: Play, fight: Fight, args: FoeArgs) -> list[str]:
 
 
 def _preview_foe(play: Play, args: FoeArgs) -> str:
-    fight, args = party_of(play).fight, _with_hp_dice(play, _with_plural_as_count(play, args))
+    fight, (*others, args) = party_of(play).fight, _each_kind(play, args)
+    if others:
+        kinds = (f"{_count_dice(play, each).text} × {each.name}" for each in (*others, args))
+        return f"Add {', '.join(kinds)}"
     if survivors := _survivors(play, fight, args):
         return f"Face again: {', '.join(map(in_brief, survivors))}"
     units = _to_change(play, fight, args)
@@ -463,6 +494,26 @@ def _preview_foe(play: Play, args: FoeArgs) -> str:
     adding = f"Add {_count_dice(play, args).text} × {brief}"
     cautions = rule_cautions(play, fight, sheet, args)
     return " · ".join(filter(None, [adding, _blank_sheet_warning(play, sheet), *cautions]))
+
+
+def _bring_in(play: Play, party: Party, args: FoeArgs) -> tuple[list[Combatant], Sheet, list[str]]:
+    """Add the foes of one kind. Returns them, the sheet that they copy, and any warnings."""
+    fight, name = party.fight, unmarked(args.name)
+    if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
+        raise Refusal(f"A hero is called {name}. Give the foe another name.")
+    notes = []
+    if survivors := _survivors(play, fight, args):
+        pattern = survivors[0]
+        added = roster.bring_back(fight, name, survivors, play.dice, party.heroes)
+    else:
+        pattern, notes = _starting_sheet(play, fight, name), _bestiary_notes(play, fight, args)
+        words = sheet_keys.with_scores_rolled(play, name, args.stats)
+        sheet_keys.write_on_foe(play, fight, pattern, words)
+        count = max(1, _count_dice(play, args).roll(play.dice, "the number appearing").total)
+        added = roster.add_foes(fight, pattern, count, play.dice, party.heroes)
+    if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
+        raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
+    return added, pattern, notes
 
 
 @action(
@@ -479,14 +530,16 @@ def foe(play: Play, args: FoeArgs) -> Reply:
 
     A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
     name again adds more, unless the line changes a foe of that whole name, or fills in blank
-    sheets; count:1 always adds. `3 rats` and `rat x3` give a count too.
+    sheets; count:1 always adds. `3 rats` and `rat x3` give a count too. Known foes can be listed,
+    as in `a bugbear and 2 wolves`.
 
     Under Ironsworn a foe is a progress track. It takes its rank from your book, or from rank:.
     """
-    args = _with_hp_dice(play, _with_plural_as_count(play, args))
-    party, name = party_of(play), unmarked(args.name)
+    *others, args = _each_kind(play, args)
+    party = party_of(play)
     fight = party.fight
-    play.mention(args.name)
+    for each in (*others, args):
+        play.mention(each.name)
     if units := _to_change(play, fight, args):
         for unit in units:
             words = sheet_keys.with_scores_rolled(play, unit.name, args.stats)
@@ -495,24 +548,15 @@ def foe(play: Play, args: FoeArgs) -> Reply:
             health.settle(fight, unit.sheet, hero=False)
         notes = _notes(play, fight, units[-1].sheet, args)
         return noted(party, "\n".join([f"Changed {_listed(units)}", *notes]))
-    if any(name_key(sheet.name) == name_key(name) for sheet in party.heroes):
-        raise Refusal(f"A hero is called {name}. Give the foe another name.")
-    notes = []
-    if survivors := _survivors(play, fight, args):
-        pattern = survivors[0]
-        added = roster.bring_back(fight, name, survivors, play.dice, party.heroes)
-    else:
-        pattern, notes = _starting_sheet(play, fight, name), _bestiary_notes(play, fight, args)
-        words = sheet_keys.with_scores_rolled(play, name, args.stats)
-        sheet_keys.write_on_foe(play, fight, pattern, words)
-        count = max(1, _count_dice(play, args).roll(play.dice, "the number appearing").total)
-        added = roster.add_foes(fight, pattern, count, play.dice, party.heroes)
-    if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
-        raise Refusal(f"A hero is called {clash.pop()}. Give the foe another name.")
+    added, notes, kept = list[Combatant](), list[str](), own_bestiary(play)
+    for each in (*others, args):
+        units, pattern, cautions = _bring_in(play, party, each)
+        if others and kept and (page := kept.introduce(fight, pattern, ())):
+            cautions = [f"{pattern.name}: {page[0]}", *page[1:], *cautions]
+        added, notes = added + units, notes + cautions
     who = ", ".join(f"{u.name} ({u.handle}) {health.health_of(u.sheet)}".strip() for u in added)
     notes += _notes(play, fight, pattern, args)
-    kept = own_bestiary(play)
-    told = kept.introduce(fight, pattern, args.stats) if kept else None
+    told = [] if others else kept.introduce(fight, pattern, args.stats) if kept else None
     notes = [*(kept.remarks(fight) if kept else ()), *(told or ()), *notes]
     if fight.live:
         reply = tell(play, party, Report.saying(f"Joining the fight: {who}"))
