@@ -41,6 +41,7 @@ PATIENCE = {_ANY_CHANGE: 60, _GAINS: 400}
 
 _FIRST_WORDS = ("Grey", "Sunken", "Crooked", "Silent", "Salt", "Ashen", "Hollow", "Winter")
 _PLACES = ("Barrow", "Mine", "Temple", "Keep", "Caves", "Crypt", "Tower", "Cellars")
+_TIMES = ("Dawn", "Morning", "Noon", "Evening", "Night", "Hour", "Day", "Week")
 _AIMS = ("Find", "Question", "Warn", "Follow", "Repay", "Outwit")
 _PEOPLE = ("ferryman", "widow", "tax collector", "hermit", "smith", "pedlar")
 _SYLLABLES = ("al", "bran", "cor", "da", "ed", "fen", "gil", "ha", "is", "jo", "ka", "lin")
@@ -73,7 +74,9 @@ def finished(line, rng):
     if not line.endswith(UNFINISHED):
         return line
     command = line.split()[0]
-    if command in ("/scene", "/dungeon", "/region"):
+    if command == "/scene":
+        return f"{line}The {rng.choice(_FIRST_WORDS)} {rng.choice(_TIMES)}"
+    if command in ("/dungeon", "/region"):
         return f"{line}The {rng.choice(_FIRST_WORDS)} {rng.choice(_PLACES)}"
     if command == "/travel":
         return line + rng.choice(("n", "ne", "se", "s", "sw", "nw"))

@@ -15,11 +15,19 @@ _PLURAL_ENDINGS = (
     (r"(?<=[lr])f$|(?<=[Tt]hie)f$", "ves"),
     (r"(?<=ss|us|ch|sh)$|(?<=[xz])$", "es"),
     (r"(?<=s)$|(?<=folk)$", ""),
+    (r"(?:(?<!Yet)(?<=i)|(?<=Yoko)|(?<=Kappa|Ogumo|Tengu|Onryo))$", ""),  # as `samurai` does
     (r"$", "s"),
 )
 _OPENINGS = ("fought", "came to blows with", "faced", "clashed with")
 _FELLINGS = ("brought down", "felled", "struck down")
 _UNHURT = ("came away without a scratch", "took no harm", "walked away unhurt")
+_ROUTS = (
+    "{} made short work of {}",
+    "{} felled {} in a single round",
+    "{} brought down {} before anyone was hurt",
+    "{} needed only one round to beat {}",
+    "{} fought {}, and it was over at once",
+)
 _OUT = ("down", "unconscious", "dead")
 _LAST = 10**6
 """Sorts whatever happened in an unknown round after everything else."""
@@ -87,6 +95,10 @@ class _Telling:
         if self._is_won_alone():
             yield _sentence([f"{opening} and won in {self._rounds()}{self._cost_to_one()}"])
             return
+        if victors := self._victors_of_a_rout():
+            self._variant += sum(len(line) for line in fight.lines)
+            yield _sentence([self._pick(_ROUTS).format(_listed(victors), _listed(foes))])
+            return
         yield _sentence([opening])
         clauses: list[str] = []
         for units in self._exits():
@@ -112,6 +124,20 @@ class _Telling:
         felled_all = all(f.status in _OUT and f.hurt_by == hero.name for f in self._fight.foes)
         return felled_all and hero.status == "up" and not (others or hero.fell_in)
 
+    def _victors_of_a_rout(self) -> list[str]:
+        """Those who felled every foe in the first round, if the heroes took no harm."""
+        fight = self._fight
+        victors = list(dict.fromkeys(foe.hurt_by for foe in fight.foes))
+        is_rout = (
+            fight.rounds == 1
+            and all(foe.status in _OUT for foe in fight.foes)
+            and all(
+                hero.status == "up" and not (hero.hurt_by or hero.lost) for hero in fight.heroes
+            )
+            and set(victors) <= {hero.name for hero in fight.heroes}
+        )
+        return victors if is_rout else []
+
     def _cost_to_one(self) -> str:
         (hero,) = self._fight.heroes
         if hero.lost:
@@ -130,8 +156,9 @@ class _Telling:
         """Those who left the fight, in order. Foes who went in the same way are told together."""
         fight = self._fight
         exits: dict[tuple[object, ...], list[Foe]] = {}
-        gone = [(False, foe) for foe in fight.foes if foe.status != "up"]
-        gone += [(True, hero) for hero in fight.heroes if hero.status in _OUT or hero.fell_in]
+        # Within a round the heroes come first, so that no foe strikes after its own fall.
+        gone = [(True, hero) for hero in fight.heroes if hero.status in _OUT or hero.fell_in]
+        gone += [(False, foe) for foe in fight.foes if foe.status != "up"]
         for is_hero, unit in sorted(gone, key=lambda each: each[1].fell_in or _LAST):
             if is_hero:
                 key: tuple[object, ...] = unit.status, unit.fell_in, unit.hurt_by

@@ -73,6 +73,9 @@ def test_a_fight_is_told_from_its_record(foes, heroes, rounds, result, told):
         "Witch/Witches",
         "Bandits/Bandits",
         "Lizardfolk/Lizardfolk",
+        "Gaki/Gaki",
+        "Kappa/Kappa",
+        "Yeti/Yetis",
         "Swarm of Rats/Swarms of Rats",
     ],
 )
@@ -122,3 +125,21 @@ def test_a_fight_that_the_player_rewrote_keeps_their_words(game):
 
 def test_a_fight_from_an_earlier_release_is_left_to_its_summary():
     assert tell(FightRecord((orc(1, "dead"),), ())) == ""
+
+
+def test_a_rout_takes_one_sentence():
+    foes, heroes = (
+        (orc(1, "dead", "Pip", 1), orc(2, "dead", "Pip", 1)),
+        (PIP, Foe("Mira", 5, 5, "up")),
+    )
+    assert (
+        tell(FightRecord(foes, (), heroes, 1, "victory"))
+        == "Pip felled two Orcs in a single round."
+    )
+
+
+def test_no_foe_strikes_after_its_own_fall():
+    ogre = Foe("Ogre", 0, 9, "dead", "Ogre", 9, "Pip", 2)
+    heroes = PIP, Foe("Mira", 0, 5, "down", "", 5, "Ogre", 2)
+    told = tell(FightRecord((ogre,), (), heroes, 2, "victory"))
+    assert told.index("the Ogre struck Mira") < told.index("Pip killed the Ogre")

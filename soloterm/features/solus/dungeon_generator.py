@@ -241,7 +241,7 @@ def _furnish(site: Site, ground: Ground, room: Room, fewest_doors: int = 0) -> N
     stands = site.dungeon.story.is_guess and site.dice.is_the_players
     feature = draw(site.tables, "solus/feature", site.dice).text
     if theming.chooses_rooms(site, "solus/feature") and not stands:
-        feature = theming.fitting_room(site, feature)
+        feature = theming.fitting_room(site, room, feature)
     room.name, room.text = stocking.named(feature, "Room")
     for _ in range(doors):
         _hang_door(site, room, ground.add_door(room, wall_spots(room.floor)))

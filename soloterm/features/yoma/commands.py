@@ -11,10 +11,11 @@ from pydantic import Field
 from soloterm.content.data_files import read_data
 from soloterm.engine import amendments, phrases
 from soloterm.engine.amendments import AMENDMENTS, Amendment, Plan, Revision, revise
-from soloterm.engine.arguments import Args, Name, NewName, Option, Text, Word
+from soloterm.engine.arguments import Args, Name, NewName, Option, Text, Word, unquoted
 from soloterm.engine.help_pages import OWN_HELP
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.ranks import Rank
+from soloterm.engine.registry import action, offering, rereading
 from soloterm.engine.relevance import RELEVANCE, Hide
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.yoma.fight_system import Yoma, blows, state
@@ -23,10 +24,11 @@ from soloterm.rules.checks import check
 from soloterm.rules.dice.reading import split_roll
 from soloterm.rules.dice.source import Dice, Face
 from soloterm.rules.errors import Refusal
+from soloterm.rules.fights import turning_points, turns
 from soloterm.rules.fights.report import Line, Report
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import rules_of
-from soloterm.rules.names import choose, name_key
+from soloterm.rules.names import choose, name_key, quoted
 from soloterm.rules.records import RollRecord
 from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
@@ -86,6 +88,20 @@ def defence(play: Play) -> Iterator[phrases.Name]:
     return (phrases.Name(name, name) for name in dict.fromkeys(_defence_names(play, "")))
 
 
+@phrases.SLOTS.add
+def no_hit_waiting(play: Play) -> Iterator[phrases.Name]:
+    """Nothing is typed. It fits while no hit waits for an answer."""
+    if _no_hit_waits(play):
+        yield phrases.Name("", "")
+
+
+@phrases.SLOTS.add
+def check_bonus(play: Play) -> Iterator[phrases.Name]:
+    """What a check may add to its 2d10."""
+    bonuses = () if not_yoma(play) else ("physique", "fate", *(f"{n:+}" for n in range(-9, 10)))
+    return (phrases.Name(each, each) for each in bonuses)
+
+
 def _named(typed: str, among: Iterable[state.Technique], what: str) -> state.Technique:
     return choose(typed, among, lambda technique: technique.name, what)
 
@@ -134,19 +150,26 @@ class DefenceArgs(Args):
     defence: Annotated[str, Name(choices=_defence_names)] = ""
 
 
-class ReserveArgs(DefenceArgs):
+class ReserveArgs(fights.ThenArgs, DefenceArgs):
     by: By = ""
 
 
-@action("reserve", example="/reserve parry", unavailable=_no_yoma_fight)
+@action("reserve", example="/reserve parry", rolls=True, unavailable=_no_yoma_fight)
 def reserve(play: Play, args: ReserveArgs) -> Reply:
-    """Pay for a defence now, so that it is free against one hit this round."""
+    """Pay for a defence now, so that it is free against one hit this round.
+
+    With then:play, the breath ends and the fight plays on to your next choice.
+    """
     party, report = party_of(play), Report()
     unit = lookup.actor(party.fight, args.by)
     known = blows.defences_of(unit)
     defence = _named(args.defence, known, "defence") if args.defence else known[0]
     blows.ready(party.fight, unit, defence, report)
-    return tell(play, party, report)
+    if not args.plays_on:
+        return tell(play, party, report)
+    turning_points.stand_ground(party.fight)
+    turns.end_turn(party.fight, report, play.dice)
+    return tell_turn(play, party, report, plays_turn=True)
 
 
 class DefendArgs(fights.ThenArgs, DefenceArgs):
@@ -199,6 +222,35 @@ def _ask_first(play: Play, offers: list[Offer]) -> list[Offer]:
         return offers
     others = [offer for offer in offers if offer != scenes.ROLL_AN_ENCOUNTER]
     return [*_encounter_if_there_is_one(play), *others]
+
+
+@offering(Rank.UNDER_WAY)
+def _the_encounter_that_was_promised(play: Play) -> Iterator[Offer]:
+    """Once the oracle has said that there is an encounter, rolling it comes before all else."""
+    for entry in journal.latest(play.db):
+        if entry.text == scenes.ASK_FOR_ENCOUNTER.line and not entry.went_badly:
+            yield scenes.ROLL_AN_ENCOUNTER
+
+
+_CHECK = re.compile(
+    r"(?:(?P<who>.+?) +)??(?P<bonus>physique|fate|[-+][0-9]+|vs)(?: +(?:vs|against))?"
+    r" +(?P<target>[0-9]+)(?: +(?P<label>.*))?",
+    re.IGNORECASE,
+)
+
+
+@rereading("check")
+def _check_as_its_dice(play: Play, words: str) -> str | None:
+    """`/check Kaede physique 12 climb` is `2d10+physique vs 12 climb`, rolled by Kaede."""
+    found = _CHECK.fullmatch(words)
+    if not found or not_yoma(play) or settings.game_with_checks(play.db):
+        return None
+    if found["who"] and not lookup.heroes_spelt_out(party_of(play), found["who"]):
+        return None
+    bonus = found["bonus"].lower()
+    bonus = "" if bonus == "vs" else f"+{bonus}" if bonus.isalpha() else bonus
+    who = f" who:{quoted(found['who'])}" if found["who"] else ""
+    return f"/roll 2d10{bonus} vs {found['target']} {unquoted(found['label'] or '')}{who}"
 
 
 @OWN_HELP.add
@@ -338,19 +390,26 @@ def deathcheck(play: Play, args: OneHero) -> Reply:
 MAX_TECHNIQUES = 30
 
 
+def _listed_techniques() -> dict[str, state.Technique]:
+    """The ready-made techniques, by the keys of their names."""
+    listed = read_data("yoma/techniques.toml")["techniques"]
+    return {name_key(name): state.Technique(name, **keys) for name, keys in listed.items()}
+
+
+def _listed_names(_: Play, __: str) -> list[str]:
+    return [each.name for each in _listed_techniques().values()]
+
+
 @ABILITIES.add
 def _learn_a_listed_technique(sheet: Sheet, old: str, new: str) -> None:
-    """A generated hero's techniques are named in data/yoma/techniques.toml."""
-    listed, own = read_data("yoma/techniques.toml")["techniques"], sheet.state[state.YomaSheet]
-    name = choose(new, listed, str, "listed technique") if new else ""
-    own.techniques = [each for each in own.techniques if each.name not in (old, name)]
-    if name:
-        own.techniques.append(state.Technique(name, **listed[name]))
+    learnt = [_named(new, _listed_techniques().values(), "listed technique")] if new else []
+    own, replaced = sheet.state[state.YomaSheet], (old, *(each.name for each in learnt))
+    own.techniques = [*(each for each in own.techniques if each.name not in replaced), *learnt]
 
 
 class TechniqueArgs(Args):
     who: Annotated[str, Word(choices=all_names)]
-    name: Annotated[str, NewName()]
+    name: Annotated[str, NewName(choices=_listed_names)]
     kind: state.TechniqueKind | None = None
     cost: int | None = Field(None, ge=0, le=state.BREATH)
     bonus: int | None = Field(None, ge=-99, le=99)
@@ -364,6 +423,8 @@ class TechniqueArgs(Args):
 @action("technique", example="/technique Brand Iai kind:limited cost:3 bonus:2 wounds:2")
 def technique(play: Play, args: TechniqueArgs) -> Reply:
     """Teach a hero or a foe a yoma technique, or change one.
+
+    A ready-made one, such as Iai Draw, needs only its name, and Tab lists them.
 
     bonus adds to the attack roll, or for a defence to Defense. A stance's bonus and defense last
     the fight. uses is N/fight or N/round, and a limited technique has 1/fight unless you say.
@@ -379,7 +440,8 @@ def technique(play: Play, args: TechniqueArgs) -> Reply:
         own.reserved = [name for name in own.reserved if name != old.name]
         return noted(party, f"{unit.name} forgets {old.name}.")
     changes = args.model_dump(exclude={"who", "name", "forget"}, exclude_none=True)
-    learnt = state.write_technique(old or state.Technique(args.name), changes, new=old is None)
+    start = old or (None if args.kind else _listed_techniques().get(name_key(args.name)))
+    learnt = state.write_technique(start or state.Technique(args.name), changes, new=start is None)
     if old:
         known[known.index(old)] = learnt
     elif len(known) < MAX_TECHNIQUES:

@@ -235,6 +235,8 @@ def decide(
         marked = marked or _any_target(fight, unit, move.id, dice)
         target = marked.handle if marked else ""
     meaning = system.move_meanings.get(move.id)
+    if move.id == "protect" and all(each is unit for each in fight.standing(unit.hero)):
+        meaning = "it has none here, so it guards itself."
     detail = f": {meaning}" if meaning else tactics.meaning(tables, move.id, ": ")
     if marked:
         detail += f" Target: {marked.name} ({why})." if why else f" Target: {marked.name}."

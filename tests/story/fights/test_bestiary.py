@@ -7,10 +7,17 @@ from tests.support.fights import begun, sheet
 YOMA = {key: beast for key, beast in bestiary().items() if beast.family == "yoma"}
 
 
-def test_ten_yoma_and_two_dozen_others_each_with_a_style():
+def test_thirteen_yoma_and_two_dozen_others_each_with_a_style():
     assert list(YOMA)[:7] == ["zakki", "ayakashi", "gaki", "yoko", "funayurei", "ogumo", "kappa"]
-    assert [key for key, beast in YOMA.items() if beast.ours] == ["tengu", "oni", "onryo"]
-    assert len(bestiary()) == 10 + 24
+    assert [key for key, beast in YOMA.items() if beast.ours] == [
+        "tengu",
+        "oni",
+        "onryo",
+        "jikininki",
+        "kyubi",
+        "tsukumogami",
+    ]
+    assert len(bestiary()) == 13 + 24
     assert {beast.stats["style"] for beast in bestiary().values()} == set(STYLES)
 
 

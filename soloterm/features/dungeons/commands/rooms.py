@@ -67,12 +67,13 @@ def restock(play: Play, args: RestockArgs) -> Reply:
         if room.number == atlas.dungeon.here
     ]
     alone = len(rooms) == 1
+    unseen = "You will see the others on entering" if seen else "You will find out on entering"
     reply = play.record(
         Part.TURN,
         f"Restock {title(rooms[0]) if alone else counted(len(rooms), 'room')}",
         kind="room",
         working=" · ".join(filter(None, remarks)),
-        answer=rolled[0][1].text if alone and seen else "You will find out on entering",
+        answer=rolled[0][1].text if alone and seen else unseen,
         detail="" if alone and rooms[0].cleared else "\n".join(seen),
         outcomes=site.outcomes,
         total=rolled[0][1].total if alone else None,

@@ -169,7 +169,7 @@ def furnish(site: Site, room: Room, tables: dict[str, str]) -> bool:
     names = f"one-page/{location.id}-name"
     row = draw(site.tables, names, site.dice.unseen()).text
     if location.id != "transitional" and theming.chooses_rooms(site, names):
-        row = theming.fitting_room(site, row, location.id)
+        row = theming.fitting_room(site, room, row, location.id)
     room.name, _, described = row.partition(": ")
     is_the_players = tables["location"] in site.world.replaced or names in site.world.replaced
     room.text = f"{location.text} {described}".strip() if is_the_players else described

@@ -348,7 +348,10 @@ class Yoma(FightSystem):
             elif technique.kind == "defence" and not (
                 own.fumbled or technique.name in own.reserved
             ):
-                yield Suggestion(f"/reserve {technique.name}", f"reserve {label}")
+                line, label = f"/reserve {technique.name}", f"reserve {label}"
+                if technique.cost == state.budget(fight, unit):  # it uses up the breath
+                    line, label = f"{line} {PLAY_ON}", f"{label} and play on"
+                yield Suggestion(line, label)
 
     def late_offers(self, fight: Fight) -> Iterable[Suggestion]:
         if best := blows.best_use_of_fate(fight):
