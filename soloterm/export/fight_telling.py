@@ -15,7 +15,7 @@ _PLURAL_ENDINGS = (
     (r"(?<=[lr])f$|(?<=[Tt]hie)f$", "ves"),
     (r"(?<=ss|us|ch|sh)$|(?<=[xz])$", "es"),
     (r"(?<=s)$|(?<=folk)$", ""),
-    (r"(?:(?<!Yet)(?<=i)|(?<=Yoko)|(?<=Kappa|Ogumo|Tengu|Onryo))$", ""),  # as `samurai` does
+    (r"(?:(?<!Yeti)(?<=i)|(?<=Yoko)|(?<=Kappa|Ogumo|Tengu|Onryo))$", ""),  # as `samurai` does
     (r"$", "s"),
 )
 _OPENINGS = ("fought", "came to blows with", "faced", "clashed with")
@@ -97,7 +97,9 @@ class _Telling:
             return
         if victors := self._victors_of_a_rout():
             self._variant += sum(len(line) for line in fight.lines)
-            yield _sentence([self._pick(_ROUTS).format(_listed(victors), _listed(foes))])
+            yield _sentence(
+                [self._pick(_ROUTS).format(in_a_sentence(victors), in_a_sentence(foes))]
+            )
             return
         yield _sentence([opening])
         clauses: list[str] = []
