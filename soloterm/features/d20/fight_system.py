@@ -23,6 +23,7 @@ from soloterm.features.d20.rules import (
     outcomes,
     reactions,
     turn_steps,
+    wild_shape,
     wording,
 )
 from soloterm.features.d20.rules.abilities import Use
@@ -256,11 +257,11 @@ class D20(FightSystem):
                     hero.sheet.status = "unconscious"  # one who wakes afterwards still fell
 
     def soak(self, sheet: Sheet, amount: int) -> int:
-        """Take the damage from temporary HP, and return how much of it they covered."""
+        """Take the damage from temporary HP and a beast's shape, and return what they covered."""
         spent = min(amount, dying.temporary_hp(sheet))
         if spent:
             dying.set_temporary_hp(sheet, dying.temporary_hp(sheet) - spent)
-        return spent
+        return spent + wild_shape.soak(sheet, amount - spent)
 
     def fall(self, sheet: Sheet, max_hp: int, hero: bool) -> None:
         if hero:
@@ -299,6 +300,8 @@ class D20(FightSystem):
 
     def health_marks(self, sheet: Sheet) -> list[str]:
         marks = [dying.saves_in_words(sheet)] if sheet.status == "unconscious" else []
+        if shape := wild_shape.standing(sheet):
+            marks.append(shape)
         if temporary := dying.temporary_hp(sheet):
             marks.append(f"+{temporary} temp")
         return marks

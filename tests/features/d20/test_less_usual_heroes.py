@@ -139,3 +139,37 @@ def test_an_invocation_joins_the_feats(game):
     assert (
         "Agonizing Blast, Devil's Sight" in game.play('/hero Vex invocation:"Devil\'s Sight"').text
     )
+
+
+@pytest.fixture
+def wolf(game):
+    """Fen, who has 24 HP and str 8, is a wolf at the start of a fight with an ogre."""
+    play(game, "Fen druid 3 8 10 14 10 16 10", "/act wild shape into a wolf", "/foe ogre")
+    game.play("/fight [1,1,1,20,1]")
+    return game
+
+
+def test_a_druid_fights_as_the_beast(wolf):
+    said = wolf.play("/attack [10,3,1,1,20]").text
+    assert "with Bite" in said and "+ 4 = 14" in said and "Pack Tactics" in said
+    assert "vs AC 13" in wolf.play("/attack Fen by:ogre [2]").text
+    assert "11, failure" in wolf.play("Fen str save 15 [10]").text
+    assert "beast's shape" in refused(wolf, "/cast produce flame")
+    wolf.play("/act revert")
+    assert "needs a druid of level 4" in refused(wolf, "/act wild shape black bear")
+
+
+def test_damage_past_the_beasts_hp_falls_on_the_druid(wolf):
+    play(wolf, "/damage Fen 6", "/heal Fen 2")
+    assert "wolf 7/11" in figure(wolf, "Fen").marks
+    assert "own shape" in wolf.play("/damage Fen 10").text
+    assert figure(wolf, "Fen").hp == 21 and not figure(wolf, "Fen").marks
+    wolf.play("/undo")
+    assert "wolf 7/11" in figure(wolf, "Fen").marks
+
+
+def test_a_shape_outlasts_a_fight_but_not_its_hours(wolf):
+    wolf.play("/endfight")
+    assert "wolf 11/11" in figure(wolf, "Fen").marks
+    wolf.play("/rest short")
+    assert not figure(wolf, "Fen").marks

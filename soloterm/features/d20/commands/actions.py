@@ -23,6 +23,7 @@ from soloterm.engine.phrases import Name as Slot
 from soloterm.engine.play import Play
 from soloterm.engine.registry import Call, action, instead_of, rereading, shorthand
 from soloterm.engine.reply import Item, Listing, Reply, shown
+from soloterm.features.d20 import models
 from soloterm.features.d20.commands.dying import not_d20
 from soloterm.features.d20.commands.uses import (
     EDGES,
@@ -44,10 +45,11 @@ from soloterm.features.d20.rules import (
     choosing,
     offers,
     reactions,
+    wild_shape,
     wording,
 )
 from soloterm.features.d20.rules.abilities import Use
-from soloterm.features.d20.shapes import Action
+from soloterm.features.d20.shapes import Action, Monster
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant
@@ -81,6 +83,18 @@ class ActArgs(UseArgs):
     points: int | None = Field(default=None, ge=1, le=999)
 
 
+def _beast(play: Play, druid: Combatant, typed: str) -> Monster:
+    """The beast that `wolf` or `into a wolf` names."""
+    name = re.sub(r"(?i)^(?:(?:into|to|as) )?(?:an? )?", "", typed)
+    if found := models.find(play.db, Monster, name):
+        return found
+    every = models.every(play.db, Monster)
+    allowed = [each for each in every if not wild_shape.why_not(druid.sheet, each)]
+    if not name:
+        raise Refusal(f"Name the beast: {either([each.name for each in allowed], 12)}.")
+    return choose(name, allowed, lambda each: each.name, f"beast that {druid.name} can become")
+
+
 def _acting(play: Play, args: ActArgs) -> Use:
     line = UseLine(play, args.text, args)
     fight, units = line.party.fight, those_who_may_act(line.party, line.present, line.by)
@@ -104,9 +118,12 @@ def _acting(play: Play, args: ActArgs) -> Use:
     if args.points and chosen.heal != "points":
         raise Refusal(f"{name} spends no pool of points, so leave out points:")
     use = abilities.of_action(unit, chosen, check_level(chosen.slot, line.level, name))
+    if name == wild_shape.NAME:
+        use.beast, typed = _beast(play, unit, typed), ""
     use = finished(play, line, use, typed)
     if chosen.heal == "points":
-        left, lost = abilities.meter_left(unit.sheet, chosen.meter), use.targets[0].sheet.lost
+        left = abilities.meter_left(unit.sheet, chosen.meter)
+        lost = wild_shape.lost(use.targets[0].sheet)
         use.action = replace(use.action, points=points or max(1, min(left, lost)))
     return use
 

@@ -27,6 +27,7 @@ from soloterm.features.d20.rules import (
     outcomes,
     reactions,
     turn_steps,
+    wild_shape,
     wording,
 )
 from soloterm.features.d20.rules.abilities import Use
@@ -202,8 +203,10 @@ def _against_the_rules(fight: Fight, use: Use) -> str:
     is_a_weapon = abilities.is_one_of_the_attacks(action)
     if not is_a_weapon and (held := effects.held(sheet, *effects.INCAPACITATED)):
         return f"{user.name} is {held[0]}, and cannot act."
-    if use.spell and effects.held(sheet, "raging"):
-        return f"{user.name} cannot cast spells in a rage."
+    if use.spell and (state := abilities.why_no_spells(sheet)):
+        return f"{user.name} cannot cast spells {state}."
+    if use.beast and (reason := wild_shape.why_not(sheet, use.beast)):
+        return reason
     if fight.live and action.cost == "long":
         return f"{action.name} takes too long for a fight."
     if action.cost == "reaction" and fight.live and user.state[Turn].reaction:
@@ -215,7 +218,7 @@ def _against_the_rules(fight: Fight, use: Use) -> str:
     reasons = [outcomes.why_unaffected(action, target) for target in use.targets]
     if reasons and all(reasons):
         return f"{reasons[0]}."
-    if action.heal and use.targets and not any(unit.sheet.lost for unit in use.targets):
+    if action.heal and use.targets and not any(wild_shape.lost(u.sheet) for u in use.targets):
         return f"{use.targets[0].name} is not hurt."
     if "shared" in action.properties and not any(map(outcomes.short_of_half, use.targets)):
         return f"{action.name} heals only those who are below half of their HP."

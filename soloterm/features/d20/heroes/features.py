@@ -196,6 +196,8 @@ def _played(figures: Figures, feature: Feature, base: Action) -> Action | None:
             return replace(on_self, cost="free", extra_action=True)
         case "Rage":
             return replace(on_self, cost="bonus", effects=(_rage(level),))
+        case "Wild Shape":
+            return replace(on_self, effects=(Effect("wild shape", rounds=600 * (level // 2)),))
         case "Reckless Attack":
             reckless = Effect(
                 "reckless", until="user-start", attacks_with="advantage", attacked_with="advantage"

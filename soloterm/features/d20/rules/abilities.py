@@ -7,9 +7,9 @@ from functools import lru_cache
 from soloterm.features.d20.heroes import features
 from soloterm.features.d20.heroes.figures import Figures
 from soloterm.features.d20.heroes.gear import OwnItems
-from soloterm.features.d20.rules import effects
+from soloterm.features.d20.rules import effects, wild_shape
 from soloterm.features.d20.rules.kept import ExtraAttacks, Lasting, StatBlock, Turn, Uses
-from soloterm.features.d20.shapes import Action, Casting, Damage, Effect, Spell
+from soloterm.features.d20.shapes import Action, Casting, Damage, Effect, Monster, Spell
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
@@ -57,6 +57,8 @@ class Use:
     """No ally of the user is next to the target."""
     far: bool = False
     """The user is more than 5 feet from the target."""
+    beast: Monster | None = None
+    """The shape that Wild Shape takes."""
 
 
 class _Alike:
@@ -81,6 +83,9 @@ def actions_of(unit: Combatant) -> list[Action]:
     sheet = unit.sheet
     is_a_monster = sheet.state[StatBlock].monster is not None
     own = _of_a_monster(sheet) if is_a_monster else _of_a_sheet(_Alike(sheet), unit.hero)
+    if beast := effects.beast_of(sheet):
+        kept = (each for each in own if each.name == wild_shape.NAME)
+        own = [*wild_shape.actions(beast, unit.state[ExtraAttacks].left), *kept]
     repeated = [each.again for each in sheet.state[Lasting].running if each.again]
     found = {each.name: each for each in (*own, *repeated)}
     return [*found.values(), *(each for each in FOR_ANYONE if each.name not in found)]
@@ -132,6 +137,8 @@ def riders_of(unit: Combatant) -> list[Action]:
 
 
 def attacks_a_turn(sheet: Sheet) -> int:
+    if beast := effects.beast_of(sheet):
+        return len(beast.multiattack[0]) if beast.multiattack else 1
     if "class" not in sheet.stats and not sheet.lists:
         return max(1, min(MOST_ATTACKS, sheet.number("attacks")))
     return min(MOST_ATTACKS, Figures(sheet).attacks)
@@ -151,6 +158,14 @@ def overruled(
     if save and save.damage and not action.damage:
         return replace(action, save=replace(save, damage=(Damage(damage, save.damage[0].type),)))
     return replace(action, damage=(Damage(damage, action.damage[0].type if action.damage else ""),))
+
+
+def why_no_spells(sheet: Sheet) -> str:
+    """What keeps someone from casting any spell just now."""
+    if effects.held(sheet, "raging"):
+        return "in a rage"
+    is_a_beast = effects.beast_of(sheet) and not effects.has(sheet, "Beast Spells")
+    return "in a beast's shape" if is_a_beast else ""
 
 
 def casting_of(sheet: Sheet) -> Casting:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soloterm.features.d20.rules import abilities, effects, monsters, reactions
+from soloterm.features.d20.rules import abilities, effects, monsters, reactions, wild_shape
 from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.rules.attacks import (
     attack_roll,
@@ -55,6 +55,8 @@ def perform(fight: Fight, use: Use, dice: Dice, report: Report) -> None:
         _make_attacks(fight, use, casting, dice, report)
     else:
         affect(fight, use, casting, dice, report)
+    if use.beast:
+        wild_shape.take(user.sheet, use.beast, report)
     for target in use.targets if action.cost == "free" and casting else ():
         target.state[Turn].added.append(action.name)
     if not action.attack or not use.targets:

@@ -42,7 +42,7 @@ def attack_roll(fight: Fight, use: Use, target: Combatant) -> D20Test:
         hinders.append("target prone")
     if any(each.effect.name == "frightened" for each in effects.holdings(sheet)):
         hinders.append("frightened")
-    if not use.user.hero:
+    if not use.user.hero or effects.beast_of(sheet):
         if trait(sheet, "Pack Tactics") and _helper(fight, use.user, use.alone):
             helps.append("Pack Tactics")
         if trait(sheet, "Blood Frenzy") and target.sheet.lost and action.attack == "melee":

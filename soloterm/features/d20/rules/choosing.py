@@ -11,6 +11,7 @@ from soloterm.features.d20.rules import (
     effects,
     outcomes,
     reactions,
+    wild_shape,
     wording,
 )
 from soloterm.features.d20.rules.abilities import Use, mean_damage
@@ -42,7 +43,7 @@ def uses_of(unit: Combatant, at_will: bool = False) -> list[Use]:
     for spell in reactions.spells_at_hand(unit):
         if at_will and spell.level:
             continue
-        if spell.name not in named and not effects.held(unit.sheet, "raging"):
+        if spell.name not in named and not abilities.why_no_spells(unit.sheet):
             slots = () if unit.hero else abilities.slots_left(unit).items()
             level = next((n for n, left in slots if left and n >= spell.level), 0)
             uses.append(abilities.of_casting(unit, spell, level if spell.level else 0))
@@ -114,7 +115,7 @@ def usual_targets(fight: Fight, use: Use) -> list[Combatant]:
 def _usual_allies(fight: Fight, user: Combatant, action: Action) -> list[Combatant]:
     allies = allies_of(fight, user)
     if action.heal:
-        hurt = sorted((unit for unit in allies if unit.sheet.lost), key=_share_left)
+        hurt = sorted((unit for unit in allies if wild_shape.lost(unit.sheet)), key=_share_left)
         if "shared" in action.properties:
             hurt = [unit for unit in hurt if outcomes.short_of_half(unit)] or hurt
         is_own_potion = action.meter.startswith(abilities.GEAR) and hurt and hurt[0].up

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.rules.kept import Held, Lasting, Running, StatBlock
-from soloterm.features.d20.shapes import Effect, Trait
+from soloterm.features.d20.rules.kept import BeastShape, Held, Lasting, Running, StatBlock
+from soloterm.features.d20.shapes import Effect, Monster, Trait
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights import health
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight
 
 CONCENTRATING = "concentrating"
+SHAPED = "wild shape"
 MINUTE = 10
 """In rounds. Whatever lasts no longer than this ends with the fight."""
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
@@ -88,13 +89,20 @@ def holdings(sheet: Sheet) -> list[Held]:
     return [each for each in sheet.state[Lasting].held if held(sheet, spelt(each.effect.name))]
 
 
+def beast_of(sheet: Sheet) -> Monster | None:
+    """The beast whose shape a druid is in."""
+    return sheet.state[BeastShape].beast if sheet.conditions and held(sheet, SHAPED) else None
+
+
 def armour_class(sheet: Sheet) -> int:
     """AC as it is now, with spells such as Shield and Mage Armor."""
     if not sheet.conditions and isinstance(written := sheet.stats.get("ac"), int):
         return written
     figures, effects = Figures(sheet), effects_on(sheet)
     armour = figures.armour_class
-    if (base := max((each.base_ac for each in effects), default=0)) and not figures.armour:
+    if beast := beast_of(sheet):
+        armour = beast.ac
+    elif (base := max((each.base_ac for each in effects), default=0)) and not figures.armour:
         armour = max(armour, base + figures.modifier("dex"))
     return armour + sum(each.ac_bonus for each in effects)
 
@@ -106,7 +114,7 @@ def listed(sheet: Sheet, key: str) -> list[str]:
 
 def trait(sheet: Sheet, name: str) -> Trait | None:
     """A monster's trait, by the start of its name, as `Sneak Attack (1/Turn)` has more to it."""
-    monster = sheet.state[StatBlock].monster
+    monster = sheet.state[StatBlock].monster or beast_of(sheet)
     return next((t for t in monster.traits if t.name.startswith(name)), None) if monster else None
 
 
@@ -269,6 +277,8 @@ def _end_spells(fight: Fight, sheets: list[Sheet], report: Report) -> None:
         lasting = sheet.state[Lasting]
         if not is_able(sheet) and held(sheet, CONCENTRATING):
             cure(sheet, [CONCENTRATING], Report() if concentration(sheet) else report)
+        if sheet.status != "up" or held(sheet, "unconscious"):
+            cure(sheet, [SHAPED], report)
         for spell in tuple(lasting.running):
             is_broken = spell.concentration and not held(sheet, CONCENTRATING)
             is_over = spell.until is not None and _has_come(fight, spell.until, sheet)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.rules import dying, effects, monsters
+from soloterm.features.d20.rules import dying, effects, monsters, wild_shape
 from soloterm.features.d20.rules.effects import CONCENTRATING, held, listed, trait
-from soloterm.features.d20.rules.kept import Held, Lasting, Turn, Uses
+from soloterm.features.d20.rules.kept import BeastShape, Held, Lasting, Turn, Uses
 from soloterm.features.d20.rules.rolls import D20Test
 from soloterm.features.d20.shapes import DAMAGE_TYPES, Effect
 from soloterm.rules.characters.sheet import Sheet
@@ -107,8 +107,11 @@ def _take(
     sheet, was_up = unit.sheet, unit.up
     if critical and sheet.status == "unconscious" and amount > dying.temporary_hp(sheet):
         sheet.state[dying.DeathSaves].failures += 1  # the damage fails a second
-    conditions = sheet.conditions
+    conditions, was_a_beast = sheet.conditions, effects.beast_of(sheet)
     health.hurt(fight, unit, amount, report)
+    if was_a_beast and not effects.beast_of(sheet):
+        conditions = [each for each in conditions if each.name != effects.SHAPED]
+        report.say(f"{unit.name} is back in their own shape")
     if was_up and sheet.status == "unconscious" and Figures(sheet).left(_ENDURANCE):
         Figures(sheet).spend(_ENDURANCE)
         sheet.conditions, unit.fell_in = conditions, 0
@@ -216,6 +219,11 @@ def keep_concentrating(
 
 def heal(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
     """Give HP back. A hero who comes round in a fight lies prone until their turn."""
+    if effects.beast_of(unit.sheet):
+        healed = min(amount, wild_shape.lost(unit.sheet))
+        unit.sheet.state[BeastShape].hp += healed
+        report.say(f"{unit.name} recovers {healed} · {wild_shape.standing(unit.sheet)}")
+        return
     had_fallen = unit.sheet.status == "unconscious"
     health.heal(fight, unit, amount, report)
     if had_fallen and unit.up and fight.live and unit.handle not in fight.acting:

@@ -61,6 +61,14 @@ class Lasting:
 
 
 @dataclass(slots=True)
+class BeastShape:
+    """On a druid's sheet: the beast whose shape they took, which counts while that lasts."""
+
+    beast: Monster | None = None
+    hp: int = 0
+
+
+@dataclass(slots=True)
 class ExtraAttacks:
     """How many more attacks a combatant has in the turn under way."""
 
@@ -126,4 +134,4 @@ class Explained:
     names: list[str] = field(default_factory=list)
 
 
-KEPT = (StatBlock, Lasting, ExtraAttacks, Turn, Uses, Hits, Explained)
+KEPT = (StatBlock, Lasting, BeastShape, ExtraAttacks, Turn, Uses, Hits, Explained)

@@ -13,6 +13,7 @@ from soloterm.features.d20.rules import (
     monsters,
     outcomes,
     reactions,
+    wild_shape,
     wording,
 )
 from soloterm.features.d20.rules.abilities import Use
@@ -46,7 +47,7 @@ def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
     label += f" on {', '.join(unit.name for unit in targets)}" * bool(targets)
     if action.heal == "points" and targets:
         left = abilities.meter_left(user.sheet, action.meter)
-        label += f", for {min(left, targets[0].sheet.lost)} HP"
+        label += f", for {min(left, wild_shape.lost(targets[0].sheet))} HP"
     if action.attack and targets:
         label += f", {percent(attacks.hit_chance(fight, use, targets[0]))}"
     return Suggestion(line, label)
@@ -140,6 +141,8 @@ def retorts(fight: Fight, foe: Combatant) -> Iterator[Suggestion]:
 
 
 def is_a_caster(unit: Combatant) -> bool:
+    if abilities.why_no_spells(unit.sheet):
+        return False
     has_slots = "class" in unit.sheet.stats and any(abilities.slots_left(unit).values())
     return has_slots or bool(unit.sheet.lists.get("spells"))
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.rules import effects
+from soloterm.features.d20.rules import effects, wild_shape
 from soloterm.features.d20.rules.effects import HELPLESS, effects_on, has, held
 from soloterm.features.d20.shapes import Effect
 from soloterm.rules.characters.sheet import Sheet
@@ -55,6 +55,7 @@ class D20Test:
             self.bonus = (figures.save if self.kind == "save" else figures.ability_check)(
                 self.score
             )
+        self.bonus += wild_shape.difference(sheet, self.score)
         if sheet.number("exhaustion") >= _EXHAUSTION_THAT_HINDERS[self.kind]:
             self.hinders.append("exhaustion")
         for effect in effects_on(sheet):
