@@ -124,6 +124,11 @@ class TableCatalogue:
         assert table is not None
         return table
 
+    def has_one_called(self, typed: str) -> bool:
+        """Whether all these are whole words in the name and the group of some table."""
+        words, every = set(_words(typed)), (*self.own, *self.in_library, *self.bundled)
+        return bool(words) and any(words <= set(_words(table.full_name)) for table in every)
+
     def meant(self, typed: str, among: Sequence[Table], what: str = "table") -> Table:
         """The one with this id or name, or else the one whose name and group fit the words best."""
         linked = self._keys.get(name_key(typed)) or self._keys.get(name_key(f"^{typed}"))

@@ -60,7 +60,9 @@ class ReplyDisplay:
         if reply is None:
             return
         with self._game().store.reading():
-            main.load(self._game(), reply.changed, main.side_panes)
+            # The top bar and the keys read the Scene pane, even where a game does not show it.
+            panes = list(dict.fromkeys([*main.side_panes, main.scene]))
+            main.load(self._game(), reply.changed, panes)
             if reply.changed or reply.offers:
                 self.update_offers(self._fresh if reply.keeps_offers else reply.offers)
             self._recheck_drafts()

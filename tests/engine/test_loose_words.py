@@ -145,5 +145,7 @@ def test_starforged_rolls_its_own_people_and_settlements(game):
     book = sample("datasworn/starforged-0.2.0.json")
     game.play("/set rules ironsworn")
     game.play(f"/import {book}")
-    assert "Hanne\nrole: " in game.play("/npc Hanne").text
+    hanne = game.play("/npc Hanne").text
+    assert "Hanne\nfirst look: " in hanne
+    assert "\nrole: " in hanne
     assert "authority: " in game.play("/table settlement").text

@@ -7,26 +7,20 @@ from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import instead_of, offering
 from soloterm.engine.reply import Offer, Reply
-from soloterm.features.ironsworn import views
 from soloterm.features.ironsworn.commands import (
     effect_choices,
     move_reading,
     plays_ironsworn,
-    track_lookup,
 )
 from soloterm.features.ironsworn.commands.effect_choices import Accepted, Choice, MadeMove, Step
-from soloterm.features.ironsworn.commands.sites import ROLLS, current_site, roll_title
 from soloterm.features.ironsworn.commands.track_lookup import last_move
 from soloterm.features.ironsworn.models.books import in_use
-from soloterm.features.ironsworn.rules import progress
-from soloterm.features.ironsworn.rules.book_text import last_part
 from soloterm.features.ironsworn.rules.move_lines import Roller
 from soloterm.rules.characters.stats import whole_number
 from soloterm.rules.errors import Refusal
-from soloterm.rules.text import counted, shorten
+from soloterm.rules.text import counted
 from soloterm.store.models import journal
 from soloterm.store.models.fights import Party
-from soloterm.store.models.journal import Part
 from soloterm.store.models.state import State
 from soloterm.story.checks.commands.effects import AcceptArgs, waiting
 
@@ -60,6 +54,11 @@ def _left(play: Play) -> list[Choice]:
     return effect_choices.choices(made) if made else []
 
 
+def has_progress_left(play: Play) -> bool:
+    """Whether the last move still offers to mark a track."""
+    return any(step.call and step.call.name == "mark" for c in _left(play) for step in c.steps)
+
+
 def will_change_the_fight(play: Play) -> bool:
     """Whether the last move has a consequence left that changes a position or ends a track."""
     calls = (step.call for choice in _left(play) for step in choice.steps)
@@ -74,6 +73,7 @@ def _of_the_last_move(play: Play) -> Iterator[Offer]:
 
     offers = [_offer(n, choice) for n, choice in enumerate(effect_choices.choices(made), 1)]
     at = sum(offer.line.startswith("/accept") for offer in offers)  # before any next move
+    at = 0 if made.lacking_track else at
     offers[at:at] = filter(None, [effect_choices.track_to_start(made)])
     yield from offers
     yield from (Offer(line, label) for line, label in made.accepted.next_moves.items())
@@ -162,35 +162,3 @@ def _take(made: MadeMove, choice: Choice) -> Reply:
         reply.offers = list(dict.fromkeys([*owed, *moves, *reply.offers]))
     reply.step = choice.label
     return reply
-
-
-@offering(Rank.UNDER_WAY)
-def _scene_challenge(play: Play) -> list[Offer]:
-    """Offer a scene challenge's moves, or only its end once its track or its clock is full."""
-    fitting = track_lookup.fitting(play, progress.SCENE_CHALLENGE) if plays_ironsworn(play) else []
-    track = next((each for each in reversed(fitting) if each.kind), None)
-    if track is None or will_change_the_fight(play):
-        return []
-    clock, view = track_lookup.tension_clock(play, track), views.view_of(track)
-    label = f"{views.progress_move(play.db, view)}: {shorten(track.name, 24)}"
-    ending = [Offer(line, label)] if (line := views.progress_line(play.db, view)) else []
-    if track.ticks == progress.FULL or (clock and clock.value == clock.size):
-        return ending
-    names = ("Face Danger", "Secure an Advantage")
-    return [*(Offer(f"/make {name.lower()} ", name) for name in names), *ending]
-
-
-@offering(Rank.UNDER_WAY)
-def _site_offers(play: Play) -> Iterator[Offer]:
-    """Offer to start a site after Discover a Site, and to roll a feature after delving."""
-    made = last_move(play) if plays_ironsworn(play) else None
-    if made is None or last_part(made[1].id) not in ("discover_a_site", "delve_the_depths"):
-        return
-    entry, record = made
-    since = [e for e in journal.latest(play.db, Part.ORACLE, count=8) if e.id > entry.id]
-    track = current_site(play)
-    if track is None or last_part(record.id) == "discover_a_site":
-        if not any(each.kind == "site" for each in since):
-            yield Offer("/site ", "start the site")
-    elif roll_title(track, "feature") not in (each.text for each in since):
-        yield ROLLS["feature"]

@@ -30,6 +30,7 @@ from soloterm.store.models.fights import Party
 _HARM = {"armed": 2, "unarmed": 1}
 _MOST_TRACKS = 4
 _MOST_WAYS = 8
+_ONLY_A_TABLE = ("pay_the_price", "reveal_a_danger")
 _REPAIRED = ("integrity", "health")
 _NEEDS_A_TARGET = ("card", "treat", "mend", "tick", "untick", "discard", "points", "forsake")
 """An option is left out if one of these effects has nothing to change."""
@@ -135,6 +136,21 @@ class MadeMove:
             "several foes": len(foes) > 1,
         }
         return facts | {fact for fact, is_so in others.items() if is_so}
+
+    @cached_property
+    def lacking_track(self) -> str:
+        """The kind of track that the move has progress for, if there is none to mark."""
+        for each, _ in _consequences(self):
+            if any(
+                use.startswith(f"{each.key}: ") and _is_a_mark(use) for use in self.accepted.used
+            ):
+                continue
+            for effect in filter(_gives_progress, each.effects):
+                kind = "combat" if effect.kind == "harm" else effect.key
+                kind = progress.usual_kind(kind or kind_marked_by(self.move.id))
+                if kind in _STARTING and not track_lookup.fitting(self.play, kind):
+                    return kind
+        return ""
 
     def tracks_for(self, kind: str, times: int = 1) -> list[RankedTrack]:
         """The open tracks that the move could mark or rub out, the likeliest first."""
@@ -302,7 +318,7 @@ class MadeMove:
         move = self.roller.books.move_by_key(key)
         if move is None or move is self.move:
             return []
-        if key == "pay_the_price" and (rolls := self._tables(move, move.text)):
+        if key in _ONLY_A_TABLE and (rolls := self._tables(move, move.text)):
             return [replace(rolls[0], label=move.name)]
         offer = move_offer(self.play, move, self.sheet)
         if add:
@@ -317,6 +333,14 @@ class MadeMove:
             found = list(filter(None, map(self.play.tables.get, own or move.oracles)))
         whose = Effect("table", move.id)
         return [Step(f"roll {t.name}", Call("table", {"name": t.id}), None, whose) for t in found]
+
+
+def _gives_progress(effect: Effect) -> bool:
+    return effect.kind == "harm" or (effect.kind == "progress" and effect.amount > 0)
+
+
+def _is_a_mark(use: str) -> bool:
+    return not {"progress", "harm"}.isdisjoint(use.split())
 
 
 def _of_the_move(made: MadeMove) -> list[Consequence]:
@@ -452,7 +476,9 @@ def _chosen(made: MadeMove, each: Consequence, card: Card | None) -> Iterator[Ch
     used = made.accepted.used
     if sum(use.startswith(f"{each.key}: ") for use in used) >= each.picks:
         return
-    for option in sorted(each.options, key=lambda o: each.repeats and _is_wasted(made, o)):
+    for option in sorted(each.options, key=lambda option: _is_wasted(made, option)):
+        if any(map(_gives_progress, option)) and made.lacking_track:
+            continue  # it waits for its track, or else its progress would be lost
         use = f"{each.key}: option " + ", ".join(f"{e.kind} {e.key} {e.amount}" for e in option)
         is_left = each.repeats or use not in used
         if is_left and not any(_is_stopped(made, effect, option) for effect in option):
@@ -470,27 +496,36 @@ def choices(made: MadeMove) -> list[Choice]:
     return sorted(found, key=lambda choice: choice.steps[0].then is not None)
 
 
-_STARTS = {
-    "swear_an_iron_vow": ("vow", Offer("/vow ", "write down the vow")),
-    "enter_the_fray": ("combat", Offer("/foe ", "name the foe")),
-    "undertake_an_expedition": ("expedition", Offer("/track kind:expedition ", "start its track")),
-    "undertake_a_journey": ("journey", Offer("/track kind:journey ", "start its track")),
-    "make_a_connection": ("connection", Offer("/track kind:connection ", "name the connection")),
-    "begin_the_scene": (
-        progress.SCENE_CHALLENGE,
-        Offer("/track kind:scene-challenge ", "name the objective"),
-    ),
+_STARTING = {
+    "vow": Offer("/vow ", "write down the vow"),
+    "combat": Offer("/foe ", "name the foe"),
+    "expedition": Offer("/track kind:expedition ", "start its track"),
+    "journey": Offer("/track kind:journey ", "start its track"),
+    "connection": Offer("/track kind:connection ", "name the connection"),
+    "delve": Offer("/site ", "start the site"),
+    progress.SCENE_CHALLENGE: Offer("/track kind:scene-challenge ", "name the objective"),
 }
-"""The moves of any book that call for a track: its kind, and the offer to start one."""
+"""The offer that starts a track of each kind."""
+_STARTS = {
+    "swear_an_iron_vow": "vow",
+    "enter_the_fray": "combat",
+    "undertake_an_expedition": "expedition",
+    "undertake_a_journey": "journey",
+    "make_a_connection": "connection",
+    "begin_the_scene": progress.SCENE_CHALLENGE,
+}
+"""The moves of any book that call for a track whatever their result, and its kind."""
 
 
 def track_to_start(made: MadeMove) -> Offer | None:
-    kind, offer = _STARTS.get(last_part(made.move.id), ("", None))
-    if offer is None or (kind == "connection" and made.record.result == "miss"):
+    kind = _STARTS.get(last_part(made.move.id))
+    if kind is None:
+        return _STARTING.get(made.lacking_track)
+    if kind == "connection" and made.record.result == "miss":
         return None
     among = track_lookup.fitting(made.play, kind)
     if kind == "connection":  # one whose bond has been forged since then is closed
         among = [track for track in tracks.ranked(made.play.db) if track.kind == kind]
     if kind in ("vow", "connection"):  # each of these moves is about a new one
         among = [track for track in among if track_lookup.is_new(made.play, track)]
-    return None if among else offer
+    return None if among else _STARTING[kind]

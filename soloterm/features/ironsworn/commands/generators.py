@@ -78,7 +78,7 @@ def _by_the_book(play: Play, name: str) -> str | None:
         drawn = _row_alone(play, table)
     else:
         drawn = ByTheBook(play).with_the_cursed_die(table, draw(play.tables, table.id, play.dice))
-    words = " ".join(drawn.text.replace("Roll twice: ", "").split())
+    words = " ".join(drawn.text.replace("Roll twice: ", "").replace(" (roll twice)", "").split())
     if drawn.id == "cursed":
         return f"{words} — cursed"
     play.offers.extend(each for each in _linked(play, table, drawn) if each not in play.offers)

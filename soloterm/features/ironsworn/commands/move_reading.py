@@ -9,7 +9,7 @@ from soloterm.engine.reply import Offer
 from soloterm.features.ironsworn.commands import plays_ironsworn, track_lookup
 from soloterm.features.ironsworn.commands.track_lookup import last_move
 from soloterm.features.ironsworn.models import books, tracks
-from soloterm.features.ironsworn.rules import abilities, assets, move_lines, progress
+from soloterm.features.ironsworn.rules import abilities, assets, move_lines, progress, rolls
 from soloterm.features.ironsworn.rules.abilities import Ability
 from soloterm.features.ironsworn.rules.book_text import last_part
 from soloterm.features.ironsworn.rules.cards import Card, typed_key
@@ -122,9 +122,19 @@ def read(play: Play, text: str, who: str = "") -> Attempt:
     """The one move that the line can mean. Among several, a stat or an open track may decide."""
     roller, line = roller_for(play, who), move_lines.read_line(text)
     words, asked = _without_abilities(roller, line.words)
-    attempt = _read(play, roller, replace(line, words=words))
+    while True:
+        try:
+            attempt = _read(play, roller, replace(line, words=words))
+            break
+        except Refusal:  # an ability's whole name needs no +, as in `face danger edge ace`
+            words, _, last = words.rpartition(" ")
+            if not words or last.lower() not in _ability_words(roller):
+                raise
+            asked.append(last.lower())
     for word in asked:
         _declare(play, attempt, word)
+    if any(each.card and each.card.rarity for each in attempt.abilities):
+        attempt.abilities += [a for a in declarable(play, attempt) if a.id == rolls.RARITY_DIE]
     return attempt
 
 
@@ -154,13 +164,17 @@ def declarable(play: Play, attempt: Attempt) -> list[Ability]:
     ]
 
 
+def _ability_words(roller: move_lines.Roller) -> list[str]:
+    cards = assets.usable(roller.books, roller.sheet, roller.party)
+    names = [typed_key(name) for card in cards for name in (card.name, card.given_name)]
+    return [*names, "bond", "connection", "vow", rolls.RARITY_DIE]
+
+
 def _without_abilities(roller: move_lines.Roller, words: str) -> tuple[str, list[str]]:
     """Take out each `+word` that begins the name of a card, or of an add that moves allow."""
     if not re.search(r"\+[^\W\d]", words):
         return words, []
-    cards = assets.usable(roller.books, roller.sheet, roller.party)
-    names = [typed_key(name) for card in cards for name in (card.name, card.given_name)]
-    names += ["bond", "connection", "vow"]
+    names = _ability_words(roller)
     kept, asked = [], []
     for word in words.split(" "):
         typed = word[1:].lower() if word.startswith("+") else ""
@@ -369,8 +383,11 @@ def _track_score(play: Play, move: Move, typed: str) -> Score:
     kind = track_kind(move)
     fitting = track_lookup.fitting(play, kind)
     fights = [track for track in fitting if track.kind == "combat"]
+    begun = [track for track in fitting if progress.boxes(track.ticks)]
     if kind == "combat" and fights and not typed:
         track = fights[-1]
+    elif len(begun) == 1 and begun[0].kind and not typed:  # any other could only miss
+        track = begun[0]
     else:
         name = move_lines.without_quotation(typed)[1] or typed
         track = track_lookup.exactly(play, name) or track_lookup.meant(play, name.rstrip("!"), kind)

@@ -56,7 +56,9 @@ def _roll_in_words(attempt: Attempt) -> str:
     if way:
         momentum = attempt.roller.sheet.number("momentum")
         bonus = (way.value or 0) + attempt.adds
-        chances = rolls.action_odds(bonus, momentum, attempt.preset, attempt.third_die)
+        has_a_rarity = any(each.id == rolls.RARITY_DIE for each in attempt.abilities)
+        odds_of = rolls.rarity_odds if has_a_rarity else rolls.action_odds
+        chances = odds_of(bonus, momentum, attempt.preset, attempt.third_die)
         odds = _chances(rolls.recounted(chances, attempt.counted_as))
         adds += "".join(f" · {part}" for part in _declared(attempt))
         using = way.label if way.label.isdigit() else f"{way.label} {way.value}"

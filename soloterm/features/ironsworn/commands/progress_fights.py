@@ -14,7 +14,10 @@ from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, instead_of, offering
 from soloterm.engine.reply import Item, Listing, Offer, Page, Reply, shown
 from soloterm.features.ironsworn.commands import ranked_tracks, track_lookup
-from soloterm.features.ironsworn.commands.consequences import will_change_the_fight
+from soloterm.features.ironsworn.commands.consequences import (
+    has_progress_left,
+    will_change_the_fight,
+)
 from soloterm.features.ironsworn.commands.track_lookup import after_ending
 from soloterm.features.ironsworn.models import books, tracks
 from soloterm.features.ironsworn.rules.book import foes
@@ -296,7 +299,7 @@ def add_foe(play: Play, args: FoeArgs) -> Reply:
     play.mention(args.name)
     about = {"npc": foe.npc.id} if foe.npc else {}
     track_lookup.start(play, foe.name, foe.rank, tracks.COMBAT, about)
-    offers = list(next_moves(play))
+    offers = [] if has_progress_left(play) else next_moves(play)
     if foe.npc and offers:
         offers.append(Offer(f"/bestiary {quoted(foe.npc.name)}", "read about it"))
     return Reply(f"{foe.name} · {foe.rank}", offers=offers, pane="combat")

@@ -1,6 +1,5 @@
 """Ranked tracks: what `/track` and `/mark` do to one, and `/vow`, which starts one."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated
@@ -158,7 +157,7 @@ def _plan_finish(play: Play, track: RankedTrack, reward: Reward, who: str) -> Pl
         if thread := track.thread and play.db.get(Thread, track.thread):
             play.touch(thread).status = "resolved"
         reply = _reply(track, "\n".join([f"Closed: {track.name}", *paid]))
-        route = json.loads(track.about).get("route", "")
+        route = tracks.route_of(track)
         has_arrived = reward != "none" and (route or usual_kind(track.kind) == "expedition")
         if has_arrived and (arrival := end_expedition(play, track.name, route)):
             reply.text = f"{reply.text}\n{arrival.text}".strip()

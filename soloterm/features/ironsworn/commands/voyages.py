@@ -1,6 +1,5 @@
 """Travel on a chart by the book: Set a Course, expeditions, and what a new sector holds."""
 
-import json
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -12,10 +11,11 @@ from soloterm.engine.play import Play
 from soloterm.engine.registry import instead_of
 from soloterm.engine.reply import Offer, Preview, Reply
 from soloterm.engine.voyages import NAVIGATORS, CourseRoll, Expedition, Navigator, Zone, chart_here
-from soloterm.features.ironsworn import rules, views
+from soloterm.features.ironsworn import rules
 from soloterm.features.ironsworn.commands import moves, plays_ironsworn, ranked_tracks, track_lookup
 from soloterm.features.ironsworn.commands.generators import REGION_HERE, worlds
 from soloterm.features.ironsworn.commands.move_reading import offer_by_key
+from soloterm.features.ironsworn.commands.next_moves import go_on_or_finish
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.models.tracks import RankedTrack
@@ -27,8 +27,6 @@ from soloterm.store.campaign import Db
 from soloterm.store.models import settings
 
 _COURSE = "set a course"
-_READY_TO_FINISH = 8
-"""From this many boxes, finishing an expedition is offered before going on with it."""
 
 
 @cache
@@ -47,15 +45,8 @@ def _course_line(goal: str, adds: str, who: str) -> moves.MakeArgs:
 
 
 def _next_moves(play: Play, track: RankedTrack) -> list[Offer]:
-    view = views.view_of(track)
-    label = f"{views.progress_move(play.db, view)}: {shorten(track.name, 24)}"
-    finish = [Offer(views.progress_line(play.db, view), label)]
     go_on = [Offer("/make undertake an expedition ", "Undertake an Expedition")]
-    if track.ticks == progress.FULL:
-        return finish
-    if view.score >= _READY_TO_FINISH:
-        return finish + go_on
-    return go_on + finish if view.score else go_on
+    return go_on_or_finish(play, track, go_on)
 
 
 @NAVIGATORS.add
@@ -100,7 +91,7 @@ class ByTheBooks(Navigator):
         return [
             Expedition(t.name, route, progress.boxes(t.ticks), _next_moves(play, t) if play else ())
             for t in tracks.open_tracks(self.db)
-            if (route := json.loads(t.about).get("route"))
+            if (route := tracks.route_of(t))
         ]
 
     def ask_for_a_rank(self, line: str) -> Reply:

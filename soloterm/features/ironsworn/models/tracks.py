@@ -244,6 +244,11 @@ def last_changed(db: Session, tracks: Sequence[RankedTrack]) -> ChangeLine | Non
     return db.exec(query.order_by(col(ChangeLine.id).desc()).limit(1)).first()
 
 
+def route_of(track: RankedTrack) -> str:
+    """The way on a chart that an expedition follows. Any other track has none."""
+    return str(json.loads(track.about).get("route", ""))
+
+
 def belonging_to(db: Session, item: Listed) -> list[RankedTrack]:
     """A thread's tracks, or the connections with an element, closed ones too."""
     if isinstance(item, Thread):

@@ -14,6 +14,7 @@ from soloterm.features.ironsworn.rules.book_text import last_part
 from soloterm.features.ironsworn.rules.cards import Card, typed_key
 from soloterm.features.ironsworn.rules.effects import Consequence, Option
 from soloterm.features.ironsworn.rules.move_lines import Roller
+from soloterm.features.ironsworn.rules.rolls import RARITY_DIE
 from soloterm.features.ironsworn.rules.schema import Move
 
 _ANY_OF_A_KIND = {"action": ("action_roll",), "progress": ("progress_roll", "special_track")}
@@ -178,12 +179,13 @@ def _on_a_card(roller: Roller, card: Card, move: Move) -> Iterator[Ability]:
 
 def for_move(roller: Roller, move: Move) -> list[Ability]:
     """The uses that fit a move, with those that name it first. Each has a word of its own."""
-    found = [
-        ability
-        for card in assets.usable(roller.books, roller.sheet, roller.party)
-        if not card.is_disabled
-        for ability in _on_a_card(roller, card, move)
+    cards = [
+        c for c in assets.usable(roller.books, roller.sheet, roller.party) if not c.is_disabled
     ]
+    found = [ability for card in cards for ability in _on_a_card(roller, card, move)]
+    if move.roll_type == "action_roll" and any(card.rarity for card in cards):
+        use = use_written("before; ?die 6: momentum +1; ?hit, ?die 5: momentum +1")
+        found.append(Ability(RARITY_DIE, RARITY_DIE, "Rarity die", use, False))
     for word, written in (effects.entry_for(move.id) or {}).get("uses", {}).items():
         found.append(Ability(word, word, word.capitalize(), use_written(written), True))
     found.sort(key=lambda ability: not ability.names_the_move)

@@ -13,6 +13,8 @@ from soloterm.features.ironsworn.rules import rolls
 
 Result = Literal["strong-hit", "weak-hit", "miss"]
 RESULTS: tuple[Result, ...] = ("strong-hit", "weak-hit", "miss")
+RARITY_DIE = "rarity"
+"""The id of the ability that rolls Delve's rarity die in place of the action die."""
 MOST_SCORE = 10
 
 
@@ -49,6 +51,8 @@ def result_named(result: str) -> Result:
 
 def result_of(record: MoveRecord, score: int) -> Result:
     """The result of this score against the roll's challenge dice."""
+    if RARITY_DIE in record.abilities and record.action_die == 6:
+        return "strong-hit"
     result = Challenge(*record.challenge).result(score, record.is_worsened)
     return result_named(record.counted_as.get(result, result))
 
@@ -97,6 +101,18 @@ def action_odds(
     """`keep` is given for a roll with three challenge dice."""
     scores = (action_score(face, bonus, momentum) for face in ([preset] if preset else range(1, 7)))
     return _odds(tuple(scores), (None,) * (3 if keep else 2), False, keep)
+
+
+def rarity_odds(
+    bonus: int, momentum: int = 0, preset: int = 0, keep: str = ""
+) -> dict[Result, Fraction]:
+    """The same for a rarity die, whose 6 is a strong hit whatever the challenge dice show."""
+    faces = [preset] if preset else range(1, 7)
+    certain = {result: Fraction(result == "strong-hit") for result in RESULTS}
+    each = [certain if face == 6 else action_odds(bonus, momentum, face, keep) for face in faces]
+    return {
+        result: sum((odds[result] for odds in each), Fraction()) / len(each) for result in RESULTS
+    }
 
 
 def progress_odds(boxes: int, worsened: bool = False) -> dict[Result, Fraction]:

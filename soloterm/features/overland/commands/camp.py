@@ -49,6 +49,12 @@ def in_a_fight(play: Play) -> str | None:
     return "You are in a fight. End it with /endfight." if Party.of(play.db).fight.live else None
 
 
+def _no_camp(play: Play) -> str | None:
+    if regions.current_chart(play.db):
+        return "A ship makes no camp. /rest is how the heroes recover."
+    return in_a_fight(play)
+
+
 def not_on_the_land(play: Play) -> str | None:
     """Why the party cannot travel or forage."""
     if reason := no_region(play) or in_a_fight(play):
@@ -138,7 +144,7 @@ def make_camp(outing: Outing, heals: bool = True) -> None:
     search="rest night",
     example="/camp",
     rolls=True,
-    unavailable=in_a_fight,
+    unavailable=_no_camp,
     preview=_preview_camp,
     for_games=True,
 )

@@ -170,6 +170,13 @@ def _a_name(_: Play, words: str) -> str:
     return f"/table name {f'count:{words}' if words.isdecimal() else words}"
 
 
+@rereading("oracle")
+def _an_oracle_table(play: Play, words: str) -> str | None:
+    """Many books call their tables oracles, so `/oracle weather` asks no yes/no question."""
+    is_a_name = words and "?" not in words and ":" not in words
+    return f"/table {words}" if is_a_name and play.tables.has_one_called(words) else None
+
+
 @rereading("weather")
 def _the_weather(_: Play, words: str) -> str:
     return f"/table weather {words}"

@@ -1,0 +1,82 @@
+"""Lines that players of Ironsworn type for a move, a foe or a table, and what each one means."""
+
+from collections.abc import Iterator
+
+from soloterm.engine import parser
+from soloterm.engine.phrases import SLOTS, Name
+from soloterm.engine.play import Play
+from soloterm.engine.registry import Call, rereading, shorthand
+from soloterm.features.ironsworn.commands import move_reading, plays_ironsworn
+from soloterm.features.ironsworn.commands.game_rules import ByTheBook
+from soloterm.features.ironsworn.commands.progress_fights import by_tracks
+from soloterm.features.ironsworn.commands.sites import ROLLS, current_site
+from soloterm.features.ironsworn.models import tracks
+from soloterm.features.ironsworn.models.books import in_use
+from soloterm.features.ironsworn.rules.hero import STATS
+from soloterm.features.ironsworn.rules.move_lines import moves_meant, words_in
+from soloterm.features.ironsworn.rules.progress import RANKS
+from soloterm.rules.dice.typed import without_faces
+from soloterm.rules.phrase_templates import Doubt
+
+_METERS = ("momentum", "health", "spirit", "supply")
+_SHORTEST_WORD = 4
+_PAIRS = {
+    ("action", "theme"): "game",
+    ("descriptor", "focus"): "focus",
+    ("aspect", "focus"): "focus",
+}
+
+
+@SLOTS.add
+def book_move(play: Play) -> Iterator[Name]:
+    """The whole name of a move. A name of one word, such as Strike, may as well be story."""
+    for move in in_use(play.db).moves.values() if plays_ironsworn(play) else ():
+        name = move.name.lower()
+        if "(" not in name and name not in ("ask the oracle", "begin a session", "end a session"):
+            yield Name(name, name, Doubt.NONE if " " in name else Doubt.UNSURE)
+
+
+@SLOTS.add
+def move_stat(_: Play) -> Iterator[Name]:
+    return (Name(stat, stat) for stat in STATS)
+
+
+@shorthand
+def _without_its_command(play: Play, line: str) -> Call | None:
+    """`/gather info` is a move, `/momentum +1` changes a meter, and `/denizen` rolls in a site."""
+    word, rest = line[1:].partition(" ")[0].lower(), line[1:]
+    if not plays_ironsworn(play) or len(word) < _SHORTEST_WORD:
+        return None
+    if word in _METERS:
+        return parser.read(play, f"/count {rest}")
+    if without_faces(rest)[0].strip().lower() in ROLLS and current_site(play):
+        return parser.read(play, f"/site {rest}")
+    moves, _ = moves_meant(
+        without_faces(rest)[0], move_reading.known_moves(move_reading.roller_for(play))
+    )
+    if any(word in words_in(move.name) for move in moves):
+        return parser.read(play, f"/make {rest}")
+    return None
+
+
+@rereading("fight")
+def _a_fight_with_a_foe(play: Play, words: str) -> str | None:
+    is_new = words and by_tracks(play) and not tracks.in_the_fight(play.db)
+    return f"/foe {words}" if is_new else None
+
+
+@rereading("foe")
+def _a_foe_and_its_rank(play: Play, words: str) -> str | None:
+    """In `/foe pirate captain dangerous`, the last word is the rank."""
+    name, _, last = words.rpartition(" ")
+    is_a_rank = name and last in RANKS and "rank:" not in name and name.count('"') % 2 == 0
+    return f"/foe {name.rstrip(',')} rank:{last}" if is_a_rank and by_tracks(play) else None
+
+
+@rereading("oracle")
+@rereading("table")
+@rereading("roll")
+def _a_pair_of_tables(play: Play, words: str) -> str | None:
+    """`/oracle action theme` rolls the two tables that answer an open question."""
+    using = _PAIRS.get(tuple(word for word in words_in(words[:40]) if word != "and"))
+    return f"/open using:{using}" if using and ByTheBook(play).open_tables(using) else None
