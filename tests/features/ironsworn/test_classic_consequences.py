@@ -34,7 +34,8 @@ def stat(game, key):
 def test_camp_sojourn_and_resupply_offer_their_recoveries(game):
     game.play("/asset hound name:Grim")
     game.play("/asset horse name:Ash")
-    camp = offered(game, f"/make make camp {STRONG}")
+    assert offered(game, f"/make make camp {STRONG}")[0] == "+1 momentum"  # the rest is full
+    camp = offered(game, "health -1", "spirit -2", "supply -2", f"/make make camp {STRONG}")
     assert [label.count("+1 health") for label in camp] == [3, 3, 0, 0, 0]
     assert camp[4] == "+1 on the next Undertake a Journey"
     assert camp[1].startswith("-1 supply")

@@ -431,10 +431,15 @@ def _is_stopped(made: MadeMove, effect: Effect, together: Sequence[Effect]) -> b
 
 
 def _is_wasted(made: MadeMove, option: Option) -> bool:
-    """Whether an option only adds to a meter that is full."""
-    first, sheet = option[0], made.sheet
-    is_a_gain = first.kind == "meter" and first.amount > 0 and first.key in sheet.meters
-    return is_a_gain and sheet.number(first.key) == sheet.meters[first.key].most
+    """Whether all that an option gives the hero goes to meters that are full."""
+    sheet = made.sheet
+    gains = [e for e in option if e.kind != "companions" and (e.kind != "meter" or e.amount > 0)]
+    return bool(gains) and all(
+        e.kind == "meter"
+        and e.key in sheet.meters
+        and sheet.number(e.key) == sheet.meters[e.key].most
+        for e in gains
+    )
 
 
 def _ways(made: MadeMove, option: Option, card: Card | None) -> Iterator[Steps]:

@@ -383,11 +383,8 @@ def _track_score(play: Play, move: Move, typed: str) -> Score:
     kind = track_kind(move)
     fitting = track_lookup.fitting(play, kind)
     fights = [track for track in fitting if track.kind == "combat"]
-    begun = [track for track in fitting if progress.boxes(track.ticks)]
     if kind == "combat" and fights and not typed:
         track = fights[-1]
-    elif len(begun) == 1 and begun[0].kind and not typed:  # any other could only miss
-        track = begun[0]
     else:
         name = move_lines.without_quotation(typed)[1] or typed
         track = track_lookup.exactly(play, name) or track_lookup.meant(play, name.rstrip("!"), kind)

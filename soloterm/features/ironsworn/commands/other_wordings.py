@@ -33,7 +33,7 @@ def book_move(play: Play) -> Iterator[Name]:
     for move in in_use(play.db).moves.values() if plays_ironsworn(play) else ():
         name = move.name.lower()
         if "(" not in name and name not in ("ask the oracle", "begin a session", "end a session"):
-            yield Name(name, name, Doubt.NONE if " " in name else Doubt.UNSURE)
+            yield Name(name, name.replace(" ", "-"), Doubt.NONE if " " in name else Doubt.UNSURE)
 
 
 @SLOTS.add
