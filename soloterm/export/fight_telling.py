@@ -96,7 +96,7 @@ class _Telling:
             yield _sentence([f"{opening} and won in {self._rounds()}{self._cost_to_one()}"])
             return
         if victors := self._victors_of_a_rout():
-            self._variant += sum(len(line) for line in fight.lines)
+            self._variant += sum(len(line.text) for line in fight.lines)
             yield _sentence(
                 [self._pick(_ROUTS).format(in_a_sentence(victors), in_a_sentence(foes))]
             )

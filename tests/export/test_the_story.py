@@ -134,7 +134,7 @@ def test_a_rout_takes_one_sentence():
     )
     assert (
         tell(FightRecord(foes, (), heroes, 1, "victory"))
-        == "Pip felled two Orcs in a single round."
+        == "Pip brought down two Orcs before anyone was hurt."
     )
 
 
