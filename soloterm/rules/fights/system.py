@@ -157,7 +157,7 @@ class FightSystem(Protocol):
     """How many of the script's last faces the Oracle pane draws."""
     has_levels: bool = False
     """Whether beaten foes count towards /share, and XP brings the offer of a new level."""
-    any_attack_spends_the_turn = False
+    any_attack_spends_the_turn: bool = False
     """Whether an attack made before one's turn is that turn's attack, and not an extra one."""
     tactics_help: str = ""
     """A section that it adds to /help tactics."""
