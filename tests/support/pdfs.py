@@ -2,8 +2,8 @@
 
 import textwrap
 
-REGULAR, BOLD, ITALIC = "F1", "F2", "F3"
-_FONTS = {REGULAR: "Times-Roman", BOLD: "Times-Bold", ITALIC: "Times-Italic"}
+REGULAR, BOLD, ITALIC, TYPEWRITER = "F1", "F2", "F3", "F4"
+_FONTS = {REGULAR: "Times-Roman", BOLD: "Times-Bold", ITALIC: "Times-Italic", TYPEWRITER: "Courier"}
 PICTURE = "q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 
 

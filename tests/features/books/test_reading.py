@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from soloterm.features.books.readers import pdf_pages, reading
 from soloterm.features.books.readers.reading import book_from, read_book
 from soloterm.rules.errors import Refusal
-from tests.support.pdfs import BOLD, ITALIC, PICTURE, column, pdf, text, tint
+from tests.support.pdfs import BOLD, ITALIC, PICTURE, TYPEWRITER, column, pdf, text, tint
 from tests.support.samples import sample
 
 REEDS = (
@@ -251,3 +251,63 @@ def test_a_heading_alone_in_its_column_comes_before_the_list_in_the_next(read):
 def test_a_heading_with_spaces_between_its_letters_is_read_as_words(read):
     book = read([[heading(50, 80, "O L D  F E N"), *column(50, 100, REEDS)]])
     assert contents(book) == [("OLD FEN", [REEDS])]
+
+
+def test_a_large_number_before_a_paragraph_and_a_larger_italic_line_are_headings(read):
+    page = [text(72, 80, "The Fen", 11, ITALIC), *column(72, 100, REEDS)]
+    page += [text(72, 200, "12", 20, BOLD), *column(100, 200, EELS)]
+    assert contents(read([page])) == [("The Fen", [REEDS]), ("12", [EELS])]
+
+
+def test_typewritten_lines_keep_their_breaks(read):
+    listing = ["d: 2d6=8 vs TN 7 and so a success for us", "d: 2d6=3 vs TN 7"]
+    page = [heading(72, 80, "Rolls"), *column(72, 100, REEDS)]
+    page += [text(72, 180 + 12 * n, line, font=TYPEWRITER) for n, line in enumerate(listing)]
+    assert contents(read([page])) == [("Rolls", [REEDS, "\n".join(listing)])]
+
+
+def test_prices_stay_with_names_that_take_two_lines(read):
+    page = [heading(72, 80, "Prices"), text(72, 100, "punt"), text(330, 100, "5 gold")]
+    names = [
+        f"{what} with a roof of woven reeds and a tarred floor" for what in ("hut", "inn", "mill")
+    ]
+    for n, name in enumerate(names):
+        page += [*column(72, 112 + 24 * n, name, 40), text(330, 112 + 24 * n, f"{n + 6} gold")]
+    rows = read([page]).sections[0].paragraphs[0].rows
+    assert rows == (("punt", "5 gold"), *zip(names, ["6 gold", "7 gold", "8 gold"], strict=True))
+
+
+def test_a_page_whose_table_is_broken_is_named(read):
+    page = [heading(72, 80, "Prices"), *column(72, 100, REEDS)]
+    for y in (200, 260, 320):
+        page += [text(72, y, "punt"), text(140, y, "5 gold")]
+    assert "broken lines on page 1 " in read([page]).remarks[0]
+
+
+def test_on_a_scattered_page_text_goes_under_the_heading_above_it(read):
+    places = [(72 + 130 * (n * 3 % 4), 80 + 130 * (n * 2 % 5), n) for n in range(20)]
+    page = [heading(x, y, f"Room {n}") for x, y, n in places]
+    page += [text(x, y + 45, f"It holds {n} fat eels.") for x, y, n in places[::-1]]
+    book = read([page])
+    assert dict(contents(book)) == {f"Room {n}": [f"It holds {n} fat eels."] for n in range(20)}
+    assert "scattered" in book.remarks[0]
+
+
+def test_the_small_print_of_a_licence_does_not_make_headings_of_the_text(read):
+    licence = [text(72, 60, "OPEN GAME LICENSE")]
+    licence += [text(72, 80 + 8 * n, f"{REEDS[n : n + 90]}", 6) for n in range(20)]
+    book = read([[heading(72, 80, "Fen"), text(72, 100, "Eels gather here")], licence])
+    assert contents(book)[0][0] == "Fen"
+    assert contents(book)[0][1][0].startswith("Eels gather here")
+
+
+def test_a_header_that_tops_a_table_on_every_page_is_kept(read):
+    def page(name):
+        rows = [("Level", "Points"), (f"{name} one", "few"), (f"{name} two", "many")]
+        cells = [
+            (72 + 90 * x, 100 + 12 * y, c) for y, r in enumerate(rows) for x, c in enumerate(r)
+        ]
+        return [heading(72, 80, name), *(text(*cell) for cell in cells)]
+
+    book = read([page(name) for name in ("Thief", "Elf", "Dwarf")])
+    assert [s.paragraphs[0].rows[0] for s in book.sections] == [("Level", "Points")] * 3

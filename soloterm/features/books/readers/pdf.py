@@ -16,7 +16,7 @@ from soloterm.features.books.readers.pdf_tables import Rows, tables_and_lines
 from soloterm.importers.journals.notes import first_few
 from soloterm.rules.errors import Refusal
 from soloterm.rules.progress import Progress
-from soloterm.rules.text import clean, counted
+from soloterm.rules.text import clean
 
 _LARGER = 1.12
 """Type is a heading's if it is this many times the size of the book's usual type."""
@@ -27,6 +27,8 @@ _ROW_NUMBER = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[.):]?")
 _CONTENTS = re.compile(r"(?:[.·_…] ?){4,}\s*\d{1,4}$")
 _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _LOST_LETTER = re.compile(r"[\ue000-\uf8ff\ufffd](?=[a-z])|(?<=[a-z])[\ue000-\uf8ff\ufffd]")
+_LICENCE = re.compile(r"(?i)open gam(?:e|ing) licen[cs]e")
+"""A page of its small print can hold more letters than all the rest of a short book."""
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _NO_REAL_TITLE = re.compile(r"(?i)^(?:untitled|microsoft word|layout \d)|\.\w{2,4}$|_|^\W*$")
 
@@ -52,24 +54,30 @@ def book_of(pdf: Pdf, name: str) -> Book:
     remarks = _unread_pages(pdf.pages, name)
     pages = [pdf_layout.lines_of(page, index) for index, page in enumerate(pdf.pages)]
     sizes = Counter[float]()
-    for line in (line for lines in pages for line in lines):
+    no_licences = [p for p in pages if p and not any(_LICENCE.match(ln.text) for ln in p[:3])]
+    for line in (line for lines in no_licences or pages for line in lines):
         sizes[line.size] += len(line.text)
     body_size = sizes.most_common(1)[0][0]
     pages, offset = pdf_layout.without_margins(pages, body_size)
     pages = list(map(pdf_layout.in_reading_order, pages))
     scattered = [n for n, each in enumerate(pages, 1) if pdf_layout.is_scattered(each)]
     for number in scattered:
-        pages[number - 1] = pdf_layout.in_order_of_the_file(pages[number - 1])
-    remarks += _on_pages("Text is scattered, as on a map, and may be out of order on", scattered)
+        pages[number - 1] = pdf_layout.under_their_headings(pages[number - 1], _LARGER * body_size)
+    mixed_up = "Text is scattered, as on a map, and may be under the wrong heading on"
+    remarks += _on_pages(mixed_up, scattered)
     lines = [line for each in pages for line in each]
-    if lost := sum(len(_LOST_LETTER.findall(ln.text)) for ln in lines if not ln.text.isascii()):
-        remarks.append(f"The fonts do not say what {counted(lost, 'letter')} are, so � marks each.")
+    lost = {ln.page + 1 for ln in lines if not ln.text.isascii() and _LOST_LETTER.search(ln.text)}
+    remarks += _on_pages("� marks letters that the fonts do not name on", sorted(lost))
     labels = [str(n + offset) if n + offset > 0 else "" for n in range(len(pages))]
     if any(page.label not in ("", str(n)) for n, page in enumerate(pdf.pages, 1)):
         labels = [page.label for page in pdf.pages]
     reader = _Reader(pdf, [line for line in lines if not _CONTENTS.search(line.text)], body_size)
     title = "" if _NO_REAL_TITLE.search(pdf.title) else pdf.title
-    return Book(title, reader.sections(labels), name, len(pages), remarks)
+    sections = reader.sections(labels)
+    jumbled = [n + 1 for n, count in sorted(reader.loose_cells.items()) if count > 2]
+    jumbled = [number for number in jumbled if number not in scattered]
+    remarks += _on_pages("A table may have come out as broken lines on", jumbled)
+    return Book(title, sections, name, len(pages), remarks)
 
 
 def _unread_pages(pages: list[Page], name: str) -> list[str]:
@@ -86,7 +94,7 @@ def _unread_pages(pages: list[Page], name: str) -> list[str]:
         ):
             garbled.append(number)
             page.words.clear()
-        elif page.sideways_words > 40:
+        elif page.sideways_words > 12:
             sideways.append(number)
     advice = "Run it through a program that recognises text (OCR), and import the result."
     if len(scanned) > 0.8 * len(pages):
@@ -121,6 +129,10 @@ def _is_bold(line: Line) -> bool:
     return all(word.type.bold for word in line.words)
 
 
+def _is_typewritten(line: Line) -> bool:
+    return all(word.type.is_typewritten for word in line.words)
+
+
 def _is_centred(line: Line) -> bool:
     left, right = line.column
     return right - left > 100 and abs(line.left + line.right - left - right) < 2 * line.size
@@ -135,6 +147,9 @@ class _Reader:
                 drops[line.size][round(after.y - line.y)] += 1 + 4 * after.text[0].islower()
         self._leading = {size: seen.most_common(1)[0][0] for size, seen in drops.items()}
         whole_text = " ".join([line.text for line in lines]).lower()
+        self._has_listings = 2 * sum(map(_is_typewritten, lines)) < len(lines)
+        self.loose_cells = Counter[int]()
+        """For each page, how many lines have cells side by side and yet are in no table."""
         self._spellings = Counter(re.findall(r"[\w-]+", whole_text))
 
     def sections(self, labels: list[str]) -> list[Section]:
@@ -162,6 +177,11 @@ class _Reader:
     def _blocks(self) -> list[_Block]:
         blocks: list[_Block] = []
         for found in tables_and_lines(self._lines):
+            if isinstance(found, Line) and blocks:
+                last = blocks[-1].lines[-1]
+                is_beside = abs(found.y - last.y) < 1 and found.column == last.column
+                is_loose = len(found.cells) > 1 or (is_beside and found.page == last.page)
+                self.loose_cells[found.page] += is_loose
             if not isinstance(found, Line):
                 blocks.append(_Block([found[0]], found[1]))
             elif self._has_a_bullet(found):
@@ -177,6 +197,11 @@ class _Reader:
                 )
                 blocks.append(_Block([found], is_an_item=is_an_item))
         return blocks
+
+    def _is_a_listing(self, block: _Block) -> bool:
+        """Lines in a typewriter's letters keep their breaks, unless the whole book is set so."""
+        ends = block.lines[0], block.lines[-1]
+        return self._has_listings and not block.is_an_item and all(map(_is_typewritten, ends))
 
     def _has_a_bullet(self, line: Line) -> bool:
         first = line.words[0].text
@@ -194,6 +219,8 @@ class _Reader:
         if abs(size - last.size) > 0.1 * size:
             return False
         is_below = line.page == last.page and drop > -1
+        if self._is_a_listing(block) and _is_typewritten(line):
+            return is_below and drop < 1.8 * size
         if size >= _LARGER * self._body_size:
             is_near = is_below and drop < 1.5 * size and line.words[0].type == last.words[0].type
             return is_near and not NUMBERING.fullmatch(first_word.text)
@@ -238,6 +265,7 @@ class _Reader:
             return len(block.lines) <= 4 and not (text.endswith((".", ",")) and len(text) > 40)
         is_alone = len(block.lines) == len(first.cells) == 1 and len(text) < 60
         is_marked = _is_bold(first) and first.size > self._body_size - 0.6
+        is_marked |= first.size > 1.05 * self._body_size and all(w.type.italic for w in first.words)
         is_over_text = bool(after.rows) or not _is_bold(after.lines[0])
         is_a_name = text[-1] not in ".,;:!" and not text[0].islower()
         return (
@@ -271,6 +299,10 @@ class _Reader:
             if earlier and len(earlier[0]) == len(rows[0]) and _continues(earlier, rows):
                 rows = [*map(list, paragraphs.pop().rows), *rows[tuple(rows[0]) == earlier[0] :]]
             paragraphs.append(table(rows))
+            return
+        if self._is_a_listing(block):
+            listing = "\n".join(self._text([line.words]) for line in block.lines)
+            paragraphs += [Paragraph(listing, "lines")] if listing.strip() else []
             return
         words = [word for line in block.lines for word in line.words]
         text = self._text([line.words for line in block.lines])

@@ -17,6 +17,7 @@ _NARROWEST_COLUMN = 90
 _SMALLER = 0.88
 """Type is a note's if it is less than this many times the size of the type beside it."""
 _MOST_GUTTERS = 12
+_MOST_LINES_ABOVE = 300
 _LINES_IN_A_MARGIN = 3
 
 
@@ -69,8 +70,21 @@ def lines_of(page: Page, index: int) -> list[Line]:
         else:
             lines[-1].cells[-1].append(word)
         last = word
+    lines = [part for line in lines for part in _with_its_number_apart(line)]
     lines = [part.measured() for line in lines for part in _with_true_cells(line)]
     return _with_initials_joined(_with_columns_parted(lines))
+
+
+def _with_its_number_apart(line: Line) -> list[Line]:
+    """A gamebook may print a passage's number large, at the start of its first line."""
+    number, *rest = line.words
+    if not (rest and number.text.isdecimal() and number.type.size > 1.3 * rest[0].type.size):
+        return [line]
+    if rest[0].type.bold:  # so the line is a heading with a number
+        return [line]
+    above = number._replace(y=min(number.y, rest[0].y) - 1)
+    cells = [cell for cell in (line.cells[0][1:], *line.cells[1:]) if cell]
+    return [Line(each, line.page, line.place_in_file) for each in ([[above]], cells)]
 
 
 def _with_true_cells(line: Line) -> list[Line]:
@@ -84,7 +98,8 @@ def _with_true_cells(line: Line) -> list[Line]:
     lines = [Line(line.cells[:1], line.page, line.place_in_file)]
     for cell in line.cells[1:]:
         last, size = lines[-1].cells[-1], cell[0].type.size
-        is_a_note = len(cell) > 1 and max(w.type.size for w in cell) < _SMALLER * last[0].type.size
+        is_prose = len(cell) > 1 or re.fullmatch(r"[a-z]{3,}\.", cell[0].text)
+        is_a_note = is_prose and max(w.type.size for w in cell) < _SMALLER * last[0].type.size
         if space > 0.33 * size and cell[0].left - last[-1].right < 3.5 * space:
             last += cell
         elif is_a_note or (NUMBERING.fullmatch(cell[0].text) and NUMBERING.fullmatch(last[0].text)):
@@ -172,7 +187,14 @@ def without_margins(pages: list[list[Line]], body_size: float) -> tuple[list[lis
     for last in (max(lines, key=lambda line: line.y) for lines in pages if len(lines) > 1):
         if last.text == str(last.page + offset):  # a chapter's first page has its number elsewhere
             dropped.add(last)
+    dropped -= {line for line in dropped if _heads_a_table(line, pages[line.page], dropped)}
     return [[line for line in lines if line not in dropped] for lines in pages], offset
+
+
+def _heads_a_table(line: Line, page: list[Line], in_margins: set[Line]) -> bool:
+    """Several pages may each start with the same kind of table, whose header is no running head."""
+    rows = (each for each in page if len(each.cells) == len(line.cells) and each not in in_margins)
+    return len(line.cells) > 1 and any(0 < row.y - line.y < 1.6 * line.size for row in rows)
 
 
 def _signs(line: Line) -> set[str | int]:
@@ -185,7 +207,7 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
     """Each column from top to bottom. A line across the columns ends those that are above it."""
     if not lines:
         return []
-    lines = sorted(lines, key=lambda line: line.y)
+    lines = sorted(lines, key=lambda line: (round(line.y), line.left))
     edges = min(line.left for line in lines), max(line.right for line in lines)
     starts = Counter(int(line.left) for line in lines if line.left > edges[0] + _NARROWEST_COLUMN)
     gutters = sorted(
@@ -235,19 +257,36 @@ def is_scattered(ordered: list[Line]) -> bool:
     return jumps > 12 and 4 * jumps > len(steps)
 
 
-def in_order_of_the_file(lines: list[Line]) -> list[Line]:
-    """For a scattered page. Each run of lines that follow one another down is its own column."""
+def under_their_headings(lines: list[Line], heading_size: float) -> list[Line]:
+    """For a scattered page. Each run of lines goes with the heading that it stands under."""
     runs: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.place_in_file):
         last = runs[-1][-1] if runs else line
         is_under = 0 < line.y - last.y < 2.5 * line.size and line.left < last.right
-        runs += [] if is_under else [[]]
+        runs += [] if is_under and last.left < line.right else [[]]
         runs[-1].append(line)
     for run in runs:
         edges = min(line.left for line in run), max(line.right for line in run)
         for line in run:
             line.column = edges
-    return [line for run in runs for line in run]
+    groups: list[list[Line]] = []
+    placed: list[tuple[Line, list[Line]]] = []
+    for run in sorted(runs, key=lambda run: run[0].y):
+        first, (left, right) = run[0], run[0].column
+        above = [
+            (first.y - line.y + 3 * abs(line.left - left), group)
+            for line, group in placed[-_MOST_LINES_ABOVE:]
+            if line.y < first.y and line.left < right and left < line.right
+        ]
+        if above and first.size < heading_size:
+            group = min(above, key=lambda each: each[0])[1]
+        else:
+            groups.append(group := [])
+        group += run
+        placed += [(line, group) for line in run]
+    largest = max(line.size for line in lines)
+    groups.sort(key=lambda g: (g[0].size < largest, g[0].size < heading_size, g[0].left // 50))
+    return [line for group in groups for line in group]
 
 
 def _bands(lines: list[Line], gutter: float) -> Iterator[tuple[list[Line], list[Line]]]:
@@ -268,7 +307,8 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     if _are_notes(left, right):
         return True
     is_first_in_file = max(ln.place_in_file for ln in left) <= min(ln.place_in_file for ln in right)
-    if wide < 2 and not is_first_in_file:  # so these are the cells of a table
+    is_narrow = wide < 2 or all(line.right - line.left < _NARROWEST_COLUMN for line in right)
+    if is_narrow and not is_first_in_file:  # so these are the cells of a table
         return False
     are_side_by_side = right[0].y < left[-1].y + 1 and left[0].y < right[-1].y + 1
     return are_side_by_side and (len(right) > 2 or right[0].y < left[0].y + 2 * left[0].size)

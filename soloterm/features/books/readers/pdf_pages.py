@@ -27,6 +27,7 @@ _MOST_SHAPES = 5_000
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # pdfium marks a hyphen that ends a line
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|^(?:\w+\+)?(?:cmbx|sfbx)")
 _ITALIC = re.compile(rb"(?i)ital|oblique|-(?:bold)?it$|^(?:\w+\+)?(?:cmti|sfti)")
+_TYPEWRITER = re.compile(rb"(?i)mono(?!type)|courier|consol|^(?:\w+\+)?(?:cmtt|sftt)")
 _ITALIC_FLAG = 64
 _TEX_LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ", strict=True))
 _TEX_LIGATURE = re.compile("[\x1b-\x1f]")
@@ -38,6 +39,7 @@ class Type(NamedTuple):
     italic: bool
     turns: int
     """How many quarter turns anticlockwise the text is set at, or -1 for a slant."""
+    is_typewritten: bool = False
 
 
 class Word(NamedTuple):
@@ -149,7 +151,7 @@ def _words(text: Any) -> Iterator[Word]:
     characters = _TEX_LIGATURE.sub(lambda found: _TEX_LIGATURES[found[0]], characters)
     x, y, last = c_double(), c_double(), raw.FS_RECTF()
     types: dict[bytes, Type] = {}
-    fonts: dict[bytes, tuple[bool, bool]] = {}
+    fonts: dict[bytes, Type] = {}
     for word in _WORD.finditer(characters):
         start, end = word.span()
         holder = raw.FPDFText_GetTextObject(handle, start)
@@ -169,13 +171,14 @@ def _words(text: Any) -> Iterator[Word]:
             yield Word(word[0], *place, kind)
 
 
-def _type(handle: Any, index: int, holder: Any, fonts: dict[bytes, tuple[bool, bool]]) -> Type:
+def _type(handle: Any, index: int, holder: Any, fonts: dict[bytes, Type]) -> Type:
     font = raw.FPDFTextObj_GetFont(holder)
     if bytes(font) not in fonts:
         name, flags = create_string_buffer(128), c_int()
         raw.FPDFText_GetFontInfo(handle, index, name, len(name), flags)
         is_italic = flags.value & _ITALIC_FLAG or _ITALIC.search(name.value)
-        fonts[bytes(font)] = bool(_BOLD.search(name.value)), bool(is_italic)
+        is_bold, is_typewritten = _BOLD.search(name.value), _TYPEWRITER.search(name.value)
+        fonts[bytes(font)] = Type(0, bool(is_bold), bool(is_italic), 0, bool(is_typewritten))
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(handle, index, matrix)
     scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
@@ -184,7 +187,7 @@ def _type(handle: Any, index: int, holder: Any, fonts: dict[bytes, tuple[bool, b
     if not math.isfinite(size + angle):
         return Type(1, False, False, -1)
     turns = round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1
-    return Type(max(round(size, 1), 1), *fonts[bytes(font)], turns)
+    return fonts[bytes(font)]._replace(size=max(round(size, 1), 1), turns=turns)
 
 
 def _find_shapes(page: Any, found: Page) -> None:

@@ -1,5 +1,6 @@
 """Finds the tables among a PDF's lines, by the gaps that their cells leave."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -60,11 +61,12 @@ def _rows(lines: list[Line]) -> Rows:
         return rows if len(rows) > 2 and len(set(map(len, rows))) == 1 else []
     in_file = sorted(lines, key=lambda line: line.place_in_file)
     is_by_rows = all(after.y > line.y - 8 * line.size for line, after in pairwise(in_file))
+    abreast = Counter(round(line.y) for line in lines for _ in line.cells)
     rows, last_column, last_y = [], len(edges), 0.0
     for line in in_file if is_by_rows else lines:
         for cell in line.cells:
             column = sum(edge <= cell[0].left for edge in edges) - 1
-            runs_on = column > 0 or (cell[0].text[0].islower() and len(line.cells) == 1)
+            runs_on = column > 0 or (cell[0].text[0].islower() and abreast[round(line.y)] == 1)
             is_below = column == last_column == 0 and line.y - last_y > 1.5 * line.size
             if not rows or is_below or (column < last_column and not runs_on):
                 rows.append([[] for _ in edges])
