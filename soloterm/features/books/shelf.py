@@ -3,14 +3,16 @@
 A file has two lines of JSON: a short label, and then the book. So listing the books is quick.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
 from soloterm import folders
 from soloterm.features.books.document import Book, Use
+from soloterm.features.books.searching import searchable_name
 from soloterm.rules.codec import from_json, to_json
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import name_key
@@ -25,6 +27,8 @@ class Label:
     file: str
     sections: int
     pages: int
+    chapters: tuple[str, ...] = ()
+    """The titles of the adventures in a book that also holds other things."""
 
     @property
     def key(self) -> str:
@@ -39,9 +43,10 @@ def _path(title: str) -> Path:
     return _folder() / f"{sha256(name_key(title).encode()).hexdigest()[:16]}.jsonl"
 
 
-def keep(book: Book, use: Use) -> Label:
+def keep(book: Book, use: Use, chapters: Sequence[str] = ()) -> Label:
     """Put a book in the library, in place of any with its title. It is kept whole or not at all."""
-    label, path = Label(book.title, use, book.file, len(book.sections), book.pages), _path(book.key)
+    label = Label(book.title, use, book.file, len(book.sections), book.pages, tuple(chapters))
+    path = _path(book.key)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_suffix(".part")
@@ -80,6 +85,27 @@ def book(title: str) -> Book:
         raise Refusal(f"{title} is not in your library. Import its file again.") from None
     except (OSError, ValueError):
         raise Refusal(f"Your library's copy of {title} is damaged. Import it again.") from None
+
+
+def adventure_chapters(rulebook: Book) -> list[int]:
+    """The chapters of a rulebook that the player also keeps as adventures.
+
+    A heading over the whole book is no chapter: to import all of it as rules is to ask to read it.
+    """
+    kept = labels("adventure")
+    titles = {searchable_name(title) for each in kept for title in each.chapters or [each.title]}
+    found = [n for n, (title, _, _) in enumerate(rulebook.index) if title in titles] if kept else []
+    others = len(rulebook.sections) - 1
+    return [n for n in found if n or len(list(rulebook.within(n))) < others]
+
+
+def without_adventures(rulebook: Book) -> Book:
+    hidden = {n for start in adventure_chapters(rulebook) for n in (start, *rulebook.within(start))}
+    if not hidden:
+        return rulebook
+    kept = [n for n in range(len(rulebook.sections)) if n not in hidden]
+    sections, index = [rulebook.sections[n] for n in kept], [rulebook.index[n] for n in kept]
+    return replace(rulebook, sections=sections, index=index)
 
 
 @lru_cache(maxsize=512)

@@ -321,3 +321,50 @@ async def test_begin_offers_our_adventure_and_the_map_walks_it(game):
         await screen.wait_for("The sexton of Ansty")
         await screen.press("f5", "1")
         await screen.wait_for("● 1. Bee Garden")
+
+
+ANTHOLOGY = (
+    "# Fen Tales\n\nAdvice.\n\n"
+    + "".join(f"## Rule {n}\n\nWading is slow.\n\n" for n in range(6))
+    + "## The Mill\n\n### Start\n\n> Rain.\n\nSee the “Secrets” section.\n\n"
+    "### Secrets\n\nThe miller is a zorblat.\n\n"
+    "### Weir\n\n> Foam.\n\nEach creature must make a DC 13 Constitution saving throw or take "
+    "1d4 poison damage and be poisoned for 1 hour.\n\nTwo **goblins** lurk here.\n\n"
+    "### Conclusion\n\nIt ends.\n"
+)
+
+
+@pytest.mark.parametrize("uses", [("rules", "adventure"), ("adventure", "rules")])
+def test_one_file_is_a_rulebook_and_a_hidden_adventure_in_either_order(game, tmp_path, uses):
+    (tmp_path / "fen.md").write_text(ANTHOLOGY, encoding="utf-8")
+    first, _ = (game.play(f'/import "{tmp_path / "fen.md"}" as:{use}') for use in uses)
+    assert first.offers[-1].line.endswith("as:rules") == (uses[0] == "adventure")
+    assert "Wading is slow" in game.play("/lookup wading").text
+    assert "Nothing matches" in refused(game, "/lookup zorblat")
+    assert "Did you mean wading" in refused(game, "/lookup wadnig")
+    assert "zorblat" not in refused(game, "/lookup zorblta")
+
+
+def test_a_failed_save_offers_its_condition_and_foes_do_not_follow_the_party(game):
+    play(game, "/set rules d20", "/hero Ann hp:20", "/hero Bo hp:20")
+    begin(game, ANTHOLOGY)
+    play(game, "/read", "/go", "/reveal")
+    assert not any(line.startswith("/condition") for line in lines(game))
+    game.play(f"{lines(game)[0]} [2,19]")
+    game.play(lines(game)[0])
+    assert [line for line in lines(game) if "poisoned" in line] == ["/condition Ann poisoned"]
+    play(game, "/condition Ann poisoned", "/reveal")
+    assert "/condition Ann poisoned" not in lines(game)
+    game.play("/foe Goblin")
+    assert "Foes are waiting" in refused(game, "/go")
+    game.play("/endfight")
+    assert "zorblat" in game.play("read secrets").text + game.play("/reveal").text
+
+
+def test_a_large_folder_is_asked_about_before_it_is_shown(game, tmp_path):
+    (folder := tmp_path / "rooms").mkdir()
+    for n in range(1, 161):
+        text = "> Dust.\n\nThe characters find a zorblat with a DC 10 check."
+        (folder / f"{n}. Cell.md").write_text(text, encoding="utf-8")
+    with pytest.raises(Ambiguous, match="looks like an adventure"):
+        game.play(f'/import "{folder}"')

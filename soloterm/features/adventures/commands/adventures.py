@@ -3,9 +3,8 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from soloterm.content.openings import ready_books
 from soloterm.engine.arguments import Args, Name, Option
@@ -41,13 +40,16 @@ from soloterm.store.models.fights import Party
 from soloterm.story.fights.commands.foes import surroundings
 from soloterm.story.scenes.commands.scenes import open_scene
 
+if TYPE_CHECKING:
+    from soloterm.importers.journals.notes import Notes
+
 _KINDS = {
     "module": ("an adventure", "part"),
     "gamebook": ("a gamebook", "passage"),
     "prompts": ("a book of prompts", "prompt"),
     "cards": ("a book of prompts for a deck of cards", "prompt"),
 }
-_MOST_FILES = 150
+_NOTES_JUDGED = 150
 _YOUR_OWN = "Import an adventure, a gamebook or a journaling game from Markdown, text or PDF."
 _READINGS = (
     Choice("An adventure to play", "as", "adventure", "Each part is hidden until you enter it."),
@@ -65,22 +67,27 @@ def _read(path: Path, progress: Progress = quietly) -> Book:
     if not os.path.isdir(path):  # noqa: PTH112
         return read_book(path, progress)
     notes = read_notes(path, progress)
-    bodies = [(note.title, note.body.strip()) for note in notes.notes]
-    chapters = [body if body.startswith("# ") else f"# {title}\n\n{body}" for title, body in bodies]
-    return book_from("\n\n".join(chapters), f"{clean(notes.name)}.md")
+    return book_from(_joined(notes), f"{clean(notes.name)}.md")
+
+
+def _joined(notes: "Notes", most: int | None = None) -> str:
+    """The notes as one Markdown text, in which each has a heading."""
+    bodies = [(note.title, note.body.strip()) for note in notes.notes[:most]]
+    return "\n\n".join(b if b.startswith("# ") else f"# {title}\n\n{b}" for title, b in bodies)
 
 
 def _looks_like_an_adventure(path: Path) -> bool:
-    """A large folder is a whole vault of notes, and is left to the reader of journals."""
+    """A large folder is judged by its first notes, since making a book of a whole vault is slow."""
+    from soloterm.features.books.readers.reading import book_from
     from soloterm.importers.journals.formats import recognised
     from soloterm.importers.journals.notes import read_notes
 
     with suppress(Refusal, OSError, ValueError):  # the other readers have words for each fault
-        is_text = path.suffix.lower() in (".md", ".markdown", ".txt")
-        if path.is_dir():
-            is_text = len(list(islice(path.rglob("*"), _MOST_FILES))) < _MOST_FILES
-        if is_text and is_for_playing(_read(path)):
-            return recognised(read_notes(path)) in (None, "notes")
+        if not path.is_dir() and path.suffix.lower() not in (".md", ".markdown", ".txt"):
+            return False
+        notes = read_notes(path)
+        book = book_from(_joined(notes, _NOTES_JUDGED), "a.md") if path.is_dir() else _read(path)
+        return is_for_playing(book) and recognised(notes) in (None, "notes")
     return False
 
 
@@ -106,11 +113,15 @@ def _import_an_adventure(play: Play, path: Path, read_as: str, preview: bool) ->
     if preview:
         keep = Offer(f"/import {quoted(str(path))} as:adventure", "keep it")
         return Reply("\n".join([f"{what} Nothing is kept yet.", *book.remarks]), offers=[keep])
-    shelf.keep(book, "adventure")
+    shelf.keep(book, "adventure", chapters)
     said = f"{what} It is in your library, and each {part} is hidden until you reach it."
     title = chapters[0] if len(chapters) == 1 else book.title
     start = Offer(f"/adventure {quoted(book.title)}", f"play {shorten(title, 40)}")
-    return Reply("\n".join([said, *book.remarks]), offers=[start])
+    offers = [start]
+    if chapters and all(each.file != book.file for each in shelf.labels("rules")):
+        rest = f"/import {quoted(str(path))} as:rules"
+        offers.append(Offer(rest, "keep the rest of the book for /lookup"))
+    return Reply("\n".join([said, *book.remarks]), offers=offers)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice, takewhile
 
 from soloterm.content.generators import rolls_heroes
 from soloterm.engine import parser
@@ -33,6 +34,7 @@ _DONE_BY = {
     "foe": ("foe",),
     "dice": ("roll",),
     "damage": ("damage", "roll"),
+    "condition": ("condition",),
     "pull": ("pull",),
 }
 _DECIDE_FIRST = "Write what the heroes do, and then read what the referee knows."
@@ -81,6 +83,15 @@ def _damage_offer(play: Play, lead: Lead) -> Offer:
     return Offer(f"/roll {words}", f"roll {words}")
 
 
+def _condition_offer(play: Play, lead: Lead) -> Offer | None:
+    """It is offered only once a hero has failed the save against it."""
+    heroes = party_state(play).standing
+    name = lead.who or (heroes[0].name if len(heroes) == 1 else "")
+    line = f"/condition {quoted(name)} {lead.what}"
+    is_due = name and not lead.follows_a_save and _can_be_played(play, line)
+    return Offer(line, f"{name} is {lead.what}") if is_due else None
+
+
 def _foe_offer(play: Play, lead: Lead) -> Offer:
     line = f"/foe {quoted(lead.what)} count:{lead.amount}"
     many = numbered(lead.what, int(lead.amount)) if lead.amount.isdecimal() else lead.what
@@ -108,6 +119,8 @@ def _offer_for(play: Play, adventure: Adventure, lead: Lead) -> Offer | None:
             return _check_offer(play, lead)
         case "damage":
             return _damage_offer(play, lead)
+        case "condition":
+            return _condition_offer(play, lead)
         case "foe":
             return _foe_offer(play, lead)
         case "dice":
@@ -125,7 +138,7 @@ def _lead_offers(play: Play, adventure: Adventure, pressing: bool) -> Iterator[O
         for lead in here.leads
         if (lead.is_pressing and not (here.has_fled and lead.kind in _TREASURE)) == pressing
     ]
-    return filter(None, (_offer_for(play, adventure, lead) for lead in leads[:6]))
+    return islice(filter(None, (_offer_for(play, adventure, lead) for lead in leads)), 6)
 
 
 def way_offer(way: Way) -> Offer:
@@ -183,11 +196,13 @@ def _is_done_by(lead: Lead, call: Call) -> bool:
         return lead.what[:4] in typed or bool(lead.amount and f"vs {lead.amount}" in typed)
     if lead.kind == "damage" and call.name == "damage" and lead.who:
         return fold(lead.who) in typed
+    if lead.kind == "condition":
+        return lead.what in typed and fold(lead.who) in typed
     return lead.kind == "pull" or fold(lead.what).removeprefix("1") in typed
 
 
-def _after_a_save(play: Play, damage: Lead, call: Call, reply: Reply) -> list[Lead]:
-    """The damage for each hero who rolled: all of it on a failure, and else half or none."""
+def _after_a_save(play: Play, harm: Lead, call: Call, reply: Reply) -> list[Lead]:
+    """The harm to each hero who rolled: all of it on a failure, and else half or none."""
     verdicts = [each for each in reply.outcomes if each in ("success", "failure")]
     try:
         rollers = lookup.heroes_meant(Party.of(play.db), str(call.values.get("who", "")))
@@ -195,11 +210,11 @@ def _after_a_save(play: Play, damage: Lead, call: Call, reply: Reply) -> list[Le
         rollers = []
     is_known = call.values.get("who") and len(rollers) == len(verdicts)
     names = [sheet.name for sheet in rollers] if is_known else [""] * len(verdicts)
-    taken = replace(damage, is_pressing=True, follows_a_save=False)
+    taken = replace(harm, is_pressing=True, follows_a_save=False)
     return [
-        replace(taken, who=name, what=damage.what if has_failed else f"({damage.what})/2")
+        replace(taken, who=name, what=harm.what if has_failed else f"({harm.what})/2")
         for name, verdict in zip(names, verdicts, strict=True)
-        if (has_failed := verdict == "failure") or damage.is_halved
+        if (has_failed := verdict == "failure") or harm.is_halved
     ]
 
 
@@ -219,8 +234,10 @@ def _cross_off(play: Play, call: Call, reply: Reply) -> None:
     reading = Reading(play)
     leads = reading.adventure.here.leads
     lead = leads.pop(at)
-    if lead.kind == "save" and at < len(leads) and leads[at].follows_a_save:
-        leads[at : at + 1] = _after_a_save(play, leads[at], call, reply)
+    if lead.kind == "save":
+        harms = list(takewhile(lambda each: each.follows_a_save, leads[at:]))
+        taken = [each for harm in harms for each in _after_a_save(play, harm, call, reply)]
+        leads[at : at + len(harms)] = taken
     reading.save()
     if lead.kind == "foe":  # the rest of them join before the fight starts
         others = (each for each in leads if each.kind == "foe" and each.is_pressing)

@@ -168,8 +168,11 @@ def _go_on(reading: Reading) -> Reply:
 
 
 def _refuse_in_a_fight(play: Play) -> None:
-    if Party.of(play.db).fight.live:
+    fight = Party.of(play.db).fight
+    if fight.live:
         raise Refusal("A fight is under way. /flee or /endfight ends it.")
+    if fight.standing(hero=False) and _playing(play).kind == "module":
+        raise Refusal("Foes are waiting here. /fight starts, and /endfight leaves them behind.")
 
 
 def _key(play: Play, args: GoArgs) -> str:
@@ -277,6 +280,7 @@ def _preview_reveal(play: Play, args: RevealArgs) -> str:
 
 @action(
     "reveal",
+    also="read",
     search="referee secret hidden paragraph read",
     example="/reveal",
     unavailable=_nothing_hidden,
@@ -343,6 +347,13 @@ def adventure_part(play: Play) -> Iterator[Name]:
     for key in _known_keys(play, "") if is_playing(play) else ():
         if not key.isdecimal():
             yield Name(plain_title(re.sub(r"^\w?\d+\w?\W+", "", key)), key)
+
+
+@SLOTS.add
+def named_notes(play: Play) -> Iterator[Name]:
+    """The parts that the shown text has only mentioned, such as the referee's notes."""
+    for part in _playing(play).seen.values() if is_playing(play) else ():
+        yield from (Name(plain_title(w.key), w.key) for w in part.ways if not w.is_an_exit)
 
 
 @SLOTS.add

@@ -25,9 +25,9 @@ from soloterm.rules.text import shorten
 class Lead:
     """Something to do that the text names. It is offered until it has been done."""
 
-    kind: Literal["check", "save", "foe", "dice", "damage", "coins", "item", "pull"]
+    kind: Literal["check", "save", "foe", "dice", "damage", "condition", "coins", "item", "pull"]
     what: str
-    """The skill or ability, the foe, the dice, the coin or the item."""
+    """The skill or ability, the foe, the dice, the condition, the coin or the item."""
     amount: str = ""
     """The DC, the number of foes or coins, or the item's worth in gold."""
     detail: str = ""
@@ -74,6 +74,11 @@ _CHECKS = [
 ]
 _EVERYONE = re.compile(r"(?i)\b(?:each|every|all|any) (?:creature|character|hero|PC)|\beveryone")
 _ROLL = re.compile(rf"(?i)(?<![\w+])({_DICE})\)?(?: (?:points of )?(?:(\w+) )?(damage))?")
+_CONDITION = re.compile(
+    r"(?i)\b(?:or|and) (?:be|becomes?|is|are|falls?) (?:knocked )?(blinded|charmed|deafened"
+    r"|frightened|grappled|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned"
+    r"|unconscious)\b"
+)
 _ROLL_IN_WORDS = re.compile(r"(?i)\b(?:roll|throw) (a|one|two|three|four) (?:die|dice)\b")
 _ACTS = re.compile(
     r"(?i)\b(?:attack|lurk|guard|hid(?:e|ing)|wander|fight|sleep|resid|dwell|live|wait|patrol|nest"
@@ -218,9 +223,14 @@ def leads_in(step: Step, known_foes: Sequence[str]) -> list[Lead]:
         for sentence in sentences(paragraph.text):
             checks = list(_checks(sentence))
             foes = list(_foes(sentence, paragraph, known_foes))
-            dice = _dice(sentence, any(each.kind == "save" for each in checks))
+            has_a_save = any(each.kind == "save" for each in checks)
+            dice = _dice(sentence, has_a_save)
             of_foes = " ".join(f"{foe.amount} {foe.detail}" for foe in foes)
             found += [*checks, *foes, *(each for each in dice if each.what not in of_foes)]
+            found += [
+                Lead("condition", name.lower(), is_pressing=False, follows_a_save=True)
+                for name in (_CONDITION.findall(sentence) if has_a_save else ())
+            ]
             found += _treasure(sentence) if paragraph.kind != "boxed" else ()
             for pull in _PULL.finditer(sentence):
                 found += [Lead("pull", "tower") for _ in range(2 if pull[1] else 1)]

@@ -1,7 +1,8 @@
 """/lookup: one search over the player's rulebooks and a game's monsters, spells and moves."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Annotated
@@ -48,7 +49,8 @@ class _Place:
     def path(self) -> str:
         """The page and the book, and then the headings above the section."""
         above = [self.book.sections[each].title for each in self.book.above(self.index)]
-        chapters = " › ".join(title for title in above[-2:] if title != self.book.title)
+        own = self.book.title.removesuffix(f" ({self.book.file})")
+        chapters = " › ".join(title for title in above[-2:] if title != own)
         page = f"p. {self.section.page}" if self.section.page else ""
         return " · ".join(filter(None, [page, self.book.title, chapters]))
 
@@ -94,24 +96,12 @@ class LookupArgs(Args):
 def _books(play: Play, typed: str) -> tuple[list[Book], list[str]]:
     """The rulebooks to search, and a sentence for each one that cannot be read."""
     titles, books, faults = _titles(play, ""), [], []
-    adventures = {searchable_name(label.title) for label in shelf.labels("adventure")}
     for title in [choose(typed, titles, str, "rulebook of yours")] if typed else titles:
         try:
-            books.append(_without_adventures(shelf.book(title), adventures))
+            books.append(shelf.without_adventures(shelf.book(title)))
         except Refusal as refusal:
             faults.append(str(refusal))
     return books, faults
-
-
-def _without_adventures(book: Book, titles: set[str]) -> Book:
-    """Leave out each chapter that the player has also imported as an adventure."""
-    starts = [n for n, (title, _, _) in enumerate(book.index) if title in titles] if titles else []
-    hidden = {n for start in starts for n in (start, *book.within(start))}
-    if not hidden:
-        return book
-    kept = [n for n in range(len(book.sections)) if n not in hidden]
-    sections, index = [book.sections[n] for n in kept], [book.index[n] for n in kept]
-    return replace(book, sections=sections, index=index)
 
 
 def _things(play: Play) -> list[Findable]:
@@ -218,6 +208,10 @@ def _nothing(play: Play, args: LookupArgs) -> str:
     books, faults = _books(play, args.book)
     names = [section.title for book in books for section in book.sections]
     names += [thing.name for thing in _things(play) if not args.book]
+    if len(typed := searchable(args.words).rstrip()) > 5:  # words of the text that start as it does
+        alike = re.compile(rf"{re.escape(typed[:4])}\w+").findall
+        texts = (text for book in books for _, _, text in book.index)
+        names += dict.fromkeys(word.strip() for text in texts for word in alike(text))
     names += dict.fromkeys(word for name in names for word in name.split() if len(word) > 3)
     if near := nearest(args.words, names, 80):
         advice = f"Did you mean {near}?"
