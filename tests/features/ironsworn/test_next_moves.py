@@ -95,3 +95,21 @@ def test_a_journey_a_site_and_a_rarity_in_classic(tmp_path):
         assert "→ Strong hit" in game.play("/make compel shadow trickster [6,9,10]").text
         assert "Rarity die: +1 momentum" in labels(game)
         assert "→ Miss" in game.play("/make compel shadow +rarity [5,9,10]").text
+
+
+@needs_samples
+@pytest.mark.parametrize(
+    ("card", "rank", "dice", "reward"),
+    [
+        ("bounty hunter", "dangerous", "[1,2]", "1 box"),
+        ("mercenary", "epic", "[1,2]", "4 boxes"),
+        ("mercenary", "dangerous", "[1,10]", "2 ticks"),
+    ],
+)
+def test_a_card_offers_a_reward_one_rank_higher(tmp_path, card, rank, dice, reward):
+    with campaign(tmp_path, published("starforged-0.2.0")) as game:
+        labels(game, f"/asset {card}", f"/vow Hunt rank:{rank}", "/count Hunt 5")
+        label = f"{card.title()}: close Hunt for {reward} of quests"
+        game.play(f"/make fulfill {dice}")
+        line = next(offer.line for offer in game.offers() if offer.label == label)
+        assert f"0 boxes → {reward}" in game.play(line).text

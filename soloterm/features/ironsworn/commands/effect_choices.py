@@ -275,6 +275,7 @@ class MadeMove:
             case "close" if rolled:
                 rewards: dict[str, Reward] = {"lower": "lower", "none": "none"}
                 yield (self._close(rolled, rewards.get(key, "full")),)
+                yield from self._closings_for_more(rolled, rewards.get(key, "full"))
             case "forsake":
                 for track in track_lookup.fitting(play, key):
                     stress = amount * reward_level(track.rank, "full")
@@ -287,6 +288,14 @@ class MadeMove:
         if reward == "none" and track.kind == "connection":  # a closed one would be a bond
             return Step(label, Call("track", {"name": track.name, "ending": "off"}))
         return self._own(label, "track", name=track.name, ending="done", reward=reward)
+
+    def _closings_for_more(self, track: RankedTrack, usual: Reward) -> Iterator[Steps]:
+        """A few cards make a legacy reward one rank higher, if the story fits."""
+        roller = self.roller
+        for touch in assets.touching(roller.books, self.sheet, self.move, roller.party):
+            if usual != "none" and "legacy reward one rank higher" in touch.text:
+                step = self._close(track, "full" if usual == "lower" else "higher")
+                yield (replace(step, label=f"{touch.title}: {step.label}"),)
 
     def _next(self, effect: Effect) -> Iterator[Step]:
         """The effects that lead to another move or roll, or that wait for one."""

@@ -20,7 +20,7 @@ from soloterm.rules.phrase_templates import Doubt
 
 _METERS = ("momentum", "health", "spirit", "supply")
 _SHORTEST_WORD = 4
-_PAIRS = {
+_PAIRS: dict[tuple[str, ...], str] = {
     ("action", "theme"): "game",
     ("descriptor", "focus"): "focus",
     ("aspect", "focus"): "focus",

@@ -299,7 +299,7 @@ def add_foe(play: Play, args: FoeArgs) -> Reply:
     play.mention(args.name)
     about = {"npc": foe.npc.id} if foe.npc else {}
     track_lookup.start(play, foe.name, foe.rank, tracks.COMBAT, about)
-    offers = [] if has_progress_left(play) else next_moves(play)
+    offers = [] if has_progress_left(play) else list(next_moves(play))
     if foe.npc and offers:
         offers.append(Offer(f"/bestiary {quoted(foe.npc.name)}", "read about it"))
     return Reply(f"{foe.name} · {foe.rank}", offers=offers, pane="combat")

@@ -106,13 +106,13 @@ def kind_marked_by(move_id: str) -> str:
     return next((kind for part, kind in _KIND_BY_PART_OF_ID.items() if part in move_id), "")
 
 
-Reward = Literal["full", "lower", "none"]
+Reward = Literal["full", "lower", "higher", "none"]
 LEGACY_OF_KIND = {
     "vow": "quests_legacy",
     "connection": "bonds_legacy",
     "expedition": "discoveries_legacy",
 }
-_LEGACY_TICKS = (0, 1, 2, 4, 8, 12)
+_LEGACY_TICKS = (0, 1, 2, 4, 8, 12, 16)
 """The ticks that a finished track adds to a legacy, indexed by `reward_level`."""
 
 
@@ -156,7 +156,7 @@ def special_score(ticks: int, cleared: int) -> int:
 
 def reward_level(rank: str, reward: Reward) -> int:
     """From 1 for troublesome to 5 for epic, which is also a vow's experience in Classic."""
-    return {"full": level(rank), "lower": level(rank) - 1, "none": 0}[reward]
+    return 0 if reward == "none" else level(rank) + {"lower": -1, "full": 0, "higher": 1}[reward]
 
 
 def legacy_reward(kind: str, rank: str, reward: Reward) -> tuple[str, int]:

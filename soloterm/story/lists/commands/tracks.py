@@ -119,7 +119,7 @@ class TrackArgs(Args):
     ending: Annotated[str, Word("|".join(_ENDINGS))] = ""
     rank: Annotated[str, Choice("RANK", lambda play, _: _ranked(play).ranks)] = ""
     kind: Annotated[str, Option("KIND", lambda play, _: _ranked(play).kinds)] = ""
-    reward: Literal["full", "lower", "none"] | None = None
+    reward: Literal["full", "lower", "higher", "none"] | None = None
     who: lookup.Who = ""
 
     @property
