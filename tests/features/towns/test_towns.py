@@ -3,6 +3,7 @@
 import pytest
 
 from soloterm.content.presets import presets
+from soloterm.features.dungeons.commands import rumours
 from soloterm.features.overland import models as regions
 from soloterm.features.towns.rules import town_of
 from soloterm.store import named_rows
@@ -234,3 +235,25 @@ def test_an_export_links_a_hex_only_to_a_dungeon_that_was_entered(town, tmp_path
     town.play(f'/export "{tmp_path / "book.md"}"')
     book = (tmp_path / "book.md").read_text("utf-8")
     assert (book.count("Leads to"), book.count("Leads to Cellar")) == (1, 1)
+
+
+def test_xp_that_will_not_divide_waits_for_the_next_share(town):
+    play(town, "/share gold:5", "/share gold:5")
+    assert hero(town).number("xp") == hero(town, "Bo").number("xp") == 5
+
+
+def test_one_offer_takes_every_hero_up_a_level(town):
+    assert town.play("/share gold:2000").every_offer[0].line == "/level"
+    town.play("/level")
+    assert hero(town).number("level") == hero(town, "Bo").number("level") == 2
+
+
+def test_what_a_rumour_asked_for_earns_a_reward(town, monkeypatch):
+    monkeypatch.setattr(rumours, "promised_treasures", lambda _: {WINE})
+    town.play(f'/gear Ash "{WINE}"')
+    assert f"Handed over the {WINE}, for a reward of 300 gold." in town.play("/sell treasure").text
+
+
+def test_a_plain_request_for_an_unknown_good_is_refused(town):
+    assert "not for sale" in refused(town, "buy 2 unicorns")
+    assert "not for sale" in refused(town, "buy ofuda")

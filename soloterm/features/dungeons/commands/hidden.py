@@ -6,7 +6,15 @@ from soloterm.engine.registry import action
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.dungeons.commands import current_room, finds, pressing, wandering
 from soloterm.features.dungeons.rules import hidden, stocking, walking
-from soloterm.features.dungeons.rules.model import Room, Thing, Trap, exit_list, exit_words, title
+from soloterm.features.dungeons.rules.model import (
+    PROMISED,
+    Room,
+    Thing,
+    Trap,
+    exit_list,
+    exit_words,
+    title,
+)
 from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
@@ -167,7 +175,8 @@ def _pack(play: Play, found: Thing, carriers: list[Sheet]) -> str:
         return f"Also found, with no hero's pack to hold it: {item}."
     carrier = min(with_room, key=lambda sheet: (HIRELING in sheet.stats, len(sheet.gear)))
     carrier.gear[item] = carrier.gear.get(item, 0) + 1
-    price = f" It will sell for {found.worth:,}." if found.worth and not found.is_useful else ""
+    lead = "The reward for it is" if found.id == PROMISED else "It will sell for"
+    price = f" {lead} {found.worth:,}." if found.worth and not found.is_useful else ""
     return f"{carrier.name} packs: {item}.{price}"
 
 

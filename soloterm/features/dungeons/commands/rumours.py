@@ -91,3 +91,9 @@ def open_leads(play: Play) -> list[StoredAtlas]:
     """The dungeons whose thread is open, and whose promise the party has yet to reach."""
     rumoured = dungeons.with_open_threads(play.db)
     return [atlas for atlas in rumoured if not promises.is_met(atlas.dungeon.story, atlas)]
+
+
+def promised_treasures(play: Play) -> set[str]:
+    """The names of the treasures that rumours have sent the party to fetch."""
+    promised = (atlas.dungeon.story.promise for atlas in dungeons.every(play.db))
+    return {each.name for each in promised if each and each.kind == "treasure"}

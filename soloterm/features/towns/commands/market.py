@@ -11,6 +11,7 @@ from soloterm.engine.arguments import Args, Option, Text, unquoted
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
+from soloterm.features.dungeons.commands import rumours
 from soloterm.features.dungeons.commands.finds import worth_of
 from soloterm.features.towns.commands import services
 from soloterm.features.towns.commands.paying import (
@@ -455,9 +456,22 @@ def sell(play: Play, args: SellArgs) -> Reply:
     party_of(play).save()
     if play.setting("towns") == "on" and not not_at_large(play):
         sharing.settle_without_xp(play)
-    told = play.record(Part.TURN, f"Sold {_listed(deals)} for {coins(play, total)}.").text
+    told = play.record(Part.TURN, _sale_in_words(play, deals)).text
     lines = [f"{told} The purse holds {coins(play, held)}.", *effects]
     return Reply("\n".join(lines), total=total, pane="combat")
+
+
+def _sale_in_words(play: Play, deals: list[Deal]) -> str:
+    """What a rumour sent the party to fetch is handed over for a reward, and the rest is sold."""
+    prizes = rumours.promised_treasures(play) if any(deal.is_loot for deal in deals) else ()
+    fetched = [deal for deal in deals if deal.item in prizes]
+    said = [
+        f"Handed over the {deal.item}, for a reward of {coins(play, deal.coin)}."
+        for deal in fetched
+    ]
+    if sold := [deal for deal in deals if deal not in fetched]:
+        said.append(f"Sold {_listed(sold)} for {coins(play, sum(deal.coin for deal in sold))}.")
+    return " ".join(said)
 
 
 def _what_would_sell(play: Play) -> Reply:

@@ -91,10 +91,18 @@ def _level_offer(play: Play, sheet: Sheet) -> Offer:
     return Offer(line, f"take {sheet.name} to level {level}")
 
 
-def level_offers(play: Play, heroes: list[Sheet]) -> list[Offer]:
+def _each_level(play: Play, heroes: list[Sheet]) -> list[Offer]:
     """The line that takes each hero up a level, for those who have the XP."""
     ready = filter(levels.can_gain_a_level, heroes if _has_levels(play) else [])
     return [_level_offer(play, sheet) for sheet in ready]
+
+
+def level_offers(play: Play, heroes: list[Sheet]) -> list[Offer]:
+    """Each hero's new level. A homecoming has much to do, so there one offer takes them all."""
+    each = _each_level(play, heroes)
+    if len(each) > 1 and has_a_town(play):
+        return [Offer("/level", f"take {len(each)} heroes up a level"), *each]
+    return each
 
 
 class LevelArgs(Args):
@@ -104,7 +112,7 @@ class LevelArgs(Args):
 def _level_lines(play: Play, args: LevelArgs) -> list[Offer]:
     party = party_of(play)
     sheets = lookup.heroes_meant(party, args.name) if args.name else _earners(party.living)
-    if offers := level_offers(play, [sheet for sheet in sheets if sheet.status != "dead"]):
+    if offers := _each_level(play, [sheet for sheet in sheets if sheet.status != "dead"]):
         return offers
     if not (living := [sheet for sheet in sheets if sheet.status != "dead"]):
         raise Refusal("Only a living hero can gain a level.")
@@ -157,11 +165,12 @@ def share(play: Play, args: ShareArgs) -> Reply:
         raise Refusal("There is no living hero to take a share. Add one with /hero NAME.")
     if not (gold or won.gold or won.foes):
         raise Refusal("Nothing has been won since the last share. For other gold: /share gold:200")
-    each, play.reason = (_xp_for(play, gold) + won.foe_xp) // len(heroes), "a share"
+    each, left_over = divmod(_xp_for(play, gold) + won.foe_xp, len(heroes))
+    play.reason = "a share"
     for sheet in heroes:
         write_stats(sheet, {"xp": f"+{each}"}, {})
     party.save()
-    purse.HAUL.set(play.db, purse.Haul(shares=won.shares + 1))
+    purse.HAUL.set(play.db, purse.Haul(foe_xp=left_over, shares=won.shares + 1))
     rate = _xp_for(play, 1)
     at = f", at {rate} XP a {purse.coin(play)}" if gold and rate != 1 else ""
     reply = play.record(

@@ -15,7 +15,10 @@ from soloterm.store.models.state import State
 
 @dataclass(frozen=True)
 class Haul:
-    """What has been won since the last share. `shares` is how many there have been."""
+    """What has been won since the last share. `shares` is how many there have been.
+
+    `foe_xp` starts from the few XP that the last share could not divide evenly.
+    """
 
     gold: int = 0
     foes: int = 0
