@@ -3,6 +3,10 @@
 import pytest
 
 from soloterm.features.d20.importers.english import read_action
+from soloterm.features.d20.models import D20Entry
+from soloterm.features.d20.shapes import Action, Damage, Spell
+from soloterm.rules.codec import to_json
+from soloterm.store import library
 from tests.support.fights import figure, offered
 from tests.support.playing import play, refused
 
@@ -173,3 +177,19 @@ def test_a_shape_outlasts_a_fight_but_not_its_hours(wolf):
     assert "wolf 11/11" in figure(wolf, "Fen").marks
     wolf.play("/rest short")
     assert not figure(wolf, "Fen").marks
+
+
+def test_an_imported_cantrip_is_offered(game):
+    sting = Action("Sting", attack="ranged", damage=(Damage("3d12", "poison"),))
+    library.keep(
+        [
+            D20Entry(
+                key="spell:sting",
+                kind="spell",
+                name="Sting",
+                data=to_json(Spell("Sting", 0, sting)),
+            )
+        ]
+    )
+    play(game, "/learn Vex sting", "/foe ogre", "/fight [1,20,1,1]")
+    assert offered(game)[0] == "/cast sting o"
