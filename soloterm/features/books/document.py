@@ -83,6 +83,8 @@ class Book:
     """A sentence for each part of the file that was not read. None quotes the book."""
     index: list[tuple[str, str, str]] = field(default_factory=list)
     """For a rulebook, what a search reads of each section. It is made once, at the import."""
+    is_scattered: bool = False
+    """Most of its pages are maps with text strewn over them, as a one-page dungeon is."""
 
     @property
     def key(self) -> str:

@@ -10,6 +10,8 @@ from soloterm.features.books.readers.reading import book_from
 from soloterm.game import Game
 from soloterm.rules.errors import Ambiguous, Refusal
 from tests.support.exporting import rendered
+from tests.support.pdfs import BOLD, pdf
+from tests.support.pdfs import text as printed
 from tests.support.playing import dump, play, refused, texts
 from tests.support.samples import sample
 from tests.support.screen import on_screen
@@ -368,3 +370,11 @@ def test_a_large_folder_is_asked_about_before_it_is_shown(game, tmp_path):
         (folder / f"{n}. Cell.md").write_text(text, encoding="utf-8")
     with pytest.raises(Ambiguous, match="looks like an adventure"):
         game.play(f'/import "{folder}"')
+
+
+def test_a_map_with_labels_and_no_keyed_places_is_refused_as_an_adventure(game, tmp_path):
+    places = [(72 + 130 * (n * 3 % 4), 80 + 130 * (n * 2 % 5)) for n in range(20)]
+    page = [printed(x, y, "Old Weir", 16, BOLD) for x, y in places]
+    page += [printed(x, y + 45, "It holds many fat eels.") for x, y in places[::-1]]
+    (tmp_path / "map.pdf").write_bytes(pdf([page]))
+    assert "scattered over a map" in refused(game, f'/import "{tmp_path / "map.pdf"}" as:adventure')

@@ -21,6 +21,7 @@ from soloterm.features.adventures.commands.walking import TOWER
 from soloterm.features.adventures.rules.leads import tower_size, track_dice
 from soloterm.features.adventures.rules.parts import (
     adventures_in,
+    has_keyed_headings,
     is_for_playing,
     outline_of,
     plain_title,
@@ -99,6 +100,11 @@ def _import_an_adventure(play: Play, path: Path, read_as: str, preview: bool) ->
     if read_as != "adventure":
         return None
     book = _read(path, play.progress)
+    if book.is_scattered and not has_keyed_headings(book.sections):
+        raise Refusal(
+            f"{book.file} has its text scattered over a map, with no numbered headings, so its "
+            "parts cannot be told apart and hidden. as:rules keeps it for /lookup."
+        )
     namesake = next((each for each in shelf.labels() if each.key == book.key), None)
     if namesake and (namesake.file, namesake.use) != (book.file, "adventure"):
         book.title += f" ({'adventure' if namesake.use == 'rules' else book.file})"

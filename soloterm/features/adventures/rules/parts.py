@@ -150,6 +150,11 @@ def _number_and_name(title: str) -> tuple[str, str]:
     return found[1].lower().lstrip("0") or "0", found[2]
 
 
+def has_keyed_headings(sections: Sequence[Section]) -> bool:
+    """Whether several headings have numbers, such as `3. Bakery`."""
+    return sum(bool(_number_and_name(each.title)[0]) for each in sections) >= 3
+
+
 def _is_read_aloud(paragraph: Paragraph) -> bool:
     """A box may also hold advice or a stat block, which is not for the heroes."""
     if _READ_ALOUD.match(paragraph.text):
@@ -268,7 +273,7 @@ def _unless_a_sidebar(section: Section) -> Section:
 
 def _module(sections: Sequence[Section]) -> Outline:
     sections = list(map(_unless_a_sidebar, sections))
-    if sum(bool(_number_and_name(each.title)[0]) for each in sections) < 3:
+    if not has_keyed_headings(sections):
         sections = [each for section in sections for each in _with_rooms_apart(section)]
     holders, is_a_place = _holders(sections), [_is_a_place(each) for each in sections]
     has_a_title_page = len(sections) > 1 and all(held[:1] == [0] for held in holders[1:])

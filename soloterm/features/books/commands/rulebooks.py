@@ -50,11 +50,11 @@ def _import_a_rulebook(play: Play, path: Path, read_as: str, preview: bool) -> R
     if namesake and (namesake.file, namesake.use) != (book.file, "rules"):
         book.title = f"{book.title} ({book.file})"  # two books can both be called “Core Rules”
     book.index = list(map(index_of, book.sections))
-    rules = shelf.without_adventures(book)
-    tables, remarks = _take_tables(play, rules, preview)
+    open_parts = shelf.without_adventures(book)
+    tables, remarks = _take_tables(play, open_parts, preview)
     play.progress("Reading stat blocks", 0, 1)
-    things = [line for take in STAT_BLOCKS.all() for line in take(play, rules, preview)]
-    lines = [*tables, *(things or take_foes(play, rules, preview)), *book.remarks]
+    things = [line for take in STAT_BLOCKS.all() for line in take(play, open_parts, preview)]
+    lines = [*tables, *(things or take_foes(play, open_parts, preview)), *book.remarks]
     for chapter in shelf.adventure_chapters(book):
         lines.append(f"{book.sections[chapter].title} stays hidden, since it is your adventure.")
     if book.key in kept and not label:

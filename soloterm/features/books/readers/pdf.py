@@ -77,7 +77,8 @@ def book_of(pdf: Pdf, name: str) -> Book:
     jumbled = [n + 1 for n, count in sorted(reader.loose_cells.items()) if count > 2]
     jumbled = [number for number in jumbled if number not in scattered]
     remarks += _on_pages("A table may have come out as broken lines on", jumbled)
-    return Book(title, sections, name, len(pages), remarks)
+    is_scattered = 2 * len(scattered) > (len(no_licences) or len(pages))
+    return Book(title, sections, name, len(pages), remarks, is_scattered=is_scattered)
 
 
 def _unread_pages(pages: list[Page], name: str) -> list[str]:
