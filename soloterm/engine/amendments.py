@@ -148,6 +148,6 @@ def _take_back(play: Play, roll: Entry | None) -> None:
         is_reversed = offer.step_before is not None and history.reverse(play.db, offer.step_before)
         if not is_reversed or offer in _taken(play):
             raise Refusal(
-                f"You took “{offer.label}” from this result, and later changes rest on it. "
+                f"You took “{offer.label}” from this result, and later changes depend on it. "
                 "Undo as far as that offer, and then amend the roll."
             )

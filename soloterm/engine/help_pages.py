@@ -11,9 +11,9 @@ OWN_HELP: Hook[Callable[[Play, str], str]] = Hook("commands")
 
 
 def table_section(play: Play, table_id: str) -> str:
-    """A table as this campaign rolls it, under a heading that says whether it is ours."""
+    """A table as this campaign rolls it, under a heading that says whether soloterm wrote it."""
     table = need(play.tables, table_id)
-    lines = [f"# {table.name} · {table.dice}" + (" · ours" if table.ours else "")]
+    lines = [f"# {table.name} · {table.dice}" + (" · soloterm's own" if table.ours else "")]
     rolls = ["" if row.min is None else span_text(row.min, row.max) for row in table.rows]
     width = max(5, *map(len, rolls))
     lines += [f"{roll:>{width}}  {row.text}" for roll, row in zip(rolls, table.rows, strict=True)]

@@ -237,7 +237,9 @@ class Calendar:
     def _refuse_if_missing(self, date: Date, year: int) -> None:
         month = self.parts[date.month]
         if date.day > month.days_in(year):
-            raise Refusal(f"There is no {date.day} {month.name} in {year}, which is no leap year.")
+            raise Refusal(
+                f"There is no {date.day} {month.name} in {year}, which is not a leap year."
+            )
 
     def day_of(self, date: Date, today: int) -> int:
         """The day with this date. With no year, it is the first such day from today on."""
@@ -492,7 +494,9 @@ def read_repeat(text: str, calendar: Calendar, today: int) -> tuple[Repeat, str]
         unit, word = _UNIT_SPELT[found[3].lower()], (found[2] or "one").lower()
         count = _number(found[1]) if found[1] else _COUNTS.get(word, 2)
         if unit in ("minute", "hour", "watch") or not count:
-            raise Refusal("Something can be due once a day at most, as in: every 7 days")
+            raise Refusal(
+                "Something can repeat once a day at most. Give whole days, as in every 7 days"
+            )
         if count > MOST_DAYS_AT_ONCE or calendar.days_in(count, unit, today) > MOST_DAYS_AT_ONCE:
             raise Refusal(f"That is too far: the limit is {MOST_DAYS_AT_ONCE:,} days at once.")
         return Repeat(count, unit, today), text[found.end() :]

@@ -117,7 +117,10 @@ class Keyboard:
             if not self._status.offers:
                 raise Refusal("Nothing is on offer just now.")
             if main.prompt.text.strip():
-                raise Refusal("Offers wait for an empty prompt. Play or clear this line first.")
+                raise Refusal(
+                    "You can take an offer only when the prompt is empty. Play or clear this line "
+                    "first."
+                )
             self._follow(self._status.offers[0].line)
         elif name == "save":
             self._status.message = Message("No need: every line is saved as you play it.")

@@ -30,7 +30,7 @@ def test_a_stated_chance_is_rolled_exactly(game, line):
         ("30% chance of rain?", "30% yes"),
         ("/ask 1 in 8 chance of rain", "1 in 8"),
         ("Do 1 in 10 survive?", "even"),
-        ("Is it a trap (7 in 6)?", "no chance that a die can roll"),
+        ("Is it a trap (7 in 6)?", "not a chance that a die can roll"),
         ("/ask Is it a trap (1 in 6)? odds:likely", "exact chance"),
         ("Mara spends 40 gold", "below zero: there was only 30"),
         ("we travel east", "/travel ne or /travel se"),

@@ -175,7 +175,7 @@ def test_a_word_that_could_count_is_refused_by_name(party):
         ("Stealth d20+dx", "“dx”"),
         ("Mira d20+wis", "who:Pip"),
         ("d20+dex for Mira Vale", 'who:"Mira Vale"'),
-        ("roll 7 in 6", "more than certain"),
+        ("roll 7 in 6", "more than 100%"),
         ("roll d6 30 times", "1 to 20 rolls"),
         ("d20 under 12 vs 15", "second target"),
         ("d100 listen 60%", "under 60"),

@@ -8,7 +8,7 @@ async def test_a_line_too_long_for_the_help_preview_ends_in_an_ellipsis(game):
     async with on_screen(game, (80, 24)) as player:
         await player.press("f1", *"fights")
         row = next(row for row in player.text.splitlines() if "g2 -3" in row)
-        assert "damage, by" in row and "…" in row
+        assert "hurts the" in row and "…" in row
 
 
 async def test_the_chosen_topic_has_its_whole_summary_in_a_narrow_window(game):

@@ -23,7 +23,10 @@ def refuse_unrelated(db: Db, other: Db, path: Path, other_path: Path) -> None:
             "under soloterm 0.1, which kept no record of what changed where. Nothing is merged. "
             "Export both as Markdown to compare them."
         )
-    raise Refusal(f"{other_path.name} is another campaign, and no copy of {path.name}.")
+    raise Refusal(
+        f"{other_path.name} is another campaign, and not a copy of {path.name}. Only copies of one "
+        "campaign can be merged."
+    )
 
 
 def holds_all_of(db: Db, other: Db) -> bool:

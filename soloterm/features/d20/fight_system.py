@@ -37,8 +37,8 @@ from soloterm.rules.names import quoted
 
 HELP = """\
 An attack is d20 + bonus against ascending AC. A natural 20 always hits and rolls the damage dice \
-twice. A natural 1 always misses. Ctrl+T plays the next attack, save or turn. /help spells tells \
-of casting, and /help monsters of foes.
+twice. A natural 1 always misses. Ctrl+T plays the next attack, save or turn. See also /help \
+spells and /help monsters.
 
 | /foe 3 goblins, a wolf    with their stat blocks
 | /attack g2 with:longbow   a named attack; adv or dis may follow
@@ -50,12 +50,13 @@ of casting, and /help monsters of foes.
 | /condition g2 restrained  counts in rolls, as below
 | /temp Pip 5               temporary HP, lost first; the higher stays
 
-The tracker knows no distances. It takes a melee attack to be from within 5 feet, and an ally who \
-can act to be beside the target. Add far or alone to an attack where that is not so.
+soloterm does not track distances. It assumes that a melee attack is made from within 5 feet, and \
+that an ally who can act stands beside the target. Add far or alone to an attack where that is \
+not so.
 
 # The sheet
-A class, scores and gear give a hero's figures, as /help classes tells. A number that you write \
-always wins.
+A hero's numbers come from their class, scores and gear (see /help classes). Any number that you \
+type replaces soloterm's own.
 
 | key      with no class or gear
 | ac       10 + dex
@@ -66,8 +67,8 @@ always wins.
 | crit     20; crit:19 makes a 19 a critical hit too
 | resist, immune, vulnerable   none; immune:fire,poisoned
 
-Ours: a foe with neither str nor dex attacks at 3 + half its Hit Dice, and one with no hp rolls a \
-d8 for each.
+By soloterm's own rule, a foe with neither str nor dex has an attack bonus of 3 + half its Hit \
+Dice. A foe with no hp rolls a d8 for each Hit Die.
 
 # Conditions
 | invisible             attacks with advantage, and is hard to hit
@@ -81,12 +82,13 @@ d8 for each.
 | concentrating         damage calls for a con save
 
 # At 0 HP
-Foes fall. A hero is dying, and rolls /deathsave on each turn, and after the fight: 10 or more \
-succeeds. Three successes make them stable, and three failures kill. A 1 is two failures, and a 20 \
-brings them up with 1 HP, as any healing would.
+A foe at 0 HP is out of the fight. A hero is dying, and rolls /deathsave on each turn and after \
+the fight. A roll of 10 or more succeeds. Three successes make them stable, and three failures \
+kill. A 1 is two failures, and a 20 brings them up with 1 HP, as any healing would.
 
-Close attacks on the fallen have advantage. Damage fails a save, and a natural 20 fails two. \
-Damage past 0 that equals their full HP kills outright.
+A melee attack on a dying hero has advantage. Any damage counts as one failed save, or as two on \
+a natural 20. A hero dies at once if the damage left over after 0 HP is at least their maximum \
+HP.
 
 | /stabilise Pip by:Ash   d20 + wis, or medicine:, 10 or more
 | /stabilise Pip          by a spell or a kit, with no roll

@@ -32,14 +32,16 @@ def bind(play: Play, args: OneHero) -> Reply:
 def _rooms(play: Play) -> str:
     """The Solus dungeon: rooms and corridors in 10-foot squares."""
     return f"""\
-Solus gives each table's dice. The rows, the door chance and the way a room grows are ours.
+The dice for each table come from Solus. The rows, the chance of a door and the way a room grows \
+are soloterm's own.
 
-A room is d6 by d6 squares, and a 6 grows that side by another d6. Then come 2d6 for its doors, \
-2d6 for its contents, d66 for its feature and 2d6 for each door's type; last, any special, trap or \
-treasure. /table has the features, specials and treasure.
+A room is d6 by d6 squares, and a 6 adds another d6 to that side. soloterm then rolls 2d6 for the \
+number of doors, 2d6 for the contents, d66 for a feature, and 2d6 for each door's type. Last, it \
+rolls any special, trap or treasure. /table has the features, specials and treasure.
 
-A corridor is 3d6 squares, with a 1-in-6 chance of a door on each. A pair adds a side branch, and \
-a triple adds stairs or a special. What does not fit is shrunk, or joined to what is there.
+A corridor is 3d6 squares long, and each square has a 1-in-6 chance of a door. If two of the \
+three dice match, it has a side branch. If all three match, it has stairs or a special. A room or \
+corridor that does not fit on the map is made smaller, or is joined to the one in its way.
 
 {sections(play, "solus", "door-count", "contents", "door", "behind-room", "behind-corridor")}
 

@@ -20,22 +20,28 @@ BINDABLE = 2
 WORST_AC = 10
 
 HELP = """\
-A hit is d20 + combat bonus + the target's descending AC, 20 or more; then the damage dice. An \
-ascending aac: counts as 19 less it. A sheet that does not say has AC 9 and deals 1d6.
+An attack rolls a d20, and adds the attacker's combat bonus and the target's descending AC. A \
+total of 20 or more hits, and the damage dice are rolled. If a sheet gives an ascending AC as \
+aac:, its descending AC is 19 minus that. Unless a sheet says otherwise, it has AC 9 and deals \
+1d6.
 
-The bonus is ours, unless a sheet gives one: a fighter's level, two thirds of it for a cleric or a \
-thief, half for a magic-user, rounded down; a monster's Hit Dice.
+If a sheet gives no bonus, soloterm uses its own rule. A fighter's bonus is their level. A cleric \
+or a thief has two thirds of their level, and a magic-user half, rounded down. A monster's bonus \
+is its Hit Dice.
 
 # Death
-Foes fall at 0. A hero is unconscious from 0 down to minus their level, and dead below that. Gold \
-spent on a /funeral passes to one heir as XP; one funeral each is our rule.
+A foe at 0 HP is out of the fight. A hero is unconscious from 0 down to minus their level, and \
+dead below that. Gold spent on a /funeral passes to one heir as XP. soloterm allows one funeral \
+for each hero.
 
 # Spells
-/cast SPELL spends a spell from a hero's sheet until a night's rest. What it does is yours to say.
+/cast SPELL uses up a spell on a hero's sheet until they have had a night's rest. You decide what \
+the spell does.
 
 # Heroic mode · /set heroic on
-Damage comes off a foe's Hit Dice or a hero's HP, and each die converts (bands ours). A modifier \
-goes on the highest die. After the fight each hero may /bind up to 2 of the HP lost in it.
+Damage comes off a foe's Hit Dice or a hero's HP. Each damage die is read on the table below, \
+which is soloterm's own. Any modifier is first added to the highest die. After the fight each \
+hero may /bind up to 2 of the HP lost in it.
 
 | die      1 or less   2-5   6-9   10+
 | damage   0           1     2     4"""

@@ -192,7 +192,10 @@ def _defended(play: Play, args: DefenceArgs) -> tuple[Party, Report]:
     preview=lambda play, args: _defended(play, args)[1].texts[0],
 )
 def defend(play: Play, args: DefendArgs) -> Reply:
-    """Answer the waiting hit with a defence: free if reserved, otherwise at 1.5 times its cost."""
+    """Use a defence against the hit that is waiting.
+
+    It is free if you reserved it. Otherwise it costs 1.5 times its Energy.
+    """
     return tell_turn(play, *_defended(play, args), plays_turn=args.plays_on)
 
 
@@ -296,7 +299,9 @@ def _latest_roll(play: Play, party: Party) -> Entry | None:
 
 @action("fate", example="/fate 1 +1", rolls=True, unavailable=not_yoma, preview=_preview_fate)
 def fate_(play: Play, args: FateArgs) -> Reply:
-    """Call on Fate: move die 1 or 2 of a hero's 2d10 by one, or “save” against a felling blow.
+    """Use Fate to change die 1 or 2 of a hero's 2d10 by one, or to “save” them.
+
+    “save” turns a hit that would take the hero's last Wound into a miss.
 
     It amends the attack, check or death check just rolled, and never the oracle.
     """
@@ -336,7 +341,10 @@ def _plan_fate(play: Play, entry: Entry | None, by: str, words: str) -> Plan:
         or "fate" in record.amendments
         or entry.kind == "fate"
     ):
-        raise Refusal("Fate moves a die once, right after a hero's own 2d10, never the oracle's.")
+        raise Refusal(
+            "Fate can change a die only once, right after a hero's own 2d10. It cannot change the "
+            "oracle's dice."
+        )
     sheet = party.stored_heroes.with_uid(record.hero) or lookup.hero(party, by)
     old = int(entry.faces[0].value), int(entry.faces[1].value)
 
@@ -371,7 +379,7 @@ def _is_one_short(entry: Entry, record: RollRecord) -> bool:
 def deathcheck(play: Play, args: OneHero) -> Reply:
     """Roll for a fallen hero's life, when you have put it at stake.
 
-    2d10 and the higher of Physique and Fate: on 11 or more they live, with 1 Wound.
+    It rolls 2d10 and adds the higher of Physique and Fate. On 11 or more they live, with 1 Wound.
     """
     party = party_of(play)
     sheet = lookup.hero(party, args.name)

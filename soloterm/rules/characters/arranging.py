@@ -45,7 +45,7 @@ def check_keys(sheets: Sequence[Sheet], layout: SheetLayout, keys: Sequence[str]
     known = list(dict.fromkeys(key for sheet in sheets for key in _keys_on(sheet, layout)))
     for key in keys:
         if key == "hp":
-            raise Refusal("hp always stands beside the hero's name.")
+            raise Refusal("hp is always shown beside the hero's name, so leave it out.")
         if key not in known:
             whose = f"{sheets[0].name}'s sheet has no" if len(sheets) == 1 else "No sheet has"
             raise Refusal(f"{whose} “{shorten(key)}”. Choose {either(known)}.")
@@ -83,7 +83,9 @@ def group(sheet: Sheet, title: str, keys: Sequence[str], scores: bool | None) ->
     if scores:
         for key in keys:
             if key in sheet.meters or not isinstance(sheet.stats.get(key), int):
-                raise Refusal(f"{sheet.name}'s {key} is not a plain number, so it is no score.")
+                raise Refusal(
+                    f"{sheet.name}'s {key} is not a plain number, so it cannot be a score."
+                )
         sheet.scores += keys
 
 
@@ -98,7 +100,7 @@ def ungroup(sheet: Sheet, title: str, keys: Sequence[str]) -> None:
 def add_to_list(sheet: Sheet, name: str, items: Sequence[str], in_place_of: str = "") -> None:
     """Add items to a list. An item that is there already stays where it is."""
     if name == "gear":
-        raise Refusal("Gear has counts, and a command of its own: /gear rope")
+        raise Refusal("Gear is not kept as a list. Add it with /gear, as in /gear rope")
     if name in sheet.stats or name == "hp":
         raise Refusal(f"{name} is a stat on {sheet.name}'s sheet. Give the list another name.")
     held = sheet.lists.setdefault(name, [])

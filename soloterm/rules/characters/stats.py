@@ -45,8 +45,8 @@ def write_meter(sheet: Sheet, key: str, typed: str) -> bool:
         return True
     if key in sheet.meters:
         raise Refusal(
-            f"{key} is a meter, which takes a value from {least} to its most, and a most of up "
-            f"to {MAX_METER:,}, not “{typed}”."
+            f"{key} is a meter, which takes a value from {least} to its maximum, and a maximum of "
+            f"up to {MAX_METER:,}, not “{typed}”."
         )
     return False
 
@@ -121,7 +121,7 @@ def write_stats(
         elif foe or key in DICE or not write_meter(sheet, key, value):
             sheet.stats[key] = _read(key, value, foe)
     if len(sheet.stats) > MAX_STATS:
-        raise Refusal(f'A sheet holds at most {MAX_STATS} stats. Rub one out with key:"".')
+        raise Refusal(f'A sheet holds at most {MAX_STATS} stats. Remove one with key:"".')
     return remarks
 
 
@@ -150,7 +150,7 @@ def _add_hp(sheet: Sheet, most: int) -> None:
     """Set the maximum HP. The damage taken stays, so the current HP change by as much."""
     if not 1 <= most <= MAX_HP:
         raise Refusal(
-            f"That would leave {sheet.name} with at most {most:,} HP, and the most is from 1 to "
+            f"That would make {sheet.name}'s maximum HP {most:,}, and it must be from 1 to "
             f"{MAX_HP:,}. For a wound, use /damage."
         )
     sheet.max_hp = most
@@ -160,7 +160,7 @@ def _write_on_meter(sheet: Sheet, key: str, typed: str) -> list[str]:
     if _WHOLE.fullmatch(typed):
         return set_within(sheet, key, int(typed), sheet.meters[key])
     if not write_meter(sheet, key, typed):
-        raise Refusal(f'{key} is a meter, and takes a number or 1/2. {key}:"" rubs it out.')
+        raise Refusal(f'{key} is a meter, and takes a number or 1/2. {key}:"" removes it.')
     return []
 
 

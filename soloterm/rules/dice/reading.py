@@ -249,7 +249,9 @@ class Reading:
         self.is_chance, self._target = True, Target("under", wins)
         dice = self._worded(phrase, f"d{sides}")
         if wins > sides:
-            raise Refusal(f"“{wins} in {sides}” is more than certain. Try {sides} in {wins}.")
+            raise Refusal(
+                f"“{wins} in {sides}” is a chance of more than 100%. Try {sides} in {wins}."
+            )
         return dice
 
     def _modified(self, dice: Expression) -> Expression:

@@ -87,7 +87,7 @@ class FightFormulas:
             return self._formulas.value(text, _Names(self, scope, rolls))
         except ValueError as error:
             cause = str(error).replace(text, formula)
-            raise Refusal(f"The game's fights cannot be played so: {cause}.") from None
+            raise Refusal(f"A formula in this game's fight rules fails: {cause}.") from None
 
     def on_sheet(self, sheet: Sheet, name: str) -> int | str | None:
         """What is written on the sheet, or else what the game gives a sheet that lacks it."""

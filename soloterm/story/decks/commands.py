@@ -67,7 +67,9 @@ def _read(play: Play, cards: Cards, args: DrawArgs) -> _Draw:
     hands = _hands(play, args.who) if args.who or args.hand else []
     count = int(numbers[0]) if numbers else int(args.shuffle == "no" or bool(hands or args.card))
     if args.card and count * max(1, len(hands)) > 1:
-        raise Refusal("card: takes one card, to one place.")
+        raise Refusal(
+            "card: draws one named card, so it cannot be used for several cards or several hands."
+        )
     return _Draw(deck, count, hands, label.strip())
 
 

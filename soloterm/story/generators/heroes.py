@@ -129,7 +129,9 @@ def _put(play: Play, sheet: Sheet, key: str, place: str, old: str, new: str) -> 
     elif place == "abilities" and (old or new):
         teachers = ABILITIES.of(play.features)
         if not teachers:
-            raise Refusal(f"The fight rules in play have no abilities, so they cannot keep {key}.")
+            raise Refusal(
+                f"The fight rules in play have no abilities, so a hero cannot have {key}."
+            )
         teachers[0](sheet, old, new)
 
 

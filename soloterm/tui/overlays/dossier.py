@@ -168,7 +168,10 @@ class DossierOverlay(Editable):
     def _add_field(self, typed: str) -> None:
         key, _, value = (part.strip() for part in typed.partition(":"))
         if not (key and value) or key.lower() == "name":
-            raise Refusal("A field is a key other than name, a colon and a value: home: Gullwick")
+            raise Refusal(
+                "Type a field as a key, a colon and a value, as in home: Gullwick. The key cannot "
+                "be name."
+            )
         self._set_value("-".join(key.lower().split()), value)
 
     def _add_alias(self, typed: str) -> None:

@@ -20,7 +20,7 @@ from soloterm.tui.panes.game_screen import Entry, game_screen
 def _two_parts(typed: str, example: str) -> tuple[str, str]:
     key, _, value = (part.strip() for part in typed.partition(":"))
     if not (key[:1].isalpha() and value) or key.lower() == "name":
-        raise Refusal(f"Type a word other than name, a colon and the rest: {example}")
+        raise Refusal(f"Type a key, a colon and a value, as in {example}. The key cannot be name.")
     return "-".join(key.lower().split()), value
 
 

@@ -98,7 +98,7 @@ def test_what_only_looks_like_a_change_stays_story(fight, line):
 
 def test_a_name_in_an_amount_must_have_one_value(game):
     assert "cun" in refused(game, "Pip +1d8+cun")
-    assert "once for all" in refused(game, "all +1d8+con")
+    assert "once for everyone" in refused(game, "all +1d8+con")
 
 
 def test_a_counter_takes_a_longer_sum(game):

@@ -127,7 +127,7 @@ def test_the_last_save_turns_only_a_felling_blow(duel):
     play(duel, "k -3", "/done [9,8]")
     assert "0 Wounds" in refused(duel, "/fate save")
     play(duel, "/take [9,8]", "/defend")
-    assert "One defence" in refused(duel, "/defend")
+    assert "already used a defence" in refused(duel, "/defend")
     assert (duel.play("/fate save").outcomes, figure(duel, "Kaede").hp) == (["miss"], 1)
     duel.play("/done [9,9]")
     assert "no Fate left" in refused(duel, "/fate save")

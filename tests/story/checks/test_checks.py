@@ -280,7 +280,7 @@ def test_any_roll_can_be_rerolled(game, roll, reroll, ending):
     ("lines", "cause"),
     [
         (["2d6", "/reroll 3"], "has 2 dice, so there is no die 3"),
-        (["2d6", "/reroll 0"], "not the place of a die"),
+        (["2d6", "/reroll 0"], "not the number of a die"),
         (["2d6!", "/reroll 1"], "all together"),
         (["2d6", "Is it so?", "/reroll"], "oracle"),
         (["/hero A hp:9", "/foe B hp:99", "2d6", "/fight", "/reroll"], "fight has moved on"),

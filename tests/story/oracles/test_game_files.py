@@ -128,7 +128,7 @@ def test_any_table_or_pair_answers_questions(game, tmp_path):
     play(game, f"/import {tmp_path / 'Coin.txt'}", "/set oracle coin", "/set open Coin + Coin")
     assert game.play("Is it? [1]").outcomes == ("yes-but",)
     assert game.play("What?? [2,1]").headline == "No · Yes, but slowly"
-    assert "even odds only" in refused(game, "Is it?+")
+    assert "which has no odds" in refused(game, "Is it?+")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_leap_years_agree_with_the_real_calendar_within_one_century():
 )
 def test_a_leap_day_comes_only_in_its_years(game, lines):
     play(game, *lines, "/time date:28 Frost 1023")
-    assert "no leap year" in refused(game, "/time date:29 Frost")
+    assert "not a leap year" in refused(game, "/time date:29 Frost")
     assert "1 Thaw 1024" in game.play("/time +1 day").text
     assert "29 Frost 1024" in game.play("/time to 29 Frost").text
     assert "28 Frost 1025" in game.play("/time +1 year").text

@@ -188,8 +188,12 @@ def _key(play: Play, args: GoArgs) -> str:
     if adventure.onward:
         return ""
     if ways:
-        raise Refusal(f"Say which: {either([way.key for way in ways])}.")
-    raise Refusal(f"{adventure.title} ends here. /back retraces a step, and /leave puts it away.")
+        raise Refusal(
+            f"There is more than one way on. Say which: {either([way.key for way in ways])}."
+        )
+    raise Refusal(
+        f"{adventure.title} ends here. /back retraces a step, and /leave closes the book."
+    )
 
 
 def _preview_go(play: Play, args: GoArgs) -> str:

@@ -131,16 +131,17 @@ def clear_history(play: Play, args: ClearHistoryArgs) -> Reply:
 def _saving(play: Play) -> str:
     """Where your story is kept, and its backups."""
     return f"""\
-Every line is on disk before it shows, and a half-typed one within a second. The whole campaign \
-is one file, which you may copy at any time:
+soloterm saves each line before it shows the result, and saves a half-typed line within a second. \
+The whole campaign is one file, which you may copy at any time:
 
 {play.path}
 
 # Backups
-One is made on opening, on quitting and every half hour, and /backup makes one now. To bring one \
-back, run soloterm restore FILE in a shell. They are in:
+soloterm makes a backup when you open a campaign, when you quit, and every half hour. /backup \
+makes one now. To go back to a backup, run soloterm restore FILE in a shell. The backups are in:
 
 {backups.folder_of(play.path)}
 
 # Sharing
-The undo history holds what you deleted. /clearhistory clears it."""
+The file's undo history still holds any text that you deleted. Type /clearhistory before you give \
+the file to someone else."""

@@ -73,7 +73,7 @@ def _command_items(play: Play) -> list[Item]:
 
 @action("commands", also="menu palette", example="/commands", writes=False, prefer="Ctrl+P")
 def commands(play: Play, _: Args) -> Reply:
-    """Search the commands: the palette."""
+    """Open the palette, where you can search the commands."""
     listed, others = for_this_game(play, _command_items(play))
     choices, other_choices = for_this_game(play, setting_items(play))
     return shown(Listing("Commands", listed + choices, "use", unlisted=others + other_choices))
@@ -141,7 +141,7 @@ def help_(play: Play, args: HelpArgs) -> Reply:
 
 @topic("playing")
 def _playing(play: Play) -> str:
-    """What to type: the whole play language on one page."""
+    """Everything that you can type, on one page."""
     if move := party_view(play.db).sample_move():
         roll, harm = f"{move:23} make a move", "health -1               change a meter"
     else:
@@ -150,16 +150,16 @@ def _playing(play: Play) -> str:
 # Type a line, and press Enter
 | The gate hangs open.    write story
 | Is there a sentry?      ask yes or no
-| Is it locked? likely    ask at other odds
+| Is it locked? likely    ask with better odds
 | What is in the chest?   an open question
 | = he is half asleep     say what it means
 | {roll}
 | {harm}
 | spend 12 gold           say what you do
-| ! the gate is barred    a fact, for Fixed
-| > who barred it?        a lead, for Next
+| ! the gate is barred    record a fact
+| > who barred it?        note what comes next
 | # Find the carter       open a thread
-| @Miller  @"Old Tom"     link an element
+| @Miller  @"Old Tom"     mark a person or place
 | Is he honest? [6,3]     use your own dice
 | /scene The Mill         play any command
 
@@ -190,7 +190,10 @@ def _summary(_: Play, args: KeyArgs) -> str:
 
 @action("key", example="/key journal", writes=False, preview=_summary)
 def key(play: Play, args: KeyArgs) -> Reply:
-    """Do what a key does, if your keyboard or terminal keeps it: /key f2, or /key journal."""
+    """Do what a key does, when your terminal does not pass that key on.
+
+    Name the key or its job, as in /key f2 or /key journal.
+    """
     return Reply(f"On the screen: {_summary(play, args)}", show=UseShortcut(_shortcut_meant(args)))
 
 
@@ -219,11 +222,13 @@ full stop, opens with a dash or a quotation mark, or is one of several lines pas
 In a pane, the arrows select and the footer shows what each key does.
 
 # The mouse
-Click an offer, a tab or a key in the footer to take it, and a highlighted name for its dossier. \
-A click selects a row, and a double click is Enter. The wheel scrolls. Drag over text to copy it.
+Click an offer, a tab or a key in the footer to use it. Click a highlighted name to see all that \
+is known about it. One click selects a row, and a double click opens it. The wheel scrolls. Drag \
+over text to copy it.
 
 # If a key does not arrive
-/key does what a key does: /key f2, or /key journal. On a Mac laptop, hold Fn for an F-key.
+Some terminals keep a key for themselves. Type /key f2 or /key journal instead. On a Mac laptop, \
+hold Fn for an F-key.
 
 # Changing a key
 Add lines such as these to {settings_file()}

@@ -30,8 +30,9 @@ class MergeArgs(Args):
 def merge(play: Play, args: MergeArgs) -> Reply:
     """Bring in what was played in another copy of this campaign, which is left as it is.
 
-    The screen first shows all that the merge will do, and Enter agrees to exactly that, by its code
-    in agreed:. preview:no merges at once. With no file, it lists the copies that are waiting.
+    The screen first shows everything that the merge will do. Enter then merges exactly what was
+    shown, which agreed: identifies by a code. preview:no merges at once. With no file, it lists the
+    copies that are waiting.
     """
     from soloterm.archive.check import read_values
 

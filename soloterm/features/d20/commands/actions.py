@@ -293,8 +293,8 @@ def attack(play: Play, args: D20AttackArgs) -> Reply:
 
     adv or dis after the target gives advantage or disadvantage. Add far if the attacker is more
     than 5 feet away, and alone if no ally is beside the target. bonus: and damage: stand in for the
-    attack's figures this once. With no target, it is the last one. add:smite adds Divine Smite or
-    Stunning Strike if it hits.
+    attack's figures this once. With no target, it attacks the last target again. add:smite adds
+    Divine Smite or Stunning Strike if it hits.
     """
     use = _attacking(play, args)
     return play_use(play, use, _rider(use, args.adding))

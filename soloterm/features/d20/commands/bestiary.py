@@ -164,19 +164,19 @@ def _monsters(_: Play) -> str:
 /foe ogre brings in an ogre with its listed HP and its actions, and says how hard the fight is for \
 your party. /bestiary shows each stat block, and /import adds more.
 
-| /foe wolf count:3 hp:roll   three, each with HP from its dice
+| /foe wolf count:3 hp:roll   adds three, and rolls their HP
 | /foe g1 ac:17 immune:fire   changes one; so do bonus: and damage:
 | /attack b by:g1 with:bow    one of its attacks
-| /act fire breath b,m        any other action, on these targets
+| /act fire breath b,m        uses an action on these targets
 | /act                        lists what it can do
 
-On its turn a foe rolls a move by its style, and the move chooses among its real actions. Ctrl+T \
-plays them one by one. A breath or a blast is offered on two heroes, and the next offers catch \
-everyone or only one.
+On its turn, a foe rolls a tactic for its fighting style, and the tactic decides which of its \
+actions it uses. Ctrl+T plays those actions one by one. A breath or a blast is first offered \
+against two heroes. The other offers aim it at everyone, or at only one.
 
-Recharge, regeneration, legendary actions, Legendary Resistance, Parry and Shield play by \
-themselves. So do Pack Tactics, Magic Resistance, Undead Fortitude and their like. Whatever the \
-rules cannot play is shown at its moment, after the words “Yours to rule”.
+soloterm applies recharge, regeneration, legendary actions, Legendary Resistance, Parry and \
+Shield for you, and traits such as Pack Tactics, Magic Resistance and Undead Fortitude. Any rule \
+that it cannot apply is shown when it matters, after the words “Yours to rule”.
 
 /encounter and dungeons choose foes that make an easy, medium or hard fight for the heroes who are \
 up."""

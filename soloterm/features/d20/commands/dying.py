@@ -42,7 +42,10 @@ class TempArgs(Args):
     for_games=True,
 )
 def temp(play: Play, args: TempArgs) -> Reply:
-    """Give temporary HP, which damage takes first. The higher stays, and 0 ends them."""
+    """Give temporary HP, which damage takes first.
+
+    They do not add up: the higher amount is kept. An amount of 0 removes them.
+    """
     party, report = party_of(play), Report()
     units = lookup.all_meant(party, args.name)
     amount = (

@@ -87,22 +87,23 @@ def _classes(play: Play) -> str:
         for each in classes.classes().values()
     )
     return f"""\
-A class, a level and scores give HP, saves, skills, slots and features. Gear gives attacks and AC. \
-What you leave out is filled in as is usual for the class, and a number that you write always wins.
+soloterm works out a hero's HP, saves, skills, spell slots and features from their class, level \
+and scores. It works out their attacks and AC from their gear. Whatever you leave out gets the \
+usual value for the class, and any number that you type replaces soloterm's own.
 
 | /hero Brand fighter 3                   a whole hero
-| /hero Mira elf wizard 3 8 16 12 16 12 8 a race, and str to cha
+| /hero Mira elf wizard 3 8 16 12 16 12 8 with a race and six scores
 | /hero Pip skills:stealth,arcana         also expertise: and saves:
 | /hero Mira spells:+Web,-Sleep           also feats: and proficiencies:
 | /hero Brand fighting:defense            a fighting style
 | /hero Brand weapon:longbow              his usual attack
-| /hero Brand ac:19                       overrules it; ac:"" undoes that
+| /hero Brand ac:19                       sets his AC; ac:"" undoes that
 | /gear Brand +1 longsword, plate armor   used as soon as it is carried
 | /feature Brand                          what his features do
 
 # Checks
 | stealth 12                    by whoever is acting, or else the best
-| Pip dex save 13 the darts     with what it is for
+| Pip dex save 13 the darts     a save, with a label
 | all stealth 12 sneak in       a group check
 | /check Pip str 15 +2 adv      any check, with a bonus, adv or dis
 

@@ -253,10 +253,12 @@ def _level_lines(play: Play, args: LevelArgs) -> list[Offer]:
     gives_way=True,
 )
 def level(play: Play, args: LevelArgs) -> Reply:
-    """Take a d20 hero up one level, with the average HP, or with roll:yes a rolled hit die.
+    """Raise a hero by one level.
 
-    With no name, it is each hero who has the XP. With /set levels milestone, it is everyone.
-    In other games that give XP for treasure, it takes up the heroes who have the XP.
+    A d20 hero gains the average HP, or with roll:yes a rolled hit die.
+
+    With no name, it is each hero who has the XP. With /set levels milestone, it is everyone. In
+    other games that give XP for treasure, it raises the heroes who have enough XP.
     """
     lines = [each.line for each in _level_lines(play, args)]
     return combined([parser.perform(play, parser.read(play, line)) for line in lines], "")

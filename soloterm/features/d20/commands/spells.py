@@ -130,7 +130,7 @@ def _casting(play: Play, args: CastArgs) -> Use:
     if "ritual" in line.switches:
         if not spell.ritual:
             raise Refusal(
-                f"{spell.name} is no ritual. To spend no slot all the same, add free:yes."
+                f"{spell.name} is not a ritual. To cast it without a slot anyway, add free:yes."
             )
         use.action = replace(use.action, cost="long")
     return finished(play, line, use, typed)
@@ -259,7 +259,7 @@ def cast(play: Play, args: CastArgs) -> Reply:
 
     With no target, an area holds every foe, and healing goes to whoever needs it most. level: uses
     a higher slot. free:yes spends nothing, as for a scroll, and so does ritual:yes. dc:, bonus: and
-    damage: stand in for its figures, and anyway:yes overrules a rule that refuses it.
+    damage: replace the spell's own numbers, and anyway:yes overrules a rule that refuses it.
     """
     return play_use(play, _casting(play, args)) if args.text else spells(play, SpellsArgs())
 
@@ -280,9 +280,11 @@ def _concentrating(party: Party, text: str) -> tuple[Sheet, str]:
             f"{sheets[0].name if name else 'Nobody'} is{' not' * bool(name)} concentrating."
         )
     if len(sheets) > 1:
-        raise Refusal(f"Whose? Name {either([sheet.name for sheet in sheets])}.")
+        raise Refusal(f"Whose spell? Name {either([sheet.name for sheet in sheets])}.")
     if word != "off" and not sheets[0].state[Lasting].concentration_saves:
-        raise Refusal(f"{sheets[0].name} owes no save. To end the spell, add off.")
+        raise Refusal(
+            f"{sheets[0].name} has no concentration save to roll. To end the spell, add off."
+        )
     return sheets[0], word
 
 
@@ -307,7 +309,7 @@ def _preview_concentrate(play: Play, args: ConcentrateArgs) -> str:
     gives_way=True,
 )
 def concentrate(play: Play, args: ConcentrateArgs) -> Reply:
-    """Roll the save that a hurt caster owes to keep their spell, or end the spell with “off”.
+    """Roll a hurt caster's save to keep their spell, or end the spell with “off”.
 
     If you go on without it, the save is rolled for you.
     """
@@ -346,12 +348,13 @@ def d20_spell(play: Play) -> Iterator[Slot]:
 def _spells(_: Play) -> str:
     """Casting spells in a d20 game: slots, targets and concentration."""
     return """\
-One line spends the slot, rolls the damage and then each save, and applies it all. The line above \
-the prompt gives the odds first. /spells lists the spells, and /import adds more.
+/cast spends the spell slot, rolls the damage and each target's save, and applies the results. \
+Before you press Enter, the line above the prompt shows the odds. /spells lists the spells, and \
+/import adds more.
 
 | /cast fire bolt                at the last target
 | /cast burning hands g1,g2      with no names, every foe
-| /cast magic missile g1,g1,g2   two darts and one
+| /cast magic missile g1,g1,g2   two darts at g1, and one at g2
 | /cast cure wounds Pip level:2  with a higher slot
 | /cast bless                    the caster and two allies
 | /cast shield by:Mira           on anyone's turn
@@ -359,17 +362,18 @@ the prompt gives the odds first. /spells lists the spells, and /import adds more
 | /learn Mira misty step         adds it to her spells
 
 The caster is whoever is acting, or else the one hero who has the spell. A hero with a list of \
-spells can cast only those. A cantrip grows at levels 5, 11 and 17. A spell that can be repeated, \
-such as Spiritual Weapon, spends no slot when you cast it again.
+spells can cast only those. A cantrip's damage rises at levels 5, 11 and 17. A spell that can be \
+repeated, such as Spiritual Weapon, spends no slot when you cast it again.
 
-When Shield would turn a hit, the fight waits and offers it. Damage to a concentrating hero offers \
-the save. Spells of a minute or less end with the fight, and longer ones with a rest.
+When Shield would make a hit miss, the fight waits and offers to cast it. When a concentrating \
+hero takes damage, you are offered their concentration save. Spells of a minute or less end with \
+the fight, and longer ones with a rest.
 
 # Overruling
 | free:yes               spends nothing, as for a scroll
 | ritual:yes             the same, for a ritual outside a fight
 | anyway:yes             casts what a rule would refuse
-| dc: bonus: damage:     stand in for its figures
+| dc: bonus: damage:     replace the spell's own numbers
 | adv, dis               for its attack, or for the targets' saves
 
 Any part of a spell that the rules cannot play is shown after the words “Yours to rule”."""

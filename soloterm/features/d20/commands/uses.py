@@ -192,7 +192,7 @@ def refuse_the_fallen(use: Use) -> None:
             raise Refusal(f"{target.name} is out of the fight ({target.sheet.status}).")
     needs_one = use.action.cost == "hit" or "contest" in use.action.properties
     if not use.targets and (needs_one or (use.action.aim == "ally" and use.action.is_played)):
-        raise Refusal(f"{name} needs a target, and there is none at hand. Name one.")
+        raise Refusal(f"{name} needs a target, and there is no obvious one. Name one.")
 
 
 def _against_the_rules(fight: Fight, use: Use) -> str:
@@ -230,7 +230,7 @@ def _against_the_rules(fight: Fight, use: Use) -> str:
         if action.name in user.state[Turn].added:
             return f"{action.name} was added to a hit already in this turn."
     if action.name == abilities.UNCANNY_DODGE.name and not _is_an_answer(fight, use):
-        raise Refusal(f"{action.name} answers a hit on {user.name}, and none is waiting.")
+        raise Refusal(f"{action.name} can be used only when {user.name} has just been hit.")
     return ""
 
 

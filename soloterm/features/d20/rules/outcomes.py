@@ -361,7 +361,10 @@ def bonds(unit: Combatant) -> list[Held]:
 def escape(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> None:
     """A grapple yields to Athletics or Acrobatics, and a web only to a Strength check."""
     if not bonds(unit):
-        raise Refusal(f"Nothing that the rules know of holds {unit.name}. /condition lifts one.")
+        raise Refusal(
+            f"{unit.name} has no grapple or other hold to escape from. To lift a condition by "
+            "hand, use /condition."
+        )
     bond = bonds(unit)[0]
     is_a_grapple = any(each.effect.name == "grappled" for each in bonds(unit))
     check = _athletics(unit, True) if is_a_grapple else D20Test(unit.sheet, "str", "check")

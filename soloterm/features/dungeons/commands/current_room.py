@@ -128,7 +128,8 @@ def mind_monsters(play: Play, room: Room, doing: str, anyway: bool) -> None:
         if monster.met == "hostile":
             raise Refusal(
                 f"You cannot {doing} with the hostile {monster.name} here. "
-                f"{foes.foe_offer(monster.group).line} fights; /{doing} anyway:yes goes ahead."
+                f"Fight it with {foes.foe_offer(monster.group).line}, or go ahead with "
+                f"/{doing} anyway:yes."
             )
         if not monster.met:
             play.remarks.append(f"Still here, and not dealt with: {monster.name}.")

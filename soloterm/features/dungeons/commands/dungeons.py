@@ -237,8 +237,8 @@ def _going(play: Play, args: GoArgs) -> str:
 def go(play: Play, args: GoArgs) -> Reply:
     """Take an exit, by its number or direction, or go straight to a known room.
 
-    A locked or stuck door, a portcullis, or a living or trapped door stops you the first time.
-    Settle it as your game does, then take the exit again.
+    A locked or stuck door, a portcullis, or a living or trapped door stops you the first time. Deal
+    with it by your game's rules, and then take the exit again.
     """
     atlas = current_room.current(play)
     target = _bound_for(atlas, args)

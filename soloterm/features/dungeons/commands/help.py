@@ -23,14 +23,14 @@ def _delving(play: Play) -> str:
     legend = "\n".join(f"{sign.text:>5}  {sign.meaning}" for sign in LEGEND)
     return f"""\
 /dungeon NAME starts a dungeon or returns to one. /go takes an exit, and only an unexplored exit \
-rolls anything. A new dungeon here is made of {play.setting("dungeons")}; see /help areas and \
-/help solus-rooms.
+rolls anything. In this campaign, a new dungeon is made of {play.setting("dungeons")}. See /help \
+areas and /help solus-rooms.
 
 # Themes and rumours
 A theme chooses fitting rooms and dwellers. A name such as Crow Barrow suggests one, or you can \
-give it: /dungeon Greyhold theme:fort. The themes are {", ".join(themes.names())} and none. A \
-rumour's dungeon holds what the rumour promised, some rooms in. When you have it, you are offered \
-the closing of its thread.
+give it: /dungeon Greyhold theme:fort. The themes are {", ".join(themes.names())} and none. If a \
+rumour led you to the dungeon, what it promised lies a few rooms in. When you have found it, \
+soloterm offers to close the rumour's thread.
 
 # Turning back
 /leave takes you all the way out from any room. It is the first offer when the party is hurt, has \
@@ -40,24 +40,28 @@ no light or is laden with treasure.
 {legend}
 
 # Wandering monsters
-Here they are {play.setting("wandering")}; /set wandering changes that. One comes on 1-in-6 every \
-third move or search, and on 2-in-6 after a fight or a forced door. /wander checks by hand. Saved \
-foes with hd are met too, and a table of yours called Level 2 monsters stocks that level.
+Wandering monsters are {play.setting("wandering")} in this campaign, and /set wandering changes \
+that. When they are on, there is a 1-in-6 chance of one on every third move or search, and a \
+2-in-6 chance after a fight or a forced door. /wander makes a check now. You can also meet your \
+saved foes that have an hd. If you have a table called Level 2 monsters, it is used on level 2, \
+and so on.
 
 # Traps
-/trap rolls a d6 for each hero who is up. They notice on 1-in-6, changed by notice: on their sheet \
-or else by wis:, but never less. If nobody does, contact sets it off on 2-in-6. Once you have \
-rolled for it or passed through, it is known for good.
+/trap rolls a d6 for each hero who is up. Each has a 1-in-6 chance to notice the trap. The \
+notice: on their sheet, or else their wis:, can raise that chance but never lowers it. If nobody \
+notices, there is a 2-in-6 chance that the trap goes off. Once you have rolled for a trap or \
+passed it, the party knows where it is.
 
 {sections(play, "solus", "trap")}
 
-/search looks for secret doors, and for an area's secret: 2-in-6 for each hero, \
-changed in the same way.
+/search looks for secret doors, and for an area's secret. Each hero has a 2-in-6 chance, which \
+notice: or wis: changes as it does for a trap.
 
-A room is cleared when you loot it or leave its monsters beaten, or by /clear. Once for each \
-absence, /restock rolls for each cleared room, and you find out on entering it. In a volatile \
-place or after a long absence, roll two and keep the lower: a room then refills 64% of the time, \
-not 40%.
+# Restocking
+A room is cleared when you loot it, leave its monsters beaten, or type /clear. Each time that you \
+have been away, /restock can roll for what has moved into each cleared room. You find out when \
+you enter it. In a volatile place or after a long absence, soloterm rolls twice and keeps the \
+lower roll, so a room refills 64% of the time instead of 40%.
 
 {sections(play, "solus", "restock")}"""
 
@@ -66,30 +70,32 @@ not 40%.
 def _treasure(play: Play) -> str:
     """Loot, the purse, XP, levels and torches."""
     return f"""\
-/loot takes a room's treasure and tools. Its coin goes into the purse, which is the counter called \
-{purse.coin(play)}, and its items into the packs. Each hoard has \
-3d6 × {settings.preset(play.db).coins_per_pip} in coin, times the level of the dungeon. The hoard \
-that lies with a rumour's promise has that much for each hero.
+/loot takes a room's treasure and tools. Its coin goes into the purse, which is the counter \
+called {purse.coin(play)}, and its items into the packs. Each hoard has 3d6 × \
+{settings.preset(play.db).coins_per_pip} in coin, times the level of the dungeon. The hoard that \
+a rumour promised has that much for each hero.
 
-Once outside, /share divides XP among the living: 1 for each gold looted, and 25 for each Hit Die \
-beaten. Second level takes 800 to 1,200 XP, by class, and that doubles with each level. A \
-/funeral is paid from the purse.
+Once you are outside, /share divides XP among the living heroes. The party earns 1 XP for each \
+gold looted, and 25 for each Hit Die of the foes that it beat. A hero needs 800 to 1,200 XP for \
+level 2, depending on their class, and twice as much for each level after that. A /funeral is \
+paid from the purse.
 
 After /count torches 6, or /gear NAME torches 6, a torch burns out every 6 moves.
 
-All these figures are ours."""
+These numbers are soloterm's own, and not from a rulebook."""
 
 
 @topic("areas")
 def _areas(play: Play) -> str:
-    """The One Page dungeon: five d6 to an area."""
+    """How a One Page dungeon is rolled, an area at a time."""
     return f"""\
-Each new area is five d6, in the order below. The first skips the exits die: it has three exits, \
-one of them the way out.
+soloterm rolls five d6 for each new area, on the tables below. The first area has no roll for \
+exits. It always has three, and one of them is the way out.
 
-When you seek a location, an encounter or an object, a 6 in that column earns the goal d6, and 4+ \
-finds it. A 6 for exits then earns a d6 for a way out, on 4+. Ours: if the last unexplored exit \
-closes with the goal unfound, a hidden passage turns up. Names and descriptions are ours too.
+You can seek a location, an encounter or an object. When that table rolls a 6, another d6 is \
+rolled, and on 4 or more you find your goal. A 6 for exits then brings one more d6, and on 4 or \
+more there is a way out. soloterm adds the names and descriptions, and one rule: if you run out \
+of unexplored exits before you find the goal, a hidden passage turns up.
 
 {sections(play, "one-page", "location", "encounter", "object", "special", "exits")}"""
 

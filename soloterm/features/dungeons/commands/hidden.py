@@ -64,8 +64,8 @@ def _no_trap_now(play: Play) -> str | None:
 def trap(play: Play, args: TrapArgs) -> Reply:
     """Roll for each hero to notice this room's trap, and if nobody does, for its trigger.
 
-    It is then known for good. `contact:yes` rolls the trigger alone, for a trap that someone
-    touches anyway. In a room with no trap, this puts one there.
+    After that, the party knows where the trap is. `contact:yes` rolls the trigger alone, for a trap
+    that someone touches anyway. In a room with no trap, this puts one there.
     """
     with current_room.exploring(play, current_room.current(play)) as site:
         room = walking.here(site)
@@ -131,10 +131,12 @@ class SearchArgs(Args):
 
 @action("search", example="/search", rolls=True, unavailable=_cannot_search, for_games=True)
 def search(play: Play, args: SearchArgs) -> Reply:
-    """Search this room for secrets and secret doors: 2-in-6 for each hero, and notice or wis.
+    """Search this room for secrets and secret doors.
 
-    On a hex map, it takes a watch to explore the hex. To search for words, use /find.
-    A hostile monster in the room stops you, unless you add `anyway:yes`.
+    Each hero has a 2-in-6 chance, which their notice or wis changes.
+
+    On a hex map, it takes a watch to explore the hex. To search for words, use /find. A hostile
+    monster in the room stops you, unless you add `anyway:yes`.
     """
     with current_room.exploring(play, current_room.current(play)) as site:
         room = walking.here(site)

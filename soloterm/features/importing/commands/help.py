@@ -10,11 +10,11 @@ from soloterm.rules.tables.rolling import MOST_DEPTH, MOST_ROLLS
 def _own_tables(play: Play) -> str:
     """Importing, typing and replacing tables."""
     return f"""\
-/import reads a file or a folder: Datasworn, Foundry, JSON, YAML, Markdown, CSV, TSV or \
-plain text. The tables are kept in the campaign with their credit, and importing \
-again updates them, but keeps your edits. Where a table can be read in two ways, you are asked. \
-/newtable takes a typed or pasted table, /edittable changes one and \
-/droptable removes one.
+/import reads a file or a folder: Datasworn, Foundry, JSON, YAML, Markdown, CSV, TSV or plain \
+text. The tables are kept in the campaign, with their authors' credit. If you import the file \
+again, its tables are updated and your edits are kept. Where a table can be read in two ways, you \
+are asked. /newtable takes a typed or pasted table, /edittable changes one and /droptable removes \
+one.
 
 # Typing a table
 | # d6 Road
@@ -30,12 +30,12 @@ Numbers and dice are optional: a bare list gets a die with a side for each row.
 | [[Name]]              rolls on that table
 | Roll twice            rolls twice more on this table
 
-A roll follows links {MOST_DEPTH} tables deep, for {MOST_ROLLS} further rolls at most.
+One roll can follow links {MOST_DEPTH} tables deep, and make at most {MOST_ROLLS} further rolls.
 
-# Standing in
-/standin puts a table of yours in the place of a bundled one, and /edittable on a bundled table \
-makes a copy that does so. Where the rules act on the rows, yours needs the same ranges, or as \
-many rows in the same order.
+# Replacing a bundled table
+/standin puts a table of yours in the place of a bundled one, and editing a bundled table with \
+/edittable does the same with a copy. If the game's rules depend on which row comes up, your \
+table needs the same ranges, or the same number of rows in the same order.
 
 # Limits
 One import may hold {raw_tables.MOST_BYTES // 10**6} MB, {raw_tables.MOST_TABLES:,} tables and \

@@ -69,18 +69,19 @@ def _will_import(play: Play, args: ImportArgs) -> str:
 def import_tables(play: Play, args: ImportArgs) -> Reply:
     """Import a journal, or tables: Datasworn, Foundry, Markdown, CSV or plain text.
 
-    Tables are kept in the campaign with their credit. Importing a file again updates its tables.
-    A .toml file is a game of your own, with its oracles, tables and macros. library:yes also keeps
+    Tables are kept in the campaign with their credit. Importing a file again updates its tables. A
+    .toml file is a game of your own, with its oracles, tables and macros. library:yes also keeps
     what is imported for your other campaigns.
 
-    Where a table can be read in two ways, the screen asks, and a script is told what read: to add.
-    It also asks before a table that you have edited is replaced: edits: answers that.
+    If a table can be read in two ways, the screen asks you which, and a script is told which read:
+    to add. The screen also asks before it replaces a table that you have edited. In a script, give
+    edits:keep or edits:drop.
 
     A bestiary in CSV or Markdown becomes foes for /foe. as:foes reads them out of any such file.
 
     5e monsters, spells and items go into your library, and a 5e character sheet becomes a hero.
-    They can be text, Markdown, 5e-database's JSON or Fantasy Statblocks' YAML. as:5e reads them
-    out of any file.
+    They can be text, Markdown, 5e-database's JSON or Fantasy Statblocks' YAML. as:5e reads them out
+    of any file.
 
     A Datasworn book also brings its moves, assets, truths and foes, and always goes into your
     library: /import starforged then brings it into another campaign.
@@ -116,9 +117,9 @@ def _import_a_game_a_journal_or_tables(play: Play, path: Path, args: ImportArgs)
 
     is_a_journal = args.read_as not in (None, "tables") or bool(args.campaign)
     if args.campaign and args.read_as == "tables":
-        raise Refusal("Tables belong to no campaign. Leave out campaign: or as:tables.")
+        raise Refusal("campaign: is only for a journal. Leave out campaign: or as:tables.")
     if is_a_journal and args.library:
-        raise Refusal("The library keeps tables and games, and no journal. Leave out library:yes.")
+        raise Refusal("A journal cannot be kept in the library. Leave out library:yes.")
     if is_a_journal and (args.read or args.edits):
         raise Refusal("read: and edits: are for tables, and not for a journal. Leave them out.")
     if path.suffix.lower() == ".toml" and not is_a_journal:

@@ -49,7 +49,7 @@ class EditArgs(Args):
 
 @action("edittable", example="/edittable Weather", writes=False)
 def edit_table(play: Play, args: EditArgs) -> Reply:
-    """Edit a table. Editing a bundled one makes a copy of yours that stands in for it."""
+    """Edit a table. If it is a bundled table, your edited copy is used in its place."""
     if not args.name:
         return browser(play, "Edit a table", "edittable", "edit")
     chosen = play.tables.choose(args.name).id
@@ -145,9 +145,12 @@ def _will_stand_in(play: Play, args: StandInArgs) -> str:
 
 @action("standin", example="/standin Weather Road", preview=_will_stand_in)
 def stand_in_for(play: Play, args: StandInArgs) -> Reply:
-    """Put a table of yours in the place of a bundled one; name none to bring that back.
+    """Use a table of yours in place of a bundled one.
 
-    Where the rules act on the rows, yours needs the same ranges, or as many rows in the same order.
+    Name only the bundled table to go back to it.
+
+    If the game's rules depend on which row comes up, your table needs the same ranges, or the same
+    number of rows in the same order.
     """
     bundled = _place(play, args)
     if args.yours:
@@ -155,7 +158,10 @@ def stand_in_for(play: Play, args: StandInArgs) -> Reply:
         also = "".join(f"\nFor {t.full_name}, name {t.id} instead." for t in namesakes)
         return Reply(_stand_in(play, bundled, own_table(play, args.yours)) + also)
     if bundled.id not in play.tables.stand_ins:
-        raise Refusal(f"Nothing stands in for {bundled.name}. Name a table of yours after it.")
+        raise Refusal(
+            f"No table of yours replaces {bundled.name}. To replace it, add your table's name to "
+            "the line."
+        )
     stored.set_stand_in(play.db, bundled.id, None)
     return Reply(f"The bundled {bundled.name} is back in its place.")
 

@@ -82,7 +82,7 @@ def _of_the_last_move(play: Play) -> Iterator[Offer]:
 def _meant(play: Play, args: AcceptArgs) -> tuple[MadeMove, Choice]:
     made = last_made(play)
     if made is None:
-        raise Refusal("There is no move to take anything from. /make makes one from your book.")
+        raise Refusal("You have not made a move that leaves anything to take. Make one with /make.")
     left = effect_choices.choices(made)
     if not left:
         raise Refusal(f"{made.move.name} has nothing more to take.")

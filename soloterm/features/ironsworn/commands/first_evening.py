@@ -123,7 +123,9 @@ def _make_hero(play: Play, args: HeroArgs) -> Reply:
     if name == ROLLED_NAME:
         name = " ".join(draw(play.tables, t, play.dice).text for t in _need_name_tables(play))
         if heroes_spelt_out(party_of(play), name):
-            raise Refusal(f"The dice gave {name}, who is a hero already. Enter rolls again.")
+            raise Refusal(
+                f"The name rolled was {name}, and a hero already has it. Press Enter to roll again."
+            )
     words = {"name": name, **spread, **(args.model_extra or {})}
     reply = party.hero(play, HeroArgs.model_validate(words))
     if remark := _remark(spread):

@@ -169,7 +169,7 @@ This campaign answers ?? with its book's {names_of(play, pair)}. /set open chang
 
 Read the two words together, and take the first meaning that fits. Where the book has a \
 Descriptor and a Focus, they are offered next, and /open using:focus rolls them at once."""
-    lead = "Until you /import a book, ?? rolls two prompts of ours."
+    lead = "Until you /import a book, ?? rolls two of soloterm's own prompts."
     return f"{lead}\n\n{question_tables(play)}".strip()
 
 
@@ -193,7 +193,7 @@ def _ironsworn(_: Play) -> str:
 | /foe Raiders                   start a fight; /track starts any other track
 | /mark tam                      mark progress
 | /make fulfill tam              a progress move takes a track
-What an outcome gives is offered, and never applied unasked.
+A move's gains and costs are offered, and apply only if you take them.
 Unofficial, after Shawn Tomkin's Ironsworn and Starforged (CC BY 4.0)."""
 
 

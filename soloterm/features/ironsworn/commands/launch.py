@@ -208,7 +208,7 @@ def has_a_first_vow(play: Play) -> bool:
 
 def _background_vow(play: Play, args: LaunchArgs) -> Reply:
     if not args.text or args.rolls:
-        raise Refusal("Say what you swore long ago: /launch vow Avenge my crew")
+        raise Refusal("Give the words of your background vow, as in /launch vow Avenge my crew")
     rank = rank_named(args.rank or "epic")
     if rank not in _BACKGROUND_RANKS:
         raise Refusal("A background vow is extreme or epic. /vow swears one of any rank.")

@@ -350,7 +350,10 @@ def _page(play: Play, move: Move, source: Source) -> str:
 def moves(play: Play, _: Args) -> Reply:
     """Browse the moves of your books and cards."""
     if not move_reading.roller_for(play).books:
-        raise Refusal("The moves are in your Datasworn file: /import it. /make takes any name.")
+        raise Refusal(
+            "This campaign has no book of moves yet, so /import your Datasworn file. Until then, "
+            "/make accepts any name for a move."
+        )
     items = [move.written_out() for move in _moves_to_read(play)]
     return shown(Listing("Moves", items, verb="start the move"))
 

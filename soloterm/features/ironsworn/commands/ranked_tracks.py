@@ -105,7 +105,7 @@ class RankedMeter(Meter):
         if amount.number < 0 and not amount.unit and usual_kind(track.kind) == tracks.COMBAT:
             raise Refusal(
                 f"Harm to a foe fills its track: /mark {name} {-amount.number}. "
-                f"To rub progress out: /mark {name} {amount.number}"
+                f"To remove progress: /mark {name} {amount.number}"
             )
         each = {"": TICKS_IN_A_BOX, "mark": progress.ticks_for_a_mark(track.rank), "tick": 1}[
             amount.unit

@@ -60,7 +60,9 @@ def _plan_burn(play: Play, words: str) -> Plan:
     if rolls.RESULTS.index(result) >= rolls.RESULTS.index(rolls.result_named(record.result)):
         against = " and ".join(map(str, record.challenge))
         was = rolls.in_words(record.result).lower()
-        raise Refusal(f"Momentum {momentum} against {against} does no better than your {was}.")
+        raise Refusal(
+            f"Burning momentum {momentum} against {against} would do no better than your {was}."
+        )
     burned = replace(record, burned=momentum, result=result, result_unburned=record.result)
     reset = momentum_reset(in_use, sheet, party.heroes)
 
@@ -100,7 +102,7 @@ def _burn(play: Play) -> Amendment:
     for_games=True,
 )
 def burn(play: Play, _: Args) -> Reply:
-    """Burn momentum to better the move just rolled. It is short for /amend burn.
+    """Burn momentum to improve the move just rolled. It is short for /amend burn.
 
     Momentum takes the place of the score, and then resets. The entry shows both results.
     """

@@ -265,10 +265,10 @@ def _starters(play: Play) -> Reply:
 def truths(play: Play, args: TruthsArgs) -> Reply:
     """Choose or roll the truths of an Ironsworn world, which become facts.
 
-    Alone, it leads through them. After a truth's name, give an option's number, roll, or your own
-    words; choosing again replaces the fact. “/truths roll” rolls all that are open, and “/truths
-    starters” shows the quest starters of those chosen. book: reaches another book's truths, and
-    next:yes goes on to the next open one.
+    With no words, it takes you through them one by one. After a truth's name, give an option's
+    number, roll, or your own words; choosing again replaces the fact. “/truths roll” rolls all that
+    are open, and “/truths starters” shows the quest starters of those chosen. book: reaches another
+    book's truths, and next:yes goes on to the next open one.
     """
     if not args.truth:
         return shown(_truth_listing(play, _among(play, args.book), args.book))

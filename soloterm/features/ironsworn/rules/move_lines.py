@@ -157,7 +157,7 @@ def read_line(text: str) -> MoveLine:
     typed_adds = [each["add"] for each in _QUOTED_OR_ADD.finditer(head) if each["add"]]
     adds = sum(int(add.replace("−", "-").replace(" ", "")) for add in typed_adds)
     if abs(adds) > MOST_ADDS:
-        raise Refusal(f"Adds go up to {MOST_ADDS}, either way.")
+        raise Refusal(f"The adds to a roll must be from -{MOST_ADDS} to +{MOST_ADDS}.")
     words = _QUOTED_OR_ADD.sub(lambda each: " " if each["add"] else each[0], head)
     return MoveLine(" ".join(words.split()), adds, text[len(head) + 1 :].strip())
 

@@ -43,7 +43,9 @@ def roll_option(truth: Truth, dice: Dice) -> int:
     # Classic's file gives two options of Mysticism the same faces, and leaves a gap before them.
     if places := [at for at in reaching if truth.options[at].holds(total)][-1:] or reaching:
         return places[0]
-    raise Refusal(f"The book gives {truth.name} no option for {total}. Choose one by its number.")
+    raise Refusal(
+        f"In the book, {truth.name} has no option for a roll of {total}. Choose one by its number."
+    )
 
 
 def roll_subtables(truth: Truth, option: TruthOption, tables: Tables, dice: Dice) -> list[str]:

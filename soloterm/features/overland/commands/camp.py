@@ -274,15 +274,16 @@ def _travel(play: Play) -> str:
     )
     parts = ", ".join(f"{key} {play.setting(key)}" for key in _PARTS)
     return f"""\
-/region NAME starts a map. /travel ne enters the next hex, and so do n, se, s, sw and nw. \
-/travel to:PLACE goes by known hexes and camps each night. It stops for an encounter, a new \
-find, something due or food running short, and after {MOST_DAYS_IN_A_LINE} days.
+/region NAME starts a map. /travel ne enters the next hex, and so do n, se, s, sw and nw. /travel \
+to:PLACE crosses hexes that you know, and camps each night. It stops when you meet someone, find \
+a new place, reach the day that something is due or run short of food, and after \
+{MOST_DAYS_IN_A_LINE} days.
 
-A day has three watches, and /camp takes the last. /forage takes one, for a d4 of rations; each \
-helper raises the die. /search takes one to explore the hex. The rules follow Cairn's second \
-edition, by Yochai Gal.
+A day has three watches, and /camp takes the last. /forage takes one watch and finds a d4 of \
+rations, or a larger die with helpers. /search takes one watch to explore the hex. The rules \
+follow Cairn's second edition, by Yochai Gal.
 
-# Watches to enter a hex · ours
+# Watches to enter a hex · soloterm's own
 {costs}
 
 A road saves a watch. In easy terrain it saves half of one, so that a watch covers two hexes.
@@ -291,30 +292,31 @@ When night falls on the way, the party camps and goes on in the morning. With ca
 through the night instead, which adds a fatigue.
 
 # Getting lost
-Never on a road, 2-in-6 on a trail and 3-in-6 in the wild. Ours: never on the way to a hex that \
-you have visited, and it costs a watch and leaves you where you were.
+You cannot get lost on a road. The chance is 2-in-6 on a trail, and 3-in-6 in the wild. By \
+soloterm's own rule, you never get lost on the way to a hex that you have visited, and being lost \
+costs a watch and leaves you where you were.
 
 # Rations and fatigue
-Both are counters: /count rations 6. Rations in a hero's gear count too. \
-Camp uses a ration for each hero and clears fatigue. Ours: a \
-settlement needs no ration, and with too few, fatigue rises by 1 instead. What fatigue does to a \
-hero is for your game to say.
+Both are counters: /count rations 6. Rations in a hero's gear count too. Camp uses a ration for \
+each hero and clears fatigue. By soloterm's own rule, you need no rations in a settlement, and if \
+you have too few elsewhere, fatigue rises by 1 instead. What fatigue does to a hero is for your \
+game to say.
 
 {table_section(play, f"overland/weather-{season(play.db)}")}
 
 Unpleasant weather costs a watch, or a fatigue with push:yes. Inclement weather costs the same, \
 and makes easy terrain tough and tough terrain perilous. Extreme weather worsens the terrain too, \
-and costs both a watch and a fatigue. A second extreme day in a row stops all travel. Ours: the \
-watch and the fatigue are due once a day.
+and costs both a watch and a fatigue. A second extreme day in a row stops all travel. soloterm \
+charges the watch and the fatigue only once a day.
 
 {table_section(play, "overland/event")}
 
-Exhaustion adds a fatigue. The rest are yours to play out.
+Exhaustion adds a fatigue. For the other events, you decide what happens.
 
-# Your own way
-Now: {parts}. /set weather off switches a part off. With events off, each hex entered rolls One \
-Page's hex event instead, and with events none, nothing does. /standin replaces any table: Journey \
-event, Journey signs, Spring travel weather and the like."""
+# Changing these rules
+This campaign has {parts}. You can turn each one off, as in /set weather off. With events off, \
+each hex entered rolls One Page's hex event instead, and with events none, nothing does. /standin \
+replaces any table: Journey event, Journey signs, Spring travel weather and the like."""
 
 
 @RELEVANCE.add

@@ -103,7 +103,7 @@ def add_note(play: Play, of: Hex, note: str) -> None:
     if note.lower() in ("", "off"):
         of.notes.clear()
     elif len(of.notes) >= MOST_NOTES:
-        raise Refusal(f'A hex holds {MOST_NOTES} notes at most. note:"" rubs them out.')
+        raise Refusal(f'A hex holds {MOST_NOTES} notes at most. note:"" removes them.')
     else:
         play.mention(note)
         of.notes.append(note)
@@ -193,9 +193,9 @@ def hex_(play: Play, args: HexArgs) -> Reply:
     HEX is a direction, a name, `Q,R`, or a printed number such as `0304` or `C04`; without it, the
     party's. Give several with spaces between, or a block as `0101-0408`. An unknown hex is made.
 
-    `road:n,se` draws a road across those sides, `road:-n` rubs one out, and `road:along` joins
-    the hexes that you list. `off` or `""` rubs out a name, notes, a feature or a way. `here:yes`
-    puts the party there, and takes no time.
+    `road:n,se` draws a road across those sides, `road:-n` removes one, and `road:along` joins the
+    hexes that you list. `off` or `""` removes a name, notes, a feature, a road, a trail or a river.
+    `here:yes` puts the party there, and takes no time.
     """
     region, places = entering.current(play), _meant(play, args)
     if not args.changes:
@@ -264,7 +264,7 @@ def _remove(
     region: StoredRegion, places: Sequence[At], known: dict[At, Hex], args: HexArgs
 ) -> Reply:
     if args.changes != ["remove"]:
-        raise Refusal("remove:yes goes alone: a hex that is removed keeps nothing.")
+        raise Refusal("remove:yes deletes the hex, so leave out the other options.")
     if region.here in places:
         raise Refusal(
             f"The party is in {region.label(region.here)}. Move it first: /hex HEX here:yes."

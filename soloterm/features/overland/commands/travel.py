@@ -322,7 +322,10 @@ def _to_a_place(_: Play, words: str) -> str | None:
 def _region(play: Play, args: TravelArgs) -> StoredRegion:
     """The party's region, once the line is known to make sense."""
     if args.push and play.setting(FATIGUE) == "off":
-        raise Refusal("Pushing on costs a fatigue, which is off here. /set fatigue on counts it.")
+        raise Refusal(
+            "Pushing on costs a fatigue, and this campaign does not count fatigue. Type /set "
+            "fatigue on first, or leave out push:yes."
+        )
     return entering.current(play)
 
 

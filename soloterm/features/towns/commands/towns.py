@@ -200,12 +200,12 @@ def _towns(play: Play) -> str:
     goods = "\n".join(f"| {n:<{width}}  {price_tag(play, g)}" for n, g in rules.goods.items())
     return f"""\
 /town brings the party to a town, and rolls it the first time. Type /town again to see its people \
-and all that you can do there. Every price is ours.
+and all that you can do there. The prices are soloterm's own.
 
 | /buy rope              buys one thing; /buy torches 6 who:Brand buys several
 | /buy supplies          tops up the party's light and food
 | /buy healing           heals at once, for {price_tag(play, rules.healing)} a hero
-| /sell treasure         sells all that is only worth money
+| /sell treasure         sells the loot that has no other use
 | /rest                  takes beds until everyone is well
 | /hire                  lists the people who will come along for a wage
 | /rumour                tells of a dungeon, and opens a thread

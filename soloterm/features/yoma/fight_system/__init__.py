@@ -29,32 +29,38 @@ def answers_in_words(fight: Fight, blow: state.Blow) -> str:
 
 
 HELP = """\
-Energy refills each round. Whoever has most takes a breath of up to 5, heroes winning ties; then \
-look again. A breath with nothing spent passes for the round, and keeps its Energy for defence.
+Everyone's Energy refills each round. Whoever has the most Energy acts, and heroes win ties. That \
+turn is a breath, in which they can spend up to 5 Energy. Then whoever now has the most goes \
+next. Anyone who spends nothing in a breath sits out the rest of the round, and keeps their \
+Energy for defence.
 
 # Attacks
-/attack costs 2 and is 2d10 + bonus against Defense, for 1 Wound. Doubles that hit are a critical: \
-2 Wounds, or the sheet's critical. Doubles that miss are a fumble (ours: Defense -2 and no defence \
-until the next breath). /technique teaches stances, attacks and defences, and /use plays them.
+/attack costs 2 Energy, and rolls 2d10 + bonus against the target's Defense. A hit deals 1 Wound. \
+A hit with doubles is a critical, which deals 2 Wounds or the sheet's own critical. A miss with \
+doubles is a fumble. By soloterm's own rule, the attacker then has -2 Defense and cannot defend \
+until their next breath. /technique teaches stances, attacks and defences, and /use plays them.
 
 # Defences
-A hit on a hero who could answer it waits for /defend, /fate save or /take. A defence paid for \
-with /reserve is free against one hit in that round. An improvised one costs 1.5 times as much. \
-Each hit allows one defence. Parry costs 1 and (ours) adds 2 to Defense.
+When a hero is hit and could do something about it, the fight waits for /defend, /fate save or \
+/take. A defence paid for with /reserve is free against one hit in that round. A defence that was \
+not reserved costs 1.5 times as much. You can use one defence against each hit. Parry costs 1, \
+and by soloterm's own rule adds 2 to Defense.
 
 # Fate
-Right after a hero's own 2d10, /fate 1 +1 moves the first die up by one. A hero has as many uses \
-a fight as their Fate, and at least 1. /fate save turns a felling blow into a miss, and is always \
-the last use.
+Right after a hero's own 2d10, /fate 1 +1 moves the first die up by one. A hero can use Fate once \
+per fight for each point of Fate, and always at least once. /fate save turns a hit that would \
+take their last Wound into a miss, and they then have no Fate left for that fight.
 
 # Defeat
-Losing is a branch: /defeat writes it to Next. Only if you put a life at stake, /deathcheck rolls \
-2d10 + the higher of Physique and Fate, and 11 or more survives with 1 Wound."""
+Losing a fight does not end the story. /defeat chooses what happens next. If you decide that a \
+fallen hero's life is at stake, /deathcheck rolls 2d10 + the higher of Physique and Fate. On 11 \
+or more, the hero survives with 1 Wound."""
 
 SCRIPT_HELP = """\
 # The yoma script
-A foe does the first of these that it can, until its breath is spent: take a stance, use a limited \
-technique, make its best attack, reserve a defence. It aims at the first hero, or the /threat."""
+A foe does the first of these that it can, until its breath is spent: take a stance, use a \
+limited technique, make its best attack, reserve a defence. It attacks the first hero, unless you \
+name another with /threat."""
 
 
 STEPS = {"stance": "stance", "limited": "technique", "attack": "attack", "defence": "reserve"}

@@ -125,7 +125,7 @@ def ready(fight: Fight, unit: Combatant, technique: state.Technique, report: Rep
         own.reserved.append(technique.name)
         report.say(f"{unit.name} reserves {technique.name}")
     elif own.stance == technique.name:
-        raise Refusal(f"{unit.name} already holds {technique.name}.")
+        raise Refusal(f"{unit.name} already holds the stance {technique.name}.")
     else:
         state.pay(fight, unit, technique)
         own.stance = technique.name
@@ -186,7 +186,7 @@ def defend(fight: Fight, defence: state.Technique | None, report: Report) -> Non
     blow = waiting_blow(fight)
     unit = fight[blow.target]
     if blow.defended:
-        raise Refusal("One defence a hit, and this one has had it. /fate save or /take.")
+        raise Refusal("You have already used a defence against this hit. Use /fate save or /take.")
     _refuse_if_fumbled(unit)
     defence = defence or next(iter(answers(fight, blow)), state.PARRY)
     if defence.name in unit.state[state.YomaUnit].reserved:
@@ -261,7 +261,7 @@ def amend_attack(fight: Fight, die: int, change: int, report: Report) -> None:
     """Take back what the hero's last attack did, and read it again on the new faces."""
     before = fight.state[state.YomaFight].amendable
     if before is None:
-        raise Refusal("Fate moves a die once, right after a hero's own 2d10.")
+        raise Refusal("Fate can change a die only once, right after a hero's own 2d10.")
     attacker, target = fight[before.blow.attacker], fight[before.blow.target]
     faces = intervene(attacker.sheet, before.blow.faces, die, change, report)
     attacker.state[state.YomaUnit].fumbled = before.fumbled
@@ -304,7 +304,8 @@ def save_by_fate(fight: Fight, report: Report) -> None:
     _need_fate(sheet)
     if not blows.can_save(fight, blow):
         raise Refusal(
-            f"Fate only turns a blow that would take {sheet.name} to 0 Wounds. /defend or /take."
+            f"/fate save stops only a hit that would take {sheet.name} to 0 Wounds. /defend or "
+            "/take."
         )
     cost = save_cost(sheet)
     sheet.state[state.YomaSheet].fate_spent += state.fate_left(sheet)

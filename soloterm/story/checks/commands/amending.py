@@ -91,7 +91,8 @@ def _reroll(play: Play) -> Amendment:
         for word in typed:
             if not re.fullmatch(r"[1-9][0-9]{0,3}", word):
                 raise Refusal(
-                    f"“{shorten(word)}” is not the place of a die. /reroll 1 3 throws the first "
+                    f"“{shorten(word)}” is not the number of a die in the roll. /reroll 1 3 "
+                    "throws the first "
                     "and the third again, and faces go in brackets: /reroll 1 3 [6,2]"
                 )
         places = sorted({int(word) - 1 for word in typed})
@@ -111,10 +112,12 @@ def _reroll(play: Play) -> Amendment:
     for_games=True,
 )
 def reroll(play: Play, args: RerollArgs) -> Reply:
-    """Throw dice of the last roll, check or move again: all, or those in these places from 1.
+    """Roll the dice of the last roll, check or move again.
 
-    It costs nothing, and the entry shows both results. Whatever you accepted from the old result
-    is taken back.
+    It rolls them all, unless you say which: /reroll 1 3 rolls the first and the third.
+
+    It costs nothing, and the entry shows both results. Whatever you accepted from the old result is
+    taken back.
     """
     return amendments.make(play, _reroll(play), args.dice)
 
@@ -290,7 +293,7 @@ def _reroll_a_check(play: Play, entry: Entry, places: Sequence[int]) -> Plan | N
 def _plan_for_a_check(play: Play, entry: Entry | None, key: str, words: str) -> Plan:
     record = entry.read_record() if entry else None
     if entry is None or not isinstance(record, CheckRecord):
-        raise Refusal("The last roll in this scene was no check, so there is nothing to amend.")
+        raise Refusal("The last roll in this scene was not a check, so there is nothing to amend.")
     if attacks.is_behind_a_fight(play, entry):
         raise Refusal("The fight has moved on since the last roll, so it is too late to amend it.")
     if words:

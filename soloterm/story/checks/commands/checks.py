@@ -139,8 +139,8 @@ def _preview(play: Play, args: CheckArgs) -> str | Preview:
 def check(play: Play, args: CheckArgs) -> Reply:
     """Make one of the game's checks: its first, or the one that you name.
 
-    An input is a key of the sheet or a number, and +1 is a bonus. `vs` takes a number, a key such
-    as thug.fight, or dice. Start with a name, or add who:, for another hero or a foe. Your own
+    Give it a stat from the sheet or a number, and add a bonus as +1. `vs` takes a number, a key
+    such as thug.fight, or dice. Start with a name, or add who:, for another hero or a foe. Your own
     account of the action can follow a colon. /help checks lists this game's checks.
     """
     if call := _as_a_roll(play, args):

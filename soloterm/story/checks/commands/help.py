@@ -35,7 +35,7 @@ def _checks(play: Play) -> str:
     if game is None:
         return f"{_WITHOUT}\n\n{_REROLL}"
     parts = [
-        "An input is a key of the sheet or a number. You can leave out the name of the first "
+        "Give a check a stat from the sheet, or a number. You can leave out the name of the first "
         "check, and add your own account after a colon."
     ]
     for check_id in game.file.checks:

@@ -53,7 +53,7 @@ class EndArgs(Args):
     for_games=True,
 )
 def endfight(play: Play, args: EndArgs) -> Reply:
-    """End the fight. Turn gets a summary, with the log folded beneath it.
+    """End the fight. The journal gets a summary, with the log folded beneath it.
 
     After a lost fight, name the way the story goes on, as with /defeat. Before a fight has begun,
     it sends the waiting foes away.

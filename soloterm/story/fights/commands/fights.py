@@ -144,7 +144,8 @@ def done(play: Play, args: DoneArgs) -> Reply:
 
     Where the game lets you choose who acts next, next:NAME does.
 
-    In a yoma fight, a breath in which you spend nothing passes for the rest of the round.
+    In a yoma fight, a hero who ends a breath without spending Energy sits out the rest of the
+    round.
     """
     party, report = party_of(play), Report()
     if args.next:
@@ -296,11 +297,11 @@ def _preview_attack(play: Play, args: AttackArgs) -> str:
 def attack(play: Play, args: AttackArgs) -> Reply:
     """Roll an attack, by whoever's turn it is or by:NAME.
 
-    bonus:, damage: and cost: stand in for the sheet's figures this once. The first two take
-    any sum, such as bonus:5+1d4 or damage:3d6+dex. With no target, it is the last one.
-    A free fight rolls the sheet's attack dice, or a d20, and leaves the result to you.
-    In a d20 fight, adv or dis after the target gives advantage or disadvantage.
-    A game's own words go there too, and /help fights lists them.
+    bonus:, damage: and cost: replace the sheet's numbers for this one attack. The first two take
+    any sum, such as bonus:5+1d4 or damage:3d6+dex. With no target, it is the last one. A free fight
+    rolls the sheet's attack dice, or a d20, and leaves the result to you. In a d20 fight, adv or
+    dis after the target gives advantage or disadvantage. A game's own words go there too, and /help
+    fights lists them.
     """
     party = party_of(play)
     return roll_attack(play, party, aimed(play, party.fight, args))
@@ -312,7 +313,7 @@ class WhoArgs(Args):
 
 @action("remove", search="kill delete", example="/remove g3", rolls=True)
 def remove(play: Play, args: WhoArgs) -> Reply:
-    """Take someone off the tracker. A hero stays in the party."""
+    """Take someone out of the fight. A hero stays in the party."""
     party, report = party_of(play), Report()
     unit = lookup.anyone(party, args.name)
     if not any(each is unit for each in party.fight.combatants):
@@ -380,7 +381,9 @@ def _withdraw(play: Play, name: str, status: Status) -> Reply:
     for_games=True,
 )
 def flee(play: Play, args: WhoseArgs) -> Reply:
-    """Someone gets away. With “all” the party does, and it carries its fallen.
+    """Have someone escape from the fight.
+
+    With “all”, the whole party escapes and carries its fallen heroes.
 
     A foe that grabs and runs takes a tenth of the purse, and earns no XP. A foe that fled can
     become an element when the fight ends.
@@ -399,7 +402,7 @@ def flee(play: Play, args: WhoseArgs) -> Reply:
     for_games=True,
 )
 def surrender(play: Play, args: WhoseArgs) -> Reply:
-    """Someone gives up, and takes no more turns."""
+    """Have someone surrender, so that they take no more turns."""
     return _withdraw(play, args.name, "surrendered")
 
 

@@ -528,10 +528,10 @@ def _bring_in(play: Play, party: Party, args: FoeArgs) -> tuple[list[Combatant],
 def foe(play: Play, args: FoeArgs) -> Reply:
     """Add foes, before a fight or during one, or change one that is there.
 
-    A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. The same
-    name again adds more, unless the line changes a foe of that whole name, or fills in blank
-    sheets; count:1 always adds. `3 rats` and `rat x3` give a count too. Known foes can be listed,
-    as in `a bugbear and 2 wolves`.
+    A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. If you give
+    the same name again, more foes are added. The exception is a line that changes a foe of exactly
+    that name, or fills in blank sheets. With count:1, a foe is always added. `3 rats` and `rat x3`
+    give a count too. Known foes can be listed, as in `a bugbear and 2 wolves`.
 
     Under Ironsworn a foe is a progress track. It takes its rank from your book, or from rank:.
     """
@@ -581,7 +581,7 @@ class SaveArgs(Args):
 
 @action("savefoe", example="/savefoe g1")
 def savefoe(play: Play, args: SaveArgs) -> Reply:
-    """Keep a foe on the tracker in this campaign's bestiary, for /foe to use again."""
+    """Save a foe from the fight in this campaign's bestiary, for /foe to use again."""
     if args.forget:
         saved = choose(
             args.name, named_rows.every(play.db, SavedFoe), lambda f: f.name, "saved foe"

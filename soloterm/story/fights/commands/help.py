@@ -25,25 +25,28 @@ def _party(play: Play) -> str:
     if not fights_have_turns(play.db):
         hero, harm = "/hero Kira edge:2", "health -1                  a meter; momentum +1 too"
     return f"""\
-A sheet takes any game's stats. The Party pane shows the heroes, and /sheet shows all of it.
+A character sheet can hold the stats of any game. The Party pane shows the heroes, and /sheet \
+shows all of it.
 
-| {hero:26} a hero; again to change
-| /generate hero             a rolled one; /generate party too
-| /gear Kira torches 3       what they carry; -1 uses one
+| {hero:26} makes a hero, or changes one
+| /generate hero             rolls a hero; /generate party rolls several
+| /gear Kira torches 3       gives her 3 torches; -1 uses one
 | /count rations 6           a counter; +1, -1 or off
 | /count xp +50 who:Kira     a number on a sheet
 | /clock Alarm 2/6           a clock; +1, -1 or off
 | {harm}
 
 # Macros
-A macro is any line, played as /NAME. {{edge}} is a value from a sheet or a counter, {{1}} is the \
-first word typed after the macro, and {{2=0}} is the second or else 0.
+A macro saves a line, which you then play by typing /NAME. In that line, {{edge}} stands for a \
+value from a sheet or a counter. {{1}} stands for the first word that you type after the macro's \
+name, and {{2=0}} for the second word, or 0 if there is none.
 
 | /macro act 1d6+{{1}}+{{2=0}} cap 10 vs 1d10, 1d10
 | /act edge 1 face danger
 
-A roll against dice must beat them. Beating all is a strong hit, some a weak hit and none a miss. \
-Equal challenge dice are a match."""
+When you roll against other dice, as here, your total has to be higher than theirs. It is a \
+strong hit if you beat them all, a weak hit if you beat some, and a miss if you beat none. If \
+those dice are equal, it is also a match."""
 
 
 @topic("fights")
@@ -58,29 +61,30 @@ def _fights(play: Play) -> str:
     return f"""\
 {opening}
 
-| /foe Goblin count:3 hp:1d6   the other side; /bestiary has some ready
+| /foe Goblin count:3 hp:1d6   adds foes; /bestiary lists ready-made ones
 | /fight                       puts everyone in order, and begins
 | /done                        the next turn; a foe says what it does
 | /done then:play              the same, and rolls that turn's attack
-| g2 -3                        damage, by handle or name; g2 +2 heals
+| g2 -3                        hurts the second goblin; g2 +2 heals it
 | g1,g2 -1d6                   several at once; /heal all 2, /damage foes 3
 | /condition g2 stunned 2      for two of its turns; “off” lifts it
-| /order g2 1                  a new place in the order
+| /order g2 1                  moves it to first place in the order
 | /flee g1                     or /surrender, /remove, /join
 | /forecast                    the odds, in any fight but a free one
-| /endfight                    a summary in Turn, with the log beneath
+| /endfight                    ends it, and writes a summary
 
-Where there are turns, everyone who is up acts once a round, newcomers included. Ties go \
-to heroes, then to whoever was \
-added first. With /set shared-turns on, foes of one name act together. A fight holds at most \
-{MAX_COMBATANTS} combatants. You can write, ask and roll all through it."""
+Where there are turns, everyone who is up acts once a round, newcomers included. In a tie for \
+initiative, heroes go first, and then whoever was added first. With /set shared-turns on, foes of \
+one name act together. A fight holds at most {MAX_COMBATANTS} combatants. You can write, ask and \
+roll all through it."""
 
 
 def _which_systems(play: Play) -> str:
     with_pages = ", ".join(name for name, system in systems().items() if system.help)
     return f"""\
-This campaign's fights are {play.setting("fights")}. /set fights changes that for the next one: \
-free suits any game, and the others have their own help pages: {with_pages}."""
+This campaign's fights are {play.setting("fights")}. /set fights changes the rules for the next \
+fight. Free fights suit any game, because you judge each hit. The other rules have their own help \
+pages: {with_pages}."""
 
 
 def _style_section(play: Play, style: str) -> str:
@@ -103,9 +107,10 @@ def _tactics(play: Play) -> str:
     moves = "\n".join(f"{row.id:13}  {row.text}" for row in need(play.tables, "tactics/moves").rows)
     own = "".join(f"\n\n{each.tactics_help}" for each in systems().values() if each.tactics_help)
     return f"""\
-A foe with a style rolls a d8 for its state. The states are ours: fresh above two thirds of its \
-health, hurt above one third, then badly hurt; alone once all its allies are out. /tactic asks \
-again, and takes state: to overrule the tracker. A move is what it tries, never what works.
+A foe with a fighting style rolls a d8 on the column for its state. It is fresh above two thirds \
+of its health, hurt above one third, and badly hurt below that. It is alone once all its allies \
+are out. These states are soloterm's own. /tactic rolls again, and its state: chooses another \
+column. The result is what the foe tries to do, and it may still fail.
 
 {styles}
 

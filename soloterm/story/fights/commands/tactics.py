@@ -47,8 +47,8 @@ def _deciding(fight: Fight, name: str) -> Combatant:
 def tactic(play: Play, args: TacticArgs) -> Reply:
     """Ask what a foe does. Its turn asks this by itself.
 
-    state: and style: hold for this roll; given to /foe, they stay. Outside a fight the answer goes
-    in the journal.
+    state: and style: apply to this one roll. To make them last, give them to /foe. Outside a fight
+    the answer goes in the journal.
     """
     party, report = party_of(play), Report()
     fight, unit = party.fight, _deciding(party.fight, args.name)
@@ -81,7 +81,9 @@ def _scripted(play: Play, fight: Fight, unit: Combatant) -> Reply:
     """Play the rest of the acting foe's turn. For another foe, say how its next turn opens."""
     system = rules_of(fight)
     if not fight.live or not system.has_script:
-        raise Refusal("The script spends Energy, so it needs a yoma fight. Try using:style.")
+        raise Refusal(
+            "Scripted tactics spend Energy, so they work only in a yoma fight. Try using:style."
+        )
     system.refuse_if_waiting(fight)
     report = Report()
     if unit is fight.active:
@@ -93,7 +95,7 @@ def _scripted(play: Play, fight: Fight, unit: Combatant) -> Reply:
 
 @action("threat", example="/threat Brand", unavailable=no_fight)
 def threat(play: Play, args: OneHero) -> Reply:
-    """Name the most threatening hero, whom scripted foes aim at. It starts as the first."""
+    """Choose the hero whom scripted foes attack. Until you do, it is the first hero."""
     party = party_of(play)
     unit = lookup.combatant(party.fight, args.name, party.fight.side(hero=True))
     party.fight.threat = unit.handle

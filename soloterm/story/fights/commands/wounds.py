@@ -160,7 +160,7 @@ def damage(play: Play, args: DamageArgs) -> Reply:
 
     Words after the amount are the reason. In a fight the short form takes foes too: g2 -3
 
-    One roll serves several, here and in /heal: g1,g2 or foes, or all for the party.
+    Here and in /heal, one roll can apply to several: write g1,g2 or foes, or all for the party.
 
     Where the game has armour, it comes off first, and armour:0 ignores it. kind: takes the game's
     words for a kind of harm, such as kind:piercing. In a d20 fight the type of damage follows the

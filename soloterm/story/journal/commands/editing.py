@@ -61,9 +61,9 @@ class EditArgs(EntryArgs):
 def edit(play: Play, args: EditArgs) -> Reply:
     """Change the words of the newest entry, or of any other.
 
-    With no text it opens the editor; text needs the entry's number before it.
-    For an answer or a roll, a line that starts with = is your
-    reading. The dice and the answer never change. The journal shows a selected entry's number.
+    With no text, it opens the editor. If you give the new text, put the entry's number before it.
+    For an answer or a roll, a line that starts with = is your interpretation. The dice and the
+    answer never change. The journal shows a selected entry's number.
     """
     entry = need_entry(play, args.entry)
     if args.text is None:
@@ -168,7 +168,7 @@ def undo(play: Play, args: UndoArgs) -> Reply:
     preview=lambda play, _: f"Redo: {history.next_label(play.db, False)}",
 )
 def redo(play: Play, _: Args) -> Reply:
-    """Bring back what undo took, with the same dice."""
+    """Bring back the last change that you undid, with the same dice."""
     return Reply(f"Redid: {history.travel(play.db, back=False)}")
 
 

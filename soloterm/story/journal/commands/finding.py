@@ -41,7 +41,7 @@ def _facts_on(play: Play, typed: str) -> list[tuple[int, int, str]]:
     for_games=True,
 )
 def facts(play: Play, args: FactsArgs) -> Reply:
-    """Read the world dictionary: every fact that stands, or those on a name or some words."""
+    """List the facts that are still true, or those about a name or some words."""
     items = [
         Item(unmarked(text), f"scene {scene}", then=Jump(scene, entry))
         for entry, scene, text in _facts_on(play, args.text)
@@ -67,7 +67,7 @@ def _fact_meant(play: Play, typed: str) -> Entry:
     found = search.facts(play.db, [whole.strip()]) or search.facts(play.db, search_words(typed))
     found = [fact for fact in found if fold(unmarked(fact[2])) == whole][:1] or found
     if not found:
-        raise Refusal(f"No fact that stands holds “{shorten(typed)}”. /facts lists them.")
+        raise Refusal(f"No current fact contains “{shorten(typed)}”. /facts lists them.")
     if len(found) > 1:
         raise Refusal(f"That could be {either([f'{n} “{text}”' for n, _, text in found], 4, 90)}.")
     return play.db.get_one(Entry, found[0][0])
@@ -83,7 +83,7 @@ def _preview_retcon(play: Play, args: RetconArgs) -> str:
 def retcon(play: Play, args: RetconArgs) -> Reply:
     """Say that a fact has stopped being true, by some of its words or its entry number.
 
-    It stays in its scene, struck out, and leaves the world dictionary and “Already settled”.
+    It stays in its scene, struck out, and no longer appears in /facts or under “Already settled”.
     """
     if not args.text:
         items = [

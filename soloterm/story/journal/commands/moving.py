@@ -61,7 +61,7 @@ def _scene_move(play: Play, scene: Scene, args: MoveArgs) -> Move:
     else:
         raise Refusal("A scene moves up, down or to:NUMBER. To move an entry, give its number.")
     if other is None or other is scene:
-        raise Refusal(f"Scene {scene.number} is already as far as that.")
+        raise Refusal(f"Scene {scene.number} is already there, or cannot move any further.")
     words = f"{shorten(scene.heading, 40)} to be scene {other.number}"
     return Move(words, partial(rearranging.move_scene, play.db, scene, other.number))
 

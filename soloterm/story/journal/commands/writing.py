@@ -66,7 +66,7 @@ def fix(play: Play, args: Words) -> Reply:
     for_games=True,
 )
 def next_(play: Play, args: Words) -> Reply:
-    """Say where the story points. Short form: >
+    """Note where the story goes next. Short form: >
 
     The next scene offers it as its Goal.
     """

@@ -387,7 +387,7 @@ FIELDS_TYPED: Hook[Callable[[Play, Element, Collection[str]], Iterator[Offer]]] 
 def element(play: Play, args: ElementArgs) -> Reply:
     """Add or change an element: a person, place or thing. Short form: @Name in any line
 
-    Any word is a kind. Any other `key:value` is a field, and `key:""` rubs one out.
+    Any word is a kind. Any other `key:value` is a field, and `key:""` removes one.
     """
     if args.kind == "":
         raise Refusal("An element needs a kind, such as npc, item, faction or place.")

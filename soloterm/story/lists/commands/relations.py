@@ -84,7 +84,7 @@ def _preview(play: Play, args: RelateArgs) -> str:
     preview=_preview,
 )
 def relate(play: Play, args: RelateArgs) -> Reply:
-    """Say how two elements or heroes stand to each other. It shows in both dossiers.
+    """Record a relation between two elements or heroes. It shows in both dossiers.
 
     Names with spaces go in quotes, `@` adds someone new, and a final `off` removes the relation.
     `was:` rewords one.
@@ -93,7 +93,9 @@ def relate(play: Play, args: RelateArgs) -> Reply:
     play.mention(args.text)
     source, target = _end(play, first), _end(play, second)
     if source is target:
-        raise Refusal(f"Both ends are “{shorten(source.name)}”. A relation needs two.")
+        raise Refusal(
+            f"Both ends are “{shorten(source.name)}”. A relation needs two different names."
+        )
     said = unmarked(f"{source.name} {words} {target.name}")
     if off:
         _remove(play, source, words, target)

@@ -347,7 +347,9 @@ def _read(play: Play, args: MarkArgs) -> tuple[list[Meter], Amount]:
         raise Refusal("Give TIMES or ticks:, not both.")
     count = next((given for given in (times, args.ticks) if given is not None), 1)
     if not 0 < abs(count) <= MOST_MARKS:
-        raise Refusal(f"Mark from 1 to {MOST_MARKS}, or rub out with a minus.")
+        raise Refusal(
+            f"Mark from 1 to {MOST_MARKS} times, or give a negative number to remove progress."
+        )
     _refuse_doubtful_number(found[0], args)
     unit: Unit = "flashpoint" if args.flashpoint else "mark" if args.ticks is None else "tick"
     return found, Amount(count, unit=unit)
@@ -369,9 +371,10 @@ def _preview_mark(play: Play, args: MarkArgs) -> str:
 def mark(play: Play, args: MarkArgs) -> Reply:
     """Mark progress on a track, or with no name on the one that fits best.
 
-    A ranked track fills by its rank, a legacy by ticks, and a clock or any other number by 1.
-    A negative number rubs out. A track of points gains 2. Add flashpoint:yes for a dramatic turn:
-    each phase of 5 points that ends without one forces one.
+    A ranked track fills by its rank, a legacy by ticks, and a clock or any other number by 1. A
+    negative number removes progress. A track of points gains 2. Add flashpoint:yes when the
+    progress is a dramatic turn in the story. If a phase of 5 points ends without a flashpoint, one
+    happens then.
     """
     found, amount = _read(play, args)
     return combined([meter.change(amount) for meter in found], "")

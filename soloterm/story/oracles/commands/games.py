@@ -84,7 +84,9 @@ def add_game(play: Play, name: str, text: str, drop_edits: bool = False) -> Repl
 
     game_id = _id_of(name)
     if not re.fullmatch(ID, game_id):
-        raise Refusal("A game is called after its file. Use up to 40 letters a-z and digits.")
+        raise Refusal(
+            "A game is named after its file. Rename the file, with up to 40 letters a-z and digits."
+        )
     if game_id in (*sources(), "my"):
         raise Refusal(f"The name {game_id} is taken by soloterm. Rename the file.")
     game = read_game(game_id, text, name, game_lines.check_written)

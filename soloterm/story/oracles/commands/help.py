@@ -21,9 +21,9 @@ from soloterm.story.oracles.commands.oracles import answering, names_of
 _MOST_ODDS_IN_WORDS = 5
 _PROMPTS = ("soloterm/situations", "soloterm/descriptors")
 _CARDS = """\
-Cards come from a deck of 52 that is saved with the campaign and reshuffled when empty. Type a \
-real card as [QS], or dice instead (ours): a d12 for the rank, a d4 for the suit, and after a 12 \
-a d2 for queen or king."""
+Cards come from a deck of 52 that is saved with the campaign and reshuffled when empty. To use a \
+real card, type it as [QS]. soloterm also lets you use dice instead: a d12 for the rank, a d4 for \
+the suit, and after a 12, a d2 for queen or king."""
 
 
 def _page(*parts: str) -> str:
@@ -87,8 +87,8 @@ def _oracles(play: Play) -> str:
         return own
     asked = game_rules(play).oracle_for(play.setting("oracle"))
     lead = f"""\
-This campaign asks {asked}. /set oracle lists the others. Accepting the answer is \
-your promise to yourself: the app reminds you of what is settled, and never polices."""
+This campaign uses the {asked} oracle, and /set oracle lists the others. soloterm reminds you of \
+answers and facts that you have already settled, but it never stops you from asking again."""
     if settings.names_tables(asked):
         return _page(lead, _events(play))
     oracle = play.oracles.choose(asked)
@@ -136,14 +136,15 @@ def _reactions(play: Play) -> str:
         return table_sections(play, game.id, game.file.reaction.draw)
     if play.setting("reaction") != "ladder":
         return _page(
-            "It is a d6 for the attitude, then a d6 for what they do.",
+            "soloterm rolls a d6 for their attitude, and then a d6 for what they do.",
             table_sections(play, "one-page", ["attitudes", "friendly", "neutral", "hostile"]),
         )
     situations = ", ".join(f"{name} {value:+}" for name, value in reactions.SITUATIONS.items())
     return f"""\
-The ladder is 2d6, +2 for a friendly stance and -2 for an unfriendly one. Situations (values ours) \
-add at most 2 either way: {situations}. The middle three bands invite a /parley at -4, 0 or +4, \
-with the stance and no-language again. The third roll stands.
+The ladder rolls 2d6, with +2 for a friendly stance and -2 for an unfriendly one. The situation \
+adds or subtracts at most 2, by soloterm's own values: {situations}. After one of the middle \
+three results you can keep talking with /parley. It rolls again at -4, 0 or +4, depending on that \
+result, and the stance and no-language still count. The third roll is final.
 
 {table_section(play, "solus/reactions")}"""
 
@@ -177,9 +178,9 @@ def _dice(_: Play) -> str:
 | d20+5, 1d8+3          several rolls
 
 # Real dice
-End any line that rolls with the faces you threw: Is he honest? [6,3]. They fill the dice in \
-order, and the app rolls any that remain. A d% is one face or a pair (70,3), a d66 two, and a \
-card is QS or 10C.
+To use your own dice, end the line with what they show: Is he honest? [6,3]. soloterm uses your \
+numbers in order, and rolls any dice that remain. Type a d% as one number or as a pair (70,3), a \
+d66 as two numbers, and a card as QS or 10C.
 
 With /set dice manual the prompt asks for each die instead of rolling it."""
 

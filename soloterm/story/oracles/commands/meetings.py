@@ -86,10 +86,11 @@ def _who(play: Play, typed: str) -> Element | None:
     for_games=True,
 )
 def react(play: Play, args: ReactArgs) -> Reply:
-    """Roll how someone takes to you.
+    """Roll how someone reacts to you.
 
-    The ladder procedure adds a stance (the element's own, unless you give one) and up to 2 either
-    way for the situation, as `mod` or by name.
+    With using:ladder, the roll adds their stance, which is the element's own unless you give one.
+    It also adds or subtracts up to 2 for the situation. Give that as a number with `mod`, or by
+    name with `situation`.
     """
     play.mention(args.name)
     place = foes.surroundings(play)
@@ -98,7 +99,7 @@ def react(play: Play, args: ReactArgs) -> Reply:
     element = _who(play, typed)
     head, _, last = typed.rpartition(" ")
     if not element and last in _OTHER_STANCES and head:
-        raise Refusal(f"“{last}” is no stance. Write /react {head} {_OTHER_STANCES[last]}")
+        raise Refusal(f"“{last}” is not a stance. Write /react {head} {_OTHER_STANCES[last]}")
     name = play.touch(element).name if element else typed
     where = f" in {place.spot}" if place.spot else ""
     asked = f"Reaction of {name}" if name else f"Reaction{where}"
@@ -194,7 +195,10 @@ class KeepTalkingArgs(ParleyArgs):
     for_games=True,
 )
 def parley(play: Play, args: KeepTalkingArgs) -> Reply:
-    """Keep talking: roll the last ladder reaction again, at -4, 0 or +4 for how it went."""
+    """Keep talking, and roll the last ladder reaction again.
+
+    The new roll is at -4, 0 or +4, depending on how the last one went.
+    """
     talk, args.mod = _PARLEY.get(play.db), args.mod + args.by
     assert talk is not None
     return _ladder(play, f"Parley with {talk.name}" if talk.name else "Parley", talk, args)

@@ -82,7 +82,10 @@ def _tables_asked(play: Play, args: AskArgs) -> list[str]:
     if args.chaos is not None:
         raise Refusal("A table has no chaos. Drop chaos:, or add oracle:chaos.")
     if args.odds != "even":
-        raise Refusal("A table answers at even odds only. Drop the odds, or /set oracle.")
+        raise Refusal(
+            "Your oracle is a table, which has no odds. Leave out the odds, or choose another "
+            "with /set oracle."
+        )
     return (args.oracle or play.setting("oracle")).split("+")
 
 
@@ -117,7 +120,7 @@ def _stated_chance(args: AskArgs) -> tuple[int, int] | None:
     wins, sides = chance
     if not (wins <= sides and 2 <= sides <= _MOST_SIDES):
         raise Refusal(
-            f"“{wins} in {sides}” is no chance that a die can roll. Give one such as 2 in 6, or "
+            f"“{wins} in {sides}” is not a chance that a die can roll. Give one such as 2 in 6, or "
             "use /write to keep the line as story."
         )
     if args.odds != "even" or args.oracle or args.chaos is not None:
@@ -248,7 +251,7 @@ def _preview_open(play: Play, args: OpenArgs) -> Preview:
     for_games=True,
 )
 def open_(play: Play, args: OpenArgs) -> Reply:
-    """Ask an open question, for a card or a pair of prompts to read. Short form: end with ??
+    """Ask an open question, and get a card or two words to interpret. Short form: end with ??
 
     A question that starts with what, who, where, when, why, which or how needs only one mark.
     """
@@ -274,5 +277,5 @@ def open_(play: Play, args: OpenArgs) -> Reply:
     for_games=True,
 )
 def event(play: Play, _: Args) -> Reply:
-    """Roll a random event, which stirs a thread or an element, or calls for a new one."""
+    """Roll a random event, which may involve one of your threads or elements."""
     return roll_event(play)

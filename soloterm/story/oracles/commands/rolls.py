@@ -130,12 +130,12 @@ def preview_roll(play: Play, args: RollArgs) -> str:
 def roll(play: Play, args: RollArgs) -> Reply:
     """Roll dice, with a label and a target if you like. Short form: leave out /roll
 
-    `vs N` is to meet or beat, and `under N` is N or less. A name such as dex or Pip.dex is read
+    `vs N` succeeds on N or more, and `under N` on N or less. A name such as dex or Pip.dex is read
     from a sheet or a counter, adv and dis roll two d20, and a comma starts another roll. With yoma
     fights, doubles on 2d10 against a target are a critical or a fumble.
 
-    Words work too: Stealth d20+2, Pip d20+dex, 4d6 drop lowest six times, 2 in 6.
-    With d20 fights, a score or a skill needs no dice: Pip dex save dc 13.
+    Words work too: Stealth d20+2, Pip d20+dex, 4d6 drop lowest six times, 2 in 6. With d20 fights,
+    a score or a skill needs no dice: Pip dex save dc 13.
     """
     by_hero = _rolls_by_hero(play, args)
     doubles = settings.fight_system(play.db).doubles_count

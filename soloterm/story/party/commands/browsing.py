@@ -39,8 +39,9 @@ class ChangesArgs(Args):
 def list_changes(play: Play, args: ChangesArgs) -> Reply:
     """List the changes to heroes, counters, clocks and tracks, or to one of them, newest first.
 
-    A whole line makes one, and further words are its reason: torches -1, gold +40 the idol,
-    Pip -1d6 the fall, Pip.xp +50, all.xp +50. With a final full stop it is story.
+    To make a change, type it as a line of its own, with any reason after it: torches -1, gold +40
+    the idol, Pip -1d6 the fall, Pip.xp +50, all.xp +50. A line that ends with a full stop is story,
+    and changes nothing.
     """
     if args.name:
         name = choose(unmarked(args.name), _names(play, ""), str, "hero, counter or clock")

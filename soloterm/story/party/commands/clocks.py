@@ -53,8 +53,9 @@ class ClockArgs(CounterArgs):
 def clock(play: Play, args: ClockArgs) -> Reply:
     """Keep a clock: 2/6 sets it, +1 and -1 move it, and “off” drops it.
 
-    “ask” lets the oracle move it: a yes fills one, and a matched yes two. With campaign:yes or
-    odds: that is offered once in each play session. With every:3 it fills one every three days.
+    “ask” lets the oracle decide. A yes fills one segment, and a yes with a match fills two. With
+    campaign:yes or odds:, you are offered that question once in each play session. With every:3,
+    one segment fills every three days.
     """
     if args.every.isdecimal() and args.change and args.change.lower() in passing.DAYS_IN:
         args = _with_unit_of_every(args)

@@ -358,10 +358,9 @@ def _preview_count(play: Play, args: CountArgs) -> str:
 def count(play: Play, args: CountArgs) -> Reply:
     """Keep a count: 6 sets it, -1 and +2 change it, and “off” drops it.
 
-    Dice will do for a number, and words after it are the reason. Short form: gold +40 the idol
-    It also changes a clock, a track, a game's counter or a number on a sheet, with who: if several
-    heroes have it: /count xp +150 who:all
-    With daily:-1 it changes as the story's days pass.
+    You can give dice in place of a number, and a reason after it. Short form: gold +40 the idol It
+    also changes a clock, a track, a game's counter or a number on a sheet, with who: if several
+    heroes have it: /count xp +150 who:all With daily:-1 it changes as the story's days pass.
     """
     args, replies = with_dice_rolled(play, args), []
     for meter in _meant(play, args):

@@ -147,7 +147,9 @@ def _call(play: Play, line: str, more: Sequence[str], who: str) -> Call:
     if call.name in ("undo", "redo") or command.slow:
         raise Refusal(f"A macro cannot play /{call.name}. Type it at the prompt.")
     if call.faces:
-        raise Refusal("A macro cannot hold faces. Type them after its name.")
+        raise Refusal(
+            "A macro cannot hold dice results. Type them after its name when you play it."
+        )
     is_shared = call.name == "count" and named_rows.named(
         play.db, Counter, call.values.get("name", "")
     )
@@ -204,7 +206,9 @@ def _play_step(play: Play, step: _Step, args: RunArgs, name: str) -> Reply:
         spare = _words(args)[taken:]
         call = _call(play, line, spare, step.who)
     if call.name == "write" and (change := _A_CHANGE.fullmatch(line)):
-        raise Refusal(f"No counter or hero is called {change[1]}. If this is story, add a stop.")
+        raise Refusal(
+            f"No counter or hero is called {change[1]}. If this is story, end it with a full stop."
+        )
     reply = _perform(play, call)
     if play.afterwards or isinstance(reply.show, Editor):
         raise Refusal(f"/{call.name} cannot be one of several lines. Type it at the prompt.")

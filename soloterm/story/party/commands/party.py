@@ -242,10 +242,10 @@ def _change(play: Play, party: Party, sheet: Sheet, args: HeroArgs) -> list[str]
 def hero(play: Play, args: HeroArgs) -> Reply:
     """Add a hero, or change one's sheet.
 
-    Any key:value is kept, and key:"" rubs one out. hp:8 is full health and hp:3/8 is 3 of 8.
-    slots:2/2 is a meter. hp:+4, level:+1 and xp:+50 add, and hp:full and meters:full refill.
-    “all” is the whole party. status:dead kills, and status:up revives.
-    A score such as str:3d6 is rolled once. /help fights leads to the keys that the rules read.
+    The sheet keeps any key:value that you give, and key:"" removes one. hp:8 is full health and
+    hp:3/8 is 3 of 8. slots:2/2 is a meter. hp:+4, level:+1 and xp:+50 add, and hp:full and
+    meters:full refill. “all” is the whole party. status:dead kills, and status:up revives. A score
+    such as str:3d6 is rolled once. /help fights leads to the keys that the rules read.
     """
     party, name = party_of(play), unmarked(args.name)
     known, cautions = lookup.heroes_spelt_out(party, name), _cautions(party, args)
@@ -388,8 +388,8 @@ class ListArgs(Args):
 def keep_list(play: Play, args: ListArgs) -> Reply:
     """Add to a list on a hero's sheet, such as spells or languages.
 
-    Commas part the items, unless quotes hold them. A final “off” drops the items, or the whole
-    list, and was: rewords one.
+    Put commas between the items, and quotes round an item that has a comma in it. A final “off”
+    drops the items, or the whole list, and was: rewords one.
     """
     party, name = party_of(play), "-".join(args.name.casefold().split())
     text, off = _without_off(args.text)
@@ -419,7 +419,7 @@ class PinArgs(Args):
 
 @action("pin", example="/pin gear")
 def pin(play: Play, args: PinArgs) -> Reply:
-    """Keep stats, meters, lists or gear in sight, in a fight too.
+    """Keep stats, meters, lists or gear on the screen, even during a fight.
 
     A final “off” unpins them, or everything.
     """

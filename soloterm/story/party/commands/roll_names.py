@@ -188,7 +188,9 @@ def filled_amount(
         filled, used = names.fill(amount.lower())
         sums[filled] = used
     if len(sums) > 1:
-        raise Refusal(f"{amount} is rolled once for all. Put a hero's name and a dot before a key.")
+        raise Refusal(
+            f"{amount} is rolled once for everyone, so say whose stat it uses, as in NAME.KEY."
+        )
     return sums.popitem()
 
 

@@ -20,7 +20,7 @@ Each scene starts with a d6. On a 6 it is altered:
 
 {table_section(play, "one-page/alterations")}
 
-The card for an interruption and the d6 for difficulty are ours."""
+Drawing a card for an interruption, and rolling a d6 for difficulty, are soloterm's own rules."""
 
     def tables(draws: Iterable[str]) -> list[str]:
         return [table_section(play, table_id(game.id, draw)) for draw in draws]
@@ -41,12 +41,12 @@ The card for an interruption and the d6 for difficulty are ours."""
 def _loop(play: Play) -> str:
     """The four steps of a scene, objectives and altered scenes."""
     steps = """\
-A scene goes round four steps. They guide, and never block.
+A scene usually has four steps. You can skip any, or take them in any order.
 
   Goal    /goal says what you want, in a sentence.
   Oracle  Ask questions to set the facts.
   Check   Roll dice or fight, and write what happens.
-  Record  ! fixes a fact, and > says where the story points.
+  Record  ! records a fact, and > notes what comes next.
 
 /help advice says how to play them well."""
     is_tested = play.setting("altered") == "on"
@@ -67,17 +67,18 @@ shouts. Save the dice for what you would be glad to have decided for you, and wh
 picture both answers. Two or three questions are usually enough to start a scene.
 
 # Ask leading questions
-Put your best guess in the question, so that a yes hands you something to play.
+Put your best guess in the question, so that a yes gives you something to play.
 
 | Is anything odd here?           a yes leaves you to invent it
-| Is the miller hiding someone?   a yes is a scene
+| Is the miller hiding someone?   a yes gives you a scene
 
-Ask for the interesting thing, and let the odds say how far-fetched it is: ?- for a long shot. \
-When you have no guess at all, ask with ?? and take the first reading that fits.
+Ask about the most interesting possibility. If it is far-fetched, end with ?- to make a yes \
+unlikely. When you have no guess at all, ask an open question with ?? and take the first meaning \
+that fits.
 
 # Take turns as the player and the referee
 As the referee, set the scene, ask the oracle and speak for everyone else, without favour. Then \
-change chairs. As the player, use only what your hero knows, say what they try, and roll. When you \
-feel stuck, it is usually the other chair's turn.
+switch roles. As the player, use only what your hero knows, say what they try, and roll. When you \
+feel stuck, it usually helps to switch to the other role.
 
-This follows the solo aids that soloterm plays, in our own words."""
+This advice is adapted from the solo games that come with soloterm."""

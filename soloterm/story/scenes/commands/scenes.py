@@ -269,7 +269,7 @@ def _no_open_scene(play: Play) -> str | None:
 def end(play: Play, _: Args) -> Reply:
     """End this scene.
 
-    It still takes facts (!) and a Next (>). Any other line opens the next scene.
+    You can still add facts (!) and a Next (>) to it. Any other line opens the next scene.
     """
     scene = play.scene_for(Part.NEXT)
     play.end_scene(scene)
@@ -390,8 +390,9 @@ class ObjectiveArgs(Args):
 def objective(play: Play, args: ObjectiveArgs) -> Reply:
     """Choose what kind of scene this is, by its name or its number, or roll a d6 for it.
 
-    Each kind offers a way to begin: conflict an encounter, exploration a dungeon, challenge an open
-    question, social someone to meet, travel a journey or an encounter, and rest healing.
+    soloterm then offers a way to begin. That is an encounter for conflict, a dungeon for
+    exploration, an open question for challenge, someone to meet for social, a journey or an
+    encounter for travel, and healing for rest.
     """
     scene = play.scene_for(Part.GOAL)
     if args.id:

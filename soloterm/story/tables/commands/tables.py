@@ -273,10 +273,10 @@ def _how(table: Table, mod: int) -> str:
 def table(play: Play, args: TableArgs) -> Reply:
     """Roll on a table: yours, a bundled one, or a generator such as NPC, Place or Weather.
 
-    The first letters of any words in its name or its group are enough. Typed faces fill its own
-    dice, then those of the tables and dice in the result. `repeats:no` leaves out what has come up,
-    until the table is spent or you add `shuffle:yes`. A table keyed by cards does so unasked.
-    `keep:NAME` keeps the result as an element.
+    The first letters of any words in its name or its group are enough. If you type real dice, they
+    are used for this table first, and then for any tables and dice in its result. `repeats:no`
+    leaves out what has come up, until the table is spent or you add `shuffle:yes`. A table that is
+    drawn by cards always works that way. `keep:NAME` keeps the result as an element.
     """
     if not args.name:
         return browser(play, "Tables", "table", "roll")

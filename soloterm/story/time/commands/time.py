@@ -343,8 +343,8 @@ header shows the date and each new scene carries it.
 | /time night                 or tomorrow, winter, day 40, to 3 Thaw
 | /time +1 week at the inn    words after it go in the journal
 
-Travel and camp move it too. A jump is at most {MOST_DAYS_AT_ONCE:,} days. Time only goes \
-forward: /undo takes a jump back.
+Time also passes when you travel or camp. One line can pass at most {MOST_DAYS_AT_ONCE:,} days. \
+Time only goes forward, but /undo takes back a mistake.
 
 # Things due
 | /due in 9 days the debt falls due
@@ -362,7 +362,8 @@ for it.
 
 # The calendar
 Days are numbered from 1, in four seasons of {DAYS_IN_A_SEASON} days from spring, and a month is \
-{DAYS_IN_A_PLAIN_MONTH} days. Your own calendar renames the days, and moves nothing that is due.
+{DAYS_IN_A_PLAIN_MONTH} days. If you make your own calendar, the days get new names, and whatever \
+is due stays on the same day.
 
 | /time months                edits the months, one to a line
 | /time months Thaw 30 spring, Sun 60 summer, Frost 45 winter
@@ -371,7 +372,8 @@ Days are numbered from 1, in four seasons of {DAYS_IN_A_SEASON} days from spring
 | /time date:3 Thaw 1021      says what today is
 | /time season:winter         or year:1021, weekday:Restday
 
-Months with no season share the four evenly. /time months off goes back to plain days."""
+If you give the months no seasons, the year is divided evenly among the four. /time months off \
+goes back to plain days."""
 
 
 class DueArgs(Args):
@@ -481,10 +483,10 @@ def _preview_due(play: Play, args: DueArgs) -> str:
     for_games=unless_it_removes,
 )
 def due(play: Play, args: DueArgs) -> Reply:
-    """Set something for a day, or list what is coming.
+    """Schedule something for a later day, or list what is coming.
 
-    It comes up in the journal when time reaches it. WHEN is in 9 days, tomorrow, on day 40,
-    on 3 Thaw or every 7 days. Some of its words and “off” drop it: /due debt off
+    It comes up in the journal when time reaches it. WHEN is in 9 days, tomorrow, on day 40, on 3
+    Thaw or every 7 days. To drop one, give some of its words and then “off”: /due debt off
     """
     text = " ".join(args.text.split())
     if not text:
