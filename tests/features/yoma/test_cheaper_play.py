@@ -3,6 +3,7 @@
 import pytest
 
 from soloterm.game import Game
+from soloterm.rules.errors import Refusal
 
 
 @pytest.fixture
@@ -67,3 +68,19 @@ def test_a_yes_to_an_encounter_comes_before_the_business_of_town(yoma):
 
 def test_asking_about_xp_does_not_ask_the_oracle(yoma):
     assert yoma.play("how much xp do we need").command == "sheet"
+
+
+def test_the_help_on_levels_gives_the_rate_and_the_progress(yoma):
+    yoma.play("/town")
+    said = yoma.play("/help levels").text
+    assert "10 for each ryo" in said
+    assert "Kaede has 0 XP, of 1,000 for level 2." in said
+
+
+def test_a_free_fight_says_where_the_number_to_hit_goes(yoma):
+    for line in ("/set fights free", "/foe Thug hp:3", "/fight [20,1]"):
+        yoma.play(line)
+    with pytest.raises(Refusal, match="/foe Thug hit-on:12"):
+        yoma.play("/attack thug vs 12")
+    yoma.play("/foe Thug hit-on:12")
+    assert "11 vs 12 → miss" in yoma.play("/attack thug [8]").text

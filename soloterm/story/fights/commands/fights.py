@@ -19,7 +19,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import health, roster, turning_points, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import GRAB, MAX_COST, Attack, Combatant, Fight
-from soloterm.rules.fights.systems import rules_of
+from soloterm.rules.fights.systems import HIT_ON, rules_of
 from soloterm.rules.games.fights import GameFights
 from soloterm.rules.names import choose, either, name_key, nearest, quoted
 from soloterm.rules.text import counted, percent
@@ -40,6 +40,7 @@ _SIDES = dict.fromkeys(("all", "party", "everyone", "heroes"), True) | {"foes": 
 """The words for a whole side of a fight, and whether each means the heroes."""
 MAX_BONUS = 99
 MAX_ROUNDS = 999
+_NUMBER_TO_HIT = re.compile(r"(.+) (?:vs|against) ([0-9]+)")
 _ODD_DURATION = re.compile(r"\s(?:for [0-9]|[0-9]*d[0-9]+ (?:round|turn)).*")
 _DURATION = re.compile(
     r"(.+?)\s+(?:for\s+)?(off|[0-9]+)(?:\s*(?:rounds?|turns?|rds?|r))?", re.IGNORECASE
@@ -229,6 +230,10 @@ def aimed(play: Play, state: Fight, args: AttackArgs, using: str = "") -> Attack
         damage = filled_amount(play, damage, attacker.name, own_first=True)[0]
         parse(damage)  # a slip is refused whether or not the attack hits
     name, edges = _target_and_edges(state, args.target)
+    if (given := _NUMBER_TO_HIT.fullmatch(name)) and HIT_ON in rules_of(state).stats:
+        unit = lookup.combatant(state, given[1])
+        line = f"/{'hero' if unit.hero else 'foe'} {quoted(unit.name)} {HIT_ON}:{given[2]}"
+        raise Refusal(f"The number to hit is kept on the target's sheet. Give it once: {line}")
     target = lookup.combatant(state, name) if name else None
     target = target or state.target_of(attacker)
     if target is None:

@@ -11,7 +11,7 @@ from soloterm.engine import parser
 from soloterm.engine.arguments import Args, Name, Option
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import action, instead_of, offering, rereading
+from soloterm.engine.registry import action, instead_of, offering, rereading, topic
 from soloterm.engine.reply import Offer, Reply, combined
 from soloterm.rules.characters import levels
 from soloterm.rules.characters.sheet import HIRELING, Sheet
@@ -129,6 +129,23 @@ def level(play: Play, args: LevelArgs) -> Reply:
     """Take a hero who has the XP up one level. With no name, it is each one who has."""
     lines = [each.line for each in _level_lines(play, args)]
     return combined([parser.perform(play, parser.read(play, line)) for line in lines], "")
+
+
+@topic("levels")
+def _levels(play: Play) -> str:
+    """How heroes earn XP and gain levels."""
+    if not _has_levels(play):
+        return (
+            "Here treasure earns no XP. For d20 heroes, see /help level. In any game, "
+            "/hero NAME level:2 writes a level on a sheet."
+        )
+    progress = "\n".join(map(_progress, _earners(party_of(play).living)))
+    return f"""\
+/share divides XP among the living heroes: {_xp_for(play, 1)} for each {purse.coin(play)} brought \
+out of a dungeon or earned by selling loot. /level then takes up each hero who has enough, and \
+raises their health. /help treasure says more.
+
+{progress}""".strip()
 
 
 def share_offers(play: Play) -> list[Offer]:
