@@ -8,6 +8,7 @@ from tests.support.home import temporary_home
 
 PARTS = (
     "screen",
+    "commands",
     "names",
     "previews",
     "world",
