@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from soloterm.rules.names import name_key
 from soloterm.rules.text import UNSPACED, mentions, plain
@@ -28,7 +28,12 @@ _COMMON = """
 COMMON_WORDS = frozenset(_COMMON.split())
 """Small words and titles, which do not tell one person from another."""
 
+K = TypeVar("K")
 Words = tuple[str, ...]
+_Claim = tuple[int, int]
+"""How a spelling belongs to an element, and that element's id."""
+_BY_NAME, _BY_ALIAS, _BY_ONE_WORD = range(3)
+"""A name comes before someone else's alias, and that before one word of a name."""
 _plain_word = lru_cache(maxsize=50_000)(plain)
 
 _TIMES_TO_NOTICE = 3
@@ -52,7 +57,7 @@ class Member(NamedTuple):
     id: int
     name: str
     kind: str
-    aliases: Sequence[str] = ()
+    aliases: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=20_000)
@@ -82,34 +87,56 @@ def opening_pronoun(text: str) -> str:
     return found[1].lower() if found else ""
 
 
+def _claims(member: Member) -> Iterator[tuple[str, _Claim]]:
+    """Each spelling that may mean this member, with the member's claim to it."""
+    yield member.name, (_BY_NAME, member.id)
+    for alias in member.aliases:
+        yield alias, (_BY_ALIAS, member.id)
+    for word in _telling_words(member.name) if member.kind in PERSON_KINDS else ():
+        yield word, (_BY_ONE_WORD, member.id)
+
+
+def _withdraw(filed: dict[K, set[_Claim]], spelling: K, claim: _Claim) -> None:
+    if claims := filed.get(spelling):
+        claims.discard(claim)
+        if not claims:
+            del filed[spelling]
+
+
 class Cast:
     """Every name that counts, filed so that reading a text costs the same however many they are."""
 
-    def __init__(self, members: Iterable[Member]) -> None:
-        self.members = {member.id: member for member in members}
-        self._exact: dict[str, int] = {}
-        names: dict[Words, list[int]] = defaultdict(list)
-        aliases: dict[Words, list[int]] = defaultdict(list)
-        parts: dict[Words, list[int]] = defaultdict(list)
-        for member in self.members.values():
-            self._exact[name_key(member.name)] = member.id
-            names[_words(member.name)].append(member.id)
-            for alias in member.aliases:
-                self._exact.setdefault(name_key(alias), member.id)
-                aliases[_words(alias)].append(member.id)
-            if member.kind in PERSON_KINDS:
-                for word in set(map(_words, _telling_words(member.name))):
-                    parts[word].append(member.id)
-        # A name comes before someone else's alias, and that before one word of a name.
-        self._owners = {**parts, **aliases, **names}
+    def __init__(self) -> None:
+        self.members: dict[int, Member] = {}
+        self._exact: dict[str, set[_Claim]] = {}
+        self._owners: dict[Words, set[_Claim]] = {}
         self._lengths: dict[str, set[int]] = defaultdict(set)
-        for words in filter(None, self._owners):
-            self._lengths[words[0]].add(len(words))
+        """How many words a name may have, by its first word. An outdated length is harmless."""
+
+    def update(self, members: Iterable[Member]) -> None:
+        """Make these the whole cast. Only those who have come, gone or changed are filed again."""
+        before, self.members = self.members, {member.id: member for member in members}
+        old, new = set(before.values()), set(self.members.values())
+        for member in old - new:
+            for name, claim in _claims(member):
+                _withdraw(self._exact, name_key(name), claim)
+                _withdraw(self._owners, _words(name), claim)
+        for member in new - old:
+            for name, claim in _claims(member):
+                if claim[0] != _BY_ONE_WORD:
+                    self._exact.setdefault(name_key(name), set()).add(claim)
+                self._owners.setdefault(words := _words(name), set()).add(claim)
+                if words:
+                    self._lengths[words[0]].add(len(words))
 
     def called(self, name: str) -> list[int]:
         """Everyone that this name could mean, in any case. More than one is ambiguous."""
-        exact = self._exact.get(name_key(name))
-        return [exact] if exact else list(dict.fromkeys(self._owners.get(_words(name), ())))
+        claims = sorted(self._exact.get(name_key(name)) or self._owners.get(_words(name), ()))
+        return [owner for strength, owner in claims if strength == claims[0][0]]
+
+    def has_name(self, name: str) -> bool:
+        """Whether this is someone's whole name or alias, in any case."""
+        return name_key(name) in self._exact
 
     def spellings(self, element: int) -> list[str]:
         """The name, the aliases and the words of the name that mean this element alone."""
@@ -171,7 +198,7 @@ class Cast:
 
         A capital that opens a sentence tells nothing.
         """
-        if name_key(text[first:last]) in self._exact:
+        if self.has_name(text[first:last]):
             return False
         beside = (
             _WORD_BEFORE.search(text[max(first - 40, 0) : first]),

@@ -3,22 +3,28 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, case, col, func, or_, select
 
 from soloterm.rules.name_matching import PRONOUNS, Cast, Member, Naming, opening_pronoun
 from soloterm.rules.text import fold, unspaced_characters
 from soloterm.store.models import lists
-from soloterm.store.models.journal import Entry, Part
-from soloterm.store.models.lists import Element, Link
-from soloterm.store.query_cache import until_changed
-from soloterm.store.search import holds
+from soloterm.store.models.journal import QUESTIONS, Entry, Part
+from soloterm.store.models.lists import Link
+from soloterm.store.query_cache import ask_sqlite, until_changed
+from soloterm.store.search import holds, pattern_for
 
 WORDED_BY_THE_APP = ("room", "journey", "move", "truth")
 """The kinds of entry whose text is not the player's, even where they have no answer."""
 
 _BATCH = 200
 _MOST_RECENT = 2000
+_IS_PROSE = (col(Entry.answer) == "") & col(Entry.kind).not_in(WORDED_BY_THE_APP)
+_OWN_TEXT = case((or_(_IS_PROSE, col(Entry.kind).in_(QUESTIONS)), Entry.text), else_="")
+_OWN_WRITING = select(Entry.id, _OWN_TEXT + "\n" + Entry.reading).where(
+    col(Entry.id) > bindparam("after"), col(Entry.folded).op("GLOB")(bindparam("pattern"))
+)
 _EVERY_NAME = (
     "SELECT (SELECT group_concat(id) || group_concat(name, char(10)) || group_concat(kind)"
     " FROM element), (SELECT group_concat(element) || group_concat(name, char(10)) FROM alias)"
@@ -27,15 +33,14 @@ _EVERY_NAME = (
 
 @until_changed
 def everyone(db: Session) -> Cast:
-    """Every element and hero. The result is cached on the connection until a name changes."""
-    connection = db.connection()
-    names = tuple(connection.exec_driver_sql(_EVERY_NAME).one())
-    if connection.info.get("cast names") != names:
+    """Every element and hero. The connection keeps the cast, and updates it when a name changes."""
+    kept, names = db.connection().info, ask_sqlite(db, _EVERY_NAME)
+    cast: Cast = kept.setdefault("cast", Cast())
+    if kept.get("cast names") != names:
         aliases = lists.all_aliases(db)
-        rows = db.exec(select(Element.id, Element.name, Element.kind))
-        members = (Member(id_, name, kind, aliases.get(id_, ())) for id_, name, kind in rows)
-        connection.info.update({"cast": Cast(members), "cast names": names})
-    cast: Cast = connection.info["cast"]
+        rows = ask_sqlite(db, "SELECT id, name, kind FROM element ORDER BY id")
+        cast.update(Member(n, name, kind, tuple(aliases.get(n, ()))) for n, name, kind in rows)
+        kept["cast names"] = names
     return cast
 
 
@@ -101,11 +106,8 @@ def named_since(db: Session, scene: int, elements: Sequence[int]) -> set[int]:
 
 def writing_that_holds(db: Session, name: str, after: int) -> dict[int, str]:
     """The player's own words in each entry since `after` that holds a name, by the entry's id."""
-    is_prose = (col(Entry.answer) == "") & col(Entry.kind).not_in(WORDED_BY_THE_APP)
-    is_own = or_(is_prose, col(Entry.kind).in_(("ask", "open")))
-    own_text = case((is_own, Entry.text), else_="")
-    query = select(Entry.id, own_text + "\n" + Entry.reading)
-    return dict(db.exec(query.where(Entry.id > after, holds(needle(name).lstrip()))).all())
+    wanted = {"after": after, "pattern": pattern_for(needle(name).lstrip())}
+    return dict(db.exec(_OWN_WRITING, params=wanted).all())
 
 
 def was_written_by(db: Session, name: str, entry: int) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TypeVar
+from typing import Literal, TypeVar, cast
 
 from sqlalchemy import bindparam
 from sqlmodel import Field, Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from soloterm.rules.names import name_key
+from soloterm.store.query_cache import until_changed
 from soloterm.store.rows import Row
 
 
@@ -19,17 +20,27 @@ class Named(Row):
     key: str = Field(unique=True)
 
 
+R = TypeVar("R", bound=Row)
 N = TypeVar("N", bound=Named)
 
 
 @cache
-def _by_key(kind: type[N]) -> SelectOfScalar[N]:
-    return select(kind).where(col(kind.key) == bindparam("key"))
+def _query_by(kind: type[R], column: str) -> SelectOfScalar[R]:
+    return select(kind).where(getattr(kind, column) == bindparam("value"))
+
+
+@until_changed
+def _first(db: Session, kind: type[Row], column: str, value: str) -> Row | None:
+    return db.exec(_query_by(kind, column), params={"value": value}).first()
+
+
+def row_with(db: Session, kind: type[R], column: Literal["key", "uid"], value: str) -> R | None:
+    """The row that has this key or uid. One line may ask often, so the answer is remembered."""
+    return cast("R | None", _first(db, kind, column, value))
 
 
 def named(db: Session, kind: type[N], name: str) -> N | None:
-    query: SelectOfScalar[N] = _by_key(kind)
-    return db.exec(query, params={"key": name_key(name)}).first()
+    return row_with(db, kind, "key", name_key(name))
 
 
 def named_or_new(db: Session, kind: type[N], name: str) -> N:

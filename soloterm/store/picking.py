@@ -1,7 +1,7 @@
 """The threads and elements that a random pick chooses among, each repeated by its weight."""
 
 from collections.abc import Callable, Sequence
-from math import prod
+from typing import NamedTuple
 
 from sqlmodel import Session
 
@@ -12,9 +12,34 @@ from soloterm.store import cast, search
 from soloterm.store.models import settings
 from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.lists import Element, Listed, Thread, listed
+from soloterm.store.query_cache import ask_sqlite, until_changed
 
-FAVOURS: Hook[Callable[[Session, Sequence[Listed]], dict[str, int]]] = Hook("commands")
+
+class Candidate(NamedTuple):
+    """What a pick needs of an active thread or element. Loading whole rows would be slow."""
+
+    uid: str
+    name: str
+    weight: int
+    kind: str
+    region: str
+    home: str
+
+
+FAVOURS: Hook[Callable[[Session, Sequence[Candidate]], dict[str, int]]] = Hook("commands")
 """Lets a feature multiply the weights of things, by uid, such as those that are nearby."""
+
+_FIELD = "coalesce((SELECT value FROM elementfield WHERE element = e.id AND key = '{}'), '')"
+_ACTIVE: dict[type[Listed], str] = {
+    Thread: "SELECT uid, name, weight, '', region, '' FROM thread WHERE status = 'active'",
+    Element: f"SELECT uid, name, weight, kind, {_FIELD.format('region')}, {_FIELD.format('home')}"
+    " FROM element e WHERE status = 'active' AND hero IS NULL",
+}
+
+
+@until_changed
+def _candidates(db: Session, kind: type[Listed]) -> list[Candidate]:
+    return list(map(Candidate._make, ask_sqlite(db, f"{_ACTIVE[kind]} ORDER BY position, id")))
 
 
 def weighted_names(db: Session, kind: type[Listed]) -> list[str]:
@@ -22,23 +47,22 @@ def weighted_names(db: Session, kind: type[Listed]) -> list[str]:
 
     With `weights` on, a name of weight 3 is listed three times.
     """
-    return _by_weight(db, listed(db, kind, "active"))
+    return _by_weight(db, _candidates(db, kind))
 
 
 def weighted_characters(db: Session) -> list[str]:
     """Like `weighted_names`, but only for the elements that can act: NPCs and factions."""
-    active = listed(db, Element, "active")
+    active = _candidates(db, Element)
     return _by_weight(db, [element for element in active if element.kind in ("npc", "faction")])
 
 
-def _by_weight(db: Session, items: Sequence[Listed]) -> list[str]:
+def _by_weight(db: Session, items: Sequence[Candidate]) -> list[str]:
     weighed = settings.setting(db, "weights") != "off"
-    favours = [favour(db, items) for favour in FAVOURS.of(features_in_use(db))]
-    names = []
-    for item in items:
-        weight = max(item.weight, 1) if weighed else 1
-        names += [item.name] * weight * prod(each.get(item.uid, 1) for each in favours)
-    return names
+    weights = {item.uid: max(item.weight, 1) if weighed else 1 for item in items}
+    for favour in FAVOURS.of(features_in_use(db)):
+        for uid, times in favour(db, items).items():
+            weights[uid] *= times
+    return [item.name for item in items for _ in range(weights[item.uid])]
 
 
 def mattered_in(db: Session, scene: int) -> list[Listed]:

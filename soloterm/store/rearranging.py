@@ -8,7 +8,7 @@ undo row for each scene, none for its entries, and no edits.
 from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import Connection
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Entry, Part, Scene
@@ -92,7 +92,8 @@ def close_gap(db: Session, number: int) -> None:
 
 def open_gap(db: Session, number: int) -> None:
     """Free a number, by moving scenes up as far as the first number that is free."""
-    taken, free = set(by_uid(db).values()), number
+    later = select(Scene.number).where(Scene.number >= number)
+    taken, free = set(db.exec(later)), number
     while free in taken:
         free += 1
     renumber(db, {old: old + 1 for old in range(number, free)})

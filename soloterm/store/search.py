@@ -27,9 +27,14 @@ _EVERYTHING = text("""
     FROM element e""")
 
 
+def pattern_for(needle: str) -> str:
+    """The GLOB pattern of any text that holds the needle."""
+    return "*" + re.sub(r"[*?[]", r"[\g<0>]", needle) + "*"
+
+
 def holds(needle: str) -> ColumnElement[bool]:
     # GLOB skips to a first letter, where instr and LIKE compare at every one.
-    return col(Entry.folded).op("GLOB")("*" + re.sub(r"[*?[]", r"[\g<0>]", needle) + "*")
+    return col(Entry.folded).op("GLOB")(pattern_for(needle))
 
 
 def containing(db: Session, needles: Sequence[str], count: int | None = None) -> Sequence[Entry]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -51,6 +52,7 @@ def modifier(score: int) -> int:
     return (score - 10) // 2
 
 
+@lru_cache(maxsize=2_000)
 def formula_name(key: str) -> str:
     """A key as a formula spells it. `Library Use` and `library-use` are both `library_use`."""
     return re.sub(r"[\s-]+", "_", key.strip().casefold())

@@ -31,9 +31,10 @@ from soloterm.rules.text import shorten
 
 def key_on(sheet: Sheet, layout: SheetLayout, typed: str) -> str:
     """The key as the sheet or the game spells it, so that `library_use` means `library use`."""
-    known = (*sheet.stats, *layout.of(sheet.kind).keys)
-    same = (key for key in known if formula_name(key) == formula_name(typed))
-    return typed.casefold() if typed.casefold() in sheet.stats else next(same, typed.casefold())
+    if typed.casefold() in sheet.stats:
+        return typed.casefold()
+    known, wanted = (*sheet.stats, *layout.of(sheet.kind).keys), formula_name(typed)
+    return next((key for key in known if formula_name(key) == wanted), typed.casefold())
 
 
 def write(

@@ -68,7 +68,7 @@ def last_entry_id(db: Session, scene: int) -> int | None:
 
 
 Found = Sequence[tuple[ChangeLine, str, int]]
-"""Changes in the order that they were made, each with its subject's name and scene number."""
+"""Changes, each with its subject's name and scene number."""
 
 
 def _every(db: Session) -> Select[ChangeLine, str, int]:
@@ -91,13 +91,16 @@ def every(db: Session) -> Found:
     return db.exec(_every(db)).all()
 
 
-def with_ids(db: Session, ids: Sequence[int]) -> Found:
-    return db.exec(_every(db).where(col(ChangeLine.id).in_(ids))).all()
-
-
-def of_subjects(db: Session, names: Sequence[str]) -> Found:
+def newest(
+    db: Session, names: Sequence[str] | None, ids: Sequence[int] | None, count: int | None
+) -> Found:
+    """Changes, newest first. `names` keeps only those subjects, and `ids` only those changes."""
     query = _every(db)
-    return db.exec(query.where(query.selected_columns.name.in_(names))).all()
+    if names is not None:
+        query = query.where(query.selected_columns.name.in_(names))
+    if ids is not None:
+        query = query.where(col(ChangeLine.id).in_(ids))
+    return db.exec(query.order_by(None).order_by(col(ChangeLine.id).desc()).limit(count)).all()
 
 
 _HEADED = select(Scene.id).where(col(Scene.number).in_(bindparam("scenes"))).correlate(None)

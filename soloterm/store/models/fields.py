@@ -1,7 +1,9 @@
 """Fields on elements, such as `home: Gullwick`. Each is a row, so it is undone and merged alone."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
+from sqlalchemy import bindparam
 from sqlmodel import Field, Session, col, select
 
 from soloterm.store.merging import Merging
@@ -25,9 +27,15 @@ class ElementField(Row, table=True):
     value: str
 
 
+_OF_ELEMENT = (
+    select(ElementField)
+    .where(col(ElementField.element) == bindparam("element"))
+    .order_by(col(ElementField.id))
+)
+
+
 def _rows(db: Session, element: int) -> list[ElementField]:
-    query = select(ElementField).where(ElementField.element == element)
-    return list(db.exec(query.order_by(col(ElementField.id))))
+    return list(db.exec(_OF_ELEMENT, params={"element": element}))
 
 
 def fields_of(db: Session, element: int) -> dict[str, str]:
@@ -59,13 +67,20 @@ def last_value(db: Session, key: str) -> str:
 
 def set_field(db: Session, element: int, key: str, value: str) -> None:
     """Set a field's value. An empty value deletes the field."""
-    rows = [row for row in _rows(db, element) if row.key == key]
-    if value:
-        kept = rows.pop() if rows else ElementField(element=element, key=key, value=value)
-        kept.value = value
-        db.add(kept)
-    for row in rows:
-        db.delete(row)
+    set_fields(db, element, {key: value})
+
+
+def set_fields(db: Session, element: int, values: Mapping[str, str]) -> None:
+    """Set several fields, with one query."""
+    every = _rows(db, element)
+    for key, value in values.items():
+        rows = [row for row in every if row.key == key]
+        if value:
+            kept = rows.pop() if rows else ElementField(element=element, key=key, value=value)
+            kept.value = value
+            db.add(kept)
+        for row in rows:
+            db.delete(row)
 
 
 def move_fields(db: Session, element: int, into: int) -> dict[str, str]:

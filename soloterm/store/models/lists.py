@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Index, text, true
+from sqlalchemy import ColumnElement, Index, text, true, tuple_
 from sqlmodel import Field, Session, col, func, select
 
 from soloterm.rules.names import name_key
@@ -14,6 +14,7 @@ from soloterm.store import named_rows
 from soloterm.store.merging import Merging
 from soloterm.store.models.heroes import Hero
 from soloterm.store.named_rows import Named
+from soloterm.store.query_cache import ask_sqlite
 from soloterm.store.rows import Row
 from soloterm.store.tracked_rows import Reading, Tracked
 
@@ -116,18 +117,28 @@ def delete_links(db: Session, entry: int) -> None:
 
 def named(db: Session, kind: type[L], name: str) -> L | None:
     """The thread or element with this whole name, in any case. It may be a hero's element."""
-    return db.exec(select(kind).where(kind.key == name_key(name))).first()
+    return named_rows.row_with(db, kind, "key", name_key(name))
 
 
 def with_uid(db: Session, uid: str) -> Listed | None:
-    element = db.exec(select(Element).where(Element.uid == uid)).first()
-    return element or db.exec(select(Thread).where(Thread.uid == uid)).first()
+    element = named_rows.row_with(db, Element, "uid", uid)
+    return element or named_rows.row_with(db, Thread, "uid", uid)
 
 
 def listed(db: Session, kind: type[L], *statuses: str) -> Sequence[L]:
     """Threads or elements in the player's order: those with one of `statuses`, or all."""
     query = select(kind).where(_no_hero(kind)).order_by(col(kind.position), col(kind.id))
     return db.exec(query.where(col(kind.status).in_(statuses)) if statuses else query).all()
+
+
+def neighbour(db: Session, item: L, above: bool) -> L | None:
+    """The active thread or element just above this one in its list, or just below it."""
+    kind = type(item)
+    order = col(kind.position), col(kind.id)
+    place, own = tuple_(*order), (item.position, item.id)
+    query = select(kind).where(kind.status == "active", _no_hero(kind))
+    query = query.where(place < own if above else place > own)
+    return db.exec(query.order_by(*(c.desc() if above else c for c in order)).limit(1)).first()
 
 
 def with_tracks(db: Session) -> Sequence[Thread]:
@@ -215,7 +226,8 @@ def _keep_as_alias(db: Session, element: Element, name: str) -> None:
 
 
 def with_alias(db: Session, name: str) -> Element | None:
-    return db.exec(select(Element).join(Alias).where(Alias.key == name_key(name))).first()
+    alias = named_rows.named(db, Alias, name)
+    return db.get_one(Element, alias.element) if alias else None
 
 
 def aliases_of(db: Session, element: Element) -> Sequence[str]:
@@ -226,7 +238,8 @@ def aliases_of(db: Session, element: Element) -> Sequence[str]:
 def all_aliases(db: Session) -> dict[int, list[str]]:
     """The aliases of each element that has any, by its id."""
     aliases = defaultdict(list)
-    for element, name in db.exec(select(Alias.element, Alias.name).order_by(col(Alias.key))):
+    db.flush()
+    for element, name in ask_sqlite(db, "SELECT element, name FROM alias ORDER BY key"):
         aliases[element].append(name)
     return dict(aliases)
 

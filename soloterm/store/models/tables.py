@@ -127,9 +127,12 @@ def by_alias(tables: Sequence[tuple[str, str]]) -> dict[str, str]:
     return aliased | {name_key(key): key for key, _ in tables}
 
 
+_STAND_INS = select(StandIn.bundled, OwnTable.key).join(OwnTable)
+
+
 def stand_ins(db: Session) -> dict[str, str]:
     """For the id of each bundled table that is replaced, the key of the table that replaces it."""
-    return dict(db.exec(select(StandIn.bundled, OwnTable.key).join(OwnTable)).all())
+    return dict(db.exec(_STAND_INS).all())
 
 
 def set_stand_in(db: Session, bundled: str, key: str | None) -> None:

@@ -24,7 +24,7 @@ from soloterm.rules.tables.rolling import draw
 from soloterm.rules.tables.templates import is_dice
 from soloterm.rules.text import MAX_NAME, shorten, unmarked
 from soloterm.store.models import lists, settings
-from soloterm.store.models.fields import fields_of, set_field
+from soloterm.store.models.fields import fields_of, set_fields
 from soloterm.store.models.journal import GENERATED, Part
 from soloterm.store.models.lists import Element
 from soloterm.story.generators import heroes
@@ -170,10 +170,10 @@ def generate(
 def _keep_fields(
     play: Play, element: Element, generator: Generator, values: Values, others: Mapping[str, str]
 ) -> None:
-    for key, value in values.items():
-        if generator.fields[key].to == "field":
-            set_field(play.db, element.id, key, unmarked(value))
-            play.mention(value)
+    kept = {key: value for key, value in values.items() if generator.fields[key].to == "field"}
+    set_fields(play.db, element.id, {key: unmarked(value) for key, value in kept.items()})
+    for value in kept.values():
+        play.mention(value)
     if others and not element.hero:
         parser.perform(play, Call("element", {"name": element.name, **others}))
 

@@ -122,3 +122,19 @@ def test_a_word_of_a_name_within_a_strangers_name_is_not_theirs(game):
 def test_a_script_hears_that_an_ambiguous_link_links_nobody(game):
     said = play(game, "/element Aldous Fenn", "/element Mara Fenn", "@Fenn waves.").text
     assert "@Fenn could be Aldous Fenn or Mara Fenn, so it links nobody" in said
+
+
+def test_a_spelling_goes_back_to_its_earlier_owner_when_a_stronger_claim_is_undone(game):
+    def meant(name):
+        known = game.view(cast.everyone)
+        return [known.members[owner].name for owner in known.called(name)]
+
+    game.play('/element "Zora Quill"')
+    assert meant("Quill") == ["Zora Quill"]
+    game.play('/element "Yan Quill"')
+    assert meant("Quill") == ["Zora Quill", "Yan Quill"]
+    game.play('/alias "Yan Quill" Quill')
+    assert meant("Quill") == ["Yan Quill"]
+    game.play("/undo")
+    game.play("/undo")
+    assert (meant("Quill"), meant("Yan")) == (["Zora Quill"], [])

@@ -163,3 +163,16 @@ def test_a_roll_meant_for_one_hero_never_reads_anothers_sheet(game):
         game.play(f"{line} [1]").as_json()["total"] for line in ("d20+str Ash", "d20+Pip.str Pip")
     ]
     assert totals == [17, 10]
+
+
+def test_a_long_list_of_changes_shows_the_newest_and_searches_them_all(game, monkeypatch):
+    monkeypatch.setattr("soloterm.story.party.commands.browsing._MOST_CHANGES", 2)
+    for line in ("/count wine 9", "/count oil 4", "wine -1 the ferry", "oil -1 the ferry"):
+        game.play(line)
+    for line in ("wine -2 bread", "wine -3 a bed"):
+        game.play(line)
+    listing = game.play("/changes wine").show
+    assert [item.label.split()[-1] for item in listing.items] == ["bed", "bread"]
+    (found,) = game.search(listing, "Ferry")
+    assert "wine 9 → 8" in found.label
+    assert len(game.search(game.play("/changes").show, "ferry")) == 2

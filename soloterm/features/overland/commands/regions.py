@@ -39,11 +39,10 @@ from soloterm.rules.names import choose, either, name_key, namesake, quoted
 from soloterm.rules.text import counted, unmarked
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
-from soloterm.store.models.fields import all_fields
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.models.story_time import now
-from soloterm.store.picking import FAVOURS
+from soloterm.store.picking import FAVOURS, Candidate
 from soloterm.story.lists.commands.lists import ThreadArgs, thread
 from soloterm.story.lists.commands.renaming import RENAMINGS, Named, Renaming
 
@@ -410,21 +409,19 @@ def _where_it_happened(db: Db, entry: Entry) -> None:
 
 
 @FAVOURS.add
-def _nearby(db: Db, items: Sequence[Listed]) -> dict[str, int]:
+def _nearby(db: Db, items: Sequence[Candidate]) -> dict[str, int]:
     """The weight of each thread or element by uid, which is higher if it is near the party."""
     region = regions.current_map(db)
     if region is None:
         return {}
-    landmarks, fields = region.landmarks().values(), all_fields(db)
+    landmarks = region.landmarks().values()
     places = {each.place: each.at for each in landmarks if each.place}
     homes = {name_key(each.name): each.at for each in landmarks if each.name}
     homes |= {key: places[uid] for key, uid in regions.keys_of_places(db, places)}
-    found = {}
+    found, here, key = {}, region.here, region.row.key
     for item in items:
-        given = {"region": item.region} if isinstance(item, Thread) else fields.get(item.id, {})
-        home = places.get(item.uid) or homes.get(name_key(given.get("home", "")))
-        in_region = name_key(given.get("region", "")) == region.row.key
-        found[item.uid] = hexes.nearness(in_region, home, region.here)
+        home = places.get(item.uid) or homes.get(name_key(item.home))
+        found[item.uid] = hexes.nearness(name_key(item.region) == key, home, here)
     return found
 
 

@@ -200,11 +200,10 @@ class ReorderArgs(OneOfThem):
 def shift(play: Play, args: ReorderArgs) -> Reply:
     """Move a thread or an element up or down its list."""
     item = meant(play, args.name, args.list, "active")
-    others = list(lists.listed(play.db, type(item), "active"))
-    place = others.index(item) + (-1 if args.way == "up" else 1)
-    if not 0 <= place < len(others):
-        raise Refusal(f"“{shorten(item.name)}” is already {'first' if place < 0 else 'last'}.")
-    item.position, others[place].position = others[place].position, item.position
+    is_up = args.way == "up"
+    if (other := lists.neighbour(play.db, item, above=is_up)) is None:
+        raise Refusal(f"“{shorten(item.name)}” is already {'first' if is_up else 'last'}.")
+    item.position, other.position = other.position, item.position
     return Reply(f"Moved {item.name} {args.way}.", pane="lists")
 
 

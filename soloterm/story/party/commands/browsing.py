@@ -1,6 +1,8 @@
 """Listing the changes to heroes and counters, and what /find sees of the party and the fight."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import Annotated
 
 from soloterm.engine import meters
@@ -12,7 +14,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.codec import from_json
 from soloterm.rules.macros import as_typed
 from soloterm.rules.names import choose, quoted
-from soloterm.rules.text import unmarked
+from soloterm.rules.text import fold, unmarked
 from soloterm.store import named_rows
 from soloterm.store.models import changes
 from soloterm.store.models.changes import ChangeLine
@@ -21,7 +23,11 @@ from soloterm.store.models.macros import Macro
 from soloterm.store.search import MOST_FOUND, holds_all, roughly
 from soloterm.story.party.commands import lookup
 from soloterm.story.party.views import party
-from soloterm.story.party.views.changes import all_changes, changes_numbered, changes_of
+from soloterm.story.party.views.changes import newest_changes
+
+_MOST_CHANGES = 200
+"""The most rows that /changes lists. Typing in the list finds the older ones."""
+_MOST_SEARCHED = 5_000
 
 
 def _names(play: Play, _: str) -> list[str]:
@@ -35,6 +41,22 @@ class ChangesArgs(Args):
     name: Annotated[str, Name(choices=_names)] = ""
 
 
+def _changes_holding(play: Play, needles: Sequence[str]) -> Iterator[int]:
+    """The id of each change whose subject or reason holds every needle, newest first."""
+    words = ChangeLine.subject + " " + ChangeLine.aspect + " " + ChangeLine.reason
+    found = sorted(map(tuple, roughly(play.db, ChangeLine.id, words, needles)), reverse=True)
+    return (number for number, text in found if holds_all(text, needles))
+
+
+def _rows_of_changes(name: str, play: Play, typed: str) -> list[Item]:
+    needles = fold(typed).split()
+    ids = list(islice(_changes_holding(play, needles), _MOST_SEARCHED)) if needles else None
+    return [
+        Item(change.line, f"scene {change.scene}", then=Jump(change.scene, change.after))
+        for change in newest_changes(play.db, name, ids, _MOST_CHANGES)
+    ]
+
+
 @action("changes", example="/changes", writes=False)
 def list_changes(play: Play, args: ChangesArgs) -> Reply:
     """List the changes to heroes, counters, clocks and tracks, or to one of them, newest first.
@@ -43,17 +65,15 @@ def list_changes(play: Play, args: ChangesArgs) -> Reply:
     the idol, Pip -1d6 the fall, Pip.xp +50, all.xp +50. A line that ends with a full stop is story,
     and changes nothing.
     """
-    if args.name:
-        name = choose(unmarked(args.name), _names(play, ""), str, "hero, counter or clock")
-        title, found = f"Changes to {name}", changes_of(play.db, name)
-    else:
-        title, found = "Changes", all_changes(play.db)
-    if not found:
+    name = args.name and choose(
+        unmarked(args.name), _names(play, ""), str, "hero, counter or clock"
+    )
+    title = f"Changes to {name}" if name else "Changes"
+    if not (items := _rows_of_changes(name, play, "")):
         return Reply(f"{title}: none yet.")
-    items = [
-        Item(change.line, f"scene {change.scene}", then=Jump(change.scene, change.after))
-        for change in reversed(found)
-    ]
+    if len(items) == _MOST_CHANGES:
+        title += f" · the newest {_MOST_CHANGES}; a search looks through them all"
+        return shown(Listing(title, items, "go there", search=partial(_rows_of_changes, name)))
     return shown(Listing(title, items, "go there"))
 
 
@@ -99,14 +119,8 @@ def _counters_and_macros(play: Play, needles: Sequence[str]) -> Iterator[Item]:
 @finder
 def _changes(play: Play, needles: Sequence[str]) -> Iterator[Item]:
     """Find changes by their subject or their reason, newest first."""
-    found = roughly(
-        play.db,
-        ChangeLine.id,
-        ChangeLine.subject + " " + ChangeLine.aspect + " " + ChangeLine.reason,
-        needles,
-    )
-    numbers = sorted(number for number, words in found if holds_all(words, needles))
-    for change in reversed(changes_numbered(play.db, numbers[-MOST_FOUND:])):
+    ids = list(islice(_changes_holding(play, needles), MOST_FOUND))
+    for change in newest_changes(play.db, ids=ids):
         yield Item(
             change.line, f"scene {change.scene} · change", then=Jump(change.scene, change.after)
         )

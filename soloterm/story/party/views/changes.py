@@ -187,10 +187,6 @@ def all_changes(db: Db) -> list[Change]:
     return _changes(changes.every(db))
 
 
-def changes_numbered(db: Db, ids: list[int]) -> list[Change]:
-    return _changes(changes.with_ids(db, ids))
-
-
 def runs_after(db: Db, places: Sequence[Place]) -> list[list[Change]]:
     """For each entry or heading, the changes that follow it."""
     entries = [place.entry for place in places if place.entry]
@@ -205,5 +201,13 @@ def runs_after(db: Db, places: Sequence[Place]) -> list[list[Change]]:
 
 def changes_of(db: Db, name: str) -> list[Change]:
     """The changes to the hero or counter with this whole name, oldest first."""
-    spellings = [each for each in changes.subjects(db) if name_key(each) == name_key(name)]
-    return _changes(changes.of_subjects(db, spellings))
+    return newest_changes(db, name)[::-1]
+
+
+def newest_changes(
+    db: Db, name: str = "", ids: Sequence[int] | None = None, count: int | None = None
+) -> list[Change]:
+    """Changes, newest first. A `name` keeps only its owner's, and `ids` only those changes."""
+    key = name_key(name)
+    spellings = [each for each in changes.subjects(db) if name_key(each) == key] if name else None
+    return _changes(changes.newest(db, spellings, ids, count))

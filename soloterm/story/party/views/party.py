@@ -19,6 +19,7 @@ from soloterm.store.models import fights, settings
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.features_in_use import features_in_use
 from soloterm.store.models.fights import Party
+from soloterm.store.query_cache import until_changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +178,7 @@ def party_view(db: Db) -> PartyView:
     return next(iter(PARTY_VIEWS.of(features_in_use(db))), PartyView)(db)
 
 
+@until_changed
 def sheet_layout(db: Db) -> SheetLayout:
     """The game's own layout, with whatever it leaves out taken from the fight system's."""
     base = settings.fight_system(db).layout or PLAIN
