@@ -177,6 +177,11 @@ def registry() -> Registry:
     load_all("commands")
     for declare in LATE_TOPICS.all():
         declare()
+    for name, others in _REGISTRY.stand_ins.items():
+        if name not in _REGISTRY.actions:  # the feature that declared the command has been removed
+            action(name, rolls=True, unavailable=lambda _: "This game has no such command.")(
+                others[0].run
+            )
     # No order may depend on which file happened to be loaded first.
     topics = sorted(_REGISTRY.topics.values(), key=lambda each: place_of(each.write.__module__))
     _REGISTRY.actions = {each.name: each for each in _REGISTRY.in_order()}
@@ -191,6 +196,8 @@ def known_action(name: str) -> Action | None:
         if name in _REGISTRY.actions or name in _REGISTRY.other_names:
             break
         feature.load("commands")
+    if name in _REGISTRY.stand_ins and name not in _REGISTRY.actions:
+        registry()
     found = _REGISTRY.actions.get(_REGISTRY.other_names.get(name, name))
     # A slow command runs in a thread, and a merge or an export must know every `State`.
     if found and found.slow:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from rich.style import Style
 from rich.text import Text
@@ -45,7 +46,7 @@ class Prompt(TextField):
     def _styles(self) -> list[tuple[int, int, Style]]:
         """New letters take the colour of the words before them, until the line has been read."""
         text = self.text
-        same = len(commonprefix([text, self._coloured]))  # noqa: RUF071
+        same = sum(takewhile(bool, map(eq, text, self._coloured)))  # how many characters match
         return [
             (start, end if end < same else len(text), style)
             for start, end, style in self._colours

@@ -64,7 +64,7 @@ def test_a_check(game, rules, stats, line, outcome, total):
 
 
 def test_a_game_with_no_checks_says_how_to_roll(game):
-    assert "type the dice" in refused(game, "/check dex")
+    assert "typed as its dice" in refused(game, "/check dex")
     assert "/reroll" in refused(game, "/amend push")
 
 

@@ -38,6 +38,7 @@ def test_no_code_outside_a_features_folder_compares_its_games_name():
         name: feature.package
         for feature in features()
         for values in feature.choices.values()
+        if values != ("on",)  # a switch, which is no game's name
         for name in (feature.name, *values)
     }
     assert {"ironsworn", "progress-tracks", "yoma", "d20", "solus", "old-school"} < set(owners)
