@@ -4,7 +4,7 @@ A page's examples run in order, in one folder and on one campaign:
 
 - `play` is lines of play, where `→ words` must be in the reply to the line before.
 - `screen` is steps on the screen, as `tests/support/screen.py` reads them.
-- `sh` is shell commands, and `python` a program.
+- `sh` is soloterm commands, and `python` a program.
 - A block that starts with `# NAME.EXT` is added to that file; `soloterm/` is a copy of the package.
 """
 
@@ -23,7 +23,6 @@ from click.testing import CliRunner
 
 from scripts.reference import PAGE, reference
 from soloterm.cli import main
-from tests.support.systems import WINDOWS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -41,17 +40,6 @@ def run(folder, *command):
     return done.stdout
 
 
-def shell(folder, block):
-    if not WINDOWS:
-        run(folder, "sh", "-ec", block)
-        return
-    # Windows has no sh, so this runs the soloterm commands and does the work of `| grep`.
-    for line in re.findall("^soloterm .*", block, re.MULTILINE):
-        command, _, wanted = line.partition(" | grep ")
-        printed = run(folder, sys.executable, "-m", *shlex.split(command, comments=True))
-        assert all(words in printed for words in shlex.split(wanted))
-
-
 def soloterm(folder, *args):
     """Run the command in this process, which is quicker, unless the page has changed the code."""
     if (folder / "soloterm").exists():
@@ -60,6 +48,16 @@ def soloterm(folder, *args):
         done = CliRunner().invoke(main, args)
     assert done.exit_code == 0, done.output
     return done.stdout
+
+
+def shell(folder, block):
+    """Run the soloterm commands, and do the work of `| grep`. That needs no shell on any system."""
+    for line in filter(None, block.splitlines()):
+        command, _, wanted = line.partition(" | grep ")
+        program, *args = shlex.split(command, comments=True)
+        assert program == "soloterm", line
+        printed = soloterm(folder, *args)
+        assert all(words in printed for words in shlex.split(wanted))
 
 
 def play(folder, block):

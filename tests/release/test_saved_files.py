@@ -82,7 +82,8 @@ def test_a_live_fight_a_macro_and_a_dungeon_play_on(name, way, tmp_path):
 def test_the_json_in_columns_has_the_shapes_of_this_format():
     """An earlier release would refuse a field that it does not know, or misread a default."""
     pinned = json.loads((FOLDER / f"{schema.FORMAT}.shapes.json").read_text("utf-8"))
-    assert {name: stored_shapes().get(name) for name in pinned} == pinned, "it needs a new format"
+    shapes = stored_shapes()
+    assert {name: shapes.get(name) for name in pinned} == pinned, "it needs a new format"
 
 
 def test_the_newest_fixture_has_a_row_in_every_table():

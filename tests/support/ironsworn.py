@@ -1,8 +1,11 @@
 """Campaigns that play by a Datasworn book: Saltmarsh, which is ours, or a published one."""
 
+from functools import cache
 from pathlib import Path
 
 from soloterm.game import Game
+from soloterm.store import library
+from tests.support.home import temporary_home
 from tests.support.samples import sample
 
 SALTMARSH = Path(__file__).resolve().parents[1] / "features" / "ironsworn" / "saltmarsh.json"
@@ -14,11 +17,32 @@ def published(name):
     return sample(f"datasworn/{name}.json")
 
 
-def campaign(folder, *files, hero=HERO):
-    """A campaign under `ironsworn`, with these books and a hero."""
-    game = Game.create(folder / "iron.solo", "Iron", "ironsworn", seed=1)
+def _importing(path, files):
+    game = Game.create(path, "Iron", "ironsworn", seed=1)
     for file in files:
         game.play(f"/import {file}")
+    return game
+
+
+@cache
+def _imported_once(files):
+    """The bytes of a campaign that has imported these books."""
+    with temporary_home() as home:
+        _importing(home / "iron.solo", files).close()
+        return (home / "iron.solo").read_bytes()
+
+
+def campaign(folder, *files, hero=HERO):
+    """A campaign under `ironsworn`, with these books and a hero."""
+    path = folder / "iron.solo"
+    never_change = files and all(
+        f == SALTMARSH or Path(f).parent.name == "datasworn" for f in files
+    )
+    if never_change and not library.path().exists():
+        path.write_bytes(_imported_once(files))
+        game = Game.open(path, seed=1)
+    else:
+        game = _importing(path, files)
     if hero:
         game.play(hero)
     return game
