@@ -131,12 +131,8 @@ class Cast:
 
     def called(self, name: str) -> list[int]:
         """Everyone that this name could mean, in any case. More than one is ambiguous."""
-        claims = sorted(self._exact.get(name_key(name)) or self._owners.get(_words(name), ()))
+        claims = sorted(self._exact.get(name_key(name)) or self._owners.get(_words(name)) or ())
         return [owner for strength, owner in claims if strength == claims[0][0]]
-
-    def has_name(self, name: str) -> bool:
-        """Whether this is someone's whole name or alias, in any case."""
-        return name_key(name) in self._exact
 
     def spellings(self, element: int) -> list[str]:
         """The name, the aliases and the words of the name that mean this element alone."""
@@ -198,7 +194,7 @@ class Cast:
 
         A capital that opens a sentence tells nothing.
         """
-        if self.has_name(text[first:last]):
+        if name_key(text[first:last]) in self._exact:
             return False
         beside = (
             _WORD_BEFORE.search(text[max(first - 40, 0) : first]),

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from soloterm.rules.errors import Refusal
@@ -10,6 +11,7 @@ from soloterm.rules.text import plain, shorten, unspaced_characters
 T = TypeVar("T")
 
 
+@lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
     """What two spellings of one name share: names match in any case."""
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())

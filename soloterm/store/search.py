@@ -56,7 +56,7 @@ def roughly(db: Session, key: Any, words: Any, needles: Sequence[str]) -> list[t
     query = select(key, words).where(words.contains(longest, autoescape=True) | ~is_ascii)
     rows = db.exec(query).all()
     rough = plain("\0".join(text for _, text in rows)).split("\0")
-    return [row for row, text in zip(rows, rough, strict=False) if longest in text]
+    return [(key, text) for (key, text), bare in zip(rows, rough, strict=False) if longest in bare]
 
 
 def scenes_titled(db: Session, needles: Sequence[str]) -> list[tuple[int, str]]:

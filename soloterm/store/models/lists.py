@@ -174,6 +174,13 @@ def keys_starting(db: Session, letter: str) -> Sequence[str]:
     ]
 
 
+def unused_names(db: Session, names: Sequence[str]) -> list[str]:
+    """Those of these names that no element has, as its name or as an alias."""
+    keys, columns = list(map(name_key, names)), (col(Element.key), col(Alias.key))
+    used = {key for column in columns for key in db.exec(select(column).where(column.in_(keys)))}
+    return [name for name in names if name_key(name) not in used]
+
+
 def names_holding(db: Session, word: str) -> Sequence[str]:
     """The names of some active elements that hold these letters."""
     holds = func.instr(Element.key, name_key(word)) > 0

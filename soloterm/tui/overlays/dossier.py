@@ -21,6 +21,8 @@ from soloterm.tui.overlays.editable import Editable
 
 _FIRST_ENTRIES = 200
 """How many entries are read before the page shows. Older ones follow in the background."""
+_SECONDS_TO_DRAW = 0.05
+"""How long the background reading waits, since a busy thread would hold up the first drawing."""
 
 
 class DossierOverlay(Editable):
@@ -74,6 +76,7 @@ class DossierOverlay(Editable):
                 return game.view(views.dossier_by_uid, page.dossier.uid)
 
         begun_with = page.dossier
+        await asyncio.sleep(_SECONDS_TO_DRAW)
         reading = asyncio.get_running_loop().run_in_executor(None, read)
         await asyncio.wait([reading])
         with self.host.responding():

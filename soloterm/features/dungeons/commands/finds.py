@@ -51,6 +51,8 @@ def worth_of(play: Play, item: str) -> Worth | None:
 
 def _worth_in_name(play: Play, item: str) -> Worth | None:
     """The price that a player has written into a name, as in `ruby worth 900 gp`."""
+    if "worth" not in item.lower():
+        return None
     coin = rf"gp|gold(?: pieces| coins)?|coins|{re.escape(purse.coin(play))}"
     found = re.search(rf"(?i)\bworth ([1-9][0-9,]{{0,8}}) ?(?:{coin})?[).]*$", item)
     return Worth(int(found[1].replace(",", ""))) if found else None

@@ -31,7 +31,6 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.games.generators import head
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.text import counted, in_a_sentence, shorten, unmarked
-from soloterm.store import cast
 from soloterm.store.models import lists
 from soloterm.store.models.fields import fields_of, set_fields
 from soloterm.store.models.journal import GENERATED, Part
@@ -113,13 +112,12 @@ def _free_name(play: Play, kind: str) -> str:
 
 def _plain_place(play: Play, names: list[str], name: str, fields: Mapping[str, str]) -> Element:
     """A place from our own short lists, for a game that has no generators for a chart."""
-    known = cast.everyone(play.db)
-    free = [each for each in names if not known.has_name(each)]
+    free = lists.unused_names(play.db, names)
     numbered = (f"{names[0]} {number}" for number in range(2, 10_000))
     name = name or (
         play.dice.pick(free)
         if free
-        else next(each for each in numbered if not known.has_name(each))
+        else next(each for each in numbered if lists.unused_names(play.db, [each]))
     )
     element = play.bring_in(Element, name)
     element.kind = "place"

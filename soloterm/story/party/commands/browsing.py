@@ -44,7 +44,7 @@ class ChangesArgs(Args):
 def _changes_holding(play: Play, needles: Sequence[str]) -> Iterator[int]:
     """The id of each change whose subject or reason holds every needle, newest first."""
     words = ChangeLine.subject + " " + ChangeLine.aspect + " " + ChangeLine.reason
-    found = sorted(map(tuple, roughly(play.db, ChangeLine.id, words, needles)), reverse=True)
+    found = sorted(roughly(play.db, ChangeLine.id, words, needles), reverse=True)
     return (number for number, text in found if holds_all(text, needles))
 
 
