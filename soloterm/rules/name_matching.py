@@ -57,7 +57,7 @@ class Member(NamedTuple):
     id: int
     name: str
     kind: str
-    aliases: tuple[str, ...] = ()
+    aliases: Sequence[str] = ()
 
 
 @lru_cache(maxsize=20_000)
@@ -113,21 +113,21 @@ class Cast:
         self._lengths: dict[str, set[int]] = defaultdict(set)
         """How many words a name may have, by its first word. An outdated length is harmless."""
 
-    def update(self, members: Iterable[Member]) -> None:
-        """Make these the whole cast. Only those who have come, gone or changed are filed again."""
-        before, self.members = self.members, {member.id: member for member in members}
-        old, new = set(before.values()), set(self.members.values())
-        for member in old - new:
+    def update(self, changed: Iterable[int], members: Iterable[Member]) -> None:
+        """Take out those whose ids have `changed`, and file these `members` in their place."""
+        for member in filter(None, (self.members.pop(each, None) for each in changed)):
             for name, claim in _claims(member):
                 _withdraw(self._exact, name_key(name), claim)
                 _withdraw(self._owners, _words(name), claim)
-        for member in new - old:
+        for member in members:
+            self.members[member.id] = member
             for name, claim in _claims(member):
                 if claim[0] != _BY_ONE_WORD:
                     self._exact.setdefault(name_key(name), set()).add(claim)
                 self._owners.setdefault(words := _words(name), set()).add(claim)
                 if words:
                     self._lengths[words[0]].add(len(words))
+        self.members = dict(sorted(self.members.items()))
 
     def called(self, name: str) -> list[int]:
         """Everyone that this name could mean, in any case. More than one is ambiguous."""

@@ -37,10 +37,16 @@ def everyone(db: Session) -> Cast:
     kept, names = db.connection().info, ask_sqlite(db, _EVERY_NAME)
     cast: Cast = kept.setdefault("cast", Cast())
     if kept.get("cast names") != names:
+        rows = set(ask_sqlite(db, "SELECT id, name, kind FROM element"))
         aliases = lists.all_aliases(db)
-        rows = ask_sqlite(db, "SELECT id, name, kind FROM element ORDER BY id")
-        cast.update(Member(n, name, kind, tuple(aliases.get(n, ()))) for n, name, kind in rows)
-        kept["cast names"] = names
+        old_rows, old_aliases = kept.get("cast rows", (set(), {}))
+        changed = {row[0] for row in rows ^ old_rows}
+        changed |= {n for n in {*aliases, *old_aliases} if aliases.get(n) != old_aliases.get(n)}
+        cast.update(
+            changed,
+            [Member(n, name, kind, aliases.get(n, ())) for n, name, kind in rows if n in changed],
+        )
+        kept.update({"cast names": names, "cast rows": (rows, aliases)})
     return cast
 
 
