@@ -14,10 +14,10 @@ tracks and who is in control, and the offers suggest the moves that fit.
 | /foe Raider rank:dangerous   a track; a foe from your book brings its rank
 | /bestiary                    the book's foes; /encounter picks one
 | /fight                       offers Enter the Fray
-| /position control            or bad-spot, or off; Classic calls it initiative
+| /position control            or bad-spot, or off; in Classic, initiative
 | /mark Raider                 progress, by the foe's rank
 | /done                        lists the moves that fit your position
-| /endfight                    offers the progress move; /endfight now skips it
+| /endfight                    offers the last move; /endfight now skips it
 
 /set fights free brings back the turn tracker."""
     has_turns = False

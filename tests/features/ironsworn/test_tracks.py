@@ -92,7 +92,7 @@ def test_a_bare_mark_takes_the_track_that_fits_the_last_move(iron):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("/mark carter -1", "nothing to rub out"),
+        ("/mark carter -1", "no progress to remove"),
         ("/mark carter 0", "from 1 to 40"),
         ("/mark carter 2 ticks:1", "not both"),
         ("/mark carter flashpoint:yes", "10, 15 or 20"),

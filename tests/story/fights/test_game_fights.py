@@ -296,7 +296,7 @@ def test_words_that_the_game_would_ignore_are_refused(game):
     play(game, "/endfight", "/set rules cairn", "/foe Wolf", "/fight [1]")
     assert "takes no bonus" in refused(game, "/attack bonus:2")
     assert "Choose piercing" in refused(game, "/damage Ada 2 kind:impaired")
-    assert "nobody chooses" in refused(game, "/done next:w")
+    assert "fixed turn order" in refused(game, "/done next:w")
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ passed it, the party knows where it is.
 {sections(play, "solus", "trap")}
 
 /search looks for secret doors, and for an area's secret. Each hero has a 2-in-6 chance, which \
-notice: or wis: changes as it does for a trap.
+their notice: or wis: changes, but never to less than 1-in-6.
 
 # Restocking
 A room is cleared when you loot it, leave its monsters beaten, or type /clear. Each time that you \

@@ -190,7 +190,7 @@ def _ironsworn(_: Play) -> str:
 | momentum +1                    or health -2, /condition wounded
 | Is it a trap?+                 Ask the Oracle; ?? is Action and Theme
 | /generate settlement           or a character; /generate lists the rest
-| /foe Raiders                   start a fight; /track starts any other track
+| /foe Raiders                   start a fight; /track starts other tracks
 | /mark tam                      mark progress
 | /make fulfill tam              a progress move takes a track
 A move's gains and costs are offered, and apply only if you take them.

@@ -112,7 +112,7 @@ class RankedMeter(Meter):
         ]
         after = max(0, min(FULL, track.ticks + amount.number * each))
         if amount.number and after == track.ticks:
-            state = "is full. Its progress move ends it" if after else "has nothing to rub out"
+            state = "is full. Its progress move ends it" if after else "has no progress to remove"
             raise Refusal(f"“{shorten(track.name)}” {state}.")
         return after
 

@@ -517,7 +517,9 @@ def _remove(play: Play, region: StoredRegion, chart: Chart, at: At) -> Reply:
 def _name_site(play: Play, site: Hex, name: str) -> None:
     place = lists.with_uid(play.db, site.place) if site.place else None
     if site.feature == EXIT:
-        raise Refusal("An exit takes the name of the sector that it leads to.")
+        raise Refusal(
+            "An exit cannot be renamed, because it is named after the sector that it leads to."
+        )
     if place and not name:
         raise Refusal(f"{place.name} needs a name. remove:yes takes it off the chart.")
     if isinstance(place, Element):
@@ -536,7 +538,7 @@ def hex_of_a_chart(play: Play, args: SiteArgs) -> Reply:
     chart = chart_of(play.db, region)
     at = place_meant(play, chart, args.where)
     if args.remove and args.changes != ["remove"]:
-        raise Refusal("remove:yes goes alone: a place that is removed keeps nothing.")
+        raise Refusal("remove:yes deletes the place, so leave out the other options.")
     if args.remove:
         return _remove(play, region, chart, at)
     if not args.changes and at not in chart.sites:

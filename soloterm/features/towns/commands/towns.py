@@ -202,7 +202,7 @@ def _towns(play: Play) -> str:
 /town brings the party to a town, and rolls it the first time. Type /town again to see its people \
 and all that you can do there. The prices are soloterm's own.
 
-| /buy rope              buys one thing; /buy torches 6 who:Brand buys several
+| /buy rope              buys one; /buy torches 6 who:Brand buys several
 | /buy supplies          tops up the party's light and food
 | /buy healing           heals at once, for {price_tag(play, rules.healing)} a hero
 | /sell treasure         sells the loot that has no other use

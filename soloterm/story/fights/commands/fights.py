@@ -118,7 +118,9 @@ class ThenArgs(Args):
 
 def _choose_next(state: Fight, unit: Combatant) -> None:
     if not rules_of(state).chooses_next:
-        raise Refusal("In these fights nobody chooses who is next. /order moves someone.")
+        raise Refusal(
+            "This game has a fixed turn order, so next: does not apply. /order changes the order."
+        )
     if not unit.up:
         raise Refusal(f"{unit.name} is out of the fight ({unit.sheet.status}).")
     rules_of(state).choose_next(state, unit)
@@ -323,7 +325,7 @@ def remove(play: Play, args: WhoArgs) -> Reply:
     unit = lookup.anyone(party, args.name)
     if not any(each is unit for each in party.fight.combatants):
         raise Refusal(
-            f"{unit.name} is in no fight. To take a hero out of the party, use "
+            f"{unit.name} is not in a fight. To take a hero out of the party, use "
             f"/retire {quoted(unit.name)}"
         )
     turns.remove(party.fight, unit, report, play.dice)
@@ -495,11 +497,14 @@ def _condition(play: Play, args: ConditionArgs) -> tuple[Party, Report]:
         condition, rounds = found[1].strip('"'), int(found[2]) if found[2].isdecimal() else 0
     elif (timed := _ODD_DURATION.search(condition)) and '"' not in args.text:
         raise Refusal(
-            f"“{timed[0].strip()}” is no number of rounds. Write {condition[: timed.start()]} "
+            f"“{timed[0].strip()}” is not a number of rounds. Write {condition[: timed.start()]} "
             f'2, or keep it all as the condition with quotes: "{condition}"'
         )
     if rounds and rounds > MAX_ROUNDS:
-        raise Refusal(f"A condition lasts at most {MAX_ROUNDS} rounds. With none, it stays.")
+        raise Refusal(
+            f"A condition lasts at most {MAX_ROUNDS} rounds. Leave out the number to make it last "
+            "until you lift it."
+        )
     if not condition:
         raise Refusal("Name the condition, then its rounds or “off”: /condition g2 stunned 2")
     report = Report()

@@ -76,7 +76,7 @@ def meant(play: Play, typed: str, which: Which | None, *statuses: str) -> Listed
             f"A thread and an element are both “{typed}”. Add list:thread or list:element."
         )
     if statuses and any(isinstance(item, Element) and item.hero for item in fitting):
-        raise Refusal(f"{shorten(typed)} is a hero, and on neither list.")
+        raise Refusal(f"{shorten(typed)} is a hero, and not one of the threads or elements.")
     if fitting:
         return fitting[0]
     if whole:
@@ -361,7 +361,7 @@ def _set_fields(play: Play, item: Element, fields: dict[str, str]) -> None:
         if len(key) > MAX_KEY:
             raise Refusal(f"The key “{shorten(key)}” is too long: the limit is {MAX_KEY} letters.")
         if not value and key not in before:
-            raise Refusal(f"“{shorten(item.name)}” has no field “{key}” to rub out.")
+            raise Refusal(f"“{shorten(item.name)}” has no field “{key}” to remove.")
     count = sum(1 for value in (before | fields).values() if value)
     if count > max(MAX_FIELDS, len(before)):
         raise Refusal(
