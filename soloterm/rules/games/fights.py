@@ -95,7 +95,7 @@ class GameFights(FightSystem):
         self.sample_hero = section.sample_hero or FightSystem.sample_hero
         self.chooses_next = section.order in ("choice", "none")
         self.foes_act_alone = section.order != "none"
-        options = (f"| {word:14} {about}" for word, about in section.options.items())
+        options = (f"{word:13}  {about}" for word, about in section.options.items())
         self.help = "\n".join([section.help, "", *options]).strip()
         if not self.foes_act_alone:
             self.forecast_assumes = "Heroes keep attacking the weakest foe. Foes only strike back."
