@@ -3,8 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+from soloterm import folders
+from soloterm.features.ironsworn.models import book_library
 from soloterm.game import Game
-from soloterm.store import library
 from tests.support.home import temporary_home
 from tests.support.samples import sample
 
@@ -26,10 +27,11 @@ def _importing(path, files):
 
 @cache
 def _imported_once(files):
-    """The bytes of a campaign that has imported these books."""
+    """The bytes of a campaign that has imported these books, and of each copy in the library."""
     with temporary_home() as home:
         _importing(home / "iron.solo", files).close()
-        return (home / "iron.solo").read_bytes()
+        kept = {book.path.name: book.path.read_bytes() for book in book_library.every()}
+        return (home / "iron.solo").read_bytes(), kept
 
 
 def campaign(folder, *files, hero=HERO):
@@ -38,8 +40,12 @@ def campaign(folder, *files, hero=HERO):
     never_change = files and all(
         f == SALTMARSH or Path(f).parent.name == "datasworn" for f in files
     )
-    if never_change and not library.path().exists():
-        path.write_bytes(_imported_once(files))
+    if never_change and not folders.data().exists():
+        contents, kept = _imported_once(files)
+        path.write_bytes(contents)
+        (books := folders.data() / "books").mkdir(parents=True)
+        for name, book in kept.items():
+            (books / name).write_bytes(book)
         game = Game.open(path, seed=1)
     else:
         game = _importing(path, files)

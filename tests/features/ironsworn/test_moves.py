@@ -61,7 +61,7 @@ def test_what_is_unclear_is_refused_with_the_choices(iron):
         "pay the price edge": "rolls nothing",
         "dig": "Mudlark card",
         "fulfill": "No vow is open",
-        "fd e +100": "up to 99",
+        "fd e +100": "from -99 to",
         "+1": "Name the move",
     }.items():
         with pytest.raises(Refusal, match=cause):
