@@ -120,7 +120,13 @@ def _template(row: Node, table_id: str) -> str:
             lambda found: _or_sibling(found[1], table_id, literal(labels.get(found[1], ""))),
             without_markdown(written),
         )
-    rolls = row.objects("oracle_rolls")
+    # In version 0.0.10, a roll that only the note links to may be of a whole collection.
+    noted = {datasworn_table(target) for _, target in MARKDOWN_LINK.findall(row.text("text2"))}
+    rolls = [
+        roll
+        for roll in row.objects("oracle_rolls")
+        if roll.get("auto") or (at := roll.field("oracle", str, "")) not in noted or ":" in at
+    ]
     if not rolls:
         return template_of(text)
     # A link that is rolled at once is replaced by its result. Other rolls follow the row's words.
