@@ -39,6 +39,7 @@ from soloterm.rules.names import choose, either, name_key, namesake, quoted
 from soloterm.rules.text import counted, unmarked
 from soloterm.store import named_rows
 from soloterm.store.campaign import Db
+from soloterm.store.models import games, settings
 from soloterm.store.models.journal import Entry, Part
 from soloterm.store.models.lists import Element, Listed, Thread
 from soloterm.store.models.story_time import now
@@ -52,6 +53,7 @@ _ENTER_HEXES = Offer(
     "enter the map's hexes",
     "/hex 0101-0408 terrain:forest fills a block, and here:yes places you",
 )
+_LEFT_OUT = {"weather": "off", "lost": "off", "events": "none", "rations": "off", "fatigue": "off"}
 
 
 def _region_names(play: Play, _: str) -> list[str]:
@@ -278,12 +280,32 @@ def _list(play: Play) -> Reply:
     return shown(Listing("Regions", items, "go there")) if items else Reply(entering.NO_REGION)
 
 
+def _leave_out_what_the_game_lacks(play: Play) -> None:
+    """An imported game gets only the rules of travel that its file or its player asks for.
+
+    This is settled with the first map, so that a campaign which already travels keeps its rules.
+    """
+    game = settings.preset(play.db)
+    if game.id not in games.own(play.db) or regions.rations(play.db):
+        return
+    unasked = [k for k in _LEFT_OUT if k not in game.settings and not settings.chosen(play.db, k)]
+    for key in unasked:
+        settings.choose(play.db, key, _LEFT_OUT[key])
+    if unasked:
+        play.remarks.append(
+            f"{game.title} does not ask for the rules of {either(unasked, 5)}, so they are off. "
+            f"/set {unasked[0]} on turns one on."
+        )
+
+
 def _start(play: Play, name: str, args: RegionArgs) -> Reply:
     refuse_underground(play)
     is_rolled = args.terrain is None
     land = roll_land(play.tables, play.dice) if is_rolled else read_land(args.terrain or "")
     is_the_first = not any(each.is_land for each in regions.every(play.db))
     home = last_town(play) if is_the_first and args.grow is not False else None
+    if is_the_first:
+        _leave_out_what_the_game_lacks(play)
     new = regions.add(play.db, name)
     new.row.grows = args.grow is not False
     new.row.numbers = args.numbers or ("off" if new.row.grows else "even-low")
