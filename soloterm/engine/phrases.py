@@ -60,6 +60,7 @@ class _Phrase:
     in_story: bool = False
     never_offered: bool = False
     asks: bool = False
+    wins_ties: bool = False
 
 
 def _by_spelling(names: Iterable[Name]) -> _Names:
@@ -336,7 +337,7 @@ def _has_an_amount(clause: Words) -> bool:
 
 def _best(words: Words, phrases: Iterable[_Phrase]) -> tuple[_Phrase, Match] | None:
     found = [(phrase, match) for phrase in phrases for match in words.matches(phrase.template)]
-    found.sort(key=lambda pair: (bool(pair[0].refusal), _rank(pair[1])))
+    found.sort(key=lambda pair: (bool(pair[0].refusal), _rank(pair[1]), not pair[0].wins_ties))
     may_be_story = False
     for phrase, match in found:
         if phrase.line and _hides_an_amount(words, match):

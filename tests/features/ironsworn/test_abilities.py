@@ -120,6 +120,7 @@ def own_ruleset(tmp_path):
 
 
 def test_a_ruleset_that_came_unasked_gives_way_and_the_new_one_has_its_own_stats(iron, tmp_path):
+    iron.play(f"/import {SALTMARSH}")  # which puts it in the library
     with Game.create(tmp_path / "new.solo", "New", "ironsworn") as game:
         assert "takes the place of" in game.play(f"/import {own_ruleset(tmp_path)}").text
         sheet = "Vee · brawn 3 · guile 2 · lore 1 · momentum 2/10 · vigour 4/4"

@@ -440,15 +440,21 @@ def _is_stopped(made: MadeMove, effect: Effect, together: Sequence[Effect]) -> b
 
 
 def _is_wasted(made: MadeMove, option: Option) -> bool:
-    """Whether all that an option gives the hero goes to meters that are full."""
-    sheet = made.sheet
-    gains = [e for e in option if e.kind != "companions" and (e.kind != "meter" or e.amount > 0)]
-    return bool(gains) and all(
-        e.kind == "meter"
-        and e.key in sheet.meters
-        and sheet.number(e.key) == sheet.meters[e.key].most
-        for e in gains
-    )
+    """Whether all that an option gives goes to meters that are full."""
+
+    def is_full(gain: Effect) -> bool:
+        key, sheet = gain.key, made.sheet
+        if gain.kind in ("card", "companions") and gain.amount > 0:
+            return all(c.fields[key].value == c.fields[key].most for c in made.cards_with(key))
+        bounds = sheet.meters.get(key) if gain.kind == "meter" else None
+        return bounds is not None and sheet.number(key) == bounds.most
+
+    gains = [effect for effect in option if not _is_a_cost(effect)]
+    return bool(gains) and all(map(is_full, gains))
+
+
+def _is_a_cost(effect: Effect) -> bool:
+    return effect.kind == "meter" and effect.amount < 0
 
 
 def _ways(made: MadeMove, option: Option, card: Card | None) -> Iterator[Steps]:
@@ -493,6 +499,8 @@ def _chosen(made: MadeMove, each: Consequence, card: Card | None) -> Iterator[Ch
     for option in sorted(each.options, key=lambda option: _is_wasted(made, option)):
         if any(map(_gives_progress, option)) and made.lacking_track:
             continue  # it waits for its track, or else its progress would be lost
+        if any(map(_is_a_cost, option)) and _is_wasted(made, option):
+            continue
         use = f"{each.key}: option " + ", ".join(f"{e.kind} {e.key} {e.amount}" for e in option)
         is_left = each.repeats or use not in used
         if is_left and not any(_is_stopped(made, effect, option) for effect in option):

@@ -34,6 +34,20 @@ _PROGRESS_MOVES = {
     "End the Fight": "combat",
 }
 """The kind of track that each progress move rolls, for a campaign that has no book."""
+_POSITIONS = {
+    "Strike": "in control",
+    "Gain Ground": "in control",
+    "Clash": "in a bad spot",
+    "React Under Fire": "in a bad spot",
+}
+_SUFFERED = {
+    "endure_harm": "health",
+    "endure_stress": "spirit",
+    "withstand_damage": "integrity",
+    "companion_takes_a_hit": "your companion's health",
+    "companion_endure_harm": "your companion's health",
+}
+"""The meter that is lowered before each suffer move is rolled."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +99,16 @@ class Attempt:
         in_a_bad_spot = self.roller.sheet.state[IronswornSheet].position == "in a bad spot"
         says_so = "bad spot, count a strong hit" in self.move.text
         return in_a_bad_spot and (says_so if self.move.id else self.move.name == _ENDS_A_FIGHT)
+
+    @property
+    def out_of_position(self) -> str:
+        """A reminder, if this is a move for the other position in a fight."""
+        sheet, books = self.roller.sheet, self.roller.books
+        now = sheet.state[IronswornSheet].position
+        if not now or _POSITIONS.get(self.move.name, now) == now:
+            return ""
+        moves = either(books.suiting_moves(now))
+        return f"{sheet.name}: {books.position_words(now)}. That calls for {moves}."
 
     def progress(self, score: Score) -> int:
         """The score of a progress roll, to which a few abilities add."""
@@ -348,8 +372,10 @@ def _settled(play: Play, attempt: Attempt, rest: str) -> Attempt:
         typed, quotation = quotation, ""  # a track's name may stand in quotes
     attempt.account = " ".join(filter(None, [quotation, attempt.account]))
     if move.roll_type == "action_roll":
+        typed = re.sub(r"(?i)^(with|using) (my |the )?", "", typed)
         if not _choose_connection(play, attempt, typed):
-            _choose_way(attempt, typed)
+            _choose_way_or_track(play, attempt, typed)
+            _refuse_a_loss(attempt, typed)
     elif move.roll_type == "no_roll":
         if typed or attempt.adds:
             raise Refusal(f"{move.name} rolls nothing. Your own words go after a colon.")
@@ -358,6 +384,32 @@ def _settled(play: Play, attempt: Attempt, rest: str) -> Attempt:
     else:
         _choose_special_tracks(play, attempt, typed)
     return attempt
+
+
+def _refuse_a_loss(attempt: Attempt, typed: str) -> None:
+    """In `endure harm 2` and `endure harm -2`, the number is most likely the harm."""
+    meter = _SUFFERED.get(last_part(attempt.move.id))
+    loss = int(typed) if move_lines.is_a_number(typed) else 0 if typed else -attempt.adds
+    if meter and attempt.ways and loss > 0:
+        to_roll = f"{typed}!" if typed else f"{attempt.ways[0].word} -{loss}"
+        raise Refusal(
+            f"To suffer {loss}, first lower {meter}, as in {meter.split()[-1]} -{loss}. "
+            f"{attempt.move.name} is then offered. To put the number in the roll, type {to_roll}"
+        )
+
+
+def _choose_way_or_track(play: Play, attempt: Attempt, typed: str) -> None:
+    """Words that are no stat may name the track that the move is about, as in `swear halcyon`."""
+    try:
+        _choose_way(attempt, typed)
+    except Refusal:
+        words = set(move_lines.words_in(typed)) - attempt.roller.sheet.stats.keys()
+        among = track_lookup.names(play) if len(typed) > 2 and words else ()
+        named = [name for name in among if words <= set(move_lines.words_in(name))]
+        if len(named) != 1 or len(words) < len(set(move_lines.words_in(typed))):
+            raise
+        attempt.account = " · ".join(filter(None, [named[0], attempt.account]))
+        _choose_way(attempt, "")
 
 
 def _choose_way(attempt: Attempt, typed: str) -> None:

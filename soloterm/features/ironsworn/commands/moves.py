@@ -25,7 +25,7 @@ from soloterm.features.ironsworn.commands.move_reading import Attempt, Score
 from soloterm.features.ironsworn.records import MoveRecord
 from soloterm.features.ironsworn.rules import assets, effects, move_lines, rolls
 from soloterm.features.ironsworn.rules.abilities import Ability
-from soloterm.features.ironsworn.rules.book_text import embedded_tables, without_markup
+from soloterm.features.ironsworn.rules.book_text import embedded_tables, last_part, without_markup
 from soloterm.features.ironsworn.rules.move_lines import Way
 from soloterm.features.ironsworn.rules.rolls import answer_of, outcomes_of, working_of
 from soloterm.features.ironsworn.rules.schema import Move, Source
@@ -97,6 +97,8 @@ def _ways(attempt: Attempt) -> Note:
 
 def _notes(attempt: Attempt) -> Iterator[Note]:
     move, ways = attempt.move, attempt.ways
+    if attempt.out_of_position:
+        yield Note("", attempt.out_of_position)
     if trigger := without_markup(move.trigger.text):
         yield Note("", trigger)
     if move.id and (len(ways) > 1 or any(way.when or way.method for way in ways)):
@@ -239,6 +241,8 @@ def make(play: Play, args: MakeArgs) -> Reply:
     attempt = _attempt(play, args)
     if attempt.lacking:
         raise Refusal(attempt.lacking)
+    if attempt.out_of_position:
+        play.remarks.append(attempt.out_of_position)
     move, sheet = attempt.move, attempt.roller.sheet
     hero = Party.of(play.db).stored_heroes.row_of(sheet).uid if sheet.name else ""
     record = MoveRecord(
@@ -259,8 +263,10 @@ def make(play: Play, args: MakeArgs) -> Reply:
         record = replace(record, track=attempt.unbonded.uid)
         return _write(play, attempt, record, "no bond yet, so no roll")
     reply = _write(play, attempt, record, "")
-    if play.dice.next_typed() and (rolled := consequences.roll_its_table(play)):
-        rolled.text = f"{move.name}\n{rolled.text}"  # the typed face was for the move's table
+    # A typed face can only be for the move's table.
+    rolls_at_once = play.dice.next_typed() or last_part(move.id) == "find_an_opportunity"
+    if rolls_at_once and (rolled := consequences.roll_its_table(play)):
+        rolled.text = f"{move.name}\n{rolled.text}"
         return rolled
     return reply
 

@@ -1,5 +1,6 @@
 """Lines that players of Ironsworn type for a move, a foe or a table, and what each one means."""
 
+import re
 from collections.abc import Iterator
 
 from soloterm.engine import parser
@@ -16,10 +17,15 @@ from soloterm.features.ironsworn.rules.hero import STATS
 from soloterm.features.ironsworn.rules.move_lines import moves_meant, words_in
 from soloterm.features.ironsworn.rules.progress import RANKS
 from soloterm.rules.dice.typed import without_faces
+from soloterm.rules.names import quoted
 from soloterm.rules.phrase_templates import Doubt
 
 _METERS = ("momentum", "health", "spirit", "supply")
 _SHORTEST_WORD = 4
+_LOST_BY = {"Lose Momentum": "momentum", "Sacrifice Resources": "supply"}
+_RANK = "|".join(RANKS)
+_RANK_APART = re.compile(rf'([^":]+), ({_RANK})')
+_KIND_AND_RANK = re.compile(rf'([^":]+) (journey|expedition|scene challenge),? ({_RANK})')
 _PAIRS: dict[tuple[str, ...], str] = {
     ("action", "theme"): "game",
     ("descriptor", "focus"): "focus",
@@ -71,6 +77,49 @@ def _a_foe_and_its_rank(play: Play, words: str) -> str | None:
     name, _, last = words.rpartition(" ")
     is_a_rank = name and last in RANKS and "rank:" not in name and name.count('"') % 2 == 0
     return f"/foe {name.rstrip(',')} rank:{last}" if is_a_rank and by_tracks(play) else None
+
+
+def _rank_after_a_comma(command: str, play: Play, words: str) -> str | None:
+    found = _RANK_APART.fullmatch(words.strip())
+    return f"/{command} {found[1]} rank:{found[2]}" if found and plays_ironsworn(play) else None
+
+
+@rereading("vow")
+def _a_vow_and_its_rank(play: Play, words: str) -> str | None:
+    """The comma in `/vow free the crew, dangerous` shows that the rank is no part of the vow."""
+    return _rank_after_a_comma("vow", play, words)
+
+
+@rereading("site")
+def _a_site_and_its_rank(play: Play, words: str) -> str | None:
+    return _rank_after_a_comma("site", play, words)
+
+
+@rereading("track")
+def _a_track_and_its_rank(play: Play, words: str) -> str | None:
+    """In `/track Old Barrow journey troublesome`, the last words are the kind and the rank."""
+    found = _KIND_AND_RANK.fullmatch(words.strip())
+    if found and plays_ironsworn(play):
+        name = f"{found[1]} {found[2]}"  # `the long journey` needs its last word
+        return f"/track {quoted(name)} kind:{found[2].replace(' ', '-')} rank:{found[3]}"
+    return _rank_after_a_comma("track", play, words)
+
+
+@rereading("make")
+def _a_loss_and_its_size(play: Play, words: str) -> str | None:
+    """`/make lose momentum 2` and `/make sacrifice resources -1` lower their meter."""
+    found = re.fullmatch(r"(.+) \(?-?([1-9])\)?", words.strip())
+    if found is None or not plays_ironsworn(play):
+        return None
+    moves, rest = moves_meant(found[1], move_reading.known_moves(move_reading.roller_for(play)))
+    meter = _LOST_BY.get(moves[0].name) if len(moves) == 1 and not rest else None
+    return f"/count {meter} -{found[2]}" if meter else None
+
+
+@rereading("help")
+def _help_by_the_book(_: Play, words: str) -> str | None:
+    is_a_book = words.strip().lower() in ("starforged", "sundered isles")
+    return "/help ironsworn" if is_a_book else None
 
 
 @rereading("oracle")

@@ -8,7 +8,7 @@ from typing import Annotated
 from soloterm.engine.arguments import Args, Choice, NewName, Option
 from soloterm.engine.game_rules import game_rules
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.registry import action, rereading
 from soloterm.engine.reply import Offer, Reply
 from soloterm.features.ironsworn.commands import plays_ironsworn, track_lookup
 from soloterm.features.ironsworn.commands.move_reading import offer_by_key
@@ -17,6 +17,7 @@ from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.models.tracks import RankedTrack
 from soloterm.features.ironsworn.rules import book_tables
 from soloterm.features.ironsworn.rules.book_text import last_part, without_markup
+from soloterm.features.ironsworn.rules.move_lines import words_in
 from soloterm.features.ironsworn.rules.progress import RANKS, drawn, rank_named
 from soloterm.features.ironsworn.rules.schema import Site, SiteCard
 from soloterm.rules.answer import Answer
@@ -172,6 +173,34 @@ def _chosen(play: Play, args: SiteArgs) -> dict[str, SiteCard]:
     }
 
 
+def _in_the_name(play: Play, name: str) -> dict[str, SiteCard]:
+    """The cards that a new site's own name says, such as the domain of `Old Barrow`."""
+    books, words = in_use(play.db), f" {' '.join(words_in(name))} "
+    return {
+        kind: card
+        for kind, deck in (("theme", books.themes), ("domain", books.domains))
+        for card in sorted(deck.values(), key=lambda card: words.rfind(card.name.lower()))
+        if f" {card.name.lower()} " in words
+    }
+
+
+@rereading("site")
+def _with_its_cards(play: Play, words: str) -> str | None:
+    """`/site Old Hill haunted barrow epic` ends in a theme, a domain and a rank."""
+    cards = _in_the_name(play, words[:200]) if plays_ironsworn(play) else {}
+    if len(cards) < 2 or "theme:" in words or "domain:" in words:
+        return None
+    theme, domain = (cards[kind].name.lower() for kind in ("theme", "domain"))
+    pattern = (
+        rf"(.+?),? {re.escape(theme)} {re.escape(domain)},?(?: (?:rank:)?({'|'.join(RANKS)}))?"
+    )
+    found = re.fullmatch(pattern, words.strip())
+    if found is None or found[1].lower() in ("a", "the"):
+        return None
+    rank = f" rank:{found[2]}" if found[2] else ""
+    return f"/site {found[1]} theme:{quoted(theme)} domain:{quoted(domain)}{rank}"
+
+
 def _is_called(typed: str, name: str) -> bool:
     """Whether the names match. Apostrophes are ignored, since keyboards and books differ."""
     return re.sub("['’]", "", name_key(typed)) == re.sub("['’]", "", name_key(name))
@@ -209,14 +238,14 @@ def _roll_meant(play: Play, args: SiteArgs) -> tuple[str, RankedTrack] | None:
 def _preview(play: Play, args: SiteArgs) -> str:
     if roll := _roll_meant(play, args):
         return f"Roll a {roll[0]} of {roll[1].name} · d100"
-    cards = [card.name for card in _chosen(play, args).values()]
+    chosen = _in_the_name(play, args.name) | _chosen(play, args)
     if track := _open_site_meant(play, args):
         return f"{'Change' if args.has_options else 'Show'} the site {track.name}"
     if known := _book_site_meant(play, args):
         return f"Start {known.name}, from the book · {_rank(args, known)}"
     name = "with a rolled name" if args.name.lower() in ("", "new") else f"“{shorten(args.name)}”"
-    rolled = [f"a rolled {kind}" for kind in ("theme", "domain") if not getattr(args, kind)]
-    return f"Start your own site {name} · {', '.join([*cards, *rolled])} · {_rank(args, None)}"
+    cards = (chosen[k].name if k in chosen else f"a rolled {k}" for k in ("theme", "domain"))
+    return f"Start your own site {name} · {', '.join(cards)} · {_rank(args, None)}"
 
 
 def _rank(args: SiteArgs, known: Site | None) -> str:
@@ -242,6 +271,7 @@ def site(play: Play, args: SiteArgs) -> Reply:
 
 def _start(play: Play, args: SiteArgs) -> Reply:
     books, known, chosen = in_use(play.db), _book_site_meant(play, args), _chosen(play, args)
+    chosen = chosen if known else _in_the_name(play, args.name) | chosen
     for kind, deck in (("theme", books.themes), ("domain", books.domains)):
         given = chosen.get(kind) or (deck.get(getattr(known, kind)) if known else None)
         chosen[kind] = given or book_tables.roll_card(

@@ -215,6 +215,8 @@ def meant(play: Play, typed: str, kind: str = "") -> RankedTrack:
         return among[0]
     if progress.usual_kind(kind) == "vow":
         raise Refusal("No vow is open. /vow TEXT rank:dangerous swears one.")
+    if kind == "delve":
+        raise Refusal("No site is open. /site starts one.")
     what = f"{kind.lower()} track".strip()
     raise Refusal(f"No {what} is open. /track NAME rank:dangerous starts one.")
 

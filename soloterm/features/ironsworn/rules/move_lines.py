@@ -295,8 +295,8 @@ def way_meant(typed: str, ways: Sequence[Way], sheet: Sheet, move: str) -> Way |
     usual = [way for way in ways if way.is_usual] or [way for way in ways if way.result]
     if not typed:
         return usual[0] if len(usual) == 1 else None
-    if is_a_number(typed):
-        return Way(typed, int(typed))
+    if is_a_number(number := typed.removesuffix("!")):
+        return Way(number, int(number))
     overruling = _overruling(typed, sheet)
     found = (overruling if typed.endswith("!") else []) or _fitting(typed, ways)
     if len(found) > 1 and all(way.method for way in found):

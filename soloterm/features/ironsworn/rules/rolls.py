@@ -49,9 +49,16 @@ def result_named(result: str) -> Result:
     return RESULTS[RESULTS.index(result)] if result in RESULTS else "miss"
 
 
+_CERTAIN = {result: Fraction(result == "strong-hit") for result in RESULTS}
+
+
+def _is_a_rarity_six(record: MoveRecord) -> bool:
+    return RARITY_DIE in record.abilities and record.action_die == 6
+
+
 def result_of(record: MoveRecord, score: int) -> Result:
     """The result of this score against the roll's challenge dice."""
-    if RARITY_DIE in record.abilities and record.action_die == 6:
+    if _is_a_rarity_six(record):
         return "strong-hit"
     result = Challenge(*record.challenge).result(score, record.is_worsened)
     return result_named(record.counted_as.get(result, result))
@@ -108,8 +115,10 @@ def rarity_odds(
 ) -> dict[Result, Fraction]:
     """The same for a rarity die, whose 6 is a strong hit whatever the challenge dice show."""
     faces = [preset] if preset else range(1, 7)
-    certain = {result: Fraction(result == "strong-hit") for result in RESULTS}
-    each = [certain if face == 6 else action_odds(bonus, momentum, face, keep) for face in faces]
+    return _average([_CERTAIN if n == 6 else action_odds(bonus, momentum, n, keep) for n in faces])
+
+
+def _average(each: Sequence[Mapping[Result, Fraction]]) -> dict[Result, Fraction]:
     return {
         result: sum((odds[result] for odds in each), Fraction()) / len(each) for result in RESULTS
     }
@@ -146,11 +155,18 @@ def rerolls_allowed(record: MoveRecord, rule: str) -> list[tuple[int, ...]]:
 
 def odds_again(record: MoveRecord, places: Sequence[int], momentum: int) -> dict[Result, Fraction]:
     """The chances after rerolling the dice at these places."""
-    first, scores = 0 if record.action_die is None else 1, [_score(record)]
+    first, thrown = 0 if record.action_die is None else 1, [record]
     if first and 0 in places:
-        scores = [_score(with_action_die(record, die, momentum)) for die in range(1, 7)]
+        thrown = [with_action_die(record, die, momentum) for die in range(1, 7)]
     held = tuple(None if at in places else die for at, die in enumerate(record.challenge, first))
-    return recounted(_odds(tuple(scores), held, record.is_worsened), record.counted_as)
+    return _average(
+        [
+            _CERTAIN
+            if _is_a_rarity_six(each)
+            else recounted(_odds((_score(each),), held, record.is_worsened), record.counted_as)
+            for each in thrown
+        ]
+    )
 
 
 def worth(odds: Mapping[Result, Fraction]) -> Fraction:
