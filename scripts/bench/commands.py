@@ -26,7 +26,7 @@ TARGET = 10
 """Milliseconds of CPU time. The screen needs the rest of four times a bare app's Enter."""
 _TRIES = 3
 _WORST = 10
-_WHOLE_FILE = ("backup", "save", "clearhistory")
+_WHOLE_FILE = ("backup", "clearhistory")
 """Commands that copy or rewrite the whole file, and so are listed with the background ones."""
 _FILES = {
     "tides.csv": "roll,result\n1-3,ebb\n4-6,flood\n",

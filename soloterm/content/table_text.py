@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from soloterm.rules.dice.notation import parse
@@ -21,13 +22,19 @@ def _keyed(table: Table) -> list[tuple[str, Row]]:
     return [(deck.key_for(row.min or 0 for row in run), run[0]) for run in runs]
 
 
+@lru_cache(maxsize=10_000)
+def _in_outline(template: str) -> str:
+    """Remembered, because the list of tables shows thousands of rows each time that it opens."""
+    return single_spaced(outline(parts_of(template)))
+
+
 def to_read(table: Table, most: int | None = None) -> str:
     """The rows, a line each, with links as ‹names›."""
     keyed = _keyed(table)
     spans, rows = [key for key, _ in keyed[:most]], [row for _, row in keyed[:most]]
     width = max(map(len, spans), default=0)
     lines = [
-        f"{span:>{width}}  {single_spaced(outline(parts_of(row.template or row.text)))}"
+        f"{span:>{width}}  {_in_outline(row.template or row.text)}"
         + (f" ({single_spaced(row.note)})" if row.note else "")
         for span, row in zip(spans, rows, strict=True)
     ]

@@ -1,6 +1,6 @@
 """Finds who the journal names. This is worked out from the entries' words, and is never stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from sqlalchemy import bindparam
@@ -19,11 +19,18 @@ WORDED_BY_THE_APP = ("room", "journey", "move", "truth")
 """The kinds of entry whose text is not the player's, even where they have no answer."""
 
 _BATCH = 200
+_FIRST_STRETCH = 5_000
 _MOST_RECENT = 2000
 _IS_PROSE = (col(Entry.answer) == "") & col(Entry.kind).not_in(WORDED_BY_THE_APP)
 _OWN_TEXT = case((or_(_IS_PROSE, col(Entry.kind).in_(QUESTIONS)), Entry.text), else_="")
 _OWN_WRITING = select(Entry.id, _OWN_TEXT + "\n" + Entry.reading).where(
     col(Entry.id) > bindparam("after"), col(Entry.folded).op("GLOB")(bindparam("pattern"))
+)
+_FACT_FROM = (
+    select(Entry)
+    .where(Entry.field == Part.FIXED, col(Entry.id) >= bindparam("first"))
+    .order_by(col(Entry.id))
+    .limit(1)
 )
 _EVERY_NAME = (
     "SELECT (SELECT group_concat(id) || group_concat(name, char(10)) || group_concat(kind)"
@@ -138,33 +145,53 @@ def _fact_before(db: Session, entry: Entry) -> Entry | None:
     return db.exec(query.order_by(col(Entry.id).desc()).limit(1)).first()
 
 
-def _candidates(db: Session, element: int, fields: Sequence[int]) -> list[int]:
+def _stretches(db: Session) -> Iterator[tuple[int, int]]:
+    """The first and last id of ever longer stretches of the journal, newest first.
+
+    A search for a common name finds enough in the first, and never reads the rest.
+    """
+    last, size = db.exec(select(func.max(Entry.id))).one() or 0, _FIRST_STRETCH
+    while last > 0:
+        yield last - size + 1, last
+        last, size = last - size, size * 8
+
+
+def _candidates(db: Session, element: int, fields: Sequence[int]) -> Iterator[int]:
     """The ids of the entries that may be about an element, newest first."""
     # Without its leading space a name starts with a rarer letter, which is quicker to find.
     needles = {needle(name).lstrip() for name in names_of(db, element)}
     shortest = [n for n in needles if not any(other in n for other in needles - {n})]
     among = select(Entry.id).where(col(Entry.field).in_(fields)) if fields else select(Entry.id)
-    found = set(db.exec(among.where(or_(False, *map(holds, shortest)))))
-    found.update(db.exec(among.join(Link).where(Link.element == element)))
-    if found and (not fields or Part.FIXED in fields):
-        for fact, before in _pronoun_facts(db):
-            if before in found:
-                found.add(fact)
-    return sorted(found, reverse=True)
+    linked = db.exec(among.join(Link).where(Link.element == element)).all()
+    among = among.where(or_(False, *map(holds, shortest)))
+    for first, last in _stretches(db):
+        found = set(db.exec(among.where(col(Entry.id).between(first, last))))
+        found.update(each for each in linked if first <= each <= last)
+        if not fields or Part.FIXED in fields:
+            # The first fact of a stretch may follow on from one that has not been searched yet.
+            opening = db.exec(_FACT_FROM, params={"first": first}).first()
+            if opening and opening.id <= last and follows_on(opening):
+                found.add(opening.id)
+            for fact, before in _pronoun_facts(db, first, last) if found else ():
+                if before in found:
+                    found.add(fact)
+        yield from sorted(found, reverse=True)
 
 
 @until_changed
-def _pronoun_facts(db: Session) -> Sequence[tuple[int, int]]:
+def _pronoun_facts(db: Session, first: int, last: int) -> Sequence[tuple[int, int]]:
     """The id of each fact that may open with a pronoun, and of the fact before it, oldest first."""
     earlier = aliased(Entry)
     before = select(func.max(earlier.id)).where(earlier.field == Part.FIXED, earlier.id < Entry.id)
     opening = func.ltrim(func.substr(Entry.folded, 1, 20), " *\"'(")
     first_word = func.substr(opening, 1, func.instr(opening, " ") - 1)
     query = select(Entry.id, before.scalar_subquery()).where(Entry.field == Part.FIXED)
-    return db.exec(query.where(first_word.in_(PRONOUNS)).order_by(col(Entry.id))).all()
+    query = query.where(col(Entry.id).between(first, last), first_word.in_(PRONOUNS))
+    return db.exec(query.order_by(col(Entry.id))).all()
 
 
-def _loaded(db: Session, ids: list[int]) -> Iterator[Entry]:
-    for start in range(0, len(ids), _BATCH):
-        query = select(Entry).where(col(Entry.id).in_(ids[start : start + _BATCH]))
+def _loaded(db: Session, ids: Iterable[int]) -> Iterator[Entry]:
+    waiting = iter(ids)
+    while batch := list(islice(waiting, _BATCH)):
+        query = select(Entry).where(col(Entry.id).in_(batch))
         yield from db.exec(query.order_by(col(Entry.id).desc())).all()

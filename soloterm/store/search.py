@@ -1,7 +1,7 @@
 """Searching the journal and the dossiers for parts of words, which works in every script."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, LargeBinary, cast
@@ -83,15 +83,13 @@ def facts(db: Session, needles: Sequence[str]) -> list[tuple[int, int, str]]:
     ]
 
 
-def dossiers_holding(db: Session, needles: Sequence[str]) -> list[tuple[str, str, str]]:
+def dossiers_holding(db: Session, needles: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """The kind and name of each dossier that holds every needle, and a line that holds one."""
     longest = max(" ".join(needles).split(), key=len, default="")
     rows = db.connection().execute(_EVERYTHING).all()
     # Folding is slow, so one pass of `plain` first rules out most of the dossiers.
     rough = plain("\0".join(whole for _, _, whole in rows)).split("\0")
-    found = []
     for (kind, name, whole), roughly in zip(rows, rough, strict=False):
         if longest in roughly and holds_all(whole, needles):
             lines = whole.split("\n")[1:] if not holds_all(name, needles) else []
-            found.append((kind, name, next((line for line in lines if longest in plain(line)), "")))
-    return found
+            yield kind, name, next((line for line in lines if longest in plain(line)), "")

@@ -138,3 +138,14 @@ def test_a_spelling_goes_back_to_its_earlier_owner_when_a_stronger_claim_is_undo
     game.play("/undo")
     game.play("/undo")
     assert (meant("Quill"), meant("Yan")) == (["Zora Quill"], [])
+
+
+def test_facts_that_open_with_a_pronoun_are_found_wherever_the_search_pauses(game, monkeypatch):
+    lines = ["! Zora keeps bees", "! She sells wax", "! She owes rent", "! Rain is due"]
+    for line in ("/element Zora", *lines, "! She is a stranger", "Dusk falls."):
+        game.play(line)
+    (zora,) = game.view(cast.everyone).called("Zora")
+    for size in range(1, 7):
+        monkeypatch.setattr(cast, "_FIRST_STRETCH", size)
+        found = [entry.text for entry in game.view(cast.entries_naming, zora)]
+        assert found == ["She owes rent", "She sells wax", "Zora keeps bees"]
