@@ -118,7 +118,7 @@ def test_a_rest_is_long_or_short_and_never_in_a_fight(d20):
 def test_a_d20_fight_says_what_it_leaves_to_the_player(d20):
     reply = d20.play("/fight 3 goblins")
     assert "Goblin 3 (g3) 7/7" in reply.text and "old-school" not in reply.text
-    assert "old-school figures" in d20.play("/foe Strangler Vine").text
+    assert "old-school figures" in d20.play("/foe Kappa").text
     assert "old-school" not in d20.play("/foe orc hp:15 ac:13").text
     play(d20, "/fight", "/condition Brom poisoned", "/condition g2 prone")
     assert "(poisoned; target prone: add adv" in d20.play("/attack g2 by:Brom").text

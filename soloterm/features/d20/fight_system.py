@@ -68,7 +68,7 @@ type replaces soloterm's own.
 | resist, immune, vulnerable   none; immune:fire,poisoned
 
 By soloterm's own rule, a foe with neither str nor dex has an attack bonus of 3 + half its Hit \
-Dice. A foe with no hp rolls a d8 for each Hit Die.
+Dice. A foe with hd and no hp rolls a d8 for each Hit Die.
 
 # Conditions
 | invisible             attacks with advantage, and is hard to hit
@@ -186,6 +186,15 @@ class D20(FightSystem):
         use = choosing.next_use(fight, unit)
         return use is not None and not (use.action.attack and not use.spell)
 
+    def opening_offer(self, fight: Fight, unit: Combatant) -> Suggestion | None:
+        """A spell begins its caster's turn, once those before them have nothing left to do."""
+        if any(self.can_attack(fight, fight[handle]) for handle in fight.acting):
+            return None
+        if any(dying.is_dying(hero.sheet) for hero in fight.side(hero=True)):
+            return None
+        first = next(iter(offers.for_a_hero(fight, unit)), None)
+        return first if first and first.line.startswith("/cast") else None
+
     def hindrance(self, unit: Combatant) -> str:
         if held := effects.held(unit.sheet, *effects.INCAPACITATED):
             return f"is {held[0]}, and cannot act"
@@ -299,6 +308,18 @@ class D20(FightSystem):
                     or (key == "immune" and monsters.is_a_condition(entry))
                 ):
                     yield key, f"{key}: “{entry}” is no type of damage, so it is yours to rule"
+
+    def foe_lacks(self, sheet: Sheet) -> str:
+        if not (keys := monsters.guessed_keys(sheet)):
+            return ""
+        return (
+            f"{sheet.name} has no stat block, so soloterm guesses its {', '.join(keys)}. To give "
+            f"the real figures, add {' '.join(f'{key}:' for key in keys)}"
+        )
+
+    def foe_marks(self, sheet: Sheet) -> list[str]:
+        keys = monsters.guessed_keys(sheet)
+        return [f"guessed {', '.join(keys)}"] if keys else []
 
     def health_marks(self, sheet: Sheet) -> list[str]:
         marks = [dying.saves_in_words(sheet)] if sheet.status == "unconscious" else []

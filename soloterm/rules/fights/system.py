@@ -186,6 +186,10 @@ class FightSystem(Protocol):
         """The attacks that the combatants can choose among with `with:`, if they can."""
         return []
 
+    def opening_offer(self, fight: Fight, unit: Combatant) -> Suggestion | None:
+        """A line that both begins the next hero's turn and makes their usual choice."""
+        return None
+
     def has_a_choice(self, fight: Fight, unit: Combatant) -> bool:
         """Whether a turn may call for more than a plain attack, and so is never played unasked."""
         return False
@@ -237,7 +241,7 @@ class FightSystem(Protocol):
         return sheet.max_hp is not None
 
     def foe_lacks(self, sheet: Sheet) -> str:
-        """A warning for a foe whom no harm could bring down, if these rules give one."""
+        """A warning for a foe whose sheet lacks something that these rules need."""
         return ""
 
     def harm_taken(self, sheet: Sheet) -> int:
@@ -384,6 +388,10 @@ class FightSystem(Protocol):
 
     def marks(self, unit: Combatant) -> list[str]:
         """What holds for now, to show beside the conditions of a combatant who is up."""
+        return []
+
+    def foe_marks(self, sheet: Sheet) -> list[str]:
+        """What to show beside a foe who is up, even before the fight begins."""
         return []
 
     def hero_marks(self, sheet: Sheet) -> list[str]:

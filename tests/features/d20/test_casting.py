@@ -77,7 +77,7 @@ def test_a_refusal_gives_the_choices_and_spends_nothing(fight):
 def test_the_log_holds_the_slot_and_the_saves_in_order_and_undo_takes_all_back(fight):
     before = dump(fight.path)
     said = fight.play("/cast burning hands g1,g2 [2,2,3,3,18]").text
-    assert said.startswith("Now: Goblin 1 down · Goblin 2 4/7")
+    assert "0/7 · down" in said and "4/7" in said
     log = [line.split(" · ")[0] for line in tracker(fight).log[-6:]]
     assert log == [
         "Mira casts Burning Hands",

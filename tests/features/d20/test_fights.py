@@ -170,7 +170,7 @@ def test_the_forecast_counts_death_saves(game):
 
 
 def test_armour_written_for_other_rules_is_pointed_out(game):
-    assert "ac:14" in game.play("/foe Rat ac:5").text
+    assert "ac:14" in game.play("/foe Rat hp:1 ac:5").text
     play(game, "/endfight", "/set fights old-school")
     for line in ("/hero Pip ac:18", "/foe Knight ac:18", "/fight"):
         assert "aac:18 or /set fights d20" in game.play(line).text

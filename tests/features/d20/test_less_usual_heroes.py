@@ -59,7 +59,8 @@ def test_known_foes_can_be_listed(game, line):
 
 
 def test_a_name_with_and_in_it_is_one_foe(game):
-    assert game.play("/foe Tooth and Claw").text.startswith("Tooth and Claw (")
+    assert "“Tooth and Claw”" in refused(game, "/foe Tooth and Claw")
+    assert game.play("/foe Tooth and Claw like:wolf").text.startswith("Tooth and Claw (")
 
 
 def test_a_swarm_at_half_its_hp_rolls_half_the_dice(game):

@@ -107,7 +107,7 @@ def test_a_counter_takes_a_longer_sum(game):
 
 def test_a_change_to_a_sheet_tells_only_what_it_touched(game):
     line = "/hero Brand level:+1 hp:+8 ac:18"
-    told = "Brand · 36/36 · level 4 · ac 18 · hitdice 4/4 · improvements 2"
+    told = "Brand · 36/36 · level 4 · ac 18 · hitdice 4/4 · unspent points 2"
     assert game.preview(line).text == f"Change: {told}"
     assert game.play(line).text.splitlines()[0] == told
 

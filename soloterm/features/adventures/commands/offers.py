@@ -99,6 +99,8 @@ def _foe_offer(play: Play, lead: Lead) -> Offer:
         return Offer(f"/foe {quoted(lead.what)}", f"fight the {many}")
     if lead.detail and _can_be_played(play, f"{line} {lead.detail}"):
         line += f" {lead.detail}"
+    elif not _can_be_played(play, line):
+        return Offer(f"{line} ", f"fight the {many}: add like:MONSTER, or its figures")
     return Offer(line, f"fight the {many}")
 
 

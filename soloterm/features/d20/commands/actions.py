@@ -43,6 +43,7 @@ from soloterm.features.d20.rules import (
     acting,
     attacks,
     choosing,
+    effects,
     offers,
     reactions,
     wild_shape,
@@ -60,6 +61,12 @@ from soloterm.story.fights.commands.fights import AttackArgs, aimed
 from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.fight_replies import tell
 from soloterm.story.party.commands.lookup import all_names, no_fight, party_of
+
+_IN_WORDS = {
+    "(?:divine )?(smite|stun)": r"add:\1",
+    "reckless(?:ly| attack)?": "reckless:yes",
+    "(?:two|both)[- ]hand(?:ed|s)": "hands:2",
+}
 
 
 def _called(each: Action) -> str:
@@ -224,6 +231,8 @@ class D20AttackArgs(AttackArgs):
     adding: Annotated[str, Option("FEATURE")] = Field(default="", alias="add")
     far: bool = False
     alone: bool = False
+    reckless: bool = False
+    hands: int = Field(default=1, ge=1, le=2)
 
 
 def _attacking(play: Play, args: D20AttackArgs) -> Use:
@@ -235,11 +244,23 @@ def _attacking(play: Play, args: D20AttackArgs) -> Use:
     attack = aimed(play, fight, args)
     unit = attack.attacker
     use = choosing.usual_attack(fight, unit) if not args.using else _named_attack(unit, args.using)
+    if args.hands == 2:
+        use.action = abilities.in_both_hands(use.action)
     use.action = abilities.overruled(use.action, attack.bonus, attack.damage)
     use.targets, use.far, use.alone = [attack.target], args.far, args.alone
     use.advantage, use.disadvantage = attack.advantage, attack.disadvantage
     refuse_the_fallen(use)
     return use
+
+
+def _recklessness(use: Use, args: D20AttackArgs) -> Use | None:
+    """The use of Reckless Attack that the line asks for, unless it holds already."""
+    if not args.reckless or effects.held(use.user.sheet, "reckless"):
+        return None
+    own = [each for each in abilities.actions_of(use.user) if each.name == "Reckless Attack"]
+    if not own:
+        raise Refusal(f"{use.user.name} has no Reckless Attack. For advantage alone, add adv.")
+    return replace(abilities.of_action(use.user, own[0]), targets=[use.user])
 
 
 def _rider(use: Use, typed: str) -> Use | None:
@@ -280,6 +301,8 @@ def _preview_attack(play: Play, args: D20AttackArgs) -> str:
     who = f"{use.user.name} attacks {target.name}{using}"
     if rider := _rider(use, args.adding):
         who += f", and {rider.action.name} on a hit"
+    if first := _recklessness(use, args):
+        acting.perform(fight, first, play.dice, Report())
     if len(play.dice.faces) > thrown:  # the odds would be those of one throw of the bonus
         return f"{who} · roll {args.bonus} first"
     abilities.pay(use)
@@ -294,20 +317,24 @@ def attack(play: Play, args: D20AttackArgs) -> Reply:
     adv or dis after the target gives advantage or disadvantage. Add far if the attacker is more
     than 5 feet away, and alone if no ally is beside the target. bonus: and damage: stand in for the
     attack's figures this once. With no target, it attacks the last target again. add:smite adds
-    Divine Smite or Stunning Strike if it hits.
+    Divine Smite or Stunning Strike if it hits. A barbarian can add `recklessly`, and `two-handed`
+    rolls a versatile weapon's larger die.
     """
     use = _attacking(play, args)
-    return play_use(play, use, _rider(use, args.adding))
+    return play_use(play, use, _rider(use, args.adding), first=_recklessness(use, args))
 
 
 @rereading("attack")
 def _rider_in_words(play: Play, words: str) -> str | None:
-    """`g2 and smite` is `g2 add:smite`."""
-    found = re.search(r"(?i)(?<!\S)(?:(?:and|with) )?(?:divine )?(smite|stun)(?!\S)", words)
-    if not found or not_d20(play) or lookup.exactly(Party.of(play.db).fight.combatants, words):
+    """`g2 and smite` is `g2 add:smite`. `recklessly` and `two-handed` are options too."""
+    rest, options = words, []
+    for pattern, option in _IN_WORDS.items():
+        if found := re.search(rf"(?i)(?<!\S)(?:(?:and|with|in) )?(?:{pattern})(?!\S)", rest):
+            rest = " ".join(rest.replace(found[0], "", 1).split())
+            options.append(found.expand(option))
+    if not options or not_d20(play) or lookup.exactly(Party.of(play.db).fight.combatants, words):
         return None
-    rest = " ".join(words.replace(found[0], "", 1).split())
-    return f"{_weapon_in_words(play, rest) or f'/attack {rest}'} add:{found[1]}"
+    return " ".join([_weapon_in_words(play, rest) or f"/attack {rest}", *options])
 
 
 @shorthand

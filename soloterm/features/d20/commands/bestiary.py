@@ -16,7 +16,7 @@ from soloterm.features.d20.shapes import Monster, Spell
 from soloterm.rules import appearing
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.fights.state import Fight
-from soloterm.rules.names import name_key, quoted
+from soloterm.rules.names import name_key, nearest, quoted
 from soloterm.store.models.fights import Party
 from soloterm.story.fights.commands.foes import OWN_BESTIARIES, OwnBestiary
 from soloterm.story.party.views.party import stat_line
@@ -30,6 +30,7 @@ _STAND_INS = {
     "Drover": "Commoner",
     "Feral Dog": "Mastiff",
     "Footsore Pilgrim": "Commoner",
+    "Giant Leech": "Stirge",
     "Great Cat": "Lion",
     "Lake Serpent": "Giant Constrictor Snake",
     "Marsh Adder": "Poisonous Snake",
@@ -38,6 +39,7 @@ _STAND_INS = {
     "Road Warden": "Guard",
     "Sellsword": "Thug",
     "Stone Sentinel": "Animated Armor",
+    "Strangler Vine": "Awakened Tree",
     "Tomb Robber": "Bandit",
     "Trapper": "Scout",
     "Wandering Pedlar": "Commoner",
@@ -104,6 +106,17 @@ class D20Bestiary(OwnBestiary):
         sheet = monsters.sheet_of(monster, filter(None, spells))
         return replace(sheet, name=ours) if ours else sheet
 
+    def without_figures(self, name: str) -> str:
+        names, words = self.names(), f" {name_key(name)} "
+        inside = [each for each in names if f" {name_key(each)} " in words]
+        if not inside and (near := nearest(name, names, 80)):
+            return f"No book here has “{name}”. Did you mean {near}?"
+        model = quoted(max(inside, key=len, default="Ogre").lower())
+        return (
+            f"No book here has “{name}”. Add like:{model} to borrow a monster's figures, or give "
+            "its own with hp: ac: bonus: damage:, or /paste its stat block."
+        )
+
     def hp_dice(self, sheet: Sheet) -> str:
         monster = sheet.state[StatBlock].monster
         return monster.hp_dice if monster else ""
@@ -146,9 +159,9 @@ class D20Bestiary(OwnBestiary):
 
     def remarks(self, fight: Fight) -> list[str]:
         foes, levels = fight.standing(hero=False), self._levels()
-        if not (foes and levels) or any("xp" not in foe.sheet.stats for foe in foes):
+        xps = [xp for foe in foes if (xp := monsters.foe_xp(foe.sheet)) is not None]
+        if not (foes and levels) or len(xps) < len(foes):
             return []
-        xps = [foe.sheet.number("xp") for foe in foes]
         return [f"For this party, the fight is {challenge.rating(xps, levels)} ({sum(xps):,} XP)."]
 
 
@@ -165,10 +178,15 @@ def _monsters(_: Play) -> str:
 your party. /bestiary shows each stat block, and /import adds more.
 
 | /foe wolf count:3 hp:roll   adds three, and rolls their HP
+| /foe Grix like:goblin       your own foe, with a monster's figures
 | /foe g1 ac:17 immune:fire   changes one; so do bonus: and damage:
 | /attack b by:g1 with:bow    one of its attacks
+| /attack b two-handed        with a spear or a longsword
 | /act fire breath b,m        uses an action on these targets
 | /act                        lists what it can do
+
+A foe that is in no book needs like:, or hp: ac: bonus: and damage:. If you give only its HP, \
+the Combat pane says which figures are guessed until you give them.
 
 On its turn, a foe rolls a tactic for its fighting style, and the tactic decides which of its \
 actions it uses. Ctrl+T plays those actions one by one. A breath or a blast is first offered \

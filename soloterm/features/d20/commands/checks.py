@@ -247,6 +247,7 @@ def _make(play: Play, asked: Asked, tests: list[D20Test]) -> Reply:
     party, report, replies = lookup.party_of(play), Report(), []
     for test, line in zip(tests, lines, strict=True):
         label = f"{test.sheet.name}: {line.label or asked.name}"
+        label += " (Halfling Luck rerolls a 1)" * Figures(test.sheet).has("Halfling Luck")
         if test.fails_as:
             working = f"{test.fails_as}, so no roll"
             reply = play.record(

@@ -20,6 +20,7 @@ from soloterm.features.d20.heroes.classes import SCORES, SKILLS, TOP_LEVEL, plai
 from soloterm.features.d20.heroes.figures import COUNTED_ITEMS, EXHAUSTION, Figures
 from soloterm.features.d20.heroes.gear import Armour, OwnItems, Weapon, from_item, recognise
 from soloterm.features.d20.rules.kept import StatBlock
+from soloterm.features.d20.rules.monsters import foe_xp
 from soloterm.features.d20.shapes import Item, Spell
 from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.characters.stats import write_stats
@@ -164,9 +165,9 @@ def _award_xp(play: Play, fight: Fight) -> str:
     heroes = [sheet for sheet in living if HIRELING not in sheet.stats]
     if fight.system != "d20" or play.setting("levels") != "xp" or not (beaten and heroes):
         return ""
-    lacking = dict.fromkeys(s.name.rstrip("0123456789 ") for s in beaten if "xp" not in s.stats)
+    lacking = dict.fromkeys(s.name.rstrip("0123456789 ") for s in beaten if foe_xp(s) is None)
     unpaid = f"No XP is known for {', '.join(lacking)}. Add any with /xp N." if lacking else ""
-    total = sum(sheet.number("xp") for sheet in beaten)
+    total = sum(foe_xp(sheet) or 0 for sheet in beaten)
     if not total:
         return unpaid
     share, play.reason = total // len(heroes), "foes beaten"
@@ -237,6 +238,8 @@ def _level_lines(play: Play, args: LevelArgs) -> list[Offer]:
     if not (args.name or ready or play.setting("levels") == "milestone" or len(party.living) < 2):
         raise Refusal("Nobody has the XP for a level. To gain one anyway, name a hero, or all.")
     sheets = lookup.heroes_meant(party, args.name or "all") if args.name or not ready else ready
+    if args.name.lower() == "all" and ready and play.setting("levels") == "xp":
+        sheets = ready
     if other := next((sheet for sheet in sheets if sheet.kind), None):
         raise Refusal(f"{other.name} is a {other.kind}, and has no levels.")
     return [list(_level_offers(sheet))[-1 if args.roll else 0] for sheet in sheets]
@@ -257,8 +260,8 @@ def level(play: Play, args: LevelArgs) -> Reply:
 
     A d20 hero gains the average HP, or with roll:yes a rolled hit die.
 
-    With no name, it is each hero who has the XP. With /set levels milestone, it is everyone. In
-    other games that give XP for treasure, it raises the heroes who have enough XP.
+    With no name or “all”, it is each hero who has the XP. With /set levels milestone, it is
+    everyone. In other games that give XP for treasure, it raises the heroes who have enough XP.
     """
     lines = [each.line for each in _level_lines(play, args)]
     return combined([parser.perform(play, parser.read(play, line)) for line in lines], "")

@@ -35,7 +35,7 @@ from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights import health, turning_points, turns
+from soloterm.rules.fights import turning_points, turns
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import rules_of
@@ -52,7 +52,6 @@ EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
 _SWITCHES = ("free", "ritual", "anyway", "far", "alone")
 _LINKS = ("at", "on", "against", "upon")
 _MOST_WORDS_IN_A_NAME = 8
-_LINES_IN_SIGHT = 4
 ANYWAY = "To overrule that, add anyway:yes."
 
 
@@ -263,8 +262,11 @@ def _begins_their_turn(fight: Fight, use: Use) -> bool:
     return is_over and not system.is_waiting(fight) and turns.next_by_initiative(fight) is use.user
 
 
-def play_use(play: Play, use: Use, rider: Use | None = None) -> Reply:
-    """Play a use, and add the `rider` to it if it hits a target who then still stands."""
+def play_use(play: Play, use: Use, rider: Use | None = None, first: Use | None = None) -> Reply:
+    """Play a use, and add the `rider` to it if it hits a target who then still stands.
+
+    `first` is something free that comes before it, such as Reckless Attack.
+    """
     party, report = party_of(play), Report()
     fight = party.fight
     if use.user.hero:
@@ -280,21 +282,12 @@ def play_use(play: Play, use: Use, rider: Use | None = None) -> Reply:
             report.say(f"{use.user.name}'s turn begins")
             is_able = effects.is_able(use.user.sheet)
         if is_able:
+            if first:
+                acting.perform(fight, first, play.dice, report)
             acting.perform(fight, use, play.dice, report)
             if rider and rider.targets[0].up and not _against_the_rules(fight, rider):
                 acting.perform(fight, rider, play.dice, report)
-    reply = tell_or_record(play, party, report, rolled=bool(use.action.attack))
-    if len(report.lines) > _LINES_IN_SIGHT and len(use.targets) > 1:
-        targets = {id(unit.sheet): unit.sheet for unit in use.targets}.values()
-        reply.text = f"Now: {' · '.join(map(_standing, targets))}\n{reply.text}"
-    return reply
-
-
-def _standing(sheet: Sheet) -> str:
-    """`Goblin 2 3/7 prone`. These open a reply that may be too long to show."""
-    if sheet.status != "up":
-        return f"{sheet.name} {sheet.status}"
-    return " ".join([sheet.name, health.health_of(sheet), *(c.name for c in sheet.conditions)])
+    return tell_or_record(play, party, report, rolled=bool(use.action.attack))
 
 
 def preview_use(play: Play, use: Use) -> str:

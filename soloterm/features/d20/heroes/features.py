@@ -12,6 +12,7 @@ from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
 
+FRENZIED = "frenzied"
 UNARMED = "unarmed strike"
 _FIST = Weapon(UNARMED, "simple", "1", "bludgeoning", name=UNARMED)
 _PLAIN_WEAPON = "1d6"
@@ -56,6 +57,9 @@ def attacks(figures: Figures) -> list[Action]:
     if "bonus" in sheet.stats:
         found[0] = replace(found[0], bonus=sheet.number("bonus"))
     found += _off_hand(figures, weapons)
+    if any(each.name == FRENZIED for each in sheet.conditions):
+        melee = next(each for each in found if each.attack == "melee")
+        found.append(replace(melee, name=f"frenzied {melee.name}", cost="bonus"))
     return list({each.name.casefold(): each for each in reversed(found)}.values())[::-1]
 
 
@@ -196,6 +200,10 @@ def _played(figures: Figures, feature: Feature, base: Action) -> Action | None:
             return replace(on_self, cost="free", extra_action=True)
         case "Rage":
             return replace(on_self, cost="bonus", effects=(_rage(level),))
+        case "Frenzy":
+            meter = "rage" if "rage" in figures.meters() else ""
+            caused = _rage(level), Effect(FRENZIED)
+            return replace(on_self, cost="bonus", meter=meter, effects=caused)
         case "Wild Shape":
             return replace(on_self, effects=(Effect("wild shape", rounds=600 * (level // 2)),))
         case "Reckless Attack":

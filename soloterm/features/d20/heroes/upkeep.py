@@ -17,7 +17,7 @@ from soloterm.rules.characters.upkeep import write
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import choose, either
 
-IMPROVEMENTS = "improvements"
+IMPROVEMENTS = "unspent_points"
 """The stat that holds the points of Ability Score Improvement which are yet to be spent."""
 SAVES = {f"{score}_save": score for score in SCORES}
 LISTS = ("skills", "expertise", "saves", "spells", "feats", "proficiencies")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from soloterm.features.d20.heroes import features
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.heroes.gear import OwnItems
+from soloterm.features.d20.heroes.gear import OwnItems, Weapon, recognise
 from soloterm.features.d20.rules import effects, wild_shape
 from soloterm.features.d20.rules.kept import ExtraAttacks, Lasting, StatBlock, Turn, Uses
 from soloterm.features.d20.shapes import Action, Casting, Damage, Effect, Monster, Spell
@@ -158,6 +158,18 @@ def overruled(
     if save and save.damage and not action.damage:
         return replace(action, save=replace(save, damage=(Damage(damage, save.damage[0].type),)))
     return replace(action, damage=(Damage(damage, action.damage[0].type if action.damage else ""),))
+
+
+def in_both_hands(action: Action) -> Action:
+    """An attack with a versatile weapon's larger die. A large foe rolls as many as before."""
+    weapon = recognise(action.name)
+    if isinstance(weapon, Weapon) and "two-handed" in weapon.tags:
+        return action
+    if not (isinstance(weapon, Weapon) and weapon.versatile and action.damage):
+        raise Refusal(f"{action.name or 'That attack'} deals no more in two hands.")
+    first, *rest = action.damage
+    small, large = (dice.lstrip("0123456789") for dice in (weapon.dice, weapon.versatile))
+    return replace(action, damage=(Damage(first.dice.replace(small, large, 1), first.type), *rest))
 
 
 def why_no_spells(sheet: Sheet) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from soloterm.features.d20.heroes.figures import Figures
+from soloterm.features.d20.heroes.features import FRENZIED
+from soloterm.features.d20.heroes.figures import RAGING, Figures
 from soloterm.features.d20.rules.kept import BeastShape, Held, Lasting, Running, StatBlock
 from soloterm.features.d20.shapes import Effect, Monster, Trait
 from soloterm.rules.characters.sheet import Sheet
@@ -147,8 +148,7 @@ def put(fight: Fight, unit: Combatant, holding: Held, report: Report) -> None:
         report.say(f"{unit.name} cannot be {effect.name}")
         return
     if effect.name == "exhaustion":
-        sheet.stats["exhaustion"] = level = min(6, sheet.number("exhaustion") + 1)
-        report.say(f"{unit.name} has exhaustion {level}")
+        _exhaust(sheet, report)
         return
     whose = holding.by if effect.until.startswith("user") else unit.handle
     holding = replace(holding, is_new=effect.until.endswith("end") and whose in fight.acting)
@@ -171,6 +171,18 @@ def put(fight: Fight, unit: Combatant, holding: Held, report: Report) -> None:
     sheet.state[Lasting].held = [*others, holding]
     if report.is_read:
         report.say(f"{unit.name} {_is_or_has(effect.name)} {effect.name}{_how_long(holding)}")
+
+
+def _exhaust(sheet: Sheet, report: Report) -> None:
+    sheet.stats["exhaustion"] = level = min(6, sheet.number("exhaustion") + 1)
+    report.say(f"{sheet.name} has exhaustion {level}")
+
+
+def _end_a_frenzy(sheet: Sheet, report: Report) -> None:
+    """A frenzy ends with its rage, and leaves a level of exhaustion."""
+    if held(sheet, FRENZIED) and not held(sheet, RAGING):
+        cure(sheet, [FRENZIED], report)
+        _exhaust(sheet, report)
 
 
 def _is_or_has(name: str) -> str:
@@ -264,6 +276,8 @@ def follow_up(fight: Fight, report: Report) -> None:
     if report.is_read or any(sheet.conditions for sheet in sheets):
         _end_spells(fight, sheets, report)
         _end_effects(fight, sheets, report)
+        for sheet in sheets:
+            _end_a_frenzy(sheet, report)
 
 
 def _end_spells(fight: Fight, sheets: list[Sheet], report: Report) -> None:
@@ -347,6 +361,7 @@ def end_with_the_fight(fight: Fight, sheet: Sheet) -> None:
     if sheet.state.as_stored():
         heroes = [each for each in fight.party if each is not sheet]
         _expire([sheet], heroes, MINUTE, Report(), counts_down=False)
+        _end_a_frenzy(sheet, Report())
 
 
 def outlast(sheets: list[Sheet], rounds: int, report: Report) -> None:

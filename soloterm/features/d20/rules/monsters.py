@@ -19,6 +19,11 @@ _XP_FROM_1 = (
     135000, 155000,
 )  # fmt: skip
 XP_BY_CHALLENGE = _XP_BELOW_1 | {str(cr): xp for cr, xp in enumerate(_XP_FROM_1, 1)}
+_SOURCES = {
+    "ac": ("ac", "aac", "dex"),
+    "bonus": ("bonus", "str", "dex"),
+    "damage": ("damage", "weapon"),
+}
 _PLAYED_TRAITS = (
     *("Pack Tactics", "Magic Resistance", "Magic Weapons", "Undead Fortitude", "Blood Frenzy"),
     *("Reckless", "Evasion", "Legendary Resistance", "Regeneration", "Relentless", "Brave"),
@@ -28,6 +33,11 @@ _PLAYED_TRAITS = (
 
 def xp_of(monster: Monster) -> int:
     return XP_BY_CHALLENGE.get(monster.cr, 0) if monster.xp is None else monster.xp
+
+
+def foe_xp(sheet: Sheet) -> int | None:
+    """The XP on a foe's sheet, or else that of its `cr`."""
+    return sheet.number("xp") if "xp" in sheet.stats else XP_BY_CHALLENGE.get(sheet.text("cr"))
 
 
 def challenge_of(monster: Monster) -> Fraction:
@@ -76,6 +86,14 @@ def sheet_of(monster: Monster, spells: Iterable[Spell] = ()) -> Sheet:
     brief = tuple(replace(s, action=replace(s.action, text=""), credit="") for s in playable)
     sheet.state[StatBlock] = StatBlock(replace(monster, about=""), brief)
     return sheet
+
+
+def guessed_keys(sheet: Sheet) -> list[str]:
+    """The figures of a foe with no stat block that nothing on its sheet gives."""
+    if sheet.state[StatBlock].monster or "class" in sheet.stats:
+        return []
+    lacking = [key for key, sources in _SOURCES.items() if sheet.stats.keys().isdisjoint(sources)]
+    return ["hp"] * (sheet.hp_from_hd and "hd" not in sheet.stats) + lacking
 
 
 def spell_names(monster: Monster) -> list[str]:

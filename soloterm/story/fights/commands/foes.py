@@ -114,6 +114,9 @@ class OwnBestiary(Protocol):
     def sheet(self, name: str) -> Sheet | None:
         """A new foe of this whole name."""
 
+    def without_figures(self, name: str) -> str:
+        """Why a foe that is in no book, and is given no health, cannot be added."""
+
     def hp_dice(self, sheet: Sheet) -> str:
         """The dice that `hp:roll` rolls for one of its foes."""
 
@@ -163,6 +166,14 @@ def foe_offer(group: Group) -> Offer:
     count = 1 if group.survivors else group.count
     line = f"/foe {group.name} count:{count}" if count > 1 else f"/foe {group.name}"
     return Offer(line, f"face the {numbered(group.name, count)}")
+
+
+def offer_to_face(play: Play, group: Group) -> Offer:
+    """`foe_offer`, left open for the player to finish if the foe will need figures."""
+    offer, kept = foe_offer(group), own_bestiary(play)
+    if kept is None or kept.has(group.name) or fold(group.name) in map(fold, _known_foes(play, "")):
+        return offer
+    return Offer(f"{offer.line} ", f"{offer.label}: add like:MONSTER, or its figures")
 
 
 def family_in_use(play: Play) -> str:
@@ -291,6 +302,7 @@ class FoeArgs(SheetArgs):
     name: Annotated[str, NewName(choices=_known_foes)]
     count: Annotated[str | None, Option("DICE")] = None
     style: Annotated[str | None, Choice("STYLE", lambda *_: [*STYLES, "none"])] = None
+    like: Annotated[str, Option("FOE", _known_foes)] = ""
 
     @property
     def stats(self) -> dict[str, str]:
@@ -318,13 +330,30 @@ def _starting_sheet(play: Play, fight: Fight, name: str) -> Sheet:
     return beast.sheet(fight.system) if beast else Sheet(name)
 
 
+def _pattern(play: Play, fight: Fight, args: FoeArgs) -> Sheet:
+    """The line's starting sheet. With `like:`, that is another foe's under the new name."""
+    name = unmarked(args.name)
+    if not args.like:
+        return _starting_sheet(play, fight, name)
+    model = choose(args.like, dict.fromkeys(_known_foes(play, "")), str, "known foe")
+    unit = lookup.exactly(fight.side(hero=False), model)
+    return replace(_starting_sheet(play, fight, unit.group if unit else model), name=name)
+
+
+def _refuse_without_figures(play: Play, sheet: Sheet) -> None:
+    """A game whose foes have stat blocks makes up no health for a foe that has none."""
+    has_health = sheet.max_hp or sheet.hp_dice or "hd" in sheet.stats
+    if not has_health and (kept := own_bestiary(play)):
+        raise Refusal(kept.without_figures(sheet.name), word=sheet.name)
+
+
 def _with_hp_dice(play: Play, args: FoeArgs) -> FoeArgs:
     """Read `hp:roll` as the dice in the foe's stat block."""
     if args.stats.get("hp", "").lower() != "roll" or (kept := own_bestiary(play)) is None:
         return args
     fight, name = party_of(play).fight, unmarked(args.name)
     unit = lookup.exactly(fight.side(hero=False), name)
-    if dice := kept.hp_dice(unit.sheet if unit else _starting_sheet(play, fight, name)):
+    if dice := kept.hp_dice(unit.sheet if unit else _pattern(play, fight, args)):
         return args.model_copy(update={"hp": dice})
     raise Refusal(f"{name} has no stat block with dice for its HP. Give them, as in hp:2d8+2.")
 
@@ -337,22 +366,28 @@ def _with_plural_as_count(play: Play, args: FoeArgs) -> FoeArgs:
 
 
 def _kinds_listed(play: Play, words: str) -> list[tuple[str, str]]:
-    """Each name and count in `a bugbear and 2 wolves`, if the words list several known foes."""
+    """Each name and count in `a bugbear and 2 wolves`, if the words list several foes.
+
+    An unknown foe is part of a list only beside a known one, in three or more or with a count.
+    """
     parts = re.split(r"(?i),? and |, ?", words)
     if len(parts) < 2 or ":" in words:
         return []
     known, kinds = _known_foes(play, ""), []
     for part in parts:
         number, name = split_number(re.sub(r"(?i)^(?:an?|the) ", "", part.strip()))
-        kinds.append((singular(name, known) or name, number or "1"))
+        one = singular(name, known) or (likely_singular(name) if number else name)
+        kinds.append((one, number or "1"))
     names = set(map(fold, known))
-    is_a_list = fold(words) not in names and all(fold(name) in names for name, _ in kinds)
-    return kinds if is_a_list else []
+    are_known = [fold(name) in names for name, _ in kinds]
+    is_counted = len(parts) > 2 or any(re.match(r"(?i)\d|an? ", part) for part in parts)
+    is_a_list = all(are_known) or (any(are_known) and is_counted and all(n for n, _ in kinds))
+    return kinds if is_a_list and fold(words) not in names else []
 
 
 def _each_kind(play: Play, args: FoeArgs) -> list[FoeArgs]:
     """The line as it reads for each kind of foe that it names."""
-    kinds = [] if args.count or args.stats else _kinds_listed(play, args.name)
+    kinds = [] if args.count or args.stats or args.like else _kinds_listed(play, args.name)
     listed = [args.model_copy(update={"name": name, "count": count}) for name, count in kinds]
     return listed or [_with_hp_dice(play, _with_plural_as_count(play, args))]
 
@@ -360,6 +395,12 @@ def _each_kind(play: Play, args: FoeArgs) -> list[FoeArgs]:
 @rereading("foe")
 def _a_list_as_one_name(play: Play, words: str) -> str | None:
     """A list of foes is kept whole, so that its numbers are not read as options."""
+    typed = [word[0] for word in words_of(words)]
+    names = " ".join(word for word in typed if not option_in(word, FoeArgs))
+    if len(names) < len(" ".join(typed)) and _kinds_listed(play, names):
+        raise Refusal(
+            "That line lists several kinds of foe. To set figures, give each its own line."
+        )
     words = words.strip('"')
     return f'/foe "{words}"' if _kinds_listed(play, words) else None
 
@@ -424,6 +465,8 @@ def _blank_sheet_warning(play: Play, sheet: Sheet) -> str:
 
 def _to_change(play: Play, fight: Fight, args: FoeArgs) -> list[Combatant]:
     """The foes that the line changes: one by its name, or a group whose sheets are still blank."""
+    if args.like:
+        return []
     kin = roster.group_of(fight, unmarked(args.name))
     blank = all(unit.up and unit.sheet.hp_from_hd and not unit.sheet.stats for unit in kin)
     if blank and len(kin) > 1 and args.stats and not args.count:
@@ -449,7 +492,9 @@ def _one_to_change(play: Play, fight: Fight, args: FoeArgs) -> Combatant | None:
 def _survivors(play: Play, fight: Fight, args: FoeArgs) -> list[Sheet]:
     """The foes of this name that survived an earlier fight here, unless the line asks for more."""
     monster = surroundings(play).group_called(unmarked(args.name))
-    asks_for_others = args.count or args.stats or roster.group_of(fight, unmarked(args.name))
+    asks_for_others = (
+        args.count or args.stats or args.like or roster.group_of(fight, unmarked(args.name))
+    )
     return list(monster.survivors) if monster and not asks_for_others else []
 
 
@@ -469,7 +514,7 @@ def _notes(play: Play, fight: Fight, sheet: Sheet, args: FoeArgs) -> list[str]:
 
 def _bestiary_notes(play: Play, fight: Fight, args: FoeArgs) -> list[str]:
     """A warning for the first foe of a kind, if the bestiary's figures are not the game's own."""
-    name, caution = unmarked(args.name), rules_of(fight).beast_caution
+    name, caution = args.like or unmarked(args.name), rules_of(fight).beast_caution
     if not caution or {"hp", "ac"} <= args.stats.keys() or roster.group_of(fight, name):
         return []
     if (kept := own_bestiary(play)) and kept.sheet(name):
@@ -481,15 +526,18 @@ def _bestiary_notes(play: Play, fight: Fight, args: FoeArgs) -> list[str]:
 def _preview_foe(play: Play, args: FoeArgs) -> str:
     fight, (*others, args) = party_of(play).fight, _each_kind(play, args)
     if others:
+        for each in (*others, args):
+            _refuse_without_figures(play, _pattern(play, fight, each))
         kinds = (f"{_count_dice(play, each).text} × {each.name}" for each in (*others, args))
         return f"Add {', '.join(kinds)}"
     if survivors := _survivors(play, fight, args):
         return f"Face again: {', '.join(map(in_brief, survivors))}"
     units = _to_change(play, fight, args)
-    sheet = units[-1].sheet if units else _starting_sheet(play, fight, unmarked(args.name))
+    sheet = units[-1].sheet if units else _pattern(play, fight, args)
     sheet_keys.try_on_foe(play, fight, sheet, args.stats)
     if units:
         return f"Change {_listed(units)}"
+    _refuse_without_figures(play, sheet)
     brief = in_brief(_copy_to_show(sheet, fight.system, args.stats))
     adding = f"Add {_count_dice(play, args).text} × {brief}"
     cautions = rule_cautions(play, fight, sheet, args)
@@ -506,9 +554,10 @@ def _bring_in(play: Play, party: Party, args: FoeArgs) -> tuple[list[Combatant],
         pattern = survivors[0]
         added = roster.bring_back(fight, name, survivors, play.dice, party.heroes)
     else:
-        pattern, notes = _starting_sheet(play, fight, name), _bestiary_notes(play, fight, args)
+        pattern, notes = _pattern(play, fight, args), _bestiary_notes(play, fight, args)
         words = sheet_keys.with_scores_rolled(play, name, args.stats)
         sheet_keys.write_on_foe(play, fight, pattern, words)
+        _refuse_without_figures(play, pattern)
         count = max(1, _count_dice(play, args).roll(play.dice, "the number appearing").total)
         added = roster.add_foes(fight, pattern, count, play.dice, party.heroes)
     if clash := {name_key(u.name) for u in added} & {name_key(s.name) for s in party.heroes}:
@@ -531,7 +580,8 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     A name from /bestiary fills in the sheet. It takes hd, style and every key of /hero. If you give
     the same name again, more foes are added. The exception is a line that changes a foe of exactly
     that name, or fills in blank sheets. With count:1, a foe is always added. `3 rats` and `rat x3`
-    give a count too. Known foes can be listed, as in `a bugbear and 2 wolves`.
+    give a count too. Known foes can be listed, as in `a bugbear and 2 wolves`. `Grix like:goblin`
+    gives a foe of your own the figures of a known one.
 
     Under Ironsworn a foe is a progress track. It takes its rank from your book, or from rank:.
     """
@@ -560,9 +610,7 @@ def foe(play: Play, args: FoeArgs) -> Reply:
     notes = [*(kept.remarks(fight) if kept else ()), *(told or ()), *notes]
     if fight.live:
         reply = tell(play, party, Report.saying(f"Joining the fight: {who}"))
-        if (kept or game_foes(play) is not None) and (
-            warning := _blank_sheet_warning(play, pattern)
-        ):
+        if game_foes(play) is not None and (warning := _blank_sheet_warning(play, pattern)):
             notes.append(f"Note: {pattern.name} is {warning}")
         reply.text = "\n".join([reply.text, *notes])
         return reply

@@ -145,7 +145,7 @@ def _reacted(play: Play, name: str, reply: Reply) -> Reply:
     if attacks and name and name not in place.cannot_be_fought:
         reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]
         if met := _met_as(play, unmarked(name)):
-            reply.offers = [foes.foe_offer(met)]
+            reply.offers = [foes.offer_to_face(play, met)]
     return reply
 
 
@@ -304,4 +304,4 @@ def _meeting(play: Play, answer: Answer, met: Group) -> Reply:
 def face_to_face(play: Play, met: Group) -> list[Offer]:
     """Remember how many were met, and offer to fight them or to roll their reaction."""
     foes.LAST_MET.set(play.db, foes.Met(met.name, met.count))
-    return [foes.foe_offer(met), Offer(f"/react {met.name}", "roll its reaction")]
+    return [foes.offer_to_face(play, met), Offer(f"/react {met.name}", "roll its reaction")]

@@ -130,7 +130,7 @@ def _next_lines(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
     elif fight.live and fight.decided:
         yield Suggestion("/endfight", "end the fight")
     elif fight.live:
-        endings = [*system.turn_offers(fight)] or [_playing_on(fight, system) or _DONE]
+        endings = [*system.turn_offers(fight)] or _endings(fight, system)
         lines = [*_about_a_call_for_help(fight), *_moves(fight, system), *endings]
         if turning_points.can_run(fight):
             lines.insert(1 if turning_points.has_stood_ground(fight) else 0, _RUN)
@@ -147,6 +147,16 @@ def _moves(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
             yield from (_hero_moves if unit.hero else _foe_moves)(fight, system, unit)
         elif system.is_dying(unit.sheet) and not unit.attacked:
             yield from system.offers_for_fallen(unit.sheet)
+
+
+def _endings(fight: Fight, system: FightSystem) -> list[Suggestion]:
+    """The ways to end this turn. A hero who is next and has a choice can make it at once."""
+    if playing_on := _playing_on(fight, system):
+        return [playing_on]
+    unit = turns.next_by_initiative(fight)
+    if unit and unit.handle not in fight.acting and (first := system.opening_offer(fight, unit)):
+        return [Suggestion(first.line, f"next: {first.label}"), _DONE]
+    return [_DONE]
 
 
 def _playing_on(fight: Fight, system: FightSystem) -> Suggestion | None:

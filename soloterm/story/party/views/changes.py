@@ -20,7 +20,10 @@ _STATUSES = {
     "fled": "flees",
     "surrendered": "surrenders",
 }
-_NOUN = re.compile(r"(harm|consequence|wound|tion|ness|fatigue|trauma)s?( \d+)?$", re.IGNORECASE)
+_NOUN = re.compile(
+    r"(harm|consequence|wound|tion|ness|fatigue|trauma|armou?r|shape|weapon)s?( \d+)?$",
+    re.IGNORECASE,
+)
 """A condition that someone has, such as `lesser harm`. Any other is one that they are."""
 
 
@@ -31,6 +34,7 @@ def _spelt(value: Value) -> str:
 def _in_words(key: str) -> str:
     """A sheet's key as it is said aloud. For example, `slots2` is `level 2 slots`."""
     spaced = re.sub(r"\bhitdice\b", "hit dice", key.replace("_", " "))
+    spaced = "temporary HP" if spaced == "temp" else spaced
     return re.sub(r"\bslots(\d)\b", r"level \1 slots", spaced)
 
 

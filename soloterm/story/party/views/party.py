@@ -243,6 +243,8 @@ def figure(
     marks += _triggered(sheet, layout) if hero else []
     own, meters = layout.of(sheet.kind), dict(sheet.meters)
     unwritten = values.unwritten(sheet, layout) if hero else {}
+    if sheet.conditions and "ac" in unwritten and "ac" not in own.declared:
+        unwritten = {**unwritten, "ac": rules.armour_class(sheet) or unwritten["ac"]}
     held = sheet.stats | unwritten
     if own.slots and own.slots.name in unwritten:
         most = values.work_out(own.slots.max, sheet, layout)
@@ -294,6 +296,7 @@ def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Fig
     system, energy = rules_of(state), None
     marks += _triggered(unit.sheet, layout) if unit.hero else []
     marks += system.health_marks(unit.sheet)
+    marks += system.foe_marks(unit.sheet) if unit.up and not unit.hero else []
     if state.live and unit.up:
         marks += system.marks(unit)
         energy = system.energy(unit)
