@@ -79,3 +79,10 @@ def test_the_odds_of_a_reroll_count_the_six_of_a_rarity_die():
         "Strike", "", "", action_die=1, challenge=(10, 10), abilities=(rolls.RARITY_DIE,)
     )
     assert rolls.odds_again(record, [0], 2)["strong-hit"] == Fraction(1, 6)
+
+
+def test_a_sector_has_no_weather(iron):
+    iron.play("/sector Reach")
+    with pytest.raises(Refusal, match="no weather"):
+        iron.play("/weather")
+    assert "Weather" in iron.play("/table weather").text

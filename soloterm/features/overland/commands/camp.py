@@ -253,15 +253,22 @@ def _todays_weather(play: Play) -> str:
     return today.words if today else ""
 
 
+def _is_in_space(play: Play) -> bool:
+    chart = regions.current_chart(play.db)
+    return chart is not None and chart.row.kind == "sector"
+
+
 @rereading("weather")
 def _keep_todays_weather(play: Play, words: str) -> str | None:
     """Any other `/weather` line is passed on, and is read as `/table weather`."""
-    return "/weather" if not words and _todays_weather(play) else None
+    return "/weather" if not words and (_is_in_space(play) or _todays_weather(play)) else None
 
 
 @action("weather", example="/weather", rolls=True, writes=False, gives_way=True, for_games=True)
 def weather(play: Play, _: Args) -> Reply:
     """Say today's weather if the journey has rolled it, or else roll on the Weather table."""
+    if _is_in_space(play):
+        raise Refusal("A sector has no weather. On a planet like Earth, use /table weather.")
     return Reply(f"Today's weather is already rolled: {_todays_weather(play)}")
 
 
