@@ -125,6 +125,10 @@ class Play:
         then = ", ".join(later) if len(later) <= 3 else f"{len(later)} more dice"
         return ", then ".join(filter(None, [", ".join(own), then]))
 
+    def leave_faces_out(self) -> None:
+        """Keep the faces rolled so far out of the next entry, as they would tell a secret."""
+        self._recorded = len(self.dice.faces)
+
     def record(
         self,
         field: Part,
@@ -164,7 +168,7 @@ class Play:
         self.db.flush()
         if any(mentions(text)):
             self.relink(entry)
-        said = f"{entry.line}\n{detail}" if detail else entry.line
+        said = f"{entry.line}\n{entry.detail}" if entry.detail else entry.line
         return Reply(said, outcomes, total, asked=text, headline=answer)
 
     def extend(self, entry: Entry, text: str, outcomes: Sequence[str], record: Record) -> None:

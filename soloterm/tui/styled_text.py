@@ -81,6 +81,8 @@ def wrap(text: Text, width: int, first: Run = "", rest: Run | None = None) -> li
     lead = line(first)
     hang = line(" " * lead.cell_len if rest is None else rest)
     lines = text.wrap(_MEASURE, max(width - lead.cell_len, 2), overflow="fold")
+    if len(lines) > 1 and hang.cell_len > lead.cell_len:
+        lines = text.wrap(_MEASURE, max(width - hang.cell_len, 2), overflow="fold")
     for wrapped in lines:
         wrapped.rstrip()
     return [line(hang if index else lead, wrapped) for index, wrapped in enumerate(lines)]

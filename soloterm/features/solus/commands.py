@@ -9,7 +9,7 @@ from soloterm.engine.reply import Reply
 from soloterm.features.dungeons import models as dungeons
 from soloterm.features.dungeons.commands.help import sections
 from soloterm.features.solus import fight_system as old_school
-from soloterm.features.solus import spells  # noqa: F401 - it declares /cast
+from soloterm.features.solus import spells, weapons  # noqa: F401 - they declare commands
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
 from soloterm.story.party.commands import lookup

@@ -33,7 +33,7 @@ class Spent:
 _SPENT = State("spent-spells", Spent, passing=True)
 
 
-def _is_old_school(play: Play) -> bool:
+def is_old_school(play: Play) -> bool:
     return play.setting("fights") == "old-school"
 
 
@@ -71,7 +71,7 @@ def _spell_names(play: Play, _: str = "") -> list[str]:
 
 @SLOTS.add
 def old_school_spell(play: Play) -> Iterator[Name]:
-    for spell in _spell_names(play) if _is_old_school(play) else ():
+    for spell in _spell_names(play) if is_old_school(play) else ():
         yield Name(spell.lower(), spell)
 
 
@@ -113,7 +113,7 @@ def _preview(play: Play, args: CastArgs) -> str:
     return f"{_casting(play, args)[2]} · once a day" if args.text else "Choose a spell"
 
 
-@instead_of("cast", when=_is_old_school, preview=_preview)
+@instead_of("cast", when=is_old_school, preview=_preview)
 def cast(play: Play, args: CastArgs) -> Reply:
     """Cast a spell from a hero's sheet, which is then spent until a night's rest.
 

@@ -27,11 +27,20 @@ def spellings(name: str) -> set[str]:
     return {key, f"{key}s", f"{key}es", key.removesuffix("s"), key.removesuffix("es")}
 
 
+def _run_together(name: str) -> str:
+    """One spelling for `chain mail` and `chainmail`, or for `flasks of oil` and `oil flasks`."""
+    holder, _, stuff = name_key(name).replace("armor", "armour").partition(" of ")
+    return f"{stuff}{holder}".replace(" ", "").replace("-", "")
+
+
 def same_item(typed: str, among: Iterable[str]) -> str:
-    """The name that is the same as the typed one, apart from its case and its number."""
-    names, forms = list(among), spellings(typed)
+    """The name that is the same as the typed one, apart from case, number and spacing."""
+    names, forms = (
+        list(among),
+        {*map(_run_together, spellings(typed)), *spellings(_run_together(typed))},
+    )
     exact = (name for name in names if name_key(name) == name_key(typed))
-    alike = (name for name in names if name_key(name).replace("armor", "armour") in forms)
+    alike = (name for name in names if _run_together(name) in forms)
     return next(exact, "") or next(alike, "")
 
 
@@ -53,6 +62,12 @@ def _in_use(town: TownSection, sheet: Sheet, gear: Iterable[str]) -> list[Good]:
     set_aside = {other for name in held for other in town.goods[name].not_with}
     goods = (town.goods[name] for name in held if name not in set_aside)
     return [good for good in goods if good.set or good.change]
+
+
+def is_spare(town: TownSection, sheet: Sheet, item: str) -> bool:
+    """Whether a hero could part with one of an item, and fight just as well."""
+    rest = [each for each, count in sheet.gear.items() if each != item or count > 1]
+    return _in_use(town, sheet, rest) == _in_use(town, sheet, sheet.gear)
 
 
 def _values_with(town: TownSection, goods: list[Good]) -> dict[str, str]:

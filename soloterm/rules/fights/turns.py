@@ -158,7 +158,7 @@ def roll_attack(fight: Fight, attack: Attack, dice: Dice, report: Report) -> Non
     if target.sheet.status in ("down", "dead", "fled"):
         raise Refusal(f"{target.name} is out of the fight ({target.sheet.status}).")
     system = rules_of(fight)
-    if system.any_attack_spends_the_turn and _is_about_to_act(fight, attacker):
+    if system.any_attack_spends_the_turn and is_about_to_act(fight, attacker):
         end_turn(fight, report, dice)
     system.attack(fight, attack, dice, report)
     if attack.harm is not None:
@@ -169,7 +169,7 @@ def roll_attack(fight: Fight, attack: Attack, dice: Dice, report: Report) -> Non
     attacker.attacked = is_early or attacker.handle in fight.acting
 
 
-def _is_about_to_act(fight: Fight, unit: Combatant) -> bool:
+def is_about_to_act(fight: Fight, unit: Combatant) -> bool:
     """Whether a unit is next, and those whose turn it is have no attack left to make."""
     if unit.handle in fight.acting or next_by_initiative(fight) is not unit:
         return False
@@ -355,7 +355,7 @@ def retreated(fight: Fight) -> bool:
 def result_of(fight: Fight) -> FightResult:
     if fight.beaten(hero=True):
         return "retreat" if retreated(fight) else "defeat"
-    return "victory" if fight.beaten(hero=False) else "undecided"
+    return "victory" if fight.beaten(hero=False) and fight.foes_overcome() else "undecided"
 
 
 def _summary(fight: Fight) -> str:

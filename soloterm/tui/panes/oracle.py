@@ -38,14 +38,20 @@ class OraclePane(Pane):
             self.redraw()  # the advice follows the rules
         if last == self._last:  # a later roll that is no entry may be showing
             return
-        self._last, self._shown = last, None
+        self._last = last
+        self._show_the_last()
+
+    def _show_the_last(self) -> None:
+        self._shown = None
         self.redraw()
-        if last:
+        if last := self._last:
             asked = last.text or last.working.partition("\n")[0]
             self._shown = Reply("", last.outcomes, None, asked, last.answer, faces=[*last.faces])
 
     def after_reply(self, reply: Reply) -> None:
-        if reply.faces and reply.headline:
+        if reply.command == "undo":
+            self._show_the_last()
+        elif reply.faces and reply.headline:
             self._shown = reply
             self.redraw()
 

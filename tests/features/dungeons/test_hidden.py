@@ -1,15 +1,18 @@
 """What the party does not know at first: traps, secret doors, restocked rooms and the goal."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from soloterm.features.dungeons import models
 from soloterm.features.dungeons.rules import walking
 from soloterm.features.dungeons.rules.drawing import cells_of, draw_view
 from soloterm.features.dungeons.rules.hidden import new_trap, reveal_secrets
 from soloterm.features.dungeons.rules.model import Thing
 from soloterm.features.dungeons.views import whereabouts
 from soloterm.rules.dice.source import Dice
+from soloterm.story.journal.views import last_answer
 from tests.support.dungeons import assert_sound, explore, put_in_room
 from tests.support.playing import dump, play, refused
 
@@ -142,3 +145,23 @@ def test_a_special_room_has_one_name(game):
     reply = game.play("/dungeon D using:rooms [3,3,1,1,6,6,1,1,3,4,3,4,1,1]")
     assert (here(game).name, here(game).text) == ("Oracle chamber", "")
     assert "Guardroom" not in reply.text
+
+
+def test_a_secret_restocking_shows_no_die(game):
+    reply = play(game, PLAIN, EMPTY_ROOM, "/clear", "/leave", "/dungeon D", "/restock [3]")
+    assert not reply.faces[reply.first_drawn :] and reply.total is None
+    assert not game.view(last_answer).faces
+
+
+def test_the_way_to_a_known_room_stops_where_something_has_moved_in(game):
+    play(game, "/set wandering off", PLAIN, EMPTY_ROOM)
+    with game.store.writing() as db:
+        atlas = models.current(db)
+        atlas.dungeon.size = 3
+        atlas.save(replace(atlas.room(2), number=3, found_from=2, exits=[]))
+        atlas.keep()
+    play(game, "/clear", "/leave", "/dungeon D", "/restock [3]")
+    assert "monster" in game.play("/go room:3").outcomes
+    assert here(game).number == 2
+    game.play("/go room:3")
+    assert here(game).number == 3

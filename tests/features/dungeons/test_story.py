@@ -8,10 +8,10 @@ from soloterm.archive.dump import summary
 from soloterm.content.bestiary import bestiary, find_beast
 from soloterm.content.bundled import Bundled
 from soloterm.engine.play import Play
-from soloterm.features.dungeons import themes
+from soloterm.features.dungeons import models, themes
 from soloterm.features.dungeons.commands import finds, rumours
 from soloterm.features.dungeons.rules import promises, stocking, walking
-from soloterm.features.dungeons.rules.model import PROMISED, Promise, Story, World
+from soloterm.features.dungeons.rules.model import PROMISED, Promise, Story, Thing, World
 from soloterm.features.dungeons.views import whereabouts
 from soloterm.rules.appearing import Monster
 from soloterm.rules.dice.source import Dice
@@ -197,3 +197,35 @@ def test_an_areas_enemies_are_hostile_whatever_the_reaction_dice_say(game, line)
 def test_wine_looted_under_an_earlier_release_has_its_price(game):
     wine = "three bottles of lost vintage (100 gp each)"
     assert with_play(game, finds.worth_of, wine) == finds.Worth(300)
+
+
+def promised_in_the_first_room(game, promise, thing):
+    play(game, "/set rules solus", "/set wandering off", "/hero Ash hp:9 init:1", "/town Ford")
+    play(game, "/dungeon Barrow")
+    put_in_room(game, thing)
+    with game.store.writing() as db:
+        atlas = models.current(db)
+        atlas.dungeon.story = Story(promise=promise, room=1)
+        atlas.keep()
+
+
+def test_a_fight_brings_in_the_rooms_monsters(game):
+    orcs = Thing("monster", "Orcs", "Orc", count=2)
+    promised_in_the_first_room(game, Promise("answer", "Here"), orcs)
+    assert "Orc ×2" in game.preview("/fight").text
+    assert "Orc 2" in game.play("/fight").text
+
+
+def test_a_promised_foe_that_grabs_and_runs_is_not_beaten(game):
+    imp = Thing("monster", "The Imp", "Imp", PROMISED)
+    promised_in_the_first_room(game, Promise("foe", "The Imp"), imp)
+    play(game, "/foe Imp hp:5 init:30 style:sneaky", "/fight [8]", "/flee imp")
+    assert "The fight breaks off" in game.play("/endfight").text
+    story = game.view(whereabouts).dungeon.story
+    assert (story.room, story.due, here(game).things) == (0, 4, [])
+
+
+def test_someone_rescued_comes_home_once(game):
+    promised_in_the_first_room(game, Promise("person", "Mo", "Mo"), Thing("npc", "Mo", "Mo"))
+    assert "Mo has come back" in play(game, "/element Mo", "/leave", "/town").text
+    assert "Mo has" not in play(game, "/dungeon Barrow", "/leave", "/town").text

@@ -98,3 +98,67 @@ def test_a_class_in_two_words_is_no_name(party, line):
 
 def test_help_on_the_games_name_says_how_to_play(party):
     assert party.play("/help solus").show.title == "Rules"
+
+
+def test_an_attack_on_a_foe_in_a_foes_turn_is_the_next_heros(party):
+    play(party, "/foe Rat count:2 hp:50 init:30 style:cowardly", "/fight [4]")
+    assert "on the same side" in refused(party, "/attack r2")
+    play(party, "/done [4]")
+    assert "Ash attacks Rat 1" in play(party, "/attack rat 1 [1]").text
+    assert "Rat 2 attacks Rat 1" in play(party, "/attack r1 by:r2 [1]").text
+
+
+@pytest.mark.parametrize(
+    ("line", "dice"),
+    [
+        ("/attack rat", "1d10"),
+        ("/attack rat with sling", "1d6"),
+        ("/attack rat with:axe", "1d8"),
+        ("Ash attacks the rat with his sling", "1d6"),
+    ],
+)
+def test_a_named_weapon_deals_its_own_damage(party, line, dice):
+    play(party, "/town Ford", "/buy two-handed sword", "/buy battle axe", "/buy sling")
+    play(party, "/foe Rat hp:50 init:1", "/fight")
+    assert f"hit · {dice}: 3" in play(party, f"{line} [20,3]").text
+
+
+def test_goods_and_heroes_are_known_by_other_spellings(party):
+    play(party, '/hero "Old Mo" hp:4', "/town Ford", "/buy 2 flasks of oil for Mo")
+    play(party, "/buy chainmail for Mo")
+    assert hero(party, "Old Mo").gear == {"oil flask": 2, "chain mail": 1}
+
+
+def test_the_armour_that_nobody_wears_is_the_one_sold(party):
+    play(party, "/town Ford", "/buy chain mail who:all", "/buy plate for Bo", "/sell chain mail")
+    assert [*hero(party, "Ash").gear, *hero(party, "Bo").gear] == ["chain mail", "plate mail"]
+
+
+def test_several_are_hired_at_once_and_one_dismissed(party):
+    play(party, "/town Ford", "/hire 2 guards")
+    name = party.view(lambda db: Party.of(db).heroes[-1].name)
+    play(party, f"/dismiss {name}")
+    assert (gold(party), party.view(lambda db: len(Party.of(db).heroes))) == (955, 3)
+
+
+def test_the_inns_name_is_not_offered_as_an_element(party):
+    play(party, "/town Ford", '/element Ford inn:"The Goat and Ladder"')
+    for _ in range(4):
+        assert not any("Goat" in each.label for each in play(party, "/rest").every_offer)
+
+
+def test_a_share_and_a_level_show_their_figures(party):
+    play(party, "/foe Rat hd:1 hp:1 init:1", "/fight", "/attack [20,3]", "/endfight")
+    assert "2,025 XP in all, of which the foes bring 25" in play(party, "/share gold:2000").text
+    play(party, "/hero Ash level:2 hp:+1d8 [5]")
+    assert "Ash reaches level 2, and gains 5 HP" in str(play(party, "/find reaches").show)
+
+
+def test_help_that_comes_at_once_names_no_round(party):
+    play(party, "/foe Imp hp:5 init:30 style:cowardly", "/fight [2]")
+    with party.store.writing() as db:
+        (kept := Party.of(db)).fight.active.intent.move = "call-help"
+        kept.save()
+    play(party, "Does help come? [1]")
+    assert "as soon as this turn ends" in play(party, "1d4 rounds until help comes [1]").text
+    assert "Help arrives" in play(party, "/done").text

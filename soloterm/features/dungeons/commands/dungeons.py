@@ -238,7 +238,8 @@ def go(play: Play, args: GoArgs) -> Reply:
     """Take an exit, by its number or direction, or go straight to a known room.
 
     A locked or stuck door, a portcullis, or a living or trapped door stops you the first time. Deal
-    with it by your game's rules, and then take the exit again.
+    with it by your game's rules, and then take the exit again. On the way to a known room, you stop
+    in any room that has been restocked.
     """
     atlas = current_room.current(play)
     target = _bound_for(atlas, args)
@@ -246,9 +247,12 @@ def go(play: Play, args: GoArgs) -> Reply:
         return leave(play, Args())
     forced = isinstance(target, Exit) and target.barred and target.kind in ("stuck", "portcullis")
     with current_room.exploring(play, atlas) as site:
-        move = (
-            walking.go(site, target) if isinstance(target, Exit) else walking.travel(site, target)
-        )
+        if isinstance(target, Exit):
+            move = walking.go(site, target)
+        else:
+            move = walking.travel(site, walking.first_stop(site, target))
+            if move.room is not target:
+                play.remarks.append(f"You stop here on the way to room {target.number}.")
         if move.barred_by:
             return _barred(play, site, move.barred_by)
         if move.new:

@@ -178,7 +178,8 @@ def _pack(play: Play, found: Thing, carriers: list[Sheet]) -> str:
     carrier = min(with_room, key=lambda sheet: (HIRELING in sheet.stats, len(sheet.gear)))
     carrier.gear[item] = carrier.gear.get(item, 0) + 1
     lead = "The reward for it is" if found.id == PROMISED else "It will sell for"
-    price = f" {lead} {found.worth:,}." if found.worth and not found.is_useful else ""
+    is_news = found.worth and not found.is_useful and f"{found.worth:,}" not in item
+    price = f" {lead} {found.worth:,}." if is_news else ""
     return f"{carrier.name} packs: {item}.{price}"
 
 

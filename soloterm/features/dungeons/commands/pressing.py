@@ -84,9 +84,12 @@ def elsewhere(
     guarded = None
     is_waiting = story.room not in (0, here.number, *now.fled) and not only_safe
     if is_waiting and not promises.is_met(story, atlas):
+        threats = stocking.threats_in(atlas.room(story.room))
         label = f"back to room {story.room}, for what you came for"
+        if fought := next((each for each in threats if each.survivors), None):
+            label = f"back to room {story.room}, to face the {fought.name} again"
         guarded = Offer(f"/go room:{story.room}", label)
-        if not any(_is_too_strong(play, m) for m in stocking.threats_in(atlas.room(story.room))):
+        if not any(_is_too_strong(play, m) for m in threats):
             return guarded
     for room in atlas.with_unexplored_exits():
         if room.number not in (here.number, *now.fled) and _has_a_way_on(room, now, not_down):

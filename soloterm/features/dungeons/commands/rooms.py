@@ -60,24 +60,27 @@ def restock(play: Play, args: RestockArgs) -> Reply:
     remarks = [forced.get(rooms[0].this_visit, ""), "volatile" if volatile else "", away]
     with current_room.exploring(play, atlas) as site:
         rolled = [(room, stocking.restock_room(site, room, volatile)) for room in rooms]
-    play.unrecorded_faces()  # left out of the entry, where they would give the rooms away
     seen = [
         f"{title(room)}: {drawn.text if room.cleared else contents(room)}"
         for room, drawn in rolled
         if room.number == atlas.dungeon.here
     ]
     alone = len(rooms) == 1
+    is_secret = not (alone and seen)
+    if is_secret:
+        play.leave_faces_out()
     unseen = "You will see the others on entering" if seen else "You will find out on entering"
     reply = play.record(
         Part.TURN,
         f"Restock {title(rooms[0]) if alone else counted(len(rooms), 'room')}",
         kind="room",
         working=" · ".join(filter(None, remarks)),
-        answer=rolled[0][1].text if alone and seen else unseen,
+        answer=unseen if is_secret else rolled[0][1].text,
         detail="" if alone and rooms[0].cleared else "\n".join(seen),
         outcomes=site.outcomes,
-        total=rolled[0][1].total if alone else None,
+        total=None if is_secret else rolled[0][1].total,
     )
+    reply.first_drawn = len(play.dice.faces) if is_secret else 0
     reply.pane = "map"
     return reply
 

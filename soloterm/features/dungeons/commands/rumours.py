@@ -93,6 +93,16 @@ def open_leads(play: Play) -> list[StoredAtlas]:
     return [atlas for atlas in rumoured if not promises.is_met(atlas.dungeon.story, atlas)]
 
 
+def person_found(play: Play) -> Element | None:
+    """Whoever a rumour sent the party to find in its latest dungeon, if they have been freed."""
+    atlas = dungeons.current(play.db)
+    promise = atlas.dungeon.story.promise if atlas else None
+    if not (atlas and promise and promise.kind == "person"):
+        return None
+    is_free = promises.is_met(atlas.dungeon.story, atlas)
+    return lists.named(play.db, Element, promise.name) if is_free else None
+
+
 def promised_treasures(play: Play) -> set[str]:
     """The names of the treasures that rumours have sent the party to fetch."""
     promised = (atlas.dungeon.story.promise for atlas in dungeons.every(play.db))

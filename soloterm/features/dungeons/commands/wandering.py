@@ -14,8 +14,8 @@ from soloterm.features.dungeons import models as dungeons
 from soloterm.features.dungeons.commands import current_room, pressing
 from soloterm.features.dungeons.commands.ways_on import LIVING_DOOR, next_steps
 from soloterm.features.dungeons.models import StoredAtlas
-from soloterm.features.dungeons.rules import stocking, walking
-from soloterm.features.dungeons.rules.model import Room, Thing
+from soloterm.features.dungeons.rules import promises, stocking, walking
+from soloterm.features.dungeons.rules.model import PROMISED, Room, Thing
 from soloterm.rules.appearing import Group
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights import roster, turns
@@ -192,6 +192,11 @@ class InRoom(Surroundings):
             if monster:
                 monster.met = "hostile" if standing else "beaten"
                 monster.survivors = [replace(sheet, conditions=[]) for sheet in standing]
+            if monster and monster.id == PROMISED and all(unit.left_by_choice for unit in units):
+                room.things.remove(monster)
+                promises.put_off(self._atlas.dungeon)
+                self._atlas.keep()
+                self._play.remarks.append(f"The {name} is not beaten, and has gone deeper in.")
         self._atlas.save(room)
         if not stocking.threats_in(room):
             return [] if lost else pressing.offers(self._play, self._atlas, room)

@@ -4,6 +4,7 @@ from soloterm.features.dungeons.rules import stocking, theming
 from soloterm.features.dungeons.rules.model import (
     PROMISED,
     Atlas,
+    Dungeon,
     Promise,
     Room,
     Site,
@@ -53,6 +54,11 @@ def place(site: Site, room: Room) -> None:
     if not stocking.hoards_in(room):
         room.things.append(stocking.treasure(site, site.dice.unseen()))
     stocking.hoards_in(room)[0].count = max(1, site.heroes)
+
+
+def put_off(dungeon: Dungeon) -> None:
+    """The promised foe has got away, and will turn up again a few new rooms from now."""
+    dungeon.story.room, dungeon.story.due = 0, dungeon.size + ROOMS_OF_WARNING + 1
 
 
 def _promised(site: Site, room: Room, promise: Promise) -> Thing:

@@ -117,6 +117,19 @@ def travel(site: Site, room: Room) -> Move:
     return Move(room)
 
 
+def first_stop(site: Site, goal: Room) -> Room:
+    """The first room on the way to a known one that something has moved into, or else that one.
+
+    The way is the one by which the rooms were found. A room is always found from an earlier one.
+    """
+    back, on = [here(site)], [goal]
+    while back[-1].number != on[-1].number:
+        later = back if back[-1].number > on[-1].number else on
+        later.append(site.atlas.room(later[-1].found_from or 1))
+    way = [*back, *reversed(on[:-1])][1:]
+    return next((room for room in way if room.arrivals), goal)
+
+
 def room_behind_party(site: Site) -> int | None:
     """Where going back leads: along the trail, and after that towards the entrance."""
     return site.dungeon.trail[-1] if site.dungeon.trail else here(site).found_from

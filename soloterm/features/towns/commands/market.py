@@ -21,7 +21,7 @@ from soloterm.features.towns.commands.paying import (
     prices,
     refuse_beyond_the_purse,
 )
-from soloterm.features.towns.rules import after_trading, can_use, same_item, some
+from soloterm.features.towns.rules import after_trading, can_use, is_spare, same_item, some
 from soloterm.features.towns.whereabouts import ground, not_at_large
 from soloterm.rules.characters import upkeep
 from soloterm.rules.characters.sheet import Sheet
@@ -86,6 +86,9 @@ def _with_hero(play: Play, text: str, who: str) -> tuple[str, str]:
         return text, who
     if before and lookup.heroes_spelt_out(party, unquoted(last)):
         return before, unquoted(last)
+    partly = [each.name for each in party.heroes if name_key(last) in name_key(each.name).split()]
+    if before and len(partly) == 1:
+        return before, partly[0]
     for name in map(lookup.name_of, party.heroes):
         owned = rf"(?i){re.escape(name)}['’]s (.+)|(.+?) (?:to )?{re.escape(name)}"
         if (found := re.fullmatch(owned, text)) and not same_item(text, _carried(play)):
@@ -394,6 +397,8 @@ def _sales(play: Play, args: SellArgs) -> list[Deal]:
     count = count or (has if sells_all else 1)
     if count > has:
         raise Refusal(f"There {'is' if has == 1 else 'are'} only {has:,} to sell: {item}.")
+    if len(spare := [each for each in held if _can_spare(play, each[0], item)]) == count == 1:
+        held = spare
     if len(held) > 1 and count < has and not worth and _matters_to_a_sheet(play, item):
         names = either([sheet.name for sheet, _ in held if sheet])
         raise Refusal(f"Whose {item}? Add who: with {names}.")
@@ -402,6 +407,10 @@ def _sales(play: Play, args: SellArgs) -> list[Deal]:
         if part := min(number, count - sum(deal.count for deal in deals)):
             deals.append(_sale(play, item, part, sheet, args.price))
     return deals
+
+
+def _can_spare(play: Play, sheet: Sheet | None, item: str) -> bool:
+    return bool(sheet and _matters_to_a_sheet(play, item) and is_spare(prices(play), sheet, item))
 
 
 def _matters_to_a_sheet(play: Play, item: str) -> bool:
@@ -512,6 +521,7 @@ def _gift(play: Play, args: GiveArgs) -> tuple[str, int, Sheet, Sheet]:
     givers = [sheet for sheet, _ in held if sheet and sheet is not taker]
     if not givers:
         raise Refusal(f"Nobody else has {item} in their pack.")
+    givers = [each for each in givers if _can_spare(play, each, item)] or givers
     if len(givers) > 1:
         raise Refusal(f"Whose {item}? Add by: with {either([each.name for each in givers])}.")
     if (count := count or 1) > givers[0].gear[item]:

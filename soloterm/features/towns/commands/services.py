@@ -1,9 +1,12 @@
 """A town's beds, its healer, its people for hire and its rumours."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from typing import Annotated, get_args
+
+from pydantic import Field
 
 from soloterm.engine import parser
 from soloterm.engine.arguments import AnyName, Args
@@ -18,7 +21,7 @@ from soloterm.features.towns.commands.paying import (
     prices,
     refuse_beyond_the_purse,
 )
-from soloterm.features.towns.rules import same_item
+from soloterm.features.towns.rules import same_item, some
 from soloterm.features.towns.whereabouts import ground, not_at_large, town_here
 from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.errors import Refusal
@@ -192,6 +195,13 @@ def for_hire(play: Play) -> Iterator[Item]:
 
 class HireArgs(Args):
     kind: Annotated[str, AnyName(choices=lambda play, _: prices(play).hirelings)] = ""
+    count: int = Field(default=1, ge=1, le=MOST_HIRELINGS)
+
+
+@rereading("hire")
+def _number_as_count(_: Play, words: str) -> str | None:
+    found = re.fullmatch(r"([0-9]{1,3}) ([^:]+)", words)
+    return f"/hire {found[2]} count:{found[1]}" if found else None
 
 
 def _kind_to_hire(play: Play, args: HireArgs) -> str:
@@ -199,9 +209,9 @@ def _kind_to_hire(play: Play, args: HireArgs) -> str:
     called = (kind for kind, terms in kinds.items() if same_item(args.kind, terms.also))
     kind = same_item(args.kind, kinds) or next(called, "")
     kind = kind or choose(args.kind, kinds, str, "kind of hireling")
-    if len(hirelings(play)) >= MOST_HIRELINGS:
-        raise Refusal(f"The party has {MOST_HIRELINGS} hirelings, the limit. /retire one first.")
-    refuse_beyond_the_purse(play, kinds[kind].wage, f"The {kind}")
+    if len(hirelings(play)) + args.count > MOST_HIRELINGS:
+        raise Refusal(f"A party takes at most {MOST_HIRELINGS} hirelings. /retire one first.")
+    refuse_beyond_the_purse(play, kinds[kind].wage * args.count, f"The {some(args.count, kind)}")
     return kind
 
 
@@ -209,8 +219,9 @@ def _preview_hire(play: Play, args: HireArgs) -> str:
     if not args.kind:
         return "See who is for hire"
     kind = _kind_to_hire(play, args)
-    wage = coins(play, prices(play).hirelings[kind].wage)
-    return f"Hire a {kind} · {wage} now, and again after each delve"
+    wage = coins(play, prices(play).hirelings[kind].wage * args.count)
+    who = f"a {kind}" if args.count == 1 else some(args.count, kind)
+    return f"Hire {who} · {wage} now, and again after each delve"
 
 
 @action(
@@ -232,7 +243,14 @@ def hire(play: Play, args: HireArgs) -> Reply:
     """
     if not args.kind:
         return shown(Listing("For hire", list(for_hire(play)), "hire"))
-    kind, place = _kind_to_hire(play, args), town_here(play)
+    kind = _kind_to_hire(play, args)
+    hired = [_hire_one(play, kind) for _ in range(args.count)]
+    wages = prices(play).hirelings[kind].wage * args.count
+    return Reply("\n".join(hired), total=wages, pane="combat")
+
+
+def _hire_one(play: Play, kind: str) -> str:
+    place = town_here(play)
     assert place, "the command is unavailable outside a town"
     terms, person = prices(play).hirelings[kind], new_person(play, kind, place)
     left = pay(play, terms.wage)
@@ -240,7 +258,7 @@ def hire(play: Play, args: HireArgs) -> Reply:
     sheet = parser.perform(play, Call("hero", words)).text.partition("\n")[0]
     who = ", ".join(filter(None, [person.name, person.fields.get("look")]))
     told = play.record(Part.TURN, f"Hired a {kind} for {coins(play, terms.wage)}: {who}.").text
-    return Reply(f"{told}\n{sheet}\n{left}", total=terms.wage, pane="combat")
+    return f"{told}\n{sheet}\n{left}"
 
 
 def pay_wages(play: Play) -> list[str]:

@@ -103,8 +103,17 @@ def town(play: Play, args: TownArgs) -> Reply:
     ground(play).found(place)
     STAY.set(play.db, Stay(place.uid))
     sharing.settle_without_xp(play)
-    lines = [reply.text, *(services.pay_wages(play) if delved else ())]
-    return replace(reply, text="\n".join(lines))
+    news = [*_bring_home(play, place), *services.pay_wages(play)] if delved else []
+    return replace(reply, text="\n".join([reply.text, *news]))
+
+
+def _bring_home(play: Play, place: Element) -> Iterator[str]:
+    """Someone whom the party has rescued stays in the town."""
+    person = rumours.person_found(play)
+    if person and "home" not in fields_of(play.db, person.id):
+        set_field(play.db, play.touch(person).id, "home", place.name)
+        said = f"{person.name} has come back with the party, and is safe in {place.name}."
+        yield play.record(Part.TURN, said, kind="town").text
 
 
 def _is_peopled(play: Play, place: Element) -> bool:

@@ -28,7 +28,8 @@ def _answer_when(party: Party, entry: Entry, rounds: int) -> None:
     fight = party.fight
     if fight.help and fight.help.foe:
         fight.help.round = fight.round + max(1, rounds) - 1
-        entry.detail = f"Counting this round, help arrives in round {fight.help.round}."
+        later = f"Counting this round, help arrives in round {fight.help.round}."
+        entry.detail = later if rounds > 1 else "Help arrives as soon as this turn ends."
         party.save()
 
 

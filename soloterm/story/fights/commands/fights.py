@@ -1,18 +1,20 @@
 """Running a fight: its start, its turns, attacks, conditions, and who comes and goes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from soloterm.content.generators import rolls_heroes
+from soloterm.engine import parser
 from soloterm.engine.arguments import Args, Modifier, Name, Option, Text, Word, unquoted
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
 from soloterm.engine.registry import action, offering, rereading
 from soloterm.engine.reply import Offer, Page, Reply, shown
 from soloterm.engine.sheet_rules import sheet_rules
+from soloterm.rules.appearing import Group
 from soloterm.rules.characters.sheet import Status
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
@@ -78,7 +80,16 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     return [*missing, *fight_replies.next_lines(state)]
 
 
+def _waiting_here(play: Play) -> list[Group]:
+    """With no foe named yet, the monsters where the party stands: the hostile ones, or else all."""
+    state = party_of(play).fight
+    here = [] if state.live or state.side(hero=False) else surroundings(play).groups()
+    return [each for each in here if each.is_hostile] or here
+
+
 def _preview_fight(play: Play, _: Args) -> str:
+    if here := _waiting_here(play):
+        return f"Start a fight: {', '.join(foe_offer(group).label for group in here)}"
     party, report = party_of(play), Report()
     turns.begin(party.fight, party.heroes, play.dice, report)
     sides = (
@@ -101,8 +112,11 @@ def fight(play: Play, _: Args) -> Reply:
     """Start a fight, with every hero who is up and the foes named so far.
 
     Initiative is each sheet's init, or a d20: heroes roll first, then foes, in the order added.
-    A d20 fight adds dex. Yoma fights go by Energy and roll none.
+    A d20 fight adds dex. Yoma fights go by Energy and roll none. In a dungeon, if you have named no
+    foe, the room's monsters take part.
     """
+    for group in _waiting_here(play):
+        parser.perform(play, parser.read(play, foe_offer(group).line))
     party, report = party_of(play), Report()
     turns.begin(party.fight, party.heroes, play.dice, report)
     return tell_turn(play, party, report)
@@ -226,17 +240,33 @@ def _bonus(play: Play, typed: str, attacker: Combatant) -> int:
     return bonus
 
 
+def _attacker_of(state: Fight, target: Combatant | None, by: str) -> Combatant:
+    """Whoever's turn it is. If the target is on their own side, it is the enemy who is next."""
+    actor = lookup.actor(state, by)
+    if by or target is None or target.hero != actor.hero or target is state.target_of(actor):
+        return actor
+    following = turns.next_by_initiative(state) if rules_of(state).by_initiative else None
+    if following and following.hero != target.hero and turns.is_about_to_act(state, following):
+        return following
+    if actor.hero or target is actor:
+        return actor
+    raise Refusal(
+        f"It is {actor.name}'s turn, and {target.name} is on the same side. "
+        "Name the attacker with by:NAME, or move on with /done."
+    )
+
+
 def aimed(play: Play, state: Fight, args: AttackArgs, using: str = "") -> Attack:
-    attacker, damage = lookup.actor(state, args.by), args.damage
-    if damage:
-        damage = filled_amount(play, damage, attacker.name, own_first=True)[0]
-        parse(damage)  # a slip is refused whether or not the attack hits
     name, edges = _target_and_edges(state, args.target)
     if (given := _NUMBER_TO_HIT.fullmatch(name)) and HIT_ON in rules_of(state).stats:
         unit = lookup.combatant(state, given[1])
         line = f"/{'hero' if unit.hero else 'foe'} {quoted(unit.name)} {HIT_ON}:{given[2]}"
         raise Refusal(f"The number to hit is kept on the target's sheet. Give it once: {line}")
     target = lookup.combatant(state, name) if name else None
+    attacker, damage = _attacker_of(state, target, args.by), args.damage
+    if damage:
+        damage = filled_amount(play, damage, attacker.name, own_first=True)[0]
+        parse(damage)  # a slip is refused whether or not the attack hits
     target = target or state.target_of(attacker)
     if target is None:
         raise Refusal(f"{attacker.name} has no enemy left. Name a target, or /endfight.")
@@ -283,9 +313,12 @@ def roll_attack(play: Play, party: Party, attack: Attack) -> Reply:
 
 
 def _preview_attack(play: Play, args: AttackArgs) -> str:
-    state = party_of(play).fight
-    thrown = len(play.dice.faces)
-    attack = aimed(play, state, args)
+    return preview_aimed(play, args, lambda: aimed(play, party_of(play).fight, args))
+
+
+def preview_aimed(play: Play, args: AttackArgs, aim: Callable[[], Attack]) -> str:
+    state, thrown = party_of(play).fight, len(play.dice.faces)
+    attack = aim()
     if len(play.dice.faces) > thrown:  # the odds would be those of one throw of the bonus
         return f"{attack.attacker.name} attacks {attack.target.name} · roll {args.bonus} first"
     return preview_attack(state, attack, play)

@@ -156,7 +156,8 @@ def tell_rest(play: Play, rest: Rest, results: Iterable[str]) -> Reply:
     how_long = "an hour" if rest.is_short else counted(rest.nights, "night")
     how_long = "the night" if how_long == "1 night" else how_long
     said = " ".join(filter(None, [who, rests, "for", how_long, rest.where]))
-    told = play.record(Part.TURN, f"{said}. {rest.spoilt}".strip()).text
+    kind = "town" if rest.in_a_bed else "text"
+    told = play.record(Part.TURN, f"{said}. {rest.spoilt}".strip(), kind=kind).text
     reply = rest.passed
     lines = [reply.text, told, *results]
     reply.text, reply.pane = "\n".join(filter(None, lines)), reply.pane or "combat"

@@ -182,7 +182,8 @@ def share(play: Play, args: ShareArgs) -> Reply:
         raise Refusal("There is no living hero to take a share. Add one with /hero NAME.")
     if not (gold or won.gold or won.foes):
         raise Refusal("Nothing has been won since the last share. For other gold: /share gold:200")
-    each, left_over = divmod(_xp_for(play, gold) + won.foe_xp, len(heroes))
+    xp = _xp_for(play, gold) + won.foe_xp
+    each, left_over = divmod(xp, len(heroes))
     play.reason = "a share"
     for sheet in heroes:
         write_stats(sheet, {"xp": f"+{each}"}, {})
@@ -190,10 +191,13 @@ def share(play: Play, args: ShareArgs) -> Reply:
     purse.HAUL.set(play.db, purse.Haul(foe_xp=left_over, shares=won.shares + 1))
     rate = _xp_for(play, 1)
     at = f", at {rate} XP a {purse.coin(play)}" if gold and rate != 1 else ""
+    lines = [*map(_progress, heroes)] if _has_levels(play) else []
+    if gold and won.foes:
+        lines.insert(0, f"That is {xp:,} XP in all, of which the foes bring {won.foe_xp:,}.")
     reply = play.record(
         Part.TURN,
         f"Shared {_in_words(play, gold, won.foes) or 'nothing'}{at}: {each:,} XP each.",
-        detail="\n".join(map(_progress, heroes)) if _has_levels(play) else "",
+        detail="\n".join(lines),
         total=each,
     )
     funerals = [] if has_a_town(play) else _funerals_due(play)

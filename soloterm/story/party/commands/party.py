@@ -263,7 +263,9 @@ def hero(play: Play, args: HeroArgs) -> Reply:
     cautions = list(dict.fromkeys([*remarks, *cautions]))
     for now, was in zip(known, before, strict=True) if rules_of(party.fight).has_levels else ():
         if "level" in args.stats and now.number("level", 1) == was.number("level", 1) + 1:
-            play.record(Part.TURN, f"{now.name} reaches level {now.number('level')}.")
+            more, unit = (now.max_hp or 0) - (was.max_hp or 0), rules_of(party.fight).health_unit
+            gain = f", and gains {more:,} {unit}" if more > 0 else ""
+            play.record(Part.TURN, f"{now.name} reaches level {now.number('level')}{gain}.")
     if not known:
         party.heroes += sheets
     offers = merge_offers(play, sheets[0].name) if len(sheets) == 1 else []
@@ -292,7 +294,7 @@ def hand_back(party: Party, leaver: Sheet) -> str:
     return said
 
 
-@action("retire", example="/retire Brand", rolls=True)
+@action("retire", also="dismiss", example="/retire Brand", rolls=True)
 def retire(play: Play, args: OneHero) -> Reply:
     """Take a hero out of the party. A hireling hands back what they carry."""
     party, report = party_of(play), Report()
