@@ -60,8 +60,17 @@ def backup(file: Path, output: str | None, no_history: bool) -> None:
         say(f"Backed up to {copy.back_up(to)}")
 
 
+def _backed_up_campaigns() -> str:
+    paths = backups.campaigns()
+    if not paths:
+        return "No campaign has a backup yet."
+    rows = [f"  {path}{'' if path.exists() else '  (missing)'}" for path in paths]
+    heading = "These campaigns have backups. To bring one back, run: soloterm restore PATH"
+    return "\n".join([heading, *rows])
+
+
 @main.command()
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE, required=False)
 @click.option("--list", "listing", is_flag=True, help="Only list the backups, newest first.")
 @click.option(
     "--from",
@@ -70,8 +79,10 @@ def backup(file: Path, output: str | None, no_history: bool) -> None:
     metavar="N|FILE",
     help="A number from --list, or any copy.",
 )
-def restore(file: Path, listing: bool, source: str | None) -> None:
+def restore(file: Path | None, listing: bool, source: str | None) -> None:
     """Bring back a backup, and keep what it replaces.
+
+    With no FILE, it lists the campaigns that have backups, including any that you have deleted.
 
     \b
       soloterm restore mill.solo
@@ -79,11 +90,16 @@ def restore(file: Path, listing: bool, source: str | None) -> None:
       soloterm restore mill.solo --from 3
     """
 
+    if file is None:
+        if source:
+            raise Refusal("Name the campaign to restore. To list them, run: soloterm restore")
+        say(_backed_up_campaigns())
+        return
     campaign = file.resolve()
     numbered = {str(n): each for n, each in enumerate(backups.backups_of(campaign), 1)}
     if listing:
         lines = [f"{n:>3}  {_described(each):37} {each.path}" for n, each in numbered.items()]
-        say("\n".join(lines) or f"There is no backup of {campaign}.")
+        say("\n".join(lines) or f"There is no backup of {campaign}.\n{_backed_up_campaigns()}")
         return
     if source is None or source in numbered:
         chosen = numbered[source] if source else backups.to_restore(campaign, verify)

@@ -154,6 +154,12 @@ def backups_of(campaign: Path) -> list[Backup]:
     return sorted(found, reverse=True)
 
 
+def campaigns() -> list[Path]:
+    """Every path at which a campaign has been backed up, whether or not it is still there."""
+    labels = _labels()
+    return sorted({Path(each.path) for folder, each in labels.items() if _held(folder, labels)})
+
+
 def _new_path(campaign: Path, reason: str) -> Path:
     return folder_of(campaign) / f"{datetime.now(UTC):{_STAMP}}_{reason}.solo"
 

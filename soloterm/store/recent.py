@@ -7,7 +7,7 @@ from pathlib import Path
 
 from soloterm import folders, known_campaigns
 from soloterm.rules.errors import Refusal
-from soloterm.store import drafts
+from soloterm.store import backups, drafts
 from soloterm.store.campaign import Store
 from soloterm.store.errors import Damaged
 from soloterm.store.models import journal, settings
@@ -40,12 +40,14 @@ def file_stem(title: str) -> str:
 
 
 def free_path(title: str) -> Path:
-    """An unused file name for a new campaign in soloterm's own folder."""
+    """An unused file name for a new campaign in soloterm's own folder.
+
+    A deleted campaign's name is not used again, or the new one's backups would push out its own.
+    """
     stem = file_stem(title)
     names = (f"{stem}.solo" if number == 1 else f"{stem}-{number}.solo" for number in count(1))
-    return next(
-        path for name in names if not (path := folders.data() / "campaigns" / name).exists()
-    )
+    paths = (folders.data() / "campaigns" / name for name in names)
+    return next(p for p in paths if not (p.exists() or backups.folder_of(p.resolve()).exists()))
 
 
 def campaigns() -> list[RecentCampaign]:

@@ -11,7 +11,7 @@ import pytest
 from soloterm.export.formats import FORMATS
 from soloterm.game import Game
 from soloterm.rules.errors import Refusal
-from soloterm.store import backups, drafts
+from soloterm.store import backups, drafts, recent
 from soloterm.store.plain_rows import raw_of
 from tests.support.exporting import exported, run
 from tests.support.playing import dump, play, refused, texts
@@ -47,6 +47,23 @@ def test_restore_brings_back_the_backup_and_keeps_what_it_replaces(game):
     run("restore", game.path, "--from", "1")
     assert story(game.path) == ["Rain.", "Hail."]
     assert [path.name for path in game.path.parent.iterdir()] == ["test.solo"]
+
+
+def test_a_deleted_campaign_is_listed_and_a_new_one_does_not_take_its_backups():
+    assert "No campaign has a backup" in run("restore").stdout
+    path = recent.free_path("Mill").resolve()
+    with Game.create(path) as game:
+        play(game, "Rain.", "/backup")
+    path.unlink()
+    assert f"{path}  (missing)" in run("restore").stdout
+    assert recent.free_path("Mill").name == "mill-2.solo"
+    run("restore", path)
+    assert story(path) == ["Rain."]
+    assert "missing" not in run("restore").stdout
+
+
+def test_importing_a_campaign_names_the_commands_that_take_one(game):
+    assert "Use /open" in refused(game, f"/import {game.path}")
 
 
 def test_restore_passes_over_a_damaged_backup_and_one_that_would_change_nothing(game):

@@ -29,6 +29,7 @@ OTHER_TOOLS_SUFFIXES = (".ipt", ".tab", ".xml", ".scroll", ".rant")
 """Files with these suffixes cannot be imported, but a folder's report names them."""
 _SAMPLE_LENGTH = 200_000
 _JSON = re.compile(r"\s*(?:(?:var|let|const) \w+ ?= ?)?\{")
+_OWN_EXPORT = re.compile(r'\s*\{\s*"format"\s*:\s*"soloterm-campaign"')
 _DATASWORN_OR_FOUNDRY = re.compile(r'"(?:datasworn_version|_id|range)"\s*:')
 # A file is written for a tool if it matches all its patterns. The last gives the line to report.
 _IN_JSON = {
@@ -98,6 +99,10 @@ def suffixes() -> list[str]:
 
 def format_of(text: str, suffix: str) -> str:
     """The key in `READERS` for a text. It is the suffix, unless that is .txt or unknown."""
+    if _OWN_EXPORT.match(text):
+        raise Unreadable(
+            1, "this is a whole campaign. To open it, run: soloterm new NEW.solo --from FILE"
+        )
     refuse_other_languages(text, suffix)
     if suffix in READERS and suffix != ".txt":
         return suffix

@@ -19,6 +19,7 @@ BAD = {
     "zero.txt": (b"a\n\0b", "is not text"),
     "cut.json": (b'{\n"name": "x",\n"results": [', "line 3: this is not valid JSON"),
     "kind.json": (b'{"results": [\n{"range": 3}]}', 'line 2: "range" should be a list'),
+    "export.json": (b'{"format": "soloterm-campaign", "time": ["a"]}', "is a whole campaign"),
     "other.json": (b'{"a": 1}', "neither Datasworn nor a Foundry"),
     "quote.csv": (b'1,a\n2,"b\n3,c', "line 2: a quotation mark"),
     "front.md": (b"---\nname: [\n---\n- a", "line 2: the front matter"),

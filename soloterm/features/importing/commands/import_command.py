@@ -91,6 +91,10 @@ def import_tables(play: Play, args: ImportArgs) -> Reply:
     how to read the file, where the guess is wrong. campaign: chooses among those of a vault.
     """
     path, offers = paths.typed_path(args.file), list[Offer]()
+    if path.suffix.lower() == ".solo" and path.is_file():
+        raise Refusal(
+            f"{path.name} is a campaign. Use /open to play it, or /merge if it is a copy."
+        )
     is_for_others = bool(args.read or args.edits or args.campaign)
     if args.read_as in ("foes", "5e", "rules", "adventure") and is_for_others:
         raise Refusal(f"read:, edits: and campaign: are not for {args.read_as}. Leave them out.")
