@@ -162,3 +162,8 @@ def test_help_that_comes_at_once_names_no_round(party):
     play(party, "Does help come? [1]")
     assert "as soon as this turn ends" in play(party, "1d4 rounds until help comes [1]").text
     assert "Help arrives" in play(party, "/done").text
+
+
+def test_a_number_after_party_rolls_that_many(game):
+    play(game, "/set rules solus", "/party 3")
+    assert game.view(lambda db: len(Party.of(db).heroes)) == 3

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, model_validator
 from soloterm.engine.arguments import Args, Name, NewName, Option, Text, Word, unquoted
 from soloterm.engine.game_lines import unless_it_removes
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.registry import action, rereading
 from soloterm.engine.reply import Page, Reply, ShowSheet, shown
 from soloterm.rules.characters import arranging, stats, upkeep
 from soloterm.rules.characters.arranging import UNGROUPED
@@ -307,6 +307,13 @@ def retire(play: Play, args: OneHero) -> Reply:
             turns.remove(party.fight, unit, report)
     report.say(f"{sheet.name} leaves the party. /undo brings them back.")
     return tell_turn(play, party, report)
+
+
+@rereading("party")
+def _a_party_to_roll(play: Play, words: str) -> str | None:
+    """With no heroes yet, `/party 3` rolls three."""
+    size = words.removeprefix("of ")
+    return f"/generate party of {size}" if size.isdecimal() and not party_of(play).heroes else None
 
 
 class WhoseArgs(Args):
