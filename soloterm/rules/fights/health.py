@@ -1,5 +1,7 @@
 """Damage, healing and conditions."""
 
+from dataclasses import replace
+
 from soloterm.rules.characters.sheet import Condition, Sheet, Status
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
@@ -7,6 +9,9 @@ from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.fights.systems import rules_of
 
 MAX_CONDITIONS = 12
+ROUNDS_IN_AN_HOUR = 600
+OUTLASTS_A_FIGHT = 100
+"""A condition that is given for this many rounds, or more, does not end with the fight."""
 
 
 def hurt(fight: Fight, unit: Combatant, amount: int, report: Report) -> None:
@@ -84,6 +89,17 @@ def expire(fight: Fight, unit: Combatant, report: Report) -> None:
         if condition.until is not None and condition.until <= fight.round:
             unit.sheet.conditions.remove(condition)
             report.say(f"{unit.name} is no longer {condition.name}")
+
+
+def pass_rounds(sheet: Sheet, rounds: int) -> list[str]:
+    """Count down the conditions outside a fight, and give the names of those that end."""
+    over = [held for held in sheet.conditions if held.until is not None and held.until <= rounds]
+    sheet.conditions = [
+        held if held.until is None else replace(held, until=held.until - rounds)
+        for held in sheet.conditions
+        if held not in over
+    ]
+    return [held.name for held in over]
 
 
 def _tell(fight: Fight, sheet: Sheet, change: str, before: Status, report: Report) -> None:

@@ -340,7 +340,12 @@ def end_fight(fight: Fight) -> str:
         sheet = unit.sheet
         if sheet.status in ("fled", "surrendered"):
             sheet.status = "up"
-        sheet.conditions = [held for held in sheet.conditions if held.until is None]
+        sheet.conditions = [
+            held
+            for held in sheet.conditions
+            if held.until is None or (held.rounds or 0) >= health.OUTLASTS_A_FIGHT
+        ]
+        health.pass_rounds(sheet, fight.round)
         for system in filter(None, (*systems().values(), fight.game_rules)):
             system.any_fight_ends(fight, unit)
     return summary

@@ -24,8 +24,6 @@ from soloterm.story.fights.commands.foes import surroundings
 from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.commands.party_state import party_state
 
-_ROUNDS_IN_AN_HOUR = 600
-
 
 class RestArgs(core.RestArgs):
     dice: int | None = Field(default=None, ge=0, le=20)
@@ -96,7 +94,7 @@ def rest(play: Play, args: RestArgs) -> Reply:
     hurt = [sheet for sheet in taken.sheets if sheet.lost]
     results = [] if taken.spoilt else [_rest_of(play, each, taken, args) for each in taken.sheets]
     if taken.sheets:
-        rounds = _ROUNDS_IN_AN_HOUR * (1 if taken.is_short else 8 * taken.nights)
+        rounds = health.ROUNDS_IN_AN_HOUR * (1 if taken.is_short else 8 * taken.nights)
         effects.pass_time(party_of(play).heroes, rounds, report)
     core.note_short_rests(play, taken, hurt)
     reply = core.tell_rest(play, taken, [*results, *report.texts])

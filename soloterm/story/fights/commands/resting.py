@@ -148,7 +148,12 @@ def pass_nights(play: Play, nights: int) -> list[str]:
 
 def tell_rest(play: Play, rest: Rest, results: Iterable[str]) -> Reply:
     """Save the sheets, and write the rest to the journal with a line for each result."""
-    party = party_of(play)
+    party, rounds = party_of(play), health.ROUNDS_IN_AN_HOUR * (1 if rest.is_short else 8)
+    worn_off = [
+        f"{sheet.name} is no longer {name}"
+        for sheet in party.living
+        for name in health.pass_rounds(sheet, rounds)
+    ]
     party.save()
     everyone = len(rest.sheets) == len(party.living) != 1
     who = "The party" if everyone else " and ".join(sheet.name for sheet in rest.sheets)
@@ -159,7 +164,7 @@ def tell_rest(play: Play, rest: Rest, results: Iterable[str]) -> Reply:
     kind = "town" if rest.in_a_bed else "text"
     told = play.record(Part.TURN, f"{said}. {rest.spoilt}".strip(), kind=kind).text
     reply = rest.passed
-    lines = [reply.text, told, *results]
+    lines = [reply.text, told, *results, *worn_off]
     reply.text, reply.pane = "\n".join(filter(None, lines)), reply.pane or "combat"
     return reply
 

@@ -230,7 +230,7 @@ def _is_plainly_a_list(present: Sequence[Combatant], typed: str) -> bool:
         unit = exactly(present, part)
         if not unit:
             return False
-        if not ("," in typed or part[-1].isdigit() or name_key(unit.name) == name_key(part)):
+        if not ("," in typed or part[-1:].isdigit() or name_key(unit.name) == name_key(part)):
             return False
     return True
 
