@@ -9,7 +9,7 @@ from soloterm.rules.features import Hook
 
 
 class Findable(NamedTuple):
-    """A thing that is found by its name. Only those that are shown are written out."""
+    """A thing that is found by its name. Its text is searched only if nothing else fits."""
 
     name: str
     written_out: Callable[[], Item]

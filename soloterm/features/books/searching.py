@@ -13,7 +13,7 @@ _SMALL_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a an the of for to in on and or is are do does how what when can i my me we about with
-        rule rules work works s""",
+        rule rules work works s many much""",
     )
 )
 _NUMBERING = re.compile(r"^(?: \d*d?\d+)+(?= \w)")

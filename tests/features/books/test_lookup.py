@@ -133,3 +133,9 @@ async def test_the_list_follows_the_keys_and_a_number_key_rolls_from_the_page(ga
         await player.press("enter", "1")
         assert "Look up" not in player.text
     assert "Night Sounds" in texts(game)[-1]
+
+
+def test_a_spell_is_found_by_its_text_when_no_name_fits(game):
+    game.play("/set rules d20")
+    assert game.play("/lookup magic missile").show.items[0].label == "Magic Missile"
+    assert "Magic Missile" in [each.label for each in game.play("/lookup darts").show.items]

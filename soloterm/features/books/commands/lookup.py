@@ -27,6 +27,8 @@ _MOST_FOUND = 40
 _MOST_IN_THE_CONTENTS = 400
 _MOST_CHARACTERS_BESIDE_THE_LIST = 2_500
 _MOST_OFFERS = 9
+_texts: dict[tuple[str, ...], list[str]] = {}
+"""The words of the things that were last searched, under the list of their names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,10 +123,23 @@ def _search(play: Play, words: str, in_book: str) -> list[_Found]:
             ranked.append((fit, (len(thing.name) + 2) * (fit > Fit.LABEL) - 0.2, -1, number))
     for which, book in enumerate(books):
         ranked += [(fit, order, which, index) for fit, order, index in query.in_book(book)]
+    if not ranked:
+        return _by_their_text(things, query)
     return [
         things[index] if which < 0 else _Place(books[which], index, fit)
         for fit, _, which, index in sorted(ranked)[:_MOST_FOUND]
     ]
+
+
+def _by_their_text(things: list[Findable], query: Query) -> list[_Found]:
+    """The things whose text has the words. It is read only once, and only if nothing else fits."""
+    key = tuple(thing.name for thing in things)
+    if key not in _texts:
+        _texts.clear()
+        _texts[key] = [searchable(f"{each.name} {each.written_out().detail}") for each in things]
+    fitting = [(text, n) for n, text in enumerate(_texts[key]) if query.is_in(text)]
+    fitting.sort(key=lambda each: (query.whole[:-1] not in each[0], len(each[0])))
+    return [things[n] for _, n in fitting[:_MOST_FOUND]]
 
 
 def _contents(books: list[Book]) -> Iterator[_Place]:

@@ -187,6 +187,12 @@ def without_margins(pages: list[list[Line]], body_size: float) -> tuple[list[lis
     for last in (max(lines, key=lambda line: line.y) for lines in pages if len(lines) > 1):
         if last.text == str(last.page + offset):  # a chapter's first page has its number elsewhere
             dropped.add(last)
+    if len(pages) <= 3:  # too few for a head to repeat, so it is known by standing apart
+        for lines in pages[1:]:
+            top = sorted(lines, key=lambda line: line.y)[:2]
+            is_apart = len(top) == 2 and top[1].y - top[0].y > 3 * top[0].size
+            if is_apart and top[0].size < 0.95 * body_size and round(top[0].y) <= min(everywhere):
+                dropped.add(top[0])
     dropped -= {line for line in dropped if _heads_a_table(line, pages[line.page], dropped)}
     return [[line for line in lines if line not in dropped] for lines in pages], offset
 
@@ -200,7 +206,8 @@ def _heads_a_table(line: Line, page: list[Line], in_margins: set[Line]) -> bool:
 def _signs(line: Line) -> set[str | int]:
     """What stays the same from page to page: a head's words, or a number less the page's index."""
     numbers = re.findall(r"(?<!\d)\d{1,4}(?!\d)", line.text) if len(line.text) < 150 else []
-    return {line.text, *(int(number) - line.page for number in numbers)}
+    words = re.sub(r"\d+ ?[^\w\s.,] ?\d+", "#", line.text)  # a gamebook's heads run 1–4, 5–9
+    return {words, *(int(number) - line.page for number in numbers)}
 
 
 def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:

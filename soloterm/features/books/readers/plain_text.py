@@ -71,6 +71,12 @@ def _level(lines: list[str]) -> int:
     return 3 + first.split()[0].rstrip(".").count(".") if _OUTLINE.match(first) else 3
 
 
+def _runs_on(above: str, words: str, is_wrapped: bool) -> bool:
+    if is_wrapped:
+        return len(above) > 45 or words[:1].islower()
+    return words[:1].islower() and above[-1] not in '.!?”"'
+
+
 def _paragraphs(lines: list[str]) -> list[Paragraph]:
     rows = [_GAP.split(line.strip()) for line in lines]
     is_prose = any(re.search(r"[a-z][.!?]  [A-Z]", line) for line in lines)
@@ -84,7 +90,7 @@ def _paragraphs(lines: list[str]) -> list[Paragraph]:
         words = " ".join(line.lstrip("> ").split())
         if (item := _ITEM.match(words)) and (is_a_list or (item[0] and not index)):
             found.append(Paragraph(words[item.end() :], "item"))
-        elif found and is_wrapped and (len(lines[index - 1]) > 45 or words[:1].islower()):
+        elif found and _runs_on(lines[index - 1], words, is_wrapped):
             found[-1] = Paragraph(f"{found[-1].text} {words}", found[-1].kind)
         else:
             found.append(Paragraph(words, "boxed" if is_boxed or line[0] == ">" else "prose"))

@@ -57,7 +57,8 @@ def book_from(text: str, file: str) -> Book:
     opening, *headed = sections
     title = note.title if note.title != note.name else ""
     is_over_all = headed and all(each.level > headed[0].level for each in headed[1:])
-    if is_over_all and not title and (headed[0].level == 1 or not opening.paragraphs):
+    is_a_title = not opening.paragraphs and (is_over_all or _stands_alone(headed))
+    if not title and (is_a_title or (is_over_all and headed[0].level == 1)):
         title = headed[0].title
     how = (
         "Start each heading with #, as in “## Combat”."
@@ -65,6 +66,11 @@ def book_from(text: str, file: str) -> Book:
         else "Put each heading on a line of its own, with an empty line above it."
     )
     return _finished(Book(title, sections, file), how)
+
+
+def _stands_alone(headed: list[Section]) -> bool:
+    """Whether the first heading has no text and no heading under it, as on a title page."""
+    return len(headed) > 1 and not headed[0].paragraphs and headed[1].level <= headed[0].level
 
 
 def _finished(book: Book, how_to_mend: str) -> Book:
