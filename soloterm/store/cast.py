@@ -15,7 +15,7 @@ from soloterm.store.models.lists import Link
 from soloterm.store.query_cache import ask_sqlite, until_changed
 from soloterm.store.search import holds, pattern_for
 
-WORDED_BY_THE_APP = ("room", "journey", "move", "truth", "town")
+WORDED_BY_THE_APP = ("room", "journey", "move", "truth", "town", "passage")
 """The kinds of entry whose text is not the player's, even where they have no answer."""
 
 _BATCH = 200

@@ -65,6 +65,15 @@ class Adventure:
             return [way for way in self.here.ways if way.address not in self.seen]
         return sorted(self.here.ways, key=self._times_taken)
 
+    def listed_ways(self) -> list[Way]:
+        """The ways in the order of their offers. The one with no key follows the book's order."""
+        ways = self.ways_on()
+        exits = [way for way in (*ways, *self.ways_left()[:3]) if way.is_an_exit and way.address]
+        is_named = any(way.address == self.following for way in exits)
+        is_sent_on = is_named or (self.kind == "cards" and bool(exits))
+        onward = [Way("", self.onward, self.following)] if self.onward and not is_sent_on else []
+        return [*exits, *onward, *(way for way in ways if not way.is_an_exit)]
+
     def _times_taken(self, way: Way) -> int:
         return self.seen[way.address].visits if way.address in self.seen else 0
 

@@ -6,7 +6,7 @@ from soloterm.features.adventures.rules.leads import leads_in, track_dice
 from soloterm.features.adventures.rules.parts import is_for_playing, outline_of
 from soloterm.features.books import shelf
 from soloterm.features.books.document import Paragraph
-from soloterm.features.books.readers.reading import book_from
+from soloterm.features.books.readers.reading import book_from, read_book
 from soloterm.game import Game
 from soloterm.rules.errors import Ambiguous, Refusal
 from tests.support.exporting import rendered
@@ -354,9 +354,9 @@ def test_a_failed_save_offers_its_condition_and_foes_do_not_follow_the_party(gam
     assert not any(line.startswith("/condition") for line in lines(game))
     game.play(f"{lines(game)[0]} [2,19]")
     game.play(lines(game)[0])
-    assert [line for line in lines(game) if "poisoned" in line] == ["/condition Ann poisoned"]
+    assert [line for line in lines(game) if "poisoned" in line] == ["/condition Ann poisoned 600"]
     play(game, "/condition Ann poisoned", "/reveal")
-    assert "/condition Ann poisoned" not in lines(game)
+    assert "/condition Ann poisoned 600" not in lines(game)
     game.play("/foe Goblin")
     assert "Foes are waiting" in refused(game, "/go")
     game.play("/endfight")
@@ -378,3 +378,131 @@ def test_a_map_with_labels_and_no_keyed_places_is_refused_as_an_adventure(game, 
     page += [printed(x, y + 45, "It holds many fat eels.") for x, y in places[::-1]]
     (tmp_path / "map.pdf").write_bytes(pdf([page]))
     assert "scattered over a map" in refused(game, f'/import "{tmp_path / "map.pdf"}" as:adventure')
+
+
+UNNUMBERED = """\
+## Secrets
+The zorblat did it.
+
+## Start
+> Rain falls.
+
+Villagers tell what is in the “Secrets” section.
+
+## Marsh
+> Weeds grow.
+
+Each creature must make a DC 13 Constitution saving throw or take 1d4 poison damage \
+and be poisoned for 1 hour.
+
+## Conclusion
+It is over.
+"""
+
+
+@pytest.mark.parametrize("go", ["/go ", ""])
+def test_a_number_means_the_way_that_the_map_lists_by_it(game, go):
+    begin(game, UNNUMBERED)
+    game.play("/reveal")
+    assert "/go 2 will read “Secrets”" in refused(game, "/go 3")
+    assert game.play(f"{go}2").headline == "Secrets"
+    assert game.play(f"{go}1").headline == "Marsh"
+    assert game.play("/go ending" if go else "go on to the ending").headline == "Conclusion"
+
+
+def test_a_condition_lasts_as_long_as_the_text_says_and_no_town_is_offered(game):
+    play(game, "/set rules d20", "/hero Ann hp:99", "/count gold 5")
+    assert "/town" in lines(game)
+    begin(game, UNNUMBERED)
+    play(game, "/go", "/reveal")
+    assert "/town" not in lines(game)
+    game.play("/roll d20 vs 13 [1]")
+    poison = next(each for each in game.offers() if "poisoned" in each.line)
+    assert poison.label.endswith("is poisoned for 1 hour")
+    game.play(poison.line)
+    assert poison.line not in lines(game)
+    play(game, '/condition "" blinded 2', "/foe Goblin", "/fight", "/endfight")
+    assert "no longer poisoned" in game.play("/rest short").text
+
+
+@pytest.mark.parametrize("rules", ["solus", "cairn"])
+def test_damage_of_a_kind_can_be_taken_in_a_game_that_has_no_kinds(game, rules):
+    play(game, f"/set rules {rules}", "/hero Ann hp:20")
+    begin(game, UNNUMBERED)
+    play(game, "/go", "/reveal", "/roll d20-30 vs 13")
+    assert "17/20" in game.play(f"{lines(game)[0]} [3]").text
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "face"),
+    [
+        ("If you roll 1-3", "If you roll 4-6", 4),
+        ("If you roll a 1 or 2", "If you roll 3, 4, 5 or 6", 5),
+        ("If the number is 3 or less", "If it is 4 or more", 6),
+        ("If the result is odd", "If you roll an even number", 2),
+        ("On a 1", "If you roll between 2 and 6", 3),
+    ],
+)
+def test_a_roll_closes_the_ways_that_it_rules_out(game, low, high, face):
+    first = f"1\n\nRoll one die. {low}, turn to 2. {high}, turn to 3. To leave, turn to 4.\n\n"
+    begin(game, first + GAMEBOOK[GAMEBOOK.index("2\n\nA dead") :], "fork.txt")
+    game.play(f"{lines(game)[0]} [{face}]")
+    assert lines(game)[:2] == ["/go 3", "/go 4"]
+    game.play("/undo")
+    game.play(f"{lines(game)[0]} [1]")
+    assert lines(game)[:2] == ["/go 2", "/go 4"]
+
+
+@pytest.mark.parametrize(("dice", "way"), [("4,5", "/go 2"), ("5,5", "/go 3")])
+def test_a_gamebook_tests_luck_and_takes_stamina(game, dice, way):
+    game.play("/hero Ash hp:18 luck:9")
+    first = (
+        "THE WELL\n\nHOW TO PLAY\n\nRead.\n\n1\n\nLose 4 STAMINA points. Test your Luck. "
+        "If you are Lucky, turn to 2. If you are Unlucky, turn to 3.\n\n"
+    )
+    imported, _ = begin(game, first + GAMEBOOK[GAMEBOOK.index("2\n\nA dead") :], "fork.txt")
+    assert imported.text.startswith("THE WELL is a gamebook")
+    game.play("/go")
+    assert "14/18" in game.play(lines(game)[0]).text
+    game.play(f"{lines(game)[0]} [{dice}]")
+    assert "luck 8" in game.play(lines(game)[0]).text
+    assert [line for line in lines(game) if line.startswith("/go ")] == [way]
+
+
+def test_prompts_that_never_say_you_are_still_asked_about():
+    prompts = "".join(f"## {n}\n\nWho knocks? Create a Character.\n\n" for n in range(1, 7))
+    assert is_for_playing(book_from(f"# Lamp\n\nRoll to find a prompt.\n\n{prompts}", "a.md"))
+
+
+@pytest.mark.parametrize(
+    ("text", "bold", "expected"),
+    [
+        ("A captain has a pet. This stirge has 10 hit points.", (), [("Stirge", "1", "hp:10")]),
+        ("Two stirges attack. Each stirge has 4 hit points.", (), [("Stirge", "2", "hp:4")]),
+        ("The door has 10 hit points.", (), []),
+        ("A magic mouth greets you. The floor is guarded.", ("magic mouth",), []),
+    ],
+)
+def test_foes_and_their_own_hit_points(text, bold, expected):
+    found = leads_in((Paragraph(text, bold=bold),), ["Stirge"])
+    assert [(lead.what, lead.amount, lead.detail) for lead in found] == expected
+
+
+def test_the_words_of_a_card_are_not_offered_as_elements(game):
+    play(game, "/adventure Last Collection", "/go")
+    for rank in "23456":
+        game.play(f"/go [{rank}H]")
+        assert not any(line.startswith("/element") for line in lines(game))
+
+
+@pytest.mark.parametrize("count", [2, 6])
+def test_a_gamebooks_running_heads_are_left_out(tmp_path, count):
+    def page(n):
+        return [
+            *[printed(72, 40, f"{2 * n + 1}-{2 * n + 2}", 9)] * (n > 0),
+            printed(72, 90, f"Part {'ABCDEF'[n]}", 16, BOLD),
+            printed(72, 110, f"The road goes on past gate {'ABCDEF'[n]}."),
+        ]
+
+    (path := tmp_path / "road.pdf").write_bytes(pdf([page(n) for n in range(count)]))
+    assert not any("-" in each.text for each in read_book(path).sections)

@@ -14,8 +14,8 @@ from soloterm.engine.relevance import RELEVANCE
 from soloterm.engine.relevance import Lead as First
 from soloterm.engine.reply import Listing, Offer, Reply
 from soloterm.features.adventures.commands.showing import Reading, is_playing
-from soloterm.features.adventures.rules.leads import Lead, Way, in_gold
-from soloterm.features.adventures.views import Adventure, current
+from soloterm.features.adventures.rules.leads import Lead, in_gold
+from soloterm.features.adventures.views import Adventure, Seen, current
 from soloterm.features.dungeons.commands.finds import Worth, keep_worth
 from soloterm.rules.appearing import numbered
 from soloterm.rules.errors import Refusal
@@ -23,6 +23,7 @@ from soloterm.rules.names import quoted
 from soloterm.rules.text import fold, shorten
 from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
+from soloterm.story.fights.commands.sharing import ON_AN_ADVENTURE
 from soloterm.story.party.commands import lookup, purse
 from soloterm.story.party.commands.fight_replies import noted
 from soloterm.story.party.commands.party_state import party_state
@@ -36,8 +37,12 @@ _DONE_BY = {
     "damage": ("damage", "roll"),
     "condition": ("condition",),
     "pull": ("pull",),
+    "test": ("roll",),
+    "change": ("count", "damage", "heal"),
 }
 _DECIDE_FIRST = "Write what the heroes do, and then read what the referee knows."
+_OWN_FIGHTS = "A fight follows the rules of the game in play, which may not use the book's SKILL."
+_HEALTH = "stamina", "endurance"
 _WRITE_FIRST = "Write your answer to the prompt, and then go on."
 
 
@@ -48,10 +53,6 @@ def _can_be_played(play: Play, line: str) -> bool:
     except Refusal:
         return False
     return not parser.is_unfinished(play, call)
-
-
-def _has_d20_checks(play: Play) -> bool:
-    return action_in(play, "check").feature == "d20"
 
 
 def _check_offer(play: Play, lead: Lead) -> Offer:
@@ -65,10 +66,11 @@ def _check_offer(play: Play, lead: Lead) -> Offer:
         label += " for everyone" if everyone else f" for {standing[0].name}"
     against = f" vs {lead.amount}" if lead.amount else ""
     plain = f"/roll d20{against} {name}{who}"
-    if _has_d20_checks(play):
+    if not settings.game_with_checks(play.db):  # a game file's checks have targets of their own
         own = f"/check {lead.what}{' save' * (lead.kind == 'save')}{against}{who}"
         has_scores = bool(standing) and all("wis" in sheet.stats for sheet in standing)
-        return Offer(own if has_scores else plain, label)
+        if has_scores and _can_be_played(play, own):
+            return Offer(own, label)
     own = f"/check {lead.what}{who}"
     return Offer(own if not lead.amount and _can_be_played(play, own) else plain, label)
 
@@ -77,7 +79,9 @@ def _damage_offer(play: Play, lead: Lead) -> Offer:
     heroes = party_state(play).standing
     name = lead.who or (heroes[0].name if len(heroes) == 1 else "")
     words = " ".join(filter(None, [lead.what, lead.detail, "damage"]))
-    kind = f" kind:{lead.detail}" if lead.detail and _has_d20_checks(play) else ""
+    system = settings.fight_system(play.db)
+    is_a_type = system.kinds_open_reasons and lead.detail in system.harm_options
+    kind = f" kind:{lead.detail}" if is_a_type else ""
     if name and _can_be_played(play, line := f"/damage {quoted(name)} {lead.what}{kind}"):
         return Offer(line, f"{name} takes {words}")
     return Offer(f"/roll {words}", f"roll {words}")
@@ -88,8 +92,33 @@ def _condition_offer(play: Play, lead: Lead) -> Offer | None:
     heroes = party_state(play).standing
     name = lead.who or (heroes[0].name if len(heroes) == 1 else "")
     line = f"/condition {quoted(name)} {lead.what}"
+    if name and lead.amount and _can_be_played(play, f"{line} {lead.amount}"):  # it has a limit
+        line += f" {lead.amount}"
+    lasting = f" for {lead.detail}" * bool(lead.detail)
     is_due = name and not lead.follows_a_save and _can_be_played(play, line)
-    return Offer(line, f"{name} is {lead.what}") if is_due else None
+    return Offer(line, f"{name} is {lead.what}{lasting}") if is_due else None
+
+
+def _score(play: Play, name: str) -> int | None:
+    """A gamebook has one hero, whose sheet may hold scores such as luck."""
+    heroes = party_state(play).standing
+    return heroes[0].number(name) if len(heroes) == 1 and name in heroes[0].stats else None
+
+
+def _change_offer(play: Play, lead: Lead) -> Offer | None:
+    """A hero who has HP, and no score called stamina, loses HP."""
+    heroes, is_a_loss, points = party_state(play).standing, lead.amount[0] == "-", lead.amount[1:]
+    if len(heroes) != 1:
+        return None
+    who = quoted(heroes[0].name)
+    if _score(play, lead.what) is not None:
+        line = f"/count {lead.what} {lead.amount} who:{who}"
+    elif lead.what in _HEALTH and heroes[0].max_hp:
+        line = f"/{'damage' if is_a_loss else 'heal'} {who} {points}"
+    else:
+        return None
+    label = f"{'lose' if is_a_loss else 'gain'} {points} {lead.what}"
+    return Offer(line, label) if _can_be_played(play, line) else None
 
 
 def _foe_offer(play: Play, lead: Lead) -> Offer:
@@ -101,7 +130,8 @@ def _foe_offer(play: Play, lead: Lead) -> Offer:
         line += f" {lead.detail}"
     elif not _can_be_played(play, line):
         return Offer(f"{line} ", f"fight the {many}: add like:MONSTER, or its figures")
-    return Offer(line, f"fight the {many}")
+    is_judged = settings.game_with_checks(play.db) or "skill:" not in lead.detail
+    return Offer(line, f"fight the {many}", "" if is_judged else _OWN_FIGHTS)
 
 
 def _in_words(treasure: list[Lead]) -> str:
@@ -127,6 +157,10 @@ def _offer_for(play: Play, adventure: Adventure, lead: Lead) -> Offer | None:
             return _foe_offer(play, lead)
         case "dice":
             return Offer(f"/roll {lead.what}", f"roll {lead.what}")
+        case "test":
+            return Offer(f"/roll 2d6 test your {lead.what}", f"test your {lead.what}")
+        case "change":
+            return _change_offer(play, lead)
         case "pull":
             return Offer("/pull", "pull from the tower") if _can_be_played(play, "/pull") else None
         case _:
@@ -143,20 +177,12 @@ def _lead_offers(play: Play, adventure: Adventure, pressing: bool) -> Iterator[O
     return islice(filter(None, (_offer_for(play, adventure, lead) for lead in leads)), 6)
 
 
-def way_offer(way: Way) -> Offer:
-    return Offer(f"/go {way.key}", way.label)
-
-
 def moves(adventure: Adventure) -> list[Offer]:
-    """The ways on, with the exits that the text names before the book's own order."""
-    ways, hint = adventure.ways_on(), _WRITE_FIRST * (adventure.kind in ("prompts", "cards"))
-    hint = hint if adventure.here.role == "play" else ""
-    exits = [way for way in (*ways, *adventure.ways_left()[:3]) if way.is_an_exit and way.address]
-    is_named = any(way.address == adventure.following for way in exits)
-    is_sent_on = is_named or (adventure.kind == "cards" and bool(exits))
-    onward = [Offer("/go", adventure.onward, hint)] if adventure.onward and not is_sent_on else []
-    mentioned = [way for way in ways if not way.is_an_exit]
-    return [*map(way_offer, exits), *onward, *map(way_offer, mentioned)]
+    is_a_prompt = adventure.kind in ("prompts", "cards") and adventure.here.role == "play"
+    return [
+        Offer(f"/go {way.key}".rstrip(), way.label, _WRITE_FIRST * (is_a_prompt and not way.key))
+        for way in adventure.listed_ways()
+    ]
 
 
 @offering(Rank.UNDER_WAY)
@@ -198,9 +224,15 @@ def _is_done_by(lead: Lead, call: Call) -> bool:
         return lead.what[:4] in typed or bool(lead.amount and f"vs {lead.amount}" in typed)
     if lead.kind == "damage" and call.name == "damage" and lead.who:
         return fold(lead.who) in typed
+    if lead.kind == "test":
+        return "2d6" in typed
+    if lead.kind == "change":
+        is_named = lead.what in (typed if call.name == "count" else _HEALTH)
+        return is_named and lead.amount[1:] in typed
     if lead.kind == "condition":
-        return lead.what in typed and fold(lead.who) in typed
-    return lead.kind == "pull" or fold(lead.what).removeprefix("1") in typed
+        return lead.what in typed and (not lead.who or fold(lead.who) in typed)
+    spellings = lead.what, lead.what.removeprefix("1")  # 1d6 is also d6
+    return lead.kind == "pull" or any(fold(each) in typed for each in spellings)
 
 
 def _after_a_save(play: Play, harm: Lead, call: Call, reply: Reply) -> list[Lead]:
@@ -218,6 +250,16 @@ def _after_a_save(play: Play, harm: Lead, call: Call, reply: Reply) -> list[Lead
         for name, verdict in zip(names, verdicts, strict=True)
         if (has_failed := verdict == "failure") or harm.is_halved
     ]
+
+
+def _after_a_roll(play: Play, here: Seen, lead: Lead, total: int) -> None:
+    """Close the ways that the roll has ruled out. A test passes at the score or under it."""
+    if lead.kind == "dice" and any(total in way.rolls for way in here.ways):
+        here.ways = [way for way in here.ways if total in way.rolls or not way.rolls]
+    elif lead.kind == "test" and (score := _score(play, lead.what)) is not None:
+        here.ways = [way for way in here.ways if way.passes in (None, total <= score)]
+        if lead.what == "luck":  # each test of luck uses up a point
+            here.leads.insert(0, Lead("change", "luck", "-1"))
 
 
 @AFTER_A_LINE.add
@@ -240,6 +282,8 @@ def _cross_off(play: Play, call: Call, reply: Reply) -> None:
         harms = list(takewhile(lambda each: each.follows_a_save, leads[at:]))
         taken = [each for harm in harms for each in _after_a_save(play, harm, call, reply)]
         leads[at : at + len(harms)] = taken
+    elif reply.total is not None:
+        _after_a_roll(play, reading.adventure.here, lead, reply.total)
     reading.save()
     if lead.kind == "foe":  # the rest of them join before the fight starts
         others = (each for each in leads if each.kind == "foe" and each.is_pressing)
@@ -288,6 +332,11 @@ def loot(play: Play, args: LootArgs) -> Reply:
         said.append(f"The purse holds {purse.add_loot(play, gold):,} {purse.coin(play)}.")
     noted(party, said[0])
     return play.record(journal.Part.TURN, " ".join(said), kind="loot")
+
+
+@ON_AN_ADVENTURE.add
+def _has_a_book_open(play: Play) -> bool:
+    return is_playing(play)
 
 
 @RELEVANCE.add

@@ -16,7 +16,12 @@ from soloterm.features.books.document import Book
 from soloterm.features.books.hooks import STAT_BLOCKS
 from soloterm.rules.errors import Refusal
 from soloterm.store.models import journal
-from soloterm.story.fights.commands.foes import known_monsters, own_bestiary, surroundings
+from soloterm.story.fights.commands.foes import (
+    game_foes,
+    known_monsters,
+    own_bestiary,
+    surroundings,
+)
 
 NO_ADVENTURE = "No adventure is under way. /adventure starts one, or returns to it."
 _LONGEST_TRAIL = 100
@@ -66,7 +71,10 @@ def _in_words(step: Step) -> str:
 
 def _foe_names(play: Play) -> list[str]:
     kept = own_bestiary(play)
-    return [*(kept.names() if kept else ()), *(each.name for each in known_monsters(play))]
+    names = kept.names() if kept else []
+    if names and game_foes(play) is None:  # loading every monster would give only these names again
+        return names
+    return [*names, *(each.name for each in known_monsters(play))]
 
 
 class Reading:
@@ -165,6 +173,9 @@ class Reading:
                     seen.ways.append(way)
                 elif way.is_an_exit and not same[0].is_an_exit:
                     seen.ways[seen.ways.index(same[0])] = way
+                else:  # no roll closes a way that the text also opens without one
+                    same[0].rolls = same[0].rolls and way.rolls and same[0].rolls + way.rolls
+                    same[0].passes = way.passes if way.passes == same[0].passes else None
 
     def enter(self, part: Part, working: str = "", *, retracing: bool = False) -> Reply:
         """Go to a part, and show what it has for this visit."""

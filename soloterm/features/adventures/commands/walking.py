@@ -109,8 +109,6 @@ def _part_meant(reading: Reading, key: str) -> Part:
     address = way.address if way else None if face else _seen_meant(adventure, key)
     part = outline.by_address.get(address or "") or outline.numbered(face or key, reading.here)
     places = outline.with_role("play", "ending")
-    if not part and key.isdecimal() and not any(each.number for each in places):
-        part = places[int(key) - 1] if 0 < int(key) <= len(places) else None
     part = part or next((each for each in outline.parts if plain_title(each.name) == key), None)
     if part:
         return part
@@ -175,11 +173,25 @@ def _refuse_in_a_fight(play: Play) -> None:
         raise Refusal("Foes are waiting here. /fight starts, and /endfight leaves them behind.")
 
 
+def _listed_key(adventure: Adventure, number: str) -> str:
+    """In a module that numbers no parts, a number means the way that the Map pane lists by it."""
+    parts = outline_for(adventure.book, adventure.chapter).with_role("play", "ending")
+    if any(part.number for part in parts):
+        return number
+    ways = adventure.listed_ways()
+    if not 0 < int(number) <= len(ways):
+        listed = "".join(f" /go {n} will {way.label}." for n, way in enumerate(ways[:3], 1))
+        raise Refusal(f"There is no way {shorten(number)} from here.{listed}", word=number)
+    return plain_title(ways[int(number) - 1].key)
+
+
 def _key(play: Play, args: GoArgs) -> str:
     """The key that the line gives. Where a gamebook has one way on, a bare /go takes that."""
     _refuse_in_a_fight(play)
     adventure = _playing(play)
-    if args.plain not in _ONWARD:
+    if adventure.kind == "module" and args.plain.isdecimal():
+        return _listed_key(adventure, args.plain)
+    if args.plain not in _ONWARD and not adventure.onward.endswith(f" the {args.plain}"):
         return args.plain
     ways = adventure.ways_on()
     is_sent_on = adventure.kind == "cards" or not adventure.onward
@@ -361,10 +373,16 @@ def named_notes(play: Play) -> Iterator[Name]:
 
 
 @SLOTS.add
-def gamebook_choice(play: Play) -> Iterator[Name]:
-    for way in _playing(play).here.ways if is_playing(play) else ():
-        if way.key.isdecimal():
-            yield Name(way.key, way.key)
+def numbered_way(play: Play) -> Iterator[Name]:
+    """A number that the text names, or else one of the Map pane's. A gamebook has only its own."""
+    if not is_playing(play):
+        return
+    adventure = _playing(play)
+    yield from (Name(way.key, way.key) for way in adventure.here.ways if way.key.isdecimal())
+    for number, way in enumerate(
+        adventure.listed_ways() if adventure.kind != "gamebook" else (), 1
+    ):
+        yield Name(str(number), way.key or "next")
 
 
 @SLOTS.add
@@ -378,3 +396,5 @@ def next_part(play: Play) -> Iterator[Name]:
     if is_playing(play):
         things = ("part", "area", "room", "section", "prompt", "card")
         yield from (Name(f"next {thing}", "next") for thing in things)
+        if _playing(play).onward.endswith("the ending"):
+            yield Name("ending", "next")

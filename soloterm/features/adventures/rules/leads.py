@@ -5,7 +5,7 @@ Everything here is made from the words that the player has seen, so an offer giv
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from soloterm.features.adventures.rules.parts import (
@@ -18,20 +18,24 @@ from soloterm.features.adventures.rules.parts import (
 )
 from soloterm.features.books.document import Paragraph
 from soloterm.rules.appearing import likely_singular, singular
-from soloterm.rules.text import shorten
+from soloterm.rules.text import counted, shorten
 
 
 @dataclass
 class Lead:
     """Something to do that the text names. It is offered until it has been done."""
 
-    kind: Literal["check", "save", "foe", "dice", "damage", "condition", "coins", "item", "pull"]
+    kind: Literal[
+        "check", "save", "foe", "dice", "damage", "condition", "coins", "item", "pull", "test",
+        "change",
+    ]  # fmt: skip
+    """A `test` is a gamebook's roll against a score, and a `change` adds to a score."""
     what: str
     """The skill or ability, the foe, the dice, the condition, the coin or the item."""
     amount: str = ""
-    """The DC, the number of foes or coins, or the item's worth in gold."""
+    """The DC, the number of foes, coins or rounds, the change, or the item's worth in gold."""
     detail: str = ""
-    """A foe's figures as options of /foe, or the kind of damage."""
+    """A foe's figures as options of /foe, the kind of damage, or how long a condition lasts."""
     who: str = ""
     """`all` for a save that everyone makes, or the hero who takes the damage."""
     is_pressing: bool = True
@@ -51,6 +55,10 @@ class Way:
     is_an_exit: bool = True
     """The text says that the heroes can go there, and does not just mention it."""
     direction: str = ""
+    rolls: list[int] = field(default_factory=list)
+    """The totals of the passage's roll that lead this way, if a roll decides."""
+    passes: bool | None = None
+    """Whether this is the way for one who passes the passage's test, if a test decides."""
 
 
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -77,8 +85,23 @@ _ROLL = re.compile(rf"(?i)(?<![\w+])({_DICE})\)?(?: (?:points of )?(?:(\w+) )?(d
 _CONDITION = re.compile(
     r"(?i)\b(?:or|and) (?:be|becomes?|is|are|falls?) (?:knocked )?(blinded|charmed|deafened"
     r"|frightened|grappled|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned"
-    r"|unconscious)\b"
+    r"|unconscious)\b(?: for (\d\d?|an?|one) (round|minute|hour)s?\b)?"
 )
+_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
+_TEST = re.compile(r"(?i)\btest your (luck|skill)\b")
+_CHANGE = re.compile(
+    r"(?i)\b(?:(lose|deduct|subtract)|add|gain|regain|restore) (\d\d?) (?:points? )?"
+    r"(?:(?:of|to|from) (?:your )?)?(stamina|endurance|skill|luck)\b"
+)
+_VERDICT = re.compile(r"(?i)^if you (?:are |were )?(?:(lucky|succe)|unlucky|unsucce|fail)")
+_ABOUT_A_ROLL = re.compile(
+    r"(?i)\b(?:roll(?:ed)?(?: is)?|thr[oe]w|on an?|(?:total|result|number|it)(?: rolled)? is) "
+    r"(?:an? |between |from )?(?P<numbers>odd|even|\d+(?:(?:[-–, ]|\b(?:to|or|and|a)\b)+\d+)*)"
+    r"(?: number)?(?: or (?:(?P<up>more|higher|above|over)|(?P<down>less|lower|below|under)))?$"
+)
+_HIGHEST_ROLL = 100
+_AROUND_A_CHOICE = r"(?i)^(?:or|and|but|will you) |,? (?:then|by|you (?:may|must|should|can))$"
+_HAS_HIT_POINTS = re.compile(r"(?i)^(?:this|the|each) ([a-z ]{3,30}?) has (\d{1,3}) hit points")
 _ROLL_IN_WORDS = re.compile(r"(?i)\b(?:roll|throw) (a|one|two|three|four) (?:die|dice)\b")
 _ACTS = re.compile(
     r"(?i)\b(?:attack|lurk|guard|hid(?:e|ing)|wander|fight|sleep|resid|dwell|live|wait|patrol|nest"
@@ -147,6 +170,26 @@ def _dice(sentence: str, has_a_save: bool) -> Iterator[Lead]:
         yield Lead("dice", f"{_NUMBERS[found[1].lower()]}d6")
 
 
+def _scores(sentence: str) -> Iterator[Lead]:
+    """A gamebook's tests of a score, and what it adds to one or takes away."""
+    is_certain = not re.search(r"(?i)\b(?:if|may|each|every)\b", sentence)
+    for found in _TEST.finditer(sentence):
+        yield Lead("test", found[1].lower(), is_pressing=is_certain)
+    for found in _CHANGE.finditer(sentence):
+        amount = f"{'-' if found[1] else '+'}{found[2]}"
+        yield Lead("change", found[3].lower(), amount, is_pressing=is_certain)
+
+
+def _conditions(sentence: str) -> Iterator[Lead]:
+    for name, count, unit in _CONDITION.findall(sentence):
+        lead = Lead("condition", name.lower(), is_pressing=False, follows_a_save=True)
+        if count:
+            number = int(_NUMBERS.get(count.lower(), count))
+            lead.amount = str(number * _ROUNDS[unit.lower()])
+            lead.detail = counted(number, unit.lower())
+        yield lead
+
+
 def _treasure(sentence: str) -> Iterator[Lead]:
     is_found = not _A_PRICE.search(sentence)
     for found in _VALUABLE.finditer(sentence):
@@ -202,7 +245,8 @@ def _foes(sentence: str, paragraph: Paragraph, known: Sequence[str]) -> Iterator
         after = re.match(r" ?(?:\([^()]*\)|:.*)", sentence[place.end() :])
         figures = {key.lower(): n for key, n in _FIGURE.findall(after[0] if after else "")}
         name, acts = singular(words, known), bool(count and _ACTS.search(paragraph.text))
-        if figures or (name and phrase in bold) or (acts and (name or _may_be_a_foe(words, bold))):
+        is_a_stranger = _may_be_a_foe(words, bold) and (count != "1" or _ACTS.search(sentence))
+        if figures or (name and phrase in bold) or (acts and (name or is_a_stranger)):
             name = name or (words if count == "1" else likely_singular(words))
             name = name if name in known else name.title().replace(" Of ", " of ")
             keys = " ".join(f"{k}:{n.replace(' ', '')}" for k, n in figures.items())
@@ -216,6 +260,17 @@ def _may_be_a_foe(words: str, bold: Sequence[str]) -> bool:
     return words in bold and len(words.split()) < 5 and not re.search(rf"(?i)\b{things}|\d", words)
 
 
+def _note_hit_points(sentence: str, found: list[Lead], known: Sequence[str]) -> None:
+    """“This stirge has 10 hit points” changes a foe that has been named, or else adds one."""
+    if not (said := _HAS_HIT_POINTS.match(sentence)) or not (name := singular(said[1], known)):
+        return
+    foe = next((each for each in found if (each.kind, each.what) == ("foe", name)), None)
+    if foe is None:
+        found.append(Lead("foe", name, "1", f"hp:{said[2]}"))
+    elif not foe.detail and (foe.amount == "1" or sentence.lower().startswith("each")):
+        foe.detail = f"hp:{said[2]}"
+
+
 def leads_in(step: Step, known_foes: Sequence[str]) -> list[Lead]:
     """What a step calls for, in the order of its text. Treasure comes after any fight for it."""
     found: list[Lead] = []
@@ -227,10 +282,9 @@ def leads_in(step: Step, known_foes: Sequence[str]) -> list[Lead]:
             dice = _dice(sentence, has_a_save)
             of_foes = " ".join(f"{foe.amount} {foe.detail}" for foe in foes)
             found += [*checks, *foes, *(each for each in dice if each.what not in of_foes)]
-            found += [
-                Lead("condition", name.lower(), is_pressing=False, follows_a_save=True)
-                for name in (_CONDITION.findall(sentence) if has_a_save else ())
-            ]
+            found += _conditions(sentence) if has_a_save else ()
+            found += _scores(sentence)
+            _note_hit_points(sentence, found, known_foes)
             found += _treasure(sentence) if paragraph.kind != "boxed" else ()
             for pull in _PULL.finditer(sentence):
                 found += [Lead("pull", "tower") for _ in range(2 if pull[1] else 1)]
@@ -240,10 +294,24 @@ def leads_in(step: Step, known_foes: Sequence[str]) -> list[Lead]:
 def _choice(sentence: str, found: re.Match[str], after: int) -> str:
     """The words of a gamebook's choice, such as `If you open the door`."""
     words = sentence[after : found.start()].strip(" ,;:(—–-.)·")
-    words = re.sub(r"(?i)^(?:or|and|but) |,? (?:then|you (?:may|must|should|can))$", "", words)
+    words = re.sub(_AROUND_A_CHOICE, "", words)
     if len(words) < 4 and not TURN_TO.search(sentence, found.end()):
         words = sentence[found.end() :].strip(" ,;:().")
     return words if len(words) > 3 else ""
+
+
+def _rolls(choice: str) -> list[int]:
+    """The totals that a choice such as `If you roll 1-3` is for."""
+    if not (found := _ABOUT_A_ROLL.search(choice)):
+        return []
+    every, words = range(_HIGHEST_ROLL + 1), found["numbers"].lower()
+    if words in ("odd", "even"):
+        return list(every[words == "odd" :: 2])
+    numbers = [int(each[:4]) for each in re.findall(r"\d+", words)]
+    if found["up"] or found["down"]:
+        return list(every[numbers[0] :] if found["up"] else every[: numbers[-1] + 1])
+    is_a_range = len(numbers) == 2 and re.search(r"[-–]|\b(?:to|and)\b", words)
+    return list(every[numbers[0] : numbers[1] + 1]) if is_a_range else numbers
 
 
 def _turnings(text: str, outline: Outline, here: Part) -> Iterator[Way]:
@@ -255,7 +323,9 @@ def _turnings(text: str, outline: Outline, here: Part) -> Iterator[Way]:
             after, number = found.end(), found[1].lstrip("0") or "0"
             part = outline.numbered(number, here)
             label = f"{number}: {shorten(words, 60)}" if words else f"turn to {number}"
-            yield Way(number, label, part.address if part else "")
+            way = Way(number, label, part.address if part else "", rolls=_rolls(words))
+            way.passes = bool(verdict[1]) if (verdict := _VERDICT.match(words)) else None
+            yield way
         earlier = sentence
 
 

@@ -462,9 +462,10 @@ def is_for_playing(book: Book) -> bool:
     """Whether a book reads like something to be played, and not like a journal or tables."""
     outline, text = outline_of(book), "\n".join(each.text for each in book.sections)
     if outline.kind != "module":
-        prompts = [" ".join(p.text for p in part.steps[0]) for part in outline.with_role("play")]
-        asking = sum("?" in each and "you" in each.lower() for each in prompts)
-        has_rules = bool(re.search(r"(?i)\b(?:prompts?|journal|draw)\b", outline.preface))
+        played = outline.with_role("play")
+        prompts = [" ".join(p.text for step in part.steps for p in step) for part in played]
+        asking = sum(bool(re.search(r"(?i)\?|\byour?\b", each)) for each in prompts)
+        has_rules = bool(re.search(r"(?i)\b(?:prompts?|journal|draw|roll)\b", outline.preface))
         return outline.kind == "gamebook" or (has_rules and 2 * asking > len(prompts))
     titles = [each.title for each in book.sections]
     framing = sum(_is_notes(each) or _is_a_start(each) or _is_an_ending(each) for each in titles)

@@ -1,7 +1,7 @@
 """/share, which turns gold and beaten foes into XP, the offers to gain a level, and funerals."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -17,6 +17,7 @@ from soloterm.rules.characters import levels
 from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.characters.stats import NUMBERS, write_stats
 from soloterm.rules.errors import Refusal
+from soloterm.rules.features import Hook
 from soloterm.rules.names import quoted
 from soloterm.rules.settings import SETTINGS
 from soloterm.rules.text import counted
@@ -29,6 +30,9 @@ from soloterm.story.party.commands import lookup, purse
 from soloterm.story.party.commands.fight_replies import as_offers
 from soloterm.story.party.commands.lookup import party_of
 from soloterm.story.party.commands.party import OneHero
+
+ON_AN_ADVENTURE: Hook[Callable[[Play], bool]] = Hook("commands")
+"""Says whether a written adventure is leading the story, so that no town should be suggested."""
 
 
 def has_a_town(play: Play) -> bool:
@@ -304,6 +308,8 @@ def _a_town_in_the_first_scene(play: Play) -> Iterator[Offer]:
 def _a_first_town(play: Play) -> Iterator[Offer]:
     """Offer a town to a party that has a purse, in a game that has a town of its own."""
     if "town" not in settings.preset(play.db).data or settings.chosen(play.db, "towns"):
+        return
+    if any(is_leading(play) for is_leading in ON_AN_ADVENTURE.of(play.features)):
         return
     has_a_purse = named_rows.named(play.db, Counter, purse.coin(play)) is not None
     if has_a_purse and not (has_a_town(play) or _still_inside(play)) and party_of(play).living:
