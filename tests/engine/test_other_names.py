@@ -78,3 +78,8 @@ def test_save_says_where_and_makes_a_copy_that_open_opens(game):
 def test_a_saving_throw_is_not_taken_for_a_file_name(game):
     with pytest.raises(Refusal, match="saving throw"):
         game.play("/save vs poison")
+
+
+def test_help_knows_a_topic_by_its_other_names(game):
+    assert game.play("/help stuck").text == game.play("/help advice").text
+    assert game.play("/help shortcuts").text == game.play("/help keys").text

@@ -132,7 +132,9 @@ def help_(play: Play, args: HelpArgs) -> Reply:
     elif typed not in topics and typed not in pages_of:
         meant = registry().other_names.get(typed.removeprefix("/"))
         begins_one = any(name.lstrip("/").startswith(typed) for name in [*topics, *pages_of])
-        typed = f"/{meant}" if meant and not begins_one else typed
+        also = phrases.phrasebook().names["topic_also_called"].get(tuple(typed.split()))
+        if not begins_one:
+            typed = f"/{meant}" if meant else also.value if also else typed
     name = choose(typed, listed_first(play, _topics()) + list(pages_of), str, "help topic")
     if name in topics:
         return shown(Page(name.title(), topics[name].write(play)))
