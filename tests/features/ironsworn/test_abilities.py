@@ -79,6 +79,13 @@ def test_a_plain_roll_a_third_die_and_a_typed_price(iron):
     assert "A boot is lost" in iron.play("/make pay the price [10]").text
 
 
+def test_a_stat_alone_is_a_plain_roll_without_a_book_too(game):
+    game.play("/set rules ironsworn")
+    game.play("/hero Kira 3 2 2 1 1")
+    for words in ("+edge", "edge", "action roll edge"):
+        assert "Action Roll · +edge · 4+3=7" in game.play(f"/make {words} [4,3,9]").text
+
+
 def test_ranks_and_a_reset_of_ones_own(iron):
     iron.play("/vow Dredge rank:3-ticks")
     assert "1 box 2 ticks" in iron.play("/mark dredge 2").text

@@ -253,9 +253,9 @@ def _plain_roll(play: Play, roller: move_lines.Roller, line: move_lines.MoveLine
 def _read(play: Play, roller: move_lines.Roller, line: move_lines.MoveLine) -> Attempt:
     if not line.words:
         raise Refusal("Name the move first, as in /make face danger edge +1")
+    if plain := _plain_roll(play, roller, line):
+        return plain
     if roller.books:
-        if plain := _plain_roll(play, roller, line):
-            return plain
         moves, rest = move_lines.moves_meant(line.words, known_moves(roller), open_kinds(play))
     else:
         moves, rest = _without_a_book(play, roller.sheet, line.words)
