@@ -45,9 +45,9 @@ def test_a_friendly_monster_is_remembered(game):
     assert "Ghoul" in game.play("/rooms").text
 
 
-def test_a_fight_with_no_foe_offers_the_rooms_monster(game):
+def test_a_fight_with_no_foe_brings_in_the_rooms_monster(game):
     in_a_room(game, with_a_ghoul)
-    assert first(game, "/fight") == "/foe Ghoul"
+    assert "Initiative" in (told := game.play("/fight").text) and "Ghoul (" in told
 
 
 def test_a_barred_door_is_offered_again_unless_the_answer_was_no(game):

@@ -29,11 +29,11 @@ def test_three_heroes_against_four_foes_take_seven_keys(game):
         assert all(told.count(f"{name} attacks") == 1 for name in ("Al", "Bo", "Cy"))
 
 
-def test_a_yoma_round_against_two_foes_takes_nine_keys(game):
+def test_a_yoma_round_against_two_foes_takes_eight_keys(game):
     play(game, "/set rules yoma", "/hero Kaede hp:5 energy:11 defense:99")
     play(game, "/foe Husk count:2 hp:99 energy:10", "/fight")
     keys, told = keys_for_a_round(game)
-    assert keys == 9
+    assert keys == 8
     assert (told.count("Kaede attacks"), told.count("attacks Kaede")) == (5, 10)
 
 

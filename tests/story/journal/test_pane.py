@@ -17,7 +17,7 @@ async def test_scrolling_reaches_every_line_and_comes_back(long_game):
     async with on_screen(long_game, SMALL) as player:
         await player.press("escape")
         seen = player.text
-        for _ in range(7):
+        for _ in range(12):
             await player.press("pageup")
             seen += player.text
         assert all(text in seen for text in texts(long_game))

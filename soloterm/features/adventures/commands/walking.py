@@ -297,7 +297,7 @@ def _preview_reveal(play: Play, args: RevealArgs) -> str:
 @action(
     "reveal",
     also="read",
-    search="referee secret hidden paragraph read",
+    search="referee secret hidden paragraph",
     example="/reveal",
     unavailable=_nothing_hidden,
     preview=_preview_reveal,

@@ -140,7 +140,8 @@ def _levels(play: Play) -> str:
     """How heroes earn XP and gain levels."""
     if not _has_levels(play):
         return (
-            "Here treasure earns no XP. For d20 heroes, see /help level. In any game, "
+            "Treasure earns no XP in this campaign. It does in Solus, and in One Page and the yoma "
+            "game once the party has a /town. For d20 heroes, see /help level. In any game, "
             "/hero NAME level:2 writes a level on a sheet."
         )
     progress = "\n".join(map(_progress, _earners(party_of(play).living)))
