@@ -138,7 +138,7 @@ def _facing(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
             yield reaction(monster)
         if _is_too_strong(play, monster) and (away := elsewhere(play, atlas, room, only_safe=True)):
             yield Offer(away.line, f"slip away from the {monster.name}: you are outmatched")
-        yield foes.foe_offer(monster.group)
+        yield foes.offer_to_face(play, monster.group)
         if not talks and atlas.dungeon.trail:
             yield Offer("/back", "flee the way you came")
 

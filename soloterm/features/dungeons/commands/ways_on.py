@@ -16,7 +16,7 @@ from soloterm.features.dungeons.rules.model import DOOR_NAMES, Exit, Room, exit_
 from soloterm.store.campaign import Db
 from soloterm.store.models import journal
 from soloterm.store.models.journal import Entry
-from soloterm.story.fights.commands.foes import foe_offer, heroes_up
+from soloterm.story.fights.commands.foes import heroes_up, offer_to_face
 
 LIVING_DOOR = "the door"
 
@@ -124,7 +124,7 @@ def next_steps(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
         yield Offer("? ", "put a question to it")
     yield from pressing.stealing(room)
     yield from ways
-    yield from (foe_offer(monster.group) for monster in stocking.monsters_in(room))
+    yield from (offer_to_face(play, monster.group) for monster in stocking.monsters_in(room))
     if stocking.is_due_for_restocking(room):
         yield Offer(f"/restock {room.number}", "restock this room")
     # Only the player can say that such a room is dealt with.

@@ -28,7 +28,7 @@ from soloterm.rules.text import counted, percent
 from soloterm.store.models import fights, settings
 from soloterm.store.models.fights import Party
 from soloterm.story.checks.commands import attacks, effects
-from soloterm.story.fights.commands.foes import foe_offer, just_met, surroundings
+from soloterm.story.fights.commands.foes import foe_offer, just_met, offer_to_face, surroundings
 from soloterm.story.party.commands import fight_replies, lookup, purse
 from soloterm.story.party.commands.counters import Reason
 from soloterm.story.party.commands.fight_replies import tell, tell_turn
@@ -71,7 +71,8 @@ def _the_next_move(play: Play) -> Iterable[Offer]:
     elif state.live:
         here = here or just_met(play)
     has_heroes = bool(state.side(hero=True) or party.living)
-    missing = fight_replies.whoever_is_missing(state, has_heroes, [*map(foe_offer, here)])
+    monsters = [offer_to_face(play, group) for group in here]
+    missing = fight_replies.whoever_is_missing(state, has_heroes, monsters)
     if missing and not has_heroes and rolls_heroes(settings.preset(play.db)):
         missing = [
             Offer("/generate hero ", "roll a hero: type a name, a class or nothing"),

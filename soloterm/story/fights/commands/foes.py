@@ -171,7 +171,9 @@ def foe_offer(group: Group) -> Offer:
 def offer_to_face(play: Play, group: Group) -> Offer:
     """`foe_offer`, left open for the player to finish if the foe will need figures."""
     offer, kept = foe_offer(group), own_bestiary(play)
-    if kept is None or kept.has(group.name) or fold(group.name) in map(fold, _known_foes(play, "")):
+    if kept is None or group.survivors or kept.has(group.name):
+        return offer
+    if fold(group.name) in map(fold, _known_foes(play, "")):
         return offer
     return Offer(f"{offer.line} ", f"{offer.label}: add like:MONSTER, or its figures")
 
@@ -441,7 +443,12 @@ def _foes_or_the_end(play: Play, words: str) -> str | None:
     if roster.group_of(party_of(play).fight, singular(name, known) or name) and not number:
         return "/fight"
     is_a_foe = (number and name) or fold(name) in map(fold, known) or _kinds_listed(play, words)
-    return f"/foe {words}" if is_a_foe else None
+    if words.lower().startswith(("surprise", "ambush")) and not is_a_foe:
+        raise Refusal(
+            "Before /fight, say who is surprised: /condition foes surprised, or /condition all "
+            "surprised for the heroes."
+        )
+    return f"/foe {words}" if is_a_foe or (words and own_bestiary(play)) else None
 
 
 def _count_dice(play: Play, args: FoeArgs) -> Expression:

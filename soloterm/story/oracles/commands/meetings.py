@@ -143,9 +143,9 @@ def _reacted(play: Play, name: str, reply: Reply) -> Reply:
     place.note_reaction(name, hostile)
     attacks = "attack" in reply.outcomes or (hostile and foes.is_animal(name))
     if attacks and name and name not in place.cannot_be_fought:
-        reply.offers = [Offer(f"/foe {unmarked(name)}", f"face {unmarked(name)}")]
-        if met := _met_as(play, unmarked(name)):
-            reply.offers = [foes.offer_to_face(play, met)]
+        met = _met_as(play, unmarked(name))
+        offer = foes.offer_to_face(play, met or Group(unmarked(name), 1))
+        reply.offers = [offer if met else Offer(offer.line, offer.label.replace(" the ", " ", 1))]
     return reply
 
 
