@@ -27,13 +27,13 @@ from soloterm.features.d20.rules import (
     wording,
 )
 from soloterm.features.d20.rules.abilities import Use
+from soloterm.features.d20.rules.rolls import D20Test
 from soloterm.rules.characters.sheet import OwnState, Sheet, Stat
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
 from soloterm.rules.fights.state import Attack, Combatant, Fight
 from soloterm.rules.fights.system import FightSystem, Suggestion
-from soloterm.rules.names import quoted
 
 HELP = """\
 An attack is d20 + bonus against ascending AC. A natural 20 always hits and rolls the damage dice \
@@ -74,6 +74,7 @@ Dice. A foe with hd and no hp rolls a d8 for each Hit Die.
 | invisible             attacks with advantage, and is hard to hit
 | dodging               is hard to hit; dex saves have advantage
 | poisoned, frightened  attacks and checks have disadvantage
+| surprised             loses its first turn; set it before /fight
 | prone                 attacks badly; easy to hit from close by only
 | blinded, restrained   attacks badly, and is easy to hit
 | incapacitated         takes no action, and loses concentration
@@ -196,7 +197,7 @@ class D20(FightSystem):
         return first if first and first.line.startswith("/cast") else None
 
     def hindrance(self, unit: Combatant) -> str:
-        if held := effects.held(unit.sheet, *effects.INCAPACITATED):
+        if held := effects.held(unit.sheet, *effects.CANNOT_ACT):
             return f"is {held[0]}, and cannot act"
         return "is turned, and keeps away" if effects.held(unit.sheet, "turned") else ""
 
@@ -295,8 +296,9 @@ class D20(FightSystem):
         """A number is a modifier here, as on a printed sheet."""
         if isinstance(written := sheet.stats.get("init"), str):
             return written
-        die = "2d20kh1" if effects.has(sheet, "Feral Instinct") else "1d20"
-        return with_modifier(die, Figures(sheet).initiative)
+        helps = ["Feral Instinct"] * effects.has(sheet, "Feral Instinct")
+        die = D20Test(sheet, "dex", "check", 0, helps=helps).notation()
+        return with_modifier(die if die[0] == "2" else f"1{die}", Figures(sheet).initiative)
 
     def cautions(self, sheet: Sheet) -> Iterator[tuple[str, str]]:
         if not sheet.state[kept.StatBlock].monster:
@@ -345,9 +347,8 @@ class D20(FightSystem):
             yield from (offers.late_for_a_hero if unit.hero else offers.late_for_a_foe)(fight, unit)
             yield from offers.lingering(fight, unit)
 
-    def offers_for_fallen(self, sheet: Sheet) -> Iterator[Suggestion]:
-        if dying.is_dying(sheet):
-            yield Suggestion(f"/deathsave {quoted(sheet.name)}", f"{sheet.name}'s death save")
+    def offers_for_fallen(self, fight: Fight, sheet: Sheet) -> Iterator[Suggestion]:
+        return offers.for_the_dying(fight, sheet)
 
 
 def _cautions_about_figures(sheet: Sheet) -> Iterator[tuple[str, str]]:

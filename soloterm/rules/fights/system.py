@@ -450,7 +450,7 @@ class FightSystem(Protocol):
         """What follows from an attack just rolled."""
         return ()
 
-    def offers_for_fallen(self, sheet: Sheet) -> Iterable[Suggestion]:
+    def offers_for_fallen(self, fight: Fight, sheet: Sheet) -> Iterable[Suggestion]:
         """What can become of a fallen hero besides healing: after the fight, or while dying."""
         return ()
 

@@ -156,7 +156,7 @@ def test_hits_while_down_fail_saves_and_healing_clears_them(game):
 
 def test_saves_go_on_after_the_fight(game):
     play(game, "p -8", "/deathsave [1]", "/endfight")
-    assert offered(game)[0] == "/deathsave Pip"
+    assert offered(game)[:2] == ["/stabilise Pip by:Ash", "/deathsave Pip"]
     assert game.play("/deathsave [9]").outcomes == ["failure", "dead"]
     play(game, "/undo", "/deathsave [20]")
     assert (figure(game, "Pip").hp, figure(game, "Pip").status) == (1, "up")

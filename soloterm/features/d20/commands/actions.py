@@ -29,6 +29,7 @@ from soloterm.features.d20.commands.uses import (
     EDGES,
     UseArgs,
     UseLine,
+    begins_their_turn,
     check_level,
     finished,
     play_use,
@@ -53,7 +54,7 @@ from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.shapes import Action, Monster
 from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.report import Report
-from soloterm.rules.fights.state import Combatant
+from soloterm.rules.fights.state import Combatant, Fight
 from soloterm.rules.names import choose, either, name_key, quoted
 from soloterm.rules.text import percent, shorten
 from soloterm.store.models.fights import Party
@@ -62,6 +63,8 @@ from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.fight_replies import tell
 from soloterm.story.party.commands.lookup import all_names, no_fight, party_of
 
+_VERBS = ("drink", "quaff", "use", "activate")
+_ARTICLES = ("a", "an", "the", "my")
 _IN_WORDS = {
     "(?:divine )?(smite|stun)": r"add:\1",
     "reckless(?:ly| attack)?": "reckless:yes",
@@ -105,7 +108,13 @@ def _beast(play: Play, druid: Combatant, typed: str) -> Monster:
 def _acting(play: Play, args: ActArgs) -> Use:
     line = UseLine(play, args.text, args)
     fight, units = line.party.fight, those_who_may_act(line.party, line.present, line.by)
-    found = line.split(_action_names(units[: fight.live]), _action_names(units))
+    names = _action_names(units[: fight.live]), _action_names(units)
+    found = line.split(*names)
+    if not found and len(line.words) > 1 and line.words[0].lower() in _VERBS:
+        line.words = [
+            word for word in line.words[1:] if word.lower() not in _ARTICLES
+        ] or line.words
+        found = line.split(*names)
     if not found:
         choices = either(_action_names(units[:1] if fight.live else units), 20)
         typed = " ".join(line.words)
@@ -119,9 +128,9 @@ def _acting(play: Play, args: ActArgs) -> Use:
             raise Refusal(f"Who uses {name}? Add {choices}.")
         owners = named
     unit, chosen = owners[0]
-    points, (names, _, last) = args.points, typed.rpartition(" ")
+    points, (before, _, last) = args.points, typed.rpartition(" ")
     if chosen.heal == "points" and last.isdecimal() and len(last) < 4:
-        points, typed = int(last), names.removesuffix(" for")
+        points, typed = int(last), before.removesuffix(" for")
     if args.points and chosen.heal != "points":
         raise Refusal(f"{name} spends no pool of points, so leave out points:")
     use = abilities.of_action(unit, chosen, check_level(chosen.slot, line.level, name))
@@ -249,13 +258,15 @@ def _attacking(play: Play, args: D20AttackArgs) -> Use:
     use.action = abilities.overruled(use.action, attack.bonus, attack.damage)
     use.targets, use.far, use.alone = [attack.target], args.far, args.alone
     use.advantage, use.disadvantage = attack.advantage, attack.disadvantage
+    use.opens_turn = not args.by
     refuse_the_fallen(use)
     return use
 
 
-def _recklessness(use: Use, args: D20AttackArgs) -> Use | None:
+def _recklessness(fight: Fight, use: Use, args: D20AttackArgs) -> Use | None:
     """The use of Reckless Attack that the line asks for, unless it holds already."""
-    if not args.reckless or effects.held(use.user.sheet, "reckless"):
+    holds = effects.held(use.user.sheet, "reckless") and not begins_their_turn(fight, use)
+    if not args.reckless or holds:
         return None
     own = [each for each in abilities.actions_of(use.user) if each.name == "Reckless Attack"]
     if not own:
@@ -301,7 +312,10 @@ def _preview_attack(play: Play, args: D20AttackArgs) -> str:
     who = f"{use.user.name} attacks {target.name}{using}"
     if rider := _rider(use, args.adding):
         who += f", and {rider.action.name} on a hit"
-    if first := _recklessness(use, args):
+    if begins_their_turn(fight, use):
+        target = effects.at_the_next_turn(fight, target, use.user)
+        who, use.user = f"Next turn · {who}", effects.at_the_next_turn(fight, use.user, use.user)
+    if first := _recklessness(fight, use, args):
         acting.perform(fight, first, play.dice, Report())
     if len(play.dice.faces) > thrown:  # the odds would be those of one throw of the bonus
         return f"{who} · roll {args.bonus} first"
@@ -320,8 +334,8 @@ def attack(play: Play, args: D20AttackArgs) -> Reply:
     Divine Smite or Stunning Strike if it hits. A barbarian can add `recklessly`, and `two-handed`
     rolls a versatile weapon's larger die.
     """
-    use = _attacking(play, args)
-    return play_use(play, use, _rider(use, args.adding), first=_recklessness(use, args))
+    use, fight = _attacking(play, args), party_of(play).fight
+    return play_use(play, use, _rider(use, args.adding), first=_recklessness(fight, use, args))
 
 
 @rereading("attack")
@@ -335,6 +349,13 @@ def _rider_in_words(play: Play, words: str) -> str | None:
     if not options or not_d20(play) or lookup.exactly(Party.of(play.db).fight.combatants, words):
         return None
     return " ".join([_weapon_in_words(play, rest) or f"/attack {rest}", *options])
+
+
+@rereading("act")
+def _a_flurry_that_fells(play: Play, words: str) -> str | None:
+    """`flurry g2 prone` is `open hand technique g2`."""
+    found = re.fullmatch(r"(?i)flurry(?: of blows)?(.*?),? (?:and )?(?:knock )?prone( .*)?", words)
+    return f"/act open hand technique{found[1]}{found[2] or ''}" if found else None
 
 
 @shorthand

@@ -49,6 +49,8 @@ _NAMED_LATER = re.compile(
 )
 _EVERYONE = ("all", "everyone", "everybody", "party", "the party", "group")
 _USUAL_DCS = range(5, 31)
+_LEAST_SURE_DC = 10
+"""A lower number after a hero and a skill may be meant as their bonus."""
 _RELIABLE_FACE = 10
 
 
@@ -149,9 +151,7 @@ def _dice(test: D20Test, asked: Asked) -> str:
         least = _RELIABLE_FACE
     if (asked.kind, asked.score) == ("check", "str") and figures.has("Indomitable Might"):
         least = max(least, min(20, test.sheet.number("str") - (test.bonus or 0)))
-    count, keep = {"advantage": ("2", "kh1"), "disadvantage": ("2", "kl1")}.get(test.edge, ("", ""))
-    lucky, floor = "ro1" * figures.has("Halfling Luck"), f"min{least}" * (least > 1)
-    return f"{count}d20{lucky}{floor}{keep}{test.sum_in_words}"
+    return test.notation(least) + test.sum_in_words
 
 
 def _roll_line(play: Play, test: D20Test, asked: Asked) -> RollLine:
@@ -381,6 +381,16 @@ def d20_skill(play: Play) -> Iterator[Name]:
 def d20_dc(_: Play) -> Iterator[Name]:
     """A number that is taken for a DC with no `vs` before it."""
     return (Name(str(dc), str(dc)) for dc in _USUAL_DCS)
+
+
+@SLOTS.add
+def d20_sure_dc(_: Play) -> Iterator[Name]:
+    return (Name(str(dc), str(dc)) for dc in _USUAL_DCS if dc >= _LEAST_SURE_DC)
+
+
+@SLOTS.add
+def d20_dc_or_bonus(_: Play) -> Iterator[Name]:
+    return (Name(str(dc), str(dc)) for dc in _USUAL_DCS if dc < _LEAST_SURE_DC)
 
 
 # /roll

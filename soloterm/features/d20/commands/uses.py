@@ -32,6 +32,7 @@ from soloterm.features.d20.rules import (
 )
 from soloterm.features.d20.rules.abilities import Use
 from soloterm.features.d20.rules.kept import Hits, StatBlock, Turn
+from soloterm.rules.appearing import singular
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.errors import Refusal
@@ -137,14 +138,21 @@ def _named_targets(line: UseLine, use: Use, typed: str) -> list[Combatant]:
     with suppress(Refusal):
         if use.action.repeats > 1 and "," in typed:
             return [lookup.anyone(line.party, part) for part in lookup.split_names(typed)]
-    group = re.sub(r"(?i)^(?:all |both )?(?:the )?", "", typed)
+    parts = [typed] if lookup.exactly(line.present, typed) else filter(str.strip, typed.split(","))
+    named = {id(unit.sheet): unit for part in parts for unit in _meant_by(line, part.strip())}
+    return [use.user if unit.sheet is use.user.sheet else unit for unit in named.values()]
+
+
+def _meant_by(line: UseLine, typed: str) -> list[Combatant]:
+    """Those whom one part of a list means, such as `g1`, `the ogre` or `both wolves`."""
+    if found := lookup.exactly(line.present, typed):
+        return [found]
+    name = re.sub(r"(?i)^(?:all |both )?(?:the )?", "", typed)
     foes = line.party.fight.standing(hero=False)
-    if kin := [
-        u for u in foes if name_key(group) in (f"{name_key(u.group)}{s}" for s in ("s", "es"))
-    ]:
-        return kin
-    named = lookup.all_meant(line.party, typed)
-    return [use.user if unit.sheet is use.user.sheet else unit for unit in named]
+    group = singular(name, [unit.group for unit in foes])
+    if group and name_key(group) != name_key(name):
+        return [unit for unit in foes if unit.group == group]
+    return lookup.all_meant(line.party, name or typed)
 
 
 def finished(play: Play, line: UseLine, use: Use, typed: str) -> Use:
@@ -200,7 +208,7 @@ def _against_the_rules(fight: Fight, use: Use) -> str:
     different = len({id(unit.sheet) for unit in use.targets})
     most = max(action.targets, action.repeats) if action.targets else different
     is_a_weapon = abilities.is_one_of_the_attacks(action)
-    if not is_a_weapon and (held := effects.held(sheet, *effects.INCAPACITATED)):
+    if not is_a_weapon and (held := effects.held(sheet, *effects.CANNOT_ACT)):
         return f"{user.name} is {held[0]}, and cannot act."
     if use.spell and (state := abilities.why_no_spells(sheet)):
         return f"{user.name} cannot cast spells {state}."
@@ -248,15 +256,16 @@ def tell_or_record(play: Play, party: Party, report: Report, rolled: bool = Fals
     return reply
 
 
-def _begins_their_turn(fight: Fight, use: Use) -> bool:
+def begins_their_turn(fight: Fight, use: Use) -> bool:
     """Whether the next hero casts or acts, once those before them have nothing left to do.
 
-    A weapon's attack begins no turn, as it may be an opportunity attack.
+    A weapon's attack by a named hero begins no turn, as it may be an opportunity attack.
     """
     action, system = use.action, rules_of(fight)
     if not (fight.live and use.user.hero) or use.user.handle in fight.acting:
         return False
-    if action.cost not in ("action", "bonus") or abilities.is_one_of_the_attacks(action):
+    may_be_a_reaction = abilities.is_one_of_the_attacks(action) and not use.opens_turn
+    if action.cost not in ("action", "bonus") or may_be_a_reaction:
         return False
     is_over = not any(system.can_attack(fight, fight[handle]) for handle in fight.acting)
     return is_over and not system.is_waiting(fight) and turns.next_by_initiative(fight) is use.user
@@ -276,7 +285,7 @@ def play_use(play: Play, use: Use, rider: Use | None = None, first: Use | None =
     else:
         turn_steps.settle_what_waits(fight, play.dice, report)
         is_able = use.user.up
-        if _begins_their_turn(fight, use):
+        if begins_their_turn(fight, use):
             turns.end_turn(fight, report, play.dice.unseen())
             turning_points.bring_help(fight, play.dice.unseen(), report)
             report.say(f"{use.user.name}'s turn begins")
@@ -302,7 +311,7 @@ def preview_use(play: Play, use: Use) -> str:
         parts = [acting.odds(fight, use), attacks.describe_attack(fight, use, use.targets[0])]
     else:
         parts = [acting.odds(fight, use), shorten(wording.figures(action), 120)]
-    head = f"Next turn · {head}" if _begins_their_turn(fight, use) else head
+    head = f"Next turn · {head}" if begins_their_turn(fight, use) else head
     running = effects.concentration(use.user.sheet)
     if running and use.spell and use.spell.concentration:
         parts.insert(0, f"ends {running.name}")

@@ -253,9 +253,11 @@ def _played(figures: Figures, feature: Feature, base: Action) -> Action | None:
                 "inspired", 100, once=True, attack_bonus=die, save_bonus=die, check_bonus=die
             )
             return replace(base, cost="bonus", aim="ally", effects=(inspired,))
-        case "Martial Arts" | "Flurry of Blows":
+        case "Martial Arts" | "Flurry of Blows" | "Open Hand Technique":
             strike, repeats = _attack_with(figures, _FIST), 1 + (feature.name != "Martial Arts")
             strike = replace(strike, name=base.name, text=base.text, meter=base.meter)
+            if feature.name == "Open Hand Technique":
+                strike = replace(strike, save=Save("dex", figures.dc, effects=(Effect("prone"),)))
             return replace(strike, cost="bonus", repeats=repeats)
         case "Patient Defense":
             return replace(on_self, cost="bonus", effects=(Effect("dodging", until="user-start"),))

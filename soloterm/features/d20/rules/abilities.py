@@ -59,6 +59,8 @@ class Use:
     """The user is more than 5 feet from the target."""
     beast: Monster | None = None
     """The shape that Wild Shape takes."""
+    opens_turn: bool = False
+    """It is no opportunity attack, so it begins the user's turn if that is next."""
 
 
 class _Alike:

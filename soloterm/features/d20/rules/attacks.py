@@ -18,7 +18,7 @@ from soloterm.rules.fights.state import Combatant, Fight
 
 def _helper(fight: Fight, user: Combatant, alone: bool) -> bool:
     """Whether an ally is next to the target. One who can act is taken to be."""
-    allies = (unit for unit in fight.standing(user.hero) if unit is not user)
+    allies = (unit for unit in fight.standing(user.hero) if unit.handle != user.handle)
     return not alone and any(effects.is_able(unit.sheet) for unit in allies)
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.rules.effects import CONCENTRATING
+from soloterm.features.d20.rules.effects import CONCENTRATING, has
+from soloterm.features.d20.rules.rolls import D20Test
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.source import Dice
 from soloterm.rules.errors import Refusal
-from soloterm.rules.fights.report import Line, Report, plus
+from soloterm.rules.fights.report import Line, Report
 
 TEMP = "temp"
 """The stat that holds temporary HP."""
@@ -23,6 +24,8 @@ class DeathSaves:
     successes: int = 0
     failures: int = 0
     stable: bool = False
+    was_tended: bool = False
+    """Whether someone has tried first aid since their last save."""
 
 
 def is_dying(sheet: Sheet) -> bool:
@@ -65,22 +68,26 @@ def fall(sheet: Sheet, max_hp: int) -> None:
 
 
 def death_save(sheet: Sheet, dice: Dice, report: Report) -> None:
-    """A d20 of 10 or more succeeds. A 1 is two failures, and a 20 brings 1 HP back."""
+    """A save of 10 or more, with no score. A 1 is two failures, and a 20 brings 1 HP back."""
     _require_dying(sheet)
     saves = sheet.state[DeathSaves]
-    face = report.total = dice.roll(20, f"{sheet.name}'s death save")
-    result = "success" if face >= SAVE_TARGET else "failure"
+    figures = Figures(sheet)
+    test = D20Test(sheet, bonus=figures.proficiency * has(sheet, "Diamond Soul"))
+    face, report.total, working = test.throw(dice, f"{sheet.name}'s death save", report)
+    is_made = face == 20 or (face > 1 and report.total >= SAVE_TARGET)
+    result, saves.was_tended = "success" if is_made else "failure", False
     if face == 20:
         _leave_saves(sheet, dead=False)
         sheet.lost = (sheet.max_hp or 1) - 1
-    elif face < SAVE_TARGET:
+    elif not is_made:
         _fail(sheet, 2 if face == 1 else 1)
     elif saves.successes + 1 < SAVES_TO_SETTLE:
         saves.successes += 1
     else:
         sheet.state[DeathSaves] = DeathSaves(stable=True)
     standing = {"up": "up with 1 HP", "dead": "dead"}.get(sheet.status) or saves_in_words(sheet)
-    report.add(Line(f"{sheet.name}'s death save", str(face), result, f" · {standing}"), result)
+    working += f" ({test.causes})" * bool(test.causes)
+    report.add(Line(f"{sheet.name}'s death save", working, result, f" · {standing}"), result)
     if not is_dying(sheet):
         report.outcomes.append("stable" if sheet.status == "unconscious" else sheet.status)
 
@@ -96,19 +103,18 @@ def first_aid(sheet: Sheet, helper: Sheet, dice: Dice, report: Report) -> None:
     _require_dying(sheet)
     if helper.status != "up":
         raise Refusal(f"{helper.name} is {helper.status}, and cannot help.")
-    bonus = Figures(helper).skill("medicine")
-    face = dice.roll(20, f"{helper.name}'s first aid")
-    report.total = face + bonus
+    test = medicine_check(helper)
+    _, report.total, working = test.throw(dice, f"{helper.name}'s first aid", report)
+    sheet.state[DeathSaves].was_tended = True
     result = "success" if report.total >= FIRST_AID_TARGET else "failure"
-    working = f"{summed(str(face), bonus, report.total)} vs {FIRST_AID_TARGET}"
+    working += f" vs {FIRST_AID_TARGET}" + f" ({test.causes})" * bool(test.causes)
     report.add(Line(f"{helper.name} tends {sheet.name}", working, result), result)
     if result == "success":
         stabilise(sheet, report)
 
 
-def summed(faces: str, bonus: int, total: int) -> str:
-    """`12 + 3 = 15`, or `12` with no bonus."""
-    return f"{faces}{plus(bonus)} = {total}" if bonus else faces
+def medicine_check(helper: Sheet) -> D20Test:
+    return D20Test(helper, "wis", "check", Figures(helper).skill("medicine"))
 
 
 def saves_in_words(sheet: Sheet) -> str:

@@ -18,8 +18,10 @@ MINUTE = 10
 """In rounds. Whatever lasts no longer than this ends with the fight."""
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
 INCAPACITATED = ("incapacitated", *HELPLESS)
+SURPRISED = "surprised"
+CANNOT_ACT = (*INCAPACITATED, SURPRISED)
 HELD_FAST = ("grappled", "restrained")
-_END_WITH_A_FIGHT = ("prone", "frightened", "charmed", *HELD_FAST)
+_END_WITH_A_FIGHT = ("prone", "frightened", "charmed", SURPRISED, *HELD_FAST)
 _SPELLINGS = {"paralysed": "paralyzed", "asleep": "unconscious"}
 
 _USUAL = {
@@ -53,7 +55,7 @@ def held(sheet: Sheet, *names: str) -> list[str]:
 
 def is_able(sheet: Sheet) -> bool:
     """Whether they can take actions and reactions."""
-    return sheet.status == "up" and not (sheet.conditions and held(sheet, *INCAPACITATED))
+    return sheet.status == "up" and not (sheet.conditions and held(sheet, *CANNOT_ACT))
 
 
 def effects_on(sheet: Sheet) -> list[Effect]:
@@ -289,7 +291,7 @@ def _end_spells(fight: Fight, sheets: list[Sheet], report: Report) -> None:
     }
     for sheet in sheets:
         lasting = sheet.state[Lasting]
-        if not is_able(sheet) and held(sheet, CONCENTRATING):
+        if (sheet.status != "up" or held(sheet, *INCAPACITATED)) and held(sheet, CONCENTRATING):
             cure(sheet, [CONCENTRATING], Report() if concentration(sheet) else report)
         if sheet.status != "up" or held(sheet, "unconscious"):
             cure(sheet, [SHAPED], report)
@@ -342,12 +344,37 @@ def _acts(unit: Combatant | None) -> bool:
     return unit is not None and unit.sheet.status in ("up", "unconscious")
 
 
+def _lasts_until(holding: Held, bearer: Combatant, unit: Combatant, moment: str) -> bool:
+    whose, _, when = holding.effect.until.partition("-")
+    return when == moment and (is_by(holding, unit) if whose == "user" else bearer is unit)
+
+
+def stands_up(unit: Combatant) -> bool:
+    """Whether they get up as their turn begins. A hero whom the player laid prone stays so."""
+    sheet = unit.sheet
+    is_felled = any(each.effect.name == "prone" for each in holdings(sheet)) or (
+        not unit.hero and any(spelt(c.name) == "prone" and not c.until for c in sheet.conditions)
+    )
+    return is_felled and is_able(sheet) and not held(sheet, *HELD_FAST)
+
+
+def at_the_next_turn(fight: Fight, bearer: Combatant, coming: Combatant) -> Combatant:
+    """A copy of the bearer, without what is sure to end before `coming` acts in the next turn."""
+    moments = [(coming, "start"), *((fight[handle], "end") for handle in fight.acting)]
+    ending, staying = set[str](), set[str]()
+    for each in holdings(bearer.sheet):
+        ends = not each.is_new and any(_lasts_until(each, bearer, *at) for at in moments)
+        (ending if ends else staying).add(spelt(each.effect.name))
+    gone = (ending - staying) | ({"prone"} if bearer is coming and stands_up(bearer) else set())
+    left = [each for each in bearer.sheet.conditions if spelt(each.name) not in gone]
+    return replace(bearer, sheet=replace(bearer.sheet, conditions=left)) if gone else bearer
+
+
 def end_with_the_turn(fight: Fight, unit: Combatant, moment: str, report: Report) -> None:
     """Lift whatever lasted until the `start` or the `end` of this combatant's turn."""
     for bearer in fight.combatants:
         for each in holdings(bearer.sheet):
-            whose, _, when = each.effect.until.partition("-")
-            if when != moment or not (is_by(each, unit) if whose == "user" else bearer is unit):
+            if not _lasts_until(each, bearer, unit, moment):
                 continue
             if each.is_new:
                 lasting = bearer.sheet.state[Lasting]

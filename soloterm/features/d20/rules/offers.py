@@ -28,6 +28,15 @@ from soloterm.rules.text import percent
 TAKE_THE_HIT = "take the hit"
 
 
+def _odds(fight: Fight, use: Use, target: Combatant) -> str:
+    """The chance to hit. For a hero who is next, it is the chance once their turn has begun."""
+    user = use.user
+    if user.hero and fight.live and user.handle not in fight.acting:
+        target = effects.at_the_next_turn(fight, target, user)
+        use = replace(use, user=effects.at_the_next_turn(fight, user, user))
+    return percent(attacks.hit_chance(fight, use, target))
+
+
 def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
     """The line that plays a use. Their usual attack needs no `with:`."""
     user, action = use.user, use.action
@@ -37,7 +46,7 @@ def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
         using = "" if is_usual else f" with:{quoted(action.name.lower())}"
         named = f" with {action.name}" if action.name and not (is_usual and user.hero) else ""
         label = f"{user.name} attacks {target.name}{named}"
-        odds = percent(attacks.hit_chance(fight, use, target))
+        odds = _odds(fight, use, target)
         return Suggestion(f"/attack {fight.address(target)}{using}{by}", f"{label}, {odds}")
     targets = [] if action.aim == "self" else use.targets
     aimed = f" {','.join(map(fight.address, targets))}" * bool(targets)
@@ -49,7 +58,7 @@ def offer(fight: Fight, use: Use, is_usual: bool = False) -> Suggestion:
         left = abilities.meter_left(user.sheet, action.meter)
         label += f", for {min(left, wild_shape.lost(targets[0].sheet))} HP"
     if action.attack and targets:
-        label += f", {percent(attacks.hit_chance(fight, use, targets[0]))}"
+        label += f", {_odds(fight, use, targets[0])}"
     return Suggestion(line, label)
 
 
@@ -138,6 +147,21 @@ def retorts(fight: Fight, foe: Combatant) -> Iterator[Suggestion]:
             for use in choosing.uses_of(hero) if effects.is_able(hero.sheet) else ():
                 if use.action.cost == "reaction" and abilities.mean_damage(use.action):
                     yield offer(fight, replace(use, targets=[foe]))
+
+
+def for_the_dying(fight: Fight, sheet: Sheet) -> Iterator[Suggestion]:
+    """Their death save. After a fight, the best healer gets one try at first aid before each."""
+    if not dying.is_dying(sheet):
+        return
+    name = quoted(sheet.name)
+    found = [Suggestion(f"/deathsave {name}", f"{sheet.name}'s death save")]
+    if helpers := [] if fight.live else [*filter(effects.is_able, fight.party)]:
+        chances = [dying.medicine_check(each).chance(dying.FIRST_AID_TARGET) for each in helpers]
+        best = helpers[chances.index(max(chances))].name
+        label = f"{best} tends {sheet.name}, {percent(max(chances))}"
+        place = int(sheet.state[dying.DeathSaves].was_tended)
+        found.insert(place, Suggestion(f"/stabilise {name} by:{quoted(best)}", label))
+    yield from found
 
 
 def is_a_caster(unit: Combatant) -> bool:

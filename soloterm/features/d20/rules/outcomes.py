@@ -347,7 +347,7 @@ def _beats(unit: Combatant, own: D20Test, other: D20Test, dice: Dice, report: Re
 
 
 def _wins_contest(user: Combatant, target: Combatant, dice: Dice, report: Report) -> bool:
-    if not effects.is_able(target.sheet):
+    if not target.up or effects.held(target.sheet, *effects.INCAPACITATED):
         return True
     return _beats(user, _athletics(user), _athletics(target, may_wriggle=True), dice, report)
 

@@ -103,6 +103,12 @@ class D20Test:
         dice = "".join(each if each[0] in "+-" else f"+{each}" for each in self.added.values())
         return f"{self.bonus:+}{dice}"
 
+    def notation(self, least_face: int = 1) -> str:
+        """The d20 alone in the usual notation, such as `2d20kh1`."""
+        keep = {"advantage": "kh1", "disadvantage": "kl1"}.get(self.edge, "")
+        floor = f"min{least_face}" * (least_face > 1)
+        return f"{'2' * bool(keep)}d20{'ro1' * self._is_lucky}{floor}{keep}"
+
     def chance(self, needed: int, sure_from: int = 21) -> Fraction:
         """The chance to reach a number. An attack is sure from a critical face, and a 1 misses."""
         if self.fails_as:

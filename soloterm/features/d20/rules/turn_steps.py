@@ -54,8 +54,7 @@ def begin_turn(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> Non
             rolled = parse(damage.dice).roll(dice, holding.origin)
             report.add(Line(f"{holding.origin} on {unit.name}", rolled.working, str(rolled.total)))
             harm.deal(fight, unit, [harm.Part(rolled.total, damage.type)], dice, report)
-    is_felled = any(each.effect.name == "prone" for each in effects.holdings(sheet))
-    if is_felled and effects.is_able(sheet) and not effects.held(sheet, *effects.HELD_FAST):
+    if sheet.conditions and effects.stands_up(unit):
         effects.cure(sheet, ["prone"], Report())
         report.say(f"{unit.name} stands up, which takes half their movement")
     effects.follow_up(fight, report)
@@ -119,6 +118,8 @@ def finish_turn(fight: Fight, unit: Combatant, dice: Dice, report: Report) -> No
             ):
                 effects.lift_with_its_like(sheet, holding, report)
     effects.end_with_the_turn(fight, unit, "end", report)
+    if sheet.conditions:
+        effects.cure(sheet, [effects.SURPRISED], report)
     effects.follow_up(fight, report)
     for foe in fight.standing(hero=False) if unit.hero else ():
         if use := choosing.legendary_use(fight, foe, dice):

@@ -369,7 +369,7 @@ class Yoma(FightSystem):
         passes = unit and unit.hero and unit.up and not fight.state[state.YomaFight].breath
         return "pass the round" if passes else "play on"
 
-    def offers_for_fallen(self, sheet: Sheet) -> Iterable[Suggestion]:
+    def offers_for_fallen(self, fight: Fight, sheet: Sheet) -> Iterable[Suggestion]:
         return [Suggestion(f"/deathcheck {quoted(sheet.name)}", f"stake {sheet.name}'s life")]
 
 

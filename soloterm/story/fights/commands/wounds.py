@@ -206,7 +206,7 @@ def offers_for_the_fallen(play: Play) -> Iterator[Offer]:
         if sheet.status in ("down", "unconscious"):
             line = f"/heal {quoted(sheet.name)} {max(1, 1 - (sheet.hp or 0))}"
             healing = Offer(line, f"{sheet.name} comes round")
-            own = as_offers(system.offers_for_fallen(sheet))
+            own = as_offers(system.offers_for_fallen(party.fight, sheet))
             yield from [*own, healing] if system.is_dying(sheet) else [healing, *own]
 
 

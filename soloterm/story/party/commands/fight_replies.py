@@ -146,7 +146,7 @@ def _moves(fight: Fight, system: FightSystem) -> Iterator[Suggestion]:
         if unit.up:
             yield from (_hero_moves if unit.hero else _foe_moves)(fight, system, unit)
         elif system.is_dying(unit.sheet) and not unit.attacked:
-            yield from system.offers_for_fallen(unit.sheet)
+            yield from system.offers_for_fallen(fight, unit.sheet)
 
 
 def _endings(fight: Fight, system: FightSystem) -> list[Suggestion]:
