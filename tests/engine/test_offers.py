@@ -39,6 +39,14 @@ def test_a_monster_is_met_then_faced_then_cleared(game):
     assert " M " not in game.play("/map").text
 
 
+def test_a_rooms_monster_that_no_book_knows_is_offered_with_room_for_its_figures(game):
+    in_a_room(game, lambda room: room.things.append(Thing("monster", "Monster: Grue", "Grue")))
+    game.play("/set fights d20")
+    assert first(game, "/react Grue [1,1]") == first(game, "It leaps.") == "/foe Grue "
+    assert "/foe Grue" not in [offer.line for offer in game.offers()]
+    assert first(game, "/foe Grue like:ogre") == "/fight"
+
+
 def test_a_friendly_monster_is_remembered(game):
     in_a_room(game, with_a_ghoul)
     assert first(game, "/react [6,6]", "/leave", "/dungeon Barrow").startswith("/go")

@@ -102,6 +102,11 @@ def test_a_foe_in_no_book_is_offered_with_room_for_its_figures(game):
     assert game.play("/react Beholder [5,1]").offers[0].line == "/foe Beholder "
 
 
+def test_the_other_words_after_fight_keep_their_meaning(game):
+    play(game, "/fight 2 goblins", "/fight start")
+    assert "breaks off" in game.play("/fight end").text
+
+
 def test_the_oni_is_that_of_5e(game):
     said = game.play("/foe Oni").text
     assert "110/110" in said and "old-school" not in said

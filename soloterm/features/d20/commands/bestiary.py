@@ -6,7 +6,7 @@ from functools import partial
 
 from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
-from soloterm.engine.registry import topic
+from soloterm.engine.registry import rereading, topic
 from soloterm.engine.reply import Item
 from soloterm.features.d20 import bundled, models
 from soloterm.features.d20.commands.dying import not_d20
@@ -15,6 +15,7 @@ from soloterm.features.d20.rules.kept import StatBlock
 from soloterm.features.d20.shapes import Monster, Spell
 from soloterm.rules import appearing
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Fight
 from soloterm.rules.names import name_key, nearest, quoted
 from soloterm.store.models.fights import Party
@@ -168,6 +169,19 @@ class D20Bestiary(OwnBestiary):
 @OWN_BESTIARIES.add
 def _under_d20_fights(play: Play) -> OwnBestiary | None:
     return None if not_d20(play) else D20Bestiary(play)
+
+
+@rereading("fight")
+def _surprise_or_an_unknown_foe(play: Play, words: str) -> str | None:
+    """`/fight beholder` is told how to give the foe its figures, as `/foe beholder` is."""
+    if not words or not_d20(play):
+        return None
+    if words.lower().startswith(("surprise", "ambush")):
+        raise Refusal(
+            "Before /fight, say who is surprised: /condition foes surprised, or /condition all "
+            "surprised for the heroes."
+        )
+    return f"/foe {words}"
 
 
 @topic("monsters")

@@ -83,7 +83,8 @@ def deal_to(
             if had_hp and target.sheet.hp == 0 and has(user.sheet, "Dark One's Blessing"):
                 figures = Figures(user.sheet)
                 gained = max(1, figures.level + figures.modifier("cha"))
-                dying.grant_temporary_hp(user.sheet, gained, report)
+                if gained > dying.temporary_hp(user.sheet):
+                    dying.grant_temporary_hp(user.sheet, gained, report)
 
 
 def why_unaffected(action: Action, target: Combatant) -> str:

@@ -443,12 +443,7 @@ def _foes_or_the_end(play: Play, words: str) -> str | None:
     if roster.group_of(party_of(play).fight, singular(name, known) or name) and not number:
         return "/fight"
     is_a_foe = (number and name) or fold(name) in map(fold, known) or _kinds_listed(play, words)
-    if words.lower().startswith(("surprise", "ambush")) and not is_a_foe:
-        raise Refusal(
-            "Before /fight, say who is surprised: /condition foes surprised, or /condition all "
-            "surprised for the heroes."
-        )
-    return f"/foe {words}" if is_a_foe or (words and own_bestiary(play)) else None
+    return f"/foe {words}" if is_a_foe else None
 
 
 def _count_dice(play: Play, args: FoeArgs) -> Expression:
