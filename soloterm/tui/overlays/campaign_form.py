@@ -1,5 +1,6 @@
 """Beginning a campaign: the game, and then the oracle. Whatever is typed is its title."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -25,6 +26,11 @@ class _Choice(NamedTuple):
     words: str
     note: str
     about: str
+
+    def is_called(self, typed: str) -> bool:
+        """Whether this is one of the game's whole names, such as `Starforged`."""
+        names = [self.id, *re.split(r",? or |: ", self.words.lower())]
+        return typed.strip().lower() in filter(None, names)
 
 
 _BRING_IN = _Choice(
@@ -56,6 +62,10 @@ def _oracles_for(game: Preset, presets: Mapping[str, Preset]) -> list[_Choice]:
 
 
 class CampaignForm(Typable):
+    _selected: int
+    _selected_before: int | None
+    """The row to go back to, while the title has selected another."""
+
     def open(
         self,
         presets: Mapping[str, Preset],
@@ -70,6 +80,17 @@ class CampaignForm(Typable):
         if oracle == game and game in presets and presets[game].kind != "oracle":
             self._oracle = OWN_ORACLE
         self._ask_game()
+
+    def retype(self, typed: str) -> None:
+        """A game is selected for as long as the title is exactly its name."""
+        if not self._has_game:
+            if self._selected_before is not None:
+                self._selected, self._selected_before = self._selected_before, None
+            for at, choice in enumerate(self._choices):
+                if choice.is_called(typed):
+                    self._selected, self._selected_before = at, self._selected
+                    break
+        super().retype(typed)
 
     def _ask_game(self) -> None:
         games = [
@@ -87,6 +108,7 @@ class CampaignForm(Typable):
 
     def _offer(self, choices: list[_Choice], selected: str) -> None:
         self._choices, self._top = choices, 0
+        self._selected_before = None
         self._selected = next((at for at, c in enumerate(choices) if c.id == selected), 0)
         self.label("Begin a campaign", f"{2 if self._has_game else 1} of 2")
         self.redraw()
@@ -110,7 +132,7 @@ class CampaignForm(Typable):
         return _HEAD + len(self._presets) + 2 * _LEAST_ABOUT + 1
 
     def wheel(self, by: int) -> None:
-        self._selected = (self._selected + by) % len(self._choices)
+        self._selected, self._selected_before = (self._selected + by) % len(self._choices), None
         self.redraw()
 
     def select_row(self, row: int) -> bool:

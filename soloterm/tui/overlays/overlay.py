@@ -37,13 +37,16 @@ class Overlay(LinesWidget):
         """Take pasted text."""
 
 
+MOST_TYPED = 200
+
+
 class Typable(Overlay):
     """An overlay with one short line to type in: a search, or a title."""
 
     typed = ""
 
     def retype(self, typed: str) -> None:
-        self.typed = typed[:200]
+        self.typed = typed[:MOST_TYPED]
         self.redraw()
 
     async def press(self, event: events.Key) -> None:

@@ -12,7 +12,7 @@ from soloterm.rules.text import fold
 from soloterm.tui.keys import Key
 from soloterm.tui.marks import marked
 from soloterm.tui.other_windows import refuse_if_outdated
-from soloterm.tui.overlays.overlay import Typable
+from soloterm.tui.overlays.overlay import MOST_TYPED, Typable
 from soloterm.tui.styled_text import clipped, cut, line, list_row, page, spread, to_width, wrap
 
 _HEAD = 2
@@ -80,9 +80,14 @@ class Picker(Typable):
         self._matches = [items[index] for _, index in ranked]
         if words:
             self._matches = [*self._unlisted(words, only_whole=bool(ranked)), *self._matches]
-        if fuzzy and not self._matches:
+        if fuzzy and not self._matches and not (self._is_a_line and words[1:]):
             self._matches = self._misspelt(" ".join(words))
         self._select(0)
+
+    @property
+    def _is_a_line(self) -> bool:
+        """Whether a command was typed here, as if the list were not open."""
+        return self.typed.startswith("/") and len(self.typed) < MOST_TYPED
 
     def _unlisted(self, words: list[str], only_whole: bool) -> list[Item]:
         worst = 0 if only_whole else 2
@@ -99,7 +104,8 @@ class Picker(Typable):
         from rapidfuzz import process  # slow to load, and only a mistyped search needs it
 
         near = process.extract(typed, [label for label, _ in self._folded], score_cutoff=70)
-        return [self._listing.items[index] for _, _, index in near]
+        # A long sentence is near any short label with which it shares a few letters.
+        return [self._listing.items[i] for label, _, i in near if len(typed) <= 2 * len(label) + 2]
 
     def keys(self) -> Mapping[str, Key]:
         keys = {"enter": Key(self._listing.verb, self._take)}
@@ -152,6 +158,9 @@ class Picker(Typable):
             self.host.follow(then)
             if self._listing.search and self.host.main.overlay:
                 self.host.main.come_back_to(self)
+        elif self._is_a_line:
+            self.host.main.uncover()
+            self.host.follow(self.typed.strip())
 
     def select_row(self, row: int) -> bool:
         """A click takes the row, unless it has more to read that is not showing yet."""
@@ -194,10 +203,9 @@ class Picker(Typable):
         head = [spread(search, line((count, "quiet")), width), line(("─" * width, "rule"))]
         height -= _HEAD
         if not self._matches:
-            return [
-                *head,
-                line(("  Nothing matches." if self.typed else "  Nothing yet.", "quiet")),
-            ]
+            said = "Nothing matches." if self.typed else "Nothing yet."
+            then = " Enter closes the list and plays this line." if self._is_a_line else ""
+            return [*head, line((f"  {said}{then}", "quiet"))]
         item = self._matches[self._selected]
         if not self._has_details:
             if self._listing.fuzzy:
