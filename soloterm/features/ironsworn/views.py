@@ -52,7 +52,7 @@ class TrackView:
     def described(self) -> str:
         """`dangerous vow`. For a special track, only whether it has been filled."""
         if self.rank:
-            return f"{self.rank} {self.kind}".strip()
+            return f"{self.rank} {self.kind}".strip().replace("-", " ")
         return f"filled ×{self.cleared}" if self.cleared else ""
 
     @property

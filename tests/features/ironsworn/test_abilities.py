@@ -189,4 +189,4 @@ def test_any_roll_in_a_classic_fight_moves_the_initiative(tmp_path):
         game.play("/make turn the tide")
         game.play("/accept")
         assert game.play(f"/make strike iron {WEAK}").total == 6
-        assert "+1 momentum" in labels(game)
+        assert "Earlier move: +1 momentum" in labels(game)

@@ -3,6 +3,7 @@
 import pytest
 
 from soloterm.features.ironsworn.models import tracks
+from soloterm.rules.errors import Refusal
 from soloterm.store.models.fights import Party
 from tests.support.ironsworn import campaign, published
 from tests.support.samples import needs_samples
@@ -100,3 +101,38 @@ def test_harm_past_the_last_health_comes_off_momentum_before_the_roll(game):
     offered(game, "health -4", "/foe bear", f"/make clash iron {MISS}")
     reply = game.play(next(o.line for o in game.offers() if o.label.startswith("Bear")))
     assert [offer.label for offer in reply.offers][:2] == ["-2 momentum", "Endure Harm"]
+
+
+@pytest.mark.parametrize(
+    ("dice", "label", "spirit"),
+    [(STRONG, "+2 spirit", 5), (WEAK, "+1 spirit", 4), (MISS, "-2 spirit", 1)],
+)
+def test_the_second_roll_of_a_sojourn_adds_to_a_recovery_or_undoes_it(game, dice, label, spirit):
+    offered(game, "spirit -4", f"/make sojourn {WEAK}")
+    take(game, "+2 spirit")
+    game.play(f"{game.offers()[0].line} {dice}")
+    assert len(offered(game)) == 4
+    line = next(offer.line for offer in game.offers() if offer.label == label)
+    assert not game.play(line).offers
+    assert (stat(game, "spirit"), offered(game)) == (spirit, [])
+
+
+def test_a_loss_past_the_last_supply_costs_both_a_meter_and_the_impact(game):
+    reply = game.play("supply -6")
+    for _ in range(2):
+        reply = game.play(reply.offers[0].line)
+    assert stat(game, "momentum") == 1
+    assert "unprepared" in reply.text
+
+
+def test_a_move_from_before_a_fight_settles_no_initiative(game):
+    assert "lacks initiative" not in offered(game, f"/make face danger edge {MISS}", "/foe bear")
+    assert "Enter the Fray" in [offer.label for offer in game.offers()]
+
+
+def test_a_card_that_adds_nothing_says_why(game):
+    offered(game, "/asset swordmaster", "/asset hound")
+    with pytest.raises(Refusal, match="What it gives is offered after"):
+        game.play("/make strike iron +swordmaster")
+    with pytest.raises(Refusal, match="no ability yet"):
+        game.play("/make strike iron +hound")

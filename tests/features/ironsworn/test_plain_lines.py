@@ -86,3 +86,33 @@ def test_a_sector_has_no_weather(iron):
     with pytest.raises(Refusal, match="no weather"):
         iron.play("/weather")
     assert "Weather" in iron.play("/table weather").text
+
+
+def test_a_last_word_is_the_rank_of_a_line_that_needs_one(iron):
+    assert "Free the crew · dangerous vow" in iron.play("/vow Free the crew dangerous").text
+    assert "4 boxes" in iron.play("/mark crew twice").text
+    started = iron.play("/track kind:scene-challenge Pass the guards dangerous").text
+    assert "Pass the guards · dangerous scene challenge" in started
+    assert "Grey Fen · epic journey" in iron.play("/journey Grey Fen epic").text
+    with pytest.raises(Refusal, match="could be rank"):
+        iron.play("/vow Do something dangerous")
+
+
+@pytest.mark.parametrize("line", ["reset momentum", "/momentum reset"])
+def test_momentum_resets_to_what_the_impacts_allow(iron, line):
+    iron.play("momentum +5")
+    iron.play("/condition Kira wounded")
+    assert "momentum 1/9" in iron.play(line).text
+
+
+def test_a_card_is_named_in_words_and_a_scene_keeps_its_objective(tmp_path):
+    with campaign(tmp_path, published("starforged-0.2.0")) as game:
+        game.play("/asset ace")
+        assert "1+3+1=5" in game.play("/make face danger edge with my ace [1,1,1]").text
+        offer = game.play("/make begin the scene: pass the guards").offers[0]
+        assert "pass the guards · epic scene" in game.play(f"{offer.line} rank:epic").text
+        game.play("/asset starship")
+        game.play("/make face danger plain edge [1,1,10]")
+        reply = game.play(next(o.line for o in game.offers() if "integrity" in o.label))
+        lines = {o.line for o in (*reply.offers, *game.offers()) if o.label == "Withstand Damage"}
+        assert len(lines) == 1

@@ -112,3 +112,9 @@ def test_the_screen_of_another_game_loads_no_book_schema():
         "assert 'soloterm.features.ironsworn.views' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+async def test_a_line_typed_into_an_open_list_is_played_and_takes_no_row(iron):
+    async with on_screen(iron, SMALL) as player:
+        await player.play("/moves", "/vow Face the danger in the barrow epic")
+        assert "epic vow" in player.text

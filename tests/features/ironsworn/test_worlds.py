@@ -225,3 +225,14 @@ def test_the_first_offers_lead_through_the_whole_launch(tmp_path, name, cards, e
             said += reply.text
         assert line == "/scene " and all(words in said for words in expected)
         assert "○" not in game.play("/launch").text
+
+
+def test_the_long_keys_of_a_pack_keep_their_last_words(space, tmp_path):
+    tables = {
+        "entities_mood": ["Glum", "Glad"],
+        "what_is_seen_from_a_long_way_off_by_day": ["Smoke", "Dust"],
+        "what_is_seen_from_a_long_way_off_by_night": ["Fire", "Sparks"],
+    }
+    space.play(f"/import {book(tmp_path, 'steel', {'entities': tables}, 'starforged')}")
+    text = space.play("/generate entity [1,1,1]").text
+    assert "\nmood: Glum" in text and "by day: Smoke" in text and "by night: Fire" in text

@@ -1,6 +1,7 @@
 """Sectors: how one is laid out and drawn, and travel by Set a Course and by expedition."""
 
 import json
+import shutil
 from itertools import combinations
 from random import Random
 
@@ -210,3 +211,16 @@ def test_a_reroll_that_turns_a_hit_into_a_miss_takes_the_arrival_back(game):
     assert "waylaid" in game.play("/reroll 2 [10]").text
     assert here(game) == "Bleakhold"
     assert game.play("/travel Tether").faces == []
+
+
+def test_two_copies_that_both_charted_keep_both_sectors(tmp_path):
+    with campaign(tmp_path) as game:
+        game.play("/sector Reach")
+        with Game.open(shutil.copy(game.path, tmp_path / "laptop.solo")) as other:
+            other.play("/sector Ford")
+            theirs = joined(other)
+        game.play("/sector Deep")
+        game.play("/merge laptop.solo")
+        game.play("/sector Ford")
+        assert joined(game) == theirs
+        assert all(name in game.play("/sector").text for name in ("Reach", "Deep", "Ford"))

@@ -143,11 +143,25 @@ def roll_its_table(play: Play) -> Reply | None:
     return None
 
 
+def _offer_each_move_once(made: MadeMove, replies: list[Reply]) -> None:
+    """A loss may offer the move that the outcome names too. The loss's line knows its card."""
+    first: dict[str, Offer] = {}
+    for offer in (*made.play.offers, *(offer for each in replies for offer in each.offers)):
+        first.setdefault(offer.label, offer)
+    moves = made.accepted.next_moves
+    for each in replies:
+        each.offers = [first[o.label] if o.line in moves else o for o in each.offers]
+    made.accepted.next_moves = {
+        first[label].line if label in first else line: label for line, label in moves.items()
+    }
+
+
 def _take(made: MadeMove, choice: Choice) -> Reply:
     play = made.play
     made.accepted.used += choice.uses
     amendments.note_taken(play, made.accepted.entry, choice.label)
     replies = [_play_step(made, step) for step in choice.steps]
+    _offer_each_move_once(made, replies)
     ACCEPTED.set(play.db, made.accepted)
     play.reason = f"{made.move.name}, {choice.source}" if choice.source else made.move.name
     reply = replies[-1]

@@ -341,7 +341,12 @@ class MadeMove:
             own = [each for each in move.oracles if last_part(each) == self.record.using]
             found = list(filter(None, map(self.play.tables.get, own or move.oracles)))
         whose = Effect("table", move.id)
-        return [Step(f"roll {t.name}", Call("table", {"name": t.id}), None, whose) for t in found]
+        was_rolled = self.move.name if self.record.result else ""
+        labels = ["roll on its table" if t.name == was_rolled else f"roll {t.name}" for t in found]
+        return [
+            Step(label, Call("table", {"name": table.id}), None, whose)
+            for label, table in zip(labels, found, strict=True)
+        ]
 
 
 def _gives_progress(effect: Effect) -> bool:
@@ -373,11 +378,21 @@ def _of_the_move(made: MadeMove) -> list[Consequence]:
     return given
 
 
+def _led_to_the_fight(made: MadeMove) -> bool:
+    """Whether the foe was named after this move, so that Enter the Fray settles the initiative."""
+    if made.sheet.state[IronswornSheet].position or "/combat/" in made.move.id:
+        return False
+    db, last = made.play.db, track_lookup.last_move(made.play)
+    named = tracks.last_changed(db, tracks.in_the_fight(db))
+    return bool(last and named and (named.after or 0) >= last[0].id)
+
+
 def _of_classic(made: MadeMove, given: list[Consequence]) -> Iterator[Consequence]:
     """Classic's rules that no single move states: initiative, a foe's harm, and failures."""
     record, named = made.record, {(e.kind, e.key) for each in given for e in each.effects}
     if "fight" in made.facts:
-        if made.move.roll_type == "action_roll" and all(kind != "position" for kind, _ in named):
+        is_open = all(kind != "position" for kind, _ in named)
+        if made.move.roll_type == "action_roll" and is_open and not _led_to_the_fight(made):
             yield from effects.consequences("?strong-hit, @lead | ?!strong-hit, @behind", "fight")
         if ("move", "pay_the_price") in named or last_part(made.move.id) == "pay_the_price":
             yield from effects.consequences("may: foe", "foe")
@@ -404,7 +419,8 @@ def _consequences(made: MadeMove) -> Iterator[tuple[Consequence, Card | None]]:
     if not made.roller.books.has_legacies:
         given += _of_classic(made, given)
     if reward := made.record.reward:
-        given += effects.consequences(f"may, ?hit: momentum {reward:+}", "reward")
+        earned = effects.consequences(f"may, ?hit: momentum {reward:+}", "reward")
+        given += [replace(each, source="Earlier move") for each in earned]
     own = next((card for card, move in made.roller.own_moves() if move.id == made.move.id), None)
     found = [(each, Card.of(made.roller.books, own) if own else None) for each in given]
     for ability in (each for each in made.abilities if _was_used(made, each)):

@@ -8,9 +8,11 @@ from functools import cached_property
 from soloterm.engine.reply import Offer
 from soloterm.engine.sheet_rules import SHEET_RULES, SheetRules
 from soloterm.features.ironsworn.commands.move_reading import move_offer, was_just_made
+from soloterm.features.ironsworn.commands.track_lookup import last_move
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
 from soloterm.features.ironsworn.rules import assets
+from soloterm.features.ironsworn.rules.abilities import FOCUS
 from soloterm.features.ironsworn.rules.book import Books
 from soloterm.rules.characters.sheet import Condition, Sheet
 from soloterm.rules.errors import Refusal
@@ -20,6 +22,7 @@ from soloterm.store.models.fights import Party
 from soloterm.store.tracked_rows import Touched
 
 _ENDURED_BY = {"health": "Endure Harm", "spirit": "Endure Stress"}
+_UNPREPARED = Offer("/condition all unprepared", "mark unprepared")
 
 
 @SHEET_RULES.add
@@ -55,6 +58,12 @@ class IronswornRules(SheetRules):
             self._endure(sheet, _ENDURED_BY[key], excess)
         elif change < 0 and excess > 0 and key == "momentum":
             self._setback(sheet, excess)
+        if change < 0 and key != "supply" and self._owes_unprepared(sheet):
+            self.play.offers.insert(0, _UNPREPARED)
+
+    def _owes_unprepared(self, sheet: Sheet) -> bool:
+        has_none = "supply" in sheet.meters and sheet.number("supply") == 0
+        return has_none and not assets.preventing_recovery(self.books, sheet, "supply")
 
     def _setback(self, sheet: Sheet, excess: int) -> None:
         """Past the least momentum, Starforged clears one unit of progress, whatever the loss."""
@@ -73,7 +82,9 @@ class IronswornRules(SheetRules):
     def _endure(self, sheet: Sheet, name: str, excess: int) -> None:
         """Offer Endure Harm or Endure Stress after a loss, unless that move caused the loss."""
         move = self.books.move_by_key(name.lower().replace(" ", "_"))
-        is_due = move is None or not was_just_made(self.play, move)
+        last = last_move(self.play)
+        is_given_back = last is not None and FOCUS in last[1].abilities and last[1].result == "miss"
+        is_due = not is_given_back and (move is None or not was_just_made(self.play, move))
         if excess > 0:
             then = f" Then {name}." if is_due else ""
             self.play.remarks.append(f"The other {excess} comes off momentum.{then}")
@@ -82,9 +93,10 @@ class IronswornRules(SheetRules):
             self.play.offers.append(move_offer(self.play, move, sheet))
 
     def _out_of_supply(self, sheet: Sheet, excess: int, is_unprepared: bool) -> None:
+        """The rest of the loss is offered first, and taking it offers the impact."""
         if not is_unprepared:
             self.play.remarks.append("With no supply left, mark unprepared.")
-            self.play.offers.append(Offer("/condition all unprepared", "mark unprepared"))
+            self.play.offers += [] if excess else [_UNPREPARED]
         if excess:
             self.play.remarks.append(f"The other {excess} comes off another meter.")
             self._offer_losses(sheet, excess, ["momentum", "health", "spirit"])

@@ -155,6 +155,7 @@ def read(play: Play, text: str, who: str = "") -> Attempt:
             if not words or last.lower() not in _ability_words(roller):
                 raise
             asked.append(last.lower())
+            words = re.sub(r"(?i)( (with|using|and))?( (my|the))?$", "", words)
     for word in asked:
         _declare(play, attempt, word)
     if any(each.card and each.card.rarity for each in attempt.abilities):
@@ -191,7 +192,7 @@ def declarable(play: Play, attempt: Attempt) -> list[Ability]:
 def _ability_words(roller: move_lines.Roller) -> list[str]:
     cards = assets.usable(roller.books, roller.sheet, roller.party)
     names = [typed_key(name) for card in cards for name in (card.name, card.given_name)]
-    return [*names, "bond", "connection", "vow", rolls.RARITY_DIE]
+    return [*names, "bond", "connection", "vow", abilities.FOCUS, rolls.RARITY_DIE]
 
 
 def _without_abilities(roller: move_lines.Roller, words: str) -> tuple[str, list[str]]:
@@ -210,6 +211,18 @@ def _without_abilities(roller: move_lines.Roller, words: str) -> tuple[str, list
     return " ".join(kept), asked
 
 
+def _why_it_adds_nothing(play: Play, attempt: Attempt, typed: str) -> str:
+    roller = attempt.roller
+    for card in assets.usable(roller.books, roller.sheet, roller.party):
+        if typed_key(card.name).startswith(typed) and not card.held.abilities:
+            return f" {card.name} has no ability yet. Choose one with /asset {quoted(card.name)}"
+    for each in abilities_for(play, roller, attempt.move):
+        if each.word.startswith(typed) and not each.can_be_declared:
+            what = "A reroll" if each.use.reroll else "What it gives"
+            return f" {what} is offered after the roll."
+    return ""
+
+
 def _declare(play: Play, attempt: Attempt, typed: str) -> None:
     left = declarable(play, attempt)
     found = [each for each in left if each.word == typed] or [
@@ -220,8 +233,8 @@ def _declare(play: Play, attempt: Attempt, typed: str) -> None:
     if not found:
         others = f" You can add {either([f'+{each.word}' for each in left])}." if left else ""
         raise Refusal(
-            f"+{shorten(typed)} adds nothing to this roll of {attempt.move.name}.{others} "
-            "A reroll is offered after the roll."
+            f"+{shorten(typed)} adds nothing to this roll of {attempt.move.name}.{others}"
+            + _why_it_adds_nothing(play, attempt, typed)
         )
     if len(found) > 1:
         raise Refusal(f"Which ability: {either([f'+{each.word}' for each in found])}?")

@@ -14,7 +14,7 @@ from soloterm.engine.arguments import Args, Option, Text, unquoted, words_of
 from soloterm.engine.lookups import LOOKUPS, Findable
 from soloterm.engine.play import Play
 from soloterm.engine.registry import action, instead_of
-from soloterm.engine.reply import Item, Listing, Note, Preview, Reply, combined, shown
+from soloterm.engine.reply import Item, Listing, Note, Offer, Preview, Reply, combined, shown
 from soloterm.features.ironsworn.commands import (
     consequences,
     move_reading,
@@ -24,7 +24,7 @@ from soloterm.features.ironsworn.commands import (
 from soloterm.features.ironsworn.commands.move_reading import Attempt, Score
 from soloterm.features.ironsworn.records import MoveRecord
 from soloterm.features.ironsworn.rules import assets, effects, move_lines, rolls
-from soloterm.features.ironsworn.rules.abilities import Ability
+from soloterm.features.ironsworn.rules.abilities import FOCUS, Ability
 from soloterm.features.ironsworn.rules.book_text import embedded_tables, last_part, without_markup
 from soloterm.features.ironsworn.rules.move_lines import Way
 from soloterm.features.ironsworn.rules.rolls import answer_of, outcomes_of, working_of
@@ -263,6 +263,9 @@ def make(play: Play, args: MakeArgs) -> Reply:
         record = replace(record, track=attempt.unbonded.uid)
         return _write(play, attempt, record, "no bond yet, so no roll")
     reply = _write(play, attempt, record, "")
+    if last_part(move.id) == "begin_the_scene" and attempt.account:
+        line = f"/track {quoted(attempt.account)} kind:scene-challenge"
+        reply.offers = [Offer(line, "make that the objective")]
     # A typed face can only be for the move's table.
     rolls_at_once = play.dice.next_typed() or last_part(move.id) == "find_an_opportunity"
     if rolls_at_once and (rolled := consequences.roll_its_table(play)):
@@ -320,11 +323,17 @@ def _write(play: Play, attempt: Attempt, record: MoveRecord, working: str) -> Re
         kind="move",
         working=" · ".join(filter(None, [hero, working])),
         answer=answer_of(record),
-        detail=words_for(attempt.move, record.result),
+        detail=_second_roll(attempt.move, record) or words_for(attempt.move, record.result),
         outcomes=outcomes_of(record),
         total=record.score,
         record=record,
     )
+
+
+def _second_roll(move: Move, record: MoveRecord) -> str:
+    """Sojourn's second roll has a paragraph of its own, and the outcomes are about the first."""
+    paragraphs = move.text.split("\n\n") if FOCUS in record.abilities else []
+    return without_markup(next((each for each in paragraphs if FOCUS in each), ""))
 
 
 def words_for(move: Move, result: str) -> str:

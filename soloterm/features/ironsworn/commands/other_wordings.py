@@ -11,8 +11,10 @@ from soloterm.features.ironsworn.commands import move_reading, plays_ironsworn
 from soloterm.features.ironsworn.commands.game_rules import ByTheBook
 from soloterm.features.ironsworn.commands.progress_fights import by_tracks
 from soloterm.features.ironsworn.commands.sites import ROLLS, current_site
+from soloterm.features.ironsworn.commands.track_lookup import exactly
 from soloterm.features.ironsworn.models import tracks
 from soloterm.features.ironsworn.models.books import in_use
+from soloterm.features.ironsworn.rules.assets import momentum_reset
 from soloterm.features.ironsworn.rules.hero import STATS
 from soloterm.features.ironsworn.rules.move_lines import moves_meant, words_in
 from soloterm.features.ironsworn.rules.progress import RANKS
@@ -24,7 +26,10 @@ _METERS = ("momentum", "health", "spirit", "supply")
 _SHORTEST_WORD = 4
 _LOST_BY = {"Lose Momentum": "momentum", "Sacrifice Resources": "supply"}
 _RANK = "|".join(RANKS)
-_RANK_APART = re.compile(rf'([^":]+), ({_RANK})')
+_RANK_LAST = re.compile(rf'(kind:\S+ )?([^":]+?)(,?) ({_RANK})')
+_LEADS_TO_AN_ADJECTIVE = re.compile(
+    r"(?i)\b(an?|the|is|are|be|not|too|so|more|less|most|\w*thing)$"
+)
 _KIND_AND_RANK = re.compile(rf'([^":]+) (journey|expedition|scene challenge),? ({_RANK})')
 _PAIRS: dict[tuple[str, ...], str] = {
     ("action", "theme"): "game",
@@ -55,6 +60,8 @@ def _without_its_command(play: Play, line: str) -> Call | None:
         return None
     if word in _METERS:
         return parser.read(play, f"/count {rest}")
+    if word in ("journey", "expedition") and rest.rpartition(" ")[2] in RANKS:
+        return parser.read(play, f"/track kind:{word}{rest[len(word) :]}")
     if without_faces(rest)[0].strip().lower() in ROLLS and current_site(play):
         return parser.read(play, f"/site {rest}")
     moves, _ = moves_meant(
@@ -79,20 +86,26 @@ def _a_foe_and_its_rank(play: Play, words: str) -> str | None:
     return f"/foe {name.rstrip(',')} rank:{last}" if is_a_rank and by_tracks(play) else None
 
 
-def _rank_after_a_comma(command: str, play: Play, words: str) -> str | None:
-    found = _RANK_APART.fullmatch(words.strip())
-    return f"/{command} {found[1]} rank:{found[2]}" if found and plays_ironsworn(play) else None
+def _with_its_rank(command: str, play: Play, words: str, needs_one: bool = False) -> str | None:
+    """A last word is the rank after a comma, or if the line needs a rank and reads well so."""
+    found = _RANK_LAST.fullmatch(words.strip())
+    if found is None or not plays_ironsworn(play):
+        return None
+    kind, name, comma, rank = found.groups("")
+    is_in_the_name = _LEADS_TO_AN_ADJECTIVE.search(name) or exactly(play, f"{name} {rank}")
+    if comma or ((needs_one or kind) and not is_in_the_name):
+        return f"/{command} {kind}{name} rank:{rank}"
+    return None
 
 
 @rereading("vow")
 def _a_vow_and_its_rank(play: Play, words: str) -> str | None:
-    """The comma in `/vow free the crew, dangerous` shows that the rank is no part of the vow."""
-    return _rank_after_a_comma("vow", play, words)
+    return _with_its_rank("vow", play, words, needs_one=True)
 
 
 @rereading("site")
 def _a_site_and_its_rank(play: Play, words: str) -> str | None:
-    return _rank_after_a_comma("site", play, words)
+    return _with_its_rank("site", play, words)
 
 
 @rereading("track")
@@ -102,7 +115,7 @@ def _a_track_and_its_rank(play: Play, words: str) -> str | None:
     if found and plays_ironsworn(play):
         name = f"{found[1]} {found[2]}"  # `the long journey` needs its last word
         return f"/track {quoted(name)} kind:{found[2].replace(' ', '-')} rank:{found[3]}"
-    return _rank_after_a_comma("track", play, words)
+    return _with_its_rank("track", play, words)
 
 
 @rereading("make")
@@ -114,6 +127,21 @@ def _a_loss_and_its_size(play: Play, words: str) -> str | None:
     moves, rest = moves_meant(found[1], move_reading.known_moves(move_reading.roller_for(play)))
     meter = _LOST_BY.get(moves[0].name) if len(moves) == 1 and not rest else None
     return f"/count {meter} -{found[2]}" if meter else None
+
+
+@rereading("count")
+def _momentum_to_its_reset(play: Play, words: str) -> str | None:
+    if words.strip().lower() != "momentum reset" or not plays_ironsworn(play):
+        return None
+    roller = move_reading.roller_for(play)
+    return f"/count momentum {momentum_reset(roller.books, roller.sheet, roller.party)}"
+
+
+@rereading("mark")
+def _marking_twice(play: Play, words: str) -> str | None:
+    name, _, last = words.strip().rpartition(" ")
+    is_twice = last == "twice" and plays_ironsworn(play) and not exactly(play, words)
+    return f"/mark {name} 2" if is_twice else None
 
 
 @rereading("help")

@@ -67,7 +67,7 @@ def _plan_start(play: Play, name: str, rank: str, kind: str) -> Plan:
         return _reply(track, said)
 
     rank = rank_named(rank)
-    described = f"{rank} {kind.lower()}".strip()
+    described = f"{rank} {kind.lower()}".strip().replace("-", " ")
     return Plan(f"Start “{shorten(name)}” · {described} · {_a_mark(rank)}", start)
 
 
@@ -78,7 +78,7 @@ def _plan_change(play: Play, track: RankedTrack, rank: str, kind: str) -> Plan:
         return _reply(track)
 
     rank, kind = rank_named(rank) if rank else track.rank, kind.lower() or track.kind
-    now = f"{rank} {kind}".strip()
+    now = f"{rank} {kind}".strip().replace("-", " ")
     if now == track.described:
         return Plan(f"{shorten(track.name)} · {views.view_of(track).standing}", change)
     return Plan(f"Change “{shorten(track.name)}” · {track.described} → {now}", change)

@@ -13,6 +13,7 @@ from soloterm.engine.reply import Offer, Preview, Reply
 from soloterm.engine.voyages import NAVIGATORS, CourseRoll, Expedition, Navigator, Zone, chart_here
 from soloterm.features.ironsworn import rules
 from soloterm.features.ironsworn.commands import moves, plays_ironsworn, ranked_tracks, track_lookup
+from soloterm.features.ironsworn.commands.consequences import will_change_the_fight
 from soloterm.features.ironsworn.commands.generators import REGION_HERE, worlds
 from soloterm.features.ironsworn.commands.move_reading import offer_by_key
 from soloterm.features.ironsworn.commands.next_moves import go_on_or_finish
@@ -46,7 +47,7 @@ def _course_line(goal: str, adds: str, who: str) -> moves.MakeArgs:
 
 def _next_moves(play: Play, track: RankedTrack) -> list[Offer]:
     go_on = [Offer("/make undertake an expedition ", "Undertake an Expedition")]
-    return go_on_or_finish(play, track, go_on)
+    return [] if will_change_the_fight(play) else go_on_or_finish(play, track, go_on)
 
 
 @NAVIGATORS.add

@@ -72,7 +72,7 @@ class RankedTrack(Tracked, table=True):
     @property
     def described(self) -> str:
         """`dangerous vow`."""
-        return f"{self.rank} {self.kind}".strip()
+        return f"{self.rank} {self.kind}".strip().replace("-", " ")
 
     def readings(self) -> dict[str, Reading]:
         standing = self.described if self.status == "open" else self.status

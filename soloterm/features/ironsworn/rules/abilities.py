@@ -17,6 +17,8 @@ from soloterm.features.ironsworn.rules.move_lines import Roller
 from soloterm.features.ironsworn.rules.rolls import RARITY_DIE
 from soloterm.features.ironsworn.rules.schema import Move
 
+FOCUS = "focus"
+"""The use that makes a roll of Classic's Sojourn its second roll."""
 _ANY_OF_A_KIND = {"action": ("action_roll",), "progress": ("progress_roll", "special_track")}
 
 

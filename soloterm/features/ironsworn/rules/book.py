@@ -191,7 +191,10 @@ class Books:
         """Each book's own credit, and any other that something in it carries."""
         sources = [book.source for book in self.books]
         sources += [i.source for b in self.books for key in SECTIONS for i in b.section(key)]
-        return list(dict.fromkeys(source.credit for source in sources if source.title))
+        licences: dict[str, list[str]] = {source.work: [] for source in sources if source.title}
+        for work, licence in dict.fromkeys((s.work, s.license) for s in sources if s.title):
+            licences[work] += [licence] if licence else []
+        return [f"{work} ({' and '.join(of)})" if of else work for work, of in licences.items()]
 
     @property
     def stats(self) -> tuple[str, ...]:

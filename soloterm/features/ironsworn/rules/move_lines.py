@@ -237,7 +237,7 @@ class Roller:
     def ways_of(self, touch: assets.Touch) -> list[Way]:
         """The ways that one ability adds."""
         return [
-            replace(way, when=": ".join(filter(None, [touch.title, way.when])), is_usual=False)
+            replace(way, when=touch.title, is_usual=False)
             for condition in touch.conditions
             for way in self._ways(condition, touch.card)
         ]

@@ -38,11 +38,14 @@ class Source(Part):
     page: int | None = None
 
     @property
-    def credit(self) -> str:
-        """`Title, by Author (licence)`."""
+    def work(self) -> str:
+        """`Title, by Author`."""
         by = ", ".join(author.name for author in self.authors)
-        work = ", by ".join(filter(None, [self.title, by]))
-        return f"{work} ({self.license})" if self.license else work
+        return ", by ".join(filter(None, [self.title, by]))
+
+    @property
+    def credit(self) -> str:
+        return f"{self.work} ({self.license})" if self.license else self.work
 
 
 class Item(Part):

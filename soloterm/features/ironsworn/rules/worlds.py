@@ -29,6 +29,7 @@ _WORDS_OF_THE_COMMAND = ("again", "count", "heir", "words", "kind", "stance")
 _WHILE_EXPLORING = ("peril", "opportunity", "feature", "danger")
 _FIRST_LOOK = 6
 _MOST_FIELDS = 40
+_LONGEST_KEY = 30
 
 
 @cache
@@ -227,6 +228,7 @@ class Worlds:
         if replaced := self._rolled_by(collection.get("replaces")):
             return replaced[0]
         called = re.sub(r"(?<![sui])s$", "", slug(key).removesuffix("-oracles"))
+        called = re.sub(r"(?<=[rt])ie$", "y", called)  # `entities` and `territories`
         taken = {HERO, "party", *own, *self.generators}
         taken.update(word for each in self.generators.values() for word in each.also)
         return f"{slug(book.id)}-{called}" if called in taken or not called else called
@@ -270,7 +272,12 @@ class _Shapes:
     def _fields(self, collection: Written) -> dict[str, Written]:
         tables, inner = _parts(collection, "contents"), _parts(collection, "collections")
         skipped = self._rolled_by_others(collection)
-        plain = {_field_key(key): t for key, t in tables.items() if t["_id"] not in skipped}
+        own = f"{last_part(collection['_id'])}_"  # some packs begin every table's key with it
+        plain = {
+            _field_key(key if key.removeprefix(own) in tables else key.removeprefix(own)): table
+            for key, table in tables.items()
+            if table["_id"] not in skipped
+        }
         fields: dict[str, Written] = {key: {"table": self._path(t)} for key, t in plain.items()}
         if by := self._chooser(fields, plain, list(inner)):
             for key, each in [(k, c) for k, c in inner.items() if _names(fields[by]["choices"], k)]:
@@ -337,7 +344,11 @@ def _names(rows: Sequence[str], step: str) -> bool:
 
 
 def _field_key(step: str) -> str:
-    key = slug(last_part(step))[:30].strip("-")
+    """A key that is too long keeps its last words, which tell it from its neighbours."""
+    words = slug(last_part(step)).split("-")
+    while words[1:] and len("-".join(words)) > _LONGEST_KEY:
+        del words[0]
+    key = "-".join(words)[:_LONGEST_KEY]
     key = NAME if key == "names" else key
     return key if key[:1].isalpha() and key not in _WORDS_OF_THE_COMMAND else f"its-{key}"
 

@@ -324,7 +324,8 @@ def _where_the_ship_is(play: Play) -> Iterator[Offer]:
         known = generators(play.db).get(charts.SETTLEMENT)
         for key in kind.on_arrival:
             if town and known and key in known.fields and "first-look" in had and key not in had:
-                yield Offer(f"/generate {quoted(town.name)} again:{key}", f"roll its {label(key)}")
+                line = f"/generate {quoted(town.name)} again:{key}"
+                yield Offer(line, f"roll {town.name}'s {label(key)}")
 
 
 @RELEVANCE.add
