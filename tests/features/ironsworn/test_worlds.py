@@ -227,7 +227,7 @@ def test_the_first_offers_lead_through_the_whole_launch(tmp_path, name, cards, e
         assert "○" not in game.play("/launch").text
 
 
-def test_the_long_keys_of_a_pack_keep_their_last_words(space, tmp_path):
+def test_the_long_keys_of_a_pack_keep_their_ends(space, tmp_path):
     tables = {
         "entities_mood": ["Glum", "Glad"],
         "what_is_seen_from_a_long_way_off_by_day": ["Smoke", "Dust"],

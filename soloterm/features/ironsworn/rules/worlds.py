@@ -344,10 +344,10 @@ def _names(rows: Sequence[str], step: str) -> bool:
 
 
 def _field_key(step: str) -> str:
-    """A key that is too long keeps its last words, which tell it from its neighbours."""
+    """A key that is too long loses words from its middle, as its ends tell it from others."""
     words = slug(last_part(step)).split("-")
-    while words[1:] and len("-".join(words)) > _LONGEST_KEY:
-        del words[0]
+    while words[2:] and len("-".join(words)) > _LONGEST_KEY:
+        del words[1]
     key = "-".join(words)[:_LONGEST_KEY]
     key = NAME if key == "names" else key
     return key if key[:1].isalpha() and key not in _WORDS_OF_THE_COMMAND else f"its-{key}"
