@@ -73,6 +73,18 @@ def namesake(new: str, names: Iterable[str]) -> str:
     return next((name for name in names if word in f" {name_key(name)} "), "")
 
 
+def refuse_a_slip(new: str, names: Sequence[str], what: str) -> None:
+    """Refuse a new name that has no capital letter and is nearly, or part of, a known one."""
+    if not (new.islower() and names):
+        return
+    if like := namesake(new, names) or nearest(new, names, 80):
+        raise Refusal(
+            f"There is no {what} called “{shorten(new)}”. Did you mean {like}? "
+            f"To make a new {what}, start its name with a capital letter.",
+            word=new,
+        )
+
+
 def either(names: Sequence[str], most: int = 12, length: int = 40) -> str:
     """`a, b or c`, cut short when there are many."""
     shown = [shorten(name, length) for name in names[:most]]

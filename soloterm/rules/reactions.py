@@ -26,6 +26,7 @@ _SITUATION_LIMIT = 2
 _LEAST_PEACEFUL_TOTAL = 6
 _LEAST_HOSTILE_FACE = 5
 _ALREADY_HOSTILE = "They were hostile already, so the roll can give nothing better."
+_ALREADY_PEACEFUL = "They mean you no harm, so the roll can give nothing worse."
 
 Known = Literal["", "peaceful", "hostile"]
 """What the story has already said of someone. The dice then only say how they show it."""
@@ -46,9 +47,10 @@ def react_one_page(dice: Dice, tables: Tables, known: Known = "") -> Answer:
 def react_ladder(modifier: int, dice: Dice, tables: Tables, known: Known = "") -> Answer:
     """2d6 and the modifier, read in five bands. What is `known` of them limits the band."""
     total = dice.roll(6, "their reaction") + dice.roll(6, "their reaction") + modifier
-    row = max(total, _LEAST_PEACEFUL_TOTAL) if known == "peaceful" else total
-    note = ""
-    if known == "hostile" and total >= _LEAST_PEACEFUL_TOTAL:
+    row, note = total, ""
+    if known == "peaceful" and total < _LEAST_PEACEFUL_TOTAL:
+        row, note = _LEAST_PEACEFUL_TOTAL, _ALREADY_PEACEFUL
+    elif known == "hostile" and total >= _LEAST_PEACEFUL_TOTAL:
         row, note = _LEAST_PEACEFUL_TOTAL - 1, _ALREADY_HOSTILE
     band = read(tables, "solus/reactions", row, dice)
     return Answer(band.text, (band.id,), total, note=note)

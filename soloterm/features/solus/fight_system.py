@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
 
+from soloterm.features.solus import turning
 from soloterm.rules.characters.sheet import Sheet, Stat
 from soloterm.rules.dice.notation import parse
 from soloterm.rules.dice.source import Dice
@@ -37,6 +38,13 @@ for each hero.
 # Spells
 /cast SPELL uses up a spell on a hero's sheet until they have had a night's rest. You decide what \
 the spell does.
+
+# Turning undead
+Once in a fight, a cleric may /turn undead instead of attacking. At level 1, 2d6 must show 7 for \
+skeletons, 9 for zombies and 11 for ghouls. Wights, wraiths, mummies, spectres and vampires each \
+need 2 more, and each level takes 2 off. Then 2d6 of them flee, the weakest first. Below 7 no roll \
+is needed, and below 3 they are destroyed. undead:1 to undead:8 gives any other foe a place in \
+that list.
 
 # Heroic mode · /set heroic on
 Damage comes off a foe's Hit Dice or a hero's HP. Each damage die is read on the table below, \
@@ -97,7 +105,7 @@ class OldSchool(FightSystem):
     stats = MappingProxyType(
         {"ac": Stat(-99, 99, replaces="aac"), "aac": Stat(-99, 99, replaces="ac")}
     )
-    keeps = (OldSchoolSheet, OldSchoolFight)
+    keeps = (OldSchoolSheet, OldSchoolFight, turning.Turner)
     has_levels = True
     any_attack_spends_the_turn = True
     sample_hero = "hp:8 ac:5 class:fighter level:1 damage:1d8"
@@ -166,6 +174,10 @@ class OldSchool(FightSystem):
 
     def variant(self, fight: Fight) -> str:
         return "heroic" if _is_heroic(fight) else ""
+
+    def late_offers(self, fight: Fight) -> Iterator[Suggestion]:
+        for cleric in turning.ready_clerics(fight):
+            yield Suggestion(f"/repel by:{quoted(cleric.name)}", f"{cleric.name} turns the undead")
 
     def offers_for_wounded(self, sheet: Sheet) -> Iterator[Suggestion]:
         if bindable(sheet):

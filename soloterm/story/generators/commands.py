@@ -215,17 +215,37 @@ def _read_words(
     return " ".join(left) if about else name, count, about | numbered | loose
 
 
+def _listed_members(generator: Generator, words: list[str]) -> list[Values]:
+    """One member for each of `2 fighters and a cleric`, or none if the words say anything else."""
+    loose = {name_key(word): {key: word} for word, key in _loose_words(generator).items()}
+    members: list[Values] = []
+    count = None
+    for word in name_key(" ".join(words).replace(",", " ")).split():
+        spellings = (word, word.removesuffix("s"), word.replace("ves", "f"))
+        if values := next((loose[each] for each in spellings if each in loose), None):
+            members += [values] * min(1 if count is None else count, MOST_AT_ONCE + 1)
+            count = None
+        elif _number(word) is not None:
+            count = _number(word)
+        elif word not in (*_FILLERS, "and"):
+            return []
+    is_one_field = len({key for member in members for key in member}) == 1
+    return members if is_one_field and count is None and len(members) > 1 else []
+
+
 def _new_things(play: Play, args: GenerateArgs, kind: str, words: list[str]) -> _NewThings:
     known = generators(play.db)
     group = known[kind]
     kind = group.of or kind
     generator = known[kind]
-    name, count, loose = _read_words(play, generator, words)
+    listed = _listed_members(generator, words) if group.of else []
+    name, count, loose = ("", len(listed), {}) if listed else _read_words(play, generator, words)
     given = _given(generator, loose | (args.model_extra or {}))
     name, count = given.pop(NAME, name), args.count or count
     if count is not None and not 1 <= count <= MOST_AT_ONCE:
         raise Refusal(f"/generate makes from 1 to {MOST_AT_ONCE} at a time, not {count:,}.")
-    members = list(islice(cycle(group.members or [{}]), count or len(group.members) or 1))
+    kinds = listed or group.members or [{}]
+    members = list(islice(cycle(kinds), count or len(kinds)))
     if name and len(members) > 1:
         raise Refusal(
             f"“{shorten(name)}” can name only one, and this makes {len(members)}. "

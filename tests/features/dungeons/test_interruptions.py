@@ -119,3 +119,37 @@ def test_taking_a_peaceful_monsters_hoard_is_not_offered_first_and_ends_the_peac
     assert offered(game).index("/loot") > 0
     assert "ends the peace with the Orc" in game.play("/loot").text
     assert "hostile Orc" in refused(game, "/search")
+
+
+def test_attacking_a_monster_of_the_room_starts_the_fight(game):
+    room_with(game, orc(""))
+    assert "Initiative" in game.play("/attack the orc").text
+
+
+def test_a_lone_door_that_has_held_is_broken_before_the_party_goes_home(game):
+    room_with(game)
+    with game.store.writing() as db:
+        atlas = dungeons.current(db)
+        room = atlas.room(1)
+        way = replace(next(each for each in room.exits if each.unexplored), kind="locked")
+        room.exits, room.searched = [way], True
+        atlas.save(room)
+    question = game.play("/go 1").offers[0].line
+    game.play(f"{question} [2,2]")
+    assert [each.line for each in game.offers()][:2] == ["/go 1", "/leave"]
+    assert game.offers()[0].label.startswith("break through")
+
+
+@pytest.mark.parametrize("line", ["/leave", "/back"])
+def test_a_restocked_room_stops_the_party_on_its_way_back(game, line):
+    room_with(game)
+    with game.store.writing() as db:
+        atlas = dungeons.current(db)
+        for number, arrivals in ((2, [orc("")]), (3, [])):
+            room = replace(atlas.room(1), number=number, found_from=number - 1, exits=[])
+            atlas.save(replace(room, things=[], arrivals=arrivals))
+        atlas.dungeon.size, atlas.dungeon.here, atlas.dungeon.trail = 3, 3, [1]
+        atlas.keep()
+    assert "Orc" in game.play(line).text
+    assert game.view(lambda db: dungeons.current(db).dungeon.here) == 2
+    assert "Left Barrow" in game.play("/leave").text

@@ -167,3 +167,89 @@ def test_help_that_comes_at_once_names_no_round(party):
 def test_a_number_after_party_rolls_that_many(game):
     play(game, "/set rules solus", "/party 3")
     assert game.view(lambda db: len(Party.of(db).heroes)) == 3
+
+
+@pytest.mark.parametrize(
+    ("level", "foe", "faces", "statuses"),
+    [
+        (1, "Skeleton", "[3,3]", ["up"] * 3),
+        (1, "Skeleton", "[3,4,1,1]", ["fled", "fled", "up"]),
+        (1, "Zombie", "[4,4]", ["up"] * 3),
+        (1, "Ghoul", "[5,6,2,1]", ["fled"] * 3),
+        (2, "Barrow Wight", "[5,6,2,1]", ["fled"] * 3),
+        (3, "Skeleton", "[1,1]", ["fled", "fled", "up"]),
+        (4, "Skeleton", "[1,1]", ["down", "down", "up"]),
+        (1, "Husk undead:2", "[4,5,6,6]", ["fled"] * 3),
+    ],
+)
+def test_a_cleric_turns_the_undead(party, level, foe, faces, statuses):
+    play(party, f"/hero Bo level:{level}", f"/foe {foe} count:3 hp:20 init:1", "/fight")
+    assert "/repel by:Bo" in [each.line for each in play(party, "/attack [1]").every_offer]
+    reply = play(party, f"/turn undead {faces}")
+    foes = party.view(lambda db: Party.of(db).fight.side(hero=False))
+    assert [unit.sheet.status for unit in foes] == statuses
+    assert not any("Bo" in each.label for each in reply.every_offer)
+    if "up" in statuses:
+        assert "already tried" in refused(party, "/turn undead")
+
+
+@pytest.mark.parametrize(
+    ("foe", "line", "cause"),
+    [
+        ("Orc", "/turn undead", "No foe here is undead"),
+        ("Barrow Wight", "/turn undead", "too strong"),
+        ("Zombie", "/turn the zombies by:Ash", "Ash is not one"),
+    ],
+)
+def test_turning_is_refused_with_its_cause(party, foe, line, cause):
+    play(party, f"/foe {foe} init:1", "/fight")
+    assert cause in refused(party, line)
+
+
+def test_turning_can_be_asked_for_in_plain_words(party):
+    play(party, "/foe Zombie init:1", "/fight", "/attack [1]")
+    assert "Bo fails to turn" in play(party, "Bo turns undead [1,1]").text
+
+
+@pytest.mark.parametrize(("words", "given"), [("arrows", 20), ("all arrows", 20), ("an arrow", 1)])
+def test_a_plural_gives_them_all(party, words, given):
+    play(party, "/town Ford", "/buy arrows", f"/give {words} to Bo")
+    assert hero(party, "Bo").gear == {"arrows": given}
+
+
+def test_a_sale_from_several_packs_is_not_refused_for_the_smallest(party):
+    play(party, "/town Ford", "/buy arrows", "/give 1 arrow to Bo", "/sell all arrows")
+    assert (gold(party), hero(party, "Ash").gear, hero(party, "Bo").gear) == (992, {}, {})
+
+
+@pytest.mark.parametrize("line", ["/use holy water", "/use the water on the ghoul", "/drop water"])
+def test_an_item_is_used_by_whoever_carries_it(party, line):
+    play(party, "/gear Bo holy water", line)
+    assert hero(party, "Bo").gear == {}
+
+
+def test_a_draught_offers_its_dice_to_whoever_is_hurt(party):
+    play(party, "/gear Bo healing draught (2d6+2 HP)", "Ash -8")
+    offer = play(party, "/use draught").every_offer[0]
+    play(party, f"{offer.line} [1,2]")
+    assert hero(party, "Ash").hp == 6
+
+
+def test_part_of_a_name_or_a_slip_makes_no_new_place(party):
+    play(party, "/town Ashford", "/buy a 10 foot pole", "/dungeon Adder Barrow", "/leave")
+    assert "Did you mean Ashford?" in refused(party, "/town ashfrod")
+    assert "Did you mean Adder Barrow?" in refused(party, "/dungeon ader barrow")
+    assert "Returned to Adder Barrow" in play(party, "/dungeon barrow").text
+
+
+@pytest.mark.parametrize(
+    ("words", "classes"),
+    [
+        ("2 fighters and a cleric", ["fighter", "fighter", "cleric"]),
+        ("of two thieves", ["thief", "thief"]),
+        ("fighter, magic-user", ["fighter", "magic-user"]),
+    ],
+)
+def test_a_party_can_be_listed_by_class(game, words, classes):
+    play(game, "/set rules solus", f"/generate party {words}")
+    assert [each.text("class") for each in game.view(lambda db: Party.of(db).heroes)] == classes

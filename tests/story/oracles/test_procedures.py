@@ -164,3 +164,11 @@ def test_each_question_of_each_opening_can_be_asked(game):
     for opening in openings().values():
         for question in opening.questions:
             assert game.play(question).outcomes
+
+
+def test_a_reaction_that_is_raised_for_a_peaceful_stranger_says_so():
+    def told(dice):
+        answer = react_ladder(0, dice, TABLES, "peaceful")
+        return answer.total < 6, "nothing worse" in answer.note
+
+    assert set(exact_odds(told)) == {(True, True), (False, False)}

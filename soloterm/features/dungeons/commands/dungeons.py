@@ -1,12 +1,13 @@
 """Entering dungeons and moving through them."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
 
 from soloterm.engine.arguments import Args, Choice, OneOf, Option, Title, Word
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action
+from soloterm.engine.registry import action, rereading
 from soloterm.engine.reply import Item, Listing, Offer, Reply, shown
 from soloterm.features.dungeons import models as dungeons
 from soloterm.features.dungeons import themes
@@ -18,12 +19,13 @@ from soloterm.features.dungeons.rules.walking import generators
 from soloterm.features.dungeons.views import seeking, summary
 from soloterm.rules.errors import Refusal
 from soloterm.rules.features import Hook
-from soloterm.rules.names import either, name_key, namesake, quoted
+from soloterm.rules.names import either, name_key, namesake, quoted, refuse_a_slip
 from soloterm.rules.text import counted, unmarked
 from soloterm.store.models.journal import Part
 from soloterm.store.models.story_time import NOW
 from soloterm.story.fights.commands import sharing
 from soloterm.story.lists.commands.renaming import RENAMINGS, Named, Renaming, name_taken
+from soloterm.story.party.commands.lookup import party_of
 
 _GENERATORS = "|".join(generators())
 
@@ -62,7 +64,11 @@ class DungeonArgs(Args):
 
 
 def name_meant(play: Play, typed: str) -> str:
-    """A known dungeon may be named without its "The", and one only heard of by any of its words."""
+    """A dungeon may be named by any of its words.
+
+    With capital letters, part of a name makes a new dungeon if the old one has been entered and
+    has no open thread.
+    """
     name = unmarked(typed)
     if dungeons.named(play.db, name):
         return name
@@ -75,10 +81,13 @@ def name_meant(play: Play, typed: str) -> str:
             return known
         if words and words <= own:
             atlas = dungeons.named(play.db, known)
-            if words == own or not (atlas and atlas.dungeon.size):
+            is_wanted = atlas and atlas.thread and atlas.thread.status == "active"
+            if words == own or name.islower() or is_wanted or not (atlas and atlas.dungeon.size):
                 fitting.append(known)
     if len(fitting) > 1:
         raise Refusal(f"“{name}” could be {either(fitting, 4)}. Add a word, or press Tab.")
+    if not fitting:
+        refuse_a_slip(name, [*dungeons.names(play.db), *on_the_map], "dungeon")
     return fitting[0] if fitting else name
 
 
@@ -141,7 +150,7 @@ def dungeon(play: Play, args: DungeonArgs) -> Reply:
         reply.text = f"{summary(atlas)}\n{reply.text}"
         return reply
     if not kept.here and not current_room.outside(play):
-        leave(play, Args())
+        _walk_out(play)
     return _enter(play, atlas)
 
 
@@ -244,8 +253,8 @@ def go(play: Play, args: GoArgs) -> Reply:
     atlas = current_room.current(play)
     target = _bound_for(atlas, args)
     if isinstance(target, Exit) and target.out:
-        return leave(play, Args())
-    forced = isinstance(target, Exit) and target.barred and target.kind in ("stuck", "portcullis")
+        return _walk_out(play)
+    forced = isinstance(target, Exit) and _is_noisy(play, atlas, target)
     with current_room.exploring(play, atlas) as site:
         if isinstance(target, Exit):
             move = walking.go(site, target)
@@ -260,6 +269,35 @@ def go(play: Play, args: GoArgs) -> Reply:
         reply = current_room.tell(play, atlas, site, move)
     current_room.burn_torch(play)
     return wandering.disturb(play, reply, noise=forced)
+
+
+def _is_noisy(play: Play, atlas: StoredAtlas, way: Exit) -> bool:
+    """Whether the party has to force this exit, which includes any that has already held it."""
+    room = current_room.room_meant(atlas, "")
+    door = pressing.door_key(room, room.exits.index(way) + 1)
+    has_held = pressing.delve(play).doors.get(door) is False
+    return way.barred and (has_held or way.kind in ("stuck", "portcullis"))
+
+
+@rereading("go")
+def _back_or_to_a_room(play: Play, words: str) -> str | None:
+    """`/go back` is `/back`, and `/go to room 3` is `/go room:3`."""
+    if current_room.outside(play):
+        return None
+    if found := re.fullmatch(r"(?i)(?:back )?(?:to )?room ([0-9]+)", words):
+        return f"/go room:{found[1]}"
+    return "/back" if words.lower() == "back" else None
+
+
+@rereading("attack")
+def _fight_what_is_here(play: Play, words: str) -> str | None:
+    """Before a fight, `/attack ghoul` starts one with the ghouls in the party's room."""
+    room = current_room.party_room(play)
+    if not room or party_of(play).fight.combatants:
+        return None
+    typed = name_key(words).removeprefix("the ").removesuffix("s")
+    is_here = any(typed in name_key(each.name) for each in stocking.monsters_in(room))
+    return "/fight" if is_here else None
 
 
 def _barred(play: Play, site: Site, way: Exit) -> Reply:
@@ -296,8 +334,19 @@ def back(play: Play, _: Args) -> Reply:
 def leave(play: Play, _: Args) -> Reply:
     """Leave the dungeon, from any room. It is kept as it is.
 
-    Once the campaign keeps time, the delve takes a watch.
+    You stop in any room on the way out that has been restocked. Once the campaign keeps time, the
+    delve takes a watch.
     """
+    atlas = current_room.current(play)
+    with current_room.exploring(play, atlas) as site:
+        stop = walking.first_stop(site, atlas.room(1))
+        if stop.arrivals and stop.number != atlas.dungeon.here:
+            play.remarks.append("You stop here on the way out.")
+            return current_room.tell(play, atlas, site, walking.travel(site, stop))
+    return _walk_out(play)
+
+
+def _walk_out(play: Play) -> Reply:
     atlas = current_room.current(play)
     with current_room.exploring(play, atlas) as site:
         walking.leave(site)

@@ -69,10 +69,11 @@ def _note_a_doors_answer(db: Db, entry: Entry) -> None:
 def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
     """The unexplored exits, but for doors that have held. With none, another room, or out.
 
+    Before it leaves for want of a way on, the party is offered to break such a door.
     Stairs down wait until nothing else is left, unless a hero is of a higher level than this one.
     """
     won, settled = _way_won(play, room), pressing.delve(play).doors
-    untried, doubtful, stairs = [], [], []
+    untried, doubtful, stairs, held = [], [], [], []
     is_ready = any(hero.number("level", 1) > room.level for hero in heroes_up(play))
     for number, way in enumerate(room.exits, 1):
         opens = settled.get(pressing.door_key(room, number))
@@ -85,11 +86,14 @@ def _ways(play: Play, atlas: StoredAtlas, room: Room) -> Iterator[Offer]:
             untried.append((way.tried or way.barred, taking))
         elif way.unexplored and opens is None:
             doubtful.append(Offer(whether_through(way), f"try {exit_words(way)}"))
+        elif way.unexplored:
+            held.append(Offer(taking.line, f"break through {exit_words(way)}, which is noisy"))
     yield from (offer for _, offer in sorted(untried, key=lambda pair: pair[0]))
     yield from doubtful
     other = None if untried else pressing.elsewhere(play, atlas, room, not_down=bool(stairs))
     yield from filter(None, [other, *stairs])
     if not (untried or doubtful or stairs or other):
+        yield from held
         why = "no way on is open today" if atlas.any_unexplored() else "every exit is explored"
         yield Offer("/leave", f"leave: {why}")
 

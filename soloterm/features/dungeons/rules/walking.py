@@ -135,12 +135,17 @@ def room_behind_party(site: Site) -> int | None:
     return site.dungeon.trail[-1] if site.dungeon.trail else here(site).found_from
 
 
+def _is_far(site: Site, number: int) -> bool:
+    return all(way.to != number for way in here(site).exits)
+
+
 def back(site: Site) -> Move:
     number = room_behind_party(site)
     if number is None:
         raise Refusal("This is where you came in. /leave takes you outside.")
-    trail = site.dungeon.trail[:-1]
-    move = travel(site, site.atlas.room(number))
+    stop = first_stop(site, site.atlas.room(number)) if _is_far(site, number) else None
+    trail = site.dungeon.trail[: None if stop and stop.number != number else -1]
+    move = travel(site, stop or site.atlas.room(number))
     site.dungeon.trail = trail
     return move
 

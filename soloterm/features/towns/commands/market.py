@@ -44,6 +44,7 @@ SUPPLIES, HEALING, TREASURE = "supplies", "healing", "treasure"
 MOST_AT_ONCE = 10_000
 _ALL_TREASURE = (TREASURE, "treasures", "loot", "valuables", "all")
 _COUNT = r"[x×]? ?([-+]?[0-9][0-9,]{0,12}) ?[x×]?"
+_A_LENGTH = r"(?i)^(?:an? )?[0-9]+ ?(?:['’]|-?(?:ft\.?|feet|foot)) (?:of )?"
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _item_and_count(text: str, known: list[str]) -> tuple[str, int | None]:
     text = " ".join(unmarked(text).split())
     if unquoted(text) != text or same_item(text, known):
         return unquoted(text), None
-    count, text = None, re.sub(r"(?i)^[0-9]+ ?(?:['’]|-?(?:ft\.?|feet|foot)) (?:of )?", "", text)
+    count, text = None, re.sub(_A_LENGTH, "", text)
     if found := re.fullmatch(rf"{_COUNT} (?P<item>.+)", text) or re.fullmatch(
         rf"(?=.+ {_COUNT}$)(?P<item>.+?) {_COUNT}", text
     ):
@@ -77,6 +78,14 @@ def _item_and_count(text: str, known: list[str]) -> tuple[str, int | None]:
     if not same_item(text, known):
         text = re.sub(r"(?i)^(an?|the|some|more|my|our) (?=\S)", "", text)
     return unquoted(text), count
+
+
+def _carried_and_count(play: Play, text: str) -> tuple[str, int | None, bool]:
+    """A carried item, any number given, and whether all are meant, as by `all` or a plural."""
+    carried = _carried(play)
+    rest = text if same_item(text, carried) else re.sub(r"(?i)^all (?:of )?(?=\S)", "", text)
+    typed, count = _item_and_count(rest, carried)
+    return typed, count, rest != text or bool(re.search(r"(?i)[^su]s$", typed))
 
 
 def _with_hero(play: Play, text: str, who: str) -> tuple[str, str]:
@@ -382,8 +391,7 @@ def _holders(play: Play, typed: str, who: str) -> tuple[str, list[tuple[Sheet | 
 def _sales(play: Play, args: SellArgs) -> list[Deal]:
     _refuse_with_no_market(play, args)
     text, who = _with_hero(play, args.text, args.who)
-    text = text if same_item(text, _carried(play)) else re.sub(r"(?i)^all (?=\S)", "", text)
-    typed, count = _item_and_count(text, _carried(play))
+    typed, count, is_all = _carried_and_count(play, text)
     if name_key(typed) in _ALL_TREASURE and not same_item(typed, _carried(play)):
         if args.price is not None or count:
             raise Refusal("To give a price or a number, name one item.")
@@ -393,7 +401,7 @@ def _sales(play: Play, args: SellArgs) -> list[Deal]:
     item, held = _holders(play, typed, who)
     has = sum(number for _, number in held)
     worth = worth_of(play, item)
-    sells_all = (worth and not worth.is_useful) or args.text.lower().startswith("all ")
+    sells_all = is_all or (worth and not worth.is_useful)
     count = count or (has if sells_all else 1)
     if count > has:
         raise Refusal(f"There {'is' if has == 1 else 'are'} only {has:,} to sell: {item}.")
@@ -406,6 +414,11 @@ def _sales(play: Play, args: SellArgs) -> list[Deal]:
     for sheet, number in held:
         if part := min(number, count - sum(deal.count for deal in deals)):
             deals.append(_sale(play, item, part, sheet, args.price))
+    if args.price is None and not any(deal.coin for deal in deals):
+        raise Refusal(
+            f"Used gear fetches half price, which for {some(count, item)} is less than "
+            f"{coins(play, 1)}. {'Sell more at once, or give' if count < has else 'Give'} price:N."
+        )
     return deals
 
 
@@ -425,11 +438,6 @@ def _sale(play: Play, item: str, count: int, sheet: Sheet | None, price: int | N
         return Deal(item, count, price * count, sheet, listed is None or listed.is_loot)
     if listed is None:
         raise Refusal(f"The list has no price for {item}. Say what each fetches with price:N.")
-    if not listed.coin:
-        raise Refusal(
-            f"Used gear fetches half price, which for {some(count, item)} is less than "
-            f"{coins(play, 1)}. Sell more at once, or give price:N."
-        )
     return listed
 
 
@@ -516,7 +524,7 @@ def _gift(play: Play, args: GiveArgs) -> tuple[str, int, Sheet, Sheet]:
         raise Refusal("Say what goes to whom, as in /give rope to Brand.")
     taker = lookup.hero(party_of(play), unquoted(name))
     words, by = _with_hero(play, words, args.by)
-    typed, count = _item_and_count(words, _carried(play))
+    typed, count, is_all = _carried_and_count(play, words)
     item, held = _holders(play, typed, by)
     givers = [sheet for sheet, _ in held if sheet and sheet is not taker]
     if not givers:
@@ -524,7 +532,8 @@ def _gift(play: Play, args: GiveArgs) -> tuple[str, int, Sheet, Sheet]:
     givers = [each for each in givers if _can_spare(play, each, item)] or givers
     if len(givers) > 1:
         raise Refusal(f"Whose {item}? Add by: with {either([each.name for each in givers])}.")
-    if (count := count or 1) > givers[0].gear[item]:
+    count = count or (givers[0].gear[item] if is_all else 1)
+    if count > givers[0].gear[item]:
         raise Refusal(f"{givers[0].name} has only {some(givers[0].gear[item], item)}.")
     return item, count, givers[0], taker
 
@@ -545,7 +554,8 @@ def _gift_in_words(play: Play, args: GiveArgs) -> str:
 def give(play: Play, args: GiveArgs) -> Reply:
     """Move an item from one hero's pack to another's. Armour and weapons change both sheets.
 
-    If several heroes have one, by:NAME says whose it is.
+    A plural with no number, such as “arrows”, means all of them. If several heroes have the item,
+    by:NAME says whose it is.
     """
     said, (item, count, giver, taker) = _gift_in_words(play, args), _gift(play, args)
     effects = [*_move(play, Deal(item, count, 0, giver), -count)]

@@ -25,7 +25,7 @@ from soloterm.features.towns.whereabouts import (
 )
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.town_schema import Post
-from soloterm.rules.names import quoted
+from soloterm.rules.names import quoted, refuse_a_slip
 from soloterm.rules.text import counted, unmarked
 from soloterm.store.models import settings
 from soloterm.store.models.fields import fields_of, names_with_field, set_field
@@ -51,6 +51,8 @@ def _meant(play: Play, args: TownArgs) -> Element | None:
     if not args.name:
         return land.settlement() if land.is_mapped else last_town(play)
     known = making.element_called(play, unmarked(args.name))
+    if not known:
+        refuse_a_slip(unmarked(args.name), _known_towns(play, ""), "town")
     is_a_person = known and known.kind == "npc" and fields_of(play.db, known.id)
     if known and (is_a_person or known.kind in ("hero", "item", "faction")):
         raise Refusal(f"{known.name} is not a place. Give the town another name.")

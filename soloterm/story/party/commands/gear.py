@@ -3,11 +3,12 @@
 import re
 from typing import Annotated
 
+from soloterm.engine import parser
 from soloterm.engine.arguments import Args, Text, unquoted
 from soloterm.engine.game_lines import unless_it_removes
 from soloterm.engine.phrases import phrasebook
 from soloterm.engine.play import Play
-from soloterm.engine.registry import action, action_in, rereading
+from soloterm.engine.registry import Call, action, action_in, rereading, shorthand
 from soloterm.engine.reply import Offer, Reply
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.errors import Refusal
@@ -22,6 +23,7 @@ MAX_GEAR = 200
 _LISTED = re.compile(r'(?:"[^"]*"|\([^()]*\)|(?<=[0-9]),(?=[0-9]{3})|[^,])+')
 """One item of a list. A comma in quotes, in brackets or in a number such as 1,000 is its own."""
 _HEALS = re.compile(r"\b(?:heal|cur[ei]|salve|bandage|med ?kit|first aid|stim)", re.IGNORECASE)
+_DICE = re.compile(r"\b[0-9]*d[0-9]+(?:\+[0-9]+)?\b")
 
 
 class GearArgs(Args):
@@ -90,8 +92,12 @@ def _carry(play: Play, sheet: Sheet, item: str) -> str:
     said = f"{sheet.name} uses {held - count:,} {item}, and has {f'{count:,}' if count else 'none'}"
     if not _HEALS.search(item):
         return f"{said} left."
-    play.offers.append(Offer(f"/heal {quoted(sheet.name)} ", f"heal {sheet.name}"))
-    return f"{said} left. Give the HP that it heals with /heal."
+    dice = found[0] if (found := _DICE.search(item)) else ""
+    hurt = [each for each in lookup.party_of(play).living if each.lost]
+    for each in sorted(hurt, key=lambda each: each is not sheet) or [sheet]:
+        label = f"heal {each.name} {dice}".strip()
+        play.offers.append(Offer(f"/heal {quoted(each.name)} {dice}", label))
+    return f"{said} left. {'Roll' if dice else 'Give'} the HP that it heals with /heal."
 
 
 def _items(sheet: Sheet, words: str, typed: str) -> list[str]:
@@ -137,6 +143,31 @@ def gear(play: Play, args: GearArgs) -> Reply:
     return noted(lookup.party_of(play), _changed(play, args))
 
 
+def _using(party: Party, words: str) -> tuple[Sheet, str, bool]:
+    """Who uses or drops an item, its name, and whether they carry it.
+
+    With no hero named, it is whoever has the item. The words after “on” or “at” are left out.
+    """
+    sheets, typed = _carriers(party, GearArgs(text=words))
+    able = sheets if typed != unquoted(words.strip()) else [*sheets, *party.living]
+    aimless = re.sub(r"(?i)^(?:an?|the|my) | (?:on|at) .+", "", typed)
+    for item in filter(None, (typed, aimless)):
+        for sheet in able:
+            if _holds(sheet, item) or namesake(item, sheet.gear):
+                return sheet, item, True
+    return sheets[0], typed, False
+
+
+@shorthand
+def _drop_an_item(play: Play, line: str) -> Call | None:
+    """`/drop rope` takes all of it out of the pack that has it."""
+    name, _, words = line.partition(" ")
+    if not (name.lower() == "/drop" and words and lookup.party_of(play).heroes):
+        return None
+    sheet, item, is_carried = _using(lookup.party_of(play), words)
+    return parser.read(play, f"/gear {item} 0 who:{quoted(sheet.name)}") if is_carried else None
+
+
 @rereading("use")
 def _use_an_item(play: Play, words: str) -> str | None:
     """Where the game's own /use cannot be played, `/use Mira potion` takes one from her gear."""
@@ -145,7 +176,10 @@ def _use_an_item(play: Play, words: str) -> str | None:
         return None
     if not lookup.party_of(play).heroes:
         return None
-    sheets, item = _carriers(lookup.party_of(play), GearArgs(text=words))
-    is_carried = any(namesake(item, [held]) or _holds(s, item) for s in sheets for held in s.gear)
+    party = lookup.party_of(play)
+    sheet, item, is_carried = _using(party, words)
+    is_one_heros = len(_carriers(party, GearArgs(text=words))[0]) == 1 and ":" not in words
+    if is_carried and is_one_heros:
+        return f"/gear {item} -1 who:{quoted(sheet.name)}"
     is_the_games = any(feature.name == command.feature for feature in play.features)
     return f"/gear {words} -1" if item and (is_carried or not is_the_games) else None
