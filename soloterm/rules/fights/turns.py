@@ -230,6 +230,8 @@ def decide(
     marked, why = _known_target(fight, unit, aim.id), aim.text
     if aim.id == "last-hit" and not (marked and marked.handle == unit.hurt_by):
         marked, why = fight.target_of(unit), "nobody standing has hurt it"
+    elif aim.id == "hurt" and not (marked and marked.sheet.lost):
+        why = "nobody is hurt yet" if system.is_an_attack(move.id) else ""
     target = ""
     if system.is_an_attack(move.id):
         marked = marked or _any_target(fight, unit, move.id, dice)

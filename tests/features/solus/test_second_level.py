@@ -253,3 +253,11 @@ def test_part_of_a_name_or_a_slip_makes_no_new_place(party):
 def test_a_party_can_be_listed_by_class(game, words, classes):
     play(game, "/set rules solus", f"/generate party {words}")
     assert [each.text("class") for each in game.view(lambda db: Party.of(db).heroes)] == classes
+
+
+def test_a_foe_never_says_that_an_unhurt_target_is_hurt(party):
+    play(party, "/foe Imp hp:5 init:30 style:sneaky")
+    party.play("/fight [3]")
+    told = [party.play("/tactic imp [3]").text for _ in range(30)]
+    assert not any("whoever is hurt" in text for text in told)
+    assert any("nobody is hurt yet" in text for text in told)
