@@ -143,7 +143,7 @@ def test_a_terminals_own_mouse_codes_click_scroll_and_drag_in_order_with_keys(ga
         click = mouse(0, 7, 22) + mouse(0, 7, 22, "m")
         terminal.send(f"The gate.{mouse(35, 7, 22)}{click}old {ENTER}")
         terminal.wait_for(lambda text: "The old gate." in text and "so far" not in text, PATIENCE)
-        terminal.send(mouse(64, 10, 5) * 10)
+        terminal.send(mouse(64, 10, 5) * 20)
         terminal.wait_for("Line 0.", PATIENCE)
         terminal.send(mouse(0, 9, 3) + mouse(32, 15, 3) + mouse(0, 15, 3, "m"))
         terminal.wait_for("copy: Line 0.", PATIENCE)
