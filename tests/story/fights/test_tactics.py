@@ -53,3 +53,12 @@ def test_one_page_tactics_are_kept_on_1_to_4():
     assert [tactics.one_page(TABLES, None, faces(n))[0].id for n in range(1, 7)] == ids
     odds = exact_odds(lambda dice: tactics.one_page(TABLES, Drawn(2, "", "aid"), dice)[0].id)
     assert odds == dict.fromkeys(ids, Fraction(2, 36)) | {"aid": Fraction(26, 36)}
+
+
+@pytest.mark.parametrize(
+    ("foe", "gold"), [("Kobold", 45), ("Giant Rat", 50), ("Weasel type:beast", 50)]
+)
+def test_an_animal_that_grabs_and_runs_takes_no_coin(game, foe, gold):
+    play(game, "/hero Tam hp:9 init:1", "/count gold 50")
+    play(game, f"/foe {foe} hp:5 init:30 style:sneaky", "/fight [8]", f"/flee {foe[0]}")
+    assert f"{gold - 1}" in game.play("/count gold -1").text

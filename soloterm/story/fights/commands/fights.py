@@ -28,7 +28,13 @@ from soloterm.rules.text import counted, percent
 from soloterm.store.models import fights, settings
 from soloterm.store.models.fights import Party
 from soloterm.story.checks.commands import attacks, effects
-from soloterm.story.fights.commands.foes import foe_offer, just_met, offer_to_face, surroundings
+from soloterm.story.fights.commands.foes import (
+    foe_offer,
+    is_animal,
+    just_met,
+    offer_to_face,
+    surroundings,
+)
 from soloterm.story.party.commands import fight_replies, lookup, purse
 from soloterm.story.party.commands.counters import Reason
 from soloterm.story.party.commands.fight_replies import tell, tell_turn
@@ -383,8 +389,16 @@ def _is_a_thief(unit: Combatant) -> bool:
     return bool(unit.up and unit.intent and unit.intent.move == GRAB)
 
 
+def _wants_coin(unit: Combatant) -> bool:
+    """An animal snatches food, or whatever else is loose."""
+    kind = unit.name.rstrip("0123456789 ")
+    return unit.sheet.text("type") != "beast" and not is_animal(kind)
+
+
 def _snatch(play: Play, thief: Combatant) -> str:
     """Take coin from the purse, and say so. With none there, the player chooses what is lost."""
+    if not _wants_coin(thief):
+        return f"{thief.name} has no use for coin. If it takes something else: /gear NAME ITEM -1"
     if not (gold := purse.within_a_thiefs_reach(play)):
         return f"{thief.name} finds no coin. If it takes something else: /gear NAME ITEM -1"
     play.reason = f"snatched by {thief.name}"
@@ -395,7 +409,8 @@ def _snatch(play: Play, thief: Combatant) -> str:
 def _preview_withdrawing(play: Play, name: str, verb: str) -> str:
     units = _who_withdraws(play, name)
     said = f"{', '.join(unit.name for unit in units)} {verb}{'s' if len(units) == 1 else ''}"
-    if verb == "flee" and any(map(_is_a_thief, units)) and purse.within_a_thiefs_reach(play):
+    thieves = filter(_is_a_thief, units)
+    if verb == "flee" and any(map(_wants_coin, thieves)) and purse.within_a_thiefs_reach(play):
         return f"{said} with a tenth of the party's {purse.coin(play)}"
     return said
 
