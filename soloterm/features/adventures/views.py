@@ -57,7 +57,8 @@ class Adventure:
 
     @property
     def is_over(self) -> bool:
-        return not (self.onward or self.here.unread or self.ways_on())
+        has_a_way_on = any(not way.is_an_aside for way in self.ways_on())
+        return not (self.onward or self.here.unread or has_a_way_on)
 
     def ways_on(self) -> list[Way]:
         """The ways from here. A gamebook may return to a passage, so it keeps those it has seen."""
@@ -72,18 +73,16 @@ class Adventure:
         is_named = any(way.address == self.following for way in exits)
         is_sent_on = is_named or (self.kind == "cards" and bool(exits))
         onward = [Way("", self.onward, self.following)] if self.onward and not is_sent_on else []
-        return [*exits, *onward, *(way for way in ways if not way.is_an_exit)]
+        others = sorted((w for w in ways if not w.is_an_exit), key=lambda way: way.is_an_aside)
+        return [*exits, *onward, *others]
 
     def _times_taken(self, way: Way) -> int:
         return self.seen[way.address].visits if way.address in self.seen else 0
 
     def ways_left(self) -> list[Way]:
         """The exits that were passed by in a module's other parts, the latest first."""
-        parts = (
-            reversed(self.seen.values())
-            if self.kind == "module" and self.here.role != "ending"
-            else ()
-        )
+        has_ended = self.here.role == "ending" or (self.here.role == "notes" and not self.onward)
+        parts = reversed(self.seen.values()) if self.kind == "module" and not has_ended else ()
         taken = {*self.seen, *(way.address for way in self.here.ways)}
         ways = (way for part in parts for way in part.ways if way.is_an_exit)
         return list({way.address: way for way in ways if way.address not in taken}.values())

@@ -149,12 +149,14 @@ def test_the_shown_text_makes_offers_until_they_are_done(game):
     assert lines(game)[0] == "/loot"
 
 
-def test_treasure_is_not_the_first_offer_after_running_away(game):
+def test_treasure_is_not_offered_after_running_away(game):
     play(game, "/hero Tam hp:20", "/region Vale")
     begin(game, MODULE)
     play(game, "/reveal", "/foe Goblin", "/foe Wolf", "/fight", "/flee all", "/endfight")
     play(game, "/reveal", "/reveal")
-    assert lines(game).index("/go 2") < lines(game).index("/loot")
+    assert "/loot" not in lines(game)
+    play(game, "/foe Goblin", "/fight", "/endfight")
+    assert "/loot" in lines(game)
     assert "Sacks" in game.play("/go north").text  # and not a step across the hex map
 
 
@@ -506,3 +508,34 @@ def test_a_gamebooks_running_heads_are_left_out(tmp_path, count):
 
     (path := tmp_path / "road.pdf").write_bytes(pdf([page(n) for n in range(count)]))
     assert not any("-" in each.text for each in read_book(path).sections)
+
+
+def test_foes_in_wait_stay_the_first_offer_after_reading_on(game):
+    game.play("/hero Tam hp:20")
+    begin(game, MODULE)
+    play(game, "/reveal", "/reveal")
+    assert lines(game)[0] == "/foe Goblin count:2"
+
+
+def test_the_introduction_is_offered_at_the_start_and_the_background_at_the_end(game):
+    begin(game, MODULE)
+    assert "may hold spoilers" in next(o.label for o in game.offers() if o.line == "/go The Mill")
+    assert "Background" not in repr(game.offers())
+    play(game, "/go 2", "/go 3", "/go")
+    assert lines(game)[:3] == ["/leave", "/go The Mill", "/go Adventure Background"]
+    assert "ate the carter" in play(game, lines(game)[2], "/reveal").text
+    assert lines(game)[:2] == ["/leave", "/go The Mill"]
+    assert "Here ends" in game.play("/leave").text
+
+
+def test_a_dwarf_saves_against_a_books_poison_with_advantage(game):
+    play(game, "/set rules d20", "/hero Ann fighter race:dwarf", "/hero Bo fighter race:human")
+    begin(game, UNNUMBERED)
+    play(game, "/go", "/reveal")
+    saves = game.play(f"{lines(game)[0]} [1,19,1]")
+    assert list(saves.outcomes) == ["success", "failure"]
+    assert lines(game)[0].startswith("/damage Bo")
+    game.play("/damage Bo 99")
+    assert not any(line.startswith("/condition") for line in lines(game))
+    assert "Dwarven Resilience" in game.play("/check Ann con save vs 13 against poison").text
+    assert "Dwarven Resilience" not in game.play("/check Ann con save vs 13").text

@@ -91,7 +91,7 @@ def test_importing_again_updates_and_a_namesake_is_kept_beside_it(game, book):
 
 def test_the_campaign_is_whole_without_the_library(game, book):
     game.play("/library marsh rules forget:yes")
-    assert "no rulebooks yet" in refused(game, "/lookup soaked")
+    assert "as:rules adds a book" in refused(game, "/lookup soaked")
     assert "frogs" in game.play("/table night sounds [1]").text
 
 

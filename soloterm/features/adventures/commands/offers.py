@@ -68,6 +68,7 @@ def _check_offer(play: Play, lead: Lead) -> Offer:
     plain = f"/roll d20{against} {name}{who}"
     if not settings.game_with_checks(play.db):  # a game file's checks have targets of their own
         own = f"/check {lead.what}{' save' * (lead.kind == 'save')}{against}{who}"
+        own += f" : {name} against {lead.detail}" * bool(lead.detail)
         has_scores = bool(standing) and all("wis" in sheet.stats for sheet in standing)
         if has_scores and _can_be_played(play, own):
             return Offer(own, label)
@@ -169,10 +170,13 @@ def _offer_for(play: Play, adventure: Adventure, lead: Lead) -> Offer | None:
 
 def _lead_offers(play: Play, adventure: Adventure, pressing: bool) -> Iterator[Offer]:
     here = adventure.here
+    dead = {sheet.name for sheet in Party.of(play.db).heroes if sheet.status == "dead"}
     leads = [
         lead
         for lead in here.leads
-        if (lead.is_pressing and not (here.has_fled and lead.kind in _TREASURE)) == pressing
+        if lead.is_pressing == pressing
+        and lead.who not in dead
+        and not (here.has_fled and lead.kind in _TREASURE)
     ]
     return islice(filter(None, (_offer_for(play, adventure, lead) for lead in leads)), 6)
 
@@ -200,11 +204,14 @@ def _from_the_text(play: Play) -> Iterator[Offer]:
     if unread := adventure.here.unread:
         yield Offer("/reveal", f"read on ({unread} hidden)", _DECIDE_FIRST)
     ways = moves(adventure)
+    asides = ways[len(ways) - sum(way.is_an_aside for way in adventure.ways_on()) :]
+    ways = [way for way in ways if way not in asides]
     if is_a_module and ways and party.is_hurt and _can_rest(play):
         yield Offer("/rest", "rest before going on")
     yield from ways
     if adventure.is_over:
         yield Offer("/leave", "close the book")
+    yield from asides
     yield from _lead_offers(play, adventure, pressing=False)
 
 
@@ -292,11 +299,13 @@ def _cross_off(play: Play, call: Call, reply: Reply) -> None:
 
 @AFTER_A_LINE.add
 def _note_a_retreat(play: Play, call: Call, _: Reply) -> None:
-    all_flee = call.name == "flee" and "all" in call.values.values()
-    if (all_flee or call.name == "defeat") and is_playing(play):
+    """The treasure is out of reach after a retreat, until the heroes fight here again."""
+    has_fled = call.name == "defeat" or (call.name == "flee" and "all" in call.values.values())
+    if (has_fled or call.name == "fight") and is_playing(play):
         reading = Reading(play)
-        reading.adventure.here.has_fled = True
-        reading.save()
+        if reading.adventure.here.has_fled != has_fled:
+            reading.adventure.here.has_fled = has_fled
+            reading.save()
 
 
 class LootArgs(Args):

@@ -7,8 +7,8 @@ from soloterm.content.data_files import DATA
 from soloterm.content.openings import ready_books
 from soloterm.engine.play import Play
 from soloterm.engine.reply import Reply
-from soloterm.features.adventures.rules.leads import leads_in, ways_in
-from soloterm.features.adventures.rules.parts import Outline, Part, Step, outline_of
+from soloterm.features.adventures.rules.leads import Way, leads_in, ways_in
+from soloterm.features.adventures.rules.parts import Outline, Part, Step, outline_of, plain_title
 from soloterm.features.adventures.views import ADVENTURES, Adventure, Adventures, Seen, current
 from soloterm.features.books import shelf
 from soloterm.features.books.commands.rulebooks import take_foes
@@ -66,6 +66,7 @@ def not_playing(play: Play) -> str | None:
 def _in_words(step: Step) -> str:
     """A step as journal text. An @ in a book must not make an element, so it loses that sign."""
     text = "\n".join(each.text if each.rows else each.markdown for each in step)
+    text = text.removeprefix("- ") if len(step) == 1 and step[0].kind == "item" else text
     return re.sub(r"(?<!\w)@(?=\S)", "", text)
 
 
@@ -146,6 +147,24 @@ class Reading:
             return ""
         return f"roll {adventure.dice} and move" if adventure.dice else "go on to the next prompt"
 
+    def _asides(self, part: Part) -> list[Way]:
+        """A module's opening words can be read at its start, and all its background at its end."""
+        adventure, first = self.adventure, self.outline.parts[0]
+        has_ended = not adventure.onward and part.role in ("ending", "notes")
+        is_an_opening = plain_title(first.title) in (plain_title(adventure.title), "introduction")
+        labels = {}
+        if first.role == "notes" and is_an_opening and (has_ended or part is self.outline.start):
+            warning = "" if has_ended else ", which may hold spoilers"
+            labels[first.address] = f"read the introduction{warning}"
+        for notes in self.outline.background if has_ended else ():
+            labels.setdefault(notes.address, f"read “{notes.title}”")
+        known = {*adventure.seen, *(way.address for way in adventure.here.ways)}
+        return [
+            Way(self.outline.by_address[at].title, label, at, is_an_exit=False, is_an_aside=True)
+            for at, label in labels.items()
+            if at not in known
+        ]
+
     def _take_its_stat_block(self, name: str) -> None:
         """A book's own foe joins the bestiary only once the shown text has named it."""
         if sections := self.outline.stat_blocks.get(name):
@@ -199,6 +218,7 @@ class Reading:
         seen.visits += not retracing
         self._note(part, step)
         adventure.onward = self._onward(part, step)
+        seen.ways += self._asides(part) if adventure.kind == "module" else []
         self.save()
         if working:  # the dice stand on a line of their own, above the part that they chose
             self.play.record(
@@ -218,8 +238,8 @@ class Reading:
         steps = part.steps[seen.shown :][: None if everything else 1]
         if not steps:
             raise Refusal(f"You have read all of {seen.title}.")
-        for lead in seen.leads:
-            lead.is_pressing = False
+        for lead in seen.leads:  # foes who lie in wait are still there
+            lead.is_pressing &= lead.kind == "foe"
         step = tuple(paragraph for each in steps for paragraph in each)
         seen.shown += len(steps)
         seen.unread = len(part.steps) - seen.shown

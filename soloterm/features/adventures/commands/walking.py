@@ -91,7 +91,8 @@ def _fits(key: str, *titles: str) -> bool:
 
 def _seen_meant(adventure: Adventure, key: str) -> str | None:
     """The address of the one part already seen or named that the key fits."""
-    names = {way.address: way.key for part in adventure.seen.values() for way in part.ways}
+    ways = (way for part in adventure.seen.values() for way in part.ways)
+    names = {way.address: way.key for way in ways if not way.is_an_aside}
     names |= {address: part.title for address, part in adventure.seen.items()}
     whole = [address for address, name in names.items() if plain_title(name) == key]
     if any(map(str.isdigit, key)) and " " not in key:

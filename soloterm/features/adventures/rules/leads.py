@@ -35,7 +35,8 @@ class Lead:
     amount: str = ""
     """The DC, the number of foes, coins or rounds, the change, or the item's worth in gold."""
     detail: str = ""
-    """A foe's figures as options of /foe, the kind of damage, or how long a condition lasts."""
+    """A foe's figures as options of /foe, the kind of damage, what a save is against, or how long
+    a condition lasts."""
     who: str = ""
     """`all` for a save that everyone makes, or the hero who takes the damage."""
     is_pressing: bool = True
@@ -59,6 +60,8 @@ class Way:
     """The totals of the passage's roll that lead this way, if a roll decides."""
     passes: bool | None = None
     """Whether this is the way for one who passes the passage's test, if a test decides."""
+    is_an_aside: bool = False
+    """It opens notes that the text does not name, and that the adventure can end without."""
 
 
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -144,6 +147,14 @@ _NTH_CARD = re.compile(r"(?i)\b(second|third|fourth|last) (ace|king|queen|jack)\
 _NTH = {"second": 2, "third": 3, "fourth": 4, "last": 4}
 
 
+def _saved_against(sentence: str) -> str:
+    """The poison or the condition that a save wards off, since some heroes resist these."""
+    if re.search(r"(?i)\bpoison(?:ed)?\b", sentence):
+        return "poison"
+    found = _CONDITION.search(sentence)
+    return f"being {found[1].lower()}" if found else ""
+
+
 def _checks(sentence: str) -> Iterator[Lead]:
     for pattern in _CHECKS:
         for found in (every := list(pattern.finditer(sentence))):
@@ -151,7 +162,8 @@ def _checks(sentence: str) -> Iterator[Lead]:
             skill = re.match(f"(?i){_SKILL}", found["skill"] or found["what"])
             what = (skill[0] if skill else found["what"][:3]).lower()
             who = "all" if is_a_save and _EVERYONE.search(sentence) else ""
-            yield Lead("save" if is_a_save else "check", what, found["dc"], who=who)
+            against = _saved_against(sentence) if is_a_save else ""
+            yield Lead("save" if is_a_save else "check", what, found["dc"], against, who)
         if every:
             return
 

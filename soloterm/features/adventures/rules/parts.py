@@ -48,6 +48,10 @@ _NOTES = re.compile(
     r"|stat blocks|bestiary|(?:gm|dm|referee|warden|keeper)s?|what(?:'s| is) (?:really )?going on"
     r"|what (?:really )?happened|the truth|timeline|(?:random|wandering) (?:encounter|monster)s)\b"
 )
+_BACKGROUND = re.compile(
+    r"\b(?:introduction|background|summary|synopsis|overview|npcs|dramatis personae|secrets"
+    r"|factions|going on|happened|truth|timeline|expanding)\b"
+)
 _DETAIL = re.compile(
     r"(?:treasures?|developments?|tactics|creatures?|traps?|loot|secret doors?|awarding .*)$"
 )
@@ -134,6 +138,11 @@ class Outline:
     def preface(self) -> str:
         """The words in which a gamebook or a book of prompts gives its rules."""
         return " ".join(p.text for part in self.with_role("preface") for p in part.steps[0])
+
+    @property
+    def background(self) -> list[Part]:
+        """The referee's notes that tell the story behind a module."""
+        return [p for p in self.with_role("notes") if _BACKGROUND.search(plain_title(p.title))]
 
     def numbered(self, number: str, near: Part | None) -> Part | None:
         """The part with this key. Where chapters repeat their keys, the one in `near`'s chapter."""

@@ -233,7 +233,7 @@ def _nothing(play: Play, args: LookupArgs) -> str:
     elif books or faults:
         advice = "/find searches your own story."
     else:
-        advice = "You have no rulebooks yet: /import FILE as:rules keeps one."
+        advice = "/import FILE as:rules adds a book to search."
     return " ".join([f"Nothing matches “{shorten(args.words, 40)}”.", *faults, advice])
 
 

@@ -14,7 +14,7 @@ from soloterm.engine.reply import Note, Preview, Reply, combined
 from soloterm.engine.roll_lines import may_hold_dice, who_rolls
 from soloterm.features.d20.heroes.classes import LONG_NAMES, SCORES, SKILLS, short_name
 from soloterm.features.d20.heroes.figures import Figures
-from soloterm.features.d20.rules.rolls import D20Test
+from soloterm.features.d20.rules.rolls import D20Test, saving_throw
 from soloterm.rules import rolls
 from soloterm.rules.characters.sheet import Sheet
 from soloterm.rules.dice.named_values import NamedValue, Names
@@ -132,6 +132,10 @@ def _rollers(play: Play, asked: Asked, named: list[str]) -> list[Sheet]:
 def _test(sheet: Sheet, asked: Asked) -> D20Test:
     figures = Figures(sheet)
     is_noisy = asked.skill == "stealth" and figures.armour and figures.armour.noisy
+    helps = ["Feral Instinct"] * (asked.skill == "initiative" and figures.has("Feral Instinct"))
+    if asked.kind == "save":  # as in `con save vs 13 against poison`
+        words = tuple(re.findall(r"[a-z]+", f"{asked.rest} {asked.label}".lower()))
+        helps += saving_throw(sheet, asked.score, "magic" in words, words).helps
     return D20Test(
         sheet,
         asked.score,
@@ -139,7 +143,7 @@ def _test(sheet: Sheet, asked: Asked) -> D20Test:
         _bonus(figures, asked),
         asked.advantage,
         asked.disadvantage,
-        helps=["Feral Instinct"] * (asked.skill == "initiative" and figures.has("Feral Instinct")),
+        helps=helps,
         hinders=[figures.armour.name] if is_noisy and figures.armour else [],
     )
 

@@ -288,9 +288,14 @@ def _triggered(sheet: Sheet, layout: SheetLayout) -> list[str]:
     return marks + layout.of(sheet.kind).code.marks(sheet)
 
 
+def _with_its_rounds(condition: str, rounds: int | None) -> str:
+    """A condition that outlasts any fight, such as an hour of poison, shows no count."""
+    return f"{condition} {rounds}" if rounds and rounds < 100 else condition
+
+
 def combatant(state: Fight, unit: Combatant, layout: SheetLayout = PLAIN) -> Figure:
     marks = [
-        " ".join(filter(None, [held.name, str(health.rounds_left(held, state, unit) or "")]))
+        _with_its_rounds(held.name, health.rounds_left(held, state, unit))
         for held in unit.sheet.conditions
     ]
     system, energy = rules_of(state), None
