@@ -8,6 +8,7 @@ from soloterm.rules import tactics
 from soloterm.rules.dice.enumeration import exact_odds
 from soloterm.rules.tables.rolling import Drawn
 from tests.support.fights import faces
+from tests.support.playing import play
 
 TABLES = Bundled()
 COLUMNS = {
