@@ -261,6 +261,8 @@ def test_a_gamebook_offers_its_choices_and_leaves_its_dice_as_prose(game):
     assert "A dead end" in game.play("2").text
     assert "A fork" in game.play("/go").text
     game.play("turn to 3")
+    assert lines(game)[0] == "/set rules gamebook"
+    game.play(lines(game)[0])
     assert lines(game)[0] == "/foe Goblin count:1 skill:5 hp:6"
     game.play("/go 4")
     assert lines(game)[0] == "/leave"
@@ -539,3 +541,14 @@ def test_a_dwarf_saves_against_a_books_poison_with_advantage(game):
     assert not any(line.startswith("/condition") for line in lines(game))
     assert "Dwarven Resilience" in game.play("/check Ann con save vs 13 against poison").text
     assert "Dwarven Resilience" not in game.play("/check Ann con save vs 13").text
+
+
+def test_a_gamebooks_foe_fights_with_its_skill(game):
+    game.play("/hero Ash hp:18 skill:9")
+    begin(game, GAMEBOOK, "fork.txt")
+    game.play("/go 3")
+    for _ in range(3):
+        game.play(lines(game)[0])
+    assert "both miss" in game.play("/attack goblin [1,1,3,3]").text
+    assert "Ash takes 2" in game.play("/attack goblin [1,1,3,4]").text
+    assert "Goblin takes 2" in game.play("/attack goblin [1,1,3,2]").text

@@ -20,6 +20,7 @@ from soloterm.features.dungeons.commands.finds import Worth, keep_worth
 from soloterm.rules.appearing import numbered
 from soloterm.rules.errors import Refusal
 from soloterm.rules.names import quoted
+from soloterm.rules.settings import DEFAULT_PRESET
 from soloterm.rules.text import fold, shorten
 from soloterm.store.models import journal, settings
 from soloterm.store.models.fights import Party
@@ -41,7 +42,7 @@ _DONE_BY = {
     "change": ("count", "damage", "heal"),
 }
 _DECIDE_FIRST = "Write what the heroes do, and then read what the referee knows."
-_OWN_FIGHTS = "A fight follows the rules of the game in play, which may not use the book's SKILL."
+_OWN_FIGHTS = "The game in play does not use the book's SKILL. /set rules gamebook does."
 _HEALTH = "stamina", "endurance"
 _WRITE_FIRST = "Write your answer to the prompt, and then go on."
 
@@ -200,6 +201,9 @@ def _from_the_text(play: Play) -> Iterator[Offer]:
     needs_heroes = is_a_module and settings.fight_system(play.db).judges_hits
     if needs_heroes and not Party.of(play.db).heroes and rolls_heroes(settings.preset(play.db)):
         yield Offer("/generate party", "roll a party")
+    has_skill = any("skill:" in lead.detail for lead in adventure.here.leads)
+    if has_skill and play.setting("rules") == DEFAULT_PRESET:
+        yield Offer("/set rules gamebook", "use the rules for SKILL and STAMINA")
     yield from _lead_offers(play, adventure, pressing=True)
     if unread := adventure.here.unread:
         yield Offer("/reveal", f"read on ({unread} hidden)", _DECIDE_FIRST)
