@@ -523,6 +523,8 @@ def test_the_introduction_is_offered_at_the_start_and_the_background_at_the_end(
     begin(game, MODULE)
     assert "may hold spoilers" in next(o.label for o in game.offers() if o.line == "/go The Mill")
     assert "Background" not in repr(game.offers())
+    assert "Back to 1. Yard" in play(game, "/go The Mill", "/go").text
+    play(game, "/undo", "/undo")
     play(game, "/go 2", "/go 3", "/go")
     assert lines(game)[:3] == ["/leave", "/go The Mill", "/go Adventure Background"]
     assert "ate the carter" in play(game, lines(game)[2], "/reveal").text

@@ -115,6 +115,15 @@ class Reading:
         passed = (part for part in parts[: max(at, 0)] if part.role == "play")
         return next((part for part in passed if part.address not in seen), later)
 
+    def left_unfinished(self) -> Part | None:
+        """The place that was left for the notes while it still had text or foes waiting."""
+        last = self.last_played()
+        if last is None or self.adventure.here.role != "notes":
+            return None
+        seen = self.adventure.seen[last.address]
+        has_foes = any(lead.kind == "foe" and lead.is_pressing for lead in seen.leads)
+        return last if seen.unread or has_foes else None
+
     def has_a_visit_left(self, part: Part) -> bool:
         seen = self.adventure.seen.get(part.address)
         return seen is None or seen.visits < len(part.steps)
@@ -128,8 +137,11 @@ class Reading:
     def _onward(self, part: Part, step: Step) -> str:
         adventure, played = self.adventure, self.outline.with_role("play")
         if adventure.kind == "module":
-            following = self.unseen_next()
+            unfinished = self.left_unfinished()
+            following = unfinished or self.unseen_next()
             adventure.following = following.address if following else ""
+            if unfinished:
+                return f"go back to {unfinished.title}"
             if following and following.role == "ending":
                 return "go on to the ending"
             return "go on to the next part" if following else ""

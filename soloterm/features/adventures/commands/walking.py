@@ -154,7 +154,7 @@ def _draw(reading: Reading) -> Reply:
 def _go_on(reading: Reading) -> Reply:
     adventure, outline = reading.adventure, reading.outline
     if adventure.kind == "module":
-        if following := reading.unseen_next():
+        if following := reading.left_unfinished() or reading.unseen_next():
             return reading.enter(following)
         raise Refusal(f"You have been through every part of {adventure.title}.")
     if preface := reading.next_preface():
