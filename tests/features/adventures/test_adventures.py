@@ -554,3 +554,14 @@ def test_a_gamebooks_foe_fights_with_its_skill(game):
     assert "both miss" in game.play("/attack goblin [1,1,3,3]").text
     assert "Ash takes 2" in game.play("/attack goblin [1,1,3,4]").text
     assert "Goblin takes 2" in game.play("/attack goblin [1,1,3,2]").text
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"), [("Grizzle", "Grizzle"), ("Inside", "Goblin"), ("Suddenly", "Goblin")]
+)
+def test_a_foe_keeps_the_name_that_the_book_gives_it(game, opening, name):
+    text = MODULE.replace("Two **goblins** and a **wolf** lurk", f"{opening}, a **goblin**, lurks")
+    begin(game, text)
+    game.play("/reveal")
+    assert game.play(lines(game)[0]).text.startswith(f"{name} (")
+    assert not any(line.startswith("/foe") for line in lines(game))

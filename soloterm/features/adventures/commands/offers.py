@@ -128,6 +128,9 @@ def _foe_offer(play: Play, lead: Lead) -> Offer:
     many = numbered(lead.what, int(lead.amount)) if lead.amount.isdecimal() else lead.what
     if action_in(play, "foe").feature != "fights":  # a game whose foes have no count or figures
         return Offer(f"/foe {quoted(lead.what)}", f"fight the {many}")
+    named = f"/foe {quoted(lead.who)} like:{quoted(lead.what)}"
+    if lead.who and not lead.detail and _can_be_played(play, named):
+        return Offer(named, f"fight {lead.who}, the {lead.what}")
     if lead.detail and _can_be_played(play, f"{line} {lead.detail}"):
         line += f" {lead.detail}"
     elif not _can_be_played(play, line):

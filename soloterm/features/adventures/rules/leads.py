@@ -18,6 +18,7 @@ from soloterm.features.adventures.rules.parts import (
 )
 from soloterm.features.books.document import Paragraph
 from soloterm.rules.appearing import likely_singular, singular
+from soloterm.rules.name_matching import COMMON_WORDS
 from soloterm.rules.text import counted, shorten
 
 
@@ -38,7 +39,7 @@ class Lead:
     """A foe's figures as options of /foe, the kind of damage, what a save is against, or how long
     a condition lasts."""
     who: str = ""
-    """`all` for a save that everyone makes, or the hero who takes the damage."""
+    """`all` for a save that everyone makes, the hero who takes the damage, or a foe's own name."""
     is_pressing: bool = True
     """It is offered before reading on. A friendly creature is not, nor what was passed over."""
     follows_a_save: bool = False
@@ -114,6 +115,12 @@ _PEACEFUL = re.compile(
     r"(?i)^(?:if|should)\b|\b(?:not (?:\w+ )?(?:aggressive|hostile)|friendly|harmless|peaceful"
     r"|(?:do|does|will) not attack|(?:doesn|don|won)['’]t attack|only (?:attacks?|fights?) if)"
 )
+_CALLED = re.compile(
+    r"(?!(?:\w+ly|\w+side|\w+ing|Here|There|Above|Below|Beyond|Within|Nearby|Ahead|Overhead|Later"
+    r"|Upstairs|Downstairs|Meanwhile|However|Otherwise|Instead|Sometimes|Soon|Next|Now),)"
+    r"([A-Z][a-z'’-]{2,20}), an? "
+)
+"""The start of “Gardren, a bandit captain, waits here”."""
 _FIGURE = re.compile(rf"(?i)\b(hp|ac|hd|dmg|damage):? ({_DICE}|\d{{1,3}})")
 _GAMEBOOK_FOE = re.compile(
     r"\b([A-Z][A-Za-z' -]{1,30}?):?\s+(?:COMBAT )?SKILL:? (\d+),?\s+(?:STAMINA|ENDURANCE):? (\d+)"
@@ -263,7 +270,10 @@ def _foes(sentence: str, paragraph: Paragraph, known: Sequence[str]) -> Iterator
             name = name if name in known else name.title().replace(" Of ", " of ")
             keys = " ".join(f"{k}:{n.replace(' ', '')}" for k, n in figures.items())
             is_hostile = not _PEACEFUL.search(sentence)
-            yield Lead("foe", name, count or "1", keys.replace("dmg", "damage"), "", is_hostile)
+            called = _CALLED.fullmatch(sentence[: place.start()]) if count == "1" else None
+            is_a_name = called and called[1].lower() not in COMMON_WORDS
+            who = called[1] if called and is_a_name and sentence[place.end() :][:1] == "," else ""
+            yield Lead("foe", name, count or "1", keys.replace("dmg", "damage"), who, is_hostile)
 
 
 def _may_be_a_foe(words: str, bold: Sequence[str]) -> bool:
