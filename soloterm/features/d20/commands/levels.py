@@ -172,7 +172,10 @@ def _award_xp(play: Play, fight: Fight) -> str:
         return unpaid
     share, play.reason = total // len(heroes), "foes beaten"
     for sheet in heroes:
-        sheet.stats["xp"] = max(sheet.number("xp"), xp_for_level(Figures(sheet).class_level))
+        least = xp_for_level(Figures(sheet).class_level)
+        if sheet.number("xp") < least:
+            play.reason = "foes beaten, and the XP for levels already gained"
+        sheet.stats["xp"] = max(sheet.number("xp"), least)
         write_stats(sheet, {"xp": f"+{share}"}, {})
     said = f"{total:,} XP" + (f", which is {share:,} each." if len(heroes) > 1 else ".")
     return f"{said} {unpaid}".strip()
