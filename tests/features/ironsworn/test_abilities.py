@@ -190,3 +190,20 @@ def test_any_roll_in_a_classic_fight_moves_the_initiative(tmp_path):
         game.play("/accept")
         assert game.play(f"/make strike iron {WEAK}").total == 6
         assert "Earlier move: +1 momentum" in labels(game)
+
+
+@needs_samples
+def test_a_fugitive_may_take_a_strong_hit_until_the_clock_is_full(tmp_path):
+    with campaign(tmp_path, published("starforged-0.2.0")) as game:
+        game.play("/asset fugitive")
+        assert not any("Fugitive" in o for o in labels(game, f"/make face danger edge {STRONG}"))
+        for dice in (MISS, WEAK, MISS, WEAK):
+            game.play(f"/make face danger edge {dice}")
+            assert take(game, "Fugitive: improve the result").outcomes == ["strong-hit"]
+            take(game, "Fugitive: Fugitive +1 clock")
+        assert not any("Fugitive" in o for o in labels(game, f"/make face danger edge {MISS}"))
+
+
+def test_challenge_starts_a_scene_challenge(iron):
+    reply = iron.play("/challenge Talk down the clan dangerous")
+    assert "Talk down the clan · dangerous scene challenge" in reply.text

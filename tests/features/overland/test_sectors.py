@@ -224,3 +224,13 @@ def test_two_copies_that_both_charted_keep_both_sectors(tmp_path):
         game.play("/sector Ford")
         assert joined(game) == theirs
         assert all(name in game.play("/sector").text for name in ("Reach", "Deep", "Ford"))
+
+
+def test_the_move_takes_a_place_and_a_fight_halts_an_expedition(tmp_path):
+    with campaign(tmp_path, published("starforged-0.2.0")) as game:
+        three_places(game)
+        game.play("/make set a course to Tether [6,1,2]")
+        assert here(game) == "Tether"
+        game.play(lines(game.play("/go Hulk"))[0] + " rank:dangerous")
+        assert any("expedition" in offer.line for offer in game.offers())
+        assert not any("expedition" in line for line in lines(game.play("/foe Raider rank:epic")))

@@ -62,6 +62,10 @@ def _without_its_command(play: Play, line: str) -> Call | None:
         return parser.read(play, f"/count {rest}")
     if word in ("journey", "expedition") and rest.rpartition(" ")[2] in RANKS:
         return parser.read(play, f"/track kind:{word}{rest[len(word) :]}")
+    if word == "challenge":
+        objective = rest[len(word) :].strip()
+        meant = f"/track kind:scene-challenge {objective}" if objective else "/make begin the scene"
+        return parser.read(play, meant)
     if without_faces(rest)[0].strip().lower() in ROLLS and current_site(play):
         return parser.read(play, f"/site {rest}")
     moves, _ = moves_meant(

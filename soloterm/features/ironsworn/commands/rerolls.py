@@ -203,6 +203,7 @@ def _plan_ability(made: MadeMove, entry: Entry, ability: Ability, words: str) ->
     which = chosen([face.value for face in faces], places)[1] if places else ""
     does = [f"action die {record.action_die}"] if use.preset else []
     does += [f"{record.adds - was.adds:+}"] if record.adds != was.adds else []
+    does += ["improve the result"] if use.improves else []
     how = ", ".join([*does, *([f"rerolled {which}"] if places else [])])
     better = rolls.RESULTS[: rolls.RESULTS.index(rolls.result_named(was.result))]
     prospect = f"{percent(sum((odds[places][r] for r in better), Fraction()))} to do better"

@@ -1,5 +1,6 @@
 """Travel on a chart by the book: Set a Course, expeditions, and what a new sector holds."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Annotated, Any
 
 from soloterm.engine.arguments import Args, Text
 from soloterm.engine.play import Play
-from soloterm.engine.registry import instead_of
+from soloterm.engine.registry import instead_of, rereading
 from soloterm.engine.reply import Offer, Preview, Reply
 from soloterm.engine.voyages import NAVIGATORS, CourseRoll, Expedition, Navigator, Zone, chart_here
 from soloterm.features.ironsworn import rules
@@ -47,7 +48,17 @@ def _course_line(goal: str, adds: str, who: str) -> moves.MakeArgs:
 
 def _next_moves(play: Play, track: RankedTrack) -> list[Offer]:
     go_on = [Offer("/make undertake an expedition ", "Undertake an Expedition")]
-    return [] if will_change_the_fight(play) else go_on_or_finish(play, track, go_on)
+    is_busy = tracks.in_the_fight(play.db) or will_change_the_fight(play)
+    return [] if is_busy else go_on_or_finish(play, track, go_on)
+
+
+@rereading("make")
+def _a_course_to_a_place(play: Play, words: str) -> str | None:
+    """`/make set a course to Tether` flies there. With no chart, the place is only written down."""
+    found = re.fullmatch(r"(?i)set (?:a )?course (?:to|for) ((?:(?! [+-])[^:])+)", words.strip())
+    if found is None or not plays_ironsworn(play):
+        return None
+    return f"/go {found[1]}" if chart_here(play.db) else f"/make {_COURSE}: to {found[1]}"
 
 
 @NAVIGATORS.add

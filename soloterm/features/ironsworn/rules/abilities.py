@@ -38,6 +38,7 @@ class Use:
     counts: tuple[tuple[str, str], ...] = ()
     before: bool = False
     rolled: bool = False
+    improves: bool = False
     third: str = ""
     gives: tuple[Consequence, ...] = ()
 
@@ -52,7 +53,7 @@ class Use:
 
     @property
     def changes_the_dice(self) -> bool:
-        return bool(self.reroll or self.boost or self.preset)
+        return bool(self.reroll or self.boost or self.preset or self.improves)
 
     @property
     def is_free(self) -> bool:
@@ -77,6 +78,8 @@ def use_written(written: str) -> Use:
             said[word] = rest
         elif word in ("before", "rolled"):
             said[word] = True
+        elif word == "improve":
+            said |= {"improves": True, "counts": (("miss", rest), ("weak-hit", rest))}
         elif word == "for":
             said["moves"] = tuple(rest.split())
         elif word == "needs":
@@ -126,10 +129,14 @@ class Ability:
 
     @property
     def can_pay(self) -> bool:
-        """Whether the card has the ammo, the ticked box or whatever else the use spends."""
+        """Whether the card has the ammo, the ticked box or the room on a clock that is needed."""
         fields = self.card.fields if self.card else {}
         spent = (e for cost in self.use.costs for e in cost.effects if e.kind in ("own", "untick"))
-        return all(fields[e.key].value for e in spent if e.key in fields)
+        return all(
+            fields[e.key].value != (fields[e.key].most if e.kind == "own" and e.amount > 0 else 0)
+            for e in spent
+            if e.key in fields
+        )
 
 
 def number_meant(written: str, roller: Roller, card: Card | None) -> int:
