@@ -284,6 +284,11 @@ def split(play: Play, text: str, model: type[Args]) -> dict[str, str]:
         if isinstance(parameter.arg, Word) and parameter.arg.choices and len(words) > 1:
             take = words_in_name(words, parameter.arg.choices(play, ""))
         value, words = "".join(words[:take]).strip(), words[take:]
+        if isinstance(parameter.arg, Title) and value[:1] == "/" and value[1:2].isalpha():
+            raise Refusal(
+                f"“{value}” looks like a second command. Play it on a line of its own, "
+                "or put it in quotes to use it as a name."
+            )
         values[parameter.key] = value if isinstance(parameter.arg, Text) else unquoted(value)
     if words:
         _read_left_over(play, [word.strip() for word in words], model, values)

@@ -83,6 +83,7 @@ class Prompt(TextField):
         self.replaceable = False
         if self._replaced and not self.text:  # the slash was typed by mistake, and deleted
             self.set(self._replaced)
+            self.replaceable = True
         if len(before) > len(self.text) + 1:
             self._cut = (self._cut[0] if self._cut[1] == before else before), self.text
 
@@ -126,7 +127,7 @@ class Prompt(TextField):
     def keep_refused(self) -> None:
         """Keep a refused line for correcting. If a new command replaces it, Up brings it back."""
         self.remember(self.text)
-        self.replaceable = True
+        self.replaceable, self._replaced = True, ""
 
     def dismiss(self, is_question: bool) -> bool:
         """Clear a command, a question or a temporary line. Prose stays, and gives False."""

@@ -94,3 +94,12 @@ async def test_each_part_of_a_request_has_a_look_of_its_own(game, monkeypatch, n
         await player.type("Orc takes 3")
         looks = {each.text: each.style for each in player.app.main.prompt.render_line(0)}
         assert len({looks["Orc"], looks["takes"], looks["3"]}) == 3
+
+
+async def test_clearing_a_refused_command_does_not_bring_back_the_offer_that_it_replaced(game):
+    play(game, "/scene Mill", "/end")
+    async with on_screen(game, SMALL) as player:
+        await player.press("ctrl+t", *"/zzz", "enter", "ctrl+u")
+        assert player.prompt == ""
+        await player.press("ctrl+t", "/", "backspace", *"/roll")
+        assert player.prompt == "/roll"

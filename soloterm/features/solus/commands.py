@@ -56,7 +56,7 @@ def _preview_repel(play: Play, args: RepelArgs) -> str:
 
 @action(
     "repel",
-    search="undead cleric holy symbol",
+    search="turn undead cleric holy symbol",
     example="/repel by:Brand",
     rolls=True,
     unavailable=_no_old_school_fight,

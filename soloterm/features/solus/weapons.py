@@ -14,6 +14,7 @@ from soloterm.engine.registry import instead_of, rereading
 from soloterm.engine.reply import Reply
 from soloterm.features.solus.spells import is_old_school
 from soloterm.rules.characters.sheet import Sheet
+from soloterm.rules.errors import Refusal
 from soloterm.rules.fights.state import Attack
 from soloterm.rules.names import choose, name_key, quoted
 from soloterm.store.models import settings
@@ -22,6 +23,11 @@ from soloterm.story.party.commands import lookup
 from soloterm.story.party.commands.lookup import party_of
 
 USUAL_DAMAGE = "1d6"
+BURNING_OIL = "1d8"
+
+
+def _is_oil(item: str) -> bool:
+    return item.lower() in ("oil", "oil flask", "oil flasks", "flask of oil", "flasks of oil")
 
 
 def _listed_damage(play: Play) -> dict[str, str]:
@@ -33,7 +39,11 @@ def _listed_damage(play: Play) -> dict[str, str]:
 
 def _weapons(play: Play, sheet: Sheet) -> list[str]:
     known = {*phrasebook().spellings["weapon"]["weapon"], *_listed_damage(play)}
-    return [item for item in sheet.gear if known & {name_key(item), *name_key(item).split()[-1:]}]
+    return [
+        item
+        for item in sheet.gear
+        if _is_oil(item) or known & {name_key(item), *name_key(item).split()[-1:]}
+    ]
 
 
 def _party_weapons(play: Play, _: str = "") -> list[str]:
@@ -70,9 +80,14 @@ def _aimed(play: Play, args: WeaponArgs) -> Attack:
     """A weapon with no listed damage deals the sheet's, unless that belongs to another weapon."""
     attack = fights.aimed(play, party_of(play).fight, args, args.weapon)
     sheet, listed = attack.attacker.sheet, _listed_damage(play)
-    if not (args.weapon and (carried := _weapons(play, sheet))):
+    carried = _weapons(play, sheet)
+    if _is_oil(args.weapon) and not any(map(_is_oil, carried)):
+        raise Refusal(f"{sheet.name} has no oil. Name a hero who has some with by:NAME.")
+    if not (args.weapon and carried):
         return attack
     weapon = choose(args.weapon, carried, str, f"weapon of {sheet.name}'s")
+    if _is_oil(weapon):
+        return replace(attack, using=weapon, damage=attack.damage or BURNING_OIL)
     is_anothers = sheet.text("damage") in (listed.get(name_key(each)) for each in carried)
     damage = listed.get(name_key(weapon)) or (USUAL_DAMAGE if is_anothers else None)
     return replace(attack, using=weapon, damage=attack.damage or damage)
@@ -89,4 +104,10 @@ def attack(play: Play, args: WeaponArgs) -> Reply:
     with: names a weapon in the hero's pack, and rolls that weapon's damage. bonus: and damage:
     replace the sheet's numbers for this one attack, and take any sum, such as bonus:5+1d4.
     """
-    return fights.roll_attack(play, party_of(play), _aimed(play, args))
+    aimed = _aimed(play, args)
+    if _is_oil(aimed.using):
+        gear = aimed.attacker.sheet.gear
+        gear[aimed.using] -= 1
+        if not gear[aimed.using]:
+            del gear[aimed.using]
+    return fights.roll_attack(play, party_of(play), aimed)

@@ -268,10 +268,19 @@ def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
         return max(heroes, key=lambda hero: (system.exposure(hero), hero.name))
     if aim == "hurt":
         return min((hero for hero in heroes if hero.sheet.lost), key=_share_left, default=None)
+    if aim == "light":
+        return max(heroes, key=_claim_to_the_light)
     if aim == "threat":
         return max(heroes, key=lambda hero: (hero.handle == fight.threat, system.menace(hero)))
     handle = {"last-hit": unit.hurt_by, "opponent": unit.opponent or unit.hurt_by}.get(aim)
     return next((hero for hero in heroes if hero.handle == handle), None)
+
+
+def _claim_to_the_light(hero: Combatant) -> tuple[bool, bool, str]:
+    """The light is with whoever has one in their gear, or else with a hero who has no shield."""
+    words = {word for item in hero.sheet.gear for word in item.lower().split()}
+    has_a_light = bool(words & {"lantern", "lamp", "torch", "torches"})
+    return has_a_light, "shield" not in words, hero.name
 
 
 def _any_target(fight: Fight, unit: Combatant, move: str, dice: Dice) -> Combatant | None:

@@ -1,5 +1,7 @@
 """What a party meets on its way to second level: turns, thieves, gear and guarded hoards."""
 
+import re
+
 import pytest
 
 from soloterm.store import named_rows
@@ -261,3 +263,25 @@ def test_a_foe_never_says_that_an_unhurt_target_is_hurt(party):
     told = [party.play("/tactic imp [3]").text for _ in range(30)]
     assert not any("whoever is hurt" in text for text in told)
     assert any("nobody is hurt yet" in text for text in told)
+
+
+@pytest.mark.parametrize("line", ["/attack rat with oil", "Ash throws oil at the rat"])
+def test_burning_oil_deals_a_d8_and_is_used_up(party, line):
+    play(party, "/gear Ash oil flask 2", "/foe Rat hp:50 ac:9 init:1", "/fight")
+    assert "Rat takes 8 damage" in play(party, f"{line} [19,8]").text
+    assert hero(party, "Ash").gear == {"oil flask": 1}
+    assert "Bo has no oil" in refused(party, "/attack rat with oil by:Bo")
+    play(party, "/attack rat with oil by:Ash [1]")
+    assert not hero(party, "Ash").gear
+
+
+@pytest.mark.parametrize(("gear", "bearer"), [("Ash lantern", "Ash"), ("Bo shield", "Ash")])
+def test_the_light_is_always_with_the_same_hero(party, gear, bearer):
+    play(party, f"/gear {gear}", "/foe Imp hp:5 init:1 style:sneaky", "/fight")
+    told = "\n".join(play(party, "/tactic imp [3]").text for _ in range(60))
+    assert set(re.findall(r"(\w+) \(whoever carries the light", told)) == {bearer}
+
+
+def test_a_command_is_not_taken_for_a_title(party):
+    assert "second command" in refused(party, "/scene /cast cure on Bo")
+    play(party, '/scene "/cast cure on Bo"')

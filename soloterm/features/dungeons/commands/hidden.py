@@ -55,6 +55,7 @@ def _no_trap_now(play: Play) -> str | None:
 
 @action(
     "trap",
+    search="disarm",
     example="/trap",
     rolls=True,
     unavailable=_no_trap_now,
