@@ -565,3 +565,34 @@ def test_a_foe_keeps_the_name_that_the_book_gives_it(game, opening, name):
     game.play("/reveal")
     assert game.play(lines(game)[0]).text.startswith(f"{name} (")
     assert not any(line.startswith("/foe") for line in lines(game))
+
+
+def test_going_on_does_not_jump_over_a_part_that_was_only_glimpsed(game):
+    begin(game, MODULE)
+    play(game, "/go 2", "/back")
+    assert game.play("/go").headline == "Back to 2. Store"
+    play(game, "/reveal all:yes", "/go 1")
+    assert game.play("/go").headline == "3. Zorblat Nest"
+
+
+def test_reading_on_past_the_end_of_a_part_writes_no_story(game):
+    begin(game, MODULE)
+    assert "goblins" in game.play("read on").text
+    game.play("read the rest")
+    assert "read all of this part" in refused(game, "read on")
+
+
+@pytest.mark.parametrize("line", ["fight the Goblin ×2", "we fight the goblins"])
+def test_a_typed_offer_brings_the_foes_as_the_book_has_them(game, line):
+    play(game, "/set rules d20", "/hero Ann fighter")
+    begin(game, MODULE.replace("behind the cart.", "here. This wolf has 30 hit points."))
+    game.play("/reveal")
+    assert "Goblin 2 (g2) 7/7" in game.play(line).text
+    assert "Wolf (w) 30/30" in game.play("fight the wolf").text
+
+
+def test_a_typed_offer_takes_the_treasure(game):
+    game.play("/hero Tam hp:20")
+    begin(game, MODULE.replace("30 gp and a silver cup worth 25 gp", "a +1 shortsword"))
+    game.play("read the rest")
+    assert game.play("take +1 shortsword").text == "Took +1 shortsword."

@@ -7,9 +7,10 @@ from itertools import islice, takewhile
 from soloterm.content.generators import rolls_heroes
 from soloterm.engine import parser
 from soloterm.engine.arguments import Args
+from soloterm.engine.phrases import SLOTS, Name
 from soloterm.engine.play import Play
 from soloterm.engine.ranks import Rank
-from soloterm.engine.registry import AFTER_A_LINE, Call, action_in, instead_of, offering
+from soloterm.engine.registry import AFTER_A_LINE, Call, action_in, instead_of, offering, rereading
 from soloterm.engine.relevance import RELEVANCE
 from soloterm.engine.relevance import Lead as First
 from soloterm.engine.reply import Listing, Offer, Reply
@@ -41,6 +42,7 @@ _DONE_BY = {
     "test": ("roll",),
     "change": ("count", "damage", "heal"),
 }
+_AS_WRITTEN = ", as the book has it"
 _DECIDE_FIRST = "Write what the heroes do, and then read what the referee knows."
 _OWN_FIGHTS = "The game in play does not use the book's SKILL. /set rules gamebook does."
 _HEALTH = "stamina", "endurance"
@@ -139,6 +141,29 @@ def _foe_offer(play: Play, lead: Lead) -> Offer:
     return Offer(line, f"fight the {many}", "" if is_judged else _OWN_FIGHTS)
 
 
+def _leads_here(play: Play, *kinds: str) -> list[Lead]:
+    adventure = current(play.db) if is_playing(play) else None
+    return [lead for lead in adventure.here.leads if lead.kind in kinds] if adventure else []
+
+
+@SLOTS.add
+def foe_in_the_text(play: Play) -> Iterator[Name]:
+    """The foes that are still on offer, by the words of the offer or by a name alone."""
+    for lead in _leads_here(play, "foe"):
+        names = [lead.what, f"{lead.what}s", f"{lead.what} ×{lead.amount}"]
+        names += [lead.who, f"{lead.who}, the {lead.what}"] if lead.who else []
+        yield from (Name(name, (lead.who or lead.what) + _AS_WRITTEN) for name in names)
+
+
+@rereading("foe")
+def _with_the_books_figures(play: Play, words: str) -> str | None:
+    """`fight the goblins` brings as many as the text has named, with any figures that it gave."""
+    if not (words := words.strip('"')).endswith(_AS_WRITTEN):
+        return None
+    meant = (e for e in _leads_here(play, "foe") if (e.who or e.what) + _AS_WRITTEN == words)
+    return next((_foe_offer(play, lead).line for lead in meant), None)
+
+
 def _in_words(treasure: list[Lead]) -> str:
     return ", ".join(
         f"{int(each.amount):,} {each.what}" if each.kind == "coins" else each.what
@@ -148,6 +173,12 @@ def _in_words(treasure: list[Lead]) -> str:
 
 def _treasure(adventure: Adventure) -> list[Lead]:
     return [lead for lead in adventure.here.leads if lead.kind in _TREASURE]
+
+
+@SLOTS.add
+def treasure_in_the_text(play: Play) -> Iterator[Name]:
+    if treasure := _leads_here(play, *_TREASURE):
+        yield Name(_in_words(treasure), "all")
 
 
 def _offer_for(play: Play, adventure: Adventure, lead: Lead) -> Offer | None:

@@ -105,11 +105,12 @@ class Reading:
         return next((part for part in walked if part and part.role != "notes"), None)
 
     def unseen_next(self) -> Part | None:
-        """The next part in the book's order. An ending waits for every place before it."""
+        """The next part that has text left to show. An ending waits for every unseen place."""
         outline, seen, last = self.outline, self.adventure.seen, self.last_played()
         parts = outline.with_role("preface", "play", "ending")
         at = next((n for n, part in enumerate(parts) if part is last), -1)
-        later = next((part for part in parts[at + 1 :] if part.address not in seen), None)
+        read = {key for key, each in seen.items() if not (each.unread and each.role == "play")}
+        later = next((part for part in parts[at + 1 :] if part.address not in read), None)
         if (later and later.role != "ending") or (last and last.role == "ending"):
             return later
         passed = (part for part in parts[: max(at, 0)] if part.role == "play")

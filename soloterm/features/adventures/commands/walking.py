@@ -393,6 +393,18 @@ def going_on(play: Play) -> Iterator[Name]:
 
 
 @SLOTS.add
+def reading_on(play: Play) -> Iterator[Name]:
+    if is_playing(play):
+        yield from (Name(word, word) for word in ("on", "more", "reading"))
+
+
+@SLOTS.add
+def preface_ahead(play: Play) -> Iterator[Name]:
+    if is_playing(play) and _playing(play).onward == "read on":
+        yield Name("on", "next")
+
+
+@SLOTS.add
 def next_part(play: Play) -> Iterator[Name]:
     if is_playing(play):
         things = ("part", "area", "room", "section", "prompt", "card")
