@@ -42,6 +42,7 @@ spells and /help monsters.
 
 | /foe 3 goblins, a wolf    with their stat blocks
 | /attack g2 with:longbow   a named attack; adv or dis may follow
+| Pip shoots g2             with the first ranged weapon
 | /attack g2 and smite      spends the slot only on a hit
 | /attack g2 damage:2d10    this once; bonus: too
 | /cast burning hands g1,g2 spends the slot, and rolls it all
@@ -139,6 +140,10 @@ class D20(FightSystem):
     sample_hero = "class:fighter level:1"
     foe_keys = "hp: ac: bonus: damage:"
     has_advantage = True
+    option_verbs = MappingProxyType(
+        dict.fromkeys(("shoot", "shoot at", "fire at", "fire on"), "ranged")
+    )
+    option_words = MappingProxyType({"ranged": "ranged"})
     check_die = "d20"
     beast_caution = (
         "these are old-school figures, not those of 5e. To use your book's, /undo and /import its "

@@ -41,6 +41,13 @@ def test_lines_mean_what_they_say(fight):
         "/cast burning hands": "Ogre: 65% to fail",
         "cast fire bolt at ogre": "75% to hit Ogre",
         "Mira casts magic missile at g2 at level 2": "Goblin 2 · 4 × 1d4+1",
+        "Mira casts burning hands on g1 and g2 at 2nd level": "to fail · 4d6 fire",
+        "Mira casts magic missile at g2 using a 2nd-level slot": "Goblin 2 · 4 × 1d4+1",
+        "cast magic missile with a level 2 slot at g2": "Goblin 2 · 4 × 1d4+1",
+        "Brand shoots the ogre": "with longbow",
+        "Brand fires at g1 with advantage": "with longbow",
+        "g1 shoots at Mira": "with Shortbow",
+        "Brand attacks the ogre": "with longsword",
         "/cast shield": "shielded (+5 AC)",
         "/attack g2 by:b with:longbow": "with longbow · 45% to hit",
         "Brand attacks ogre with his longbow": "with longbow",
@@ -52,6 +59,17 @@ def test_lines_mean_what_they_say(fight):
     }
     for line, meaning in meanings.items():
         assert meaning in fight.preview(line).text, line
+
+
+def test_nobody_shoots_with_a_blade(fight):
+    assert "no ranged weapon" in refused(fight, "/attack g1 ranged by:Mira")
+
+
+@pytest.mark.parametrize("held", ["paralyzed", "stunned", "incapacitated"])
+def test_the_incapacitated_make_no_attack(fight, held):
+    fight.play(f"/condition Brand {held}")
+    for line in ("/attack g1 by:b", "/act longsword g1 by:b", "/act shove g1 by:b"):
+        assert f"Brand is {held}, and cannot" in refused(fight, line), line
 
 
 def test_a_refusal_gives_the_choices_and_spends_nothing(fight):

@@ -253,6 +253,8 @@ def _attacking(play: Play, args: D20AttackArgs) -> Use:
     attack = aimed(play, fight, args)
     unit = attack.attacker
     use = choosing.usual_attack(fight, unit) if not args.using else _named_attack(unit, args.using)
+    if "ranged" in attack.options and not args.using:
+        use = _from_afar(use)
     if args.hands == 2:
         use.action = abilities.in_both_hands(use.action)
     use.action = abilities.overruled(use.action, attack.bonus, attack.damage)
@@ -260,7 +262,22 @@ def _attacking(play: Play, args: D20AttackArgs) -> Use:
     use.advantage, use.disadvantage = attack.advantage, attack.disadvantage
     use.opens_turn = not args.by
     refuse_the_fallen(use)
+    if not begins_their_turn(fight, use) and (
+        held := effects.held(unit.sheet, *effects.INCAPACITATED)
+    ):
+        lift = f"/condition {fight.address(unit)} {held[0]} off"
+        raise Refusal(f"{unit.name} is {held[0]}, and cannot attack. To end that, type {lift}")
     return use
+
+
+def _from_afar(usual: Use) -> Use:
+    """The attack of one who shoots. A sheet that names no weapon has one attack for everything."""
+    if usual.action.attack == "ranged" or not usual.action.name:
+        return usual
+    for each in abilities.attacks_of(usual.user):
+        if each.attack == "ranged":
+            return abilities.of_action(usual.user, each)
+    raise Refusal(f"{usual.user.name} has no ranged weapon. To throw one, add with:NAME far:yes.")
 
 
 def _recklessness(fight: Fight, use: Use, args: D20AttackArgs) -> Use | None:

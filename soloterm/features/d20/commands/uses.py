@@ -208,7 +208,7 @@ def _against_the_rules(fight: Fight, use: Use) -> str:
     different = len({id(unit.sheet) for unit in use.targets})
     most = max(action.targets, action.repeats) if action.targets else different
     is_a_weapon = abilities.is_one_of_the_attacks(action)
-    if not is_a_weapon and (held := effects.held(sheet, *effects.CANNOT_ACT)):
+    if held := effects.held(sheet, *(effects.INCAPACITATED if is_a_weapon else effects.CANNOT_ACT)):
         return f"{user.name} is {held[0]}, and cannot act."
     if use.spell and (state := abilities.why_no_spells(sheet)):
         return f"{user.name} cannot cast spells {state}."
