@@ -12,3 +12,7 @@ QUESTION_MARK = "？" if WINDOWS else "?"
 removes_an_open_file = pytest.mark.skipif(
     WINDOWS, reason="Windows lets nobody move, delete or replace an open campaign"
 )
+
+makes_links = pytest.mark.skipif(
+    WINDOWS, reason="Windows needs special rights to make a symbolic link, and wine makes none"
+)

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from soloterm.cli import main
 from soloterm.importers.tables.reading import read_path
 from soloterm.rules.errors import Refusal
+from tests.support.systems import makes_links
 
 
 def test_a_tab_inside_json_text_is_read():
@@ -23,6 +24,7 @@ def test_a_bad_file_is_named_and_the_rest_come_in(tmp_path):
     assert found.unread[0].startswith("cut.json, line 2: this is not valid JSON")
 
 
+@makes_links
 def test_no_link_leads_outside_the_folder(tmp_path):
     inside, outside = tmp_path / "in", tmp_path / "out"
     for folder in (inside, outside):
