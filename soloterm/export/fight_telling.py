@@ -158,16 +158,24 @@ class _Telling:
         """Those who left the fight, in order. Foes who went in the same way are told together."""
         fight = self._fight
         exits: dict[tuple[object, ...], list[Foe]] = {}
-        # Within a round the heroes come first, so that no foe strikes after its own fall.
         gone = [(True, hero) for hero in fight.heroes if hero.status in _OUT or hero.fell_in]
         gone += [(False, foe) for foe in fight.foes if foe.status != "up"]
-        for is_hero, unit in sorted(gone, key=lambda each: each[1].fell_in or _LAST):
+        for is_hero, unit in sorted(gone, key=lambda each: self._when_gone(each[1])):
             if is_hero:
                 key: tuple[object, ...] = unit.status, unit.fell_in, unit.hurt_by
             else:
                 key = (None, unit.hurt_by) if unit.status in _OUT else (unit.status,)
             exits.setdefault(key, []).append(unit)
         return list(exits.values())
+
+    def _when_gone(self, unit: Foe) -> tuple[int, int]:
+        """Sorts by round, and then puts each unit before whoever felled it and fell as well."""
+        everyone = (*self._fight.heroes, *self._fight.foes)
+        fallen = {each.name: each for each in everyone if each.fell_in == unit.fell_in}
+        later_falls, name = 0, unit.hurt_by
+        while unit.fell_in and name in fallen:
+            later_falls, name = later_falls + 1, fallen.pop(name).hurt_by
+        return unit.fell_in or _LAST, -later_falls
 
     def _first_seen(self, foe: Foe) -> str:
         if (count := self._how_many[_kind(foe)]) > 1:

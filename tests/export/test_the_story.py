@@ -143,3 +143,10 @@ def test_no_foe_strikes_after_its_own_fall():
     heroes = PIP, Foe("Mira", 0, 5, "down", "", 5, "Ogre", 2)
     told = tell(FightRecord((ogre,), (), heroes, 2, "victory"))
     assert told.index("the Ogre struck Mira") < told.index("Pip killed the Ogre")
+
+
+def test_nobody_strikes_after_their_own_fall():
+    foes = (orc(1, "up"), orc(2, "dead", "Mira", 1), orc(3, "dead", "Pip", 1))
+    heroes = (Foe("Mira", -4, 5, "dead", "", 9, "Orc 3", 1), Foe("Pip", 8, 8, "fled"))
+    told = tell(FightRecord(foes, (), heroes, 2, "retreat"))
+    assert told.index("Mira killed") < told.index("a mortal blow") < told.index("Pip killed")

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from soloterm.features.dungeons.rules import hidden
+from soloterm.features.dungeons.rules.model import Trap
 from soloterm.store import named_rows
 from soloterm.store.models.counters import Counter
 from soloterm.store.models.fights import Party
@@ -285,3 +287,22 @@ def test_the_light_is_always_with_the_same_hero(party, gear, bearer):
 def test_a_command_is_not_taken_for_a_title(party):
     assert "second command" in refused(party, "/scene /cast cure on Bo")
     play(party, '/scene "/cast cure on Bo"')
+
+
+def test_xp_left_over_from_a_share_is_not_credited_to_the_foes(party):
+    play(party, "/share gold:101")
+    play(party, "/foe Rat hd:1 hp:1 init:1", "/fight", "/attack [20,3]", "/endfight")
+    said = play(party, "/share gold:100").text
+    assert "126 XP in all, of which the foes bring 25." in said
+    assert "1 XP left over" in said
+    assert hero(party, "Ash").number("xp") == 50 + 63
+
+
+def test_darts_hit_the_first_two_in_line(party, monkeypatch):
+    darts = Trap("Darts", "A volley does d4 damage to each of the first two in line.")
+    monkeypatch.setattr(hidden, "new_trap", lambda *_: darts)
+    monkeypatch.setattr(hidden, "damage_of", lambda _: "3")
+    play(party, '/hero "Old Cy" hp:5', "/dungeon Vault")
+    offer = play(party, "/trap contact:yes [1]").every_offer[0]
+    play(party, offer.line)
+    assert [hero(party, name).hp for name in ("Ash", "Bo", "Old Cy")] == [6, 3, 5]

@@ -105,10 +105,15 @@ def _damage_offers(play: Play, sprung: Trap) -> list[Offer]:
     amount = hidden.damage_of(sprung)
     if amount is None:
         return []
-    return [
-        Offer(f"/damage {quoted(hero.name)} {amount} {sprung.name}", f"{hero.name} takes {amount}")
-        for hero in heroes_up(play)
+    names = [hero.name for hero in heroes_up(play)]
+    offers = [
+        Offer(f"/damage {quoted(name)} {amount} {sprung.name}", f"{name} takes {amount}")
+        for name in names
     ]
+    if hidden.hits_two(sprung) and len(names) > 1:
+        line = f"/damage {quoted(', '.join(names[:2]))} {amount} {sprung.name}"
+        offers.insert(0, Offer(line, f"{names[0]} and {names[1]} each take {amount}"))
+    return offers
 
 
 def _ways_past(room: Room) -> list[Offer]:

@@ -44,6 +44,11 @@ def damage_of(trap: Trap) -> str | None:
     return found[1] if found else None
 
 
+def hits_two(trap: Trap) -> bool:
+    """Whether the trap's table row says that it hurts `the first two` in line."""
+    return "the first two" in trap.text.lower()
+
+
 def notice_modifier(hero: Sheet) -> int:
     """The sheet's `notice`, or else its `wis`, which may be a modifier (+2) or a score (14)."""
     if "notice" in hero.stats or not isinstance(hero.stats.get("wis"), int):

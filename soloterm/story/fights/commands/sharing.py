@@ -187,16 +187,18 @@ def share(play: Play, args: ShareArgs) -> Reply:
         raise Refusal("There is no living hero to take a share. Add one with /hero NAME.")
     if not (gold or won.gold or won.foes):
         raise Refusal("Nothing has been won since the last share. For other gold: /share gold:200")
-    xp = _xp_for(play, gold) + won.foe_xp
+    xp = _xp_for(play, gold) + won.foe_xp + won.left_over
     each, left_over = divmod(xp, len(heroes))
     play.reason = "a share"
     for sheet in heroes:
         write_stats(sheet, {"xp": f"+{each}"}, {})
     party.save()
-    purse.HAUL.set(play.db, purse.Haul(foe_xp=left_over, shares=won.shares + 1))
+    purse.HAUL.set(play.db, purse.Haul(left_over=left_over, shares=won.shares + 1))
     rate = _xp_for(play, 1)
     at = f", at {rate} XP a {purse.coin(play)}" if gold and rate != 1 else ""
     lines = [*map(_progress, heroes)] if _has_levels(play) else []
+    if won.left_over:
+        lines.insert(0, f"The total includes {won.left_over} XP left over from the last share.")
     if gold and won.foes:
         lines.insert(0, f"That is {xp:,} XP in all, of which the foes bring {won.foe_xp:,}.")
     reply = play.record(

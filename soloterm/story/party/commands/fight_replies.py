@@ -185,9 +185,7 @@ def _foe_moves(fight: Fight, system: FightSystem, unit: Combatant) -> Iterator[S
     target = fight.target_of(unit)
     if intent.target and target and system.can_attack(fight, unit):
         yield system.attack_offer(fight, unit, target)
-    elif intent.move == GRAB:
-        yield Suggestion(f"/flee {fight.address(unit)}", f"{unit.name} gets away with its prize")
-    elif intent.move in ("flee", "lose-interest"):
+    elif intent.move in (GRAB, "flee", "lose-interest"):
         yield Suggestion(f"/flee {fight.address(unit)}", f"{unit.name} gets away")
     elif intent.move == "surrender":
         yield Suggestion(f"/surrender {fight.address(unit)}", f"{unit.name} gives up")

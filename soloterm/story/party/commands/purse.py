@@ -17,13 +17,14 @@ from soloterm.store.models.state import State
 class Haul:
     """What has been won since the last share. `shares` is how many there have been.
 
-    `foe_xp` starts from the few XP that the last share could not divide evenly.
+    `left_over` is the few XP that the last share could not divide evenly.
     """
 
     gold: int = 0
     foes: int = 0
     foe_xp: int = 0
     shares: int = 0
+    left_over: int = 0
 
 
 def _haul_in_words(won: Haul) -> str:
