@@ -232,6 +232,8 @@ def decide(
         marked, why = fight.target_of(unit), "nobody standing has hurt it"
     elif aim.id == "hurt" and not (marked and marked.sheet.lost):
         why = "nobody is hurt yet" if system.is_an_attack(move.id) else ""
+    if move.id == "focus" and (shared := _shared_mark(fight, unit)):
+        marked, why = shared, "the mark that its allies already have"
     target = ""
     if system.is_an_attack(move.id):
         marked = marked or _any_target(fight, unit, move.id, dice)
@@ -274,6 +276,13 @@ def _known_target(fight: Fight, unit: Combatant, aim: str) -> Combatant | None:
         return max(heroes, key=lambda hero: (hero.handle == fight.threat, system.menace(hero)))
     handle = {"last-hit": unit.hurt_by, "opponent": unit.opponent or unit.hurt_by}.get(aim)
     return next((hero for hero in heroes if hero.handle == handle), None)
+
+
+def _shared_mark(fight: Fight, unit: Combatant) -> Combatant | None:
+    """The standing hero whom this foe and an ally are both already going for."""
+    marks = {ally.opponent for ally in fight.standing(hero=False) if ally is not unit}
+    marks &= {unit.opponent}
+    return next((hero for hero in fight.standing(hero=True) if hero.handle in marks), None)
 
 
 def _claim_to_the_light(hero: Combatant) -> tuple[bool, bool, str]:

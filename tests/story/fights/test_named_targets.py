@@ -61,3 +61,11 @@ def test_the_last_save_says_what_it_costs(game):
 def test_the_silk_is_the_players_ruling(game):
     play(game, "/set rules yoma", "/hero B hp:9 energy:0", "/foe Ogumo")
     assert "bound until the round ends: its effect is your ruling" in game.play("/fight [9,8]").text
+
+
+def test_allies_who_pick_a_mark_keep_the_same_one(game):
+    play(game, "/set rules solus", "/hero Al hp:8", "/hero Bo hp:8", "/hero Cy hp:8")
+    play(game, "/foe Husk hp:8 style:disciplined count:3", "/fight [20,2,3,4,5,6]")
+    replies = [game.play(f"/tactic h{number} [1]") for number in (1, 2, 3) * 4]
+    assert {reply.outcomes[0] for reply in replies} == {"focus"}
+    assert len({reply.text.partition("Target: ")[2][:2] for reply in replies}) == 1
