@@ -28,6 +28,7 @@ class _Gist(NamedTuple):
     also: str = ""
     ordered: bool = False
     without: str = ""
+    done_to_the_unit: bool = False
 
 
 class _Found(NamedTuple):
@@ -153,10 +154,17 @@ class _Line:
             if len(set(covered)) < len(covered) or (swaps and gist.ordered):
                 continue
             left = self.unexplained({*covered, *allowed})
+            if gist.done_to_the_unit and self._is_done_to_another(*chosen[:2], left):
+                continue
             if not any(self._is_doubtful_amount(each, left, allowed) for each in typed):
                 cost = len(left) + sum(each.cost for each in typed)
                 filled = [Filled(e.key, e.key, e.start, e.end, e.value) for e in chosen if e.key]
                 yield _Reading(cost, swaps, bool(left), filled)
+
+    def _is_done_to_another(self, verb: _Found, unit: _Found, left: set[int]) -> bool:
+        """Whether the unit does the deed to someone unknown, as in `Pip shoots the kobold`."""
+        has_article = not phrasebook().lists["articles"].isdisjoint(self.typed[verb.end :][:1])
+        return unit.end == verb.start and verb.end + has_article in left
 
     def _is_doubtful_amount(self, found: _Found, left: set[int], allowed: set[int]) -> bool:
         """Whether it counts something else, as in `takes 2 steps`, or is one of several numbers."""
@@ -166,6 +174,7 @@ class _Line:
         named = {at for each in self.places("{unit}") for at in range(*each[:2])}
         return (
             counts_a_thing
+            or any(each.start == found.end for each in self.places("counted_things"))
             or found.start in named
             or any(
                 self.typed[at].isdecimal() or self.words.slot("number", at) for at in left - named
