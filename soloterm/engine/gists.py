@@ -154,7 +154,7 @@ class _Line:
             if len(set(covered)) < len(covered) or (swaps and gist.ordered):
                 continue
             left = self.unexplained({*covered, *allowed})
-            if gist.done_to_the_unit and self._is_done_to_another(*chosen[:2], left):
+            if gist.done_to_the_unit and self._is_done_to_another(chosen[0], chosen[1], left):
                 continue
             if not any(self._is_doubtful_amount(each, left, allowed) for each in typed):
                 cost = len(left) + sum(each.cost for each in typed)

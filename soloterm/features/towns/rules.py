@@ -94,12 +94,12 @@ def after_trading(
     sure, unsure = {}, {}
     for key in dict.fromkeys([*before, *after]):
         was, now, held = before.get(key, ""), after.get(key, ""), sheet.stats.get(key)
-        if was == now or str(held) == now:
+        if was == now:
             continue
         if held is None or str(held) == was:
             sure[key] = now
         elif isinstance(held, int) and _added(old, key):
             sure[key] = str(held + _added(new, key) - _added(old, key))
-        elif now:
+        elif now and str(held) != now:
             unsure[key] = now
     return sure, unsure
