@@ -63,7 +63,7 @@ def _preview_repel(play: Play, args: RepelArgs) -> str:
     preview=_preview_repel,
 )
 def repel(play: Play, args: RepelArgs) -> Reply:
-    """Have a cleric turn the undead, in place of an attack. `/turn undead` does the same.
+    """Have a cleric turn the undead, in place of an attack. /turn undead does the same.
 
     Each cleric may try once in a fight. /help old-school gives the numbers.
     """

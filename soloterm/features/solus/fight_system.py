@@ -40,7 +40,7 @@ for each hero.
 the spell does.
 
 # Turning undead
-Once in a fight, a cleric may /turn undead instead of attacking. At level 1, 2d6 must show 7 for \
+Once in a fight, a cleric may turn the undead with /repel. At level 1, 2d6 must show 7 for \
 skeletons, 9 for zombies and 11 for ghouls. Wights, wraiths, mummies, spectres and vampires each \
 need 2 more, and each level takes 2 off. Then 2d6 of them flee, the weakest first. Below 7 no roll \
 is needed, and below 3 they are destroyed. undead:1 to undead:8 gives any other foe a place in \

@@ -45,7 +45,8 @@ def test_a_namesake_is_pointed_out_and_two_elements_can_be_merged(game):
     play(game, "/element Old Tom", "/hero 楓 Kaede", "/dungeon Salt Barrow")
     assert "links Old Tom" in game.preview("@Tom's boat leaks.").text
     assert "Old (new, not Old Tom)" in game.preview("@Old's boat leaks.").text
-    assert "not Salt Barrow" in game.preview("/dungeon salt").text
+    assert "not Salt Barrow" in game.preview("/dungeon Salt").text
+    assert "Return to Salt Barrow" in game.preview("/dungeon salt").text
     assert "apart from 楓 Kaede" in game.play("/hero Kaede hp:3").text
     play(game, "/element Tom", "! @Tom's boat leaks", "/note Tom fishes")
     assert "merge:yes" in refused(game, "/rename Tom Old Tom")
