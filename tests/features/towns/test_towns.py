@@ -257,3 +257,9 @@ def test_what_a_rumour_asked_for_earns_a_reward(town, monkeypatch):
 def test_a_plain_request_for_an_unknown_good_is_refused(town):
     assert "not for sale" in refused(town, "buy 2 unicorns")
     assert "not for sale" in refused(town, "buy ofuda")
+
+
+def test_a_plain_order_in_town_is_never_taken_for_story(town):
+    assert town.play("buy 2 flasks of oil").command == "buy"
+    assert town.play("hire a torchbearer").command == "hire"
+    assert "unicorn" in refused(town, "buy 2 white unicorns")
