@@ -1,5 +1,6 @@
 """A game's prices, the ways to name a good, and what carrying one does to a sheet."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -53,14 +54,27 @@ def can_use(sheet: Sheet, good: Good) -> bool:
     return not any(is_of_class(sheet, name) for name in good.not_for)
 
 
+def _as_good(town: TownSection, item: str) -> tuple[str, Good] | None:
+    """The listed good that an item is. A `shield +1` is a shield that is one point better."""
+    if name := same_item(item, town.goods):
+        return name, town.goods[name]
+    magic = re.fullmatch(r"(.+) \+([1-9])", item)
+    if not magic or not (name := same_item(magic[1], town.goods)):
+        return None
+    good, plus = town.goods[name], int(magic[2])
+    change = {key: by + (plus if by > 0 else -plus) for key, by in good.change.items()}
+    better = good.model_copy(update={"change": change, "price": good.price + plus})
+    return (name, better) if change else None
+
+
 def _in_use(town: TownSection, sheet: Sheet, gear: Iterable[str]) -> list[Good]:
     """The carried goods that bear on a sheet. Of those in one slot, only the dearest does."""
-    names = filter(None, (same_item(item, town.goods) for item in gear))
-    usable = (name for name in names if can_use(sheet, town.goods[name]))
-    by_price = sorted(usable, key=lambda name: town.goods[name].price)
-    held = {town.goods[name].slot or name: name for name in by_price}.values()
-    set_aside = {other for name in held for other in town.goods[name].not_with}
-    goods = (town.goods[name] for name in held if name not in set_aside)
+    listed = filter(None, (_as_good(town, item) for item in gear))
+    usable = ((name, good) for name, good in listed if can_use(sheet, good))
+    by_price = sorted(usable, key=lambda each: each[1].price)
+    held = {good.slot or name: (name, good) for name, good in by_price}.values()
+    set_aside = {other for _, good in held for other in good.not_with}
+    goods = (good for name, good in held if name not in set_aside)
     return [good for good in goods if good.set or good.change]
 
 

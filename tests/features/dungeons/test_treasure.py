@@ -2,6 +2,7 @@
 
 import random
 import statistics
+from dataclasses import replace
 
 import pytest
 
@@ -166,3 +167,9 @@ def test_a_room_is_not_searched_in_the_middle_of_a_fight(game):
     delving(game)
     play(game, "/foe Goblin", "/fight")
     assert "in a fight" in refused(game, "/search")
+
+
+def test_a_looted_magic_shield_betters_armour_class_at_once(game):
+    delving(game, replace(HOARD, item="shield +1"))
+    game.play("/hero Brand ac:9")
+    assert "Brand now has ac 7" in game.play("/loot who:Brand [1,1,1]").text

@@ -25,6 +25,7 @@ from soloterm.store.models.journal import Part
 from soloterm.story.fights.commands.foes import heroes_up
 from soloterm.story.party.commands import lookup, purse
 from soloterm.story.party.commands.gear import MAX_GEAR
+from soloterm.story.party.commands.party_state import PACKED
 
 
 class TrapArgs(Args):
@@ -182,11 +183,13 @@ def _pack(play: Play, found: Thing, carriers: list[Sheet]) -> str:
     if not with_room:
         return f"Also found, with no hero's pack to hold it: {item}."
     carrier = min(with_room, key=lambda sheet: (HIRELING in sheet.stats, len(sheet.gear)))
-    carrier.gear[item] = carrier.gear.get(item, 0) + 1
+    carried = dict(carrier.gear)
+    carrier.gear[item] = carried.get(item, 0) + 1
+    effects = [line for equip in PACKED.all() for line in equip(play, carrier, carried)]
     lead = "The reward for it is" if found.id == PROMISED else "It will sell for"
     is_news = found.worth and not found.is_useful and f"{found.worth:,}" not in item
     price = f" {lead} {found.worth:,}." if is_news else ""
-    return f"{carrier.name} packs: {item}.{price}"
+    return " ".join([f"{carrier.name} packs: {item}.{price}", *effects])
 
 
 @action(

@@ -37,7 +37,7 @@ from soloterm.story.fights.commands import sharing
 from soloterm.story.party.commands import lookup, purse
 from soloterm.story.party.commands.gear import MAX_GEAR
 from soloterm.story.party.commands.lookup import party_of
-from soloterm.story.party.commands.party_state import UNSOLD
+from soloterm.story.party.commands.party_state import PACKED, UNSOLD
 from soloterm.story.party.views.party import sheet_layout
 
 SUPPLIES, HEALING, TREASURE = "supplies", "healing", "treasure"
@@ -118,14 +118,14 @@ def _refuse_with_no_market(play: Play, args: TradeArgs) -> None:
             raise Refusal(f"{reason} To trade with someone here, give price:N.")
 
 
-def _counter_for(play: Play, item: str) -> Counter | None:
+def counter_for(play: Play, item: str) -> Counter | None:
     """The party's counter of this item, if it keeps one. A clock is not a stock of anything."""
     counter = named_rows.named(play.db, Counter, item)
     return counter if counter and not counter.size and counter.key != purse.coin(play) else None
 
 
 def _stock(play: Play, item: str) -> int:
-    counter, living = _counter_for(play, item), party_of(play).living
+    counter, living = counter_for(play, item), party_of(play).living
     packed = sum(sheet.gear.get(same_item(item, sheet.gear), 0) for sheet in living)
     return packed + (max(0, counter.value) if counter else 0)
 
@@ -133,7 +133,7 @@ def _stock(play: Play, item: str) -> int:
 def _carrier(play: Play, item: str, good: Good) -> Sheet | None:
     """Supplies join the party's counter, or a pack that has some. The first hero takes the rest."""
     party = party_of(play)
-    if _counter_for(play, item):
+    if counter_for(play, item):
         return None
     is_a_supply = good.keep or good.keep_each
     holding = (each for each in party.living if is_a_supply and same_item(item, each.gear))
@@ -341,6 +341,11 @@ def _equip(play: Play, sheet: Sheet, carried: Mapping[str, int]) -> Iterator[str
         yield f"{sheet.name} keeps {key} {sheet.text(key)}. By the gear alone it would be {value}."
 
 
+@PACKED.add
+def equip_a_find(play: Play, sheet: Sheet, carried: dict[str, int]) -> list[str]:
+    return list(_equip(play, sheet, carried))
+
+
 def treasure(play: Play, sheets: list[Sheet] | None = None) -> list[Deal]:
     """The loot that is only worth money, in these packs or in everyone's, the dead's too."""
     return [
@@ -358,7 +363,7 @@ def unsold(play: Play) -> int:
 
 def _carried(play: Play, _: str = "") -> list[str]:
     packed = [item for sheet in party_of(play).heroes for item in sheet.gear]
-    counted = [name for name in prices(play).goods if _counter_for(play, name)]
+    counted = [name for name in prices(play).goods if counter_for(play, name)]
     return list(dict.fromkeys([*packed, *counted]))
 
 
@@ -381,7 +386,7 @@ def _holders(play: Play, typed: str, who: str) -> tuple[str, list[tuple[Sheet | 
     known = list(dict.fromkeys(i for each in sheets for i in each.gear)) if who else _carried(play)
     item = same_item(typed, known) or choose(typed, known, str, "carried item")
     held: list[tuple[Sheet | None, int]] = [(s, s.gear[item]) for s in sheets if item in s.gear]
-    if not who and (counter := _counter_for(play, item)) and counter.value > 0:
+    if not who and (counter := counter_for(play, item)) and counter.value > 0:
         held.append((None, counter.value))
     if not held:
         raise Refusal(f"The party has no {item}.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from soloterm.engine.phrases import SLOTS, Name
 from soloterm.engine.play import Play
+from soloterm.features.towns.commands.market import counter_for
 from soloterm.features.towns.commands.paying import prices
 from soloterm.features.towns.rules import spellings
 from soloterm.features.towns.whereabouts import town_here
@@ -22,6 +23,9 @@ def to_sell(play: Play) -> Iterator[Name]:
         for item in sheet.gear:
             yield from (Name(typed, item) for typed in sorted(spellings(item)))
             yield from (Name(word, word) for word in item.split() if len(word) > len("the"))
+    for name in prices(play).goods if town_here(play) else ():
+        if counter_for(play, name):
+            yield from (Name(typed, name) for typed in sorted(spellings(name)))
 
 
 @SLOTS.add

@@ -26,6 +26,9 @@ PIPS_IN_A_LOAD = 5
 UNSOLD: Hook[Callable[[Play], int]] = Hook("commands")
 """Gives the worth in coin of treasure that the party carries and has yet to sell."""
 
+PACKED: Hook[Callable[[Play, Sheet, dict[str, int]], list[str]]] = Hook("commands")
+"""Brings a sheet up to date with a find, given the gear that it had before. Says what changed."""
+
 
 @dataclass(frozen=True)
 class Torch:
