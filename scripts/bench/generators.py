@@ -1,13 +1,22 @@
 """/generate, in a new campaign and in one with many elements."""
 
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
+from scripts.bench.imports import seconds
 from soloterm.game import Game
 
 LINES = ("/generate npc", "/generate settlement", "/generate Hanne again:look", "/generate party")
+
+
+def add_elements(game, count):
+    for start in range(0, count, 100):
+        game.play(" ".join(f"@Name{number}" for number in range(start, start + 100)))
+
+
+def median_time(game, line):
+    return f"{median(seconds(game.play, line) for _ in range(5)) * 1000:.0f} ms"
 
 
 def measure(sizes=(0, 2000)):
@@ -15,17 +24,9 @@ def measure(sizes=(0, 2000)):
     with tempfile.TemporaryDirectory() as folder:
         for size in sizes:
             with Game.create(Path(folder) / f"{size}.solo", rules="solus", seed=1) as game:
-                for start in range(0, size, 100):
-                    game.play(" ".join(f"@Name{number}" for number in range(start, start + 100)))
+                add_elements(game, size)
                 game.play("/generate npc Hanne")
                 for line in LINES:
-                    times = []
-                    for _ in range(5):
-                        began = time.perf_counter()
-                        game.play(line)
-                        times.append(time.perf_counter() - began)
                     target = "200 ms" if "party" in line else "50 ms"
-                    rows.append(
-                        (f"{line}, {size:,} elements", f"{median(times) * 1000:.0f} ms", target)
-                    )
+                    rows.append((f"{line}, {size:,} elements", median_time(game, line), target))
     return rows

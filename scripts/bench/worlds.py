@@ -1,10 +1,9 @@
 """/generate from Starforged's tables, in a new campaign and in one with many elements."""
 
 import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
+from scripts.bench.generators import add_elements, median_time
 from soloterm.game import Game
 from tests.support.samples import SAMPLES
 
@@ -19,15 +18,8 @@ def measure(sizes=(0, 2000)):
         for size in sizes if _BOOK.exists() else ():
             with Game.create(Path(folder) / f"{size}.solo", rules="ironsworn", seed=1) as game:
                 game.play(f"/import {_BOOK}")
-                for start in range(0, size, 100):
-                    game.play(" ".join(f"@Name{number}" for number in range(start, start + 100)))
+                add_elements(game, size)
                 game.play("/generate derelict Hulk")
                 for line in LINES:
-                    times = []
-                    for _ in range(5):
-                        began = time.perf_counter()
-                        game.play(line)
-                        times.append(time.perf_counter() - began)
-                    took = f"{median(times) * 1000:.0f} ms"
-                    rows.append((f"{line}, {size:,} elements", took, "50 ms"))
+                    rows.append((f"{line}, {size:,} elements", median_time(game, line), "50 ms"))
     return rows

@@ -21,7 +21,7 @@ from soloterm.rules.errors import Refusal
 from soloterm.rules.games.descriptions import described
 from soloterm.rules.games.generator_schema import HERO, MOST_AT_ONCE, NAME, Generator
 from soloterm.rules.games.generators import Values, applies, as_given, choices, is_a_number, needs
-from soloterm.rules.names import choose, either, name_key, nearest, quoted
+from soloterm.rules.names import either, name_key, nearest, quoted
 from soloterm.rules.text import shorten, unmarked
 from soloterm.store import cast
 from soloterm.store.models import lists, settings
@@ -33,7 +33,7 @@ from soloterm.story.fights.commands.foes import SURROUNDINGS
 from soloterm.story.generators import heroes, making
 from soloterm.story.generators.catalogue import generator_for, generators, kind_called, supplied
 from soloterm.story.generators.making import label
-from soloterm.story.lists.commands.lists import FIELDS_TYPED
+from soloterm.story.lists.commands.lists import FIELDS_TYPED, element_meant
 from soloterm.story.party.commands import lookup
 from soloterm.story.tables.commands.tables import IN_ITS_PLACE, RollFields
 
@@ -305,14 +305,6 @@ def _calling_of(sheet: Sheet, known: dict[str, Generator]) -> Values:
     return {k: sheet.text(k) for each in members for k in each if sheet.text(k) == each[k]}
 
 
-def _element_meant(play: Play, typed: str) -> Element:
-    everyone = cast.everyone(play.db)
-    owners = everyone.called(typed)
-    if len(owners) != 1:
-        owners = [choose(typed, everyone.members.values(), lambda m: m.name, "element or hero").id]
-    return play.db.get_one(Element, owners[0])
-
-
 def _revision(play: Play, args: GenerateArgs, element: Element) -> _Revision:
     generator = generator_for(play.db, element.kind, fields_of(play.db, element.id))
     if generator is None:
@@ -345,7 +337,7 @@ def _asked(play: Play, args: GenerateArgs) -> _NewThings | _Revision | None:
         if kind and not rest:
             raise Refusal(f"again: needs a name: /generate NAME again:{shorten(args.again)}")
         name = unmarked(unquoted(" ".join(rest))) if kind else typed
-        return _revision(play, args, _element_meant(play, name))
+        return _revision(play, args, element_meant(play, name))
     if kind:
         return _new_things(play, args, kind, rest)
     if len(owners := cast.everyone(play.db).called(typed)) == 1:

@@ -27,7 +27,7 @@ from soloterm.rules.characters.sheet import HIRELING, Sheet
 from soloterm.rules.errors import Refusal
 from soloterm.rules.games.town_schema import Post, Price
 from soloterm.rules.names import choose, name_key, quoted
-from soloterm.rules.text import counted
+from soloterm.rules.text import counted, in_a_sentence
 from soloterm.store.models.fields import fields_of, set_field
 from soloterm.store.models.journal import Part
 from soloterm.store.models.lists import Element
@@ -145,8 +145,7 @@ def patients(play: Play, who: str, fee: Price) -> tuple[list[Sheet], int]:
 
 
 def names_of(sheets: list[Sheet]) -> str:
-    *others, last = (sheet.name for sheet in sheets)
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_a_sentence([sheet.name for sheet in sheets])
 
 
 def heal(play: Play, who: str, fee: Price) -> Reply:

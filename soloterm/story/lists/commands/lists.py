@@ -284,7 +284,8 @@ class AliasArgs(Args):
         return self.other.endswith(" off")
 
 
-def _owner(play: Play, typed: str) -> Element:
+def element_meant(play: Play, typed: str) -> Element:
+    """The element or hero that a name, an alias or a part of a name stands for."""
     known = cast.everyone(play.db)
     owners = known.called(unmarked(typed))
     if len(owners) != 1:
@@ -301,7 +302,7 @@ def refuse_if_taken(play: Play, name: str, element: Element | None, advice: str 
 
 
 def _checked_alias(play: Play, args: AliasArgs) -> tuple[Element, str]:
-    element, other = _owner(play, args.name), unmarked(args.other.removesuffix(" off"))
+    element, other = element_meant(play, args.name), unmarked(args.other.removesuffix(" off"))
     aliases = lists.aliases_of(play.db, element)
     if args.off:
         return element, choose(other, aliases, str, f"alias of {shorten(element.name)}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from soloterm.rules.names import name_key
+from soloterm.rules.text import in_a_sentence
 from soloterm.store.campaign import Db
 from soloterm.store.models import changes
 from soloterm.store.models.journal import Place
@@ -151,7 +152,7 @@ def _as_one(alike: Sequence[Change]) -> list[Change]:
     is_a_number = isinstance(first.was, int) and isinstance(first.now, int)
     if len(names) < 2 or not (is_a_number and first.aspect) or first.kind == "gear" or first.event:
         return list(alike)
-    return [replace(first, what=f"{', '.join(names[:-1])} and {names[-1]}: {first.aspect}")]
+    return [replace(first, what=f"{in_a_sentence(names)}: {first.aspect}")]
 
 
 def told_together(run: Sequence[Change], beneath: str = "") -> tuple[str, ...]:
